@@ -1,0 +1,54 @@
+"""Cards as text ("TH", "XX"), and hands packed into one integer for speed."""
+
+from collections.abc import Iterable
+
+Card = str
+
+RANKS = "3456789TJQKA2"
+SUITS = "CDHS"
+JOKER = "XX"
+
+THREE = 0
+TWO = 12
+JOKER_RANK = 13
+
+RANK_OF: dict[Card, int] = {
+    rank + suit: index for index, rank in enumerate(RANKS) for suit in SUITS
+} | {JOKER: JOKER_RANK}
+
+_PLACE = {card: place for place, card in enumerate(RANK_OF)}
+_PACKED = {card: 1 << 4 * rank for card, rank in RANK_OF.items()}
+
+
+def deck(decks: int, jokers: int) -> list[Card]:
+    """Every card in play, with `jokers` jokers for each deck."""
+    return ([card for card in RANK_OF if card != JOKER] + [JOKER] * jokers) * decks
+
+
+def sort_cards(cards: Iterable[Card]) -> list[Card]:
+    """From the 3 to the 2, then jokers."""
+    return sorted(cards, key=_PLACE.__getitem__)
+
+
+def without(cards: Iterable[Card], removed: Iterable[Card]) -> list[Card]:
+    """`cards`, less one copy of each card of `removed` that it holds."""
+    rest = list(cards)
+    for card in removed:
+        if card in rest:
+            rest.remove(card)
+    return rest
+
+
+def pack(cards: Iterable[Card]) -> int:
+    """Fourteen counts of four bits each: the 3s lowest, the jokers highest."""
+    return sum(map(_PACKED.__getitem__, cards))
+
+
+def unpack(packed: int) -> list[int]:
+    """The fourteen counts of a packed hand."""
+    return [packed >> shift & 15 for shift in range(0, 56, 4)]
+
+
+def ranks_in(packed: int) -> list[int]:
+    """One rank for each card of a packed hand, weakest first."""
+    return [rank for rank, count in enumerate(unpack(packed)) for _ in range(count)]

@@ -1,0 +1,85 @@
+"""Turns cards into a legal move, or says which rule they break."""
+
+from collections.abc import Sequence
+
+from president.cards import JOKER_RANK, RANK_OF, Card, pack, without
+from president.moves import MAX_PLAY, PASS, Move, boss_rank, gift_of, play_of
+from president.position import Position
+
+# reason: (the rule broken, by its number or its name; what to tell the player)
+REASONS = {
+    "round_over": ("12", "The round is over."),
+    "not_your_turn": ("6", "It is not your turn."),
+    "not_held": ("1", "You do not hold those cards."),
+    "must_lead": ("5", "You lead, so you cannot pass."),
+    "mixed_ranks": ("5", "The cards of a play must all be of one rank."),
+    "too_many": ("5", "A play is at most four cards."),
+    "wrong_count": ("6", "Play as many cards as the last play: {count}."),
+    "too_low": ("6", "That rank is weaker than the last play."),
+    "must_beat": ("equal=forbidden", "An equal rank is not allowed: play higher."),
+    "must_match": ("equal=match", "After an equal play, play that same rank or pass."),
+    "gift_size": ("free-return", "Give back as many cards as you got: {count}."),
+}
+
+
+class UnreadableCard(ValueError):
+    """Something that is not a card at all."""
+
+
+class IllegalPlay(ValueError):
+    """Real cards that may not be played now. `reason` is a code, `rule` the rule broken."""
+
+    def __init__(self, reason: str, count: int = 0) -> None:
+        super().__init__(reason, count)
+        self.reason = reason
+        self.count = count
+        self.rule = REASONS[reason][0]
+
+    def __str__(self) -> str:
+        return f"{REASONS[self.reason][1].format(count=self.count)} (rule {self.rule})"
+
+
+def check(position: Position, seat: int, hand: Sequence[Card], cards: Sequence[Card]) -> Move:
+    """The move that `seat`, holding `hand`, makes with `cards`."""
+    for card in cards:
+        if not isinstance(card, str) or card not in RANK_OF:
+            raise UnreadableCard(f"{card!r:.30} is not a card: write cards like 'TH' or 'XX'.")
+    if position.over:
+        raise IllegalPlay("round_over")
+    in_turn = seat == position.turn
+    if not in_turn and not (cards and position.closing(seat)):
+        raise IllegalPlay("not_your_turn")
+    if cards and len(without(hand, cards)) != len(hand) - len(cards):
+        raise IllegalPlay("not_held")
+    if position.returns:
+        if len(cards) != position.returns[0].size:
+            raise IllegalPlay("gift_size", position.returns[0].size)
+        return gift_of(pack(cards))
+    if not cards:
+        if not position.size:
+            raise IllegalPlay("must_lead")
+        return PASS
+    move = _as_play(cards, position.reversed)
+    if move in (position.legal() if in_turn else position.closing(seat)):
+        return move
+    if not in_turn:
+        raise IllegalPlay("not_your_turn")
+    if position.bound and move.rank != position.rank:
+        raise IllegalPlay("must_match")
+    if move.size != position.size:
+        raise IllegalPlay("wrong_count", position.size)
+    raise IllegalPlay("must_beat" if move.rank == position.rank else "too_low")
+
+
+def _as_play(cards: Sequence[Card], reversed: bool) -> Move:
+    ranks = [rank for card in cards if (rank := RANK_OF[card]) != JOKER_RANK]
+    if ranks and ranks.count(ranks[0]) != len(ranks):
+        raise IllegalPlay("mixed_ranks")
+    if len(cards) > MAX_PLAY:
+        raise IllegalPlay("too_many")
+    return play_of(ranks[0] if ranks else boss_rank(reversed), len(cards), len(cards) - len(ranks))
+
+
+def move_of(cards: Sequence[Card], reversed: bool) -> Move:
+    """The play or pass that these cards make, wherever they come from."""
+    return _as_play(cards, reversed) if cards else PASS

@@ -1,0 +1,96 @@
+"""A match: deals, rounds one after the other, and the record that replays them."""
+
+from collections.abc import Sequence
+from random import Random
+
+from msgspec import Struct
+
+from president.cards import Card, deck, sort_cards
+from president.events import Cards, RoundOver, Seat
+from president.round import Round
+from president.rules import Rules
+from president.sampling import OPENING_CARDS
+
+
+class Deal(Struct, frozen=True):
+    """The hands before any exchange, and who leads."""
+
+    hands: tuple[Cards, ...]
+    leader: Seat
+
+
+class RoundRecord(Struct):
+    """A deal and its moves, each as (seat, cards): all it takes to play a round again."""
+
+    deal: Deal
+    moves: list[tuple[Seat, Cards]]
+
+
+class Match:
+    """`rounds` rounds, or with None as many as the table wants."""
+
+    def __init__(self, rules: Rules, seats: int, rounds: int | None = None) -> None:
+        self.rules = rules.for_seats(seats)
+        self.seats = seats
+        self.rounds = rounds
+        self.round: Round | None = None
+        self.records: list[RoundRecord] = []
+        self.results: list[RoundOver] = []
+
+    @property
+    def scores(self) -> tuple[int, ...]:
+        return self.results[-1].scores if self.results else (0,) * self.seats
+
+    @property
+    def over(self) -> bool:
+        return self.rounds is not None and len(self.results) >= self.rounds
+
+    def shuffle(self, rng: Random) -> Deal:
+        """A deal for the next round. It changes nothing."""
+        cards = deck(self.rules.decks, self.rules.jokers)
+        rng.shuffle(cards)
+        if self.results:
+            first = self.results[-1].order[0 if self.rules.president_leads else -1]
+        else:
+            first = rng.randrange(self.seats)
+        hands = tuple(
+            tuple(sort_cards(cards[(seat - first) % self.seats :: self.seats]))
+            for seat in range(self.seats)
+        )
+        opening = None if self.results else OPENING_CARDS.get(self.rules.opener)
+        around = [(first + step) % self.seats for step in range(self.seats)]
+        return Deal(hands, next(seat for seat in around if not opening or opening in hands[seat]))
+
+    def start_round(self, deal: Deal) -> Round:
+        if self.over or (self.round and not self.round.over):
+            raise ValueError("A round starts only after the one before, and within the match.")
+        cards = sorted(card for hand in deal.hands for card in hand)
+        sizes = [len(hand) for hand in deal.hands]
+        if (
+            cards != sorted(deck(self.rules.decks, self.rules.jokers))
+            or len(sizes) != self.seats
+            or max(sizes) - min(sizes) > 1
+            or not 0 <= deal.leader < self.seats
+        ):
+            raise ValueError("This is not a whole deck dealt evenly to the seats.")
+        self.round = Round(
+            self.rules,
+            deal.hands,
+            deal.leader,
+            roles=self.results[-1].roles if self.results else None,
+            number=len(self.results) + 1,
+            scores=self.scores,
+        )
+        self.records.append(RoundRecord(deal, []))
+        return self.round
+
+    def play(self, seat: int, cards: Sequence[Card]) -> None:
+        """As `Round.play`, and keeps the record and the scores."""
+        if self.round is None:
+            raise ValueError("No round has been dealt yet.")
+        if not 0 <= seat < self.seats:
+            raise ValueError(f"There is no seat {seat}.")
+        self.round.play(seat, cards)
+        self.records[-1].moves.append((seat, tuple(cards)))
+        if self.round.result:
+            self.results.append(self.round.result)

@@ -1,0 +1,277 @@
+"""The rules of play, on hands without suits. The server, the bots and the arena all run these.
+
+Invariants, until the round is over:
+- `turn` holds cards, and so do at least two seats;
+- on an empty pile `size` is 0; otherwise `waiting` is the set of seats that may still answer
+  the last play, and holds `turn`;
+- sets of seats are bit masks.
+"""
+
+from collections.abc import Callable, Sequence
+from random import Random
+
+from president.cards import THREE, TWO
+from president.moves import (
+    ABOVE,
+    ANSWERS,
+    AT_LEAST,
+    JOKER_SHIFT,
+    MAX_PLAY,
+    ONLY,
+    PASS,
+    Move,
+    Moves,
+    boss_rank,
+    gifts,
+    in_legal_order,
+    leads,
+    play_of,
+)
+from president.roles import Trade
+from president.rules import Rules
+
+_PASS = (PASS,)
+
+
+def next_seat(seats: int, after: int) -> int:
+    """The first of a non-empty set of seats on the left of `after`."""
+    later = seats >> after + 1
+    return after + (later & -later).bit_length() if later else (seats & -seats).bit_length() - 1
+
+
+class Position:
+    """A round in progress with every hand known. `play` trusts its move to be legal."""
+
+    __slots__ = (
+        "bound",
+        "demoted",
+        "finished",
+        "hands",
+        "holding",
+        "last",
+        "locked",
+        "over",
+        "rank",
+        "returns",
+        "reversed",
+        "rules",
+        "run",
+        "size",
+        "skipped",
+        "turn",
+        "waiting",
+    )
+
+    def __init__(
+        self, rules: Rules, hands: Sequence[int], leader: int, returns: tuple[Trade, ...] = ()
+    ) -> None:
+        self.rules = rules
+        self.hands = list(hands)  # packed: see cards.pack
+        self.returns = returns  # gifts still to be chosen, under free-return
+        self.turn = returns[0].high if returns else leader
+        self.last = leader  # who made the last play
+        self.rank = -1
+        self.size = 0
+        self.run = 0  # cards of `rank` in a row on the pile
+        self.bound = False  # equal=match binds the seat to play
+        self.reversed = False
+        self.holding = sum(1 << seat for seat, hand in enumerate(hands) if hand)
+        self.waiting = 0
+        self.locked = 0
+        self.skipped = -1  # the seat that the last play skipped
+        self.finished = tuple(seat for seat, hand in enumerate(hands) if not hand)
+        self.demoted: tuple[int, ...] = ()  # in ranking order: the first offender is last
+        self.over = False
+
+    def copy(self) -> "Position":
+        twin = Position.__new__(Position)
+        twin.rules = self.rules
+        twin.hands = self.hands[:]
+        twin.returns = self.returns
+        twin.turn = self.turn
+        twin.last = self.last
+        twin.rank = self.rank
+        twin.size = self.size
+        twin.run = self.run
+        twin.bound = self.bound
+        twin.reversed = self.reversed
+        twin.holding = self.holding
+        twin.waiting = self.waiting
+        twin.locked = self.locked
+        twin.skipped = self.skipped
+        twin.finished = self.finished
+        twin.demoted = self.demoted
+        twin.over = self.over
+        return twin
+
+    def legal(self) -> Moves:
+        """The moves of the seat to act, in the order of `view.legal`."""
+        hand = self.hands[self.turn]
+        size = self.size
+        if not size:
+            if self.returns:
+                return gifts(hand, self.returns[0].size)
+            return leads(hand, self.reversed)
+        rules = self.rules
+        reversed = self.reversed
+        if self.bound:
+            ranks = ONLY[self.rank]
+        elif rules.equal == "forbidden":
+            ranks = ABOVE[reversed][self.rank]
+        else:
+            ranks = ABOVE[reversed][self.rank] | ONLY[self.rank]
+        tables = ANSWERS[reversed][size]
+        moves = tables[0][hand + AT_LEAST[size] & ranks]
+        if held_jokers := hand >> JOKER_SHIFT:
+            for jokers in range(1, min(held_jokers + 1, size)):
+                moves += tables[jokers][hand + AT_LEAST[size - jokers] & ranks]
+            if held_jokers >= size and ranks & ONLY[boss := boss_rank(reversed)]:
+                moves += (play_of(boss, size, size),)
+        if (rules.two_trumps or rules.square == "anytime") and (
+            extra := self._trumps(hand, ranks) + self.closing(self.turn)
+        ):
+            moves = in_legal_order({*moves, *extra}, reversed)
+        return moves + _PASS
+
+    def _trumps(self, hand: int, ranks: int) -> Moves:
+        boss = boss_rank(self.reversed)
+        if not (self.rules.two_trumps and ranks & ONLY[boss]):
+            return ()
+        natural = (play_of(boss, 1, 0),) if hand >> 4 * boss & 15 else ()
+        return (*natural, play_of(boss, 1, 1)) if hand >> JOKER_SHIFT else natural
+
+    def closing(self, seat: int) -> Moves:
+        """The plays with which `seat` may complete a carré now, in or out of turn."""
+        if not self.size or self.rules.square != "anytime" or self.locked >> seat & 1:
+            return ()
+        hand = self.hands[seat]
+        held = hand >> 4 * self.rank & 15
+        missing = MAX_PLAY - self.run
+        spare = hand >> JOKER_SHIFT
+        if held + spare < missing:
+            return ()
+        return tuple(
+            play_of(self.rank, missing, jokers)
+            for jokers in range(max(0, missing - held), min(spare, missing - 1) + 1)
+        )
+
+    def offers(self) -> list[int]:
+        """The seats that may play out of turn now, from the left of the last play."""
+        if not self.size or self.over or self.rules.square != "anytime":
+            return []
+        count = len(self.hands)
+        around = [(self.last + step) % count for step in range(1, count + 1)]
+        return [seat for seat in around if seat != self.turn and self.closing(seat)]
+
+    def play(self, move: Move, seat: int | None = None) -> None:
+        """Make a move for the seat to act, or one of `closing(seat)` for another seat."""
+        if seat is None:
+            seat = self.turn
+        size = move.size
+        if not size:
+            if self.returns:
+                self._give_back(move)
+                return
+            self.bound = False
+            if self.rules.pass_locks:
+                self.locked |= 1 << seat
+            waiting = self.waiting = self.waiting ^ 1 << seat
+            if waiting:
+                self.turn = next_seat(waiting, seat)
+            else:
+                self._end_trick()
+            return
+
+        rules = self.rules
+        rank = move.rank
+        equal = rank == self.rank
+        self.run = self.run + size if equal else size
+        self.rank = rank
+        self.size = size
+        self.last = seat
+        self.skipped = -1
+        is_boss = rank == (THREE if self.reversed else TWO)
+        if size == MAX_PLAY and rules.revolution:
+            self.reversed = not self.reversed
+        hand = self.hands[seat] = self.hands[seat] - move.packed
+        if not hand:
+            self._go_out(seat, is_boss and rules.no_two_finish)
+            if self.over:
+                return
+        if is_boss or (self.run >= MAX_PLAY and rules.square != "off"):
+            self._end_trick()
+            return
+        waiting = self.holding & ~(self.locked | 1 << seat)
+        self.bound = equal and rules.equal == "match"
+        if equal and waiting and rules.equal == "skip":
+            self.skipped = next_seat(waiting, seat)
+            waiting ^= 1 << self.skipped
+        if waiting:
+            self.waiting = waiting
+            self.turn = next_seat(waiting, seat)
+        else:
+            self._end_trick()
+
+    def _give_back(self, gift: Move) -> None:
+        trade, self.returns = self.returns[0], self.returns[1:]
+        self.hands[trade.high] -= gift.packed
+        self.hands[trade.low] += gift.packed
+        self.turn = self.returns[0].high if self.returns else self.last
+
+    def _go_out(self, seat: int, demoted: bool) -> None:
+        self.holding ^= 1 << seat
+        if demoted:
+            self.demoted = (seat, *self.demoted)
+        else:
+            self.finished += (seat,)
+        if not self.holding & self.holding - 1:
+            self.finished += (self.holding.bit_length() - 1,)
+            self.over = True
+
+    def _end_trick(self) -> None:
+        last = self.last
+        self.turn = last if self.hands[last] else next_seat(self.holding, last)
+        self.rank = -1
+        self.size = self.run = self.waiting = self.locked = 0
+        self.bound = False
+
+    @property
+    def order(self) -> tuple[int, ...]:
+        """The final ranking, Président first, once the round is over."""
+        return self.finished + self.demoted
+
+    def points(self, seat: int) -> int:
+        """How many seats finished behind `seat`, once the round is over."""
+        return len(self.hands) - 1 - self.order.index(seat)
+
+    def playout(self, policy: "Callable[[Position], Move] | Random | None" = None) -> "Position":
+        """Play to the end and return this position.
+
+        `policy` picks each move: a function of the position, a `Random` for random moves, or
+        nothing for the first legal one. A carré that can be closed out of turn always is.
+        """
+        if policy is None:
+            policy = _first_legal
+        elif isinstance(policy, Random):
+            policy = _random_policy(policy)
+        anytime = self.rules.square == "anytime"
+        while not self.over:
+            if anytime and (seats := self.offers()):
+                self.play(self.closing(seats[0])[0], seats[0])
+            else:
+                self.play(policy(self))
+        return self
+
+
+def _first_legal(position: Position) -> Move:
+    return position.legal()[0]
+
+
+def _random_policy(rng: Random) -> Callable[[Position], Move]:
+    random = rng.random
+
+    def choose(position: Position) -> Move:
+        moves = position.legal()
+        return moves[int(random() * len(moves))]
+
+    return choose

@@ -1,0 +1,177 @@
+"""One round with real cards: the exchange, checked moves, events, and who may see them."""
+
+from collections.abc import Sequence
+from copy import copy
+
+from president.cards import Card, pack, sort_cards, without
+from president.events import (
+    Dealt,
+    Event,
+    Exchanged,
+    Out,
+    Played,
+    Revolution,
+    RoundOver,
+    Skipped,
+    TrickOver,
+)
+from president.legality import check
+from president.moves import spell
+from president.position import Position
+from president.roles import Role, Trade, roles_for, trades
+from president.rules import Rules
+from president.view import Kind, View
+
+# The audience of an event is one seat, or one of these.
+WATCHERS = None
+EVERYONE = -1
+
+
+class Round:
+    """A round from the deal to the ranking. `roles` are those earned in the round before."""
+
+    def __init__(
+        self,
+        rules: Rules,
+        hands: Sequence[Sequence[Card]],
+        leader: int,
+        *,
+        roles: Sequence[Role | None] | None = None,
+        number: int = 1,
+        scores: Sequence[int] | None = None,
+    ) -> None:
+        self.rules = rules.for_seats(len(hands))
+        self.number = number
+        self.roles = tuple(roles or [None] * len(hands))
+        self.scores = tuple(scores or [0] * len(hands))
+        self.hands = [sort_cards(hand) for hand in hands]
+        self.top: tuple[Card, ...] = ()
+        self.result: RoundOver | None = None
+        counts = tuple(self.counts)
+        self.log: list[tuple[int | None, Event]] = [
+            (seat, Dealt(number, leader, tuple(hand), counts))
+            for seat, hand in enumerate(self.hands)
+        ]
+        self.log.append((WATCHERS, Dealt(number, leader, (), counts)))
+        self._received: dict[int, tuple[Card, ...]] = {}
+        for trade in trades(self.roles):
+            weakest = self.hands[trade.high][: trade.size]
+            best = self._received[trade.high] = tuple(self.hands[trade.low][-trade.size :])
+            self._hand_over(trade.low, trade.high, best)
+            if not rules.free_return:
+                self._give_back(trade, weakest)
+        returns = trades(self.roles) if rules.free_return else ()
+        self.position = Position(self.rules, [pack(hand) for hand in self.hands], leader, returns)
+
+    @property
+    def turn(self) -> int:
+        """The seat that must act."""
+        return self.position.turn
+
+    @property
+    def over(self) -> bool:
+        return self.position.over
+
+    @property
+    def counts(self) -> list[int]:
+        return list(map(len, self.hands))
+
+    def copy(self) -> "Round":
+        twin = copy(self)
+        # A hand is replaced, never changed in place, so twins can share it.
+        twin.hands = self.hands[:]
+        twin.log = self.log[:]
+        twin._received = dict(self._received)
+        twin.position = self.position.copy()
+        return twin
+
+    def offers(self) -> list[int]:
+        """The seats that may play out of turn now."""
+        return self.position.offers()
+
+    def legal(self, seat: int) -> list[list[Card]]:
+        """What `seat` may play now, in or out of turn. A pass is `[]`."""
+        position = self.position
+        if position.over:
+            return []
+        hand = self.hands[seat]
+        moves = position.legal() if seat == position.turn else position.closing(seat)
+        return [spell(move, hand) for move in moves]
+
+    def play(self, seat: int, cards: Sequence[Card]) -> None:
+        """Play, pass or give. `IllegalPlay` and `UnreadableCard` leave the round unchanged."""
+        position = self.position
+        move = check(position, seat, self.hands[seat], cards)
+        if position.returns:
+            self._give_back(position.returns[0], sort_cards(cards))
+            position.play(move)
+            return
+        was_reversed = position.reversed
+        position.play(move, seat)
+        log = self.log
+        if not cards:
+            log.append((EVERYONE, Played(seat, ())))
+        else:
+            self.top = tuple(sort_cards(cards))
+            self.hands[seat] = without(self.hands[seat], cards)
+            log.append((EVERYONE, Played(seat, self.top)))
+            if position.reversed != was_reversed:
+                log.append((EVERYONE, Revolution(position.reversed)))
+            if not self.hands[seat]:
+                log.append((EVERYONE, Out(seat, seat in position.demoted)))
+            if position.skipped >= 0:
+                log.append((EVERYONE, Skipped(position.skipped)))
+        if position.over:
+            scores = tuple(score + position.points(s) for s, score in enumerate(self.scores))
+            self.result = RoundOver(position.order, roles_for(position.order), scores)
+            log.append((EVERYONE, self.result))
+        elif not position.size:
+            self.top = ()
+            log.append((EVERYONE, TrickOver(position.turn)))
+
+    def history(self, seat: int | None, since: int = 0) -> list[Event]:
+        """The events from `log[since]` on that a seat, or a watcher (None), may see.
+
+        This is the one filter on events: messages, bots and hints all get theirs from here.
+        """
+        return [event for to, event in self.log[since:] if to in (EVERYONE, seat)]
+
+    def view(self, seat: int, seconds: float | None = None) -> View:
+        """All that `seat` may know."""
+        position = self.position
+        legal = self.legal(seat)
+        kind: Kind = "wait"
+        if legal and seat == position.turn:
+            kind = "give" if position.returns else "play"
+        elif legal:
+            kind = "offer"
+            legal.append([])
+        return View(
+            seat,
+            kind,
+            self.hands[seat][:],
+            list(self.top),
+            legal,
+            self.counts,
+            self.roles,
+            self.scores,
+            self.number,
+            self.rules,
+            self.history(seat),
+            self.received(seat),
+            seconds,
+        )
+
+    def received(self, seat: int) -> tuple[Card, ...]:
+        """The cards that `seat` was given and has yet to answer with a gift."""
+        return self._received.get(seat, ())
+
+    def _hand_over(self, giver: int, taker: int, cards: Sequence[Card]) -> None:
+        self.hands[giver] = without(self.hands[giver], cards)
+        self.hands[taker] = sort_cards([*self.hands[taker], *cards])
+
+    def _give_back(self, trade: Trade, cards: Sequence[Card]) -> None:
+        self._hand_over(trade.high, trade.low, cards)
+        best = self._received.pop(trade.high)
+        self.log.append((trade.high, Exchanged(gave=tuple(cards), got=best)))
+        self.log.append((trade.low, Exchanged(gave=best, got=tuple(cards))))

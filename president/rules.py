@@ -1,0 +1,223 @@
+"""House rules and presets. Flags, menus, the wire and the docs all follow from `Rules`."""
+
+import unicodedata
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Annotated, Any, Literal, get_args
+
+from msgspec import Meta, Struct, structs
+
+MIN_SEATS = 3
+MAX_SEATS = 12
+MAX_SEATS_ONE_DECK = 8
+MIN_SEATS_TWO_DECKS = 6
+
+RuleValue = bool | int | str
+
+
+class RulesError(ValueError):
+    """Rules that cannot be played. `code` and `details` let a client word it in any language."""
+
+    def __init__(self, code: str, message: str, **details: str | int) -> None:
+        super().__init__(message.format(**details))
+        self.code = code
+        self.details = details
+
+
+def _help(text: str, **by_value: str) -> Meta:
+    return Meta(description=text, extra=by_value)
+
+
+class Rules(Struct, frozen=True, rename="kebab"):
+    """The rules of a table. The defaults are the classic game."""
+
+    no_two_finish: Annotated[bool, _help("Going out on a 2 or a lone joker ranks you last.")] = (
+        False
+    )
+    revolution: Annotated[bool, _help("Four cards in one play reverse the ranks.")] = False
+    equal: Annotated[
+        Literal["skip", "match", "plain", "forbidden"],
+        _help(
+            "What a play of equal rank does.",
+            skip="An equal play skips the next player.",
+            match="After an equal play, the next player matches it or passes.",
+            plain="An equal play is allowed and does nothing.",
+            forbidden="No equal plays: you must play higher.",
+        ),
+    ] = "skip"
+    square: Annotated[
+        Literal["off", "closes", "anytime"],
+        _help(
+            "What four cards of one rank in a row do (a carré).",
+            off="Four of a rank in a row do nothing special.",
+            closes="The fourth card of a rank in a row wins the trick.",
+            anytime="Complete four of a rank, even out of turn, to win the trick.",
+        ),
+    ] = "off"
+    pass_locks: Annotated[bool, _help("Once you pass, you are out of the trick.")] = False
+    two_trumps: Annotated[bool, _help("A single 2 or joker beats a play of any size.")] = False
+    free_return: Annotated[bool, _help("The Présidents choose what they give back.")] = False
+    opener: Annotated[
+        Literal["left", "queen-of-hearts", "three-of-clubs"],
+        _help(
+            "Who leads the first round.",
+            left="The player on the dealer's left leads round 1.",
+            queen_of_hearts="Whoever holds the queen of hearts leads round 1.",
+            three_of_clubs="Whoever holds the 3 of clubs leads round 1.",
+        ),
+    ] = "left"
+    president_leads: Annotated[bool, _help("The Président, not the Pigeon, leads a round.")] = False
+    jokers: Annotated[Literal[0, 1, 2, 3, 4], _help("Jokers in each deck.")] = 2
+    decks: Annotated[
+        Literal[0, 1, 2], _help("One deck seats 3 to 8, two seat 6 to 12; auto picks.")
+    ] = 0
+
+    def for_seats(self, seats: int) -> "Rules":
+        """These rules with the number of decks settled, or RulesError if they don't fit."""
+        if not MIN_SEATS <= seats <= MAX_SEATS:
+            raise RulesError(
+                "seats",
+                "A table has {low} to {high} seats, not {seats}.",
+                low=MIN_SEATS,
+                high=MAX_SEATS,
+                seats=seats,
+            )
+        if self.decks == 1 and seats > MAX_SEATS_ONE_DECK:
+            raise RulesError(
+                "one_deck",
+                "One deck is too few cards for {seats} seats: use decks=2, or at most 8 seats.",
+                seats=seats,
+            )
+        if self.decks == 2 and seats < MIN_SEATS_TWO_DECKS:
+            raise RulesError(
+                "two_decks",
+                "Two decks are too many cards for {seats} seats: use decks=1, or at least 6 seats.",
+                seats=seats,
+            )
+        if self.decks:
+            return self
+        return structs.replace(self, decks=2 if seats > MAX_SEATS_ONE_DECK else 1)
+
+
+@dataclass(frozen=True)
+class HouseRule:
+    """One field of `Rules`, as flags and menus present it."""
+
+    name: str
+    field: str
+    values: tuple[RuleValue, ...]
+    default: RuleValue
+    help: str
+    value_help: dict[str, str]
+
+    def value_in(self, rules: Rules) -> RuleValue:
+        value: RuleValue = getattr(rules, self.field)
+        return value
+
+    def set_in(self, rules: Rules, value: RuleValue) -> Rules:
+        return structs.replace(rules, **{self.field: value})
+
+    def spell(self, value: RuleValue) -> str:
+        """A value as it is typed after `NAME=`."""
+        if isinstance(value, bool):
+            return "on" if value else "off"
+        return "auto" if self.name == "decks" and not value else str(value)
+
+
+def _describe(field: Any) -> HouseRule:
+    kind, meta = get_args(field.type)
+    by_value = {value.replace("_", "-"): text for value, text in meta.extra.items()}
+    values = (False, True) if kind is bool else get_args(kind)
+    return HouseRule(
+        field.encode_name, field.name, values, field.default, meta.description, by_value
+    )
+
+
+HOUSE_RULES = {field.encode_name: _describe(field) for field in structs.fields(Rules)}
+
+PRESETS = {
+    "classic": Rules(),
+    "lycee": Rules(
+        no_two_finish=True,
+        revolution=True,
+        equal="match",
+        square="anytime",
+        free_return=True,
+        opener="queen-of-hearts",
+        jokers=0,
+    ),
+    "english": Rules(
+        equal="forbidden", free_return=True, president_leads=True, opener="three-of-clubs", jokers=0
+    ),
+}
+
+_SWITCH_WORDS = {
+    **dict.fromkeys(("true", "yes", "oui", "1"), "on"),
+    **dict.fromkeys(("false", "no", "non", "0"), "off"),
+}
+
+
+def preset_name(rules: Rules) -> str | None:
+    """The preset that these rules are, whatever the number of decks."""
+    plain = structs.replace(rules, decks=0)
+    return next((name for name, preset in PRESETS.items() if preset == plain), None)
+
+
+def rule_flags(rules: Rules) -> list[str]:
+    """The `NAME=VALUE` texts that turn the classic rules into these."""
+    return [
+        f"{rule.name}={rule.spell(rule.value_in(rules))}"
+        for rule in HOUSE_RULES.values()
+        if rule.value_in(rules) != rule.default
+    ]
+
+
+def parse_rules(preset: str = "classic", changes: Iterable[str] = ()) -> Rules:
+    """A preset with `NAME[=VALUE]` changes, as people type them."""
+    rules = PRESETS[_choose("preset", preset, list(PRESETS))]
+    chosen: dict[str, str] = {}
+    for change in changes:
+        name, has_value, text = change.partition("=")
+        rule = HOUSE_RULES[_choose("rule", name, list(HOUSE_RULES))]
+        values = {rule.spell(value): value for value in rule.values}
+        if isinstance(rule.default, bool):
+            text = _SWITCH_WORDS.get(_fold(text), text) if has_value else "on"
+        elif not text.strip():
+            raise RulesError(
+                "needs_value",
+                "The rule {name} needs a value: write {name}=VALUE with one of {choices}.",
+                name=rule.name,
+                choices=", ".join(values),
+            )
+        text = _choose(rule.name, text, list(values))
+        if chosen.setdefault(rule.name, text) != text:
+            raise RulesError(
+                "contradiction",
+                "The rule {name} cannot be both {first} and {second}: keep one.",
+                name=rule.name,
+                first=chosen[rule.name],
+                second=text,
+            )
+        rules = rule.set_in(rules, values[text])
+    return rules
+
+
+def _fold(text: str) -> str:
+    letters = unicodedata.normalize("NFD", text.lower().replace("_", " "))
+    return "-".join("".join(c for c in letters if not unicodedata.combining(c)).split())
+
+
+def _choose(what: str, typed: str, choices: list[str]) -> str:
+    folded = _fold(typed)
+    if folded in choices:
+        return folded
+    import difflib  # only a typing mistake pays for this import
+
+    details = {"what": what, "typed": repr(typed), "choices": ", ".join(choices)}
+    close = difflib.get_close_matches(folded, choices, n=1)
+    if folded == "carre" and "square" in choices:
+        close = ["square"]
+    if close:
+        message = "Unknown {what} {typed}. Did you mean {suggestion}? The choices are: {choices}."
+        raise RulesError("suggestion", message, suggestion=close[0], **details)
+    raise RulesError("unknown", "Unknown {what} {typed}. The choices are: {choices}.", **details)

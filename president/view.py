@@ -1,0 +1,131 @@
+"""All that one seat may know. A view is built from that alone, so it cannot leak a hand."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from random import Random
+from typing import TYPE_CHECKING, Literal
+
+from president.cards import Card, deck, pack, sort_cards, without
+from president.events import Dealt, Event, Played, TrickOver
+from president.legality import check, move_of
+from president.moves import PASS, Move, gift_of
+from president.position import Position
+from president.roles import Role, trades
+from president.rules import Rules
+
+if TYPE_CHECKING:
+    from president.sampling import Sampler
+
+Kind = Literal["play", "give", "offer", "wait"]
+
+# Above every real count: it keeps a seat "holding cards" while its plays are replayed.
+_UNKNOWN_CARDS = 1 << 60
+
+
+def public_position(rules: Rules, history: Sequence[Event]) -> Position:
+    """Where a round's history leads. Its `hands` only tell whether a seat holds cards."""
+    dealt = history[0]
+    assert isinstance(dealt, Dealt)
+    plays = [event for event in history if isinstance(event, Played)]
+    hands = [0] * len(dealt.counts)
+    counts = list(dealt.counts)
+    for play in plays:
+        if play.cards:
+            hands[play.seat] += pack(play.cards)
+            counts[play.seat] -= len(play.cards)
+    hands = [hand + _UNKNOWN_CARDS * (count > 0) for hand, count in zip(hands, counts, strict=True)]
+    position = Position(rules, hands, dealt.leader)
+    for play in plays:
+        position.play(move_of(play.cards, position.reversed), play.seat)
+    return position
+
+
+@dataclass
+class View:
+    """What a seat knows when it must decide.
+
+    `kind` is `play`, `give` (choose a gift), `offer` (close a carré out of turn, or decline
+    with `[]`) or `wait` (nothing to decide, and `legal` is empty).
+    """
+
+    seat: int
+    kind: Kind
+    hand: list[Card]
+    top: list[Card]
+    legal: list[list[Card]]
+    counts: list[int]
+    roles: Sequence[Role | None]
+    scores: Sequence[int]
+    round: int
+    rules: Rules
+    history: Sequence[Event] = field(repr=False)
+    received: Sequence[Card] = ()
+    seconds: float | None = None
+
+    @cached_property
+    def position(self) -> Position:
+        """The public state of the round, with this seat's hand; other hands are 0. Read only."""
+        position = public_position(self.rules, self.history)
+        position.hands = [0] * len(self.counts)
+        position.hands[self.seat] = pack(self.hand)
+        if self.kind == "give":
+            pending = trades(self.roles)
+            position.returns = pending[[trade.high for trade in pending].index(self.seat) :]
+            position.turn = self.seat
+        return position
+
+    @cached_property
+    def moves(self) -> list[Move]:
+        """`legal`, entry for entry, as the simulator's moves."""
+        if self.kind == "give":
+            return [gift_of(pack(cards)) for cards in self.legal]
+        return [move_of(cards, self.reversed) for cards in self.legal]
+
+    @property
+    def reversed(self) -> bool:
+        """Whether a revolution has turned the ranks over."""
+        return self.rules.revolution and self.position.reversed
+
+    @cached_property
+    def pile(self) -> list[Played]:
+        """The plays of the trick in progress, oldest first."""
+        return pile_of(self.history)
+
+    @cached_property
+    def unseen(self) -> list[Card]:
+        """The cards in the other hands, all together and sorted."""
+        return unseen_cards(self.rules, self.hand, self.history)
+
+    def check(self, cards: Sequence[Card]) -> Move:
+        """The move that these cards make, or `IllegalPlay` with the rule that they break."""
+        if self.kind == "offer" and not cards:
+            return PASS
+        return check(self.position, self.seat, self.hand, cards)
+
+    def sample(self, rng: Random | None = None) -> Position:
+        """This moment of the round, with hidden hands drawn to fit all that the seat knows."""
+        position = self.position.copy()
+        position.hands = self._sampler.hands(rng)
+        return position
+
+    @cached_property
+    def _sampler(self) -> "Sampler":
+        from president.sampling import Sampler  # it imports this module
+
+        return Sampler(self)
+
+
+def pile_of(history: Sequence[Event]) -> list[Played]:
+    pile: list[Played] = []
+    for event in reversed(history):
+        if isinstance(event, TrickOver):
+            break
+        if isinstance(event, Played) and event.cards:
+            pile.append(event)
+    return pile[::-1]
+
+
+def unseen_cards(rules: Rules, hand: Sequence[Card], history: Sequence[Event]) -> list[Card]:
+    played = [card for event in history if isinstance(event, Played) for card in event.cards]
+    return sort_cards(without(deck(rules.decks, rules.jokers), [*hand, *played]))
