@@ -3,13 +3,14 @@
 from collections.abc import Callable, Sequence
 from random import Random
 
+from president.bots.normal import normal
 from president.cards import Card
 from president.view import View
 
 Bot = Callable[[View], Sequence[Card]]
 
 # Weakest first.
-LEVELS = ("random", "lowest")
+LEVELS = ("random", "lowest", "normal", "expert")
 
 
 def lowest(view: View) -> Sequence[Card]:
@@ -22,4 +23,10 @@ def make_bot(level: str, rng: Random) -> Bot:
         return lambda view: rng.choice(view.legal)
     if level == "lowest":
         return lowest
+    if level == "normal":
+        return normal
+    if level == "expert":
+        from president.bots.expert import expert  # only its users pay for the import
+
+        return expert
     raise ValueError(f"There is no built-in bot {level!r}: choose from {', '.join(LEVELS)}.")

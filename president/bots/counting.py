@@ -1,0 +1,111 @@
+"""What counting the cards proves, with no guess about who holds which."""
+
+from typing import NamedTuple
+
+from president.cards import pack
+from president.events import Played
+from president.moves import ABOVE, AT_LEAST, JOKER_SHIFT, MAX_PLAY, ONLY, Move, boss_rank
+from president.position import Position
+from president.rules import Rules
+from president.view import View
+
+_EVERY_RANK = sum(ONLY) >> 3
+_EVEN_COUNTS = 0x0F_0F0F_0F0F_0F0F
+
+
+def held(hand: int, rank: int) -> int:
+    return hand >> 4 * rank & 15
+
+
+def size_of(hand: int) -> int:
+    """How many cards a packed hand holds."""
+    # A number and the sum of its bytes leave the same remainder by 255.
+    return ((hand & _EVEN_COUNTS) + (hand >> 4 & _EVEN_COUNTS)) % 255
+
+
+def unseen_by(view: View) -> int:
+    """`view.unseen`, packed, at a fraction of its cost."""
+    rules = view.rules
+    deck = rules.decks * (4 * _EVERY_RANK + (rules.jokers << JOKER_SHIFT))
+    played = [card for event in view.history if type(event) is Played for card in event.cards]
+    return deck - pack(view.hand) - pack(played)
+
+
+class Outlook(NamedTuple):
+    """A seat's hand, and what it faces."""
+
+    rules: Rules
+    hand: int
+    unseen: int
+    rivals: list[int]  # the card counts of the other seats still in, from the left
+    reversed: bool
+    rank: int  # of the pile; -1 on a lead
+    run: int
+
+    @classmethod
+    def of_view(cls, view: View) -> "Outlook":
+        position, seat = view.position, view.seat
+        rivals = [count for count in view.counts[seat + 1 :] + view.counts[:seat] if count]
+        return cls(
+            view.rules,
+            position.hands[seat],
+            unseen_by(view),
+            rivals,
+            position.reversed,
+            position.rank,
+            position.run,
+        )
+
+    @classmethod
+    def of_position(cls, position: Position) -> "Outlook":
+        """For the seat to act. It takes from the other hands only what that seat could count."""
+        hands, seat = position.hands, position.turn
+        others = hands[seat + 1 :] + hands[:seat]
+        return cls(
+            position.rules,
+            hands[seat],
+            sum(others),
+            [size_of(hand) for hand in others if hand],
+            position.reversed,
+            position.rank,
+            position.run,
+        )
+
+    def reversed_after(self, play: Move) -> bool:
+        return self.reversed != (play.size == MAX_PLAY and self.rules.revolution)
+
+    def run_after(self, play: Move) -> int:
+        return play.size + self.run if play.rank == self.rank else play.size
+
+    def is_boss(self, play: Move) -> bool:
+        return play.rank == boss_rank(self.reversed)
+
+    def closes_square(self, play: Move) -> bool:
+        return self.rules.square != "off" and self.run_after(play) >= MAX_PLAY
+
+    def demotes(self, play: Move) -> bool:
+        """Whether this play goes out in the way that `no-two-finish` ranks last."""
+        return play.packed == self.hand and self.rules.no_two_finish and self.is_boss(play)
+
+    def goes_out(self, play: Move) -> bool:
+        return play.packed == self.hand and not self.demotes(play)
+
+    def is_sure(self, play: Move) -> bool:
+        """True only if this play wins the trick wherever the unseen cards lie."""
+        if self.is_boss(play) or self.closes_square(play):
+            return True
+        rules, unseen, rank = self.rules, self.unseen, play.rank
+        reversed = self.reversed_after(play)
+        jokers = unseen >> JOKER_SHIFT
+        if rules.two_trumps and (jokers or held(unseen, boss_rank(reversed))):
+            return False
+        if rules.square == "anytime" and (copies := held(unseen, rank)):
+            missing = MAX_PLAY - self.run_after(play)
+            if missing <= min(copies + jokers, max(self.rivals)):
+                return False
+        if play.size > max(self.rivals):
+            return True
+        if jokers >= play.size:
+            return False
+        ranks = ABOVE[reversed][rank] | (0 if rules.equal == "forbidden" else ONLY[rank])
+        return not unseen + AT_LEAST[play.size - jokers] & ranks

@@ -1,0 +1,120 @@
+"""A hint: the expert's move, and a fact about that move that the seat could check itself."""
+
+from collections.abc import Iterator
+from random import Random
+from typing import NamedTuple
+
+from president.bots.counting import Outlook, held
+from president.bots.expert import Decision, decide
+from president.cards import JOKER_RANK, Card, ranks_in
+from president.moves import Move, strength
+from president.view import View
+
+REASONS = {
+    "only_move": "It is your only move.",
+    "goes_out": "It empties your hand.",
+    "forced_win": "From here you can play out your whole hand, and nobody can stop you.",
+    "wins_ending": "With two players left, it wins against any defence.",
+    "revolution": "It reverses the ranks.",
+    "closes_square": "It completes a carré, so you lead next.",
+    "takes_lead": "It ends the trick, so you lead next.",
+    "unbeatable": "Nobody can answer it, so you lead next.",
+    "skips": "It skips the next player.",
+    "binds": "The next player must match it or pass.",
+    "blocks": "A player about to go out has too few cards to answer it.",
+    "sheds_weakest": "It gets rid of your weakest cards.",
+    "cheapest": "It is your weakest play that fits.",
+    "whole_set": "It breaks up none of your sets.",
+    "avoids_last": "Going out on those cards would rank you last.",
+    "saves_best": "Any play would spend a joker or a card of the top rank.",
+    "keeps_sets": "Any play would break up a set or spend one of your best cards.",
+    "gives_weakest": "You give away your weakest cards.",
+    "gives_loose": "This gift breaks up none of your sets.",
+    "judgement": "No simple rule decides here: the expert rates this move best.",
+}
+
+_NEARLY_OUT = 2
+
+
+class Hint(NamedTuple):
+    cards: list[Card]
+    reason: str  # a key of REASONS
+
+
+def hint(view: View, rng: Random | None = None) -> Hint:
+    """Advice for a seat that has something to decide.
+
+    The expert draws nothing at random, so the hint is the same for any `rng`.
+    """
+    if not view.legal:
+        raise ValueError("This seat has nothing to decide now.")
+    decision = decide(view)
+    return Hint(view.legal[view.moves.index(decision.move)], next(_reasons(view, decision)))
+
+
+def _reasons(view: View, decision: Decision) -> Iterator[str]:
+    """What is true of the move, the most telling first."""
+    move, grounds = decision
+    outlook = Outlook.of_view(view)
+    if outlook.goes_out(move):
+        yield "goes_out"
+    if grounds != "judgement":
+        yield grounds
+    if view.kind == "give":
+        yield from _gift_reasons(outlook, move)
+    elif not move.size:
+        yield from _pass_reasons(outlook, [play for play in view.moves if play.size])
+    elif not outlook.demotes(move):
+        yield from _play_reasons(view, outlook, move)
+    yield "judgement"
+
+
+def _gift_reasons(outlook: Outlook, gift: Move) -> Iterator[str]:
+    ranks = ranks_in(gift.packed)
+    if ranks == ranks_in(outlook.hand)[: len(ranks)]:
+        yield "gives_weakest"
+    if not any(held(outlook.hand - gift.packed, rank) for rank in ranks):
+        yield "gives_loose"
+
+
+def _pass_reasons(outlook: Outlook, plays: list[Move]) -> Iterator[str]:
+    if all(map(outlook.demotes, plays)):
+        yield "avoids_last"
+    ordinary = [play for play in plays if not play.jokers and not outlook.is_boss(play)]
+    if not ordinary:
+        yield "saves_best"
+    if all(held(outlook.hand - play.packed, play.rank) for play in ordinary):
+        yield "keeps_sets"
+
+
+def _play_reasons(view: View, outlook: Outlook, play: Move) -> Iterator[str]:
+    after = view.position.copy()
+    after.play(play, view.seat)
+    if after.reversed != outlook.reversed:
+        yield "revolution"
+    if outlook.closes_square(play):
+        yield "closes_square"
+    if not after.size:
+        yield "takes_lead"
+    if outlook.is_sure(play):
+        yield "unbeatable"
+    if after.skipped >= 0:
+        yield "skips"
+    if after.bound:
+        yield "binds"
+    # Under these two rules, fewer cards can answer a play.
+    any_size = view.rules.two_trumps or view.rules.square == "anytime"
+    if not any_size and min(outlook.rivals) <= min(_NEARLY_OUT, play.size - 1):
+        yield "blocks"
+
+    def power(rank: int) -> int:
+        return strength(rank, outlook.reversed)
+
+    whole = not held(outlook.hand - play.packed, play.rank)
+    naturals = [rank for rank in ranks_in(outlook.hand) if rank != JOKER_RANK]
+    if whole and play.rank == min(naturals, key=power):
+        yield "sheds_weakest"
+    if view.top and not play.jokers and play is view.moves[0]:
+        yield "cheapest"
+    if whole and not play.jokers:
+        yield "whole_set"

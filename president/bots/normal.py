@@ -1,0 +1,125 @@
+"""The `normal` bot: a few rules of thumb, of the kind that a careful player follows."""
+
+from collections.abc import Sequence
+
+from president.bots.counting import Outlook, held
+from president.cards import JOKER_RANK, TWO, Card, ranks_in
+from president.moves import JOKER_SHIFT, MAX_PLAY, PASS, Move, boss_rank, play_of, strength
+from president.position import Position
+from president.view import View
+
+# A rival with this many cards or fewer is about to go out.
+_NEARLY_OUT = 2
+# From the king up, a card is worth more as a trick winner than as part of a set.
+_HIGH = 10
+# The lead is worth a 2 when our weak sets outnumber our sure winners by no more than this.
+_SPARE_SETS = 1
+
+
+def normal(view: View) -> Sequence[Card]:
+    if len(view.legal) == 1:
+        return view.legal[0]
+    outlook = Outlook.of_view(view)
+    pick = _give if view.kind == "give" else choose
+    return view.legal[view.moves.index(pick(outlook, view.moves))]
+
+
+def normal_policy(position: Position) -> Move:
+    """The same player, for `Position.playout`."""
+    moves = position.legal()
+    if len(moves) == 1:
+        return moves[0]
+    pick = _give if position.returns else choose
+    return pick(Outlook.of_position(position), moves)
+
+
+def choose(outlook: Outlook, moves: Sequence[Move]) -> Move:
+    """A play or a pass, in or out of turn."""
+    plays = [move for move in moves if move.size]
+    for play in plays:
+        if outlook.goes_out(play):
+            return play
+    if outlook.rules.no_two_finish:
+        plays = [play for play in plays if _leaves_a_last_play(outlook, play)]
+    if not plays:
+        return moves[-1]
+    return _lead(outlook, plays) if outlook.rank < 0 else _follow(outlook, plays)
+
+
+def _leaves_a_last_play(outlook: Outlook, play: Move) -> bool:
+    """Whether a card is left that we may go out on."""
+    rest = (outlook.hand - play.packed) % (1 << JOKER_SHIFT)
+    return bool(rest & ~(15 << 4 * boss_rank(outlook.reversed_after(play))))
+
+
+def _weak_sets(outlook: Outlook) -> list[Move]:
+    """Our whole sets that someone might beat if we led them, weakest first."""
+    hand = outlook.hand
+    on_lead = outlook if outlook.rank < 0 else outlook._replace(rank=-1)
+    sets = [
+        play_of(rank, min(count, MAX_PLAY), 0)
+        for rank in (range(TWO, -1, -1) if outlook.reversed else range(TWO + 1))
+        if (count := hand >> 4 * rank & 15)
+    ]
+    return [play for play in sets if not on_lead.is_sure(play)]
+
+
+def _is_whole(outlook: Outlook, play: Move) -> bool:
+    return not play.jokers and play.size >= min(held(outlook.hand, play.rank), MAX_PLAY)
+
+
+def _lead(outlook: Outlook, plays: list[Move]) -> Move:
+    weak = [play for play in _weak_sets(outlook) if play in plays]
+    if len(weak) <= 1:
+        # Cash the sure winners, and go out on what is left.
+        for play in plays:
+            if play not in weak and outlook.is_sure(play) and _spares(play, weak, outlook):
+                return play
+    if not weak:
+        return plays[0]
+    fewest = min(outlook.rivals)
+    if fewest <= _NEARLY_OUT:
+        # Lead a number of cards that it cannot go out on; failing that, keep the worst for last.
+        awkward = [play for play in weak if play.size != fewest]
+        return awkward[0] if awkward else weak[min(1, len(weak) - 1)]
+    return weak[0]
+
+
+def _spares(play: Move, weak: list[Move], outlook: Outlook) -> bool:
+    """Whether this play leaves the weak sets alone, and breaks no other."""
+    if outlook.is_boss(play):
+        return True
+    return _is_whole(outlook, play) and all(play.rank != other.rank for other in weak)
+
+
+def _follow(outlook: Outlook, plays: list[Move]) -> Move:
+    weak = _weak_sets(outlook)
+    for play in plays:
+        # Take the lead when all that is left then plays itself.
+        left = [other for other in weak if held(outlook.hand - play.packed, other.rank)]
+        if len(left) <= 1 and outlook.is_sure(play):
+            return play
+    ordinary = [play for play in plays if not play.jokers and not outlook.is_boss(play)]
+    for play in ordinary:
+        if _is_whole(outlook, play):
+            return play
+    for play in ordinary:
+        if strength(play.rank, outlook.reversed) >= _HIGH:
+            return play
+    winners = held(outlook.hand, boss_rank(outlook.reversed)) + held(outlook.hand, JOKER_RANK)
+    in_danger = min(outlook.rivals) <= _NEARLY_OUT
+    if in_danger or len(weak) - winners <= _SPARE_SETS:
+        strong = [play for play in plays if play not in ordinary]
+        if strong:
+            return strong[0]
+    return ordinary[-1] if ordinary and in_danger else PASS
+
+
+def _give(outlook: Outlook, gifts: Sequence[Move]) -> Move:
+    """Low cards, and lone ones rather than part of a set."""
+
+    def worth(gift: Move) -> int:
+        rest = outlook.hand - gift.packed
+        return sum(rank + 4 * bool(held(rest, rank)) for rank in ranks_in(gift.packed))
+
+    return min(gifts, key=worth)

@@ -1,0 +1,71 @@
+"""Judges one decision by what the seat could know when it made it.
+
+The expert names one alternative before any deal is drawn, so no move wins by being the
+luckiest of many. Both moves are then played out on the same sampled deals.
+"""
+
+from collections.abc import Sequence
+from math import sqrt
+from random import Random
+from statistics import fmean, stdev
+from typing import NamedTuple
+
+from president.bots.expert import decide
+from president.bots.normal import normal_policy
+from president.cards import Card
+from president.moves import Move
+from president.position import Position
+from president.view import View
+
+# A difference below this many points is not worth a player's attention.
+SMALLEST_LOSS = 0.1
+# Standard errors that a loss must clear. Chance does so once in 4,000 tries, which keeps a
+# match of a hundred decisions clear of false alarms.
+_PROOF = 3.5
+_Z95 = 1.96
+_TRIAL_DEALS = 60
+_DEALS = 400
+
+
+class Mistake(NamedTuple):
+    better: list[Card]
+    loss: float  # in points
+    margin: float  # half the width of the loss's 95% interval
+
+
+def judge(view: View, played_cards: Sequence[Card], rng: Random) -> Mistake | None:
+    """What playing these cards cost, or None if no better move stands out from the noise."""
+    if len(view.legal) < 2:
+        return None
+    played, better = view.check(played_cards), decide(view).move
+    if played is better:
+        return None
+    # A short trial drops the hopeless cases. Its deals are not reused: they were picked for
+    # looking bad, and would inflate the loss.
+    loss, error = _compare(view, better, played, _TRIAL_DEALS, rng)
+    if loss + error < SMALLEST_LOSS:
+        return None
+    loss, error = _compare(view, better, played, _DEALS, rng)
+    if loss < max(SMALLEST_LOSS, _PROOF * error):
+        return None
+    return Mistake(view.legal[view.moves.index(better)], loss, _Z95 * error)
+
+
+def _compare(
+    view: View, better: Move, played: Move, deals: int, rng: Random
+) -> tuple[float, float]:
+    """The mean gain of `better` over `played`, and its standard error."""
+    gains = []
+    for _ in range(deals):
+        deal = view.sample(rng)
+        gains.append(_outcome(view, deal.copy(), better) - _outcome(view, deal, played))
+    return fmean(gains), stdev(gains) / sqrt(deals)
+
+
+def _outcome(view: View, position: Position, move: Move) -> int:
+    if move.size or view.kind != "offer":
+        position.play(move, view.seat)
+    else:
+        # A declined offer: the seat to act moves before the carré can be offered again.
+        position.play(normal_policy(position))
+    return position.playout(normal_policy).points(view.seat)
