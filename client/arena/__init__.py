@@ -1,0 +1,1 @@
+"""Offline tournaments: the same deals, seats rotated, in worker processes."""

@@ -1,0 +1,167 @@
+"""`president arena`: an offline tournament between bots."""
+
+import io
+import json
+import math
+import re
+import secrets
+import signal
+import sys
+from contextlib import closing
+
+import click
+import msgspec
+
+from president.bots import LEVELS
+from president.cli.rule_options import chosen_rules, rule_options
+from president.client.arena.console import Console
+from president.client.arena.plan import ArenaError, Plan, Replay
+from president.client.arena.report import render
+from president.client.arena.schedule import Schedule, usable_cores
+from president.client.arena.summary import summarize
+from president.client.arena.tally import Tally
+from president.client.sdk.loading import BotLoadError, parse_spec
+
+_INTERRUPTED = 130
+_USUAL = Plan(bots=())
+
+_HELP = f"""Play bots against each other, and say which is stronger.
+
+A BOT is {", ".join(LEVELS)}, or FILE.py[:NAME]. The last one named fills the empty seats.
+Each deal is played once for each seat, with the bots rotated.
+
+Example: president arena mybot.py lowest
+"""
+
+
+def _allowance(_context: click.Context, _option: click.Parameter, seconds: float) -> float:
+    if not seconds >= 0:
+        raise click.BadParameter("give a number of seconds, or 0 for no limit.")
+    return seconds or math.inf
+
+
+@click.command("arena", help=_HELP, context_settings={"show_default": True})
+@click.argument("bots", nargs=-1, required=True, metavar="BOT BOT...")
+@click.option("--seats", type=int, help="Seats at the table.  [default: 4, or one for each bot]")
+@click.option(
+    "--deals",
+    type=click.IntRange(min=1),
+    default=_USUAL.deals,
+    help="Deals, not rounds: at 4 seats, 1000 deals are 4000 rounds.",
+)
+@click.option(
+    "--rounds",
+    type=click.IntRange(min=1),
+    default=_USUAL.rounds,
+    help="Play each deal as a match of this many rounds, with exchanges.",
+)
+@click.option("--seed", type=int, help="Repeat a tournament.  [default: a new one, reported]")
+@rule_options
+@click.option("--json", "as_json", is_flag=True, help="Print the results as JSON.")
+@click.option(
+    "--workers", type=click.IntRange(1, 512), help="Processes to play in.  [default: one a core]"
+)
+@click.option(
+    "--move-time",
+    default=_USUAL.move_time,
+    callback=_allowance,
+    metavar="SECONDS",
+    help="Time for a move; 0 for no limit.",
+)
+@click.option(
+    "--start-time",
+    default=_USUAL.start_time,
+    callback=_allowance,
+    metavar="SECONDS",
+    help="Time to import a bot's file, and to make an instance; 0 for no limit.",
+)
+@click.option("--replay", metavar="DEAL[:GAME]", help="Show one deal of --seed, move by move.")
+@click.option(
+    "--strikes",
+    metavar="N:N...",
+    help="With --replay: each bot's earlier timeouts and crashes, as a fault report gives them.",
+)
+def command(
+    bots: tuple[str, ...],
+    seats: int | None,
+    deals: int,
+    rounds: int,
+    seed: int | None,
+    preset: str,
+    rule: tuple[str, ...],
+    as_json: bool,
+    workers: int | None,
+    move_time: float,
+    start_time: float,
+    replay: str | None,
+    strikes: str | None,
+) -> None:
+    seats = max(_USUAL.seats, len(bots)) if seats is None else seats
+    rules = chosen_rules(preset, rule, seats)
+    if len(bots) > seats:
+        raise click.UsageError(
+            f"{len(bots)} bots do not fit {seats} seats: name fewer, or raise --seats."
+        )
+    if replay is not None and seed is None:
+        raise click.UsageError("--replay needs the tournament's seed: add --seed N.")
+    if replay is not None and as_json:
+        raise click.UsageError("A replay has no JSON form: leave out --json or --replay.")
+    if strikes is not None and replay is None:
+        raise click.UsageError("--strikes only applies to a replay: add --replay DEAL.")
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")  # a bot's messages may hold anything
+    try:
+        plan = Plan(
+            bots=tuple(map(parse_spec, bots)),
+            rules=rules,
+            seats=seats,
+            deals=deals,
+            rounds=rounds,
+            seed=secrets.randbelow(1_000_000) if seed is None else seed,
+            move_time=move_time,
+            start_time=start_time,
+            replay=None if replay is None else _parse_replay(replay, strikes, seats, len(bots)),
+        )
+        finished = _run(plan, workers or usable_cores(), as_json)
+    except (ArenaError, BotLoadError) as error:
+        raise click.ClickException(str(error)) from None
+    if not finished:
+        sys.exit(_INTERRUPTED)
+
+
+def _parse_replay(text: str, strikes: str | None, seats: int, bots: int) -> Replay:
+    found = re.fullmatch(r"([1-9]\d{0,15})(?::([1-9]\d?))?", text)
+    if not found or int(found[2] or 1) > seats:
+        raise click.UsageError(
+            f"--replay cannot be {text!r}: give a deal from 1 up, such as 17, "
+            f"or one of its {seats} games, such as 17:2."
+        )
+    if strikes is not None and not re.fullmatch(":".join([r"\d"] * bots), strikes):
+        raise click.UsageError(
+            f"--strikes needs one digit for each bot, as in {':'.join('0' * bots)}."
+        )
+    counts = tuple(map(int, strikes.split(":"))) if strikes else ()
+    return Replay(int(found[1]), int(found[2]) if found[2] else None, counts)
+
+
+def _run(plan: Plan, workers: int, as_json: bool) -> bool:
+    """Play and print. False if Ctrl-C cut it short."""
+    console = Console(replaying=plan.replay is not None)
+    schedule = Schedule(plan, workers, console.on_output)
+    previous = signal.signal(signal.SIGINT, lambda *_: schedule.stop())
+    try:
+        if plan.replay:
+            return bool(list(schedule.results()))
+        tally = Tally(plan)
+        with console.progress(plan.deals) as advance, closing(schedule.results()) as results:
+            for scores in results:
+                tally.add(scores)
+                advance()
+        summary = summarize(tally)
+        if as_json:
+            click.echo(json.dumps(msgspec.to_builtins(summary), indent=2))
+        else:
+            click.echo(render(summary))
+        return not summary.interrupted
+    finally:
+        signal.signal(signal.SIGINT, previous)
