@@ -1,0 +1,1 @@
+"""The wire protocol, without sockets. docs/protocol.md is its public description."""

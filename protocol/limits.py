@@ -1,0 +1,36 @@
+"""The numbers that both ends agree on. Times are in seconds."""
+
+VERSIONS = (1,)
+DEFAULT_PORT = 7531
+DEFAULT_TABLE = "salon"
+
+CLIENT_FRAME_BYTES = 16 * 1024
+SERVER_FRAME_BYTES = 256 * 1024
+# msgpack allocates an array from its header alone, so lengths need caps of their own.
+CLIENT_ITEMS = 256
+SERVER_ITEMS = 4096
+
+NAME_CHARS = 16
+TABLE_NAME_CHARS = 32
+CHAT_CHARS = 200
+MAX_ROUNDS = 1_000_000
+
+PING_AFTER = 3.0
+DROP_AFTER = 10.0
+HELLO_WITHIN = 10.0
+
+MESSAGES_PER_SECOND = 30
+MESSAGE_BURST = 100
+REFUSALS_BEFORE_CLOSE = 500
+CHATS_PER_SECOND = 1
+CHAT_BURST = 8
+GUESSES_PER_SECOND = 3
+
+UNSENT_BYTES = 512 * 1024
+MAX_CONNECTIONS = 2000
+MAX_TABLES = 500
+MAX_WATCHERS = 100
+LISTED_TABLES = 50
+
+# Bots wait this long before closing a carré out of turn, so that people get their chance.
+REACTION_TIME = 1.3

@@ -1,0 +1,289 @@
+"""Every message, declared once. A round's events come from the engine."""
+
+from typing import Annotated, Literal
+
+from msgspec import Meta, Struct
+
+from president.events import Cards, Event, Seat, Tagged
+from president.match import RoundRecord
+from president.protocol.limits import MAX_ROUNDS
+from president.roles import Role
+from president.rules import MAX_SEATS, Rules
+
+Phase = Literal["waiting", "playing", "paused", "over"]
+Seconds = Annotated[float, Meta(ge=0, le=1e9)]
+
+# Either side sends these.
+
+
+class Ping(Tagged, frozen=True, tag="ping"):
+    """Asks for a `pong`."""
+
+
+class Pong(Tagged, frozen=True, tag="pong"):
+    """Answers a `ping`."""
+
+
+# A client sends these.
+
+
+class Hello(Tagged, frozen=True, tag="hello", omit_defaults=True):
+    """The first frame. `bot` marks a program, which does not count as a person at the table."""
+
+    versions: tuple[int, ...]
+    name: str
+    token: str | None = None
+    password: str | None = None
+    bot: bool = False
+
+
+class Probe(Tagged, frozen=True, tag="probe"):
+    """Asks for `tables`. It needs no `hello`."""
+
+
+class Join(Tagged, frozen=True, tag="join", omit_defaults=True):
+    """Sit or watch. A watcher sends it again to take a free seat."""
+
+    table: str | None = None
+    watch: bool | None = None
+
+
+class Play(Tagged, frozen=True, tag="play"):
+    """Answers the `turn` or `offer` with that id. An empty `cards` is a pass."""
+
+    id: int
+    cards: tuple[str, ...]
+
+
+class Start(Tagged, frozen=True, tag="start"):
+    """Owner: start the match, or a rematch."""
+
+
+class Stop(Tagged, frozen=True, tag="stop"):
+    """Owner: end the match now, with the scores of the finished rounds."""
+
+
+class Configure(Tagged, frozen=True, tag="configure", omit_defaults=True):
+    """Owner, between matches: change the fields given. `rounds` 0 means no limit."""
+
+    seats: int | None = None
+    rounds: Annotated[int, Meta(ge=0, le=MAX_ROUNDS)] | None = None
+    bots: str | None = None
+    rules: Rules | None = None
+    hints: bool | None = None
+
+
+class Remove(Tagged, frozen=True, tag="remove"):
+    """Owner: send this player or watcher away."""
+
+    name: str
+
+
+class GiveSeat(Tagged, frozen=True, tag="give_seat"):
+    """Owner: give the seat of a player who is away to the watcher of that name."""
+
+    seat: Seat
+    name: str
+
+
+class Ready(Tagged, frozen=True, tag="ready"):
+    """Between rounds: deal as soon as every person is ready."""
+
+
+class GetRecord(Tagged, frozen=True, tag="get_record"):
+    """After the match, players only: asks for the `record` of a finished round."""
+
+    round: int
+
+
+class Sync(Tagged, frozen=True, tag="sync"):
+    """Asks for `state`."""
+
+
+class Say(Tagged, frozen=True, tag="chat"):
+    """A line for the table."""
+
+    text: str
+
+
+class Leave(Tagged, frozen=True, tag="leave"):
+    """Give the seat up for good, or stop watching."""
+
+
+# The server sends these.
+
+
+class Welcome(Tagged, frozen=True, tag="welcome"):
+    """Answers `hello`. `server` identifies the host across restarts and addresses."""
+
+    version: int
+    name: str
+    token: str
+    table: str | None
+    server: str = ""
+
+
+class PlayerInfo(Struct, frozen=True):
+    """A seat. `status` is `present`, `away`, `covered`, `idle`, `bot` or `empty`."""
+
+    name: str
+    cards: int
+    role: Role | None
+    score: int
+    status: str = "present"
+
+
+class Acting(Tagged, frozen=True, tag="acting"):
+    """Tells everyone whose turn it is."""
+
+    seat: Seat
+    kind: str
+    seconds: Seconds | None
+
+
+class State(Tagged, frozen=True, tag="state"):
+    """All that this client may know. `sheet` has the ranking of each recent round."""
+
+    table: str
+    seat: Seat | None
+    phase: Phase
+    round: int
+    rules: Rules
+    hand: Cards
+    top: Cards
+    players: Annotated[tuple[PlayerInfo, ...], Meta(max_length=MAX_SEATS)]
+    history: tuple[Event, ...]
+    acting: Acting | None = None
+    owner: Seat | None = None
+    rounds: int | None = None
+    bots: str = ""
+    hints: bool = True
+    pace: Seconds = 0.0
+    seeded: bool = False
+    saving: bool = True
+    watchers: tuple[str, ...] = ()
+    sheet: tuple[tuple[Seat, ...], ...] = ()
+
+
+class Turn(Tagged, frozen=True, tag="turn"):
+    """This seat must act. For a `give`, `hand` already holds the cards `received`."""
+
+    id: int
+    kind: Literal["play", "give"]
+    hand: Cards
+    top: Cards
+    counts: tuple[int, ...]
+    legal: Annotated[tuple[Cards, ...], Meta(min_length=1)]
+    seconds: Seconds | None
+    received: Cards = ()
+
+
+class Offer(Tagged, frozen=True, tag="offer"):
+    """This seat may close a carré out of turn. Safe to ignore."""
+
+    id: int
+    legal: Annotated[tuple[Cards, ...], Meta(min_length=1)]
+
+
+class MatchOver(Tagged, frozen=True, tag="match_over"):
+    """The final totals, by seat."""
+
+    scores: tuple[int, ...]
+
+
+class Chat(Tagged, frozen=True, tag="chat"):
+    """A line from someone at the table."""
+
+    name: str
+    text: str
+
+
+class Watchers(Tagged, frozen=True, tag="watchers"):
+    """Who is watching now."""
+
+    names: tuple[str, ...]
+
+
+class Notice(Tagged, frozen=True, tag="notice"):
+    """`code` is `late`, `idle`, `left`, `not_saving`, `saving` or `closing`."""
+
+    code: str
+
+
+class Record(Tagged, frozen=True, tag="record"):
+    """The deal and the moves of a finished round, of the `rounds` that the match had."""
+
+    round: int
+    rounds: int
+    record: RoundRecord
+
+
+class TableInfo(Struct, frozen=True):
+    """A table in a listing. `players` is empty when the server has a password."""
+
+    name: str
+    phase: Phase
+    players: tuple[str, ...]
+    people: int
+    seats: int
+    rules: Rules
+
+
+class Tables(Tagged, frozen=True, tag="tables"):
+    """Answers `probe`."""
+
+    server: str
+    versions: tuple[int, ...]
+    locked: bool
+    tables: tuple[TableInfo, ...]
+
+
+class Error(Tagged, frozen=True, tag="error", omit_defaults=True):
+    """A refusal. `message` is English for developers; `reason` refines some codes."""
+
+    code: str
+    message: str
+    reason: str | None = None
+    versions: tuple[int, ...] | None = None
+
+
+# After these the server closes the connection, and a client does not try again by itself.
+FATAL_ERRORS = frozenset(
+    {"unsupported_version", "bad_frame", "bad_password", "unknown_token", "replaced", "removed"}
+)
+
+ClientMessage = (
+    Hello
+    | Probe
+    | Join
+    | Play
+    | Start
+    | Stop
+    | Configure
+    | Remove
+    | GiveSeat
+    | Ready
+    | GetRecord
+    | Sync
+    | Say
+    | Leave
+    | Ping
+    | Pong
+)
+ServerMessage = (
+    Welcome
+    | State
+    | Turn
+    | Offer
+    | Acting
+    | Event
+    | MatchOver
+    | Chat
+    | Watchers
+    | Notice
+    | Record
+    | Tables
+    | Error
+    | Ping
+    | Pong
+)

@@ -1,0 +1,33 @@
+"""Makes other people's text safe to show: one line, no controls, and of a known width."""
+
+import unicodedata
+
+# Controls, format marks (bidi, joiners), surrogates and private use. Unassigned code points
+# stay, as they may be emoji newer than this Python.
+_INVISIBLE = {"Cc", "Cf", "Cs", "Co"}
+_MAX_MARKS = 2
+
+
+def _upsets_width(char: str) -> bool:
+    """Variation selectors, skin tones and fillers: terminals disagree on their width."""
+    code = ord(char)
+    return (
+        0xFE00 <= code <= 0xFE0F
+        or 0x1F3FB <= code <= 0x1F3FF
+        or 0xE0000 <= code <= 0xE0FFF
+        or code in (0x20E3, 0x115F, 0x1160, 0x3164, 0xFFA0)
+    )
+
+
+def clean(text: str, limit: int) -> str:
+    """At most `limit` printable characters, with single spaces."""
+    kept: list[str] = []
+    marks = _MAX_MARKS
+    for char in unicodedata.normalize("NFC", " ".join(text.split())[: 8 * limit]):
+        category = unicodedata.category(char)
+        if category in _INVISIBLE or _upsets_width(char):
+            continue
+        marks = marks + 1 if category in ("Mn", "Me") else 0
+        if marks <= _MAX_MARKS:
+            kept.append(char)
+    return " ".join("".join(kept).split())[:limit].rstrip()

@@ -1,0 +1,111 @@
+"""Frames and messages to and from bytes.
+
+Whatever a peer sends, reading it raises `BadFrame` or `BadMessage`. Anything else is our bug.
+"""
+
+from collections.abc import Iterator
+from typing import Any, get_args
+
+import msgpack
+import msgspec
+
+from president.events import Event, Tagged
+from president.protocol import limits
+from president.protocol.messages import ClientMessage, ServerMessage
+
+_HEADER = 4
+
+
+class BadFrame(Exception):
+    """The peer does not speak the protocol, and the connection cannot go on."""
+
+
+class BadMessage(Exception):
+    """A sound frame that is no valid message. The connection can go on."""
+
+
+def _by_tag(union: Any) -> dict[str, Any]:
+    return {kind.__struct_config__.tag: kind for kind in get_args(union)}
+
+
+CLIENT_TYPES = _by_tag(ClientMessage)
+SERVER_TYPES = _by_tag(ServerMessage)
+_EVENT_TAGS = tuple(_by_tag(Event))
+_pack = msgpack.Packer(unicode_errors="replace").pack
+
+
+def encode(message: Tagged | dict[str, Any]) -> bytes:
+    """A whole frame. Lone surrogates, which stdin can deliver, become question marks."""
+    body: bytes = _pack(msgspec.to_builtins(message))
+    return len(body).to_bytes(_HEADER) + body
+
+
+class FrameReader:
+    """Cuts a byte stream into maps, holding at most one unfinished frame."""
+
+    def __init__(self, max_bytes: int, max_items: int) -> None:
+        self._max_bytes = max_bytes
+        self._max_items = max_items
+        self._rest = b""
+
+    @classmethod
+    def of_client(cls) -> "FrameReader":
+        return cls(limits.CLIENT_FRAME_BYTES, limits.CLIENT_ITEMS)
+
+    @classmethod
+    def of_server(cls) -> "FrameReader":
+        return cls(limits.SERVER_FRAME_BYTES, limits.SERVER_ITEMS)
+
+    def feed(self, data: bytes | memoryview) -> Iterator[dict[str, Any]]:
+        """The frames that `data` completes. Read them all, or drop the connection."""
+        buffer, start = self._rest + data, 0
+        while len(buffer) - start >= _HEADER:
+            size = int.from_bytes(buffer[start : start + _HEADER])
+            if size > self._max_bytes:
+                raise BadFrame(f"A frame is at most {self._max_bytes} bytes, not {size}.")
+            end = start + _HEADER + size
+            if end > len(buffer):
+                break
+            yield self._unpack(buffer[start + _HEADER : end])
+            start = end
+        self._rest = buffer[start:]
+
+    def _unpack(self, body: bytes) -> dict[str, Any]:
+        try:
+            fields = msgpack.unpackb(
+                body, max_array_len=self._max_items, max_map_len=limits.CLIENT_ITEMS
+            )
+        except (ValueError, TypeError, OverflowError, msgpack.UnpackException):
+            raise BadFrame("A frame holds one msgpack map, within the size limits.") from None
+        if type(fields) is not dict or type(fields.get("type")) is not str:
+            raise BadFrame("A frame holds one msgpack map with a string `type`.")
+        return fields
+
+
+def _convert(fields: dict[str, Any], kind: Any) -> Any:
+    try:
+        return msgspec.convert(fields, kind)
+    except msgspec.ValidationError as error:
+        raise BadMessage(
+            f"Bad `{fields['type']}` message: {ascii(str(error))[1:-1]:.200}"
+        ) from None
+
+
+def client_message(fields: dict[str, Any]) -> ClientMessage:
+    kind = CLIENT_TYPES.get(fields["type"])
+    if kind is None:
+        raise BadMessage(f"Unknown message type {fields['type']!a:.40}.")
+    message: ClientMessage = _convert(fields, kind)
+    return message
+
+
+def server_message(fields: dict[str, Any]) -> ServerMessage | None:
+    """None for a type that a later server added. Such events leave a history too."""
+    kind = SERVER_TYPES.get(fields["type"])
+    if kind is None:
+        return None
+    if isinstance(history := fields.get("history"), list):
+        known = [e for e in history if not isinstance(e, dict) or e.get("type") in _EVENT_TAGS]
+        fields = fields | {"history": known}
+    message: ServerMessage = _convert(fields, kind)
+    return message

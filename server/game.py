@@ -1,0 +1,341 @@
+"""A match in progress: the one path of every move, the turn's clock, and the bots' turns.
+
+Deadlines are acted on only in `tick`. After a sleep, `restart_clocks` thus comes first.
+"""
+
+import logging
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import partial
+from math import inf
+from random import Random, SystemRandom, getrandbits
+
+from president.cards import Card
+from president.legality import IllegalPlay, UnreadableCard
+from president.match import Match
+from president.protocol.limits import REACTION_TIME
+from president.protocol.messages import Acting, MatchOver, Notice, Offer, Play, Turn
+from president.protocol.wire import encode
+from president.round import Round
+from president.server.journal import Journal
+from president.server.ports import Clock, Refusal, Thinker
+from president.server.room import Player, Room
+
+log = logging.getLogger(__name__)
+
+THINKING_TIME = 3.0
+# Pauses, as multiples of the table's pace, so that people can follow.
+AFTER_ROUND = 12.0
+AFTER_DEAL = 3.0
+AFTER_TRICK = 1.8
+AFTER_SKIP = 1.5
+WHEN_ONLY_BOTS_REMAIN = 0.4
+
+# An id is (step, seat, offer or turn). Steps are journaled, so ids survive a restart.
+_IDS_PER_STEP = 32
+
+
+@dataclass
+class Services:
+    clock: Clock
+    journal: Journal
+    thinker: Thinker
+
+
+@dataclass(eq=False)
+class _Errand:
+    """A question put to a bot. Its answer counts only while this is still the errand."""
+
+    seat: int
+    give_up_at: float
+
+
+class Game:
+    def __init__(
+        self,
+        room: Room,
+        services: Services,
+        match: Match,
+        *,
+        number: int,
+        match_id: int,
+        first_step: int,
+        changed: Callable[[], None],
+        moved: Callable[[], None],
+    ) -> None:
+        self.room = room
+        self.match = match
+        self.number = number  # 1 for a table's first match, 2 for the rematch
+        self.match_id = match_id
+        self.first_step = first_step
+        self.over = match.over
+        self._clock, self._journal, self._thinker = (
+            services.clock,
+            services.journal,
+            services.thinker,
+        )
+        self._changed = changed  # a seat's status or the phase changed
+        self._moved = moved  # `deadline` may have come nearer
+        self._step = first_step + sum(1 + len(record.moves) for record in match.records)
+        self._deal_at = self._late_at = self._bot_at = self._offers_at = inf
+        self._errand: _Errand | None = None
+        self._asked: set[int] = set()  # bots already offered this carré
+        self._ready: set[int] = set()
+
+    @property
+    def _open_round(self) -> Round | None:
+        round = self.match.round
+        return None if self.over or round is None or round.position.over else round
+
+    # The clock
+
+    def deadline(self) -> float:
+        if self._errand:
+            return self._errand.give_up_at
+        return min(self._deal_at, self._late_at, self._bot_at, self._offers_at)
+
+    def tick(self) -> None:
+        now = self._clock.time()
+        round = self._open_round
+        if round is None:
+            if now >= self._deal_at:
+                self.deal()
+        elif self._errand:
+            if now >= self._errand.give_up_at:
+                self._bot_answered(self._errand, None)
+        elif now >= self._offers_at:
+            self._offer_to_a_bot(round)
+        elif now >= min(self._bot_at, self._late_at):
+            self._ask_bot(round, round.turn)
+
+    def restart_clocks(self) -> None:
+        """Give whoever must act their whole time again."""
+        self._errand = None
+        self._asked.clear()
+        if round := self._open_round:
+            self._time_turn(round)
+            self._time_offers(round)
+        elif not self.over:
+            self._deal_at = self._clock.time() + AFTER_ROUND * self.room.settings.pace
+
+    def seat_changed(self, seat: int, fresh_time: bool) -> None:
+        """A bot took this seat, or gave it back."""
+        if self._errand and self._errand.seat == seat:
+            self._errand = None
+        if round := self._open_round:
+            if round.turn == seat and fresh_time:
+                self._time_turn(round)
+            self._time_offers(round)
+
+    def _time_turn(self, round: Round) -> None:
+        now = self._clock.time()
+        seat = self.room.seats[round.turn]
+        if seat.player is None or seat.bot_plays:
+            self._late_at, self._bot_at = inf, now + self._bot_pause(round)
+        else:
+            self._late_at, self._bot_at = now + (self.room.turn_time(seat.player) or inf), inf
+
+    def _time_offers(self, round: Round) -> None:
+        if self._offers_at == inf and round.rules.square == "anytime" and round.top:
+            self._offers_at = self._clock.time() + (REACTION_TIME if self.room.settings.pace else 0)
+
+    def _bot_pause(self, round: Round) -> float:
+        """It depends on public facts alone, so that it tells nothing about any hand."""
+        pace, position = self.room.settings.pace, round.position
+        if not pace:
+            return 0.0
+        if not any(s.person_plays and round.hands[n] for n, s in enumerate(self.room.seats)):
+            return pace * WHEN_ONLY_BOTS_REMAIN
+        moves = self.match.records[-1].moves
+        if not moves:
+            return pace * AFTER_DEAL
+        if not position.size:
+            return pace * AFTER_TRICK
+        if not moves[-1][1]:
+            return pace
+        if round.rules.square == "anytime" and position.run > 1:
+            return max(pace, REACTION_TIME * 1.1)
+        return pace * AFTER_SKIP if position.skipped >= 0 else pace
+
+    # Moves
+
+    def deal(self) -> None:
+        seed = self.room.settings.seed
+        number = len(self.match.results) + 1
+        rng = SystemRandom() if seed is None else Random(self._seed_text(f"deal {number}"))
+        deal = self.match.shuffle(rng)
+        round = self.match.start_round(deal)
+        self._journal.add_deal(self.match_id, self._step, deal)
+        self._deal_at = inf
+        self._ready.clear()
+        self._tell(round, since=0)
+
+    def play(self, player: Player, message: Play) -> None:
+        seat = player.seat
+        round = self._open_round
+        if seat is None:
+            raise Refusal("not_your_turn", "Watchers do not play.")
+        in_turn = round is not None and round.turn == seat
+        if round and not in_turn and message.id == self._id(seat, offer=True):
+            if not message.cards:
+                return
+        elif not in_turn or message.id != self._id(seat):
+            was_ours = 0 < message.id // _IDS_PER_STEP <= self._step
+            if in_turn or (was_ours and message.id % _IDS_PER_STEP // 2 == seat):
+                raise Refusal("stale_turn", "That turn is over.")
+            raise Refusal("not_your_turn", "It is not your turn.")
+        try:
+            self._apply(seat, message.cards)
+        except IllegalPlay as error:
+            raise Refusal("illegal_play", str(error), error.reason) from None
+        except UnreadableCard as error:
+            raise Refusal("illegal_play", str(error), "not_held") from None
+        self.room.seats[seat].late_turns = 0
+
+    def is_open(self, player: Player, id: int) -> bool:
+        round = self._open_round
+        return round is not None and round.turn == player.seat and id == self._id(round.turn)
+
+    def ready(self, seat: int) -> None:
+        if self._deal_at != inf:
+            self._ready.add(seat)
+            people = {n for n, s in enumerate(self.room.seats) if s.present and s.person_plays}
+            if people <= self._ready:
+                self._deal_at = self._clock.time()
+
+    def finish(self) -> None:
+        self.over = True
+        self._errand = None
+        self._deal_at = self._late_at = self._bot_at = self._offers_at = inf
+        self.room.tell_all(MatchOver(self.match.scores))
+        self._changed()
+
+    def _apply(self, seat: int, cards: Sequence[Card]) -> None:
+        """Check, apply, journal, tell: for people, bots and timeouts alike."""
+        round = self.match.round
+        assert round is not None
+        since = len(round.log)
+        self.match.play(seat, cards)
+        self._journal.add_move(self.match_id, self._step, seat, cards)
+        if cards:
+            self._offers_at = inf
+            self._asked.clear()
+        self._tell(round, since)
+
+    def _tell(self, round: Round, since: int) -> None:
+        self._step += 1
+        self._errand = None
+        closing = b""
+        if round.position.over:
+            self._late_at = self._bot_at = self._offers_at = inf
+            self.restart_clocks()
+        else:
+            self._time_turn(round)
+            self._time_offers(round)
+            closing = encode(self._acting(round))
+        frames: dict[int, bytes] = {}  # an event is encoded once, however many see it
+        for player in self.room.everyone:
+            if link := player.link:
+                for event in round.history(player.seat, since):
+                    link.send(frames.get(id(event)) or frames.setdefault(id(event), encode(event)))
+                link.send(closing)
+        if self.match.over:
+            self.finish()
+        elif not round.position.over:
+            for seat in (round.turn, *round.offers()):
+                self.prompt(seat)
+
+    # What is asked of a seat
+
+    def _id(self, seat: int, offer: bool = False) -> int:
+        return self._step * _IDS_PER_STEP + 2 * seat + offer
+
+    def _seconds_left(self) -> float | None:
+        if self._late_at == inf:
+            return None
+        return max(0.0, int((self._late_at - self._clock.time()) * 10 + 0.5) / 10)
+
+    def _acting(self, round: Round) -> Acting:
+        kind = "give" if round.position.returns else "play"
+        return Acting(round.turn, kind, self._seconds_left())
+
+    def acting(self) -> Acting | None:
+        round = self._open_round
+        return self._acting(round) if round else None
+
+    def prompt(self, seat: int) -> None:
+        """Send this seat its pending `turn` or `offer`, if it has one."""
+        round, player = self._open_round, self.room.seats[seat].player
+        if round is None or player is None or player.link is None:
+            return
+        legal = tuple(map(tuple, round.legal(seat)))
+        if seat == round.turn:
+            player.tell(
+                Turn(
+                    self._id(seat),
+                    "give" if round.position.returns else "play",
+                    tuple(round.hands[seat]),
+                    round.top,
+                    tuple(round.counts),
+                    legal,
+                    self._seconds_left(),
+                    round.received(seat),
+                )
+            )
+        elif legal:
+            player.tell(Offer(self._id(seat, offer=True), legal))
+
+    # Bots
+
+    def _seed_text(self, what: str) -> str:
+        return f"{self.room.settings.seed}/{self.room.name}/{self.number}/{what}"
+
+    def _offer_to_a_bot(self, round: Round) -> None:
+        for seat in round.offers():
+            if self.room.seats[seat].bot_plays and seat not in self._asked:
+                self._asked.add(seat)
+                self._ask_bot(round, seat)
+                return
+        self._offers_at = inf
+
+    def _ask_bot(self, round: Round, seat: int) -> None:
+        errand = self._errand = _Errand(seat, self._clock.time() + THINKING_TIME)
+        settings = self.room.settings
+        if settings.seed is None:
+            seed = getrandbits(32)
+        else:
+            seed = Random(self._seed_text(f"move {self._step - self.first_step}")).getrandbits(32)
+        self._thinker.think(
+            settings.bots, round.view(seat), seed, partial(self._bot_answered, errand)
+        )
+
+    def _bot_answered(self, errand: _Errand, cards: Sequence[Card] | None) -> None:
+        round = self._open_round
+        if errand is not self._errand or round is None:
+            return
+        self._errand = None
+        in_turn = errand.seat == round.turn
+        cards = self._legal_or_fallback(round, errand.seat, cards)
+        seat = self.room.seats[errand.seat]
+        was_late = in_turn and seat.present and not seat.bot_plays
+        seat.late_turns += was_late
+        if cards or in_turn:
+            self._apply(errand.seat, cards)
+        if was_late and seat.player:
+            seat.player.tell(Notice("idle" if seat.idle else "late"))
+            if seat.idle and not self.over:
+                self._changed()
+        self._moved()
+
+    def _legal_or_fallback(
+        self, round: Round, seat: int, cards: Sequence[Card] | None
+    ) -> Sequence[Card]:
+        legal = round.legal(seat) + ([] if seat == round.turn else [[]])
+        if cards is not None and _ranks(cards) in map(_ranks, legal):
+            return next(entry for entry in legal if _ranks(entry) == _ranks(cards))
+        log.warning("A bot failed or took too long, so a simple legal move was played for it.")
+        return legal[0]
+
+
+def _ranks(cards: Sequence[Card]) -> list[str]:
+    return sorted(card[:1] for card in cards)

@@ -1,0 +1,227 @@
+"""The thin asyncio layer: sockets, the pulse, and "journal first, then tell"."""
+
+import asyncio
+import errno
+import socket
+import sys
+import time
+from contextlib import suppress
+from typing import cast
+
+from president.protocol import limits
+from president.protocol.address import Address
+from president.protocol.messages import Error, Notice
+from president.protocol.wire import encode
+from president.server.game import Services
+from president.server.guards import Gate
+from president.server.journal import Journal
+from president.server.lobby import Lobby
+from president.server.session import Session
+from president.server.settings import Settings
+from president.server.thinkers import Thinkers
+
+_PULSE = 0.25
+_SLEEP_GAP = 2.0
+_BACKLOG = 1024
+_SPARE_FILES = 64
+_CLOSE_WITHIN = 1.0
+
+
+def _connection_limit() -> int:
+    """MAX_CONNECTIONS, or what the system allows once we have asked it for more."""
+    if sys.platform == "win32":
+        return limits.MAX_CONNECTIONS
+    import resource
+
+    wanted = limits.MAX_CONNECTIONS + _SPARE_FILES
+    soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+    if 0 <= soft < wanted:
+        with suppress(ValueError, OSError):
+            resource.setrlimit(resource.RLIMIT_NOFILE, (min(wanted, hard % 2**63), hard))
+        soft = resource.getrlimit(resource.RLIMIT_NOFILE)[0]
+        return max(1, min(limits.MAX_CONNECTIONS, soft - _SPARE_FILES))
+    return limits.MAX_CONNECTIONS
+
+
+def bind(host: str | None, port: int) -> socket.socket:
+    """One listening socket. With no host it takes IPv4 and IPv6, on the same port."""
+    if host is None:
+        if socket.has_dualstack_ipv6():
+            return socket.create_server(("", port), family=socket.AF_INET6, dualstack_ipv6=True)
+        return socket.create_server(("", port))
+    found = socket.getaddrinfo(host, port, type=socket.SOCK_STREAM)
+    family, _, _, _, address = min(found, key=lambda entry: entry[0] != socket.AF_INET)
+    return socket.create_server(address, family=family)
+
+
+class _Connection(asyncio.BufferedProtocol):
+    # Shared, as each read is handled before the next begins. Its size bounds the work that
+    # one client can cause before the others get their turn.
+    _buffer = memoryview(bytearray(4096))
+
+    def __init__(self, server: "Server", local: bool = False) -> None:
+        self._server = server
+        self._local = local
+        self._outbox: list[bytes] = []
+        self._closing = False
+
+    def connection_made(self, transport: asyncio.BaseTransport) -> None:
+        self.transport = cast(asyncio.Transport, transport)
+        address = None
+        if not self._local:
+            address = (transport.get_extra_info("peername") or ("",))[0]
+            with suppress(OSError):
+                sock = transport.get_extra_info("socket")
+                sock.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+        server = self._server
+        self.session = Session(server.lobby, server.gate, self, address)
+        if len(server.connections) >= server.max_connections:
+            self.send(encode(Error("server_full", "This server is full: try again later.")))
+            self.close()
+        server.connections.add(self)
+
+    def get_buffer(self, sizehint: int) -> memoryview:
+        return self._buffer
+
+    def buffer_updated(self, nbytes: int) -> None:
+        if not self._closing:
+            self.session.receive(self._buffer[:nbytes])
+
+    def eof_received(self) -> bool:
+        self.close()
+        return True
+
+    def connection_lost(self, exc: Exception | None) -> None:
+        self._closing = True
+        self._server.connections.discard(self)
+        self.session.ended()
+
+    def send(self, frame: bytes) -> None:
+        if not self._closing:
+            if not self._outbox:
+                self._server.wants_flush(self)
+            self._outbox.append(frame)
+
+    def close(self) -> None:
+        if not self._closing:
+            self.send(b"")
+            self._closing = True
+            self.session.ended()
+
+    def flush(self) -> None:
+        data, transport = b"".join(self._outbox), self.transport
+        self._outbox.clear()
+        if transport.is_closing():
+            return
+        transport.write(data)
+        unsent = transport.get_write_buffer_size()
+        if unsent > limits.UNSENT_BYTES:
+            transport.abort()
+        elif self._closing:
+            transport.close()
+            if unsent:
+                # Closing waits for the peer to read, which it may never do.
+                asyncio.get_running_loop().call_later(_CLOSE_WITHIN, transport.abort)
+
+
+class Server:
+    """Made inside a running loop. It opens no port until `listen`."""
+
+    def __init__(self, settings: Settings, journal: Journal, password: str | None = None) -> None:
+        self._loop = asyncio.get_running_loop()
+        self._journal = journal
+        self._saving = journal.saving
+        self._thinkers = Thinkers()
+        self._to_flush: list[_Connection] = []
+        self._flush_is_due = False
+        journal.on_write = self._flush_soon
+        self.lobby = Lobby(settings, Services(self._loop, journal, self._thinkers))
+        self.gate = Gate(password, self._loop)
+        self.connections: set[_Connection] = set()
+        self.max_connections = _connection_limit()
+        self._accepting: asyncio.Task[None] | None = None
+        self._beat = (self._loop.time(), time.time())
+        self._pulse = self._loop.call_later(_PULSE, self._check_pulses)
+
+    def listen(self, listener: socket.socket) -> Address:
+        listener.listen(_BACKLOG)
+        listener.setblocking(False)
+        self._accepting = asyncio.create_task(self._accept(listener))
+        return Address(*listener.getsockname()[:2])
+
+    async def _accept(self, listener: socket.socket) -> None:
+        # Our own loop: asyncio's logs a traceback when files run out, and on Windows it closes
+        # the listener if a client resets while being accepted.
+        with listener:
+            while True:
+                try:
+                    sock, _ = await self._loop.sock_accept(listener)
+                    await self._loop.connect_accepted_socket(lambda: _Connection(self), sock)
+                except OSError as error:
+                    starved = error.errno in (errno.EMFILE, errno.ENFILE, errno.ENOBUFS)
+                    await asyncio.sleep(0.2 if starved else 0.01)
+
+    async def connect_locally(self) -> tuple[asyncio.StreamReader, asyncio.StreamWriter]:
+        """A connection for the host's own seat, which uses no port."""
+        ours, theirs = socket.socketpair()
+        await self._loop.connect_accepted_socket(lambda: _Connection(self, local=True), ours)
+        return await asyncio.open_connection(sock=theirs)
+
+    def wants_flush(self, connection: _Connection) -> None:
+        self._to_flush.append(connection)
+        if not self._flush_is_due:
+            self._flush_soon()
+
+    def _flush_soon(self) -> None:
+        if not self._flush_is_due:
+            self._flush_is_due = True
+            self._loop.call_soon(self._flush)
+
+    def _flush(self) -> None:
+        """One commit for all the moves of this pass of the loop, then one write for each client."""
+        self._journal.commit()
+        if self._saving != self._journal.saving:
+            self._saving = self._journal.saving
+            self._tell_all(Notice("saving" if self._saving else "not_saving"))
+        self._flush_is_due = False
+        connections, self._to_flush = self._to_flush, []
+        for connection in connections:
+            connection.flush()
+
+    def _tell_all(self, notice: Notice) -> None:
+        frame = encode(notice)
+        for connection in self.connections:
+            if connection.session.player:
+                connection.send(frame)
+
+    def _check_pulses(self) -> None:
+        self._pulse = self._loop.call_later(_PULSE, self._check_pulses)
+        # Whether the monotonic clock runs through a sleep depends on the system: watch both.
+        before, self._beat = self._beat, (self._loop.time(), time.time())
+        if max(now - then for now, then in zip(self._beat, before, strict=True)) > _SLEEP_GAP:
+            for connection in self.connections:
+                connection.session.forgive()
+            for table in self.lobby.tables.values():
+                table.forgive()
+        for connection in self.connections:
+            connection.session.check_pulse()
+        if self._journal.behind:
+            self._flush_soon()
+
+    async def close(self) -> None:
+        """Tell everyone and hang up. Matches stay in the journal, ready to resume."""
+        self._pulse.cancel()
+        if self._accepting:
+            self._accepting.cancel()
+            await asyncio.wait([self._accepting])
+        self._tell_all(Notice("closing"))
+        self._flush()
+        self.lobby.freeze()
+        for connection in list(self.connections):
+            connection.close()
+        self._flush()
+        await self._thinkers.close()
+        await asyncio.sleep(0)
+        for connection in list(self.connections):
+            connection.transport.abort()
+        await asyncio.sleep(0)

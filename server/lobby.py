@@ -1,0 +1,208 @@
+"""All the tables and players of one server: tokens, names, and what is in memory."""
+
+import hashlib
+import hmac
+import secrets
+from collections.abc import Container
+from itertools import count
+
+from president.protocol import limits
+from president.protocol.messages import Error, Hello, Tables, Welcome
+from president.protocol.text import clean
+from president.server.game import Services
+from president.server.journal import SavedMatch
+from president.server.ports import Link, Refusal
+from president.server.reports import listing
+from president.server.room import BOT_NAMES, Player
+from president.server.settings import Settings
+from president.server.table import Table
+
+_RESERVED_NAMES = {name.casefold() for name in BOT_NAMES}
+
+
+def _key(token: str) -> str:
+    return hashlib.sha256(token.encode()).hexdigest()[:32]
+
+
+def _numbered(name: str, limit: int, *taken: Container[str]) -> str:
+    suffixes = (f" {number}" if number > 1 else "" for number in count(1))
+    names = (name[: limit - len(suffix)] + suffix for suffix in suffixes)
+    return next(name for name in names if not any(name.casefold() in used for used in taken))
+
+
+class Lobby:
+    def __init__(self, settings: Settings, services: Services) -> None:
+        self.settings = settings
+        self.services = services
+        self.id = services.journal.secret("id")[:16]
+        self._signing_key = services.journal.secret("signing").encode()
+        self.tables: dict[str, Table] = {}
+        # A player is known while connected or seated.
+        self._players: dict[str, Player] = {}
+        self._by_name: dict[str, Player] = {}
+        self.table_of: dict[Player, Table] = {}
+
+    # Tokens are signed, so that one with no seat is recognised without being remembered.
+
+    def _sign(self, nonce: str) -> str:
+        return nonce + hmac.new(self._signing_key, nonce.encode(), "sha256").hexdigest()[:16]
+
+    def _is_ours(self, token: str) -> bool:
+        return hmac.compare_digest(self._sign(token[:-16]).encode(), token.encode())
+
+    def local_token(self, slot: int) -> str:
+        """The token of the host (slot 0) or one of their bot files, the same after a restart."""
+        return self._sign(f"{self.services.journal.secret('local')}{slot}")
+
+    # Saved matches
+
+    def resume(self) -> None:
+        """Bring back the matches that were in memory when the server stopped."""
+        journal = self.services.journal
+        for match_id in journal.with_status("playing")[: limits.MAX_TABLES]:
+            if saved := journal.load(match_id):
+                self._restore(saved)
+
+    def shelve(self) -> None:
+        """The host wants a new match, and the old ones stay only as replays."""
+        journal = self.services.journal
+        for match_id in journal.with_status("playing", "abandoned"):
+            journal.set_status(match_id, "shelved")
+        journal.secret("local", renew=True)
+
+    def _restore(self, saved: SavedMatch) -> None:
+        name = _numbered(saved.table.name, limits.TABLE_NAME_CHARS, self.tables)
+        table = self._open_table(name, saved.table.settings)
+        table.restore(saved)
+        journal = self.services.journal
+        for seat in table.room.seats:
+            player = seat.player
+            if player is None:
+                continue
+            if player.key in self._players or journal.match_of(player.key) != saved.id:
+                seat.player = None  # they have left since, or sit elsewhere
+                continue
+            self._register(player)
+            self.table_of[player] = table
+
+    def _wake(self, key: str) -> None:
+        journal = self.services.journal
+        match_id = journal.match_of(key)
+        live = (table.game.match_id for table in self.tables.values() if table.game)
+        if match_id is None or match_id in live or not (saved := journal.load(match_id)):
+            return
+        # Friends who have started afresh under the same name are the better table to land at.
+        superseded = saved.table.name.casefold() in self.tables
+        if not (superseded and saved.status in ("over", "shelved")):
+            self._make_room()
+            self._restore(saved)
+
+    # Players
+
+    def has_seat(self, token: str) -> bool:
+        """Whether the token holds a seat. Its match is brought back into memory if need be."""
+        if not self._is_ours(token):
+            return False
+        key = _key(token)
+        if key not in self._players:
+            self._wake(key)
+        return key in self._players and self._players[key].seat is not None
+
+    def admit(self, hello: Hello, version: int, link: Link) -> Player:
+        if hello.token and not self._is_ours(hello.token):
+            raise Refusal("unknown_token", "This server did not issue that token: send none.")
+        token = hello.token or self._sign(secrets.token_hex(16))
+        player = self._players.get(_key(token))
+        if player and (older := player.link):
+            player.tell(Error("replaced", "This player has connected again from elsewhere."))
+            if player.seat is None:
+                self.dropped(player)
+                player = None
+            else:
+                player.link = None
+            older.close()
+        if player is None:
+            name = clean(hello.name, limits.NAME_CHARS) or "Player"
+            player = self._register(Player(_key(token), name, hello.bot))
+        player.link = link
+        table = self.table_of.get(player)
+        player.tell(Welcome(version, player.name, token, table and table.room.name, self.id))
+        if table:
+            table.came_back(player)
+        return player
+
+    def dropped(self, player: Player) -> None:
+        player.link = None
+        if table := self.table_of.get(player):
+            table.dropped(player)
+        else:
+            self._forget(player)
+
+    def _register(self, player: Player) -> Player:
+        player.name = _numbered(player.name, limits.NAME_CHARS, self._by_name, _RESERVED_NAMES)
+        self._players[player.key] = self._by_name[player.name.casefold()] = player
+        return player
+
+    def _released(self, player: Player) -> None:
+        del self.table_of[player]
+        if player.link is None:
+            self._forget(player)
+
+    def _forget(self, player: Player) -> None:
+        del self._players[player.key], self._by_name[player.name.casefold()]
+
+    # Tables
+
+    def join(self, player: Player, typed_name: str | None, watch: bool) -> None:
+        current = self.table_of.get(player)
+        name = clean(typed_name or "", limits.TABLE_NAME_CHARS)
+        name = name or (current.room.name if current else limits.DEFAULT_TABLE)
+        table = self.tables.get(name.casefold())
+        if current and current is table and watch == (player.seat is None):
+            current.send_state(player)
+            return
+        if current and (current is not table or watch):
+            raise Refusal("already_joined", "You are at a table already: send `leave` first.")
+        if table and table.empty and (table.phase == "over" or not table.room.players):
+            self._close_table(table)
+            table = None
+        if table is None:
+            self._make_room()
+            table = self._open_table(name, self.settings)
+        if watch:
+            table.watch(player)
+        else:
+            table.sit(player)
+        self.table_of[player] = table
+
+    def _open_table(self, name: str, settings: Settings) -> Table:
+        table = Table(name, settings, self.services, self._released, self._expired)
+        self.tables[name.casefold()] = table
+        return table
+
+    def _make_room(self) -> None:
+        if len(self.tables) >= limits.MAX_TABLES:
+            empty = [table for table in self.tables.values() if table.empty]
+            if empty:
+                self._expired(min(empty, key=lambda table: table.empty_since))
+        if len(self.tables) >= limits.MAX_TABLES:
+            raise Refusal("server_full", "This server has all the tables it can hold.")
+
+    def _expired(self, table: Table) -> None:
+        # While the disk is full, memory is the only place where a match is whole.
+        if not (table.phase == "paused" and self.services.journal.behind):
+            self._close_table(table)
+
+    def _close_table(self, table: Table) -> None:
+        del self.tables[table.room.name.casefold()]
+        table.close()
+
+    def freeze(self) -> None:
+        """The server is stopping: from here on, nothing is played, told or saved."""
+        for table in self.tables.values():
+            table.freeze()
+
+    def describe(self, locked: bool) -> Tables:
+        tables = sorted(self.tables.values(), key=lambda table: table.empty)[: limits.LISTED_TABLES]
+        listed = tuple(listing(table.room, table.phase, not locked) for table in tables)
+        return Tables(self.id, limits.VERSIONS, locked, listed)

@@ -1,0 +1,38 @@
+"""What the tables need from the outside world. Tests pass in their own."""
+
+from collections.abc import Callable, Sequence
+from typing import Protocol
+
+from president.cards import Card
+from president.view import View
+
+
+class Clock(Protocol):
+    def time(self) -> float: ...
+
+    def call_at(self, when: float, callback: Callable[[], object], /) -> object: ...
+
+
+class Link(Protocol):
+    """One connection. Frames leave only after the journal's next commit."""
+
+    def send(self, frame: bytes) -> None: ...
+
+    def close(self) -> None: ...
+
+
+# Gets the bot's cards, or None if it failed. It may be called at once, late or never.
+Answer = Callable[[Sequence[Card] | None], None]
+
+
+class Thinker(Protocol):
+    def think(self, level: str, view: View, seed: int, answer: Answer) -> None: ...
+
+
+class Refusal(Exception):
+    """A client's message cannot be granted. It is raised before anything has changed."""
+
+    def __init__(self, code: str, message: str, reason: str | None = None) -> None:
+        super().__init__(message)
+        self.code = code
+        self.reason = reason

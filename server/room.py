@@ -1,0 +1,103 @@
+"""Who is at a table: seats, the players that hold them, watchers, and how to reach them."""
+
+from dataclasses import dataclass, field
+
+from president.events import Tagged
+from president.protocol.wire import encode
+from president.server.ports import Link
+from president.server.settings import USUAL_TURN_TIME, Settings
+
+LATE_TURNS_BEFORE_IDLE = 2
+
+BOT_NAMES = tuple(
+    f"Bot {name}"
+    for name in (
+        *("Anna", "Léon", "Zoé", "Hugo", "Mila", "Noé"),
+        *("Jade", "Paul", "Rose", "Élie", "Lou", "Max"),
+    )
+)
+
+
+@dataclass(eq=False)
+class Player:
+    key: str  # a hash of the token; the token itself is never kept
+    name: str
+    is_bot: bool = False
+    link: Link | None = None
+    seat: int | None = None
+
+    def tell(self, message: Tagged) -> None:
+        if self.link:
+            self.link.send(encode(message))
+
+
+@dataclass
+class Seat:
+    """With no player, a seat is empty before the match and a bot's during it."""
+
+    player: Player | None = None
+    away_since: float = 0.0
+    covered: bool = False  # the player's grace has run out
+    late_turns: int = 0
+
+    @property
+    def present(self) -> bool:
+        return self.player is not None and self.player.link is not None
+
+    @property
+    def away(self) -> bool:
+        return self.player is not None and self.player.link is None
+
+    @property
+    def idle(self) -> bool:
+        return self.late_turns >= LATE_TURNS_BEFORE_IDLE
+
+    @property
+    def bot_plays(self) -> bool:
+        return self.player is None or self.covered or self.late_turns >= LATE_TURNS_BEFORE_IDLE
+
+    @property
+    def person_plays(self) -> bool:
+        return self.player is not None and not self.player.is_bot and not self.bot_plays
+
+
+@dataclass
+class Room:
+    name: str
+    settings: Settings
+    seats: list[Seat]
+    watchers: list[Player] = field(default_factory=list)
+    owner: int | None = None
+
+    @property
+    def players(self) -> list[Player]:
+        return [seat.player for seat in self.seats if seat.player]
+
+    @property
+    def everyone(self) -> list[Player]:
+        return self.players + self.watchers
+
+    @property
+    def names(self) -> list[str]:
+        return [s.player.name if s.player else BOT_NAMES[n] for n, s in enumerate(self.seats)]
+
+    @property
+    def deserted(self) -> bool:
+        """Watchers don't count: they never affect a match."""
+        return not any(seat.present for seat in self.seats)
+
+    def turn_time(self, player: Player) -> float | None:
+        if self.settings.turn_time is not None:
+            return self.settings.turn_time or None
+        if player.is_bot:
+            return USUAL_TURN_TIME
+        for seat in self.seats:
+            if seat.player and seat.player is not player and not seat.player.is_bot:
+                return USUAL_TURN_TIME
+        return None
+
+    def tell_all(self, message: Tagged) -> None:
+        frame = encode(message)
+        for player in self.everyone:
+            if player.link:
+                player.link.send(frame)

@@ -1,0 +1,132 @@
+"""Journal files: which one a server takes, and reading them all for replays.
+
+A server holds a lock on its file, so a second one takes the next: lan-1, lan-2 and so on.
+A file that is damaged, or from a later version, is never written to.
+"""
+
+import logging
+import sqlite3
+from collections.abc import Iterator
+from contextlib import ExitStack, closing, contextmanager
+from itertools import count
+from pathlib import Path
+
+from filelock import FileLock, Timeout
+
+from president.server.journal import VERSION, DamagedMatch, Journal, SavedMatch, read_match
+
+log = logging.getLogger(__name__)
+
+
+class _Unusable(Exception):
+    pass
+
+
+def _read_only(path: Path) -> sqlite3.Connection:
+    return sqlite3.connect(f"{path.resolve().as_uri()}?mode=ro", uri=True)
+
+
+def _latest_unfinished(path: Path) -> float:
+    """When the file's latest unfinished match began, or 0. It also vets the file."""
+    try:
+        with closing(_read_only(path)) as db:
+            version = db.execute("PRAGMA user_version").fetchone()[0]
+            if version > VERSION:
+                raise _Unusable("was written by a later version of president")
+            if db.execute("PRAGMA quick_check(1)").fetchone()[0] != "ok":
+                raise _Unusable("is damaged")
+            if not version and not db.execute("SELECT 1 FROM sqlite_master").fetchone():
+                return 0.0
+            latest = db.execute("SELECT max(started) FROM matches WHERE status = 'playing'")
+            return float(latest.fetchone()[0] or 0)
+    except (sqlite3.Error, ValueError) as error:
+        raise _Unusable(f"is damaged ({error})") from None
+
+
+def _claim(folder: Path, kind: str, locks: ExitStack) -> Path:
+    """The free file with the latest unfinished match, or else the first free one."""
+    candidates: list[tuple[float, Path]] = []
+    for path in sorted(folder.glob(f"{kind}-*.sqlite")):
+        with ExitStack() as trial:
+            if _lock(path, trial):
+                try:
+                    candidates.append((_latest_unfinished(path), path))
+                except _Unusable as error:
+                    log.warning(
+                        "%s %s. It is left untouched, and another file is used."
+                        " Move it away to silence this warning.",
+                        path,
+                        error,
+                    )
+    for _, path in sorted(candidates, key=lambda candidate: -candidate[0]):
+        if _lock(path, locks):
+            return path
+    fresh = (folder / f"{kind}-{number}.sqlite" for number in count(1))
+    return next(path for path in fresh if not path.exists() and _lock(path, locks))
+
+
+def _lock(path: Path, locks: ExitStack) -> bool:
+    try:
+        locks.enter_context(FileLock(path.with_suffix(".lock"), timeout=0))
+    except Timeout:
+        return False
+    return True
+
+
+@contextmanager
+def open_journal(data_dir: Path, kind: str) -> Iterator[Journal]:
+    """A journal for this server alone. If none can be written, one that lives in memory."""
+    with ExitStack() as stack:
+        try:
+            folder = data_dir / "journals"
+            folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+            path = _claim(folder, kind, stack)
+            path.touch(mode=0o600)
+            db = stack.enter_context(closing(sqlite3.connect(path, 0.1, isolation_level=None)))
+            # Small pages, as each table's next move dirties a page of its own.
+            db.execute("PRAGMA page_size = 1024")
+            db.execute("PRAGMA journal_mode = WAL")
+            db.execute("PRAGMA synchronous = NORMAL")
+            journal = Journal(db, str(path))
+        except (OSError, sqlite3.Error) as error:
+            log.warning(
+                "Cannot save matches in %s (%s). Play goes on unsaved. Free some disk space, or"
+                " choose another folder with --data-dir.",
+                data_dir,
+                error,
+            )
+            db = sqlite3.connect(":memory:", isolation_level=None)
+            journal = Journal(db, "memory", durable=False)
+        stack.callback(journal.close)
+        yield journal
+
+
+def saved_matches(data_dir: Path, limit: int) -> Iterator[tuple[str, SavedMatch]]:
+    """The latest matches of every journal, each with a name such as `solo-1.7`."""
+    for path in sorted((data_dir / "journals").glob("*.sqlite")):
+        try:
+            _latest_unfinished(path)
+            with closing(_read_only(path)) as db:
+                ids = db.execute("SELECT id FROM matches ORDER BY id DESC LIMIT ?", (limit,))
+                for (match_id,) in ids.fetchall():
+                    try:
+                        yield f"{path.stem}.{match_id}", read_match(db, match_id)
+                    except DamagedMatch as error:
+                        log.warning("In %s, %s.", path, error)
+        except (_Unusable, sqlite3.Error) as error:
+            log.warning("%s %s.", path, error)
+
+
+def saved_match(data_dir: Path, name: str) -> SavedMatch | None:
+    """The match that `saved_matches` gives that name to. It may raise `DamagedMatch`."""
+    stem, _, number = name.rpartition(".")
+    path = data_dir / "journals" / f"{stem}.sqlite"
+    if not (number.isdecimal() and len(number) < 10 and path.is_file()):
+        return None
+    try:
+        _latest_unfinished(path)
+        with closing(_read_only(path)) as db:
+            known = db.execute("SELECT 1 FROM matches WHERE id = ?", (int(number),)).fetchone()
+            return read_match(db, int(number)) if known else None
+    except (_Unusable, sqlite3.Error) as error:
+        raise DamagedMatch(f"{path} {error}") from None

@@ -1,0 +1,418 @@
+"""A table: people coming and going, the owner's commands, and the match between them.
+
+It has no sockets and no clock of its own. Every public method leaves it settled: the owner is
+someone who is there, the journal has the seats, and an alarm is set for the next deadline.
+"""
+
+from collections.abc import Callable
+from math import inf
+
+from msgspec import structs
+
+from president.bots import LEVELS
+from president.match import Match
+from president.protocol import limits
+from president.protocol.messages import (
+    Configure,
+    Error,
+    MatchOver,
+    Phase,
+    Play,
+    Record,
+    Watchers,
+)
+from president.rules import RulesError
+from president.server.game import Game, Services
+from president.server.journal import SavedMatch, SavedSeat, SavedTable
+from president.server.ports import Refusal
+from president.server.reports import state_for
+from president.server.room import Player, Room, Seat
+from president.server.settings import Settings
+
+WAITING_SEAT_KEPT = 60.0
+FINISHED_TABLE_KEPT = 60.0
+ABANDONED_TABLE_KEPT = 600.0
+
+
+class Table:
+    def __init__(
+        self,
+        name: str,
+        settings: Settings,
+        services: Services,
+        released: Callable[[Player], None],
+        expired: Callable[["Table"], None],
+    ) -> None:
+        self.room = Room(name, settings, [Seat() for _ in range(settings.opening_seats)])
+        self.game: Game | None = None
+        self._services = services
+        self._clock = services.clock
+        self._released = released  # this player is no longer at the table
+        self._expired = expired  # the table may leave memory
+        self._matches_played = 0
+        self._closed = False
+        self._paused = True
+        self.empty_since = self._clock.time()
+        self._housekeeping_at = self._alarm_at = inf
+
+    @property
+    def phase(self) -> Phase:
+        if self.game is None:
+            return "waiting"
+        return "over" if self.game.over else "paused" if self._paused else "playing"
+
+    @property
+    def empty(self) -> bool:
+        return self.room.deserted and not self.room.watchers
+
+    @property
+    def _running(self) -> Game | None:
+        return self.game if self.game and not self.game.over else None
+
+    # Coming and going
+
+    def sit(self, player: Player) -> None:
+        self._take_seat(player, self._free_seat())
+        start_at = self.room.settings.start_at
+        if start_at and not self.game and sum(s.present for s in self.room.seats) >= start_at:
+            self._start()
+
+    def watch(self, player: Player) -> None:
+        if len(self.room.watchers) >= limits.MAX_WATCHERS:
+            raise Refusal("table_full", "This table has all the watchers it can take.", "watchers")
+        self.room.watchers.append(player)
+        self.send_state(player)
+        self._watchers_changed()
+
+    def came_back(self, player: Player) -> None:
+        assert player.seat is not None
+        seat = self.room.seats[player.seat]
+        bot_played = seat.bot_plays
+        self.room.seats[player.seat] = Seat(player)
+        self._greet(player, fresh_time=bot_played)
+
+    def dropped(self, player: Player) -> None:
+        if player.seat is None:
+            self.leave(player)
+        else:
+            self.room.seats[player.seat].away_since = self._clock.time()
+            self._settle()
+
+    def leave(self, player: Player) -> None:
+        seat, player.seat = player.seat, None
+        self._released(player)
+        if seat is None:
+            self.room.watchers.remove(player)
+            self._watchers_changed()
+            return
+        self._services.journal.forget_token(player.key)
+        self.room.seats[seat] = Seat()
+        if game := self._running:
+            game.seat_changed(seat, fresh_time=True)
+            if not self.room.players:
+                game.finish()
+        self._settle()
+
+    def _free_seat(self) -> int:
+        room = self.room
+        free = [number for number, seat in enumerate(room.seats) if seat.player is None]
+        if self._running and (round := self._running.match.round):
+            free.sort(key=lambda number: not round.hands[number])
+        if free:
+            return free[0]
+        if self.game is None and room.settings.seats is None:
+            try:
+                room.settings.rules.for_seats(len(room.seats) + 1)
+            except RulesError:
+                pass
+            else:
+                room.seats.append(Seat())
+                return len(room.seats) - 1
+        raise Refusal("table_full", "Every seat is taken: watch, or name another table.")
+
+    def _take_seat(self, player: Player, number: int) -> None:
+        if player in self.room.watchers:
+            self.room.watchers.remove(player)
+        player.seat = number
+        self.room.seats[number] = Seat(player)
+        self._greet(player, fresh_time=True)
+
+    def _greet(self, player: Player, fresh_time: bool) -> None:
+        assert player.seat is not None
+        if self.game:
+            self.game.seat_changed(player.seat, fresh_time)
+        self._settle()
+        if self.game and self.game.over:
+            player.tell(MatchOver(self.game.match.scores))
+        elif self.game:
+            self.game.prompt(player.seat)
+
+    def _watchers_changed(self) -> None:
+        self.room.tell_all(Watchers(tuple(watcher.name for watcher in self.room.watchers)))
+        self.empty_since = self._clock.time()
+        self._plan_housekeeping()
+
+    # Playing
+
+    def play(self, player: Player, message: Play) -> None:
+        if self.game is None:
+            raise Refusal("not_your_turn", "The match has not started.")
+        self._wake_idle(player)
+        self.game.play(player, message)
+        self._set_alarm()
+
+    def sync(self, player: Player) -> None:
+        if not self._wake_idle(player):
+            self.send_state(player)
+
+    def ready(self, player: Player) -> None:
+        self._wake_idle(player)
+        if self.game and player.seat is not None:
+            self.game.ready(player.seat)
+            self._set_alarm()
+
+    def _wake_idle(self, player: Player) -> bool:
+        if self.game is None or player.seat is None or not self.room.seats[player.seat].idle:
+            return False
+        self.room.seats[player.seat].late_turns = 0
+        self.game.seat_changed(player.seat, fresh_time=True)
+        self._settle()
+        return True
+
+    def send_state(self, player: Player) -> None:
+        if player.link:
+            saving = self._services.journal.saving
+            player.tell(state_for(player.seat, self.room, self.game, self.phase, saving))
+
+    def send_record(self, player: Player, round: int) -> None:
+        if self.game is None or not self.game.over or player.seat is None:
+            raise Refusal("no_record", "Players get the record once the match is over.")
+        match = self.game.match
+        if not 1 <= round <= len(match.results):
+            raise Refusal("no_record", f"This match has {len(match.results)} finished rounds.")
+        player.tell(Record(round, len(match.results), match.records[round - 1]))
+
+    # The owner's commands
+
+    def _require_owner(self, player: Player, *, between_matches: bool = False) -> None:
+        if player.seat is None or player.seat != self.room.owner:
+            raise Refusal("not_owner", "Only the table's owner can do that.")
+        if between_matches and self._running:
+            raise Refusal("wrong_phase", "A match is in progress.")
+
+    def start(self, player: Player) -> None:
+        self._require_owner(player, between_matches=True)
+        self._start()
+
+    def stop(self, player: Player) -> None:
+        self._require_owner(player)
+        if self._running is None:
+            raise Refusal("wrong_phase", "No match is in progress.")
+        self._running.finish()
+
+    def configure(self, player: Player, change: Configure) -> None:
+        self._require_owner(player, between_matches=True)
+        room = self.room
+        given = {key: value for key, value in structs.asdict(change).items() if value is not None}
+        settings = structs.replace(room.settings, **given)
+        seats = len(room.seats) if change.seats is None else change.seats
+        try:
+            settings.rules.for_seats(seats)
+        except RulesError as error:
+            raise Refusal("bad_settings", str(error), error.code) from None
+        if settings.bots not in LEVELS:
+            raise Refusal("bad_settings", f"The bots are {', '.join(LEVELS)}.", "bots")
+        if any(seat.player for seat in room.seats[seats:]):
+            raise Refusal("bad_settings", "Someone sits in a seat that would go.", "seat_taken")
+        if self.game:
+            # The finished match keeps the seats and rules that it was played with.
+            self._reopen()
+        room.settings = structs.replace(settings, rounds=settings.rounds or None)
+        room.seats = room.seats[:seats] + [Seat() for _ in range(len(room.seats), seats)]
+        self._settle()
+
+    def remove(self, owner: Player, name: str) -> None:
+        self._require_owner(owner)
+        target = next((p for p in self.room.everyone if p.name == name and p is not owner), None)
+        if target is None:
+            raise Refusal("no_such_player", "Nobody else at this table has that name.")
+        target.tell(Error("removed", "The table's owner removed you."))
+        link = target.link
+        self.leave(target)
+        if link:
+            link.close()
+
+    def give_seat(self, owner: Player, number: int, name: str) -> None:
+        self._require_owner(owner)
+        heir = next((watcher for watcher in self.room.watchers if watcher.name == name), None)
+        if heir is None:
+            raise Refusal("no_such_player", "No watcher has that name.")
+        seat = self.room.seats[number] if number < len(self.room.seats) else Seat()
+        if seat.player is None or seat.present:
+            raise Refusal("seat_not_held", "Only the seat of a player who is away can be given.")
+        seat.player.seat = None
+        self._released(seat.player)
+        self._services.journal.forget_token(seat.player.key)
+        self._take_seat(heir, number)
+
+    # Starting, saving and restoring
+
+    def _reopen(self) -> None:
+        assert self.game is not None
+        self._matches_played = self.game.number
+        self.game = None
+
+    def _start(self) -> None:
+        room, journal = self.room, self._services.journal
+        if self.game:
+            self._reopen()
+        for seat in room.seats:
+            seat.late_turns = 0
+        match = Match(room.settings.rules, len(room.seats), room.settings.rounds)
+        match_id, first_step = journal.new_match()
+        self.game = self._new_game(match, self._matches_played + 1, match_id, first_step)
+        self._settle()
+        self.game.deal()
+        self._set_alarm()
+
+    def _new_game(self, match: Match, number: int, match_id: int, first_step: int) -> Game:
+        return Game(
+            self.room,
+            self._services,
+            match,
+            number=number,
+            match_id=match_id,
+            first_step=first_step,
+            changed=self._settle,
+            moved=self._set_alarm,
+        )
+
+    def restore(self, saved: SavedMatch) -> None:
+        """Take up a saved match, paused until one of its players is back."""
+        table = saved.table
+        self.room.owner = table.owner
+        self.room.seats = [
+            Seat(Player(seat.key, seat.name, seat.is_bot, seat=number)) if seat.key else Seat()
+            for number, seat in enumerate(table.seats)
+        ]
+        self.game = self._new_game(saved.match, table.number, saved.id, table.first_step)
+        self.game.over |= saved.status == "over"
+        self._plan_housekeeping()
+
+    def _save(self, game: Game) -> None:
+        seats = tuple(
+            SavedSeat(name, seat.player.key, seat.player.is_bot) if seat.player else SavedSeat(name)
+            for name, seat in zip(self.room.names, self.room.seats, strict=True)
+        )
+        room = self.room
+        table = SavedTable(
+            room.name, room.settings, seats, room.owner, game.number, game.first_step
+        )
+        self._services.journal.save_table(game.match_id, table, over=game.over)
+
+    def freeze(self) -> None:
+        self._closed = True
+        if self.game:
+            self.game.restart_clocks()
+        for player in self.room.everyone:
+            player.link = None
+
+    def close(self) -> None:
+        """Leave memory. A started match stays in the journal, where a token can wake it."""
+        self._closed = True
+        if self._running:
+            self._services.journal.set_status(self._running.match_id, "abandoned")
+        for player in self.room.everyone:
+            self._released(player)
+
+    # Time
+
+    def forgive(self) -> None:
+        """After a pause or the host's sleep, nobody has lost any time."""
+        self.empty_since = now = self._clock.time()
+        for seat in self.room.seats:
+            seat.away_since = now
+        if self.game:
+            self.game.restart_clocks()
+        self._plan_housekeeping()
+
+    def _settle(self) -> None:
+        room = self.room
+        was_paused, self._paused = self._paused, room.deserted
+        if was_paused != self._paused:
+            self.forgive()
+        self._choose_owner()
+        if self.game:
+            self._save(self.game)
+        for player in room.everyone:
+            self.send_state(player)
+        self._plan_housekeeping()
+
+    def _choose_owner(self) -> None:
+        def claim(seat: Seat) -> int:
+            if seat.player is None or seat.covered:
+                return 0
+            return 1 if seat.player.is_bot else 2
+
+        seats, owner = self.room.seats, self.room.owner
+        present = [number for number, seat in enumerate(seats) if seat.present]
+        heir = max(present, key=lambda number: claim(seats[number]), default=None)
+        vacant = owner is None or owner >= len(seats) or seats[owner].player is None
+        if vacant or (heir is not None and claim(seats[heir]) > claim(seats[owner or 0])):
+            self.room.owner = heir
+
+    def _seat_deadline(self, seat: Seat) -> float:
+        if not seat.away:
+            return inf
+        grace = self.room.settings.grace
+        if not seat.covered:
+            return inf if self._paused else seat.away_since + grace
+        return inf if self.game else seat.away_since + grace + WAITING_SEAT_KEPT
+
+    def _expiry(self) -> float:
+        if not self.empty:
+            return inf
+        if not self.room.players:
+            return self.empty_since
+        return self.empty_since + (ABANDONED_TABLE_KEPT if self._running else FINISHED_TABLE_KEPT)
+
+    def _plan_housekeeping(self) -> None:
+        self._housekeeping_at = min(self._expiry(), *map(self._seat_deadline, self.room.seats))
+        self._set_alarm()
+
+    def _set_alarm(self) -> None:
+        # An early alarm is left to ring for nothing: that is cheaper than moving it every turn.
+        when = self._housekeeping_at
+        if self.game and not self._paused:
+            when = min(when, self.game.deadline())
+        if when < self._alarm_at:
+            self._alarm_at = when
+            self._clock.call_at(when, lambda: self._ring(when))
+
+    def _ring(self, when: float) -> None:
+        if self._closed or when != self._alarm_at:
+            return
+        self._alarm_at = inf
+        if self._clock.time() >= self._housekeeping_at:
+            self._keep_house()
+        if self.game and not self._paused:
+            self.game.tick()
+        if not self._closed:
+            self._set_alarm()
+
+    def _keep_house(self) -> None:
+        now = self._clock.time()
+        if now >= self._expiry():
+            self.empty_since = now
+            self._expired(self)
+        for number, seat in enumerate(self.room.seats):
+            if self._closed or seat.player is None or now < self._seat_deadline(seat):
+                continue
+            if seat.covered:
+                self.leave(seat.player)
+                continue
+            seat.covered = True
+            if self.game:
+                self.game.seat_changed(number, fresh_time=True)
+            self._settle()
+        self._plan_housekeeping()
