@@ -1,8 +1,9 @@
 """Turns cards into a legal move, or says which rule they break."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 
-from president.cards import JOKER_RANK, RANK_OF, Card, pack, without
+from president.cards import JOKER_RANK, RANK_OF, Card, pack
 from president.moves import MAX_PLAY, PASS, Move, boss_rank, gift_of, play_of
 from president.position import Position
 
@@ -49,8 +50,9 @@ def check(position: Position, seat: int, hand: Sequence[Card], cards: Sequence[C
     in_turn = seat == position.turn
     if not in_turn and not (cards and position.closing(seat)):
         raise IllegalPlay("not_your_turn")
-    if cards and len(without(hand, cards)) != len(hand) - len(cards):
-        raise IllegalPlay("not_held")
+    for card in cards:
+        if hand.count(card) < cards.count(card):
+            raise IllegalPlay("not_held")
     if position.returns:
         if len(cards) != position.returns[0].size:
             raise IllegalPlay("gift_size", position.returns[0].size)
@@ -59,7 +61,7 @@ def check(position: Position, seat: int, hand: Sequence[Card], cards: Sequence[C
         if not position.size:
             raise IllegalPlay("must_lead")
         return PASS
-    move = _as_play(cards, position.reversed)
+    move = _as_play(tuple(cards), position.reversed)
     if move in (position.legal() if in_turn else position.closing(seat)):
         return move
     if not in_turn:
@@ -71,7 +73,8 @@ def check(position: Position, seat: int, hand: Sequence[Card], cards: Sequence[C
     raise IllegalPlay("must_beat" if move.rank == position.rank else "too_low")
 
 
-def _as_play(cards: Sequence[Card], reversed: bool) -> Move:
+@lru_cache(maxsize=4096)
+def _as_play(cards: tuple[Card, ...], reversed: bool) -> Move:
     ranks = [rank for card in cards if (rank := RANK_OF[card]) != JOKER_RANK]
     if ranks and ranks.count(ranks[0]) != len(ranks):
         raise IllegalPlay("mixed_ranks")
@@ -82,4 +85,4 @@ def _as_play(cards: Sequence[Card], reversed: bool) -> Move:
 
 def move_of(cards: Sequence[Card], reversed: bool) -> Move:
     """The play or pass that these cards make, wherever they come from."""
-    return _as_play(cards, reversed) if cards else PASS
+    return _as_play(tuple(cards), reversed) if cards else PASS

@@ -82,6 +82,19 @@ def spell(move: Move, hand: Sequence[Card]) -> list[Card]:
     ]
 
 
+def spell_all(moves: Moves, hand: list[Card]) -> list[list[Card]]:
+    """`spell` for each move, with a short cut for the usual ones."""
+    find = "".join(hand).find  # no suit is written like a rank
+    spelled = []
+    for move in moves:
+        if move.size and not move.jokers:
+            first = find(RANKS[move.rank]) >> 1
+            spelled.append(hand[first : first + move.size])
+        else:
+            spelled.append(spell(move, hand) if move.packed else [])
+    return spelled
+
+
 def gifts(hand: int, size: int) -> Moves:
     choices = sorted(
         set(combinations(ranks_in(hand), size)), key=lambda ranks: (ranks.count(JOKER_RANK), ranks)

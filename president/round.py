@@ -16,7 +16,7 @@ from president.events import (
     TrickOver,
 )
 from president.legality import check
-from president.moves import spell
+from president.moves import spell_all
 from president.position import Position
 from president.roles import Role, Trade, roles_for, trades
 from president.rules import Rules
@@ -53,6 +53,8 @@ class Round:
             for seat, hand in enumerate(self.hands)
         ]
         self.log.append((WATCHERS, Dealt(number, leader, (), counts)))
+        self._public: list[Event] = []
+        self._private: dict[int | None, list[Event]] = {}
         self._received: dict[int, tuple[Card, ...]] = {}
         for trade in trades(self.roles):
             weakest = self.hands[trade.high][: trade.size]
@@ -81,6 +83,8 @@ class Round:
         # A hand is replaced, never changed in place, so twins can share it.
         twin.hands = self.hands[:]
         twin.log = self.log[:]
+        twin._public = self._public[:]
+        twin._private = {}
         twin._received = dict(self._received)
         twin.position = self.position.copy()
         return twin
@@ -94,9 +98,8 @@ class Round:
         position = self.position
         if position.over:
             return []
-        hand = self.hands[seat]
         moves = position.legal() if seat == position.turn else position.closing(seat)
-        return [spell(move, hand) for move in moves]
+        return spell_all(moves, self.hands[seat])
 
     def play(self, seat: int, cards: Sequence[Card]) -> None:
         """Play, pass or give. `IllegalPlay` and `UnreadableCard` leave the round unchanged."""
@@ -108,33 +111,43 @@ class Round:
             return
         was_reversed = position.reversed
         position.play(move, seat)
-        log = self.log
+        announce = self._announce
         if not cards:
-            log.append((EVERYONE, Played(seat, ())))
+            announce(Played(seat, ()))
         else:
-            self.top = tuple(sort_cards(cards))
+            self.top = tuple(sort_cards(cards) if move.size > 1 else cards)
             self.hands[seat] = without(self.hands[seat], cards)
-            log.append((EVERYONE, Played(seat, self.top)))
+            announce(Played(seat, self.top))
             if position.reversed != was_reversed:
-                log.append((EVERYONE, Revolution(position.reversed)))
+                announce(Revolution(position.reversed))
             if not self.hands[seat]:
-                log.append((EVERYONE, Out(seat, seat in position.demoted)))
+                announce(Out(seat, seat in position.demoted))
             if position.skipped >= 0:
-                log.append((EVERYONE, Skipped(position.skipped)))
+                announce(Skipped(position.skipped))
         if position.over:
             scores = tuple(score + position.points(s) for s, score in enumerate(self.scores))
             self.result = RoundOver(position.order, roles_for(position.order), scores)
-            log.append((EVERYONE, self.result))
+            announce(self.result)
         elif not position.size:
             self.top = ()
-            log.append((EVERYONE, TrickOver(position.turn)))
+            announce(TrickOver(position.turn))
+
+    def _announce(self, event: Event) -> None:
+        self.log.append((EVERYONE, event))
+        self._public.append(event)
 
     def history(self, seat: int | None, since: int = 0) -> list[Event]:
         """The events from `log[since]` on that a seat, or a watcher (None), may see.
 
         This is the one filter on events: messages, bots and hints all get theirs from here.
         """
-        return [event for to, event in self.log[since:] if to in (EVERYONE, seat)]
+        if since or not self._public:
+            return [event for to, event in self.log[since:] if to in (EVERYONE, seat)]
+        # Each turn asks for a whole history, so the filtering is done once: every private
+        # event comes before the first play.
+        if seat not in self._private:
+            self._private[seat] = [event for to, event in self.log if to == seat]
+        return self._private[seat] + self._public
 
     def view(self, seat: int, seconds: float | None = None) -> View:
         """All that `seat` may know."""

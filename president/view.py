@@ -27,17 +27,17 @@ def public_position(rules: Rules, history: Sequence[Event]) -> Position:
     """Where a round's history leads. Its `hands` only tell whether a seat holds cards."""
     dealt = history[0]
     assert isinstance(dealt, Dealt)
-    plays = [event for event in history if isinstance(event, Played)]
-    hands = [0] * len(dealt.counts)
     counts = list(dealt.counts)
-    for play in plays:
-        if play.cards:
-            hands[play.seat] += pack(play.cards)
-            counts[play.seat] -= len(play.cards)
-    hands = [hand + _UNKNOWN_CARDS * (count > 0) for hand, count in zip(hands, counts, strict=True)]
-    position = Position(rules, hands, dealt.leader)
-    for play in plays:
-        position.play(move_of(play.cards, position.reversed), play.seat)
+    position = Position(rules, [_UNKNOWN_CARDS if count else 0 for count in counts], dealt.leader)
+    for event in history:
+        if isinstance(event, Played):
+            seat, move = event.seat, PASS
+            if event.cards:
+                move = move_of(event.cards, position.reversed)
+                counts[seat] -= move.size
+                if not counts[seat]:
+                    position.hands[seat] = move.packed
+            position.play(move, seat)
     return position
 
 
@@ -80,7 +80,8 @@ class View:
         """`legal`, entry for entry, as the simulator's moves."""
         if self.kind == "give":
             return [gift_of(pack(cards)) for cards in self.legal]
-        return [move_of(cards, self.reversed) for cards in self.legal]
+        reversed = self.reversed
+        return [move_of(cards, reversed) for cards in self.legal]
 
     @property
     def reversed(self) -> bool:
