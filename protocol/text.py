@@ -6,6 +6,8 @@ import unicodedata
 # stay, as they may be emoji newer than this Python.
 _INVISIBLE = {"Cc", "Cf", "Cs", "Co"}
 _MAX_MARKS = 2
+# A flag is two of these, drawn in anything from one to four columns. It becomes "FR".
+_FLAG_LETTERS = range(0x1F1E6, 0x1F200)
 
 
 def _upsets_width(char: str) -> bool:
@@ -27,6 +29,8 @@ def clean(text: str, limit: int) -> str:
         category = unicodedata.category(char)
         if category in _INVISIBLE or _upsets_width(char):
             continue
+        if ord(char) in _FLAG_LETTERS:
+            char = chr(ord("A") + _FLAG_LETTERS.index(ord(char)))
         marks = marks + 1 if category in ("Mn", "Me") else 0
         if marks <= _MAX_MARKS:
             kept.append(char)

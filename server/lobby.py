@@ -126,7 +126,8 @@ class Lobby:
             player = self._register(Player(_key(token), name, hello.bot))
         player.link = link
         table = self.table_of.get(player)
-        player.tell(Welcome(version, player.name, token, table and table.room.name, self.id))
+        table_name = table.room.name if table else None
+        player.tell(Welcome(version, player.name, token, table_name, self.id))
         if table:
             table.came_back(player)
         return player

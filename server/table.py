@@ -49,7 +49,7 @@ class Table:
         self._clock = services.clock
         self._released = released  # this player is no longer at the table
         self._expired = expired  # the table may leave memory
-        self._matches_played = 0
+        self._previous: Game | None = None
         self._closed = False
         self._paused = True
         self.empty_since = self._clock.time()
@@ -185,9 +185,10 @@ class Table:
             player.tell(state_for(player.seat, self.room, self.game, self.phase, saving))
 
     def send_record(self, player: Player, round: int) -> None:
-        if self.game is None or not self.game.over or player.seat is None:
+        game = self.game if self.game and self.game.over else self._previous
+        if game is None or player.seat is None:
             raise Refusal("no_record", "Players get the record once the match is over.")
-        match = self.game.match
+        match = game.match
         if not 1 <= round <= len(match.results):
             raise Refusal("no_record", f"This match has {len(match.results)} finished rounds.")
         player.tell(Record(round, len(match.results), match.records[round - 1]))
@@ -258,9 +259,7 @@ class Table:
     # Starting, saving and restoring
 
     def _reopen(self) -> None:
-        assert self.game is not None
-        self._matches_played = self.game.number
-        self.game = None
+        self._previous, self.game = self.game, None
 
     def _start(self) -> None:
         room, journal = self.room, self._services.journal
@@ -270,7 +269,8 @@ class Table:
             seat.late_turns = 0
         match = Match(room.settings.rules, len(room.seats), room.settings.rounds)
         match_id, first_step = journal.new_match()
-        self.game = self._new_game(match, self._matches_played + 1, match_id, first_step)
+        number = self._previous.number + 1 if self._previous else 1
+        self.game = self._new_game(match, number, match_id, first_step)
         self._settle()
         self.game.deal()
         self._set_alarm()

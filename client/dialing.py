@@ -1,0 +1,109 @@
+"""Opens TCP connections to a host that may have several addresses, or a new one."""
+
+import asyncio
+import ipaddress
+import socket
+import struct
+from collections.abc import AsyncIterator, Iterable, Iterator
+from contextlib import aclosing, asynccontextmanager, suppress
+
+from president.protocol.address import Address
+
+Streams = tuple[asyncio.StreamReader, asyncio.StreamWriter]
+
+CONNECT_WITHIN = 4.0
+# The system resends a lost SYN after 1 s, then 3 s: a fresh attempt finds the network sooner.
+_FRESH_ATTEMPT_EVERY = 0.5
+_MAX_ADDRESSES = 8
+
+
+def backoff() -> Iterator[float]:
+    """Waits between attempts, sized for a LAN, where the host is seldom gone for long."""
+    yield from (0.05, 0.1, 0.2)
+    while True:
+        yield 0.4
+
+
+def hang_up(writer: asyncio.StreamWriter) -> None:
+    """Close, and discard what is unsent: a stale `hello` could replace our next connection."""
+    with suppress(OSError):
+        sock = writer.get_extra_info("socket")
+        sock.setsockopt(socket.SOL_SOCKET, socket.SO_LINGER, struct.pack("ii", 1, 0))
+    writer.transport.abort()
+
+
+def _is_loopback(host: str) -> bool:
+    try:
+        address = ipaddress.ip_address(host)
+    except ValueError:
+        return host == "localhost"
+    return address.is_loopback or address.is_unspecified
+
+
+class Dialer:
+    def __init__(self, addresses: Iterable[Address], *, use_mdns: bool = True) -> None:
+        self.addresses = list(addresses)[:_MAX_ADDRESSES]  # the last that worked comes first
+        self._use_mdns = use_mdns
+
+    async def dial(self) -> Streams:
+        """The first connection that any address accepts, or OSError."""
+        attempts: dict[asyncio.Task[Streams], Address] = {}
+        winner = None
+        try:
+            async with asyncio.timeout(CONNECT_WITHIN):
+                while winner is None:
+                    for address in self.addresses:
+                        attempts[asyncio.create_task(asyncio.open_connection(*address))] = address
+                    winner = await _first_success(list(attempts), _FRESH_ATTEMPT_EVERY)
+            self._prefer([attempts.pop(winner)])
+            return winner.result()
+        finally:
+            for attempt in attempts:
+                attempt.cancel()
+                attempt.add_done_callback(_discard)
+
+    def _prefer(self, addresses: Iterable[Address]) -> None:
+        self.addresses = list(dict.fromkeys([*addresses, *self.addresses]))[:_MAX_ADDRESSES]
+
+    @asynccontextmanager
+    async def searching_for(self, server_id: str) -> AsyncIterator[None]:
+        """Meanwhile, learn any new address that this server announces."""
+        on_lan = self._use_mdns and not all(_is_loopback(a.host) for a in self.addresses)
+        search = asyncio.create_task(self._search(server_id)) if on_lan and server_id else None
+        try:
+            yield
+        finally:
+            if search:
+                search.cancel()
+
+    async def _search(self, server_id: str) -> None:
+        await asyncio.sleep(1)  # most drops are over by then
+        from president.client.discovery import watch_lan
+
+        async with aclosing(watch_lan()) as listings:
+            async for hosts in listings:
+                self._prefer(host.address for host in hosts if host.info.server == server_id)
+
+
+async def _first_success(
+    attempts: list[asyncio.Task[Streams]], patience: float
+) -> asyncio.Task[Streams] | None:
+    """None if some are still trying after `patience`. If all have failed, the last one's error."""
+    with suppress(TimeoutError):
+        async with asyncio.timeout(patience):
+            while not any(task.done() and not task.exception() for task in attempts):
+                pending = [task for task in attempts if not task.done()]
+                if not pending:
+                    break
+                await asyncio.wait(pending, return_when=asyncio.FIRST_COMPLETED)
+    for task in attempts:
+        if task.done() and not task.exception():
+            return task
+    if all(task.done() for task in attempts):
+        attempts[-1].result()
+    return None
+
+
+def _discard(attempt: asyncio.Task[Streams]) -> None:
+    if not attempt.cancelled() and not attempt.exception():
+        attempt.result()[1].transport.abort()

@@ -1,0 +1,113 @@
+"""Finds games on the LAN. mDNS gives addresses; only a server that answers a probe is listed."""
+
+import asyncio
+from collections.abc import AsyncGenerator, Iterable
+from contextlib import aclosing, suppress
+from typing import Any, NamedTuple
+
+from msgspec import structs
+
+from president.client.dialing import Dialer, hang_up
+from president.client.link import ConnectionEnded, Wire
+from president.protocol import limits
+from president.protocol.address import SERVICE_TYPE, Address
+from president.protocol.messages import Probe, Tables
+from president.protocol.text import clean
+
+_PROBE_WITHIN = 2.0
+_REFRESH_EVERY = 1.0
+# A browser asks less and less often, and is deaf to interfaces that appear after it starts.
+_RESTART_EVERY = 4.0
+_MAX_HOSTS = 32
+
+
+class Host(NamedTuple):
+    address: Address
+    info: Tables
+
+
+async def probe(addresses: Iterable[Address]) -> Host | None:
+    """What the server at any of these addresses is hosting, with its text cleaned."""
+    dialer = Dialer(addresses)
+    with suppress(OSError, ConnectionEnded):
+        async with asyncio.timeout(_PROBE_WITHIN):
+            wire = Wire(await dialer.dial())
+            try:
+                wire.send(Probe())
+                info = await wire.receive()
+            finally:
+                hang_up(wire.writer)
+            if isinstance(info, Tables):
+                return Host(dialer.addresses[0], _cleaned(info))
+    return None
+
+
+def _cleaned(info: Tables) -> Tables:
+    tables = tuple(
+        structs.replace(
+            table,
+            name=clean(table.name, limits.TABLE_NAME_CHARS),
+            players=tuple(clean(name, limits.NAME_CHARS) for name in table.players[:12]),
+        )
+        for table in info.tables[: limits.LISTED_TABLES]
+    )
+    return structs.replace(info, tables=tables)
+
+
+async def watch_lan() -> AsyncGenerator[list[Host]]:
+    """The live hosts, again about every second. Where mDNS cannot run, there are none."""
+    await asyncio.to_thread(__import__, "zeroconf.asyncio")
+    from zeroconf import Error
+
+    known: dict[str, list[Address]] = {}
+    while True:
+        try:
+            async with aclosing(_browse(known)) as listings:
+                async for hosts in listings:
+                    yield hosts
+        except (OSError, RuntimeError, Error):
+            yield []
+            await asyncio.sleep(_RESTART_EVERY)
+
+
+async def _browse(known: dict[str, list[Address]]) -> AsyncGenerator[list[Host]]:
+    from zeroconf.asyncio import AsyncServiceBrowser, AsyncServiceInfo, AsyncZeroconf
+
+    names = set(known)
+    news = asyncio.Event()
+
+    def heard(name: str, **_: Any) -> None:
+        if len(names) < _MAX_HOSTS and name.endswith(SERVICE_TYPE):
+            names.add(name)
+            news.set()
+
+    async def look_up(name: str) -> Host | None:
+        info = AsyncServiceInfo(SERVICE_TYPE, name)
+        if await info.async_request(mdns.zeroconf, 700) and info.port:
+            known[name] = [Address(host, info.port) for host in info.parsed_scoped_addresses()]
+        host = await probe(known[name]) if known.get(name) else None
+        if host is None:
+            known.pop(name, None)
+        return host
+
+    clock = asyncio.get_running_loop().time
+    restart_at = clock() + _RESTART_EVERY
+    async with AsyncZeroconf() as mdns, AsyncServiceBrowser(mdns.zeroconf, SERVICE_TYPE, [heard]):
+        while clock() < restart_at:
+            with suppress(TimeoutError):
+                await asyncio.wait_for(news.wait(), _REFRESH_EVERY)
+            news.clear()
+            hosts = await asyncio.gather(*map(look_up, sorted(names)))
+            yield list({host.info.server: host for host in hosts if host}.values())
+
+
+async def find_hosts(patience: float = 4.0) -> list[Host]:
+    """The live hosts, as soon as the list has settled, or none after `patience` seconds."""
+    found: list[Host] = []
+    with suppress(TimeoutError):
+        async with asyncio.timeout(patience), aclosing(watch_lan()) as listings:
+            async for hosts in listings:
+                settled, found = found and len(hosts) == len(found), hosts
+                if settled:
+                    break
+    return found

@@ -1,0 +1,252 @@
+"""The table as one client knows it, kept up to date from the server's messages.
+
+Nothing from a server is trusted: its text is cleaned, and a message that does not fit the
+table raises `ConnectionEnded` before any face can trip over it.
+"""
+
+import time
+from collections.abc import Sequence
+
+from msgspec import structs
+
+from president.cards import Card, sort_cards, without
+from president.client.link import ConnectionEnded
+from president.events import (
+    Dealt,
+    Event,
+    Exchanged,
+    Out,
+    Played,
+    Revolution,
+    RoundOver,
+    Skipped,
+    Tagged,
+    TrickOver,
+)
+from president.legality import IllegalPlay, move_of
+from president.protocol import limits
+from president.protocol import messages as m
+from president.protocol.text import clean
+from president.roles import Role, trades
+from president.rules import MIN_SEATS, Rules
+from president.view import Kind, View
+
+_MAX_HAND = 32
+_NO_TABLE = m.State("", None, "waiting", 0, Rules(), (), (), (), ())
+
+
+def _require(fits: bool) -> None:
+    if not fits:
+        raise ConnectionEnded("bad_server", "The server sent a game that makes no sense.")
+
+
+def _name(text: str) -> str:
+    return clean(text, limits.NAME_CHARS)
+
+
+class TableModel:
+    def __init__(self) -> None:
+        self.name = ""
+        self.state = _NO_TABLE  # the latest `state`; what moves on since is kept below
+        self.phase: m.Phase = "waiting"
+        self.round = 0
+        self.hand: list[Card] = []
+        self.top: tuple[Card, ...] = ()
+        self.counts: list[int] = []
+        self.roles: list[Role | None] = []
+        self.scores: list[int] = []
+        self.history: list[Event] = []
+        self.sheet: list[tuple[int, ...]] = []
+        self.acting: m.Acting | None = None
+        self.turn: m.Turn | None = None
+        self.offer: m.Offer | None = None
+        self._deadline: float | None = None
+
+    @property
+    def seat(self) -> int | None:
+        return self.state.seat
+
+    @property
+    def names(self) -> list[str]:
+        return [player.name for player in self.state.players]
+
+    @property
+    def is_owner(self) -> bool:
+        return self.seat is not None and self.seat == self.state.owner
+
+    @property
+    def in_match(self) -> bool:
+        return self.phase in ("playing", "paused")
+
+    @property
+    def result(self) -> RoundOver | None:
+        """The ranking, between the end of a round and the next deal."""
+        last = self.history[-1] if self.history else None
+        return last if isinstance(last, RoundOver) else None
+
+    @property
+    def reversed(self) -> bool:
+        return sum(isinstance(event, Revolution) for event in self.history) % 2 == 1
+
+    @property
+    def seconds(self) -> float | None:
+        """The time left to whoever must act."""
+        return None if self._deadline is None else max(0.0, self._deadline - time.monotonic())
+
+    @property
+    def rules(self) -> Rules:
+        rules = self.state.rules
+        return rules if rules.decks or not self.history else rules.for_seats(len(self.counts))
+
+    def view(self) -> View:
+        """This seat's view, as a bot gets it."""
+        if self.seat is None or not self.history:
+            raise ValueError("There is a view only for a seated player, once cards are dealt.")
+        kind: Kind = "wait"
+        legal: Sequence[Sequence[Card]] = ()
+        if self.turn:
+            kind, legal = self.turn.kind, self.turn.legal
+        elif self.offer:
+            kind, legal = "offer", (*self.offer.legal, ())
+        return View(
+            seat=self.seat,
+            kind=kind,
+            hand=self.hand[:],
+            top=list(self.top),
+            legal=[list(cards) for cards in legal],
+            counts=self.counts[:],
+            roles=tuple(self.roles),
+            scores=tuple(self.scores),
+            round=self.round,
+            rules=self.rules,
+            history=self.history[:],
+            received=self.turn.received if self.turn else (),
+            seconds=self.seconds if self.turn else None,
+        )
+
+    def apply(self, message: Tagged) -> Tagged:
+        """Take a message in, and return it with its text cleaned."""
+        match message:
+            case m.Welcome():
+                self.name = _name(message.name)
+                self.turn = self.offer = None
+            case m.State():
+                return self._load(message)
+            case m.Turn():
+                self._check_prompt(message.hand, message.legal)
+                _require(len(message.counts) == len(self.counts))
+                if message.kind == "give":
+                    _require(any(trade.high == self.seat for trade in trades(self.roles)))
+                self.turn, self.offer = message, None
+                self.hand, self.counts = sort_cards(message.hand), list(message.counts)
+                self._act(m.Acting(self.seat or 0, message.kind, message.seconds))
+            case m.Offer():
+                self._check_prompt(self.hand, message.legal)
+                self.offer = message
+            case m.Acting():
+                self._act(message)
+            case m.MatchOver():
+                _require(len(message.scores) == len(self.scores))
+                self.phase, self.scores = "over", list(message.scores)
+                self._end_turn()
+            case m.Chat(name, text):
+                return m.Chat(_name(name), clean(text, limits.CHAT_CHARS))
+            case m.Watchers(names):
+                self.state = structs.replace(self.state, watchers=tuple(map(_name, names)))
+            case m.Error():
+                return structs.replace(message, message=clean(message.message, 300))
+            case m.Notice("saving" | "not_saving" as code):
+                self.state = structs.replace(self.state, saving=code == "saving")
+            case _ if isinstance(message, Event):
+                self._happen(message)
+        return message
+
+    def _load(self, state: m.State) -> m.State:
+        seats = len(state.players)
+        _require(all(s is None or s < seats for s in (state.seat, state.owner)))
+        _require(all(sorted(order) == list(range(seats)) for order in state.sheet))
+        _require(len(state.hand) <= _MAX_HAND)
+        self.state = state = structs.replace(
+            state,
+            table=clean(state.table, limits.TABLE_NAME_CHARS),
+            players=tuple(structs.replace(p, name=_name(p.name)) for p in state.players),
+            watchers=tuple(map(_name, state.watchers)),
+            bots=_name(state.bots),
+        )
+        turn, offer = self.turn, self.offer
+        self.history, self.top = [], ()
+        self.counts = [player.cards for player in state.players]
+        self.roles = [player.role for player in state.players]
+        for event in state.history:
+            self._happen(event)
+        self.phase, self.round = state.phase, state.round
+        self.scores = [player.score for player in state.players]
+        self.sheet = list(state.sheet)
+        self.hand = sort_cards(state.hand)
+        self._end_turn()
+        if state.acting:
+            self._act(state.acting)
+        # `state` does not repeat a pending turn, and does not end it.
+        if self.history and self.seat is not None and self.in_match:
+            still_mine = state.acting is None or state.acting.seat == self.seat
+            if turn and still_mine and sort_cards(turn.hand) == self.hand:
+                self.turn = turn
+            if offer and all(not without(cards, self.hand) for cards in offer.legal):
+                self.offer = offer
+        return state
+
+    def _check_prompt(self, hand: Sequence[Card], legal: Sequence[Sequence[Card]]) -> None:
+        _require(self.seat is not None and bool(self.history) and len(hand) <= _MAX_HAND)
+        _require(all(not without(cards, hand) for cards in legal))
+
+    def _act(self, acting: m.Acting) -> None:
+        _require(acting.seat < len(self.counts))
+        self.acting = acting
+        self._deadline = None if acting.seconds is None else time.monotonic() + acting.seconds
+
+    def _end_turn(self) -> None:
+        self.turn = self.offer = self.acting = self._deadline = None
+
+    def _happen(self, event: Event) -> None:
+        seats = len(self.counts)
+        _require(isinstance(event, Dealt) or 0 < len(self.history) < limits.SERVER_ITEMS)
+        match event:
+            case Dealt():
+                _require(MIN_SEATS <= len(event.counts) == seats > event.leader)
+                _require(len(event.hand) <= _MAX_HAND)
+                self.history, self.top = [], ()
+                self.phase, self.round = "playing", event.round
+                self.hand, self.counts = sort_cards(event.hand), list(event.counts)
+                self._end_turn()
+            case Exchanged(gave, got):
+                _require(len(gave) == len(got) <= 2)
+                dealt = self.history[0]
+                assert isinstance(dealt, Dealt)
+                self.hand = sort_cards(without([*dealt.hand, *got], gave))
+                self.counts = list(dealt.counts)
+                self._end_turn()
+            case Played(seat, cards):
+                _require(seat < seats and _is_a_play(cards))
+                self.counts[seat] -= len(cards)
+                self.top = cards or self.top
+                if seat == self.seat:
+                    self.hand = without(self.hand, cards)
+                self._end_turn()
+            case Skipped(seat) | Out(seat):
+                _require(seat < seats)
+            case TrickOver(leader):
+                _require(leader < seats)
+                self.top = ()
+            case RoundOver(order, roles, scores):
+                _require(sorted(order) == list(range(seats)) and len(roles) == len(scores) == seats)
+                self.roles, self.scores = list(roles), list(scores)
+                self.sheet = [*self.sheet[-limits.SERVER_ITEMS :], order]
+        self.history.append(event)
+
+
+def _is_a_play(cards: Sequence[Card]) -> bool:
+    try:
+        move_of(cards, False)
+    except IllegalPlay:
+        return False
+    return True
