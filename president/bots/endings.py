@@ -4,7 +4,8 @@ from collections.abc import Sequence
 
 from president.bots.counting import Outlook
 from president.moves import Move, leads
-from president.position import Position
+from president.position import Position, next_seat
+from president.view import View
 
 RUN_BUDGET = 200
 DUEL_BUDGET = 4000
@@ -33,14 +34,17 @@ def forced_win(outlook: Outlook, moves: Sequence[Move]) -> Move | None:
     return next((move for move in moves if move.size and runs_out(outlook, move)), None)
 
 
-def duel_win(position: Position, moves: Sequence[Move]) -> Move | None:
+def duel_win(view: View, outlook: Outlook, moves: Sequence[Move]) -> Move | None:
     """With two seats left, the first of `moves` that wins against any defence.
 
     None if there is none, or if the budget runs out first. A race to close a carré out of turn
     is counted as lost.
     """
-    seat = position.turn
-    rival = (position.holding ^ 1 << seat).bit_length() - 1
+    if len(outlook.rivals) > 1 or view.kind != "play":
+        return None
+    seat, position = view.seat, view.position.copy()
+    rival = next_seat(position.holding, seat)
+    position.hands[rival] = outlook.unseen
     known: dict[tuple[int, ...], bool] = {}
     budget = DUEL_BUDGET
 

@@ -1,11 +1,13 @@
-"""The `expert` bot: a proven win if it finds one, or else the move that it rates best."""
+"""The `expert` bot: a proven win if it finds one, or else the move that its network rates best."""
 
 from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
 from president.bots.counting import Outlook
 from president.bots.endings import duel_win, forced_win
-from president.bots.normal import normal
+from president.bots.features import Scene
+from president.bots.habits import Habits, read_habits
+from president.bots.network import shipped
 from president.cards import Card
 from president.moves import Move
 from president.view import View
@@ -27,11 +29,17 @@ def decide(view: View) -> Decision:
     if len(view.legal) == 1:
         return Decision(view.moves[0], "only_move")
     outlook = Outlook.of_view(view)
-    if move := forced_win(outlook, view.moves):
+    moves = best_first(view, outlook, read_habits(view))
+    if move := forced_win(outlook, moves):
         return Decision(move, "forced_win")
-    if view.kind == "play" and len(outlook.rivals) == 1:
-        position = view.position.copy()
-        position.hands[(position.holding ^ 1 << view.seat).bit_length() - 1] = outlook.unseen
-        if move := duel_win(position, view.moves):
-            return Decision(move, "wins_ending")
-    return Decision(view.moves[view.legal.index(list(normal(view)))], "judgement")
+    if move := duel_win(view, outlook, moves):
+        return Decision(move, "wins_ending")
+    return Decision(moves[0], "judgement")
+
+
+def best_first(view: View, outlook: Outlook, habits: list[Habits]) -> list[Move]:
+    """The legal moves, as the network ranks them."""
+    scene = Scene(view, outlook, habits)
+    scores = shipped().scores(scene.shared(), map(scene.of_move, view.moves))
+    score_of = dict(zip(view.moves, scores, strict=True))
+    return sorted(view.moves, key=score_of.__getitem__, reverse=True)

@@ -10,8 +10,8 @@ from president.view import View
 
 # A rival with this many cards or fewer is about to go out.
 _NEARLY_OUT = 2
-# From the king up, a card is worth more as a trick winner than as part of a set.
-_HIGH = 10
+# From the ace up, a card is worth more as a trick winner than as part of a set.
+_HIGH = 11
 # The lead is worth a 2 when our weak sets outnumber our sure winners by no more than this.
 _SPARE_SETS = 1
 

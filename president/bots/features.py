@@ -1,0 +1,227 @@
+"""The facts that the expert's network reads, each as the number of a row of weights.
+
+Ranks are told by strength, so that what is learnt also serves during a revolution.
+training/features.h is a second form of this file: change both, and train again.
+"""
+
+from math import prod
+
+from president.bots.counting import Outlook, held, size_of
+from president.bots.habits import Habits, answering_ranks
+from president.cards import JOKER_RANK, TWO, ranks_in
+from president.moves import AT_LEAST, JOKER_SHIFT, MAX_PLAY, ONLY, Move
+from president.position import next_seat
+from president.view import View
+
+KINDS = ("play", "give", "offer")
+EQUALS = ("skip", "match", "plain", "forbidden")
+SQUARES = ("off", "closes", "anytime")
+ROLES = (None, "president", "vice_president", "neutral", "vice_pigeon", "pigeon")
+# Rivals are told apart as the next, the previous, the next but one, and all the others.
+PLACES = 4
+
+_block_sizes: list[int] = []
+
+
+def _block(*shape: int) -> int:
+    """Reserve one row for each combination of values, and return the first."""
+    _block_sizes.append(prod(shape))
+    return sum(_block_sizes[:-1])
+
+
+# The table.
+KIND = _block(3)
+SEATS = _block(13)
+RIVALS = _block(12)
+EQUAL = _block(4)
+SQUARE = _block(3)
+SWITCH = _block(7)
+ROLE = _block(6)
+UNSEEN = _block(14, 6)  # strength, copies
+PILE = _block(5, 13)  # size, strength
+WAITING = _block(2, 5)  # whether the lead falls to us if all pass, rivals yet to answer
+SURPRISES = _block(6, 7)  # tenths of the deck played, surprises from all rivals
+
+# Each rival, by place.
+RIVAL_CARDS = _block(PLACES, 16)
+RIVAL_STATE = _block(PLACES, 4, 4)  # part in this trick, cards
+RIVAL_ROLE = _block(PLACES, 6)
+RIVAL_SHUNNED = _block(PLACES, 3, 13)  # situation, strength
+RIVAL_SURPRISES = _block(PLACES, 3, 3)  # situation, how many
+RIVAL_SPLITS = _block(PLACES, 3)
+
+# The move.
+PASSES = _block(1)
+GIVES = _block(14)
+PLAYS = _block(4, 13)  # size, strength
+SPENDS = _block(2, 4, 3)  # lead, jokers, copies left behind
+ANSWERS = _block(2, 4, 8)  # lead, size, unseen sets that answer it
+MATCHES = _block(4, 4)  # the rule on equal plays, rivals
+RUN = _block(3, 4, 4)  # the rule on carrés, cards in a row, unseen copies
+EFFECT = _block(4)
+THREAT = _block(PLACES, 3, 3, 4)  # its cards against the size, two counts of likely answers
+
+# The hand that the move leaves.
+KEEPS = _block(14, 5)  # strength, copies
+KEEPS_SET = _block(4, 8)  # size, unseen sets that answer it
+KEEPS_CARDS = _block(19)
+KEEPS_SHAPE = _block(10, 6)  # sets that can be answered, sure winners
+
+FEATURES = sum(_block_sizes)
+
+
+def _strength(rank: int, reversed: bool) -> int:
+    return TWO - rank if reversed and rank != JOKER_RANK else rank
+
+
+class Scene:
+    """One decision, ready to be described."""
+
+    def __init__(self, view: View, outlook: Outlook, habits: list[Habits]) -> None:
+        self._view = view
+        self._outlook = outlook
+        self._habits = habits
+        seats = len(view.counts)
+        around = [(view.seat + step) % seats for step in range(1, seats)]
+        rivals = [seat for seat in around if view.counts[seat]]
+        places = [0, 2, *[3] * seats][: len(rivals)]
+        if len(rivals) > 1:
+            places[-1] = 1
+        self._rivals = list(zip(rivals, places, strict=True))
+        # By size, the ranks of which that many copies are unseen.
+        self._unseen_sets = [outlook.unseen + bias for bias in AT_LEAST]
+
+    def shared(self) -> list[int]:
+        """What is the same for every move."""
+        view, outlook = self._view, self._outlook
+        rules, position, reversed = view.rules, view.position, outlook.reversed
+        switches = (
+            rules.no_two_finish,
+            rules.revolution,
+            rules.pass_locks,
+            rules.two_trumps,
+            rules.decks == 2,
+            reversed,
+            position.bound,
+        )
+        rows = [
+            KIND + KINDS.index(view.kind),
+            SEATS + len(view.counts),
+            RIVALS + len(self._rivals),
+            EQUAL + EQUALS.index(rules.equal),
+            SQUARE + SQUARES.index(rules.square),
+            ROLE + ROLES.index(view.roles[view.seat]),
+        ]
+        rows += [SWITCH + index for index, on in enumerate(switches) if on]
+        rows += [
+            UNSEEN + _strength(rank, reversed) * 6 + min(held(outlook.unseen, rank), 5)
+            for rank in range(JOKER_RANK + 1)
+        ]
+        if position.size:
+            heir = next_seat(position.holding, position.last - 1)
+            waiting = (position.waiting & ~(1 << view.seat)).bit_count()
+            rows.append(PILE + position.size * 13 + _strength(position.rank, reversed))
+            rows.append(WAITING + (heir == view.seat) * 5 + min(waiting, 4))
+        else:
+            rows.append(PILE)
+        deck = rules.decks * (52 + rules.jokers)
+        progress = min(10 * (deck - sum(view.counts)) // deck, 5)
+        surprises = sum(
+            sum(habits.surprises) for seat, habits in enumerate(self._habits) if seat != view.seat
+        )
+        rows.append(SURPRISES + progress * 7 + min(surprises, 6))
+        for seat, place in self._rivals:
+            rows += self._rival(seat, place)
+        return rows
+
+    def _rival(self, seat: int, place: int) -> list[int]:
+        view, habits = self._view, self._habits[seat]
+        position, cards = view.position, view.counts[seat]
+        if not position.size or position.waiting >> seat & 1:
+            part = 0
+        elif seat == position.last:
+            part = 1
+        else:
+            part = 2 + (position.locked >> seat & 1)
+        rows = [
+            RIVAL_CARDS + place * 16 + min(cards, 16) - 1,
+            RIVAL_STATE + (place * 4 + part) * 4 + min(cards, 4) - 1,
+            RIVAL_ROLE + place * 6 + ROLES.index(view.roles[seat]),
+        ]
+        if place == PLACES - 1:
+            return rows
+        rows.append(RIVAL_SPLITS + place * 3 + min(habits.splits, 2))
+        for situation in range(3):
+            block = place * 3 + situation
+            rows.append(RIVAL_SURPRISES + block * 3 + min(habits.surprises[situation], 2))
+            shunned = habits.shunned[situation] & self._unseen_sets[max(situation, 1)]
+            rows += [
+                RIVAL_SHUNNED + block * 13 + _strength(rank, position.reversed)
+                for rank in range(TWO + 1)
+                if shunned & ONLY[rank]
+            ]
+        return rows
+
+    def of_move(self, move: Move) -> list[int]:
+        outlook = self._outlook
+        if move.size:
+            rows = self._play(move)
+        else:
+            rows = [GIVES + rank for rank in ranks_in(move.packed)] or [PASSES]
+        return rows + self._hand(outlook.hand - move.packed, outlook.reversed_after(move))
+
+    def _answers(self, rank: int, size: int, reversed: bool) -> int:
+        """The unseen ranks that answer such a play without a joker."""
+        return self._unseen_sets[size] & answering_ranks(rank, reversed, self._view.rules.equal)
+
+    def _play(self, play: Move) -> list[int]:
+        outlook, rules = self._outlook, self._view.rules
+        rank, size = play.rank, play.size
+        lead, reversed = outlook.rank < 0, outlook.reversed_after(play)
+        sure = outlook.is_sure(play)
+        answers = 0 if sure else self._answers(rank, size, reversed)
+        left = held(outlook.hand - play.packed, rank)
+        run = SQUARES.index(rules.square) * 4 + min(outlook.run_after(play), MAX_PLAY) - 1
+        rows = [
+            PLAYS + (size - 1) * 13 + _strength(rank, outlook.reversed),
+            SPENDS + (lead * 4 + min(play.jokers, 3)) * 3 + min(left, 2),
+            ANSWERS + (lead * 4 + size - 1) * 8 + min(answers.bit_count(), 7),
+            RUN + run * 4 + min(held(outlook.unseen, rank), 3),
+        ]
+        if rank == outlook.rank:
+            rows.append(MATCHES + EQUALS.index(rules.equal) * 4 + min(len(self._rivals), 4) - 1)
+        effects = sure, reversed != outlook.reversed, outlook.goes_out(play), outlook.demotes(play)
+        rows += [EFFECT + index for index, on in enumerate(effects) if on]
+        if sure:
+            return rows
+        situation = min(size, 3)
+        for seat, place in self._rivals:
+            cards, shunned = self._view.counts[seat], self._habits[seat].shunned
+            likely = answers & ~shunned[situation]
+            likeliest = likely
+            for smaller in shunned[:situation]:
+                likeliest &= ~smaller
+            block = (place * 3 + (cards >= size) + (cards > size)) * 3
+            block += min(likeliest.bit_count(), 2)
+            rows.append(THREAT + block * 4 + min(likely.bit_count(), 3))
+        return rows
+
+    def _hand(self, hand: int, reversed: bool) -> list[int]:
+        rows = [KEEPS_CARDS + min(size_of(hand), 18)]
+        weak, winners = 0, hand >> JOKER_SHIFT
+        if winners:
+            rows.append(KEEPS + JOKER_RANK * 5 + min(winners, 5) - 1)
+        for rank in range(TWO + 1):
+            if not (copies := hand >> 4 * rank & 15):
+                continue
+            strength = _strength(rank, reversed)
+            rows.append(KEEPS + strength * 5 + min(copies, 5) - 1)
+            if strength == TWO:
+                winners += copies
+                continue
+            size = min(copies, MAX_PLAY)
+            answers = self._answers(rank, size, reversed).bit_count()
+            rows.append(KEEPS_SET + (size - 1) * 8 + min(answers, 7))
+            weak += answers > 0
+        rows.append(KEEPS_SHAPE + min(weak, 9) * 6 + min(winners, 5))
+        return rows
