@@ -68,7 +68,7 @@ class DealPlayer:
         self._seated = seated
         if self._transcript:
             self._transcript.game(deal, game, seated)
-        luck = plan.rng("bots", deal, game)
+        luck = self._luck = plan.rng("bots", deal, game)
         random.seed(luck.getrandbits(64))
         self._drivers = [
             Driver(self._makers[bot], random.Random(luck.getrandbits(64))) for bot in seated
@@ -163,6 +163,9 @@ class DealPlayer:
             strikes = self._replay.strikes if max(self._strikes) >= STRIKES_TO_RETIRE else ()
             replay = replace(self._replay, strikes=strikes)
             score.incidents[fault.kind, fault.origin] = Incident(fault, replay)
-        self._strikes[bot] += fault.kind in STRIKE_KINDS
+        if fault.kind in STRIKE_KINDS:
+            self._strikes[bot] += 1
+            # A call left out drew nothing, and the next one would draw the same fatal numbers.
+            random.seed(self._luck.getrandbits(64))
         if self._transcript:
             self._transcript.fault(bot, fault, retired=self._strikes[bot] >= STRIKES_TO_RETIRE)

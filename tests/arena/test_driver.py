@@ -1,0 +1,139 @@
+from concurrent.futures import ThreadPoolExecutor
+from random import Random
+
+import pytest
+
+from president import Played, Round, Rules, Skipped
+from president.client.sdk.driver import Driver
+from president.client.sdk.loading import load_bot, parse_spec
+
+LOWEST = ("9C",)
+
+
+@pytest.fixture
+def view():
+    """Seat 1 holds 4C 9C 9H KS XX, and answers a 7."""
+    round = Round(Rules(), [["7C", "3C"], ["4C", "9C", "9H", "KS", "XX"], ["5C"]], 0)
+    round.play(0, ["7C"])
+    return round.view(1)
+
+
+@pytest.fixture
+def drive(write):
+    def started(source):
+        driver = Driver(load_bot(parse_spec(write(source))), Random(0))
+        assert driver.start() is None
+        return driver
+
+    return started
+
+
+@pytest.mark.parametrize(
+    ("answer", "cards"),
+    [
+        ("view.legal[1]", ("KS",)),
+        ("[]", ()),
+        ("('KS',)", ("KS",)),
+        ("['9H']", ("9H",)),
+        ("view.moves[2]", ("XX",)),
+        ("[type('Text', (str,), {})('9H')]", ("9H",)),
+    ],
+)
+def test_legal_answers_go_through(drive, view, answer, cards):
+    played, fault = drive(f"def play(view): return {answer}").decide(view)
+    assert (played, fault) == (cards, None)
+    assert all(type(card) is str for card in played)
+
+
+@pytest.mark.parametrize(
+    ("body", "kind", "expected"),
+    [
+        ("pass", "nonsense", "It returned None"),
+        ("return 'KS'", "nonsense", "It returned 'KS'"),
+        ("return view.legal", "nonsense", "one entry of view.legal"),
+        ("return [0]", "nonsense", "It returned [0]"),
+        ("yield []", "nonsense", "generator"),
+        ("return ['10H']", "nonsense", "'10H' is not a card"),
+        ("return ['4C']", "illegal", "weaker than the last play. (rule 6)"),
+        ("return ['9C', '9H']", "illegal", "as many cards"),
+        ("return ['AS']", "illegal", "do not hold"),
+        ("return ['KS'] * 9999", "illegal", "...]"),
+        ("return view.check([]).__class__(0, 1, 1)", "illegal", "not in view.moves"),
+        ("raise SystemExit(2)", "exit", "sys.exit"),
+        ("raise GeneratorExit", "exception", "GeneratorExit"),
+        ("return play(view)", "exception", "RecursionError"),
+        ("view.hand.append('AS'); view.legal.append(['AS']); return ['AS']", "illegal", "hold"),
+        ("view.legal[0][0] = '4C'; return view.legal[0]", "illegal", "weaker"),
+        ("view.position.size = 0; view.history.clear(); return ['4C']", "illegal", "weaker"),
+        ("view.legal.clear(); view.seat = view.rules = None; 1 / 0", "exception", "ZeroDivision"),
+    ],
+)
+def test_a_bad_answer_is_a_fault_and_a_legal_move(drive, view, body, kind, expected):
+    cards, fault = drive(f"def play(view): {body}").decide(view)
+    assert (cards, fault.kind) == (LOWEST, kind)
+    assert expected in fault.message
+
+
+def test_a_legal_answer_stands_whatever_became_of_the_view(drive, view):
+    bot = drive("def play(view): view.hand.clear(); view.history.pop(); return ['9H']")
+    assert bot.decide(view) == (("9H",), None)
+
+
+@pytest.mark.parametrize("define", ["def", "async def"])
+def test_a_traceback_has_only_the_authors_frames(drive, view, define):
+    _, fault = drive(f"""
+        def think(view):
+            view.check(['4C'])
+        {define} play(view):
+            try:
+                think(view)
+            except ValueError as error:
+                raise KeyError('oops') from error
+    """).decide(view)
+    files = [line for line in fault.traceback.splitlines() if line.startswith("  File")]
+    assert [line.split("bot.py")[1] for line in files] == [
+        '", line 5, in play',
+        '", line 2, in think',
+        '", line 7, in play',
+    ]
+    assert "KeyError: 'oops'" in str(fault)
+
+
+def test_an_async_class_keeps_its_memory_and_its_loop_in_another_thread(drive, view):
+    bot = drive("""
+        import asyncio
+        class Bot:
+            async def on_played(self, event):
+                self.plan = asyncio.create_task(asyncio.sleep(0, ['KS']))
+            async def play(self, view):
+                return await self.plan
+    """)
+    with ThreadPoolExecutor(1) as thread:
+        assert thread.submit(bot.notify, Played(0, ("7C",))).result() is None
+        assert thread.submit(bot.decide, view).result() == (("KS",), None)
+
+
+def test_hooks_are_named_after_events(drive, capsys):
+    bot = drive("""
+        class Bot:
+            def on_event(self, event): print('any', event.seat)
+            def on_skipped(self, event): print('skipped', 6 // event.seat)
+            def play(self, view): ...
+    """)
+    assert bot.notify(Played(1, ())) is None
+    assert bot.notify(Skipped(2)) is None
+    assert capsys.readouterr().out == "any 1\nany 2\nskipped 3\n"
+    assert "line 3, in on_skipped" in bot.notify(Skipped(0)).traceback
+
+
+def test_a_bot_that_cannot_start_is_played_for(write, view):
+    write("class Bot:\n    def __init__(self): 1 / 0\n    def play(self, view): return []")
+    driver = Driver(load_bot(parse_spec("bot.py")), Random(0))
+    assert "in __init__" in driver.start().traceback
+    assert driver.decide(view) == (LOWEST, None)
+
+
+def test_ctrl_c_is_not_the_bots_fault(drive, view, monkeypatch):
+    monkeypatch.setattr("signal.getsignal", lambda number: print)
+    with pytest.raises(KeyboardInterrupt):
+        drive("def play(view): raise KeyboardInterrupt").decide(view)

@@ -1,0 +1,110 @@
+import sys
+from pathlib import Path
+from random import Random
+
+import pytest
+
+from president.bots import LEVELS
+from president.client.sdk import loading
+from president.client.sdk.loading import BotLoadError, load_bot, parse_spec
+
+TWO_LINES = "def play(view):\n    return view.legal[0]\n"
+
+
+def make(spec):
+    return load_bot(parse_spec(spec))(Random(0))
+
+
+@pytest.mark.parametrize("level", LEVELS)
+def test_built_in_levels(level):
+    assert callable(make(level.upper()))
+
+
+def test_the_default_name_is_play_then_the_one_class(write):
+    write("class A:\n    def play(self, view): ...\ndef play(view): return 'function'")
+    write("from bot import A\nclass B(A): ...\nclass Helper: ...\nAlias = B", "other.py")
+    assert make("bot.py")(None) == "function"
+    assert type(make("bot.py:A")).__name__ == "A"
+    assert type(make("other.py")).__name__ == "B"
+
+
+def test_a_class_gives_a_new_instance_each_time_and_its_file_runs_once(write, capsys):
+    write("print('loaded')\nclass A:\n    def play(self, view): ...")
+    first, second = make("bot.py"), make("./bot.py:A")
+    assert first is not second
+    assert type(first) is type(second)
+    assert capsys.readouterr().out == "loaded\n"
+
+
+@pytest.mark.parametrize(
+    ("text", "file", "name"),
+    [
+        (r"C:\bots\mine.py", r"C:\bots\mine.py", None),
+        (r"C:\bots\mine.py:Bold", r"C:\bots\mine.py", "Bold"),
+        ("C:mine.PY:go", "C:mine.PY", "go"),
+        ("a.py:b/mine.py:", "a.py:b/mine.py", None),
+    ],
+)
+def test_a_drive_letter_is_not_a_name(monkeypatch, text, file, name):
+    monkeypatch.setattr(loading, "_is_file", lambda path: True)
+    spec = parse_spec(text)
+    assert (spec.path, spec.name) == (Path(file).resolve(), name)
+
+
+def test_dataclasses_work_in_a_bot_file(write):
+    write("""
+        from __future__ import annotations
+        from dataclasses import dataclass, field
+
+        @dataclass
+        class Counter:
+            seen: list[str] = field(default_factory=list)
+            def play(self, view): ...
+    """)
+    assert make("bot.py").seen == []
+
+
+def test_each_bot_imports_its_own_neighbours(write, monkeypatch):
+    monkeypatch.delitem(sys.modules, "client", raising=False)
+    for version in ("old", "new"):
+        write(f"VERSION = {version!r}", f"{version}/client.py")
+        write("import client\ndef play(view): return client.VERSION", f"{version}/bot.py")
+    old, new = make("old/bot.py"), make("new/bot.py")
+    assert (old(None), new(None)) == ("old", "new")
+
+
+def test_a_bot_may_be_named_like_a_standard_module(write):
+    write("import random\ndef play(view): return random.choice([7])", "random.py")
+    assert make("random.py")(None) == 7
+
+
+@pytest.mark.parametrize(
+    ("spec", "source", "expected"),
+    [
+        ("lowset", "", "Did you mean lowest?"),
+        ("bot", "", "Did you mean bot.py?"),
+        ("", "", "Name a built-in bot"),
+        ("nowhere.py", "", "There is no file nowhere.py: check"),
+        ("x" * 300 + ".py", "", "There is no file"),
+        ("bot.py", "", "has no bot called play: define play(view)"),
+        ("bot.py", "def choose(view): ...", "as in bot.py:choose"),
+        ("bot.py:paly", TWO_LINES, "has no bot called paly"),
+        ("bot.py", "class A:\n def play(s, v): ...\nclass B(A): ...", "several bots (A, B)"),
+        ("bot.py", "play = 3", "play in bot.py is not a bot"),
+        ("bot.py:A", "class A: ...", "A in bot.py is not a bot"),
+        ("bot.py", "def play(): ...", "must take one argument"),
+        ("bot.py", "class A:\n def __init__(s, n): ...\n def play(s, v): ...", "default values"),
+        ("bot.py", "\nx = 1\ndef play(view)\n    pass", "bot.py is not valid Python: mend line 2"),
+        ("bot.py", "x = 1\0", "null bytes"),
+        ("bot.py", "import not_installed_here", "install not_installed_here for"),
+        ("bot.py", "x = 1\n1 / 0", "line 2, in <module>\n    1 / 0"),
+        ("bot.py", "raise SystemExit", "__main__"),
+    ],
+    ids=lambda value: value[:20],
+)
+def test_a_bot_that_cannot_load_gets_a_cause_and_a_remedy(write, spec, source, expected):
+    write(source)
+    with pytest.raises(BotLoadError) as refusal:
+        make(spec)
+    assert expected in str(refusal.value)
+    assert "loading.py" not in str(refusal.value)

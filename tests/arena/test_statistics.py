@@ -1,0 +1,74 @@
+from statistics import mean, stdev
+from types import SimpleNamespace
+
+import pytest
+
+from president.client.arena.games import DealPlayer
+from president.client.arena.plan import Job, Plan, Score
+from president.client.arena.report import render
+from president.client.arena.summary import summarize
+from president.client.arena.tally import Tally, student_quantile
+from president.client.sdk.loading import load_bot, parse_spec
+
+STOPPED_CLOCK = SimpleNamespace(start=lambda *_: None, stop=lambda: 0.0)
+
+
+def tournament(bots, **settings):
+    plan = Plan(tuple(map(parse_spec, bots.split())), **settings)
+    makers = [load_bot(spec) for spec in plan.bots]
+    tally = Tally(plan)
+    for deal in range(1, plan.deals + 1):
+        job = Job(deal, (0,) * len(makers), {})
+        tally.add(DealPlayer(plan, makers, STOPPED_CLOCK, job).play())
+    return summarize(tally)
+
+
+@pytest.mark.parametrize(
+    ("freedom", "quantile"), [(1, 12.706), (2, 4.303), (3, 3.182), (10, 2.228), (999, 1.962)]
+)
+def test_student_quantiles(freedom, quantile):
+    assert student_quantile(0.975, freedom) == pytest.approx(quantile, abs=0.005)
+
+
+def test_a_deal_is_one_sample_and_differences_are_paired():
+    tally = Tally(Plan((parse_spec("random"), parse_spec("lowest"))))
+    mine = [12, 5, 7, 0, 9, 9, 6, 3, 10, 8, 4]
+    for points in mine:
+        tally.add([Score(points), Score(24 - points)])
+    for estimate, samples in (
+        (tally.points(0), [points / 4 for points in mine]),
+        (tally.points(1), [(24 - points) / 12 for points in mine]),
+        (tally.difference(0, 1), [points / 4 - (24 - points) / 12 for points in mine]),
+    ):
+        assert estimate.mean == pytest.approx(mean(samples))
+        assert estimate.margin == pytest.approx(2.228 * stdev(samples) / 11**0.5, rel=1e-3)
+
+
+@pytest.mark.parametrize(("seats", "rounds"), [(4, 1), (3, 3), (9, 1)])
+def test_rotation_takes_all_the_luck_from_copies_of_a_fixed_bot(seats, rounds):
+    summary = tournament("lowest lowest lowest", seats=seats, rounds=rounds, deals=3)
+    assert {bot.interval for bot in summary.bots} == {(summary.par, summary.par)}
+    assert summary.par == (seats - 1) / 2
+    assert [bot.roles["president"] for bot in summary.bots] == [pytest.approx(1 / seats)] * 3
+
+
+def test_copies_of_a_random_bot_cover_par_as_often_as_claimed():
+    summaries = [tournament("random " * 4, deals=20, seed=seed) for seed in range(30)]
+    bots = [bot for summary in summaries for bot in summary.bots]
+    assert 0.89 <= mean(bot.interval[0] <= 1.5 <= bot.interval[1] for bot in bots) <= 0.99
+    assert mean(summary.bots[0].points for summary in summaries) == pytest.approx(1.5, abs=0.05)
+    assert sum(any(pair.real for pair in summary.comparisons) for summary in summaries) <= 4
+
+
+@pytest.mark.parametrize(
+    ("bots", "deals", "verdict"),
+    [
+        ("random lowest", 20, "lowest is stronger than random, by "),
+        ("random lowest", 1, "Too few deals to compare"),
+        ("random random", 20, "No clear difference between random #"),
+        ("lowest lowest", 20, "No difference between lowest #1 and lowest #2"),
+        ("lowest", 1, "name a second one"),
+    ],
+)
+def test_the_verdict_in_words(bots, deals, verdict):
+    assert verdict in render(tournament(bots, deals=deals))
