@@ -36,10 +36,12 @@ class Sampler:
         opening = OPENING_CARDS.get(view.rules.opener)
         if opening and isinstance(dealt, Dealt) and dealt.round == 1:
             self._pin(dealt.leader, [opening])
+        self._unanswered = view.position.returns
         for trade in trades(view.roles):
             if view.seat in (trade.high, trade.low):
                 self._learn_from_own_exchange(view, trade)
-            elif not view.rules.free_return:
+            elif not view.rules.free_return or trade in self._unanswered:
+                # A gift chosen freely could be anything, so once made it rules nothing out.
                 self._others.append(trade)
         self._known[view.seat] = []
         pinned = [card for cards in self._known for card in cards]
@@ -59,16 +61,20 @@ class Sampler:
     def _learn_from_own_exchange(self, view: "View", trade: Trade) -> None:
         done = next((event for event in view.history if isinstance(event, Exchanged)), None)
         gave, got = (done.gave, done.got) if done else ((), view.received)
-        if not got:
-            return
+        if view.seat == trade.low and not done:
+            dealt = view.history[0]
+            assert isinstance(dealt, Dealt)
+            gave = tuple(without(dealt.hand, view.hand))
         if view.seat == trade.high:
             self._pin(trade.low, list(gave))
-            self._bounds[trade.low] = range(min(RANK_OF[card] for card in got) + 1)
+            weakest = min((RANK_OF[card] for card in got), default=JOKER_RANK)
+            self._bounds[trade.low] = range(weakest + 1)
         elif view.rules.free_return:
             self._pin(trade.high, without(gave, got))
         else:
             self._pin(trade.high, list(gave))
-            self._bounds[trade.high] = range(max(RANK_OF[card] for card in got), JOKER_RANK + 1)
+            best = max((RANK_OF[card] for card in got), default=0)
+            self._bounds[trade.high] = range(best, JOKER_RANK + 1)
 
     def hands(self, rng: Random | None) -> list[int]:
         """One packed hand for each seat."""
@@ -100,7 +106,8 @@ class Sampler:
         """Swap cards until every exchange between two other seats could have happened.
 
         It could just when the low seat's best card is no better than the high seat's n-th best,
-        and the low seat's n-th weakest is no better than the high seat's weakest.
+        and, once cards have come back, the low seat's n-th weakest is no better than the high
+        seat's weakest.
         """
         for _ in range(_SWAPS_PER_DRAW):
             for high, low, size in self._others:
@@ -108,7 +115,7 @@ class Sampler:
                 lows = sorted(self._shown[low] + hidden[low])
                 if lows[-1] > highs[-size]:
                     ceiling, floor = highs[-size], lows[-1]
-                elif lows[size - 1] > highs[0]:
+                elif lows[size - 1] > highs[0] and not self._unanswered:
                     ceiling, floor = highs[0], lows[size - 1]
                 else:
                     continue

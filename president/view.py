@@ -11,7 +11,7 @@ from president.events import Dealt, Event, Played, TrickOver
 from president.legality import check, move_of
 from president.moves import PASS, Move, gift_of
 from president.position import Position
-from president.roles import Role, trades
+from president.roles import Role, Trade, trades
 from president.rules import Rules
 
 if TYPE_CHECKING:
@@ -69,11 +69,19 @@ class View:
         position = public_position(self.rules, self.history)
         position.hands = [0] * len(self.counts)
         position.hands[self.seat] = pack(self.hand)
-        if self.kind == "give":
-            pending = trades(self.roles)
-            position.returns = pending[[trade.high for trade in pending].index(self.seat) :]
-            position.turn = self.seat
+        if self.kind in ("give", "wait") and (pending := self._gifts_to_come()):
+            position.returns = pending
+            position.turn = pending[0].high
         return position
+
+    def _gifts_to_come(self) -> tuple[Trade, ...]:
+        every = trades(self.roles)
+        if self.kind == "give":
+            return every[[trade.high for trade in every].index(self.seat) :]
+        # Only a seat that has yet to give back holds more cards than it was dealt.
+        dealt = self.history[0]
+        assert isinstance(dealt, Dealt)
+        return tuple(trade for trade in every if self.counts[trade.high] > dealt.counts[trade.high])
 
     @cached_property
     def moves(self) -> list[Move]:
