@@ -1,15 +1,17 @@
 """Draws hidden hands that fit what a seat knows: the cards played, the counts, the opening
 card, its own exchange, and what the other exchange implies.
 
-A pass proves nothing, since passing is always allowed. Draws are uniform in a first round;
-later, the swaps that make the other exchange possible bend them a little.
+A pass proves nothing, since passing is always allowed. Hands are as likely as the deal and the
+exchange make them: exactly so until cards are played, and nearly so afterwards. Another seat's
+free gift is supposed to be its weakest cards.
 """
 
 import random
+from bisect import bisect_left
 from random import Random
 from typing import TYPE_CHECKING
 
-from president.cards import JOKER_RANK, RANK_OF, Card, pack, without
+from president.cards import JOKER_RANK, RANK_OF, Card, pack, sort_cards, without
 from president.events import Dealt, Exchanged, Played
 from president.roles import Trade, trades
 
@@ -19,38 +21,44 @@ if TYPE_CHECKING:
 OPENING_CARDS = {"queen-of-hearts": "QH", "three-of-clubs": "3C"}
 _SWAPS_PER_DRAW = 60
 _DRAWS = 200
+_CARDS = list(RANK_OF)  # in the order by which an exchange picks the best and the weakest
 
 
 class Sampler:
     def __init__(self, view: "View") -> None:
         seats = range(len(view.counts))
-        self._seat = view.seat
+        dealt = view.history[0]
+        assert isinstance(dealt, Dealt)
+        self._dealt = dealt
+        self._unanswered = view.position.returns
         self._played: list[list[Card]] = [[] for _ in seats]
         for event in view.history:
             if isinstance(event, Played):
                 self._played[event.seat] += event.cards
         self._known: list[list[Card]] = [[] for _ in seats]
-        self._bounds = [range(JOKER_RANK + 1) for _ in seats]
-        self._others: list[Trade] = []
-        dealt = view.history[0]
+        # The seat that this one traded with, and the cards that it may hold besides the gift.
+        self._partner, self._fitting = view.seat, _CARDS
         opening = OPENING_CARDS.get(view.rules.opener)
-        if opening and isinstance(dealt, Dealt) and dealt.round == 1:
+        if opening and dealt.round == 1:
             self._pin(dealt.leader, [opening])
-        self._unanswered = view.position.returns
+        self._others = [t for t in trades(view.roles) if view.seat not in (t.high, t.low)]
         for trade in trades(view.roles):
-            if view.seat in (trade.high, trade.low):
+            if trade not in self._others:
                 self._learn_from_own_exchange(view, trade)
-            elif not view.rules.free_return or trade in self._unanswered:
-                # A gift chosen freely could be anything, so once made it rules nothing out.
-                self._others.append(trade)
+        # A gift chosen freely could be anything, so once made it rules nothing out.
+        self._binding = [
+            trade
+            for trade in self._others
+            if not view.rules.free_return or trade in self._unanswered
+        ]
         self._known[view.seat] = []
-        pinned = [card for cards in self._known for card in cards]
-        self._pool = [RANK_OF[card] for card in without(view.unseen, pinned)]
+        pool = without(view.unseen, [card for cards in self._known for card in cards])
+        fitting = set(self._fitting)
+        self._fit = [RANK_OF[card] for card in pool if card in fitting]
+        self._unfit = [RANK_OF[card] for card in pool if card not in fitting]
         self._known[view.seat] = view.hand
         self._base = [pack(cards) for cards in self._known]
         self._room = [view.counts[seat] - len(self._known[seat]) for seat in seats]
-        # The seat with bounds draws first, while the cards that fit are still there.
-        self._draw_order = sorted(seats, key=lambda seat: len(self._bounds[seat]))
         self._shown = [
             [RANK_OF[card] for card in self._played[seat] + self._known[seat]] for seat in seats
         ]
@@ -60,21 +68,18 @@ class Sampler:
 
     def _learn_from_own_exchange(self, view: "View", trade: Trade) -> None:
         done = next((event for event in view.history if isinstance(event, Exchanged)), None)
-        gave, got = (done.gave, done.got) if done else ((), view.received)
-        if view.seat == trade.low and not done:
-            dealt = view.history[0]
-            assert isinstance(dealt, Dealt)
-            gave = tuple(without(dealt.hand, view.hand))
+        gave, got = list(done.gave if done else ()), sort_cards(done.got if done else view.received)
         if view.seat == trade.high:
-            self._pin(trade.low, list(gave))
-            weakest = min((RANK_OF[card] for card in got), default=JOKER_RANK)
-            self._bounds[trade.low] = range(weakest + 1)
+            self._pin(trade.low, gave)
+            if got:
+                self._partner, self._fitting = trade.low, _CARDS[: _CARDS.index(got[0]) + 1]
+        elif not done:
+            self._pin(trade.high, without(self._dealt.hand, view.hand))
         elif view.rules.free_return:
             self._pin(trade.high, without(gave, got))
         else:
-            self._pin(trade.high, list(gave))
-            best = max((RANK_OF[card] for card in got), default=0)
-            self._bounds[trade.high] = range(best, JOKER_RANK + 1)
+            self._pin(trade.high, gave)
+            self._partner, self._fitting = trade.high, _CARDS[_CARDS.index(got[-1]) :]
 
     def hands(self, rng: Random | None) -> list[int]:
         """One packed hand for each seat."""
@@ -82,6 +87,8 @@ class Sampler:
         rng = rng or Random(random.getrandbits(64))
         for _ in range(_DRAWS):
             hidden = self._draw(rng)
+            for trade in self._others:
+                self._trade_again(hidden, trade, rng)
             if self._mend(hidden, rng):
                 break
         return [
@@ -90,17 +97,33 @@ class Sampler:
         ]
 
     def _draw(self, rng: Random) -> list[list[int]]:
-        uniform = rng.random
-        pool = sorted(self._pool, key=lambda _: uniform())
-        bounds = self._bounds[self._draw_order[0]]
-        if len(bounds) <= JOKER_RANK:
-            pool.sort(key=lambda rank: rank not in bounds)
-            room = self._room[self._draw_order[0]]
-            pool[room:] = sorted(pool[room:], key=lambda _: uniform())
         hidden: list[list[int]] = [[] for _ in self._room]
-        for seat in self._draw_order:
-            hidden[seat], pool = pool[: self._room[seat]], pool[self._room[seat] :]
+        pool = _shuffled(self._fit, rng)
+        room = self._room[self._partner]
+        hidden[self._partner], pool = pool[:room], pool[room:]
+        if self._unfit:
+            pool = _shuffled(pool + self._unfit, rng)
+        for seat, room in enumerate(self._room):
+            if seat != self._partner:
+                hidden[seat], pool = pool[:room], pool[room:]
         return hidden
+
+    def _trade_again(self, hidden: list[list[int]], trade: Trade, rng: Random) -> None:
+        """Share two seats' hidden cards between them as their exchange would have.
+
+        All their cards are dealt and traded afresh. The high seat then takes the hidden cards
+        nearest to that hand, less the nearest to those it has played.
+        """
+        high, low, size = trade
+        shared = sorted(hidden[high] + hidden[low])
+        cards = _shuffled(shared + self._shown[high] + self._shown[low], rng)
+        count = self._dealt.counts[high]
+        kept = sorted(cards[:count])[0 if trade in self._unanswered else size :]
+        hand = sorted(kept + sorted(cards[count:])[-size:])
+        for rank in self._shown[high]:
+            _take_nearest(hand, rank)
+        hidden[high] = [_take_nearest(shared, rank) for rank in _shuffled(hand, rng)]
+        hidden[low] = shared
 
     def _mend(self, hidden: list[list[int]], rng: Random) -> bool:
         """Swap cards until every exchange between two other seats could have happened.
@@ -110,7 +133,7 @@ class Sampler:
         seat's weakest.
         """
         for _ in range(_SWAPS_PER_DRAW):
-            for high, low, size in self._others:
+            for high, low, size in self._binding:
                 highs = sorted(self._shown[high] + hidden[high])
                 lows = sorted(self._shown[low] + hidden[low])
                 if lows[-1] > highs[-size]:
@@ -138,10 +161,11 @@ class Sampler:
         if not mine:
             return
         given = min(mine) if wanted.start < shed.start else max(mine)
+        fits = RANK_OF[self._fitting[0]] <= given <= RANK_OF[self._fitting[-1]]
         theirs = [
             (other, index)
             for other, ranks in enumerate(hidden)
-            if other != seat and given in self._bounds[other]
+            if other != seat and (fits or other != self._partner)
             for index, rank in enumerate(ranks)
             if rank in wanted
         ]
@@ -149,3 +173,16 @@ class Sampler:
             other, index = rng.choice(theirs)
             hidden[seat][hidden[seat].index(given)] = hidden[other][index]
             hidden[other][index] = given
+
+
+def _shuffled(ranks: list[int], rng: Random) -> list[int]:
+    uniform = rng.random
+    return sorted(ranks, key=lambda _: uniform())  # quicker than `shuffle`
+
+
+def _take_nearest(ranks: list[int], rank: int) -> int:
+    """Remove and return the nearest to `rank` of a sorted list."""
+    index = bisect_left(ranks, rank)
+    if index == len(ranks) or (index and rank - ranks[index - 1] < ranks[index] - rank):
+        index -= 1
+    return ranks.pop(index)

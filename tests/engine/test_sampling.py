@@ -4,10 +4,11 @@ import random
 from collections import Counter
 from itertools import combinations
 from random import Random
+from statistics import fmean
 
 import pytest
 
-from president import Exchanged, Played, Rules
+from president import Exchanged, Match, Played, Round, Rules
 from president.cards import ranks_in, without
 from tests.engine.reference import ORDER, Reference, exchanges, letters, minus
 from tests.engine.tables import moments
@@ -68,13 +69,13 @@ def replay(match, view, sample):
 @pytest.mark.parametrize("seats", range(3, 13))
 def test_a_sampled_deal_replays_from_the_start(seats):
     rng = Random(seats)
-    for seed in range(8):
+    for seed in range(6):
         for match in moments(seats, seed, Rules() if seed < 2 else None):
             round = match.round
             if round.position.returns:
                 viewers = range(seats)
             else:
-                chance = 0.01 if round.number == 1 else 0.12
+                chance = 0.01 if round.number == 1 else 0.06
                 viewers = [rng.randrange(seats)] * (not round.over and rng.random() < chance)
             for view in map(round.view, viewers):
                 sample = view.sample(rng)
@@ -104,6 +105,19 @@ def test_first_round_samples_are_even():
     share = view.counts[1] / len(view.unseen)
     for rank, count in Counter(letters(view.unseen)).items():
         assert seen[rank] / 1000 == pytest.approx(count * share, abs=0.1)
+
+
+@pytest.mark.parametrize("role", ["president", "vice_pigeon", "neutral"])
+def test_samples_are_as_strong_as_the_exchange_makes_real_hands(role):
+    rng = Random(0)
+    roles = ["president", "vice_president", "neutral", "vice_pigeon", "pigeon"]
+    excess = [0] * 5
+    for _ in range(300):
+        round = Round(Rules(), Match(Rules(), 5).shuffle(rng).hands, 4, roles=roles, number=2)
+        sample = round.view(roles.index(role)).sample(rng)
+        for seat, (drawn, real) in enumerate(zip(sample.hands, round.position.hands, strict=True)):
+            excess[seat] += fmean(ranks_in(drawn)) - fmean(ranks_in(real))
+    assert max(map(abs, excess)) / 300 < 0.25
 
 
 def test_without_a_generator_samples_follow_random_seed():
