@@ -68,7 +68,12 @@ def _write(path: Path, stored: Settings | Ticket) -> None:
 
 
 def _cannot_write(path: Path, error: OSError) -> None:
-    log.warning("Cannot write %s (%s).", path, error.strerror, extra={"code": "cannot_write"})
+    log.warning(
+        "Cannot write %s (%s): free some disk space, or choose another --data-dir.",
+        path,
+        error.strerror,
+        extra={"code": "cannot_write"},
+    )
 
 
 class SettingsFile:

@@ -181,7 +181,7 @@ def parse_rules(preset: str = "classic", changes: Iterable[str] = ()) -> Rules:
         rule = HOUSE_RULES[_choose("rule", name, list(HOUSE_RULES))]
         values = {rule.spell(value): value for value in rule.values}
         if isinstance(rule.default, bool):
-            text = _SWITCH_WORDS.get(_fold(text), text) if has_value else "on"
+            text = _SWITCH_WORDS.get(fold(text), text) if has_value else "on"
         elif not text.strip():
             raise RulesError(
                 "needs_value",
@@ -202,13 +202,14 @@ def parse_rules(preset: str = "classic", changes: Iterable[str] = ()) -> Rules:
     return rules
 
 
-def _fold(text: str) -> str:
+def fold(text: str) -> str:
+    """Typed text without its case, accents and stray spaces."""
     letters = unicodedata.normalize("NFD", text.lower().replace("_", " "))
     return "-".join("".join(c for c in letters if not unicodedata.combining(c)).split())
 
 
 def _choose(what: str, typed: str, choices: list[str]) -> str:
-    folded = _fold(typed)
+    folded = fold(typed)
     if folded in choices:
         return folded
     import difflib  # only a typing mistake pays for this import

@@ -55,7 +55,11 @@ async def announce(server_id: str, bound: Address) -> None:
         try:
             await _announce_while_unchanged(server_id, bound, addresses)
         except (OSError, Error) as error:
-            log.warning("Cannot announce the game (%r). Friends can still join by address.", error)
+            log.warning(
+                "Cannot announce the game (%r). Friends can still join by address.",
+                error,
+                extra={"code": "cannot_announce"},
+            )
             await _until_changed(bound, addresses)
 
 

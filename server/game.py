@@ -333,7 +333,10 @@ class Game:
         legal = round.legal(seat) + ([] if seat == round.turn else [[]])
         if cards is not None and _ranks(cards) in map(_ranks, legal):
             return next(entry for entry in legal if _ranks(entry) == _ranks(cards))
-        log.warning("A bot failed or took too long, so a simple legal move was played for it.")
+        log.warning(
+            "A bot failed or took too long, so a simple legal move was played for it.",
+            extra={"code": "bot_failed"},
+        )
         return legal[0]
 
 

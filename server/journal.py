@@ -186,7 +186,9 @@ class Journal:
         self._queue.clear()
         if self._retry_at is not None:
             self._retry_at = None
-            log.warning("Saving works again, and %s has caught up.", self.label)
+            log.warning(
+                "Saving works again, and %s has caught up.", self.label, extra={"code": "saving"}
+            )
 
     def _failed(self, error: sqlite3.Error) -> None:
         if self._retry_at is None:
@@ -195,12 +197,16 @@ class Journal:
                 " on. Free some disk space, and saving will catch up.",
                 self.label,
                 error,
+                extra={"code": "not_saving"},
             )
         self._retry_at = time.monotonic() + _RETRY_SECONDS
         if len(self._queue) > _MAX_QUEUED:
             self._gave_up = True
             self._queue.clear()
-            log.warning("Too many moves are unsaved: saving is off until the server restarts.")
+            log.warning(
+                "Too many moves are unsaved: saving is off until the server restarts.",
+                extra={"code": "gave_up"},
+            )
 
     def with_status(self, *statuses: Status) -> list[int]:
         """The ids of those matches, newest first."""
@@ -216,7 +222,12 @@ class Journal:
         try:
             return read_match(self._db, match_id)
         except DamagedMatch as error:
-            log.warning("In %s, %s. It is left as it is, and not resumed.", self.label, error)
+            log.warning(
+                "In %s, %s. It is left as it is, and not resumed.",
+                self.label,
+                error,
+                extra={"code": "damaged_match"},
+            )
             return None
 
     def _read(self, statement: str, *values: Any) -> list[Any]:
@@ -224,7 +235,12 @@ class Journal:
         try:
             return self._db.execute(statement, values).fetchall()
         except sqlite3.Error as error:
-            log.warning("Cannot read %s (%s). New matches can still be played.", self.label, error)
+            log.warning(
+                "Cannot read %s (%s). New matches can still be played.",
+                self.label,
+                error,
+                extra={"code": "cannot_read"},
+            )
             return []
 
     def close(self) -> None:

@@ -7,7 +7,7 @@ from collections.abc import Container
 from itertools import count
 
 from president.protocol import limits
-from president.protocol.messages import Error, Hello, Tables, Welcome
+from president.protocol.messages import Error, Hello, TableInfo, Tables, Welcome
 from president.protocol.text import clean
 from president.server.game import Services
 from president.server.journal import SavedMatch
@@ -206,4 +206,6 @@ class Lobby:
     def describe(self, locked: bool) -> Tables:
         tables = sorted(self.tables.values(), key=lambda table: table.empty)[: limits.LISTED_TABLES]
         listed = tuple(listing(table.room, table.phase, not locked) for table in tables)
-        return Tables(self.id, limits.VERSIONS, locked, listed)
+        seats, rules = self.settings.opening_seats, self.settings.rules
+        unopened = TableInfo(limits.DEFAULT_TABLE, "waiting", (), 0, seats, rules)
+        return Tables(self.id, limits.VERSIONS, locked, listed or (unopened,))

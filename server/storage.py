@@ -57,6 +57,7 @@ def _claim(folder: Path, kind: str, locks: ExitStack) -> Path:
                         " Move it away to silence this warning.",
                         path,
                         error,
+                        extra={"code": "damaged_file"},
                     )
     for _, path in sorted(candidates, key=lambda candidate: -candidate[0]):
         if _lock(path, locks):
@@ -94,6 +95,7 @@ def open_journal(data_dir: Path, kind: str) -> Iterator[Journal]:
                 " choose another folder with --data-dir.",
                 data_dir,
                 error,
+                extra={"code": "no_journal"},
             )
             db = sqlite3.connect(":memory:", isolation_level=None)
             journal = Journal(db, "memory", durable=False)
@@ -112,9 +114,9 @@ def saved_matches(data_dir: Path, limit: int) -> Iterator[tuple[str, SavedMatch]
                     try:
                         yield f"{path.stem}.{match_id}", read_match(db, match_id)
                     except DamagedMatch as error:
-                        log.warning("In %s, %s.", path, error)
+                        log.warning("In %s, %s.", path, error, extra={"code": "damaged_match"})
         except (_Unusable, sqlite3.Error) as error:
-            log.warning("%s %s.", path, error)
+            log.warning("%s %s.", path, error, extra={"code": "damaged_file"})
 
 
 def saved_match(data_dir: Path, name: str) -> SavedMatch | None:

@@ -1,0 +1,77 @@
+"""What the terminal can do, and reading lines from it without blocking the loop."""
+
+import asyncio
+import locale
+import os
+import sys
+import threading
+import unicodedata
+from contextlib import suppress
+from functools import cache, lru_cache
+
+_ASCII = dict(
+    zip(
+        "╭╮╰╯┏┓┗┛─━│┃┆┄♣♦♥♠★▮·▸‹›←→↑↓«»’…×±–œ\u00a0“”",
+        '++++####-=|#:.cdhs*|-><><>^v""\'.x~-o ""',
+        strict=True,
+    )
+)
+
+
+def has_full_screen() -> bool:
+    return bool(
+        sys.stdin
+        and sys.stdin.isatty()
+        and sys.stdout.isatty()
+        and os.environ.get("TERM") not in ("dumb", "unknown")
+    )
+
+
+def has_unicode() -> bool:
+    if sys.platform == "win32":
+        return sys.stdout.isatty() or sys.stdout.encoding.lower().startswith("utf")
+    # Python writes UTF-8 under LC_ALL=C too, so the locale has to be asked as well.
+    encodings = (locale.getencoding(), sys.stdout.encoding)
+    return all(encoding.lower().startswith("utf") for encoding in encodings)
+
+
+@lru_cache(maxsize=1024)
+def _ascii_char(char: str) -> str:
+    if unicodedata.combining(char):
+        return ""
+    base = unicodedata.normalize("NFD", char)[0]
+    return _ASCII.get(char) or (base if base.isascii() else "?")
+
+
+def to_ascii(text: str) -> str:
+    return text if text.isascii() else "".join(map(_ascii_char, text))
+
+
+@cache
+def _lines() -> asyncio.Queue[str | None]:
+    loop = asyncio.get_running_loop()
+    lines: asyncio.Queue[str | None] = asyncio.Queue(1)
+
+    def pump() -> None:
+        # Unbuffered: Python aborts at exit if a thread still holds a buffered stdin's lock.
+        with suppress(Exception):
+            try:
+                with open(0, "rb", buffering=0, closefd=False) as stdin:
+                    while line := stdin.readline(4096):
+                        text = line.decode(_input_encoding(), "replace").lstrip("\ufeff")
+                        asyncio.run_coroutine_threadsafe(lines.put(text), loop).result()
+            finally:
+                while True:
+                    asyncio.run_coroutine_threadsafe(lines.put(None), loop).result()
+
+    threading.Thread(target=pump, daemon=True).start()
+    return lines
+
+
+def _input_encoding() -> str:
+    return sys.stdin.encoding if sys.stdin else "utf-8"
+
+
+async def read_line() -> str | None:
+    """The next line of standard input, or None at its end."""
+    return await _lines().get()

@@ -1,0 +1,141 @@
+"""`president host`: the server and the host's own seat, in one terminal. `solo` is the same
+with no port open."""
+
+import asyncio
+import os
+import secrets
+import socket
+import sys
+from collections.abc import AsyncIterator
+from contextlib import AsyncExitStack, asynccontextmanager, suppress
+from typing import Any
+
+import click
+from msgspec import structs
+
+from president.cli import hosting
+from president.cli.options import EARLY, BadFlag, Player, Problem, flag, player_flags
+from president.cli.running import run
+from president.cli.seated import choose, sit_through
+from president.client.connection import Client
+from president.client.link import ConnectionEnded
+from president.client.sitting import Sitting
+from president.protocol.address import Address
+from president.protocol.text import clean
+from president.server.announce import reachable_at
+from president.server.journal import Journal
+from president.server.listener import Server, bind
+from president.server.storage import open_journal
+
+bot_flag = flag("bot", "bot_files", multiple=True, metavar="FILE")
+
+
+@click.command("host", help=EARLY("about.host"))
+@hosting.table_flags
+@bot_flag
+@hosting.network_flags
+@player_flags
+def command(**given: Any) -> None:
+    run(play_at_home(given, Player.from_flags(given), solo=False))
+
+
+async def play_at_home(given: dict[str, Any], player: Player, *, solo: bool) -> None:
+    bots: tuple[str, ...] = given.get("bot_files", ())
+    settings = hosting.table_settings(given, player, player.settings.values.rules)
+    if len(bots) >= (settings.seats or 8):
+        raise BadFlag(player.words("cli.too_many_bots", n=len(bots)))
+    if solo:
+        settings = structs.replace(settings, start_at=1 + len(bots))
+    password = secrets.token_hex(16) if solo else given.get("password")
+    async with AsyncExitStack() as stack:
+        port: socket.socket | None = None
+        if bots or not solo:
+            port = bind("127.0.0.1", 0) if solo else hosting.open_port(given, player)
+            stack.enter_context(port)
+        journal = stack.enter_context(open_journal(player.data_dir, "solo" if solo else "lan"))
+        server = await stack.enter_async_context(hosting.serving(settings, journal, password))
+        if await _wants_to_resume(journal, player):
+            server.lobby.resume()
+        else:
+            server.lobby.shelve()
+        token = server.lobby.local_token(0)
+        client = await Client.open(server.connect_locally, player.name, token=token)
+        await stack.enter_async_context(client)
+        try:
+            await client.join()
+        except ConnectionEnded:
+            await client.join(watch=True)  # a resumed table may be full without us
+        while solo and not bots and not client.table.history:
+            await anext(client)  # the deal is on its way: skip the waiting room
+        invitation = None
+        if port:
+            address = server.listen(port)
+            if not solo:
+                invitation = [found.short for found in reachable_at(address)]
+                wanted = not given.get("no_announce")
+                await stack.enter_async_context(hosting.announced(server, address, wanted))
+            for slot, spec in enumerate(bots, 1):
+                bot = _seated_bot(spec, slot, server, address, password, player)
+                await stack.enter_async_context(bot)
+        sitting = Sitting(
+            client, player.words, player.settings, player.data_dir, invitation=invitation
+        )
+        await sit_through(sitting, player)
+    if sitting.keeps_seat and journal.saving:
+        player.write(player.words("cli.saved", command="solo" if solo else "host"))
+
+
+async def _wants_to_resume(journal: Journal, player: Player) -> bool:
+    latest = journal.with_status("playing", "abandoned")[:1]
+    saved = journal.load(latest[0]) if latest else None
+    if saved is None:
+        return False
+    words = player.words
+    names = ", ".join(seat.name for seat in saved.table.seats if seat.key)
+    question = words("resume.question", n=len(saved.match.records), names=names)
+    if await choose(player, question, [words("resume.yes"), words("resume.no")], yes_no=True):
+        return False
+    journal.set_status(saved.id, "playing")
+    return True
+
+
+@asynccontextmanager
+async def _seated_bot(
+    spec: str, slot: int, server: Server, address: Address, password: str | None, player: Player
+) -> AsyncIterator[None]:
+    """A bot file plays as an ordinary client in a process of its own, and prints to a log."""
+    if address.host in ("::", "0.0.0.0"):
+        address = Address("127.0.0.1", address.port)
+    secrets_by_name = {
+        "PRESIDENT_TOKEN": server.lobby.local_token(slot),
+        "PRESIDENT_PASSWORD": password or "",
+    }
+    path = player.data_dir / f"bot-{slot}.log"
+    try:
+        log = path.open("wb")
+    except OSError as error:
+        raise Problem(player.words("warn.cannot_write", path, error.strerror)) from None
+    with log:
+        process = await asyncio.create_subprocess_exec(
+            *(sys.executable, "-P", "-m", "president", "bot", spec, str(address), "--attached"),
+            stdin=asyncio.subprocess.PIPE,
+            stdout=log,
+            stderr=log,
+            env=os.environ | secrets_by_name,
+        )
+
+    async def report_its_end() -> None:
+        await process.wait()
+        last = path.read_text(errors="replace").strip().splitlines()[-1:]
+        player.warn(
+            player.words("cli.bot_stopped", bot=spec, why=clean("".join(last), 200), log=path)
+        )
+
+    watcher = asyncio.create_task(report_its_end())
+    try:
+        yield
+    finally:
+        watcher.cancel()
+        with suppress(ProcessLookupError):
+            process.kill()
+        await process.communicate()

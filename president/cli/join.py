@@ -1,0 +1,161 @@
+"""`president join`: find the table, take a seat or get it back, and play."""
+
+from typing import Any
+
+import click
+
+from president.cli.options import (
+    EARLY,
+    Player,
+    Problem,
+    flag,
+    no_announce,
+    player_flags,
+    typed_address,
+)
+from president.cli.running import run
+from president.cli.seated import ask_password, choose, explain, sit_through
+from president.client.connection import Client
+from president.client.dialing import Dialer
+from president.client.discovery import find_hosts, probe
+from president.client.files import HeldTicket, Ticket
+from president.client.link import ConnectionEnded
+from president.client.narration import Line
+from president.client.sheets import describe_table, tables_of
+from president.client.sitting import Sitting
+from president.protocol import limits
+from president.protocol.address import Address
+from president.protocol.text import clean
+
+_PASSWORD_TRIES = 3
+
+
+@click.command("join", help=EARLY("about.join"))
+@click.argument("address", required=False)
+@flag("watch", is_flag=True)
+@flag("table", metavar="NAME")
+@flag("password", envvar="PRESIDENT_PASSWORD")
+@no_announce
+@player_flags
+def command(**given: Any) -> None:
+    run(_find_and_join(given, Player.from_flags(given)))
+
+
+async def _find_and_join(given: dict[str, Any], player: Player) -> None:
+    words, table = player.words, given["table"]
+    if given["address"] is not None:
+        address = typed_address(given["address"], words)
+    else:
+        player.write(words("list.searching"), err=True)
+        found = [] if given["no_announce"] else tables_of(await find_hosts())
+        if table:
+            named = [
+                (host, info) for host, info in found if info.name.casefold() == table.casefold()
+            ]
+            found = named or found
+        if not found:
+            raise Problem(words("list.none_found"))
+        lines = [describe_table(host, info, words) for host, info in found]
+        pick = await choose(player, words("list.which"), lines) if len(found) > 1 else 0
+        player.write(lines[pick], err=True)
+        address, table = found[pick][0].address, table or found[pick][1].name
+    await join(given | {"table": table}, player, address)
+
+
+async def join(given: dict[str, Any], player: Player, address: Address) -> None:
+    dialer = Dialer([address], use_mdns=not given.get("no_announce"))
+    watch = bool(given.get("watch"))
+    held = None if watch else await _own_ticket(player, address)
+    held = held or HeldTicket.new(player.data_dir)
+    name = held.ticket.name if held.ticket else player.name
+    try:
+        async with await _connect(dialer, name, held, given.get("password"), player) as client:
+            welcome = client.welcome
+            held.save(
+                Ticket(server=welcome.server, address=str(address), name=name, token=welcome.token)
+            )
+            try:
+                notes = await _sit(client, given.get("table"), watch, name, player)
+            except ConnectionEnded:
+                held.discard()
+                raise
+            sitting = Sitting(client, player.words, player.settings, player.data_dir)
+            sitting.log.extend(Line(note, "warning") for note in notes)
+            try:
+                await sit_through(sitting, player, address.short)
+            finally:
+                if not sitting.keeps_seat:
+                    held.discard()
+            if sitting.keeps_seat:
+                player.write(player.words("cli.seat_kept", address=address.short))
+    except ConnectionEnded as error:
+        raise explain(error, player.words, address.short) from None
+    finally:
+        held.release()
+
+
+async def _own_ticket(player: Player, address: Address) -> HeldTicket | None:
+    """The ticket that this player left at this server. They may share the computer."""
+    free = HeldTicket.all_free(player.data_dir)
+    chosen = None
+    try:
+        name = (player.typed_name or "").casefold()
+        tickets = {
+            held: held.ticket
+            for held in free
+            if held.ticket and name in ("", held.ticket.name.casefold())
+        }
+        host = await probe([address]) if tickets else None
+        ours = [
+            held
+            for held, ticket in tickets.items()
+            if (ticket.server == host.info.server if host else ticket.address == str(address))
+        ]
+        # Without --name, a lone ticket is taken only by the name last used on this computer.
+        if len(ours) == 1 and (name or tickets[ours[0]].name == player.name):
+            chosen = ours[0]
+        elif ours:
+            options = [clean(tickets[held].name, 64) for held in ours]
+            options.append(player.words("cli.someone_else"))
+            chosen = [*ours, None][await choose(player, player.words("cli.who"), options)]
+        return chosen
+    finally:
+        for held in free:
+            if held is not chosen:
+                held.release()
+
+
+async def _connect(
+    dialer: Dialer, name: str, held: HeldTicket, password: str | None, player: Player
+) -> Client:
+    token = held.ticket.token if held.ticket else None
+    asked = 0
+    while True:
+        try:
+            return await Client.open(dialer, name, token=token, password=password)
+        except ConnectionEnded as error:
+            if error.code == "unknown_token" and token:
+                token = None  # another game runs at this address now
+            elif error.code == "bad_password" and asked < _PASSWORD_TRIES:
+                if password:
+                    player.write(player.words("cli.wrong_password"), err=True)
+                asked, password = asked + 1, ask_password(player)
+                if password is None:
+                    raise
+            else:
+                raise
+
+
+async def _sit(
+    client: Client, table: str | None, watch: bool, name: str, player: Player
+) -> list[str]:
+    """Join, and return anything that the player should be told about how it went."""
+    name = clean(name, limits.NAME_CHARS)
+    if not watch and client.welcome.table is None and client.table.name != name:
+        # Our name is taken, perhaps by ourselves on a laptop that died. Look before sitting.
+        state = await client.join(table, watch=True)
+        away = (p for p in state.players if p.status in ("away", "covered"))
+        if client.table.in_match and any(p.name.casefold() == name.casefold() for p in away):
+            return [player.words("cli.seat_is_held", name=name)]
+    await client.join(table, watch=watch)
+    return []
