@@ -3,6 +3,7 @@
 import sys
 import threading
 from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager, suppress
 from typing import TextIO
 
@@ -17,6 +18,16 @@ class Console:
         self._room = _MOST_PRINTED
         self._held: list[str] | None = None
         self._lock = threading.Lock()
+        # A pager that stops reading must not block a bot's print, and make it late.
+        self._writer = ThreadPoolExecutor(max_workers=1)
+
+    def close(self) -> None:
+        """Wait until all is written."""
+        self._writer.shutdown()
+
+    def _write(self, stream: TextIO, text: str) -> None:
+        with suppress(RuntimeError):  # closed: only a process that a bot left behind still prints
+            self._writer.submit(print, text, end="", file=stream, flush=True)
 
     def on_output(self, line: str) -> None:
         """Take one line from a worker."""
@@ -26,7 +37,7 @@ class Console:
                 self._relay(f"{printed}\n" if mark else printed)
             if mark:
                 self._room = _MOST_PRINTED
-                _write(sys.stdout, told)
+                self._write(sys.stdout, told)
 
     def _relay(self, printed: str) -> None:
         text = printed[: self._room]
@@ -35,7 +46,7 @@ class Console:
             more = "" if self._replaying else "; --replay DEAL shows one deal's"
             text += f"\n[The rest of what the bots print is left out{more}.]\n"
         if self._held is None:
-            _write(sys.stderr, text)
+            self._write(sys.stderr, text)
         else:
             self._held.append(text)
 
@@ -53,13 +64,7 @@ class Console:
         finally:
             with self._lock:
                 self._held = None
-                _write(sys.stderr, "".join(held))
-
-
-def _write(stream: TextIO, text: str) -> None:
-    with suppress(OSError):  # a closed pipe, as with `| head`, must not block the worker
-        stream.write(text)
-        stream.flush()
+                self._write(sys.stderr, "".join(held))
 
 
 @contextmanager

@@ -72,11 +72,11 @@ class Driver:
             answer = _run_bot_code(self._play, view)
             if type(answer) is list and (cards := tuple(answer)) in legal:
                 return legal[legal.index(cards)], None
+            intact = View(**{name: fields[name] for name in View.__dataclass_fields__})
+            intact.hand, intact.history, intact.legal = hand, history, list(map(list, legal))
+            verdict = _judge(answer, intact)  # looking at an answer can run the bot's code too
         except BaseException as error:
             return legal[0], _blame(error)
-        intact = View(**{name: fields[name] for name in View.__dataclass_fields__})
-        intact.hand, intact.history, intact.legal = hand, history, list(map(list, legal))
-        verdict = _judge(answer, intact)
         return (legal[0], verdict) if isinstance(verdict, Fault) else (verdict, None)
 
 

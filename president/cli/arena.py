@@ -157,11 +157,9 @@ def _run(plan: Plan, workers: int, as_json: bool) -> bool:
             for scores in results:
                 tally.add(scores)
                 advance()
-        summary = summarize(tally)
-        if as_json:
-            click.echo(json.dumps(msgspec.to_builtins(summary), indent=2))
-        else:
-            click.echo(render(summary))
-        return not summary.interrupted
     finally:
         signal.signal(signal.SIGINT, previous)
+        console.close()
+    summary = summarize(tally)
+    click.echo(json.dumps(msgspec.to_builtins(summary), indent=2) if as_json else render(summary))
+    return not summary.interrupted
