@@ -114,7 +114,8 @@ def _play_reasons(view: View, outlook: Outlook, play: Move) -> Iterator[str]:
     naturals = [rank for rank in ranks_in(outlook.hand) if rank != JOKER_RANK]
     if whole and play.rank == min(naturals, key=power):
         yield "sheds_weakest"
-    if view.top and not play.jokers and play is view.moves[0]:
+    playable = [move.rank for move in view.moves if move.size]
+    if view.top and not play.jokers and play.rank == min(playable, key=power):
         yield "cheapest"
     if whole and not play.jokers:
         yield "whole_set"

@@ -1,0 +1,233 @@
+// A second form of president/position.py and of president/bots/{counting,habits}.py.
+// check.py holds it equal to them before every training run.
+
+#include <stdint.h>
+#include <string.h>
+
+#define MIN(a, b) ((a) < (b) ? (a) : (b))
+#define MAX(a, b) ((a) > (b) ? (a) : (b))
+#define COUNT_BITS __builtin_popcountll
+
+enum { TWO = 12, JOKER = 13, MAX_SEATS = 12, MAX_MOVES = 128 };
+enum { EQUAL_SKIP, EQUAL_MATCH, EQUAL_PLAIN, EQUAL_FORBIDDEN };
+enum { SQUARE_OFF, SQUARE_CLOSES, SQUARE_ANYTIME };
+enum { NO_ROLE, PRESIDENT, VICE_PRESIDENT, NEUTRAL, VICE_PIGEON, PIGEON };
+
+typedef uint64_t Hand;   // fourteen counts of four bits
+typedef uint64_t Ranks;  // the top bit of each count
+static const Ranks ALL_RANKS = 0x8888888888888;
+
+typedef struct {
+    int no_two_finish, revolution, equal, square, pass_locks, two_trumps, jokers, decks;
+} Rules;
+
+typedef struct {
+    int rank, size, jokers;
+    Hand packed;
+} Move;
+
+typedef struct {
+    Ranks shunned[4], played;
+    int surprises[4], splits;
+} Habits;
+
+typedef struct {
+    Rules rules;
+    int seats, roles[MAX_SEATS], points[MAX_SEATS];
+    Hand hands[MAX_SEATS];
+    Habits habits[MAX_SEATS];
+    int gift;  // cards that the seat to act must give back, or 0
+    int turn, last, rank, size, run, bound, reversed;
+    int holding, waiting, locked, finished, demoted, over;
+} Game;
+
+static const Move PASS = {-1, 0, 0, 0};
+
+static inline int held(Hand hand, int rank) { return hand >> 4 * rank & 15; }
+static inline Hand one(int rank) { return (Hand)1 << 4 * rank; }
+static inline Ranks only(int rank) { return one(rank) << 3; }
+static inline int boss_rank(int reversed) { return reversed ? 0 : TWO; }
+
+static inline int size_of(Hand hand) {
+    const Hand even = 0x0F0F0F0F0F0F0F;
+    return ((hand & even) + (hand >> 4 & even)) % 255;
+}
+
+static inline int strength(int rank, int reversed) {
+    return reversed && rank != JOKER ? TWO - rank : rank;
+}
+
+static inline Ranks at_least(Hand hand, int copies) {
+    return (hand + (8 - copies) * (ALL_RANKS >> 3)) & ALL_RANKS;
+}
+
+static inline Ranks above(int rank, int reversed) {
+    return ALL_RANKS & (reversed ? one(rank) - 1 : ~(one(rank + 1) - 1));
+}
+
+static inline Ranks answering_ranks(const Game *g, int rank, int reversed) {
+    return above(rank, reversed) | (g->rules.equal == EQUAL_FORBIDDEN ? 0 : only(rank));
+}
+
+static inline Ranks allowed_ranks(const Game *g) {
+    if (!g->size) return ALL_RANKS;
+    return g->bound ? only(g->rank) : answering_ranks(g, g->rank, g->reversed);
+}
+
+static inline int next_seat(int seats, int after) {
+    int later = seats >> (after + 1);
+    return later ? after + 1 + __builtin_ctz(later) : __builtin_ctz(seats);
+}
+
+static inline int reversed_after(const Game *g, Move move) {
+    return g->reversed != (move.size == 4 && g->rules.revolution);
+}
+
+static inline int run_after(const Game *g, Move play) {
+    return play.size + (play.rank == g->rank ? g->run : 0);
+}
+
+static inline int ends_trick(const Game *g, Move play) {
+    return play.rank == boss_rank(g->reversed) || (g->rules.square && run_after(g, play) >= 4);
+}
+
+static inline int demotes(const Game *g, int seat, Move play) {
+    return play.packed == g->hands[seat] && g->rules.no_two_finish &&
+           play.rank == boss_rank(g->reversed);
+}
+
+// `most` is the largest of the other hands.
+static int is_sure(const Game *g, Move play, Hand unseen, int most) {
+    if (ends_trick(g, play)) return 1;
+    int reversed = reversed_after(g, play);
+    int jokers = held(unseen, JOKER), copies = held(unseen, play.rank);
+    if (g->rules.two_trumps && (jokers || held(unseen, boss_rank(reversed)))) return 0;
+    if (g->rules.square == SQUARE_ANYTIME && copies &&
+        4 - run_after(g, play) <= MIN(copies + jokers, most))
+        return 0;
+    if (play.size > most) return 1;
+    if (jokers >= play.size) return 0;
+    return !(at_least(unseen, play.size - jokers) & answering_ranks(g, play.rank, reversed));
+}
+
+static int seat_of(const Game *g, int role) {
+    for (int seat = 0; seat < g->seats; seat++)
+        if (g->roles[seat] == role) return seat;
+    return -1;
+}
+
+// The caller has set the rules, seats, roles and hands, and zeroed the rest.
+static void begin(Game *g, int leader, int free_return) {
+    g->rank = -1;
+    g->holding = (1 << g->seats) - 1;
+    g->gift = free_return && g->roles[0] != NO_ROLE ? 2 : 0;
+    g->last = leader;
+    g->turn = g->gift ? seat_of(g, PRESIDENT) : leader;
+}
+
+static int list_gifts(Hand hand, int size, Move *moves) {
+    int count = 0;
+    for (int jokers = 0; jokers <= size; jokers++)
+        for (int low = 0; low <= JOKER; low++) {
+            if (!held(hand, low)) continue;
+            for (int high = low; high <= (size == 2 ? JOKER : low); high++) {
+                Hand gift = one(low) + (size == 2 ? one(high) : 0);
+                if (held(gift, high) <= held(hand, high) && held(gift, JOKER) == jokers)
+                    moves[count++] = (Move){-1, 0, jokers, gift};
+            }
+        }
+    return count;
+}
+
+// As `view.legal`: for a seat out of turn, its ways to close a carré and then the pass.
+static int list_moves(const Game *g, int seat, Move *moves) {
+    Hand hand = g->hands[seat];
+    if (g->gift) return list_gifts(hand, g->gift, moves);
+    int count = 0, boss = boss_rank(g->reversed);
+    int may_close = g->rules.square == SQUARE_ANYTIME && !(g->locked >> seat & 1);
+    Ranks allowed = seat == g->turn ? allowed_ranks(g) : 0;
+    for (int jokers = 0; jokers <= MIN(held(hand, JOKER), 4); jokers++)
+        for (int step = 0; step <= TWO; step++) {
+            int rank = strength(step, g->reversed);
+            if (!(allowed & only(rank)) && rank != g->rank) continue;
+            int fewest = jokers + !(jokers && rank == boss);
+            for (int size = MIN(held(hand, rank) + jokers, 4); size >= fewest; size--) {
+                int fits = !g->size || size == g->size ||
+                           (g->rules.two_trumps && rank == boss && size == 1);
+                int closes = may_close && rank == g->rank && size == 4 - g->run && size > jokers;
+                if ((fits && allowed & only(rank)) || closes)
+                    moves[count++] = (Move){
+                        rank, size, jokers, (size - jokers) * one(rank) + jokers * one(JOKER)};
+            }
+        }
+    if (g->size) moves[count++] = PASS;
+    return count;
+}
+
+static void note_habits(Game *g, int seat, Move move) {
+    Habits *habits = &g->habits[seat];
+    Ranks shunned = allowed_ranks(g);
+    if (move.size) {
+        Ranks flag = only(move.rank);
+        int copies = move.size - move.jokers;
+        if (copies) {
+            for (int situation = 0; situation <= MIN(copies, 3); situation++) {
+                habits->surprises[situation] += !!(habits->shunned[situation] & flag);
+                habits->shunned[situation] &= ~flag;
+            }
+            habits->splits += !!(habits->played & flag);
+            habits->played |= flag;
+        }
+        shunned &= move.jokers ? ~flag : above(move.rank, !g->reversed);
+    }
+    habits->shunned[MIN(g->size, 3)] |= shunned;
+}
+
+static void give_back(Game *g, int seat, Move gift) {
+    g->hands[seat] -= gift.packed;
+    g->hands[seat_of(g, g->gift == 2 ? PIGEON : VICE_PIGEON)] += gift.packed;
+    g->gift = g->gift == 2 && g->seats > 3;
+    g->turn = g->gift ? seat_of(g, VICE_PRESIDENT) : g->last;
+}
+
+static void go_out(Game *g, int seat, int demoted) {
+    g->holding ^= 1 << seat;
+    g->points[seat] = demoted ? g->demoted++ : g->seats - ++g->finished;
+    if (COUNT_BITS(g->holding) == 1) {
+        g->points[__builtin_ctz(g->holding)] = g->demoted;
+        g->over = 1;
+    }
+}
+
+static void play(Game *g, int seat, Move move) {
+    if (g->gift) {
+        give_back(g, seat, move);
+        return;
+    }
+    note_habits(g, seat, move);
+    if (move.size) {
+        int equal = move.rank == g->rank, ends = ends_trick(g, move);
+        if (move.packed == g->hands[seat]) go_out(g, seat, demotes(g, seat, move));
+        g->hands[seat] -= move.packed;
+        g->run = run_after(g, move);
+        g->reversed = reversed_after(g, move);
+        g->rank = move.rank;
+        g->size = move.size;
+        g->last = seat;
+        g->bound = equal && g->rules.equal == EQUAL_MATCH;
+        g->waiting = ends ? 0 : g->holding & ~(g->locked | 1 << seat);
+        if (equal && g->waiting && g->rules.equal == EQUAL_SKIP)
+            g->waiting ^= 1 << next_seat(g->waiting, seat);
+    } else {
+        g->bound = 0;
+        g->locked |= g->rules.pass_locks << seat;
+        g->waiting ^= 1 << seat;
+    }
+    if (g->waiting) {
+        g->turn = next_seat(g->waiting, seat);
+    } else {
+        g->turn = next_seat(g->holding, g->last - 1);
+        g->rank = -1;
+        g->size = g->run = g->locked = g->bound = 0;
+    }
+}
