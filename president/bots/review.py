@@ -24,7 +24,9 @@ SMALLEST_LOSS = 0.1
 _PROOF = 3.5
 _Z95 = 1.96
 _TRIAL_DEALS = 60
-_DEALS = 400
+# A playout costs in proportion to the cards left, so fewer cards allow more deals.
+_CARDS_TO_PLAY = 24_000
+_MOST_DEALS = 1000
 
 
 class Mistake(NamedTuple):
@@ -45,7 +47,8 @@ def judge(view: View, played_cards: Sequence[Card], rng: Random) -> Mistake | No
     loss, error = _compare(view, better, played, _TRIAL_DEALS, rng)
     if loss + error < SMALLEST_LOSS:
         return None
-    loss, error = _compare(view, better, played, _DEALS, rng)
+    deals = min(_CARDS_TO_PLAY // sum(view.counts), _MOST_DEALS)
+    loss, error = _compare(view, better, played, deals, rng)
     if loss < max(SMALLEST_LOSS, _PROOF * error):
         return None
     return Mistake(view.legal[view.moves.index(better)], loss, _Z95 * error)

@@ -1,0 +1,109 @@
+from collections import Counter
+from random import Random
+
+import pytest
+
+from president import Match, Round, Rules, Skipped, TrickOver, View
+from president.bots.expert import expert
+from president.bots.hints import REASONS, hint
+from president.cards import JOKER
+from tests.bots.tables import moments, power, ranks, staged
+
+TOP = 12
+
+
+def is_true(reason: str, round: Round, view: View, cards: list[str]) -> bool:
+    """Checks a reason on the real round, with every hand open."""
+    seat, after = view.seat, round.copy()
+    if cards:
+        after.play(seat, cards)
+    events = after.history(seat, len(round.log))
+    plays = [play for play in view.legal if play]
+    left = after.hands[seat]
+
+    def splits(play):
+        return ranks(view.hand).count(play[0][0]) > ranks(play).count(play[0][0])
+
+    def spends_best(play):
+        return power(play[-1], view.reversed) >= TOP
+
+    def weakest(cards):
+        return min(power(card, view.reversed) for card in cards)
+
+    def demotes(play):
+        twin = round.copy()
+        twin.play(seat, play)
+        return seat in twin.position.demoted
+
+    def goes_unanswered():
+        while after.top:
+            if set(after.offers()) - {seat} or after.legal(after.turn) != [[]]:
+                return False
+            after.play(after.turn, [])
+        return after.turn == seat
+
+    def finishes_next():
+        rng, place = Random(0), len(round.position.finished)
+        if view.kind == "play" and not cards:
+            after.play(seat, [])
+        while after.hands[seat] and not after.over:
+            turn = after.view(after.turn)
+            after.play(turn.seat, expert(turn) if turn.seat == seat else rng.choice(turn.legal))
+        return after.position.finished[place] == seat
+
+    def blocks():
+        short = [s for s, count in enumerate(view.counts) if s != seat and 0 < count < len(cards)]
+        return any(view.counts[s] <= 2 for s in short) and not view.rules.two_trumps
+
+    pile = [card for play in view.pile for card in play.cards] + cards
+    checks = {
+        "only_move": lambda: view.legal == [cards],
+        "goes_out": lambda: not left and seat in after.position.finished,
+        "forced_win": finishes_next,
+        "wins_ending": lambda: sum(map(bool, view.counts)) == 2 and finishes_next(),
+        "revolution": lambda: after.position.reversed != round.position.reversed,
+        "closes_square": lambda: (
+            TrickOver(seat) in events
+            and len(pile) >= 4
+            and len({card[0] for card in pile[-4:] if card != JOKER}) <= 1
+        ),
+        "takes_lead": lambda: TrickOver(seat) in events,
+        "unbeatable": goes_unanswered,
+        "skips": lambda: any(isinstance(event, Skipped) for event in events),
+        "binds": lambda: after.position.bound,
+        "blocks": blocks,
+        "sheds_weakest": lambda: weakest(cards) < weakest(left),
+        "cheapest": lambda: weakest(cards) == min(map(weakest, plays)),
+        "whole_set": lambda: not splits(cards),
+        "avoids_last": lambda: not cards and all(map(demotes, plays)),
+        "saves_best": lambda: not cards and all(map(spends_best, plays)),
+        "keeps_sets": lambda: not cards and all(splits(p) or spends_best(p) for p in plays),
+        "gives_weakest": lambda: ranks(view.hand).startswith(ranks(cards)),
+        "gives_loose": lambda: not set(ranks(cards)) & set(ranks(left)),
+        "judgement": lambda: True,
+    }
+    assert checks.keys() == REASONS.keys()
+    return checks[reason]()
+
+
+def test_a_hint_is_the_experts_move_and_its_reason_is_true():
+    seen = Counter()
+    for round, view in moments(seed=10, matches=30, most_seats=6):
+        cards, reason = hint(view, Random(0))
+        seen[reason] += 1
+        assert cards == expert(view)
+        assert is_true(reason, round, view, cards), (reason, cards, view)
+    assert len(seen) >= len(REASONS) - 3
+    assert seen["judgement"] < (seen.total() - seen["only_move"]) / 4
+
+
+def test_a_forced_win_is_named():
+    cards, reason = hint(staged("42 5K 6Q"), Random(0))
+    assert (ranks(cards), reason) == ("2", "forced_win")
+
+
+def test_there_is_no_hint_out_of_turn():
+    match = Match(Rules(), 4)
+    round = match.start_round(match.shuffle(Random(0)))
+    with pytest.raises(ValueError, match="nothing to decide"):
+        hint(round.view((round.turn + 1) % 4), Random(0))
