@@ -42,16 +42,15 @@ def _heading(summary: Summary) -> Iterator[str]:
 
 def _table(ranking: list[Standing]) -> Iterator[str]:
     roles = [_ROLE_HEADINGS[role] for role in ranking[0].roles]
-    rows = [["Bot", "Points", "95% interval", *roles, "ms/move", "max ms", "Faults"]]
+    rows = [["Bot", "Points", "95% interval", *roles, "ms/move", "max ms"]]
     rows += [
         [
             f"{bot.name} (x{bot.seats})" if bot.seats > 1 else bot.name,
             f"{bot.points:.3f}",
-            "{:.3f} to {:.3f}".format(*bot.interval) if bot.interval else "-",
+            "{:.3f}-{:.3f}".format(*bot.interval) if bot.interval else "-",
             *(f"{share:.0%}" for share in bot.roles.values()),
             f"{bot.thinking.mean_ms:.3f}",
             f"{bot.thinking.max_ms:.1f}",
-            str(sum(bot.faults.values())),
         ]
         for bot in ranking
     ]

@@ -28,7 +28,7 @@ _A_DAY = 86_400.0
 def main() -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     orders, answers = _take_standard_streams()
-    faulthandler.enable()
+    faulthandler.enable(all_threads=False)
     try:
         plan: Plan = pickle.load(orders)
         beacon = open_beacon(Path(sys.argv[1]))

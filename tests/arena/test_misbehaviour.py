@@ -68,6 +68,18 @@ def test_a_hang_is_located_and_the_third_retires_the_bot(write, results):
         assert f'bot.py", line {line}' in fault["traceback"]
 
 
+def test_a_late_answer_is_not_played(write, results):
+    write("""
+        import contextlib, time
+        def play(view):
+            with contextlib.suppress(BaseException):
+                time.sleep(0.1)
+            return view.legal[-1]
+    """)
+    bot = results("bot.py lowest --deals 1 --move-time 0.02")["bots"][0]
+    assert (bot["faults"], bot["points"]) == ({"timeout": 3}, 1.5)
+
+
 def test_a_bot_that_cannot_be_interrupted_is_killed(write, results):
     write("""
         import itertools, pathlib
