@@ -44,6 +44,8 @@ async def play_at_home(given: dict[str, Any], player: Player, *, solo: bool) -> 
     settings = hosting.table_settings(given, player, player.settings.values.rules)
     if len(bots) >= (settings.seats or 8):
         raise BadFlag(player.words("cli.too_many_bots", n=len(bots)))
+    if bots:
+        _check_bot_names(bots)
     if solo:
         settings = structs.replace(settings, start_at=1 + len(bots))
     password = secrets.token_hex(16) if solo else given.get("password")
@@ -83,6 +85,16 @@ async def play_at_home(given: dict[str, Any], player: Player, *, solo: bool) -> 
         await sit_through(sitting, player)
     if sitting.keeps_seat and journal.saving:
         player.write(player.words("cli.saved", command="solo" if solo else "host"))
+
+
+def _check_bot_names(bots: tuple[str, ...]) -> None:
+    from president.client.sdk.loading import BotLoadError, parse_spec  # most games have none
+
+    try:
+        for bot in bots:
+            parse_spec(bot)
+    except BotLoadError as error:
+        raise BadFlag(str(error)) from None
 
 
 async def _wants_to_resume(journal: Journal, player: Player) -> bool:
