@@ -5,6 +5,7 @@ The engine words its own rules, refusals and hints in English, so en.toml does n
 
 import locale
 import os
+import re
 import sys
 import tomllib
 from collections.abc import Iterable, Iterator
@@ -47,6 +48,9 @@ def catalog(language: str) -> dict[str, str]:
         for rule in HOUSE_RULES.values():
             helps = {f"{rule.name}.{value}": text for value, text in rule.value_help.items()}
             texts |= {f"rule_help.{k}": v for k, v in (helps or {rule.name: rule.help}).items()}
+    if language == "fr":
+        # French puts a space beside these signs, and a line must not break there.
+        texts = {key: re.sub(" (?=[:;!?»])|(?<=«) ", "\u00a0", text) for key, text in texts.items()}
     return texts
 
 
