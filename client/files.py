@@ -15,6 +15,7 @@ import msgspec
 from filelock import FileLock, Timeout
 from msgspec import Struct
 
+from president.client.terminal import decode_text
 from president.rules import Rules
 
 log = logging.getLogger(__name__)
@@ -44,10 +45,7 @@ _Stored = TypeVar("_Stored", Settings, Ticket)
 
 
 def _read(path: Path, kind: type[_Stored]) -> _Stored:
-    raw = path.read_bytes()
-    # Notepad and PowerShell save with a byte order mark, or as UTF-16.
-    text = raw.decode("utf-16" if raw[:2] in (b"\xff\xfe", b"\xfe\xff") else "utf-8-sig")
-    stored = msgspec.json.decode(text, type=kind)
+    stored = msgspec.json.decode(decode_text(path.read_bytes()), type=kind)
     if stored.version > VERSION:
         raise ValueError("it is from a later version")
     return stored

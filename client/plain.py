@@ -1,6 +1,5 @@
 """The line-by-line client, for screen readers and pipes. It can do all that the screen can."""
 
-import asyncio
 import sys
 from collections.abc import Awaitable, Callable
 
@@ -43,7 +42,6 @@ class PlainClient:
         self._read = read
         self._commands = _command_names()
         self._interactive = bool(sys.stdin) and sys.stdin.isatty()
-        self._news = asyncio.Event()
         self._described: object = None
         self._done = False
         sitting.on_line = lambda line: write(line.text)
@@ -66,27 +64,21 @@ class PlainClient:
             if typed is None:
                 # With nothing more to read, a watcher can still watch, and a host still host.
                 if table.seat is None or self._sitting.invitation is not None:
-                    await self._until(lambda: table.phase == "over")
-                await self._until(lambda: not self._sitting.client.answered or self._offline)
+                    await self._sitting.until(lambda: table.phase == "over")
+                await self._last_move_confirmed()
                 break
             self._sitting.stir()
             if reply := await self._obey(clean(typed, 4096)):
                 self._write(reply)
 
-    @property
-    def _offline(self) -> bool:
-        return self._sitting.link_down
-
-    async def _until(self, condition: Callable[[], bool]) -> None:
-        while not condition():
-            self._news.clear()
-            await self._news.wait()
+    async def _last_move_confirmed(self) -> None:
+        sitting = self._sitting
+        await sitting.until(lambda: not sitting.client.answered or sitting.link_down)
 
     # What the table says
 
     def _on_message(self, message: Tagged) -> None:
         table, words = self._table, self._words
-        self._news.set()
         match message:
             case m.State(phase="waiting"):
                 self._describe_room()
@@ -211,7 +203,7 @@ class PlainClient:
             case "say":
                 return sitting.chat(rest)
             case "keep":
-                await self._until(lambda: not sitting.record_is_coming)
+                await sitting.finished_record()
                 return sitting.keep()
             case "review":
                 return await self._review()
@@ -236,7 +228,7 @@ class PlainClient:
         """A script's lines arrive early, so each move waits for its turn."""
         sitting, table = self._sitting, self._table
         if not self._interactive and table.seat is not None and not table.offer:
-            await self._until(
+            await self._sitting.until(
                 lambda: (sitting.must_act and not sitting.will_pass) or table.phase == "over"
             )
 
@@ -258,7 +250,7 @@ class PlainClient:
 
     async def _review(self) -> str:
         sitting = self._sitting
-        await self._until(lambda: not sitting.record_is_coming)
+        await sitting.finished_record()
         if sitting.record is None or sitting.record.keeper is None:
             return self._words("keep.nothing")
         progress = quarters(self._write, self._words)
@@ -270,7 +262,7 @@ class PlainClient:
             self._write(self._words("plain.really_quit"))
             if fold((await self._read() or "y").strip()) not in YES:
                 return
-        await self._until(lambda: not self._sitting.client.answered or self._offline)
+        await self._last_move_confirmed()
         self._sitting.leaving_for_good = for_good
         self._done = True
 

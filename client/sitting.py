@@ -55,6 +55,7 @@ class Sitting:
         self.record: MatchRecord | None = None  # of the last match, once it has all arrived
         self._arriving: MatchRecord | None = None
         self._kept_at: Path | None = None
+        self._news = asyncio.Event()
         self._attentive = True
         self._passing: asyncio.TimerHandle | None = None
         self._state = self.table.state
@@ -71,6 +72,12 @@ class Sitting:
         finally:
             if self._passing:
                 self._passing.cancel()
+
+    async def until(self, condition: Callable[[], bool]) -> None:
+        """Wait for a message that makes the condition true."""
+        while not condition():
+            self._news.clear()
+            await self._news.wait()
 
     def say(self, line: Line) -> None:
         self.log.append(line)
@@ -103,6 +110,9 @@ class Sitting:
                 self.client.send(m.GetRecord(1))
             case m.Record():
                 self._take_record(message)
+            case m.Error("no_record"):
+                self._arriving = None
+        self._news.set()
         self.on_message(message)
 
     # Playing
@@ -226,9 +236,10 @@ class Sitting:
             return  # the server's record breaks the rules
         self.record = record
 
-    @property
-    def record_is_coming(self) -> bool:
-        return self._arriving is not None and not self.link_down
+    async def finished_record(self) -> MatchRecord | None:
+        """The last match, waiting for it if it is still on its way."""
+        await self.until(lambda: self._arriving is None or self.link_down)
+        return self.record
 
     def keep(self) -> str:
         """Write the last match to a file, and say where."""

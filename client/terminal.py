@@ -47,6 +47,16 @@ def to_ascii(text: str) -> str:
     return text if text.isascii() else "".join(map(_ascii_char, text))
 
 
+def decode_text(raw: bytes) -> str:
+    """A text file as editors save it: UTF-8 or UTF-16 with a mark, or else Windows-1252."""
+    if raw[:2] in (b"\xff\xfe", b"\xfe\xff"):
+        return raw.decode("utf-16", "replace")
+    try:
+        return raw.decode("utf-8-sig")
+    except UnicodeDecodeError:
+        return raw.decode("cp1252", "replace")
+
+
 @cache
 def _lines() -> asyncio.Queue[str | None]:
     loop = asyncio.get_running_loop()

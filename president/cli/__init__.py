@@ -3,20 +3,14 @@
 import importlib
 import io
 import sys
+from typing import Any
 
 import click
 
-# name: module, in the order that --help lists them
-_COMMANDS = {
-    "solo": "solo",
-    "host": "host",
-    "join": "join",
-    "serve": "serve",
-    "replay": "replay",
-    "bot": "bot",
-    "arena": "arena",
-    "pipe": "pipe",
-}
+from president.cli.options import EARLY, Player, no_announce, player_flags
+
+# In the order that --help lists them.
+_COMMANDS = ("solo", "host", "join", "serve", "replay", "bot", "arena", "pipe")
 
 
 class _LazyGroup(click.Group):
@@ -32,13 +26,23 @@ class _LazyGroup(click.Group):
 
 @click.group(
     cls=_LazyGroup,
+    help=EARLY("about.president"),
     invoke_without_command=True,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 @click.version_option(package_name="president-lan")
+@player_flags
+@no_announce
 @click.pass_context
-def president(ctx: click.Context) -> None:
-    """Président, the French shedding game. With no command: the home screen."""
+def president(ctx: click.Context, /, **given: Any) -> None:
+    if ctx.invoked_subcommand:
+        # So that `president --lang fr solo` means what it says.
+        ctx.default_map = {ctx.invoked_subcommand: {k: v for k, v in given.items() if v}}
+        return
+    from president.cli.home import home
+    from president.cli.running import run
+
+    run(home(given, Player.from_flags(given)))
 
 
 def main() -> None:
