@@ -33,6 +33,7 @@ class Client:
         self._joined = False
         self._closed = False
         self._unconfirmed: m.Play | None = None
+        self._answered_offer = False
         self._reader = asyncio.create_task(self._read())
 
     @classmethod
@@ -84,6 +85,7 @@ class Client:
             raise ValueError("It is not this seat's turn: play when a `Turn` comes.")
         if cards or self.table.turn:
             self._unconfirmed = m.Play(prompt.id, tuple(cards))
+            self._answered_offer = self.table.turn is None
             self.send(self._unconfirmed)
 
     async def chat(self, text: str) -> None:
@@ -162,10 +164,17 @@ class Client:
         if isinstance(message, m.Turn | m.Offer) and message.id == move.id:
             self.send(move)
             return True
+        if isinstance(message, m.State) and self._was_settled_unseen():
+            self._unconfirmed = None
         refused = isinstance(message, m.Error) and message.code == "illegal_play"
         if refused or isinstance(message, m.Turn | m.Offer | Played | Exchanged | m.MatchOver):
             self._unconfirmed = None
         return False
+
+    def _was_settled_unseen(self) -> bool:
+        """After a drop, only `state` may show that the table has gone on from our turn."""
+        acting = self.table.acting
+        return not self._answered_offer and (acting is None or acting.seat != self.table.seat)
 
 
 async def connect(

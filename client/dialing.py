@@ -53,7 +53,7 @@ class Dialer:
             async with asyncio.timeout(CONNECT_WITHIN):
                 while winner is None:
                     for address in self.addresses:
-                        attempts[asyncio.create_task(asyncio.open_connection(*address))] = address
+                        attempts[asyncio.create_task(_open(address))] = address
                     winner = await _first_success(list(attempts), _FRESH_ATTEMPT_EVERY)
             self._prefer([attempts.pop(winner)])
             return winner.result()
@@ -83,6 +83,20 @@ class Dialer:
         async with aclosing(watch_lan()) as listings:
             async for hosts in listings:
                 self._prefer(host.address for host in hosts if host.info.server == server_id)
+
+
+async def _open(address: Address) -> Streams:
+    # A name may stand for both families. Left to asyncio, a dead IPv6 route would hold up IPv4,
+    # and two refusals would become one error of no particular kind.
+    if ":" in address.host:
+        return await asyncio.open_connection(*address)
+    try:
+        return await asyncio.open_connection(*address, family=socket.AF_INET)
+    except OSError:
+        if not address.host.replace(".", "").isdigit():
+            with suppress(OSError):
+                return await asyncio.open_connection(*address, family=socket.AF_INET6)
+        raise
 
 
 async def _first_success(

@@ -71,6 +71,7 @@ async def watch_lan() -> AsyncGenerator[list[Host]]:
 
 
 async def _browse(known: dict[str, list[Address]]) -> AsyncGenerator[list[Host]]:
+    from zeroconf import BadTypeInNameException
     from zeroconf.asyncio import AsyncServiceBrowser, AsyncServiceInfo, AsyncZeroconf
 
     names = set(known)
@@ -82,7 +83,10 @@ async def _browse(known: dict[str, list[Address]]) -> AsyncGenerator[list[Host]]
             news.set()
 
     async def look_up(name: str) -> Host | None:
-        info = AsyncServiceInfo(SERVICE_TYPE, name)
+        try:
+            info = AsyncServiceInfo(SERVICE_TYPE, name)
+        except BadTypeInNameException:
+            return None  # one odd announcement must not hide the others
         if await info.async_request(mdns.zeroconf, 700) and info.port:
             known[name] = [Address(host, info.port) for host in info.parsed_scoped_addresses()]
         host = await probe(known[name]) if known.get(name) else None

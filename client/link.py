@@ -18,6 +18,7 @@ from president.protocol.wire import BadFrame, BadMessage, FrameReader, encode, s
 PING_AFTER = 1.0
 PONG_WITHIN = 1.5
 _WELCOME_BACK_WITHIN = 1.2
+_PART_WITHIN = 0.5
 _MAX_UNSENT = 64 * 1024
 
 Dial = Callable[[], Awaitable[Streams]]
@@ -73,6 +74,17 @@ class Wire:
                     self._ready.append(message)
         return self._ready.popleft()
 
+    async def part(self) -> None:
+        # Closing with unread data resets the connection, and our last words could be lost.
+        try:
+            with suppress(OSError):
+                self.writer.write_eof()
+                async with asyncio.timeout(_PART_WITHIN):
+                    while await self._reader.read(16384):
+                        pass
+        finally:
+            self.writer.transport.abort()
+
 
 def _ended(error: OSError) -> ConnectionEnded:
     if isinstance(error, socket.gaierror):
@@ -127,13 +139,7 @@ class Link:
     async def close(self) -> None:
         wire, self._wire = self._wire, None
         if wire:
-            # Closing with unread data resets the connection, and our last words could be lost.
-            with suppress(OSError, ConnectionEnded):
-                wire.writer.write_eof()
-                async with asyncio.timeout(0.5):
-                    while True:
-                        await wire.receive()
-            wire.writer.transport.abort()
+            await wire.part()
 
     async def _greet(self, patience: float) -> m.Welcome:
         clock = asyncio.get_running_loop().time

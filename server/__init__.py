@@ -1,1 +1,1 @@
-"""The server: the only true game. Only `listener`, `thinkers` and `announce` touch asyncio."""
+"""The server: the only true game. Tables and sessions know neither sockets nor asyncio."""

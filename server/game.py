@@ -119,13 +119,20 @@ class Game:
             self._deal_at = self._clock.time() + AFTER_ROUND * self.room.settings.pace
 
     def seat_changed(self, seat: int, fresh_time: bool) -> None:
-        """A bot took this seat, or gave it back."""
+        """Someone else plays this seat now."""
         if self._errand and self._errand.seat == seat:
             self._errand = None
         if round := self._open_round:
-            if round.turn == seat and fresh_time:
+            if (round.turn == seat and fresh_time) or self._company_changed(round):
                 self._time_turn(round)
             self._time_offers(round)
+
+    def _company_changed(self, round: Round) -> bool:
+        """Whether the person who must act has just stopped being alone, or become so."""
+        seat = self.room.seats[round.turn]
+        if seat.player is None or seat.bot_plays:
+            return False
+        return (self.room.turn_time(seat.player) is None) != (self._late_at == inf)
 
     def _time_turn(self, round: Round) -> None:
         now = self._clock.time()
@@ -170,7 +177,7 @@ class Game:
         self._ready.clear()
         self._tell(round, since=0)
 
-    def play(self, player: Player, message: Play) -> None:
+    def play(self, player: Player, message: Play) -> bool:
         seat = player.seat
         round = self._open_round
         if seat is None:
@@ -178,7 +185,7 @@ class Game:
         in_turn = round is not None and round.turn == seat
         if round and not in_turn and message.id == self._id(seat, offer=True):
             if not message.cards:
-                return
+                return False
         elif not in_turn or message.id != self._id(seat):
             was_ours = 0 < message.id // _IDS_PER_STEP <= self._step
             if in_turn or (was_ours and message.id % _IDS_PER_STEP // 2 == seat):
@@ -191,6 +198,7 @@ class Game:
         except UnreadableCard as error:
             raise Refusal("illegal_play", str(error), "not_held") from None
         self.room.seats[seat].late_turns = 0
+        return True
 
     def is_open(self, player: Player, id: int) -> bool:
         round = self._open_round

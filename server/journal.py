@@ -103,6 +103,7 @@ class Journal:
         self.label = label
         self._durable = durable
         self._queue: list[tuple[str, tuple[Any, ...]]] = []
+        self._unsaved_matches: set[int] = set()
         self._retry_at: float | None = None
         self._gave_up = False
         self.on_write: Callable[[], None] = lambda: None
@@ -156,12 +157,15 @@ class Journal:
         self._write("UPDATE matches SET status = ? WHERE id = ?", status, match_id)
 
     def add_deal(self, match_id: int, step: int, deal: Deal) -> None:
-        self._steps += 1
-        self._write(_ADD_STEP, match_id, step, None, msgspec.json.encode(deal).decode())
+        self._add_step(match_id, step, None, msgspec.json.encode(deal).decode())
 
     def add_move(self, match_id: int, step: int, seat: int, cards: Sequence[Card]) -> None:
+        self._add_step(match_id, step, seat, " ".join(cards))
+
+    def _add_step(self, match_id: int, step: int, seat: int | None, cards: str) -> None:
         self._steps += 1
-        self._write(_ADD_STEP, match_id, step, seat, " ".join(cards))
+        self._unsaved_matches.add(match_id)
+        self._write(_ADD_STEP, match_id, step, seat, cards)
 
     def _write(self, statement: str, *values: Any) -> None:
         if not self._gave_up:
@@ -184,6 +188,7 @@ class Journal:
             self._failed(error)
             return
         self._queue.clear()
+        self._unsaved_matches.clear()
         if self._retry_at is not None:
             self._retry_at = None
             log.warning(
@@ -219,6 +224,8 @@ class Journal:
 
     def load(self, match_id: int) -> SavedMatch | None:
         self.commit()
+        if match_id in self._unsaved_matches:
+            return None  # playing on from an older step would fork the match
         try:
             return read_match(self._db, match_id)
         except DamagedMatch as error:

@@ -4,7 +4,6 @@ import asyncio
 import errno
 import socket
 import sys
-import time
 from contextlib import suppress
 from typing import cast
 
@@ -12,6 +11,7 @@ from president.protocol import limits
 from president.protocol.address import Address
 from president.protocol.messages import Error, Notice
 from president.protocol.wire import encode
+from president.server.clock import LoopClock
 from president.server.game import Services
 from president.server.guards import Gate
 from president.server.journal import Journal
@@ -21,7 +21,6 @@ from president.server.settings import Settings
 from president.server.thinkers import Thinkers
 
 _PULSE = 0.25
-_SLEEP_GAP = 2.0
 _BACKLOG = 1024
 _SPARE_FILES = 64
 _CLOSE_WITHIN = 1.0
@@ -64,6 +63,7 @@ class _Connection(asyncio.BufferedProtocol):
         self._local = local
         self._outbox: list[bytes] = []
         self._closing = False
+        self._peer_is_done = False
 
     def connection_made(self, transport: asyncio.BaseTransport) -> None:
         self.transport = cast(asyncio.Transport, transport)
@@ -88,8 +88,9 @@ class _Connection(asyncio.BufferedProtocol):
             self.session.receive(self._buffer[:nbytes])
 
     def eof_received(self) -> bool:
+        self._peer_is_done = True
         self.close()
-        return True
+        return bool(self._outbox)  # stay open until that is flushed
 
     def connection_lost(self, exc: Exception | None) -> None:
         self._closing = True
@@ -118,10 +119,24 @@ class _Connection(asyncio.BufferedProtocol):
         if unsent > limits.UNSENT_BYTES:
             transport.abort()
         elif self._closing:
+            self._part()
+
+    def _part(self) -> None:
+        # Closing with input unread resets the connection, and some systems then discard our last
+        # words. So the peer gets a moment to close first, if files are not running short.
+        server, transport = self._server, self.transport
+        crowded = len(server.connections) > server.max_connections + _SPARE_FILES // 2
+        if self._peer_is_done or crowded:
             transport.close()
-            if unsent:
-                # Closing waits for the peer to read, which it may never do.
-                asyncio.get_running_loop().call_later(_CLOSE_WITHIN, transport.abort)
+        else:
+            with suppress(OSError):
+                transport.write_eof()
+        # The peer may never read, or never close.
+        asyncio.get_running_loop().call_later(_CLOSE_WITHIN, self.drop)
+
+    def drop(self) -> None:
+        if self in self._server.connections:
+            self.transport.abort()
 
 
 class Server:
@@ -135,13 +150,13 @@ class Server:
         self._to_flush: list[_Connection] = []
         self._flush_is_due = False
         journal.on_write = self._flush_soon
-        self.lobby = Lobby(settings, Services(self._loop, journal, self._thinkers))
-        self.gate = Gate(password, self._loop)
+        self._clock = LoopClock(self._forgive_everyone)
+        self.lobby = Lobby(settings, Services(self._clock, journal, self._thinkers))
+        self.gate = Gate(password, self._clock)
         self.connections: set[_Connection] = set()
         self.max_connections = _connection_limit()
         self._accepting: asyncio.Task[None] | None = None
-        self._beat = (self._loop.time(), time.time())
-        self._pulse = self._loop.call_later(_PULSE, self._check_pulses)
+        self._check_pulses()
 
     def listen(self, listener: socket.socket) -> Address:
         listener.listen(_BACKLOG)
@@ -194,15 +209,14 @@ class Server:
             if connection.session.player:
                 connection.send(frame)
 
+    def _forgive_everyone(self) -> None:
+        for connection in self.connections:
+            connection.session.forgive()
+        for table in self.lobby.tables.values():
+            table.forgive()
+
     def _check_pulses(self) -> None:
-        self._pulse = self._loop.call_later(_PULSE, self._check_pulses)
-        # Whether the monotonic clock runs through a sleep depends on the system: watch both.
-        before, self._beat = self._beat, (self._loop.time(), time.time())
-        if max(now - then for now, then in zip(self._beat, before, strict=True)) > _SLEEP_GAP:
-            for connection in self.connections:
-                connection.session.forgive()
-            for table in self.lobby.tables.values():
-                table.forgive()
+        self._pulse = self._clock.call_at(self._clock.time() + _PULSE, self._check_pulses)
         for connection in self.connections:
             connection.session.check_pulse()
         if self._journal.behind:
@@ -223,5 +237,5 @@ class Server:
         await self._thinkers.close()
         await asyncio.sleep(0)
         for connection in list(self.connections):
-            connection.transport.abort()
+            connection.drop()
         await asyncio.sleep(0)

@@ -191,7 +191,7 @@ class Lobby:
 
     def _expired(self, table: Table) -> None:
         # While the disk is full, memory is the only place where a match is whole.
-        if not (table.phase == "paused" and self.services.journal.behind):
+        if not (table.phase == "paused" and table.room.players and self.services.journal.behind):
             self._close_table(table)
 
     def _close_table(self, table: Table) -> None:

@@ -7,10 +7,15 @@ from president.cards import Card
 from president.view import View
 
 
-class Clock(Protocol):
-    def time(self) -> float: ...
+class Timer(Protocol):
+    def cancel(self) -> None: ...
 
-    def call_at(self, when: float, callback: Callable[[], object], /) -> object: ...
+
+class Clock(Protocol):
+    @property
+    def time(self) -> Callable[[], float]: ...
+
+    def call_at(self, when: float, callback: Callable[[], object], /) -> Timer: ...
 
 
 class Link(Protocol):

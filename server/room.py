@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 
 from president.events import Tagged
 from president.protocol.wire import encode
+from president.rules import RulesError
 from president.server.ports import Link
 from president.server.settings import USUAL_TURN_TIME, Settings
 
@@ -60,6 +61,12 @@ class Seat:
     def person_plays(self) -> bool:
         return self.player is not None and not self.player.is_bot and not self.bot_plays
 
+    @property
+    def claim_to_own(self) -> int:
+        if self.player is None or self.covered:
+            return 0
+        return 1 if self.player.is_bot else 2
+
 
 @dataclass
 class Room:
@@ -85,6 +92,30 @@ class Room:
     def deserted(self) -> bool:
         """Watchers don't count: they never affect a match."""
         return not any(seat.present for seat in self.seats)
+
+    @property
+    def can_start_itself(self) -> bool:
+        start_at = self.settings.start_at
+        return start_at is not None and sum(seat.present for seat in self.seats) >= start_at
+
+    def add_seat(self) -> bool:
+        """Pull up a chair, unless the number of seats was chosen or the rules allow no more."""
+        if self.settings.seats is not None:
+            return False
+        try:
+            self.settings.rules.for_seats(len(self.seats) + 1)
+        except RulesError:
+            return False
+        self.seats.append(Seat())
+        return True
+
+    def choose_owner(self) -> None:
+        """An owner lasts through their grace, and a person comes before a program."""
+        claims = {n: seat.claim_to_own for n, seat in enumerate(self.seats) if seat.present}
+        heir = max(claims, key=claims.__getitem__, default=None)
+        held = next((s for n, s in enumerate(self.seats) if n == self.owner and s.player), None)
+        if held is None or (heir is not None and claims[heir] > held.claim_to_own):
+            self.owner = heir
 
     def turn_time(self, player: Player) -> float | None:
         if self.settings.turn_time is not None:

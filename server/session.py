@@ -32,6 +32,7 @@ class Session:
         self._messages = Allowance(limits.MESSAGES_PER_SECOND, limits.MESSAGE_BURST)
         self._refusals = Allowance(limits.MESSAGES_PER_SECOND, limits.REFUSALS_BEFORE_CLOSE)
         self._chats = Allowance(limits.CHATS_PER_SECOND, limits.CHAT_BURST)
+        self._probes = Allowance(limits.PROBES_PER_SECOND, limits.PROBE_BURST)
         self._held: list[dict[str, Any]] | None = None  # what follows a hello that must wait
         self.player: Player | None = None
         self._ended = False
@@ -99,10 +100,12 @@ class Session:
         player = self.player
         table = self._lobby.table_of.get(player) if player else None
         if player and table and isinstance(message, m.Play):
-            table.play(player, message)
-            self._messages.refund(_REFUND_PER_MOVE)
-            self._refusals.refund(_REFUND_PER_MOVE)
+            if table.play(player, message):
+                self._messages.refund(_REFUND_PER_MOVE)
+                self._refusals.refund(_REFUND_PER_MOVE)
         elif isinstance(message, m.Probe):
+            if not self._probes.take(self._heard):
+                raise Refusal("rate_limited", "Too many probes: wait a moment.")
             self._link.send(encode(self._lobby.describe(self._gate.locked)))
         elif player is None:
             if not isinstance(message, m.Hello):

@@ -17,6 +17,12 @@ from president.server.journal import VERSION, DamagedMatch, Journal, SavedMatch,
 
 log = logging.getLogger(__name__)
 
+_SMALLEST_FILE = 512
+_EVERY_COLUMN = (
+    "SELECT meta.key, value, id, status, started, setup, steps.match, step, seat, cards,"
+    " tokens.key, tokens.match FROM meta, matches, steps, tokens LIMIT 0"
+)
+
 
 class _Unusable(Exception):
     pass
@@ -29,6 +35,10 @@ def _read_only(path: Path) -> sqlite3.Connection:
 def _latest_unfinished(path: Path) -> float:
     """When the file's latest unfinished match began, or 0. It also vets the file."""
     try:
+        # SQLite takes some wrecks for new files, and would start them afresh.
+        size, log_file = path.stat().st_size, Path(f"{path}-wal")
+        if size < _SMALLEST_FILE and (size or (log_file.exists() and log_file.stat().st_size)):
+            raise _Unusable("is damaged")
         with closing(_read_only(path)) as db:
             version = db.execute("PRAGMA user_version").fetchone()[0]
             if version > VERSION:
@@ -37,9 +47,12 @@ def _latest_unfinished(path: Path) -> float:
                 raise _Unusable("is damaged")
             if not version and not db.execute("SELECT 1 FROM sqlite_master").fetchone():
                 return 0.0
+            if version != VERSION:
+                raise _Unusable("is not a journal")
+            db.execute(_EVERY_COLUMN)
             latest = db.execute("SELECT max(started) FROM matches WHERE status = 'playing'")
             return float(latest.fetchone()[0] or 0)
-    except (sqlite3.Error, ValueError) as error:
+    except (OSError, sqlite3.Error, ValueError) as error:
         raise _Unusable(f"is damaged ({error})") from None
 
 

@@ -22,6 +22,7 @@ from president.protocol.messages import (
     Watchers,
 )
 from president.rules import RulesError
+from president.server.alarm import Alarm
 from president.server.game import Game, Services
 from president.server.journal import SavedMatch, SavedSeat, SavedTable
 from president.server.ports import Refusal
@@ -53,7 +54,8 @@ class Table:
         self._closed = False
         self._paused = True
         self.empty_since = self._clock.time()
-        self._housekeeping_at = self._alarm_at = inf
+        self._housekeeping_at = inf
+        self._alarm = Alarm(self._clock, self._ring)
 
     @property
     def phase(self) -> Phase:
@@ -73,9 +75,6 @@ class Table:
 
     def sit(self, player: Player) -> None:
         self._take_seat(player, self._free_seat())
-        start_at = self.room.settings.start_at
-        if start_at and not self.game and sum(s.present for s in self.room.seats) >= start_at:
-            self._start()
 
     def watch(self, player: Player) -> None:
         if len(self.room.watchers) >= limits.MAX_WATCHERS:
@@ -120,14 +119,8 @@ class Table:
             free.sort(key=lambda number: not round.hands[number])
         if free:
             return free[0]
-        if self.game is None and room.settings.seats is None:
-            try:
-                room.settings.rules.for_seats(len(room.seats) + 1)
-            except RulesError:
-                pass
-            else:
-                room.seats.append(Seat())
-                return len(room.seats) - 1
+        if self.game is None and room.add_seat():
+            return len(room.seats) - 1
         raise Refusal("table_full", "Every seat is taken: watch, or name another table.")
 
     def _take_seat(self, player: Player, number: int) -> None:
@@ -146,6 +139,8 @@ class Table:
             player.tell(MatchOver(self.game.match.scores))
         elif self.game:
             self.game.prompt(player.seat)
+        elif self.room.can_start_itself and not self._previous:
+            self._start()
 
     def _watchers_changed(self) -> None:
         self.room.tell_all(Watchers(tuple(watcher.name for watcher in self.room.watchers)))
@@ -154,12 +149,14 @@ class Table:
 
     # Playing
 
-    def play(self, player: Player, message: Play) -> None:
+    def play(self, player: Player, message: Play) -> bool:
+        """Whether it made a move: declining an offer makes none."""
         if self.game is None:
             raise Refusal("not_your_turn", "The match has not started.")
         self._wake_idle(player)
-        self.game.play(player, message)
+        moved = self.game.play(player, message)
         self._set_alarm()
+        return moved
 
     def sync(self, player: Player) -> None:
         if not self._wake_idle(player):
@@ -312,6 +309,7 @@ class Table:
 
     def freeze(self) -> None:
         self._closed = True
+        self._alarm.switch_off()
         if self.game:
             self.game.restart_clocks()
         for player in self.room.everyone:
@@ -320,6 +318,7 @@ class Table:
     def close(self) -> None:
         """Leave memory. A started match stays in the journal, where a token can wake it."""
         self._closed = True
+        self._alarm.switch_off()
         if self._running:
             self._services.journal.set_status(self._running.match_id, "abandoned")
         for player in self.room.everyone:
@@ -341,25 +340,12 @@ class Table:
         was_paused, self._paused = self._paused, room.deserted
         if was_paused != self._paused:
             self.forgive()
-        self._choose_owner()
+        room.choose_owner()
         if self.game:
             self._save(self.game)
         for player in room.everyone:
             self.send_state(player)
         self._plan_housekeeping()
-
-    def _choose_owner(self) -> None:
-        def claim(seat: Seat) -> int:
-            if seat.player is None or seat.covered:
-                return 0
-            return 1 if seat.player.is_bot else 2
-
-        seats, owner = self.room.seats, self.room.owner
-        present = [number for number, seat in enumerate(seats) if seat.present]
-        heir = max(present, key=lambda number: claim(seats[number]), default=None)
-        vacant = owner is None or owner >= len(seats) or seats[owner].player is None
-        if vacant or (heir is not None and claim(seats[heir]) > claim(seats[owner or 0])):
-            self.room.owner = heir
 
     def _seat_deadline(self, seat: Seat) -> float:
         if not seat.away:
@@ -381,24 +367,17 @@ class Table:
         self._set_alarm()
 
     def _set_alarm(self) -> None:
-        # An early alarm is left to ring for nothing: that is cheaper than moving it every turn.
         when = self._housekeeping_at
         if self.game and not self._paused:
             when = min(when, self.game.deadline())
-        if when < self._alarm_at:
-            self._alarm_at = when
-            self._clock.call_at(when, lambda: self._ring(when))
+        self._alarm.ring_by(when)
 
-    def _ring(self, when: float) -> None:
-        if self._closed or when != self._alarm_at:
-            return
-        self._alarm_at = inf
+    def _ring(self) -> None:
         if self._clock.time() >= self._housekeeping_at:
             self._keep_house()
         if self.game and not self._paused:
             self.game.tick()
-        if not self._closed:
-            self._set_alarm()
+        self._set_alarm()
 
     def _keep_house(self) -> None:
         now = self._clock.time()

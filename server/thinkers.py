@@ -36,7 +36,7 @@ class Thinkers:
             try:
                 cards = make_bot(level, Random(seed))(view)
             except Exception as error:
-                log.warning("The %s bot failed: %r", level, error)
+                log.info("The %s bot failed: %r", level, error)  # the table warns the host
                 cards = None
             answer(cards)
 
@@ -71,6 +71,8 @@ class _Process:
         self._process: asyncio.subprocess.Process | None = None
 
     async def ask(self, question: bytes) -> list[str]:
+        if self._process and self._process.returncode is not None:
+            await self.stop()  # killed while idle, which need not cost a move
         if self._process is None:
             self._process = await asyncio.create_subprocess_exec(
                 *(sys.executable, "-P", "-m", "president.server.worker"),
