@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from functools import lru_cache
 
 from president.cards import JOKER_RANK, RANK_OF, Card, pack
-from president.moves import MAX_PLAY, PASS, Move, boss_rank, gift_of, play_of
+from president.moves import MAX_PLAY, PASS, Move, Moves, boss_rank, gift_of, play_of
 from president.position import Position
 
 # reason: (the rule broken, by its number or its name; what to tell the player)
@@ -40,8 +40,13 @@ class IllegalPlay(ValueError):
         return f"{REASONS[self.reason][1].format(count=self.count)} (rule {self.rule})"
 
 
-def check(position: Position, seat: int, hand: Sequence[Card], cards: Sequence[Card]) -> Move:
-    """The move that `seat`, holding `hand`, makes with `cards`."""
+def check(
+    position: Position, seat: int, hand: Sequence[Card], cards: Sequence[Card], legal: Moves = ()
+) -> Move:
+    """The move that `seat`, holding `hand`, makes with `cards`.
+
+    `legal` is `position.legal()`, if the caller has it already.
+    """
     for card in cards:
         if not isinstance(card, str) or card not in RANK_OF:
             raise UnreadableCard(f"{card!r:.30} is not a card: write cards like 'TH' or 'XX'.")
@@ -62,7 +67,7 @@ def check(position: Position, seat: int, hand: Sequence[Card], cards: Sequence[C
             raise IllegalPlay("must_lead")
         return PASS
     move = _as_play(tuple(cards), position.reversed)
-    if move in (position.legal() if in_turn else position.closing(seat)):
+    if move in ((legal or position.legal()) if in_turn else position.closing(seat)):
         return move
     if not in_turn:
         raise IllegalPlay("not_your_turn")

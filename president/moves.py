@@ -83,15 +83,18 @@ def spell(move: Move, hand: Sequence[Card]) -> list[Card]:
 
 
 def spell_all(moves: Moves, hand: list[Card]) -> list[list[Card]]:
-    """`spell` for each move, with a short cut for the usual ones."""
+    """`spell` for each move, at half the cost."""
     find = "".join(hand).find  # no suit is written like a rank
     spelled = []
     for move in moves:
-        if move.size and not move.jokers:
-            first = find(RANKS[move.rank]) >> 1
-            spelled.append(hand[first : first + move.size])
-        else:
+        if not move.size:
             spelled.append(spell(move, hand) if move.packed else [])
+            continue
+        first = find(RANKS[move.rank]) >> 1
+        if jokers := move.jokers:
+            spelled.append(hand[first : first + move.size - jokers] + hand[-jokers:])
+        else:
+            spelled.append(hand[first : first + move.size])
     return spelled
 
 

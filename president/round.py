@@ -16,7 +16,7 @@ from president.events import (
     TrickOver,
 )
 from president.legality import check
-from president.moves import spell_all
+from president.moves import Moves, spell_all
 from president.position import Position
 from president.roles import Role, Trade, roles_for, trades
 from president.rules import Rules
@@ -53,6 +53,7 @@ class Round:
             for seat, hand in enumerate(self.hands)
         ]
         self.log.append((WATCHERS, Dealt(number, leader, (), counts)))
+        self._legal: Moves = ()  # the turn's moves once listed, so that `play` need not again
         self._public: list[Event] = []
         self._private: dict[int | None, list[Event]] = {}
         self._received: dict[int, tuple[Card, ...]] = {}
@@ -98,13 +99,17 @@ class Round:
         position = self.position
         if position.over:
             return []
-        moves = position.legal() if seat == position.turn else position.closing(seat)
+        if seat == position.turn:
+            moves = self._legal = position.legal()
+        else:
+            moves = position.closing(seat)
         return spell_all(moves, self.hands[seat])
 
     def play(self, seat: int, cards: Sequence[Card]) -> None:
         """Play, pass or give. `IllegalPlay` and `UnreadableCard` leave the round unchanged."""
         position = self.position
-        move = check(position, seat, self.hands[seat], cards)
+        move = check(position, seat, self.hands[seat], cards, self._legal)
+        self._legal = ()
         if position.returns:
             self._give_back(position.returns[0], sort_cards(cards))
             position.play(move)

@@ -20,7 +20,7 @@ from president.client.sdk.driver import Driver
 from president.client.sdk.faults import Fault
 from president.client.sdk.loading import BotMaker
 from president.events import Event
-from president.match import Match
+from president.match import Deal, Match
 from president.round import Round
 
 
@@ -47,6 +47,7 @@ class DealPlayer:
         self._allowances = [plan.allowance(bot, starting=False) for bot in bots]
         self._seconds = plan.move_time if plan.move_time < math.inf else None
         self._scores = [Score() for _ in bots]
+        self._first_deal: Deal | None = None
         self._transcript = Transcript(plan) if plan.replay else None
 
     def play(self) -> list[Score]:
@@ -77,12 +78,18 @@ class DealPlayer:
             if self._begin(bot, starting=True):
                 self._end(bot, driver.start(), starting=True)
         match = Match(plan.rules, plan.seats, plan.rounds)
-        shuffler = plan.rng("cards", deal)
-        while not match.over:
-            self._play_round(match, match.start_round(match.shuffle(shuffler)))
+        if plan.rounds == 1:
+            # Later deals start at the Pigeon, but a first one is the same in every game.
+            self._first_deal = self._first_deal or match.shuffle(plan.rng("cards", deal))
+            self._play_round(match, match.start_round(self._first_deal))
+        else:
+            shuffler = plan.rng("cards", deal)
+            while not match.over:
+                self._play_round(match, match.start_round(match.shuffle(shuffler)))
         for seat, bot in enumerate(seated):
             self._scores[bot].points += match.scores[seat]
-            self._scores[bot].roles.update(result.roles[seat] for result in match.results)
+            for result in match.results:
+                self._scores[bot].roles[result.roles[seat]] += 1
 
     def _play_round(self, match: Match, round: Round) -> None:
         position = round.position

@@ -19,6 +19,7 @@ class Stopwatch:
         self._period = min(move_time, _LATEST_ALARM)
         self._began = math.inf
         self._allowance = 0.0
+        self._starting = False
         # Without this timer, a late bot is caught when it returns, or by the arena's watchdog.
         if sys.platform != "win32":
             signal.signal(signal.SIGALRM, self._ring)
@@ -27,7 +28,8 @@ class Stopwatch:
     def start(self, bot: int, call: int, allowance: float, starting: bool = False) -> None:
         beacon = self._beacon
         beacon[CALL] = call
-        beacon[STARTING] = starting
+        if starting is not self._starting:
+            beacon[STARTING] = self._starting = starting
         beacon[BOT] = bot
         self._allowance = allowance
         self._began = perf_counter()
