@@ -190,7 +190,7 @@ class TableModel:
         if self.history and self.seat is not None and self.in_match:
             still_mine = state.acting is None or state.acting.seat == self.seat
             if turn and still_mine and sort_cards(turn.hand) == self.hand:
-                self.turn = turn
+                self.turn, self.counts = turn, list(turn.counts)
             if offer and all(not without(cards, self.hand) for cards in offer.legal):
                 self.offer = offer
         return state

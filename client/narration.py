@@ -18,8 +18,10 @@ from president.events import (
     Tagged,
     TrickOver,
 )
+from president.legality import move_of
+from president.moves import MAX_PLAY
 from president.protocol import messages as m
-from president.view import View
+from president.view import View, pile_of
 
 
 class Line(NamedTuple):
@@ -72,7 +74,18 @@ def tell(message: Tagged, table: TableModel, before: m.State, words: Words) -> I
         case Reconnected():
             yield Line(words("news.reconnected"))
         case _ if isinstance(message, Event):
+            if won_by_carre(table):
+                yield Line(words("news.carre"))
             yield tell_event(message, table.names, table.seat, words)
+
+
+def won_by_carre(table: TableModel) -> bool:
+    """Whether the latest event is the end of a trick that four of a rank closed."""
+    if table.rules.square == "off" or not isinstance(table.history[-1], TrickOver):
+        return False
+    pile = pile_of(table.history[:-1])
+    ranks = [move_of(play.cards, table.reversed).rank for play in pile for _ in play.cards]
+    return len(ranks) >= MAX_PLAY and len(set(ranks[-MAX_PLAY:])) == 1
 
 
 def _tell_changes(before: m.State, state: m.State, words: Words) -> Iterator[Line]:

@@ -270,11 +270,6 @@ class Sitting:
         """Whether hanging up now leaves a seat to come back to."""
         return self.table.in_match and self.table.seat is not None and not self.leaving_for_good
 
-    async def depart(self) -> None:
-        if not self.keeps_seat:
-            self.client.send(m.Leave())
-        await self.client.close()
-
 
 def _think(view: View) -> tuple[list[Card], str, str]:
     from president.bots.hints import REASONS, hint  # loads the expert

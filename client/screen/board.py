@@ -7,7 +7,7 @@ from math import ceil
 from typing import NamedTuple
 
 from president.client.model import TableModel
-from president.client.narration import Line, presence, seat_status
+from president.client.narration import Line, presence, seat_status, won_by_carre
 from president.client.screen.canvas import HEAVY, LIGHT, Area, Canvas, fit, width_of, wrap
 from president.client.screen.cards import LARGE, MIN_STEP, SMALL, CardSize, draw_card, fan
 from president.client.screen.selection import Selection
@@ -99,11 +99,13 @@ def _boxed_seat(canvas: Canvas, area: Area, table: TableModel, seat: int, words:
 
 def _bare_seat(canvas: Canvas, area: Area, table: TableModel, seat: int, words: Words) -> None:
     acting, role = _is_acting(table, seat), table.roles[seat]
-    end = canvas.put_right(area.right - 1, area.y, f"{table.counts[seat]}▮", "chat")
-    name = ("▸" if acting else " ") + fit(table.names[seat], end - area.x - 2)
-    canvas.put(area.x, area.y, name, "turn,chosen" if acting else "strong")
-    canvas.put(area.x + 1, area.y + 1, words(f"short_role.{role}") if role else "", "quiet")
-    canvas.put_right(area.right - 1, area.y + 1, *_remark(table, seat, words))
+    x = canvas.put(area.x, area.y, f"{table.counts[seat]:2}▮", "chat")
+    name = ("▸" if acting else " ") + fit(table.names[seat], area.right - x - 1)
+    canvas.put(x, area.y, name, "turn,chosen" if acting else "strong")
+    x = area.x + 4
+    if role:
+        x = canvas.put(area.x + 1, area.y + 1, words(f"short_role.{role}") + " ", "quiet")
+    canvas.put(x, area.y + 1, *_remark(table, seat, words))
 
 
 def draw_felt(canvas: Canvas, area: Area, size: CardSize, table: TableModel, words: Words) -> None:
@@ -128,6 +130,8 @@ def draw_felt(canvas: Canvas, area: Area, size: CardSize, table: TableModel, wor
     name = table.names[last.seat]
     caption = words("screen.trick_over", name=name) if won else name
     canvas.centre(area, y + size.height, caption, "felt-news" if won else "felt")
+    if won_by_carre(table):
+        canvas.centre(area, area.bottom - 1, f" {words('news.carre')} ", "felt-news")
     for event in reversed(history[-3:]):
         if isinstance(event, Played):
             break

@@ -1,5 +1,6 @@
 """The waiting room: who is there, and the table's settings, which its owner can change."""
 
+from collections import deque
 from collections.abc import Callable, Sequence
 from functools import partial
 from typing import TypeVar
@@ -25,7 +26,24 @@ class WaitingRoom:
     def __init__(self, sitting: Sitting, complain: Callable[[str | None], None]) -> None:
         self._sitting = sitting
         self._complain = complain
-        self.menu = Menu(self._items)
+        self._menu = Menu(self._items)
+        self._held_keys: deque[str] = deque()
+        self._change_is_pending = False
+
+    def press(self, key: str) -> None:
+        """A change builds on the one before, so keys wait until the server has answered it."""
+        self._held_keys.append(key)
+        self._use_held_keys()
+
+    def answered(self) -> None:
+        self._change_is_pending = False
+        self._use_held_keys()
+
+    def _use_held_keys(self) -> None:
+        if self._sitting.link_down or self._sitting.table.phase != "waiting":
+            self._held_keys.clear()
+        while self._held_keys and not self._change_is_pending:
+            self._menu.press(self._held_keys.popleft())
 
     def _items(self) -> list[Item]:
         sitting, words = self._sitting, self._sitting.words
@@ -80,7 +98,9 @@ class WaitingRoom:
         self, label: str, value: str, help: str, change: Callable[[int], Configure]
     ) -> Item:
         def apply(by: int) -> None:
-            self._complain(self._sitting.configure(change(by)))
+            problem = self._sitting.configure(change(by))
+            self._complain(problem)
+            self._change_is_pending = problem is None
 
         return Item(label, None, value, apply if self._sitting.table.is_owner else None, help)
 
@@ -105,7 +125,7 @@ class WaitingRoom:
             canvas.put(left.x + 1, y, fit(watchers, left.width - 1), "quiet")
         log = Area(left.x + 1, y + 1, left.width - 1, left.bottom - y - 1)
         draw_log(canvas, log, sitting.log, log_back, words)
-        item = self.menu.draw(
+        item = self._menu.draw(
             canvas, Area(left.right + 2, left.y, area.right - left.right - 2, left.height)
         )
         canvas.centre(area, area.bottom - 2, item.help, "chat")

@@ -3,7 +3,7 @@ felt bring their own background. Whatever a colour says, a word or a shape says 
 
 from prompt_toolkit.styles import Style
 
-_FELT = "bg:#005f3f"
+_FELT = "bg:#005f00"
 
 STYLE = Style.from_dict(
     {

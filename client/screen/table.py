@@ -65,6 +65,8 @@ class TableScene(Scene):
                 self.final = standings(table)
             case Reconnected():
                 self.message = None
+            case m.State() | m.Error():
+                self.room.answered()
         if table.turn is not self._selecting_for:
             self._selecting_for = turn = table.turn
             self.selection = (
@@ -111,7 +113,7 @@ class TableScene(Scene):
             if (key == "?" or not self.typed) and key.lower() in self._commands():
                 self.do(self._commands()[key.lower()])
             elif self.table.phase == "waiting":
-                self.room.menu.press(key)
+                self.room.press(key)
             elif self.table.phase == "over":
                 pass
             elif self.table.result:

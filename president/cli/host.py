@@ -82,7 +82,12 @@ async def play_at_home(given: dict[str, Any], player: Player, *, solo: bool) -> 
         sitting = Sitting(
             client, player.words, player.settings, player.data_dir, invitation=invitation
         )
-        await sit_through(sitting, player)
+        try:
+            await sit_through(sitting, player)
+        finally:
+            # First, so that guests hear that the game has closed, not that the host dropped.
+            await server.close()
+            await client.close()
     if sitting.keeps_seat and journal.saving:
         player.write(player.words("cli.saved", command="solo" if solo else "host"))
 

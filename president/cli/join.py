@@ -86,6 +86,7 @@ async def join(given: dict[str, Any], player: Player, address: Address) -> None:
             finally:
                 if not sitting.keeps_seat:
                     held.discard()
+                    await client.leave()
             if sitting.keeps_seat:
                 player.write(player.words("cli.seat_kept", address=address.short))
     except ConnectionEnded as error:

@@ -60,7 +60,6 @@ async def sit_through(sitting: Sitting, player: Player, address: object = "") ->
             task.cancel()
         await asyncio.wait(tasks)
         player.on_warning = None
-        await sitting.depart()
 
 
 async def choose(
