@@ -11,6 +11,7 @@ from math import inf
 from random import Random, SystemRandom, getrandbits
 
 from president.cards import Card
+from president.events import Event
 from president.legality import IllegalPlay, UnreadableCard
 from president.match import Match
 from president.protocol.limits import REACTION_TIME
@@ -241,12 +242,15 @@ class Game:
             self._time_turn(round)
             self._time_offers(round)
             closing = encode(self._acting(round))
-        frames: dict[int, bytes] = {}  # an event is encoded once, however many see it
+        # Most steps look the same from every seat, and are encoded once.
+        seen: list[Event] | None = None
+        frames = b""
         for player in self.room.everyone:
             if link := player.link:
-                for event in round.history(player.seat, since):
-                    link.send(frames.get(id(event)) or frames.setdefault(id(event), encode(event)))
-                link.send(closing)
+                if (events := round.history(player.seat, since)) != seen:
+                    seen, frames = events, b"".join([*map(encode, events), closing])
+                if frames:
+                    link.send(frames)
         if self.match.over:
             self.finish()
         elif not round.position.over:

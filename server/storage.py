@@ -101,6 +101,8 @@ def open_journal(data_dir: Path, kind: str) -> Iterator[Journal]:
             db.execute("PRAGMA page_size = 1024")
             db.execute("PRAGMA journal_mode = WAL")
             db.execute("PRAGMA synchronous = NORMAL")
+            # A checkpoint waits for the disk, and every table with it: few moves should meet one.
+            db.execute("PRAGMA wal_autocheckpoint = 4000")
             journal = Journal(db, str(path))
         except (OSError, sqlite3.Error) as error:
             log.warning(
