@@ -117,7 +117,7 @@ class Runner:
         elif not self._said_waiting:
             self._said_waiting = True
             if self._table.is_owner or state.owner is None:
-                self._say("Waiting for other players. To play the table's bots now, add --start.")
+                self._say("Waiting for the match to start. With --start, the bot starts it.")
             else:
                 self._say(f"Waiting for {self._table.names[state.owner]} to start the match.")
 

@@ -1,0 +1,111 @@
+"""The runner at a scripted table, for moments that a real match seldom brings."""
+
+import time
+
+import pytest
+
+from president.protocol.limits import REACTION_TIME
+
+HAND = ["5C", "7C", "7D", "7H"]
+DEALT = {"type": "dealt", "round": 1, "leader": 1, "hand": HAND, "counts": [4, 4, 4]}
+LEAD = {"type": "played", "seat": 1, "cards": ["7S"]}
+TURN = {"kind": "play", "hand": HAND, "top": ["7S"], "counts": [4, 3, 4], "legal": [["7C"], []]}
+
+
+def state(history, status="present", pace=0.0):
+    players = [{"name": name, "cards": 4, "role": None, "score": 0} for name in "ABC"]
+    players[0]["status"] = status
+    return {
+        **{"table": "salon", "seat": 0, "phase": "playing", "round": 1, "pace": pace},
+        **{"rules": {"square": "anytime", "decks": 1}, "hand": HAND, "top": []},
+        **{"players": players, "history": history},
+    }
+
+
+def greet(table, history, **changes):
+    hello = table.expect("hello")
+    table.send("welcome", version=1, name="A", token="secret", table="salon")
+    table.send("state", **state(history, **changes))
+    return hello
+
+
+@pytest.fixture
+def seat(president, write, mock_server):
+    def seat_bot(source, *flags, **changes):
+        address, accept = mock_server
+        bot = president("bot", write(source), address, *flags)
+        table = accept()
+        assert greet(table, [DEALT], **changes)["bot"] is True
+        return bot, table
+
+    return seat_bot
+
+
+def test_it_lets_people_close_a_carre_first_and_takes_an_idle_seat_back(seat):
+    _, table = seat("def play(view): return view.legal[0]", pace=0.8, status="idle")
+    table.expect("sync")
+    before = time.monotonic()
+    table.send(**LEAD)
+    table.send("offer", id=5, legal=[HAND[1:]])
+    assert table.expect("play") == {"type": "play", "id": 5, "cards": HAND[1:]}
+    assert time.monotonic() - before > REACTION_TIME - 0.1  # a busy machine only adds to it
+
+
+def test_a_stuck_hook_costs_neither_the_pings_nor_the_turn(seat):
+    source = """
+        import time
+
+        class Stuck:
+            def on_played(self, event):
+                print("stuck")
+                time.sleep(1000)
+
+            def play(self, view):
+                return []
+    """
+    bot, table = seat(source, "--move-time", "0")
+    table.send(**LEAD)
+    bot.expect("stuck")
+    table.send("ping")
+    table.expect("pong")
+    table.send("turn", id=6, seconds=0.2, **TURN)
+    assert table.expect("play") == {"type": "play", "id": 6, "cards": ["7C"]}
+
+
+def test_the_view_has_the_time_that_the_bot_may_really_use(seat):
+    bot, table = seat(
+        "def play(view): print('seconds', view.seconds); return []", "--move-time=500"
+    )
+    table.send(**LEAD)
+    table.send("turn", id=6, seconds=100.0, **TURN)
+    assert 0 < float(bot.expect("seconds").split()[1]) <= 98.5
+    assert table.expect("play")["cards"] == []
+
+    table.send("error", code="illegal_play", message="A rule \x1b[2Jof tomorrow.")
+    assert table.expect("play") == {"type": "play", "id": 6, "cards": ["7C"]}
+    assert "\x1b" not in bot.expect("of tomorrow")
+
+
+def test_hooks_catch_up_after_a_drop_and_after_a_crash(seat, mock_server):
+    source = """
+        import os
+
+        class Crasher:
+            def on_event(self, event):
+                print("heard", type(event).__name__)
+
+            def play(self, view):
+                os._exit(1)
+    """
+    bot, table = seat(source)
+    bot.expect("heard Dealt")
+    table.close()
+    table = mock_server[1]()
+    assert greet(table, [DEALT, LEAD])["token"] == "secret"
+    table.send("turn", id=6, seconds=None, **TURN)
+    assert table.expect("play")["cards"] == ["7C"]
+    table.send("played", seat=0, cards=["7C"])
+    table.send("match_over", scores=[2, 1, 0])
+    table.expect("leave")
+    heard = [line.split()[1] for line in bot.finish().splitlines() if line.startswith("heard")]
+    assert heard == ["Dealt", "Played", "Dealt", "Played", "Played"]
