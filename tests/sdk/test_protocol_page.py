@@ -181,12 +181,16 @@ def test_the_exchange_replays_against_a_real_server(president, connect):
     client = connect(server.expect("listening on").split()[-1])
     steps = re.findall(r"^([<>]) (.*(?:\n .*)*)", code_blocks("protocol.md", "text")[1], re.M)
     assert len(steps) > 20
+    real_ids = {}  # ids are opaque, so the page's need only stand for the server's, one for one
     for direction, text in steps:
         written = json.loads(text)
         if direction == ">":
-            client.send(**written)
+            client.send(**written | ({"id": real_ids[written["id"]]} if "id" in written else {}))
             continue
         real = client.receive()
+        if "id" in written:
+            assert real["id"] not in real_ids.values()
+            real_ids[written["id"]] = written["id"] = real["id"]
         if written.pop(LEFT_OUT, None):
             real = {name: real[name] for name in written}
         assert real == {k: real[k] if v == LEFT_OUT else v for k, v in written.items()}
