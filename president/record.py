@@ -52,6 +52,7 @@ class RecordError(ValueError):
 
 
 def write_record(record: MatchRecord) -> str:
+    """A file holds finished rounds only, as it shows every hand."""
     lines = [f"{MAGIC} {VERSION}", f"table {record.table}", f"date {record.date}"]
     lines.append(" ".join(["rules", *rule_flags(record.rules)]))
     lines += [f"seat {seat} {name}" for seat, name in enumerate(record.names)]
@@ -129,6 +130,7 @@ class _Reader:
         elif self._hands is not None:
             self._take_deal(match, self._hands, key, rest)
         elif key == "end":
+            _expect(len(match.results) == len(match.records))
             self.ended = True
         else:
             verb, cards = rest[0].lower() if rest else "", _cards(rest[1:])

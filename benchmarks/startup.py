@@ -1,0 +1,59 @@
+"""How long `president solo` takes to show its first hand, beside a bare Python and our libraries.
+
+Run it with the Python that has the game installed. It needs a system with pseudo-terminals.
+"""
+
+import os
+import pty
+import statistics
+import subprocess
+import sys
+import tempfile
+import termios
+import time
+from pathlib import Path
+
+RUNS = 15
+SIGN = "♠♥♦♣"
+
+
+def until_a_card_shows(command: list[str]) -> float:
+    master, slave = pty.openpty()
+    termios.tcsetwinsize(master, (24, 80))
+    environment = os.environ | {"TERM": "xterm-256color", "LC_ALL": "C.UTF-8"}
+    began = time.perf_counter()
+    with subprocess.Popen(command, stdin=slave, stdout=slave, env=environment) as process:
+        os.close(slave)
+        shown = b""
+        while not any(sign.encode() in shown for sign in SIGN):
+            shown += os.read(master, 65536)
+        took = time.perf_counter() - began
+        process.terminate()
+    os.close(master)
+    return took
+
+
+def main() -> None:
+    president = str(Path(sys.executable).with_name("president"))
+    libraries = "import asyncio, click, msgpack, msgspec, prompt_toolkit, sqlite3; "
+    times: dict[str, list[float]] = {}
+    for _ in range(RUNS):
+        with tempfile.TemporaryDirectory() as folder:
+            commands = {
+                "bare Python": [sys.executable, "-c", f"print('{SIGN}')"],
+                "our libraries": [sys.executable, "-c", f"{libraries}print('{SIGN}')"],
+                "president solo": [president, "solo", "--data-dir", folder],
+            }
+            for name, command in commands.items():
+                times.setdefault(name, []).append(until_a_card_shows(command))
+    floor = statistics.median(times["our libraries"])
+    for name, taken in times.items():
+        median = statistics.median(taken)
+        print(
+            f"{name:16} median {median * 1000:4.0f} ms, worst {max(taken) * 1000:4.0f} ms,"
+            f" {median / floor:.2f} × our libraries"
+        )
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,152 @@
+"""The commands as a script or a screen reader meets them: pipes, and no terminal."""
+
+import os
+import re
+import socket
+import subprocess
+from pathlib import Path
+
+import pytest
+
+from tests.support.processes import PRESIDENT, Process, Serve
+
+KEPT = Path(__file__).parents[1] / "client" / "match-v1.txt"
+LOOPBACK = "--bind 127.0.0.1 --no-announce"
+SOLO = "solo --name Ana --bots lowest --seed 5 --pace 0"
+
+
+@pytest.fixture
+def president(tmp_path):
+    def run(line, typed=""):
+        done = subprocess.run(
+            [*PRESIDENT, *line.split(), "--data-dir", tmp_path],
+            input=typed,
+            capture_output=True,
+            encoding="utf-8",
+            env=os.environ | {"LC_ALL": "C.UTF-8", "PYTHONUTF8": "1"},
+            timeout=60,
+        )
+        assert "Traceback" not in done.stderr
+        return done
+
+    return run
+
+
+@pytest.fixture
+def processes():
+    started = []
+    yield lambda process: started.append(process) or process
+    for process in started:
+        process.kill()
+
+
+@pytest.mark.parametrize(
+    ("line", "sentence"),
+    [
+        ("solo --seats 2", "--seats takes a number from 3 to 12"),
+        ("solo --pace nan", "--pace takes a number"),
+        ("solo --rule revolutoin", "Did you mean revolution?"),
+        ("solo --rule decks=1 --seats 9", "use decks=2"),
+        ("solo --bots mine.py", "use --bot FILE"),
+        ("solo --lang fr --preset lyce", "Vouliez-vous dire lycee"),
+        (f"serve {LOOPBACK} --seats 3 --start-at 4", "can never be reached"),
+        ("join 192.168.1", "is not an address"),
+        ("join 127.0.0.1:99999", "is not an address"),
+        ("join 127.0.0.1:1", "No game is running at 127.0.0.1:1"),
+        ("join --no-announce", "president join ADDRESS"),
+        ("replay nothing", "Run president replay to list them"),
+    ],
+)
+def test_a_mistake_gets_a_sentence_that_says_what_to_do(president, line, sentence):
+    done = president(line)
+    assert done.returncode != 0
+    assert sentence in done.stderr
+
+
+def test_a_busy_port(president):
+    with socket.create_server(("127.0.0.1", 0)) as taken:
+        done = president(f"host {LOOPBACK} --port {taken.getsockname()[1]}")
+    assert done.returncode == 1
+    assert "already in use" in done.stderr and "--port" in done.stderr
+
+
+def test_a_full_table_and_a_missing_password(president, processes, tmp_path):
+    server = processes(Serve(tmp_path / "server", "--seats 3 --password pw"))
+    for name in "ABC":
+        server.greet(name, password="pw").join()
+    assert "add --password" in president(f"join 127.0.0.1:{server.port}").stderr
+    done = president(f"join 127.0.0.1:{server.port} --password pw")
+    assert (done.returncode, done.stdout) == (1, "")
+    assert "Add --watch" in done.stderr
+
+
+def test_piped_moves_wait_for_their_turn(president):
+    done = president(SOLO, "pass\n1\n2\nunseen\nqq\n")
+    assert done.returncode == 0
+    expected = ["cannot pass", "a ten or an ace", "You play 2", "4 × 3, 3 × 4", "You play Q Q"]
+    assert all(text in done.stdout for text in expected)
+    assert "\x1b" not in done.stdout
+
+
+def play_plainly(player):
+    while not (line := player.expect(r"^(Your hand|You can|Your turn|Match over)(.*)"))[
+        1
+    ].startswith("M"):
+        if line[1] == "Your hand":
+            choice = line[2].split()[1]
+        elif line[1] == "You can":
+            choice = line[2][2:].split(",")[0]
+        else:
+            player.type(choice)
+
+
+def test_a_whole_match_in_plain_is_set_up_kept_listed_and_replayed(president, processes, tmp_path):
+    flags = f"host {LOOPBACK} --port 0 --pace 0 --seed 1 --name Ana --lang en"
+    ana = processes(Process(*PRESIDENT, *flags.split(), "--data-dir", tmp_path))
+    address = ana.expect(r"president join (\S+)")[1]
+    for line, answer in [
+        ("seats 2", "3 to 12 seats"),
+        ("seats 3", "Seats: 3"),
+        ("rounds 2", "Rounds: 2"),
+        ("bots lowest", "Bots: lowest"),
+        ("rule pass-lock", "Did you mean pass-locks"),
+        ("rule pass-locks", "Once you pass"),
+    ]:
+        ana.type(line)
+        ana.expect(answer)
+    flags = f"join {address} --watch --lang fr --name Léa"
+    lea = processes(Process(*PRESIDENT, *flags.split(), "--data-dir", tmp_path / "b"))
+    lea.type("dire \x1b[31mallez\u202e !")
+    ana.expect(r"^Léa: \[31mallez !$")
+    ana.type("start")
+    play_plainly(ana)
+    lea.expect("Fin de la partie")
+    assert "Votre jeu" not in lea.output
+    ana.type("keep")
+    name = ana.expect(r"president replay (\S+)")[1]
+    ana.type("quit")
+    ana.expect("You are the host")
+    ana.type("yes")
+    assert ana.wait() == 0
+    lea.expect("L'hôte a fermé le jeu")
+
+    listing = president("replay").stdout
+    assert name in listing and "lan-1.1" in listing
+    played = re.findall(r"^You play (.*)", ana.output, re.MULTILINE)
+    for match in (name, "lan-1.1"):
+        assert re.findall(r"Ana plays (.*)", president(f"replay {match}").stdout) == played
+
+
+def test_a_damaged_file_says_where(president, tmp_path):
+    damaged = tmp_path / "damaged.txt"
+    lines = KEPT.read_text("utf-8").splitlines()
+    damaged.write_text("\n".join([*lines[:15], "1 plays XX", *lines[16:]]), "utf-16")
+    done = president(f"replay {damaged}")
+    assert done.returncode == 1
+    assert "line 16: “1 plays XX” breaks the rules" in done.stderr
+
+
+def test_review_from_the_command_line(president):
+    assert "The players are: Inès, " in president(f"replay {KEPT} --review nobody").stderr
+    done = president(f"replay {KEPT} --review ines")
+    assert "Review of Inès's" in done.stdout and "Reviewing: 0 of" in done.stderr

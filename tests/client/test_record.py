@@ -1,0 +1,83 @@
+from pathlib import Path
+from random import Random
+
+import pytest
+
+from president import Match, parse_rules
+from president.client.playback import Playback
+from president.client.words import Words
+from president.record import MatchRecord, RecordError, read_record, write_record
+
+V1 = Path(__file__).with_name("match-v1.txt").read_text(encoding="utf-8")
+
+
+def test_a_file_of_version_1_opens_whole_and_is_written_back_the_same():
+    record = read_record(V1)
+    assert (record.names, record.keeper) == (["Inès", "Bot Léon", "Bot Zoé"], 0)
+    assert [round.result.order for round, move in record.steps() if not move] == [
+        (0, 2, 1),
+        (1, 2, 0),
+    ]
+    assert write_record(record) == V1
+
+
+@pytest.mark.parametrize("seats", [3, 6, 12])
+@pytest.mark.parametrize("preset", ["classic", "lycee", "english"])
+def test_any_match_survives_the_file(preset, seats):
+    match, rng = Match(parse_rules(preset), seats, 2), Random(seats)
+    while not match.over:
+        round = match.start_round(match.shuffle(rng))
+        while not round.over:
+            seat = rng.choice([round.turn, *round.offers()])
+            match.play(seat, rng.choice(round.legal(seat)))
+    names = [f"# end {seat} 小" for seat in range(seats)]
+    record = MatchRecord("a b", "today", match.rules, names, match.records)
+    assert read_record(write_record(record)) == record
+
+
+def test_line_ends_case_and_stray_spaces_do_not_matter():
+    retyped = V1.replace("plays", " PLAYS\t").replace(" TH", " 10h").replace("\n", " \r\n")
+    assert read_record(retyped) == read_record(V1)
+
+
+@pytest.mark.parametrize(
+    ("line", "text", "code", "blamed"),
+    [
+        (1, "hello", "not_a_record", 1),
+        (1, "president-match 2", "newer", 1),
+        (4, "rules revolutoin", "bad_line", 4),
+        (11, "hand 0 3C", "bad_deal", 14),
+        (15, "1 plays ZZ", "bad_line", 15),
+        (15, "9 passes", "bad_line", 15),
+        (16, "1 plays XX", "illegal", 16),
+    ],
+)
+def test_damage_is_located(line, text, code, blamed):
+    lines = V1.splitlines()
+    lines[line - 1] = text
+    with pytest.raises(RecordError) as caught:
+        read_record("\n".join(lines))
+    assert (caught.value.code, caught.value.line) == (code, blamed)
+
+
+def test_no_missing_move_and_no_cut_goes_unnoticed():
+    lines = V1.splitlines()
+    for index in range(9, len(lines)):
+        for damaged in (lines[:index], lines[:index] + lines[index + 1 :]):
+            if lines[index]:
+                with pytest.raises(RecordError):
+                    read_record("\n".join(damaged))
+
+
+def test_playback_goes_both_ways_and_keeps_an_unfinished_round_closed():
+    record = read_record(V1)
+    del record.rounds[1].moves[5:]
+    playback = Playback(record, Words("en"))
+    forward = [playback.moment()]
+    while playback.step(1):
+        forward.append(playback.moment())
+    assert all(bool(moment.hands) == (moment.table.round == 1) for moment in forward)
+    assert "gives cards back" in forward[-1].log[1].text
+    for moment in reversed(forward):
+        assert playback.moment()[1:] == moment[1:]
+        playback.step(-1)

@@ -1,0 +1,84 @@
+import re
+from pathlib import Path
+from string import Formatter
+
+import pytest
+
+import president
+from president.bots import LEVELS
+from president.bots.hints import REASONS
+from president.client.entry import EntryError, read_play
+from president.client.terminal import to_ascii
+from president.client.words import Words, catalog, system_language
+from president.rules import HOUSE_RULES, PRESETS, RulesError, parse_rules
+
+EN, FR = catalog("en"), catalog("fr")
+SOURCE = "\n".join(
+    path.read_text(encoding="utf-8")
+    for package in (president, president.client, __import__("president.server").server)
+    for path in Path(package.__file__).parent.rglob("*.py")
+)
+# Their English stands beside the code that raises them.
+FRENCH_ONLY = ("hint_reason.", "rules_error.", "warn.")
+
+
+def fields(text):
+    return {name for _, name, _, _ in Formatter().parse(text) if name}
+
+
+def test_every_text_is_translated_with_the_same_blanks():
+    assert set(EN) - set(FR) == set()
+    assert {key for key in set(FR) - set(EN) if not key.startswith(FRENCH_ONLY)} == set()
+    assert [key for key in EN if fields(EN[key]) != fields(FR[key])] == []
+
+
+def test_every_text_that_the_code_asks_for_exists():
+    keys = set(re.findall(r'(?:words|EARLY)\(\s*["\']([\w.-]+)["\']', SOURCE))
+    keys |= {f"{key}.many" for key in re.findall(r'words\.count\(\s*["\']([\w.]+)["\']', SOURCE)}
+    keys |= {f"key.{key}" for key in re.findall(r'KeyTip\("[^"]+", "(\w+)"\)', SOURCE)}
+    keys |= {f"warn.{code}" for code in re.findall(r'"code": "(\w+)"', SOURCE)}
+    keys |= {f"rules_error.{code}" for code in re.findall(r'RulesError\(\s*"(\w+)"', SOURCE)}
+    keys |= {f"hint_reason.{code}" for code in REASONS}
+    keys |= {f"rule_name.{name}" for name in HOUSE_RULES}
+    keys |= {f"rule_value.{value}" for rule in HOUSE_RULES.values() for value in rule.value_help}
+    keys |= {f"preset.{name}" for name in PRESETS} | {f"level.{name}" for name in LEVELS}
+    assert len(keys) > 200
+    assert keys - set(FR) == set()
+
+
+def test_the_help_of_the_rule_flag_lists_every_rule():
+    assert all(name in EN["flag.rule"] and name in FR["flag.rule"] for name in HOUSE_RULES)
+
+
+def test_every_text_has_an_ascii_form():
+    for text in (*EN.values(), *FR.values()):
+        assert to_ascii(text).count("?") == text.count("?"), text
+
+
+def test_no_command_can_be_taken_for_a_play():
+    hand = [rank + "C" for rank in "3456789TJQKA2"] * 4 + ["XX"] * 4
+    for key, aliases in (*EN.items(), *FR.items()):
+        for alias in aliases.split() if key.startswith("command.") else ():
+            with pytest.raises(EntryError):
+                read_play(alias, hand, Words("en"))
+
+
+def test_a_mistyped_rule_gets_its_suggestion_in_french():
+    with pytest.raises(RulesError) as caught:
+        parse_rules("classic", ["revolutoin"])
+    assert "Vouliez-vous dire revolution" in Words("fr").rules_error(caught.value)
+
+
+@pytest.mark.parametrize(
+    ("environment", "language"),
+    [
+        ({"LANG": "fr_CA.UTF-8"}, "fr"),
+        ({"LANG": "fr_FR.UTF-8", "LC_ALL": "en_GB.UTF-8"}, "en"),
+        ({"LANG": "en_US.UTF-8", "LANGUAGE": "fr:en"}, "fr"),
+        ({"LANG": "de_DE.UTF-8"}, "en"),
+    ],
+)
+def test_the_systems_language(monkeypatch, environment, language):
+    for name in ("LANG", "LANGUAGE", "LC_ALL", "LC_MESSAGES"):
+        monkeypatch.setenv(name, environment.get(name, ""))
+    assert system_language() == language

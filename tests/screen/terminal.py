@@ -1,0 +1,140 @@
+"""The real `president` command in a real pseudo-terminal, with its screen kept by pyte."""
+
+import fcntl
+import os
+import pty
+import re
+import select
+import signal
+import struct
+import subprocess
+import sys
+import termios
+import time
+
+import pyte
+
+PATIENCE = 60
+ENTER, TAB, ESCAPE, CTRL_C = "\r", "\t", "\x1b", "\x03"
+UP, DOWN, RIGHT, LEFT, PAGE_UP = "\x1b[A", "\x1b[B", "\x1b[C", "\x1b[D", "\x1b[5~"
+PRESIDENT = (sys.executable, "-P", "-m", "president")
+_TAKE_TERMINAL = "import os, sys; os.login_tty(0); os.execvp(sys.argv[1], sys.argv[1:])"
+
+
+class Terminal:
+    def __init__(self, *arguments, size=(80, 24), env=None, command=PRESIDENT):
+        self._master, self._slave = pty.openpty()
+        self.screen = pyte.Screen(*size)
+        self._stream = pyte.ByteStream(self.screen)
+        self._set_size(*size)
+        self.modes_before = termios.tcgetattr(self._slave)
+        self.raw = b""
+        inherited = {
+            k: v for k, v in os.environ.items() if not k.startswith(("LC_", "LANG", "NO_"))
+        }
+        self.process = subprocess.Popen(
+            [sys.executable, "-IS", "-c", _TAKE_TERMINAL, *command, *map(str, arguments)],
+            stdin=self._slave,
+            env=inherited | {"TERM": "xterm-256color", "LANG": "C.UTF-8"} | (env or {}),
+        )
+
+    def fileno(self):
+        return self._master
+
+    def _set_size(self, width, height):
+        fcntl.ioctl(self._master, termios.TIOCSWINSZ, struct.pack("4H", height, width, 0, 0))
+
+    def resize(self, width, height):
+        self.screen.resize(height, width)
+        self._set_size(width, height)
+
+    def read(self, timeout=0.0):
+        """Take in whatever has been written, and say whether there was anything."""
+        before = len(self.raw)
+        while select.select([self], [], [], timeout)[0]:
+            data = os.read(self._master, 65536)
+            self.raw += data
+            self._stream.feed(data)
+            timeout = 0.005  # the rest of the same frame
+        return len(self.raw) > before
+
+    @property
+    def rows(self):
+        cells = range(self.screen.columns)
+        buffer = self.screen.buffer
+        return ["".join(buffer[y][x].data for x in cells) for y in range(self.screen.lines)]
+
+    @property
+    def text(self):
+        return "\n".join(self.rows)
+
+    def until(self, condition):
+        deadline = time.monotonic() + PATIENCE
+        self.read()
+        while not (found := condition()):
+            assert time.monotonic() < deadline, f"still waiting, at:\n{self.text}"
+            self.read(0.1)
+        return found
+
+    def expect(self, pattern):
+        return self.until(lambda: re.search(pattern, self.text))
+
+    def send(self, keys):
+        os.write(self._master, keys.encode())
+
+    def click(self, x, y):
+        self.send(f"\x1b[<0;{x + 1};{y + 1}M\x1b[<0;{x + 1};{y + 1}m")
+
+    @property
+    def hand(self):
+        """(label, column, row) of each card of the hand, on a screen of 24 rows."""
+        rows = self.rows
+        found = (
+            (card[1], card.start(1), y)
+            for y in (18, 19)
+            for card in re.finditer(r"[│┆](10|[2-9JQKAVDR★])(?=[ │┆╭])", rows[y])
+            if card[1] != "J" or rows[y][card.end()] != "K"
+        )
+        return sorted(found, key=lambda card: card[1])
+
+    @property
+    def raised(self):
+        return " ".join(label for label, _, y in self.hand if y == 18)
+
+    def wait(self):
+        self.until(lambda: self.process.poll() is not None)
+        self.read()
+        return self.process.returncode
+
+    @property
+    def restored(self):
+        """Whether the shell gets back its screen, its cursor, its mouse and its line editing."""
+        pairs = [(b"?1049h", b"?1049l"), (b"?25l", b"?25h"), (b"?1000h", b"?1000l")]
+        undone = all(0 <= self.raw.rfind(on) < self.raw.rfind(off) for on, off in pairs)
+        return undone and termios.tcgetattr(self._master) == self.modes_before
+
+    def hang_up(self):
+        """Close the window."""
+        os.close(self._master)
+        os.close(self._slave)
+        self._master = None
+        self.process.wait(PATIENCE)
+
+    def close(self):
+        if self.process.poll() is None:
+            self.process.send_signal(signal.SIGKILL)
+        if self._master is not None:
+            self.hang_up()
+
+
+def play_on(terminals, done, turn=r"Your turn:|Choose \d|À vous :|Choisissez \d"):
+    """Press Enter wherever it is someone's turn, until every screen shows `done`."""
+    deadline = time.monotonic() + 3 * PATIENCE
+    changed = terminals
+    while not all(re.search(done, terminal.text) for terminal in terminals):
+        assert time.monotonic() < deadline, "\n".join(terminal.text for terminal in terminals)
+        for terminal in changed:
+            if re.search(turn, terminal.text):
+                terminal.send(ENTER)
+        select.select(terminals, [], [], 0.5)
+        changed = [terminal for terminal in terminals if terminal.read()]

@@ -1,0 +1,113 @@
+"""The table scene on a real server, drawn at many sizes under random keys and rules."""
+
+import asyncio
+import re
+from contextlib import asynccontextmanager
+from random import Random
+
+import pytest
+
+from president import parse_rules
+from president.client.connection import Client
+from president.client.files import SettingsFile
+from president.client.screen.canvas import Canvas, fit, width_of, wrap
+from president.client.screen.table import TableScene
+from president.client.sitting import Sitting
+from president.client.words import Words
+from president.server.listener import Server
+from president.server.settings import Settings
+from president.server.storage import open_journal
+
+KEYS = [*"34789tjqkadrx2 usmh?c", "left", "right", "up", "down", "tab", "escape", "backspace"]
+KEYS += ["pageup", "pagedown", "wheel-up"]
+
+
+@asynccontextmanager
+async def scene_at(tmp_path, language, **settings):
+    with open_journal(tmp_path, "solo") as journal:
+        server = Server(Settings(start_at=1, pace=0, bots="normal", **settings), journal)
+        async with await Client.open(server.connect_locally, "Ana") as client:
+            await client.join()
+            sitting = Sitting(client, Words(language), SettingsFile(tmp_path), tmp_path)
+            scene = TableScene(sitting)
+            following = asyncio.create_task(sitting.follow())
+            async with asyncio.timeout(60):
+                yield scene
+        await following
+        await server.close()
+
+
+async def next_decision(scene):
+    sitting = scene.sitting
+    await sitting.until(
+        lambda: (sitting.must_act and not sitting.will_pass) or scene.table.phase == "over"
+    )
+    return scene.table.phase != "over"
+
+
+def drawn(scene, width=80, height=24, ascii=False):
+    canvas = Canvas(width, height, ascii)
+    scene.draw(canvas)
+    rows = ["".join(text for _, text in canvas.fragments(y)) for y in range(height)]
+    assert {width_of(row) for row in rows} == {width}
+    return canvas, "\n".join(rows)
+
+
+@pytest.mark.parametrize("language", ["en", "fr"])
+@pytest.mark.parametrize("size", [(80, 24), (160, 50)])
+async def test_twelve_seats_show_their_names_roles_and_counts(tmp_path, language, size):
+    async with scene_at(tmp_path, language, seats=12, rounds=2, seed=1) as scene:
+        table = scene.table
+        while await next_decision(scene) and table.round == 1:
+            scene.press("enter")
+        _, text = drawn(scene, *size)
+        for name, count in list(zip(table.names, table.counts, strict=True))[1:]:
+            assert re.search(
+                f"{count}▮.{name}" if size[1] == 24 else f"{name}.*\n.*{count} ▮", text
+            )
+        assert len(re.findall("Neutr", text)) >= 8
+        while await next_decision(scene):
+            scene.press("enter")
+        _, text = drawn(scene, *size)
+        assert len(re.findall(r"\+\d+ +\d+ pts?", text)) == 12
+
+
+async def test_the_largest_hand_fits_80_columns(tmp_path):
+    rules = parse_rules("classic", ["jokers=4", "free-return"])
+    async with scene_at(tmp_path, "en", rules=rules, seats=3, rounds=40, seed=2) as scene:
+        while await next_decision(scene) and len(scene.table.hand) < 21:
+            scene.press("enter")
+        hand_rows = "\n".join(drawn(scene)[1].splitlines()[17:22])
+        assert len(re.findall("[♣♦♥♠★]", hand_rows)) == len(scene.table.hand) == 21
+
+
+@pytest.mark.parametrize("seed", range(6))
+async def test_random_keys_and_clicks_at_any_size_break_nothing(tmp_path, seed):
+    rng = Random(seed)
+    rules = parse_rules(rng.choice(["classic", "lycee", "english"]), [f"jokers={seed % 5}"])
+    settings = {"rules": rules, "seats": rng.randint(3, 12), "rounds": 2, "seed": seed}
+    async with scene_at(tmp_path, ("en", "fr")[seed % 2], **settings) as scene:
+        while await next_decision(scene):
+            for _ in range(4):
+                scene.press(rng.choice(KEYS))
+                width, height = rng.randint(1, 130), rng.randint(1, 44)
+                canvas, text = drawn(scene, width, height, ascii=seed < 3)
+                assert text.isascii() or seed >= 3
+                if not scene.overlay:
+                    canvas.click(rng.randrange(width), rng.randrange(height))
+            scene.open(None)
+            scene.press("right")
+            scene.press("enter")
+        assert len(scene.table.sheet) == 2
+
+
+def test_wide_text_is_cut_and_wrapped_by_columns():
+    assert fit("小明小明", 6) == "小明…"
+    assert wrap("ab 小明小明小 c", 6) == ["ab", "小明小", "明小 c"]
+
+
+def test_half_a_wide_character_is_never_left_behind():
+    canvas = Canvas(5, 1)
+    canvas.put(0, 0, "小明小")
+    canvas.put(1, 0, "x\x1by")
+    assert canvas.fragments(0) == [("", " xy  ")]

@@ -1,0 +1,176 @@
+"""Several real processes, each in its own terminal, over real sockets."""
+
+import re
+
+from tests.screen.terminal import CTRL_C, DOWN, ENTER, ESCAPE, RIGHT, UP, play_on
+
+QUICK = "--pace 0 --bots lowest --seed 5"
+
+
+def host(run, flags="", name="Ana"):
+    terminal = run(f"host {QUICK} {flags} --name {name}", computer="host")
+    return terminal, terminal.expect(r"127\.0\.0\.1:\d+")[0]
+
+
+def choose_in_menu(terminal, label):
+    terminal.send("m")
+    terminal.expect(label)
+    rows = terminal.rows
+    y = next(y for y, row in enumerate(rows) if label in row)
+    terminal.click(rows[y].index(label), y)
+
+
+def test_a_host_and_two_guests_play_three_rounds_with_a_bot_and_then_again(run, tmp_path):
+    ana, address = host(run)
+    ben = run(f"join {address} --name Ben", computer="b")
+    ana.expect("2  Ben")
+    cleo = run(f"join {address} --name Cléo --lang fr", computer="c")
+    ana.expect("3  Cléo")
+    ana.send(DOWN + DOWN + RIGHT * 3 + UP + UP)
+    ben.expect(r"Rounds +3")
+    cleo.expect(r"Manches +3")
+    ana.send(ENTER)
+    everyone = [ana, ben, cleo]
+    play_on(everyone, "─ Match over|─ Fin de la partie")
+
+    tables = [re.findall(r"\d  (\w+(?: Hugo)?) .*\+\d +(\d) pts?", t.text) for t in everyone]
+    assert tables[0] == tables[1] == tables[2]
+    assert {name for name, _ in tables[0]} == {"Ana", "Ben", "Cléo", "Bot Hugo"}
+    assert sum(int(score) for _, score in tables[0]) == 3 * (3 + 2 + 1)
+    assert "round 3 of 3" in ben.text
+
+    ben.send("s")
+    ben.expect(r"Round +1 +2 +3 +Total")
+    ben.send(ESCAPE)
+    ben.until(lambda: "Total" not in ben.text)
+    ben.send("k")
+    ben.expect("Kept as")
+    (kept,) = (tmp_path / "b" / "matches").iterdir()
+    elsewhere = run(f"replay {kept}", computer="elsewhere")
+    elsewhere.expect(r"round 1 of 3.*move 0 of")
+    elsewhere.send(DOWN + DOWN + RIGHT + RIGHT + "\x1b[D")
+    elsewhere.expect(r"round 3 of 3.*move 1 of")
+    assert re.search(r"Cléo +\S+ +(\S+ ){9}", elsewhere.text), "a finished round's hands are open"
+
+    ana.send("n")
+    cleo.expect("manche 1 sur 3")
+
+
+def test_closing_the_terminal_and_joining_again_returns_to_the_seat(run, tmp_path):
+    ana, address = host(run, "--start-at 3 --grace 0")
+    ben = run(f"join {address} --name Ben", computer="shared")
+    ana.expect("2  Ben")
+    cleo = run(f"join {address} --name Cléo", computer="shared")
+    ben.expect("Ben · 14 cards")
+    cleo.expect("Cléo · 13 cards")
+    hand = [label for label, _, _ in ben.hand]
+    for ticket in (tmp_path / "shared" / "seats").glob("*.json"):
+        assert ticket.stat().st_mode & 0o077 == 0
+
+    ben.hang_up()
+    cleo.hang_up()
+    ana.until(lambda: ana.text.count("away: bot") == 2)
+    ben = run(f"join {address}", computer="shared")
+    ben.expect("Who are you")
+    rows = ben.rows
+    ben.click(40, next(y for y, row in enumerate(rows) if "Ben" in row))
+    ben.expect("Ben · 14 cards")
+    assert [label for label, _, _ in ben.hand] == hand
+    run(f"join {address}", computer="shared").expect("Cléo · 13 cards")
+    ana.expect("Cléo is back")
+
+
+def test_the_owner_gives_a_dead_laptops_seat_away_and_removes_a_player(run):
+    ana, address = host(run, "--start-at 2")
+    ben = run(f"join {address} --name Ben", computer="dead")
+    ben.expect("Ben · 14 cards")
+    ben.close()
+    ana.expect("Ben lost the connection")
+    ben = run(f"join {address} --name Ben", computer="borrowed")
+    ben.expect("A seat is held for Ben")
+    assert not ben.hand
+    choose_in_menu(ana, "Give Ben's seat to Ben 2")
+    ben.expect("Ben 2 · 14 cards")
+
+    choose_in_menu(ana, "Remove Ben 2")
+    ana.expect("from the table\\?")
+    ana.send("y")
+    assert ben.wait() == 1
+    assert b"owner removed you" in ben.raw
+    assert ben.restored
+
+
+def test_a_host_is_asked_before_quitting_and_guests_slip_back_in_on_resume(run):
+    ana, address = host(run, "--start-at 2")
+    ben = run(f"join {address} --name Ben", computer="b")
+    ana.expect("Your turn: lead")
+    ana.send(CTRL_C)
+    ana.expect("quitting stops the game for")
+    ana.send("n")
+    ana.until(lambda: "quitting stops" not in ana.text)
+    ana.send(CTRL_C + "y")
+    assert ana.wait() == 0
+    ben.expect("Waiting in case it")
+    assert "lost the connection" not in ben.text
+
+    ana = run(f"host --port {address.split(':')[1]}", computer="host")
+    ana.expect("unfinished match \\(round 1, with")
+    ana.send(ENTER)
+    ana.expect("Your turn: lead")
+    ben.expect("Connected again")
+    ana.send(ENTER)
+    ben.expect("Ana plays 4")
+
+
+def test_chat_never_plays_and_a_turn_never_eats_it(run):
+    ana, address = host(run, "--start-at 2")
+    ben = run(f"join {address} --name", "小明\x1b[2J\u202e", computer="b")
+    ben.expect("Ana to play")
+    ben.send("c7 7 ")
+    ben.expect("Say: 7 7")
+    ana.send(ENTER)
+    ben.expect("Your turn: 1 card")
+    assert b"\x07" in ben.raw.replace(b"sident\x07", b""), "the bell rings"
+    assert "Your turn" in ben.screen.title
+    ben.send("\x1b[200~<b>é\n🙂</b>\x1b[201~" + ENTER)
+    ana.expect(r"小明\[2J: 7 7 <b>é 🙂</b>")
+    assert "14 cards" in ben.text and "Your turn" in ben.text
+    top, sides = (ana.screen.buffer[y] for y in (2, 3))
+    assert (top[26].data, sides[26].data) == ("┓", "┃"), "a wide name keeps its box square"
+
+
+def test_a_watcher_sees_no_hand_and_can_take_a_bots_seat(run):
+    ana, address = host(run, "--start-at 1")
+    ana.expect("Your turn")
+    ben = run(f"join {address} --name Ben --watch", computer="b")
+    ben.expect("Ben · watching")
+    assert not ben.hand
+    ana.expect("1 watching")
+    ben.send(ENTER)
+    ben.expect("Ben · 14 cards")
+    assert len(ben.hand) == 14
+
+
+def test_the_password_is_asked_for(run):
+    ana, address = host(run, "--password sésame")
+    ben = run(f"join {address} --name Ben", computer="b")
+    ben.expect("Password:")
+    ben.send("wrong" + ENTER)
+    ben.expect("not the password.*\nPassword:")
+    ben.send("sésame" + ENTER)
+    ana.expect("2  Ben")
+
+
+def test_the_owner_picks_rules_and_everyone_sees_them(run):
+    ana, address = host(run)
+    ben = run(f"join {address} --name Ben", computer="b")
+    ben.expect("Waiting for Ana")
+    ana.send(DOWN * 5 + RIGHT + DOWN * 2)
+    ana.expect("Four cards in one play reverse the ranks")
+    ben.expect(r"lycée(.|\n)*\* Revolution +yes")
+    ana.send(DOWN * 9 + "\x1b[D")
+    ana.expect("Two decks are too many cards for 4 seats")
+    ana.send(DOWN + ENTER)
+    ben.expect("round 1 · lycée")
+    ana.expect("round 1 · lycée")
+    run("solo", computer="host").expect("round 1 · lycée(.|\n)*Ana · 13 cards")
