@@ -184,6 +184,8 @@ class PlainClient:
         match self._commands.get(fold(first)) if typed else "table":
             case None:
                 return await self._play(typed)
+            case "give" if table.turn and table.turn.kind == "give":
+                return await self._play(rest)
             case "help":
                 return "\n".join([*words.rules_in_force(table.rules), "", words("plain.help")])
             case "table":

@@ -45,13 +45,17 @@ class Scene:
 
     field: TextField | None = None
     title = ""  # of the terminal's window
-    animated = False
 
     def __init__(self) -> None:
         self.finished = asyncio.Event()
         self.redraw: Callable[[], None] = lambda: None
         self.bell: Callable[[], None] = lambda: None
         self.tasks: set[asyncio.Task[None]] = set()
+
+    @property
+    def animated(self) -> bool:
+        """Whether it changes with time alone."""
+        return False
 
     def draw(self, canvas: Canvas) -> None:
         raise NotImplementedError

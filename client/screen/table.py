@@ -76,8 +76,13 @@ class TableScene(Scene):
             if turn and self._alerts and sitting.has_company:
                 self.bell()
         self.title = f"▸ {self.words('screen.your_turn')} · " * self._alerts + "Président"
-        self.animated = table.seconds is not None
         self.redraw()
+
+    @property
+    def animated(self) -> bool:
+        """A turn's clock runs, or the host's addresses may change."""
+        hosting = self.sitting.invitation is not None
+        return self.table.seconds is not None or (hosting and not self.table.in_match)
 
     @property
     def _alerts(self) -> bool:

@@ -27,6 +27,8 @@ from president.server.journal import Journal
 from president.server.listener import Server, bind
 from president.server.storage import open_journal
 
+_ADDRESSES_EVERY = 5.0
+
 bot_flag = flag("bot", "bot_files", multiple=True, metavar="FILE")
 
 
@@ -73,7 +75,7 @@ async def play_at_home(given: dict[str, Any], player: Player, *, solo: bool) -> 
         if port:
             address = server.listen(port)
             if not solo:
-                invitation = [found.short for found in reachable_at(address)]
+                invitation = await stack.enter_async_context(_invitation(address))
                 wanted = not given.get("no_announce")
                 await stack.enter_async_context(hosting.announced(server, address, wanted))
             for slot, spec in enumerate(bots, 1):
@@ -100,6 +102,24 @@ def _check_bot_names(bots: tuple[str, ...]) -> None:
             parse_spec(bot)
     except BotLoadError as error:
         raise BadFlag(str(error)) from None
+
+
+@asynccontextmanager
+async def _invitation(bound: Address) -> AsyncIterator[list[str]]:
+    """The addresses to give to friends, kept up to date as this machine changes networks."""
+    addresses: list[str] = []
+
+    def refresh() -> None:
+        nonlocal timer
+        addresses[:] = [address.short for address in reachable_at(bound)]
+        timer = asyncio.get_running_loop().call_later(_ADDRESSES_EVERY, refresh)
+
+    timer: asyncio.TimerHandle
+    refresh()
+    try:
+        yield addresses
+    finally:
+        timer.cancel()
 
 
 async def _wants_to_resume(journal: Journal, player: Player) -> bool:

@@ -1,5 +1,7 @@
 """`president join`: find the table, take a seat or get it back, and play."""
 
+import asyncio
+from contextlib import suppress
 from typing import Any
 
 import click
@@ -24,7 +26,7 @@ from president.client.narration import Line
 from president.client.sheets import describe_table, tables_of
 from president.client.sitting import Sitting
 from president.protocol import limits
-from president.protocol.address import Address
+from president.protocol.address import Address, parse_address
 from president.protocol.text import clean
 
 _PASSWORD_TRIES = 3
@@ -45,6 +47,8 @@ async def _find_and_join(given: dict[str, Any], player: Player) -> None:
     words, table = player.words, given["table"]
     if given["address"] is not None:
         address = typed_address(given["address"], words)
+    elif last := await _game_in_progress(player):
+        address = last
     else:
         player.write(words("list.searching"), err=True)
         found = [] if given["no_announce"] else tables_of(await find_hosts())
@@ -60,6 +64,22 @@ async def _find_and_join(given: dict[str, Any], player: Player) -> None:
         player.write(lines[pick], err=True)
         address, table = found[pick][0].address, table or found[pick][1].name
     await join(given | {"table": table}, player, address)
+
+
+async def _game_in_progress(player: Player) -> Address | None:
+    """Where a seat is held for us. This works on networks that block mDNS, too."""
+    free = HeldTicket.all_free(player.data_dir)
+    servers: dict[Address, str] = {}
+    for held in free:
+        held.release()
+        with suppress(ValueError):
+            if held.ticket:
+                servers[parse_address(held.ticket.address)] = held.ticket.server
+    for host in await asyncio.gather(*(probe([address]) for address in servers)):
+        ours = host and host.info.server == servers[host.address]
+        if host and ours and any(t.phase in ("playing", "paused") for t in host.info.tables):
+            return host.address
+    return None
 
 
 async def join(given: dict[str, Any], player: Player, address: Address) -> None:

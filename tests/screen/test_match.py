@@ -76,7 +76,7 @@ def test_closing_the_terminal_and_joining_again_returns_to_the_seat(run, tmp_pat
     ben.click(40, next(y for y, row in enumerate(rows) if "Ben" in row))
     ben.expect("Ben · 14 cards")
     assert [label for label, _, _ in ben.hand] == hand
-    run(f"join {address}", computer="shared").expect("Cléo · 13 cards")
+    run("join --no-announce", computer="shared").expect("Cléo · 13 cards")
     ana.expect("Cléo is back")
 
 
