@@ -20,6 +20,8 @@ enum {
 // A batch stops growing once it lacks the room for the longest round.
 enum { MAX_STEPS = 1 << 16, MAX_ROWS = 1 << 25, ROUND_STEPS = 1 << 12, ROUND_ROWS = 1 << 22 };
 
+static const float LEVEL_PULL = 2e-4f;
+
 // One decision of the learner. Its rows are the shared ones, the critic's, then each move's.
 typedef struct {
     Row *shared, *secret, *ends[MAX_MOVES + 1];
@@ -59,7 +61,8 @@ static void describe(const Table *table, int seat, const Move *moves, int count,
 }
 
 // Writes the logarithm of each move's probability, and returns the likeliest move.
-static int rate_moves(const Network *policy, const Step *step, float *logs) {
+// `level` is what was taken off every score to get there.
+static int rate_moves(const Network *policy, const Step *step, float *logs, float *level) {
     Layer base;
     float total = 0;
     int best = 0;
@@ -69,8 +72,8 @@ static int rate_moves(const Network *policy, const Step *step, float *logs) {
         if (logs[i] > logs[best]) best = i;
     }
     for (int i = 0; i < step->moves; i++) total += expf(logs[i] - logs[best]);
-    float shift = logs[best] + logf(total);
-    for (int i = 0; i < step->moves; i++) logs[i] = MAX(logs[i] - shift, -30);
+    *level = logs[best] + logf(total);
+    for (int i = 0; i < step->moves; i++) logs[i] = MAX(logs[i] - *level, -30);
     return best;
 }
 
@@ -80,9 +83,9 @@ static int decide(const Table *table, int seat, const Move *moves, int count,
     if (count == 1) return 0;
     if (table->players[seat] != LEARNER) return scripted_move(table, seat, moves, count);
     Step *step = &steps[step_count];
-    float logs[MAX_MOVES];
+    float logs[MAX_MOVES], level;
     describe(table, seat, moves, count, step);
-    int chosen = rate_moves(policy, step, logs);
+    int chosen = rate_moves(policy, step, logs, &level);
     if (!critic) return chosen;
     float left = random_bits() / 4294967296.0f;
     for (int i = 0; i < count; i++)
@@ -156,9 +159,9 @@ void policy_gradient(const Network *policy, Network *gradient, int from, int to,
                      float entropy_bonus) {
     for (int index = from; index < to; index++) {
         const Step *step = &steps[order[index]];
-        float logs[MAX_MOVES], odds[MAX_MOVES], entropy = 0;
+        float logs[MAX_MOVES], odds[MAX_MOVES], slopes[MAX_MOVES], level, entropy = 0;
         Layer base_slope = ZEROS;
-        rate_moves(policy, step, logs);
+        int best = rate_moves(policy, step, logs, &level);
         for (int i = 0; i < step->moves; i++) {
             odds[i] = expf(logs[i]);
             entropy -= odds[i] * logs[i];
@@ -166,16 +169,22 @@ void policy_gradient(const Network *policy, Network *gradient, int from, int to,
         float ratio = odds[step->chosen] / step->probability;
         int clipped = step->advantage > 0 ? ratio > 1 + clip : ratio < 1 - clip;
         float push = clipped ? 0 : MIN(ratio, 3) * step->advantage;
-        int moved = 0;
+        // Tiny slopes are dropped to save time, and the best move balances the rest. Nothing in
+        // the game holds the scores' common level, so it is pulled to 0: left to drift, it
+        // saturates the second layer.
+        float balance = -LEVEL_PULL * level;
         for (int i = 0; i < step->moves; i++) {
-            float slope = push * ((i == step->chosen) - odds[i]) -
-                          entropy_bonus * odds[i] * (logs[i] + entropy);
-            if (fabsf(slope) < 1e-4f) continue;  // most moves: skipping them saves much time
-            backward(policy, gradient, &traces[i], slope, step->ends[i], step->ends[i + 1],
-                     &base_slope);
-            moved = 1;
+            slopes[i] = push * ((i == step->chosen) - odds[i]) -
+                        entropy_bonus * odds[i] * (logs[i] + entropy);
+            if (i == best || fabsf(slopes[i]) < 1e-4f) slopes[i] = 0;
+            balance -= slopes[i];
         }
-        if (moved) add_to_rows(gradient, step->shared, step->secret, &base_slope);
+        slopes[best] = balance;
+        for (int i = 0; i < step->moves; i++)
+            if (slopes[i])
+                backward(policy, gradient, &traces[i], slopes[i], step->ends[i], step->ends[i + 1],
+                         &base_slope);
+        add_to_rows(gradient, step->shared, step->secret, &base_slope);
     }
 }
 

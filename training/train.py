@@ -19,7 +19,8 @@ SHIPPED = Path(__file__).parent.parent / "president" / "bots" / "expert.bin"
 
 BATCH = 32_768
 MINIBATCH = 4096
-LEARNING_RATE = 2e-3
+LEARNING_RATE = 1.2e-3
+WEIGHT_DECAY = 0.03
 LAMBDA = 0.5  # of generalised advantage estimation
 CLIP = 0.2
 ENTROPY_BONUS = 0.03
@@ -37,6 +38,10 @@ class Learner:
         self._mean = np.zeros_like(self.weights.flat)
         self._square = np.zeros_like(self.weights.flat)
         self._steps = 0
+        # A hidden neuron sums many positive inputs, so equal steps would swing it much further.
+        self._pace = Weights(inputs)
+        self._pace.flat[:] = 1
+        self._pace.hidden[:] = 0.3
 
     def climb(self, rate: float) -> None:
         slope = self.gradient.flat
@@ -45,8 +50,9 @@ class Learner:
         self._steps += 1
         self._mean += 0.1 * (slope - self._mean)
         self._square += 0.001 * (slope * slope - self._square)
+        self.weights.flat *= 1 - rate * WEIGHT_DECAY
         rate *= (1 - 0.999**self._steps) ** 0.5 / (1 - 0.9**self._steps)
-        self.weights.flat += rate * self._mean / (np.sqrt(self._square) + 1e-3)
+        self.weights.flat += rate * self._pace.flat * self._mean / (np.sqrt(self._square) + 1e-3)
         slope[:] = 0
 
 
@@ -67,7 +73,7 @@ def improve(library: CDLL, policy: Learner, critic: Learner, remaining: float) -
 def main() -> None:
     parser = argparse.ArgumentParser(description="Train the expert's network.")
     parser.add_argument("--seed", type=int, default=1)
-    parser.add_argument("--batches", type=int, default=4000, help=f"of {BATCH} decisions each")
+    parser.add_argument("--batches", type=int, default=3200, help=f"of {BATCH} decisions each")
     parser.add_argument("--output", type=Path, default=SHIPPED)
     options = parser.parse_args()
 
