@@ -34,4 +34,5 @@ def clean(text: str, limit: int) -> str:
         marks = marks + 1 if category in ("Mn", "Me") else 0
         if marks <= _MAX_MARKS:
             kept.append(char)
-    return " ".join("".join(kept).split())[:limit].rstrip()
+    # What was removed may have stood between a letter and its accent.
+    return unicodedata.normalize("NFC", " ".join("".join(kept).split()))[:limit].rstrip()

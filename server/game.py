@@ -11,13 +11,12 @@ from math import inf
 from random import Random, SystemRandom, getrandbits
 
 from president.cards import Card
-from president.events import Event
 from president.legality import IllegalPlay, UnreadableCard
 from president.match import Match
 from president.protocol.limits import REACTION_TIME
 from president.protocol.messages import Acting, MatchOver, Notice, Offer, Play, Turn
 from president.protocol.wire import encode
-from president.round import Round
+from president.round import WATCHERS, Round
 from president.server.journal import Journal
 from president.server.ports import Clock, Refusal, Thinker
 from president.server.room import Player, Room
@@ -242,19 +241,20 @@ class Game:
             self._time_turn(round)
             self._time_offers(round)
             closing = encode(self._acting(round))
-        # Most steps look the same from every seat, and are encoded once.
-        seen: list[Event] | None = None
-        frames = b""
+        # What even a watcher may see is the same for everyone, and is encoded once.
+        public = round.history(WATCHERS, since)
+        all_public = len(public) == len(round.log) - since
+        frames = b"".join(map(encode, public)) + closing
         for player in self.room.everyone:
             if link := player.link:
-                if (events := round.history(player.seat, since)) != seen:
-                    seen, frames = events, b"".join([*map(encode, events), closing])
-                if frames:
-                    link.send(frames)
+                if not all_public:
+                    frames = b"".join(map(encode, round.history(player.seat, since))) + closing
+                link.send(frames)
         if self.match.over:
             self.finish()
         elif not round.position.over:
-            for seat in (round.turn, *round.offers()):
+            self.prompt(round.turn)
+            for seat in round.offers():
                 self.prompt(seat)
 
     # What is asked of a seat

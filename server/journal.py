@@ -29,14 +29,16 @@ CREATE TABLE matches (
     id INTEGER PRIMARY KEY, status TEXT NOT NULL, started REAL NOT NULL, setup TEXT NOT NULL
 );
 -- A deal has no seat, and its cards are JSON. A move's cards are separated by spaces.
+-- There is no index by match: the moves of many tables then share the page at the end.
 CREATE TABLE steps (
-    match INTEGER, step INTEGER, seat INTEGER, cards TEXT NOT NULL, PRIMARY KEY (match, step)
-) WITHOUT ROWID;
+    id INTEGER PRIMARY KEY, match INTEGER NOT NULL, step INTEGER NOT NULL, seat INTEGER,
+    cards TEXT NOT NULL
+);
 CREATE TABLE tokens (key TEXT PRIMARY KEY, match INTEGER NOT NULL) WITHOUT ROWID;
 PRAGMA user_version = {VERSION};
 COMMIT;
 """
-_ADD_STEP = "INSERT INTO steps VALUES (?, ?, ?, ?)"
+_ADD_STEP = "INSERT INTO steps VALUES (?, ?, ?, ?, ?)"
 _RETRY_SECONDS = 2.0
 _MAX_QUEUED = 100_000
 
@@ -82,7 +84,8 @@ def read_match(db: sqlite3.Connection, match_id: int) -> SavedMatch:
         table = msgspec.json.decode(setup, type=SavedTable)
         match = Match(table.settings.rules, len(table.seats), table.settings.rounds)
         steps = db.execute(
-            "SELECT step, seat, cards FROM steps WHERE match = ? ORDER BY step", (match_id,)
+            "SELECT step, seat, cards FROM steps WHERE id >= ? AND match = ? ORDER BY id",
+            (table.first_step, match_id),
         )
         for index, (step, seat, cards) in enumerate(steps):
             where = f"step {index + 1}"
@@ -111,8 +114,8 @@ class Journal:
             db.executescript(SCHEMA)
         self._meta: dict[str, str] = dict(db.execute("SELECT key, value FROM meta"))
         self._last_match: int = db.execute("SELECT max(id) FROM matches").fetchone()[0] or 0
-        # More than any step number in use, so that no table can repeat a turn's id.
-        self._steps: int = db.execute("SELECT count(*) FROM steps").fetchone()[0] + self._last_match
+        # A match numbers its steps from the id of its first row, so no step is above its row's id.
+        self._next_row: int = (db.execute("SELECT max(id) FROM steps").fetchone()[0] or 0) + 1
 
     @property
     def saving(self) -> bool:
@@ -133,8 +136,8 @@ class Journal:
     def new_match(self) -> tuple[int, int]:
         """The id of a new match, and the number of its first step."""
         self._last_match += 1
-        self._steps += 1
-        return self._last_match, self._steps
+        self._next_row += 1  # past the step of any open turn, so that no turn's id comes twice
+        return self._last_match, self._next_row
 
     def save_table(self, match_id: int, table: SavedTable, *, over: bool) -> None:
         # A finished match keeps the names that played it, whoever comes and goes afterwards.
@@ -163,9 +166,9 @@ class Journal:
         self._add_step(match_id, step, seat, " ".join(cards))
 
     def _add_step(self, match_id: int, step: int, seat: int | None, cards: str) -> None:
-        self._steps += 1
         self._unsaved_matches.add(match_id)
-        self._write(_ADD_STEP, match_id, step, seat, cards)
+        self._write(_ADD_STEP, self._next_row, match_id, step, seat, cards)
+        self._next_row += 1
 
     def _write(self, statement: str, *values: Any) -> None:
         if not self._gave_up:

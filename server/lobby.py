@@ -26,7 +26,7 @@ def _key(token: str) -> str:
 
 def _numbered(name: str, limit: int, *taken: Container[str]) -> str:
     suffixes = (f" {number}" if number > 1 else "" for number in count(1))
-    names = (name[: limit - len(suffix)] + suffix for suffix in suffixes)
+    names = (name[: limit - len(suffix)].rstrip() + suffix for suffix in suffixes)
     return next(name for name in names if not any(name.casefold() in used for used in taken))
 
 

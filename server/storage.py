@@ -19,8 +19,8 @@ log = logging.getLogger(__name__)
 
 _SMALLEST_FILE = 512
 _EVERY_COLUMN = (
-    "SELECT meta.key, value, id, status, started, setup, steps.match, step, seat, cards,"
-    " tokens.key, tokens.match FROM meta, matches, steps, tokens LIMIT 0"
+    "SELECT meta.key, value, matches.id, status, started, setup, steps.id, steps.match, step,"
+    " seat, cards, tokens.key, tokens.match FROM meta, matches, steps, tokens LIMIT 0"
 )
 
 
@@ -97,7 +97,7 @@ def open_journal(data_dir: Path, kind: str) -> Iterator[Journal]:
             path = _claim(folder, kind, stack)
             path.touch(mode=0o600)
             db = stack.enter_context(closing(sqlite3.connect(path, 0.1, isolation_level=None)))
-            # Small pages, as each table's next move dirties a page of its own.
+            # Small pages, as each commit writes a whole one.
             db.execute("PRAGMA page_size = 1024")
             db.execute("PRAGMA journal_mode = WAL")
             db.execute("PRAGMA synchronous = NORMAL")
