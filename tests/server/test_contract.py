@@ -126,6 +126,7 @@ def test_unknown_fields_are_ignored_and_nil_is_absent(server, table):
 def test_names_are_cleaned_and_made_unique(server):
     names = [server.greet(name).welcome["name"] for name in (" Zo\x1b\u202eé\n", "zoé", "Bot Anna")]
     assert names == ["Zoé", "zoé 2", "Bot Anna 2"]
+    assert [server.greet("Marie-Thérèse B").welcome["name"] for _ in "12"][1] == "Marie-Thérèse 2"
 
 
 def test_chat_reaches_the_table_and_no_other(server, table):

@@ -3,6 +3,7 @@
 import selectors
 import socket
 import struct
+from contextlib import suppress
 
 import msgpack
 
@@ -33,7 +34,6 @@ class RawClient:
         self.heard = []
         self.unread = []
         self.closed = False
-        self.answers_pings = True
         self._bytes = b""
 
     def send(self, type, **fields):
@@ -62,8 +62,9 @@ class RawClient:
         self.closed = not data
         messages, self._bytes = split_frames(self._bytes + data)
         for message in messages:
-            if message["type"] == "ping" and self.answers_pings:
-                self.send("pong")
+            if message["type"] == "ping":
+                with suppress(ConnectionError):
+                    self.send("pong")
             else:
                 self.heard.append(message)
                 self.unread.append(message)

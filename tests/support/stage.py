@@ -93,9 +93,12 @@ class Guest:
         self._address = address
         self.heard = []
         self.token = None
+        self.link = None
         self.dial()
 
     def dial(self):
+        if self.link:
+            self.link.deliver = lambda data: None
         self.link = self._stage.connect(self._hear, self._address)
 
     def _hear(self, data):

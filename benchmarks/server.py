@@ -1,0 +1,225 @@
+"""The server, with its journal on, beside boardgame.io and Colyseus. Needs Linux and 2 CPUs.
+
+python -m benchmarks.server [PART ...] [--peers DIR] [--node PATH]
+
+benchmarks/peers/README.md tells how to install the peers, and the method that all three share.
+"""
+
+import argparse
+import json
+import os
+import re
+import resource
+import shutil
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from pathlib import Path
+from statistics import median
+
+from benchmarks.server_load import SEATS, Load
+from tests.support.lan import Lan, NoNamespaces
+from tests.support.processes import PRESIDENT, Serve
+
+WARM_UP, MOVES, RUNS = 5_000, 10_000, 3
+PEERS = {"boardgame.io": "load.js", "colyseus": "load.mjs"}
+CPUS = sorted(os.sched_getaffinity(0))
+# Not the temporary folder, which may be in memory: the journal must pay for a real disk.
+SCRATCH = Path(__file__).parents[1] / "build"
+
+RETURNING_GUEST = """
+import asyncio
+from president.client.connection import connect
+async def main():
+    client = await connect("10.9.0.1")
+    await client.join()
+    async for message in client:
+        print(type(message).__name__, flush=True)
+asyncio.run(main())
+"""
+
+
+def cpu_seconds(pid: int) -> float:
+    """User and system time of all the process's threads, from its CPU clock."""
+    return time.clock_gettime(~pid << 3 | 2)
+
+
+def resident_mib(pid: int) -> float:
+    status = Path(f"/proc/{pid}/status").read_text()
+    return int(re.findall(r"VmRSS:\s*(\d+)", status)[0]) / 1024
+
+
+def percentile_ms(times: list[float], share: float) -> float:
+    return times[int(len(times) * share)] * 1000
+
+
+def spread(times: list[float]) -> str:
+    return (
+        f"p50 {percentile_ms(times, 0.5):.2f} ms, p99 {percentile_ms(times, 0.99):.2f} ms,"
+        f" worst {times[-1] * 1000:.1f} ms, over {len(times):,} moves"
+    )
+
+
+@contextmanager
+def our_server(flags: str = "", pinned: bool = True) -> Iterator[Serve]:
+    SCRATCH.mkdir(exist_ok=True)
+    with tempfile.TemporaryDirectory(dir=SCRATCH) as folder:
+        server = Serve(
+            folder,
+            f"--seats {SEATS} --start-at {SEATS} {flags}",
+            prefix=("taskset", "-c", CPUS[0]) if pinned else (),
+        )
+        try:
+            os.sched_setaffinity(0, CPUS[1:2] if pinned else CPUS)
+            yield server
+        finally:
+            os.sched_setaffinity(0, CPUS)
+            server.kill()
+    for line in sorted(set(server.lines[2:])):
+        print(f"  the server said, {server.lines.count(line)} times: {line}")
+
+
+def timed(server: Serve, load: Load, moves: int) -> dict[str, float]:
+    cpu, began = cpu_seconds(server.pid), time.perf_counter()
+    times = load.play(moves)
+    return {
+        "cpu_us": (cpu_seconds(server.pid) - cpu) / len(times) * 1e6,
+        "moves_per_s": len(times) / (time.perf_counter() - began),
+        "p99_us": percentile_ms(times, 0.99) * 1000,
+    }
+
+
+def run_ours(tables: int) -> dict[str, float]:
+    began = time.perf_counter()
+    with our_server() as server:
+        startup = time.perf_counter() - began
+        time.sleep(0.3)
+        idle = {"startup_ms": startup * 1000, "rss_idle_mib": resident_mib(server.pid)}
+        with closing(Load(server.port, tables)) as load:
+            load.play(WARM_UP)
+            return idle | timed(server, load, MOVES)
+
+
+def run_peer(node: str, script: Path, tables: int) -> dict[str, float]:
+    output = subprocess.check_output([node, script, *map(str, (tables, MOVES, WARM_UP))])
+    return json.loads(output)
+
+
+def beside_peers(options: argparse.Namespace) -> None:
+    scripts = {name: options.peers / name / script for name, script in PEERS.items()}
+    for name in PEERS:
+        if not (options.node and (options.peers / name / "node_modules").is_dir()):
+            print(f"{name} is not installed: see benchmarks/peers/README.md")
+            del scripts[name]
+    print(f"Medians of {RUNS} runs, taken in turn")
+    print("tables  server         CPU µs/move  ours/it  moves/s   p99 µs  idle MiB  start ms")
+    for tables in (1, 50):
+        runs: dict[str, list[dict[str, float]]] = {name: [] for name in ("president", *scripts)}
+        for _ in range(RUNS):
+            runs["president"].append(run_ours(tables))
+            for name, script in scripts.items():
+                runs[name].append(run_peer(options.node, script, tables))
+        keys = runs["president"][0]
+        rows = {name: {k: median(r[k] for r in runs[name]) for k in keys} for name in runs}
+        for name, row in rows.items():
+            print(
+                f"{tables:6}  {name:14} {row['cpu_us']:11.1f}"
+                f" {rows['president']['cpu_us'] / row['cpu_us']:8.2f} {row['moves_per_s']:8.0f}"
+                f" {row['p99_us']:8.0f} {row['rss_idle_mib']:9.1f} {row['startup_ms']:9.0f}"
+            )
+
+
+def against_tables(_: argparse.Namespace) -> None:
+    for tables in (1, 10, 50, 250, 450):
+        print(f"{tables:4} tables: {run_ours(tables)['cpu_us']:.1f} µs of CPU a move")
+
+
+def against_length(_: argparse.Namespace) -> None:
+    with our_server() as server, closing(Load(server.port, 1)) as load:
+        load.play(1_000)
+        for _ in range(5):
+            first = load.tables[0].rounds
+            cost = timed(server, load, 2 * MOVES)["cpu_us"]
+            print(
+                f"rounds {first:4} to {load.tables[0].rounds:4} of one match:"
+                f" {cost:.1f} µs of CPU a move, {resident_mib(server.pid):.1f} MiB"
+            )
+
+
+def crowd(_: argparse.Namespace) -> None:
+    with our_server() as server, closing(Load(server.port, 250)) as load:
+        times = load.play(250 * 30, every=1.0)
+        print(f"250 tables, 1,000 clients, a move a second at each table: {spread(times)}")
+        print(f"memory: {resident_mib(server.pid):.1f} MiB")
+
+
+def experts(_: argparse.Namespace) -> None:
+    with (
+        our_server("--bots expert", pinned=False) as server,
+        closing(Load(server.port, 1)) as load,
+    ):
+        for _ in range(8):
+            load.add_table_of_bots()
+        times = load.play(2_000, every=0.005)
+        print(f"a table of clients, while an expert thinks at each of 8 others: {spread(times)}")
+        print(f"those 8 made {sum(table.played for table in load.against_bots):,} moves meanwhile")
+
+
+def recovery(_: argparse.Namespace) -> None:
+    delays = []
+    with tempfile.TemporaryDirectory() as folder, Lan() as lan:
+        host, laptop = lan.machine("10.9.0.1"), lan.machine("10.9.0.2")
+        flags = "--start-at 1 --pace 0 --bots lowest --grace 60 --turn-time 0 --data-dir"
+        host.run(*PRESIDENT, "serve", *flags.split(), folder).expect("^listening")
+        guest = laptop.run(sys.executable, "-P", "-c", RETURNING_GUEST)
+        guest.expect("^Turn")
+        for outage in (0.0, 0.3, 0.9, 1.7, 2.6, 4.2, 12.0):
+            lan.cut(laptop)
+            guest.expect("^Disconnected")
+            time.sleep(outage)
+            began = time.perf_counter()
+            lan.mend(laptop)
+            guest.expect("^Turn")
+            delays.append(time.perf_counter() - began)
+    print(
+        f"from the network's return to seat, hand and turn: median {median(delays):.2f} s,"
+        f" worst {max(delays):.2f} s, over {len(delays)} outages of 2 to 15 s"
+    )
+
+
+PARTS = {
+    "peers": beside_peers,
+    "tables": against_tables,
+    "length": against_length,
+    "crowd": crowd,
+    "experts": experts,
+    "recovery": recovery,
+}
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
+    parser.add_argument("parts", nargs="*", metavar="PART", help=f"of: {', '.join(PARTS)}")
+    parser.add_argument("--peers", type=Path, default=Path(__file__).with_name("peers"))
+    parser.add_argument("--node", default=shutil.which("node"), help="Node.js 22 or later")
+    options = parser.parse_args()
+    if unknown := set(options.parts) - set(PARTS):
+        parser.error(f"no part is called {min(unknown)}: choose from {', '.join(PARTS)}")
+    if len(CPUS) < 2:
+        parser.error("the server and the load each need a CPU")
+    most_files = resource.getrlimit(resource.RLIMIT_NOFILE)[1]
+    resource.setrlimit(resource.RLIMIT_NOFILE, (most_files, most_files))
+    sys.stdout.reconfigure(line_buffering=True)
+    for name in options.parts or PARTS:
+        print(f"\n== {name}")
+        try:
+            PARTS[name](options)
+        except NoNamespaces as error:
+            print(f"skipped, as network namespaces cannot be made here: {error}")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,74 @@
+-- A journal as format version 1 wrote it. Never change it: it must keep opening.
+BEGIN TRANSACTION;
+CREATE TABLE matches (
+    id INTEGER PRIMARY KEY, status TEXT NOT NULL, started REAL NOT NULL, setup TEXT NOT NULL
+);
+INSERT INTO "matches" VALUES(1,'playing',1.7981918207014694214e+09,'{"name":"Café","settings":{"rules":{"no-two-finish":false,"revolution":false,"equal":"forbidden","square":"off","pass-locks":false,"two-trumps":false,"free-return":true,"opener":"three-of-clubs","president-leads":true,"jokers":0,"decks":0},"seats":3,"rounds":2,"start_at":null,"bots":"lowest","pace":0.0,"grace":15.0,"turn_time":null,"seed":null,"hints":true},"seats":[{"name":"Ana","key":"1f970543f40ebf520c60f04da0e3b3f8","is_bot":false},{"name":"Bot Léon","key":null,"is_bot":false},{"name":"Bot Zoé","key":null,"is_bot":false}],"owner":0,"number":1,"first_step":2}');
+CREATE TABLE meta (key TEXT PRIMARY KEY, value TEXT NOT NULL);
+INSERT INTO "meta" VALUES('id','15211a20d5564f04cb876725d5903965');
+INSERT INTO "meta" VALUES('signing','d80d3598498d309418db05eeafa9002e');
+CREATE TABLE steps (
+    id INTEGER PRIMARY KEY, match INTEGER NOT NULL, step INTEGER NOT NULL, seat INTEGER,
+    cards TEXT NOT NULL
+);
+INSERT INTO "steps" VALUES(2,1,2,NULL,'{"hands":[["3H","3S","4S","5C","5D","7S","8C","8D","9H","9S","JD","JS","QH","QS","AC","AD","AH","2S"],["3C","3D","4D","5S","6C","6S","7D","7H","8H","9C","TD","TH","JC","QC","KD","2D","2H"],["4C","4H","5H","6D","6H","7C","8S","9D","TC","TS","JH","QD","KC","KH","KS","AS","2C"]],"leader":1}');
+INSERT INTO "steps" VALUES(3,1,3,1,'3C 3D');
+INSERT INTO "steps" VALUES(4,1,4,2,'4C 4H');
+INSERT INTO "steps" VALUES(5,1,5,0,'5C 5D');
+INSERT INTO "steps" VALUES(6,1,6,1,'6C 6S');
+INSERT INTO "steps" VALUES(7,1,7,2,'TC TS');
+INSERT INTO "steps" VALUES(8,1,8,0,'JD JS');
+INSERT INTO "steps" VALUES(9,1,9,1,'2D 2H');
+INSERT INTO "steps" VALUES(10,1,10,1,'4D');
+INSERT INTO "steps" VALUES(11,1,11,2,'5H');
+INSERT INTO "steps" VALUES(12,1,12,0,'7S');
+INSERT INTO "steps" VALUES(13,1,13,1,'8H');
+INSERT INTO "steps" VALUES(14,1,14,2,'9D');
+INSERT INTO "steps" VALUES(15,1,15,0,'QH');
+INSERT INTO "steps" VALUES(16,1,16,1,'KD');
+INSERT INTO "steps" VALUES(17,1,17,2,'AS');
+INSERT INTO "steps" VALUES(18,1,18,0,'2S');
+INSERT INTO "steps" VALUES(19,1,19,0,'3H 3S');
+INSERT INTO "steps" VALUES(20,1,20,1,'7D 7H');
+INSERT INTO "steps" VALUES(21,1,21,2,'KC KH');
+INSERT INTO "steps" VALUES(22,1,22,0,'AC AD');
+INSERT INTO "steps" VALUES(23,1,23,1,'');
+INSERT INTO "steps" VALUES(24,1,24,2,'');
+INSERT INTO "steps" VALUES(25,1,25,0,'4S');
+INSERT INTO "steps" VALUES(26,1,26,1,'5S');
+INSERT INTO "steps" VALUES(27,1,27,2,'6D');
+INSERT INTO "steps" VALUES(28,1,28,0,'8C');
+INSERT INTO "steps" VALUES(29,1,29,1,'9C');
+INSERT INTO "steps" VALUES(30,1,30,2,'JH');
+INSERT INTO "steps" VALUES(31,1,31,0,'QS');
+INSERT INTO "steps" VALUES(32,1,32,1,'');
+INSERT INTO "steps" VALUES(33,1,33,2,'KS');
+INSERT INTO "steps" VALUES(34,1,34,0,'AH');
+INSERT INTO "steps" VALUES(35,1,35,1,'');
+INSERT INTO "steps" VALUES(36,1,36,2,'2C');
+INSERT INTO "steps" VALUES(37,1,37,2,'6H');
+INSERT INTO "steps" VALUES(38,1,38,0,'8D');
+INSERT INTO "steps" VALUES(39,1,39,1,'TD');
+INSERT INTO "steps" VALUES(40,1,40,2,'QD');
+INSERT INTO "steps" VALUES(41,1,41,0,'');
+INSERT INTO "steps" VALUES(42,1,42,1,'');
+INSERT INTO "steps" VALUES(43,1,43,2,'7C');
+INSERT INTO "steps" VALUES(44,1,44,0,'9H');
+INSERT INTO "steps" VALUES(45,1,45,1,'TH');
+INSERT INTO "steps" VALUES(46,1,46,2,'');
+INSERT INTO "steps" VALUES(47,1,47,0,'');
+INSERT INTO "steps" VALUES(48,1,48,1,'JC');
+INSERT INTO "steps" VALUES(49,1,49,2,'');
+INSERT INTO "steps" VALUES(50,1,50,0,'');
+INSERT INTO "steps" VALUES(51,1,51,1,'QC');
+INSERT INTO "steps" VALUES(52,1,52,2,'');
+INSERT INTO "steps" VALUES(53,1,53,0,'');
+INSERT INTO "steps" VALUES(54,1,54,2,'8S');
+INSERT INTO "steps" VALUES(55,1,55,NULL,'{"hands":[["5C","5D","6C","6H","7C","8D","8H","8S","9C","9D","TS","JC","JD","QC","QH","QS","KC"],["3C","3D","3S","4C","4D","4S","5S","6D","8C","TC","JS","KH","KS","AD","AH","AS","2C","2H"],["3H","4H","5H","6S","7D","7H","7S","9H","9S","TD","TH","JH","QD","KD","AC","2D","2S"]],"leader":1}');
+INSERT INTO "steps" VALUES(56,1,56,1,'3C 3D');
+INSERT INTO "steps" VALUES(57,1,57,1,'3S');
+INSERT INTO "steps" VALUES(58,1,58,2,'4H');
+CREATE TABLE tokens (key TEXT PRIMARY KEY, match INTEGER NOT NULL) WITHOUT ROWID;
+INSERT INTO "tokens" VALUES('1f970543f40ebf520c60f04da0e3b3f8',1);
+COMMIT;
+PRAGMA user_version = 1;

@@ -1,0 +1,145 @@
+"""Journal files: old ones open, unusable ones are left alone, and none is shared."""
+
+import sqlite3
+import sys
+from contextlib import closing
+from pathlib import Path
+
+import pytest
+
+from president.server.journal import DamagedMatch
+from president.server.storage import open_journal, saved_match, saved_matches
+from tests.support.processes import Serve
+from tests.support.raw import play_match
+from tests.support.stage import Stage
+
+VERSION_1 = Path(__file__).with_name("journal_v1.sql").read_text(encoding="utf-8")
+ANAS_TOKEN = "18b9c18c82a350efd7656ab0c02639b75302572942751af6"
+
+
+@pytest.fixture
+def path(tmp_path):
+    (tmp_path / "journals").mkdir()
+    return tmp_path / "journals" / "lan-1.sqlite"
+
+
+def write(path, script):
+    with closing(sqlite3.connect(path)) as db:
+        db.executescript(script)
+
+
+def test_a_journal_of_version_1_resumes(path, serve):
+    write(path, VERSION_1)
+    ana = serve().greet(token=ANAS_TOKEN)
+    state, turn = ana.expect("state"), ana.expect("turn")
+    assert (state["table"], state["round"], state["rules"]["free-return"]) == ("Café", 2, True)
+    assert (turn["id"], " ".join(turn["hand"])) == (
+        1888,
+        "3C 3D 5C 5D 6C 6H 7C 8D 8H 8S 9C 9D TS JC JD QC QH",
+    )
+    ana.answer(turn)
+    play_match([ana])
+
+
+def cut_short(path):
+    write(path, VERSION_1)
+    path.write_bytes(path.read_bytes()[:-3000])
+
+
+def scribbled_on(path):
+    write(path, VERSION_1)
+    data = path.read_bytes()
+    path.write_bytes(data[:4096] + b"\xff" * 4096 + data[8192:])
+
+
+def only_its_log_is_left(path):
+    path.touch()
+    Path(f"{path}-wal").write_bytes(b"moves" * 1000)
+
+
+UNUSABLE = {
+    "text": lambda path: path.write_text("my shopping list\n" * 100),
+    "one byte": lambda path: path.write_bytes(b"S"),
+    "cut short": cut_short,
+    "scribbled on": scribbled_on,
+    "only its log": only_its_log_is_left,
+    "newer": lambda path: write(path, VERSION_1 + "PRAGMA user_version = 2;"),
+    "foreign": lambda path: write(path, "CREATE TABLE recipes (name);"),
+    "foreign, version 1": lambda path: write(
+        path, "CREATE TABLE matches (started, status); PRAGMA user_version = 1;"
+    ),
+}
+
+
+@pytest.mark.parametrize("kind", UNUSABLE)
+def test_an_unusable_file_is_named_and_left_byte_for_byte(kind, path, tmp_path, caplog):
+    UNUSABLE[kind](path)
+    before = {file: file.read_bytes() for file in path.parent.iterdir()}
+    with open_journal(tmp_path, "lan") as journal:
+        journal.secret("id")
+        assert journal.saving and journal.label.endswith("lan-2.sqlite")
+    (warning,) = caplog.records
+    assert warning.code == "damaged_file" and str(path) in warning.getMessage()
+    assert ("later version" in warning.getMessage()) == (kind == "newer")
+    assert list(saved_matches(tmp_path, 10)) == []
+    assert {file: file.read_bytes() for file in before} == before
+
+
+def test_the_host_is_warned_of_a_damaged_file_and_play_goes_on(path, serve):
+    cut_short(path)
+    before = path.read_bytes()
+    server = serve("--start-at 1 --rounds 1")
+    play_match(server.seat("Ana"))
+    assert f"{path} is damaged" in server.output and path.read_bytes() == before
+
+
+@pytest.mark.parametrize(
+    ("damage", "where"),
+    [
+        ("DELETE FROM steps WHERE id = 6", "step 5"),
+        ("UPDATE steps SET cards = '2C 3C' WHERE id = 6", "step 5"),
+        ("UPDATE steps SET cards = x'00ff', seat = 'me' WHERE id = 6", "step 5"),
+        ("UPDATE steps SET cards = '[]' WHERE seat IS NULL", "step 1"),
+        ("UPDATE matches SET setup = '{}'", "its set-up"),
+    ],
+)
+def test_a_damaged_match_is_told_of_and_kept(damage, where, path, tmp_path, caplog):
+    write(path, f"{VERSION_1}{damage};")
+    with pytest.raises(DamagedMatch, match=where):
+        saved_match(tmp_path, "lan-1.1")
+    with closing(sqlite3.connect(path, isolation_level=None)) as db:
+        before = set(db.iterdump())
+        stage = Stage(db=db, rounds=1)
+        assert not stage.lobby.tables and caplog.records[0].code == "damaged_match"
+        stage.finish(stage.start("Bea"))
+        assert before < set(db.iterdump())
+
+
+def test_with_nowhere_to_save_players_are_told_and_play(spawn, tmp_path):
+    (tmp_path / "file").touch()
+    server = spawn(tmp_path / "file", "--start-at 1 --rounds 1", kind=Serve)
+    (ana,) = server.seat("Ana")
+    play_match([ana])
+    assert not ana.all("state")[0]["saving"] and "Cannot save" in server.output
+
+
+def test_two_servers_on_one_folder_never_share_a_match(serve, tmp_path):
+    first = serve("--start-at 1")
+    (ana,) = first.seat("Ana")
+    anas_turn = ana.expect("turn")
+    second = serve("--start-at 1")
+    assert second.connect().hello(token=ana.token)["code"] == "unknown_token"
+    (bea,) = second.seat("Bea")
+    beas_turn = bea.expect("turn")
+    assert [name for name, _ in saved_matches(tmp_path, 10)] == ["lan-1.1", "lan-2.1"]
+    first.kill()
+    second.kill()
+    assert serve().greet(token=bea.token).expect("turn") == beas_turn
+    assert serve().greet(token=ana.token).expect("turn") == anas_turn
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="needs Unix permissions")
+def test_only_the_host_can_read_the_hands(tmp_path):
+    with open_journal(tmp_path, "lan"):
+        files = [tmp_path / "journals", *tmp_path.glob("journals/*.sqlite*")]
+        assert len(files) == 4 and not any(file.stat().st_mode & 0o077 for file in files)
