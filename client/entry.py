@@ -28,7 +28,11 @@ class EntryError(ValueError):
     """The text is not a play from this hand. The message says why, or asks what was meant."""
 
 
-def read_play(text: str, hand: Sequence[Card], words: Words) -> list[Card]:
+class NotAPlay(EntryError):
+    """The text names no cards at all."""
+
+
+def read_play(text: str, hand: Sequence[Card], words: Words, *, suits: bool = True) -> list[Card]:
     """The cards of `hand` that the text names, or none for a pass."""
     typed = text.strip()
     text = unicodedata.normalize("NFKC", typed).lower()
@@ -42,8 +46,8 @@ def read_play(text: str, hand: Sequence[Card], words: Words) -> list[Card]:
             raise EntryError(words("entry.times_or_joker", n=count))
         text = " ".join([what] * int(count))
     wanted = [card for word in text.split() for card in _read_word(word, typed, hand, words)]
-    if not wanted:
-        raise EntryError(words("entry.unreadable", text=typed))
+    if not wanted or (not suits and any(suit for _, suit in wanted)):
+        raise NotAPlay(words("entry.unreadable", text=typed))
     return _pick(wanted, hand, words)
 
 
@@ -58,7 +62,7 @@ def _read_word(word: str, typed: str, hand: Sequence[Card], words: Words) -> lis
         elif set(word) == {"1"}:
             raise EntryError(words("entry.ten_or_ace"))
         else:
-            raise EntryError(words("entry.unreadable", text=typed))
+            raise NotAPlay(words("entry.unreadable", text=typed))
         if name == "j" and words.language == "fr" and JOKER_RANK in map(RANK_OF.get, hand):
             raise EntryError(words("entry.jack_or_joker"))
         cards.append((_RANK_BY_NAME[suited or name], (suit or "").upper()))

@@ -21,6 +21,7 @@ from president.rules import Rules
 log = logging.getLogger(__name__)
 
 VERSION = 1
+_SETTINGS = "settings.json"
 
 
 class Settings(Struct, kw_only=True):
@@ -74,9 +75,15 @@ def _cannot_write(path: Path, error: OSError) -> None:
     )
 
 
+def remembered_language(data_dir: Path) -> str | None:
+    with suppress(OSError, ValueError, msgspec.MsgspecError):
+        return _read(data_dir / _SETTINGS, Settings).language
+    return None
+
+
 class SettingsFile:
     def __init__(self, data_dir: Path) -> None:
-        self._path = data_dir / "settings.json"
+        self._path = data_dir / _SETTINGS
         self._writable = True
         self.values = Settings()
         try:

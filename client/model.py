@@ -124,6 +124,10 @@ class TableModel:
             seconds=self.seconds if self.turn else None,
         )
 
+    def forget_match(self) -> None:
+        """Show a finished table as the waiting room that it is to a newcomer."""
+        self.phase, self.history, self.sheet, self.hand = "waiting", [], [], []
+
     def apply(self, message: Tagged) -> Tagged:
         """Take a message in, and return it with its text cleaned."""
         match message:

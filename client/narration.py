@@ -19,7 +19,7 @@ from president.events import (
     TrickOver,
 )
 from president.legality import move_of
-from president.moves import MAX_PLAY
+from president.moves import MAX_PLAY, spell
 from president.protocol import messages as m
 from president.view import View, pile_of
 
@@ -135,7 +135,10 @@ def ask(view: View, words: Words) -> str:
         how = "below" if position.reversed else "above"
         how = f"strictly_{how}" if view.rules.equal == "forbidden" else how
     size = words.count("unit.cards", len(view.top))
-    return words(f"prompt.{how}", size=size, rank=words.rank_name(position.rank))
+    asked = words(f"prompt.{how}", size=size, rank=words.rank_name(position.rank))
+    if closing := position.closing(view.seat):
+        asked += " " + words("prompt.or_carre", cards=words.cards(spell(closing[0], view.hand)))
+    return asked
 
 
 def seat_status(table: TableModel, seat: int, words: Words) -> str:
@@ -146,6 +149,8 @@ def seat_status(table: TableModel, seat: int, words: Words) -> str:
         place += not out.demoted
         if out.seat == seat:
             return words("status.demoted") if out.demoted else words.count("status.out", place)
+    if table.acting and table.acting.seat == seat:
+        return ""
     for event in reversed(table.history):
         if isinstance(event, TrickOver):
             break

@@ -1,9 +1,12 @@
 """The line-by-line client, for screen readers and pipes. It can do all that the screen can."""
 
+import asyncio
+import signal
 import sys
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Iterator
+from contextlib import contextmanager
 
-from president.client.commands import YES, send_command, switch
+from president.client.commands import NO, YES, send_command, switch
 from president.client.entry import EntryError, read_play
 from president.client.narration import ask, presence, seat_status
 from president.client.review import review
@@ -43,7 +46,7 @@ class PlainClient:
         self._commands = _command_names()
         self._interactive = bool(sys.stdin) and sys.stdin.isatty()
         self._described: object = None
-        self._done = False
+        self._done = self._asked_to_quit = False
         sitting.on_line = lambda line: write(line.text)
         sitting.on_message = self._on_message
 
@@ -59,16 +62,24 @@ class PlainClient:
         for line in self._sitting.log:
             if line.kind == "warning":
                 self._write(line.text)
+        with self._asking_on_ctrl_c():
+            await self._take_orders()
+
+    async def _take_orders(self) -> None:
+        table = self._table
         while not self._done:
             typed = await self._read()
             if typed is None:
                 # With nothing more to read, a watcher can still watch, and a host still host.
-                if table.seat is None or self._sitting.invitation is not None:
+                stays = table.seat is None or self._sitting.invitation is not None
+                if stays and not self._asked_to_quit:
                     await self._sitting.until(lambda: table.phase == "over")
                 await self._last_move_confirmed()
                 break
             self._sitting.stir()
-            if reply := await self._obey(clean(typed, 4096)):
+            if self._asked_to_quit:
+                self._asked_to_quit, self._done = False, fold(typed) in YES
+            elif reply := await self._obey(clean(typed, 4096)):
                 self._write(reply)
 
     async def _last_move_confirmed(self) -> None:
@@ -80,9 +91,9 @@ class PlainClient:
     def _on_message(self, message: Tagged) -> None:
         table, words = self._table, self._words
         match message:
-            case m.State(phase="waiting"):
+            case m.State() if table.phase == "waiting":
                 self._describe_room()
-            case Dealt() if table.seat is not None:
+            case Dealt(leader=leader) if table.seat not in (None, leader):
                 self._show_hand()
             case m.Turn() if self._sitting.will_pass:
                 pass
@@ -90,7 +101,7 @@ class PlainClient:
                 self._prompt(ring=True)
             case RoundOver() if table.round != table.state.rounds:
                 self._show_standings()
-            case m.MatchOver():
+            case m.MatchOver() if table.sheet:
                 self._show_standings()
                 self._write(words("plain.over_owner" if table.is_owner else "plain.over"))
 
@@ -165,9 +176,9 @@ class PlainClient:
 
     def _show_standings(self) -> None:
         words = self._words
-        for place, row in enumerate(standings(self._table), 1):
+        for row in standings(self._table):
             facts = filter(None, [words.role(row.role), words.count("unit.points", row.score)])
-            self._write(f"  {place}. {row.name}, {', '.join(facts)}")
+            self._write(f"  {row.place}. {row.name}, {', '.join(facts)}")
 
     def _show_scores(self) -> None:
         words, names = self._words, self._table.names
@@ -209,10 +220,14 @@ class PlainClient:
                 return sitting.keep()
             case "review":
                 return await self._review()
+            case "bell" | "auto_pass" | "hints" if rest and fold(rest) not in (*YES, *NO):
+                return words("usage.switch")
             case "bell" | "auto_pass" as setting:
                 value = switch(rest, not getattr(sitting.settings.values, setting))
                 sitting.settings.change(**{setting: value})
                 return words(f"plain.{setting}", value=words.yes_no(value))
+            case "language" if rest and rest.lower()[:2] not in LANGUAGES:
+                return words("usage.language")
             case "language":
                 named = rest.lower()[:2]
                 sitting.speak(named if named in LANGUAGES else words.other_language)
@@ -260,13 +275,31 @@ class PlainClient:
         return "\n".join(lines)
 
     async def _quit(self, for_good: bool) -> None:
-        if self._sitting.quitting_stops_others:
-            self._write(self._words("plain.really_quit"))
-            if fold((await self._read() or "y").strip()) not in YES:
-                return
         await self._last_move_confirmed()
-        self._sitting.leaving_for_good = for_good
-        self._done = True
+        self._sitting.leaving_for_good = for_good and not self._sitting.quitting_stops_others
+        self._done = not self._ask_before_quitting()
+
+    def _ask_before_quitting(self) -> bool:
+        if self._asked_to_quit or not self._sitting.quitting_stops_others:
+            return False
+        self._asked_to_quit = True
+        self._write(self._words("plain.really_quit"))
+        return True
+
+    @contextmanager
+    def _asking_on_ctrl_c(self) -> Iterator[None]:
+        loop, usual = asyncio.get_running_loop(), signal.getsignal(signal.SIGINT)
+
+        def interrupted() -> None:
+            if not self._ask_before_quitting() and callable(usual):
+                usual(signal.SIGINT, None)
+
+        if self._interactive:
+            signal.signal(signal.SIGINT, lambda *_: loop.call_soon_threadsafe(interrupted))
+        try:
+            yield
+        finally:
+            signal.signal(signal.SIGINT, usual)
 
 
 def quarters(write: Callable[[str], None], words: Words) -> Callable[[int, int], None]:

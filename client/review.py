@@ -28,6 +28,8 @@ async def review(
         elif move[0] == seat and len((view := round.view(seat)).legal) > 1:
             number = 1 + sum(isinstance(event, Played) for event in view.history)
             in_round.append((number, view, move[1]))
+    if not decisions:
+        return [words("review.nothing")]
     mistakes = []
     for done, (number, view, cards) in enumerate(decisions):
         progress(done, len(decisions))

@@ -15,6 +15,7 @@ from president.view import unseen_cards
 
 class Standing(NamedTuple):
     seat: int
+    place: int
     name: str
     role: Role | None
     gain: int
@@ -25,11 +26,15 @@ def standings(table: TableModel) -> list[Standing]:
     """By the last round's ranking, or by score once the match is over."""
     order = list(table.sheet[-1] if table.sheet else range(len(table.scores)))
     gains = {seat: len(order) - 1 - place if table.sheet else 0 for place, seat in enumerate(order)}
+    places = {seat: place for place, seat in enumerate(order, 1)}
+    scores = table.scores
     if table.phase == "over":
-        order.sort(key=lambda seat: -table.scores[seat])
+        places = {seat: 1 + sum(other > scores[seat] for other in scores) for seat in order}
     return [
-        Standing(seat, table.names[seat], table.roles[seat], gains[seat], table.scores[seat])
-        for seat in order
+        Standing(
+            seat, places[seat], table.names[seat], table.roles[seat], gains[seat], scores[seat]
+        )
+        for seat in sorted(order, key=places.__getitem__)
     ]
 
 

@@ -60,7 +60,10 @@ class Sitting:
         self._passing: asyncio.TimerHandle | None = None
         self._state = self.table.state
         table = self.table
+        if table.phase == "over" and client.welcome.table is None:
+            table.forget_match()  # a newcomer: what a bot did in this seat is not theirs
         self.log.extend(tell_event(e, table.names, table.seat, words) for e in table.history)
+        self._saw_the_match = bool(table.history)
         if not table.state.saving:
             self.log.append(Line(words("notice.not_saving"), "warning"))
 
@@ -85,6 +88,9 @@ class Sitting:
 
     def _take(self, message: Tagged) -> None:
         table = self.table
+        if isinstance(message, m.State) and table.phase == "over" and not self._saw_the_match:
+            table.forget_match()
+        self._saw_the_match = bool(table.history)
         for line in tell(message, table, self._state, self.words):
             self.say(line)
         self._state = table.state
@@ -143,13 +149,15 @@ class Sitting:
             wait = min(wait, (turn.seconds or float("inf")) / 2)
             self._passing = asyncio.get_running_loop().call_later(wait, pass_now)
 
-    def stir(self) -> None:
-        """The player did something, so a bot that stood in for lateness gives the seat back."""
-        if not self._attentive:
-            self._attentive = True
-            self.client.send(m.Sync())
-            if self.table.turn:
-                self._plan_pass(self.table.turn)
+    def stir(self) -> bool:
+        """The player did something. If they had been late, any stand-in gives the seat back."""
+        if self._attentive:
+            return False
+        self._attentive = True
+        self.client.send(m.Sync())
+        if self.table.turn:
+            self._plan_pass(self.table.turn)
+        return True
 
     def objection(self, cards: Sequence[Card]) -> str | None:
         """Why these cards cannot be played now, if they cannot."""
@@ -189,7 +197,7 @@ class Sitting:
     def chosen_rules(self) -> Rules:
         """The table's rules, without the number of decks that a match settled on."""
         rules = self.table.state.rules
-        return rules if self.table.phase == "waiting" else structs.replace(rules, decks=0)
+        return rules if self.table.state.phase == "waiting" else structs.replace(rules, decks=0)
 
     def configure(self, change: m.Configure) -> str | None:
         """Ask for a change of the table's settings, or say why it cannot be."""
@@ -256,7 +264,7 @@ class Sitting:
                     file.write(write_record(self.record))
                 self._kept_at = path
         except OSError as error:
-            return self.words("warn.cannot_write", folder, error.strerror)
+            return self.words("warn.cannot_write", folder, self.words.os_error(error))
         return self.words("keep.done", path=self._kept_at, name=self._kept_at.stem)
 
     @property

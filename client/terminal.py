@@ -16,6 +16,7 @@ _ASCII = dict(
         strict=True,
     )
 )
+_put_back: list[str] = []
 
 
 def has_full_screen() -> bool:
@@ -84,4 +85,9 @@ def _input_encoding() -> str:
 
 async def read_line() -> str | None:
     """The next line of standard input, or None at its end."""
-    return await _lines().get()
+    return _put_back.pop() if _put_back else await _lines().get()
+
+
+def put_back(line: str) -> None:
+    """Leave a line for the next `read_line`."""
+    _put_back.append(line)

@@ -73,6 +73,8 @@ def _is_acting(table: TableModel, seat: int) -> bool:
 
 
 def _remark(table: TableModel, seat: int, words: Words) -> tuple[str, str]:
+    if table.phase == "over":
+        return "", ""
     if absence := presence(table.state.players[seat], words):
         return absence, "warning"
     status = seat_status(table, seat, words)
@@ -210,7 +212,9 @@ def draw_cramped(
 ) -> Area:
     """The table as bare text, for a small window. It returns the rows left for the prompt."""
     seats = (
-        f"{'▸' * _is_acting(table, seat)}{fit(table.names[seat], 9)}\u00a0{table.counts[seat]}"
+        f"{'▸' * _is_acting(table, seat)}{fit(table.names[seat], 9)} {table.counts[seat]}".replace(
+            " ", "\u00a0"
+        )
         for seat in others_in_order(table)
     )
     picked = selection.picked if selection else []
@@ -221,7 +225,7 @@ def draw_cramped(
     pile = words("plain.pile", cards=words.cards(table.top)) if table.top else ""
     lines = [(words("screen.reversed"), "warning")] if table.reversed else []
     lines += [("  ".join(seats), ""), (pile, "strong"), (" ".join(hand), "turn")]
-    lines += [(words("screen.too_small", width=FULL_WIDTH, height=FULL_HEIGHT), "quiet")]
+    lines += [(words("screen.cramped", width=FULL_WIDTH, height=FULL_HEIGHT), "quiet")]
     rows = [(row, style) for text, style in lines for row in wrap(text, canvas.width - 2)]
     for y, (row, style) in enumerate(rows[: canvas.height - 4], 1):
         canvas.put(1, y, row, style)

@@ -46,8 +46,8 @@ class QuestionScene(Scene):
         key_bar(canvas, _TIPS, self._words, self.press)
 
     def press(self, key: str) -> None:
-        if key in ("quit", "escape", *self._shortcuts):
-            self._give(self._shortcuts.get(key))
+        if key.lower() in ("quit", "escape", *self._shortcuts):
+            self._give(self._shortcuts.get(key.lower()))
         else:
             self._box.menu.press(key)
 
@@ -140,7 +140,7 @@ class HomeScene(Scene):
 
     def press(self, key: str) -> None:
         self._problem = ""
-        if key in ("quit", "q"):
+        if key.lower() in ("quit", "q"):
             self.finished.set()
         else:
             self._menu.press(key)

@@ -13,6 +13,9 @@ from president.client.words import Words
 from president.protocol import messages as m
 from president.record import MatchRecord
 
+# The columns of the standings that are not name, role or total, with the box.
+_STANDINGS_FRAME = 15
+
 
 def help_page(sitting: Sitting) -> Page:
     def lines(width: int) -> list[Text]:
@@ -28,13 +31,14 @@ def help_page(sitting: Sitting) -> Page:
     return Page(sitting.words("screen.help"), lines)
 
 
-def score_page(sitting: Sitting) -> Page:
+def score_page(sitting: Sitting, final: Sequence[Standing]) -> Page:
     def lines(width: int) -> list[Text]:
         words, table = sitting.words, sitting.table
         rounds = roles_by_round(table)
         if not rounds:
             return [(words("screen.no_scores"), "")]
-        name_width = min(16, max(map(width_of, table.names)))
+        names = [row.name for row in sorted(final)] or table.names
+        name_width = min(16, max(map(width_of, names)))
         per_block = max(1, (width - name_width - 7) // 8)
         rows: list[Text] = []
         # The latest rounds come first, as they are the ones that people look for.
@@ -43,10 +47,10 @@ def score_page(sitting: Sitting) -> Page:
             heads = "".join(pad(str(number), 8) for number, _ in block)
             head = f"{pad(words('screen.round_column'), name_width)} {heads}"
             rows.append((head + words("screen.total") * (end == len(rounds)), "quiet"))
-            for seat in sorted(range(len(table.names)), key=lambda seat: -table.scores[seat]):
+            for seat in sorted(range(len(names)), key=lambda seat: -table.scores[seat]):
                 cells = "".join(pad(words(f"short_role.{roles[seat]}"), 8) for _, roles in block)
                 total = f"{table.scores[seat]:5}" * (end == len(rounds))
-                row = f"{pad(table.names[seat], name_width)} {cells}{total}"
+                row = f"{pad(names[seat], name_width)} {cells}{total}"
                 rows.append((row, "strong" * (seat == table.seat)))
             rows.append(("", ""))
         return rows[:-1]
@@ -57,12 +61,19 @@ def score_page(sitting: Sitting) -> Page:
 def draw_standings(
     canvas: Canvas, within: Area, title: str, rows: Sequence[Standing], me: int | None, words: Words
 ) -> None:
-    name_width = min(16, max(width_of(row.name) for row in rows))
+    points = [words.count("unit.pts", row.score) for row in rows]
+    points_width = max(map(len, points))
+    room = within.width - _STANDINGS_FRAME - points_width
+    name_width = max(width_of(row.name) for row in rows)
+    roles = [words.role(row.role) for row in rows]
+    if name_width + max(map(len, roles)) > room:
+        roles = [words(f"short_role.{row.role}") if row.role else "" for row in rows]
+    role_width = max(map(len, roles))
+    name_width = min(name_width, room - role_width)
     lines = [
-        f"{'▸' if row.seat == me else ' '}{place:2}  {pad(row.name, name_width)}  "
-        f"{pad(words.role(row.role), 14)} {f'+{row.gain}':>3}  "
-        f"{words.count('unit.pts', row.score):>7} "
-        for place, row in enumerate(rows, 1)
+        f"{'▸' if row.seat == me else ' '}{row.place:2} {pad(row.name, name_width)}  "
+        f"{pad(role, role_width)} {f'+{row.gain}':>3} {total:>{points_width}}"
+        for row, role, total in zip(rows, roles, points, strict=True)
     ]
     margin = int(len(rows) + 4 <= within.height)
     area = dialog(canvas, within, title, max(map(width_of, lines)), len(rows) + 2 * margin)

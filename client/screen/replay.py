@@ -28,7 +28,7 @@ class ReplayScene(Scene):
         self._overlay: Overlay | None = None
 
     def press(self, key: str) -> None:
-        playback, overlay = self._playback, self._overlay
+        playback, overlay, key = self._playback, self._overlay, key.lower()
         if key == "quit" or (key in ("q", "escape") and not overlay):
             self.finished.set()
         elif overlay:

@@ -88,11 +88,15 @@ class WaitingRoom:
             items.append(self._setting(label, shown, help, partial(change_rule, rule)))
             items[-1].style = "strong" if changed else "quiet"
         if sitting.table.is_owner:
-            start = partial(sitting.client.send, Start())
             items.insert(
-                0, Item(words("room.start"), start, "", None, words("room.start_help"), "turn")
+                0,
+                Item(words("room.start"), self._start, "", None, words("room.start_help"), "turn"),
             )
         return items
+
+    def _start(self) -> None:
+        self._sitting.client.send(Start())
+        self._change_is_pending = True
 
     def _setting(
         self, label: str, value: str, help: str, change: Callable[[int], Configure]
@@ -115,7 +119,8 @@ class WaitingRoom:
             notes = [words("room.you") * (seat == table.seat), presence(player, words)]
             notes.append(words("room.owner") * (seat == table.state.owner))
             x = canvas.put(left.x, left.y + seat, f"{seat + 1:2}  ", "quiet")
-            name = fit(player.name or words("room.empty_seat"), left.right - x)
+            room = left.right - x - (seat == table.seat) * (len(words("room.you")) + 3)
+            name = fit(player.name or words("room.empty_seat"), room)
             x = canvas.put(x, left.y + seat, name, "strong" if player.name else "quiet")
             note = fit("  " + ", ".join(filter(None, notes)), left.right - x)
             canvas.put(x, left.y + seat, note, "quiet")

@@ -22,7 +22,11 @@ class Selection:
         self.picked: list[int] = []  # places in the hand, in the order picked
         self.passing = False
         self.cursor = 0  # moves over single cards when giving
-        self.pick(legal[0])
+        self.reset()
+
+    def reset(self) -> None:
+        self.pick(self._legal[0])
+        self._suggested = True
 
     @property
     def cards(self) -> list[Card]:
@@ -41,6 +45,7 @@ class Selection:
 
     def pick(self, cards: Sequence[Card]) -> None:
         self.picked, self.passing = [], not cards
+        self._suggested = False
         for card in cards:
             places = (n for n, held in enumerate(self._hand) if held == card)
             self.picked += [n for n in places if n not in self.picked][:1]
@@ -77,8 +82,11 @@ class Selection:
     def toggle(self, place: int) -> None:
         card = self._hand[place]
         self.cursor, self.passing = place, False
+        suggested, self._suggested = self._suggested and not self.giving, False
         if place in self.picked:
-            self.picked.remove(place)
+            # A first click on the suggested play chooses it, as it would any other.
+            if not suggested:
+                self.picked.remove(place)
         elif self.giving:
             self.picked = [*self.picked, place][-len(self._legal[0]) :]
         elif self.picked and (card == JOKER or RANK_OF[card] == _rank(self.cards)):

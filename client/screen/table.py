@@ -1,9 +1,10 @@
 """The scene of a person at a table: what it remembers, and what each key does."""
 
 import time
+from functools import partial
 
 from president.cards import Card
-from president.client.entry import EntryError, read_play
+from president.client.entry import EntryError, NotAPlay, read_play
 from president.client.link import Reconnected
 from president.client.narration import Line
 from president.client.screen import pages
@@ -15,13 +16,15 @@ from president.client.screen.table_layout import draw_table
 from president.client.screen.widgets import SCROLL_KEYS, Confirm, Overlay, Page, Text
 from president.client.sheets import Standing, standings
 from president.client.sitting import Sitting
-from president.events import Dealt, RoundOver, Tagged
+from president.events import Dealt, Played, RoundOver, Tagged
 from president.moves import spell
 from president.protocol import messages as m
 
-_MAX_TYPED = 40
+_MAX_TYPED = 200
 # An Enter meant for the last play must not wave the standings away.
 _STANDINGS_AT_LEAST = 0.7
+_IN_A_WORD = 0.4
+_BOUNCE = 0.25
 
 
 class TableScene(Scene):
@@ -38,6 +41,8 @@ class TableScene(Scene):
         self.is_ready = False
         self._selecting_for: m.Turn | None = None
         self._round_ended_at = 0.0
+        self._last_key = "", 0.0
+        self._last_command = self._was_idle = False
         self._quit_question: Overlay | None = None
         self._chat = TextField("", self._send_chat)
         sitting.on_message = self._on_message
@@ -73,6 +78,8 @@ class TableScene(Scene):
                 Selection(table.hand, turn.legal, turn.kind == "give") if turn else None
             )
             self._select_typed()
+            if turn and self.message == (self.words("notice.late"), "warning"):
+                self.message = None
             if turn and self._alerts and sitting.has_company:
                 self.bell()
         self.title = f"▸ {self.words('screen.your_turn')} · " * self._alerts + "Président"
@@ -92,7 +99,9 @@ class TableScene(Scene):
     # Keys
 
     def touched(self) -> None:
-        self.sitting.stir()
+        seat, players = self.table.seat, self.table.state.players
+        # The key that takes the seat back from a bot does nothing else.
+        self._was_idle = self.sitting.stir() and seat is not None and players[seat].status == "idle"
 
     def _complain(self, text: str | None) -> None:
         self.message = (text, "warning") if text else None
@@ -103,8 +112,18 @@ class TableScene(Scene):
         self.overlay = overlay
 
     def press(self, key: str) -> None:
+        now, was_idle, self._was_idle = time.monotonic(), self._was_idle, False
+        previous, pressed_at = self._last_key
+        self._last_key = key, now
+        after_command, self._last_command = self._last_command, False
         if key == "quit":
             self.do("quit")
+        elif was_idle:
+            self.message = None
+        elif after_command and now - pressed_at < _IN_A_WORD and self._continues(previous, key):
+            # Someone who chats without opening the chat must not pass, or work a menu.
+            self.open(None)
+            self.paste(previous + key)
         elif overlay := self.overlay:
             overlay.press(key)
             if overlay.closed and overlay is self.overlay:
@@ -112,26 +131,53 @@ class TableScene(Scene):
         elif key.startswith(("page", "wheel")):
             self.log_back -= max(-5, min(5, SCROLL_KEYS[key]))
             self.log_back = max(0, min(self.log_back, len(self.sitting.log) - 1))
-        else:
-            self.message, self.log_back = None, 0
-            # No rank in either language begins with a letter that is a command.
-            if (key == "?" or not self.typed) and key.lower() in self._commands():
-                self.do(self._commands()[key.lower()])
-            elif self.table.phase == "waiting":
-                self.room.press(key)
-            elif self.table.phase == "over":
-                pass
-            elif self.table.result:
-                self._wave_standings_away(key)
-            else:
-                self._press_in_round(key)
+        elif not (key == previous == "enter" and now - pressed_at < _BOUNCE and self._leads_again):
+            self._press_at_table(key)
+
+    def _continues(self, command: str, key: str) -> bool:
+        """Whether the two keys look like the start of a word."""
+        meant = (command, "y") if self.overlay else self._commands()
+        return len(command + key) == 2 and (command + key).isalpha() and key not in meant
+
+    @property
+    def _leads_again(self) -> bool:
+        """Our play has just won the trick: a doubled Enter would lead cards not yet seen."""
+        moves = (event for event in reversed(self.table.history) if isinstance(event, Played))
+        last = next(moves, None)
+        return bool(self.table.state.pace and last and last.seat == self.table.seat)
+
+    def _press_at_table(self, key: str) -> None:
+        self.message, self.log_back = None, 0
+        # While cards are played, no rank in either language begins with a command's letter.
+        command = self._commands().get(key.lower()) if key == "?" or not self.typed else None
+        self._last_command = command is not None and command != "chat"
+        if command:
+            self.do(command)
+        elif key in ("backspace", "escape"):
+            self.typed = self.typed[:-1] if key == "backspace" else ""
+            self._select_typed()
+        elif len(key) == 1 and (self.typed or key != " "):
+            self.paste(key)
+        elif key == "enter" and self.typed:
+            self.play_selection()
+        elif self.table.phase == "waiting":
+            self.typed = ""
+            self.room.press(key)
+        elif self.table.result:
+            self._wave_standings_away(key)
+        elif self.table.in_match:
+            self._press_in_round(key)
 
     def _commands(self) -> dict[str, str]:
         commands = {"?": "help", "c": "chat", "m": "menu", "s": "scores"}
         if self.table.seat is None:
             commands["enter"] = "sit"
         if self.table.phase == "over":
-            return commands | {"n": "rematch", "k": "keep", "r": "review"}
+            return (
+                commands
+                | {"k": "keep", "r": "review"}
+                | ({"n": "rematch"} if self.table.is_owner else {})
+            )
         return commands | {"h": "hint", "u": "unseen"}
 
     def do(self, action: str) -> None:
@@ -142,7 +188,7 @@ class TableScene(Scene):
             case "help":
                 self.open(pages.help_page(sitting))
             case "scores":
-                self.open(pages.score_page(sitting))
+                self.open(pages.score_page(sitting, self.final))
             case "menu":
                 self.open(pages.table_menu(sitting, self.open, self.do))
             case "chat":
@@ -153,6 +199,9 @@ class TableScene(Scene):
                 self.spawn(self._hint())
             case "sit":
                 sitting.client.send(m.Join())
+            case "rematch" if sitting.has_company:
+                start = partial(sitting.client.send, m.Start())
+                self.open(Confirm(self.words("menu.really_rematch"), self.words, start))
             case "rematch":
                 sitting.client.send(m.Start())
             case "keep" | "review":
@@ -168,11 +217,13 @@ class TableScene(Scene):
     async def _hint(self) -> None:
         cards, text = await self.sitting.hint()
         self.message = (text, "chat")
-        if cards is not None and self.selection:
+        if cards is not None and self.selection and not self.typed:
             self.selection.pick(cards)
 
     async def _use_record(self, action: str) -> None:
         record = await self.sitting.finished_record()
+        if self.typed:
+            return  # the key was the first letter of a word
         if action == "review" and record and record.keeper is not None:
             self.open(pages.review_page(self, record, record.keeper, self.words))
         else:
@@ -196,34 +247,34 @@ class TableScene(Scene):
             self.play_selection()
         elif key == "tab":
             self._close_carre()
-        elif key == " " and not self.typed:
-            if selection and selection.giving:
-                selection.vary(1)
-            else:
-                self._complain(self.sitting.play([]))
+        elif key == " " and selection and selection.giving:
+            selection.vary(1)
+        elif key == " ":
+            self._complain(self.sitting.play([]))
         elif key in ("left", "right", "up", "down"):
             self.typed = ""
             if selection and key in ("left", "right"):
                 selection.step(1 if key == "right" else -1)
             elif selection:
                 selection.vary(1 if key == "up" else -1)
-        elif key in ("backspace", "escape"):
-            self.typed = self.typed[:-1] if key == "backspace" else ""
-            self._select_typed()
-        elif len(key) == 1:
-            self.paste(key)
 
     def paste(self, text: str) -> None:
-        if self.table.in_match and not self.overlay:
+        if not self.overlay:
             self.typed = (self.typed + text)[:_MAX_TYPED]
             self._select_typed()
+
+    def _read(self, typed: str) -> list[Card]:
+        # No suits here, where cards can be clicked: "ah" is more likely a sigh.
+        return read_play(typed, self.table.hand, self.words, suits=False)
 
     def _select_typed(self) -> None:
         if self.selection and self.typed:
             try:
-                self.selection.pick_typed(read_play(self.typed, self.table.hand, self.words))
+                self.selection.pick_typed(self._read(self.typed))
             except EntryError:
                 self.selection.clear()
+        elif self.selection:
+            self.selection.reset()
 
     def click_card(self, place: int) -> None:
         self.typed, self.message = "", None
@@ -239,7 +290,11 @@ class TableScene(Scene):
     def play_selection(self) -> None:
         typed, self.typed, selection = self.typed, "", self.selection
         try:
-            cards = read_play(typed, self.table.hand, self.words) if typed else []
+            cards = self._read(typed) if typed else []
+        except NotAPlay:
+            self._chat.text = self._chat.text or typed
+            self._complain(self.words("screen.not_a_play"))
+            return
         except EntryError as error:
             self._complain(str(error))
             return

@@ -140,7 +140,7 @@ def _prompt(scene: "TableScene") -> Text:
 def _message(scene: "TableScene") -> Text:
     words, table, selection = scene.words, scene.table, scene.selection
     if scene.typed:
-        return f"> {scene.typed}_", "strong"
+        return f"> {scene.typed[-60:]}_", "strong"
     if scene.message and not scene.sitting.link_down:
         return scene.message
     if table.phase == "over" and not table.is_owner and table.state.owner is not None:

@@ -210,5 +210,5 @@ class Page(Overlay):
     def press(self, key: str) -> None:
         if key in SCROLL_KEYS:
             self._first += SCROLL_KEYS[key]
-        else:
+        elif key in ("escape", "enter", "?", "s", "q"):
             self.closed = True

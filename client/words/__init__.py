@@ -3,6 +3,7 @@
 The engine words its own rules, refusals and hints in English, so en.toml does not repeat them.
 """
 
+import errno
 import locale
 import os
 import re
@@ -105,6 +106,10 @@ class Words:
         if self.language == "en":
             return str(error)
         return self(f"rules_error.{error.code}", **error.details)
+
+    def os_error(self, error: OSError) -> str:
+        code = errno.errorcode.get(error.errno or 0)
+        return self.get(f"os_error.{code}", error.strerror or str(error))
 
     def rules_name(self, rules: Rules) -> str:
         return self(f"preset.{preset_name(rules) or 'custom'}")

@@ -8,6 +8,7 @@ from typing import Any
 import click
 
 from president.cli.options import EARLY, Player, no_announce, player_flags
+from president.client.words import catalog
 
 # In the order that --help lists them.
 _COMMANDS = ("solo", "host", "join", "serve", "replay", "bot", "arena", "pipe")
@@ -30,7 +31,7 @@ class _LazyGroup(click.Group):
     invoke_without_command=True,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-@click.version_option(package_name="president-lan")
+@click.version_option(package_name="president-lan", help=EARLY("flag.version"))
 @player_flags
 @no_announce
 @click.pass_context
@@ -45,8 +46,26 @@ def president(ctx: click.Context, /, **given: Any) -> None:
     run(home(given, Player.from_flags(given)))
 
 
+def _translate_click() -> None:
+    """Click words its help and errors through gettext: lend it our texts instead of a .mo file."""
+    texts = {
+        key.removeprefix("click."): text
+        for key, text in catalog(EARLY.language).items()
+        if key.startswith("click.")
+    }
+
+    def translate(text: str) -> str:
+        return texts.get(text, text)
+
+    for module in (click.core, click.decorators, click.exceptions, click.formatting, click.parser):
+        vars(module).update(
+            _=translate, ngettext=lambda one, many, n: translate(one if n == 1 else many)
+        )
+
+
 def main() -> None:
     for stream in (sys.stdin, sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="replace")
+    _translate_click()
     president(prog_name="president")

@@ -107,19 +107,18 @@ def _check_bot_names(bots: tuple[str, ...]) -> None:
 @asynccontextmanager
 async def _invitation(bound: Address) -> AsyncIterator[list[str]]:
     """The addresses to give to friends, kept up to date as this machine changes networks."""
-    addresses: list[str] = []
+    addresses = [address.short for address in reachable_at(bound)]
 
-    def refresh() -> None:
-        nonlocal timer
-        addresses[:] = [address.short for address in reachable_at(bound)]
-        timer = asyncio.get_running_loop().call_later(_ADDRESSES_EVERY, refresh)
+    async def refresh() -> None:
+        while True:
+            await asyncio.sleep(_ADDRESSES_EVERY)
+            addresses[:] = [address.short for address in reachable_at(bound)]
 
-    timer: asyncio.TimerHandle
-    refresh()
+    refreshing = asyncio.create_task(refresh())
     try:
         yield addresses
     finally:
-        timer.cancel()
+        refreshing.cancel()
 
 
 async def _wants_to_resume(journal: Journal, player: Player) -> bool:
@@ -129,7 +128,13 @@ async def _wants_to_resume(journal: Journal, player: Player) -> bool:
         return False
     words = player.words
     names = ", ".join(seat.name for seat in saved.table.seats if seat.key)
-    question = words("resume.question", n=len(saved.match.records), names=names)
+    question = words(
+        "resume.question",
+        n=len(saved.match.records),
+        names=names,
+        seats=saved.match.seats,
+        rules=words.rules_name(saved.match.rules),
+    )
     if await choose(player, question, [words("resume.yes"), words("resume.no")], yes_no=True):
         return False
     journal.set_status(saved.id, "playing")

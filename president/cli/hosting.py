@@ -73,6 +73,8 @@ def open_port(given: dict[str, Any], player: Player) -> socket.socket:
     except (OSError, UnicodeError) as error:
         reasons = {errno.EADDRINUSE: "port_busy", errno.EACCES: "port_forbidden"}
         reason = reasons.get(getattr(error, "errno", 0), "bad_bind")
+        if reason == "port_busy" and "port" not in given:
+            return bind(None, 0)  # the home screen has no flag for it
         raise Problem(player.words(f"cli.{reason}", port=port, host=host)) from None
 
 

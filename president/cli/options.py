@@ -6,12 +6,13 @@ import os
 import sys
 from collections.abc import Callable
 from dataclasses import dataclass
+from itertools import pairwise
 from pathlib import Path
 from typing import Any, TypeVar
 
 import click
 
-from president.client.files import SettingsFile
+from president.client.files import SettingsFile, remembered_language
 from president.client.terminal import has_full_screen, has_unicode, to_ascii
 from president.client.words import LANGUAGES, Words, system_language
 from president.protocol.address import Address, parse_address
@@ -20,10 +21,22 @@ from president.protocol.text import clean
 _Command = TypeVar("_Command", bound=Callable[..., Any])
 
 
+def _data_dir(typed: Path | str | None) -> Path:
+    typed = typed or os.environ.get("PRESIDENT_DATA_DIR")
+    if typed:
+        return Path(os.path.expanduser(typed))  # noqa: PTH111 - Path's raises on an unknown user
+    import platformdirs
+
+    return platformdirs.user_data_path("president-lan", appauthor=False)
+
+
 def _early_language() -> str:
     """Flags are described, and found wrong, before they are parsed."""
-    flags = " ".join(sys.argv).lower().replace("=", " ")
-    return next((name for name in LANGUAGES if f"--lang {name}" in flags), system_language())
+    typed = [part for argument in sys.argv for part in argument.split("=", 1)]
+    following = dict(pairwise(typed))
+    named = following.get("--lang", "").lower()
+    named = named or remembered_language(_data_dir(following.get("--data-dir"))) or ""
+    return named if named in LANGUAGES else system_language()
 
 
 EARLY = Words(_early_language())
@@ -123,15 +136,10 @@ class Player:
 
     @classmethod
     def from_flags(cls, given: dict[str, Any], *, remember: bool = True) -> "Player":
-        data_dir = given.get("data_dir") or os.environ.get("PRESIDENT_DATA_DIR")
-        if not data_dir:
-            import platformdirs
-
-            data_dir = platformdirs.user_data_path("president-lan", appauthor=False)
         name, language = clean(given.get("name") or "", 64) or None, given.get("lang")
         player = cls(
-            Path(data_dir).expanduser(),
-            Words(language or system_language()),
+            _data_dir(given.get("data_dir")),
+            Words(language or EARLY.language),
             plain=bool(given.get("plain")) or not has_full_screen(),
             ascii=bool(given.get("ascii")) or not has_unicode(),
             typed_name=name,
@@ -139,8 +147,6 @@ class Player:
         saved = player.settings.values
         if remember:
             player.settings.change(name=name or saved.name, language=language or saved.language)
-            if not language and saved.language in LANGUAGES:
-                player.words.language = saved.language
         return player
 
     @property

@@ -58,7 +58,7 @@ async def _pick(player: Player, must: bool) -> MatchRecord | None:
     found = {
         name: _from_journal(saved)
         for name, saved in saved_matches(player.data_dir, _LISTED)
-        if saved.match.records
+        if saved.match.records and saved.match.records[0].moves
     }
     for path in sorted((player.data_dir / "matches").glob("*.txt"))[-_LISTED:]:
         try:
@@ -86,7 +86,8 @@ def _describe(record: MatchRecord, player: Player) -> str:
 
 
 def _open(name: str, player: Player) -> MatchRecord:
-    for path in (Path(name).expanduser(), player.data_dir / "matches" / f"{name}.txt"):
+    kept = player.data_dir / "matches" / f"{name.removesuffix('.txt')}.txt"
+    for path in (Path(os.path.expanduser(name)), kept):  # noqa: PTH111 - as below
         if os.path.exists(path):  # noqa: PTH110 - Path.exists raises on a name too long
             return _from_file(path, player)
     try:
@@ -110,7 +111,7 @@ def _from_file(path: Path, player: Player) -> MatchRecord:
         with path.open("rb") as file:
             record = read_record(decode_text(file.read(_MAX_FILE_BYTES)))
     except OSError as error:
-        raise Problem(words("replay.unreadable", name=path, why=error.strerror)) from None
+        raise Problem(words("replay.unreadable", name=path, why=words.os_error(error))) from None
     except RecordError as error:
         why = words.illegal(error.play) if error.play else ""
         text = clean(error.text, 60)

@@ -1,6 +1,7 @@
 """Runs a command's coroutine so that every way out is a tidy one."""
 
 import asyncio
+import errno
 import os
 import signal
 import sys
@@ -24,6 +25,8 @@ def run(main: Coroutine[Any, Any, None]) -> None:
     try:
         with suppress(KeyboardInterrupt, asyncio.CancelledError):
             asyncio.run(until_signalled())
-    except BrokenPipeError:
-        # Our reader has gone; Python would complain again when it flushes at exit.
+    except OSError as error:
+        if error.errno not in (errno.EPIPE, errno.EIO):
+            raise
+        # Our reader or our terminal has gone; Python would complain again when it flushes at exit.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

@@ -12,7 +12,7 @@ from president.client.commands import NO, YES
 from president.client.link import ConnectionEnded
 from president.client.narration import Line
 from president.client.sitting import Sitting
-from president.client.terminal import read_line
+from president.client.terminal import put_back, read_line
 from president.client.words import Words
 from president.rules import fold
 
@@ -51,6 +51,8 @@ async def sit_through(sitting: Sitting, player: Player, address: object = "") ->
         done, _ = await asyncio.wait(tasks, return_when=asyncio.FIRST_COMPLETED)
         for task in done:
             task.result()
+    except asyncio.CancelledError:
+        pass  # Ctrl-C or a signal: an ordinary way to quit, with the usual last words
     except ConnectionEnded as error:
         # Unless the seat is in use elsewhere, its token is of no more use.
         sitting.leaving_for_good = error.code in ("removed", "seat_lost", "unknown_token")
@@ -81,7 +83,10 @@ async def choose(
     answers = {str(number + 1): number for number in range(len(options))} | {"": 0}
     if yes_no:
         answers |= dict.fromkeys(YES, 0) | dict.fromkeys(NO, 1)
-    while (answer := fold(await read_line() or "")) not in answers:
+    while (answer := fold(line := await read_line() or "")) not in answers:
+        if not sys.stdin.isatty():
+            put_back(line)  # a script that did not expect the question
+            return 0
         player.write(player.words("cli.pick_number", n=len(options)))
     return answers[answer]
 
@@ -92,7 +97,7 @@ def ask_password(player: Player) -> str | None:
     # asyncio's handler would only note the Ctrl-C, and leave us waiting at the prompt.
     previous = signal.signal(signal.SIGINT, signal.default_int_handler)
     try:
-        return getpass.getpass(player.words("cli.password")) or None
+        return getpass.getpass(player.words("cli.password"))
     except (EOFError, KeyboardInterrupt):
         return None
     finally:

@@ -50,6 +50,7 @@ def processes():
         ("solo --bots mine.py", "use --bot FILE"),
         ("solo --lang fr --preset lyce", "Vouliez-vous dire lycee"),
         (f"serve {LOOPBACK} --seats 3 --start-at 4", "can never be reached"),
+        ("solo --lang fr --seat 4", "n'existe pas"),
         ("join 192.168.1", "is not an address"),
         ("join 127.0.0.1:99999", "is not an address"),
         ("join 127.0.0.1:1", "No game is running at 127.0.0.1:1"),
@@ -86,6 +87,8 @@ def test_piped_moves_wait_for_their_turn(president):
     expected = ["cannot pass", "a ten or an ace", "You play 2", "4 × 3, 3 × 4", "You play Q Q"]
     assert all(text in done.stdout for text in expected)
     assert "\x1b" not in done.stdout
+    again = president(SOLO, "hand\n").stdout
+    assert "unfinished match" in again and again.count("Your hand: 4 5 6 7 8 9 9 J Q A joker") == 2
 
 
 def play_plainly(player):

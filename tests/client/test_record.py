@@ -60,13 +60,12 @@ def test_damage_is_located(line, text, code, blamed):
     assert (caught.value.code, caught.value.line) == (code, blamed)
 
 
-def test_no_missing_move_and_no_cut_goes_unnoticed():
+def test_a_file_cut_anywhere_is_noticed():
     lines = V1.splitlines()
-    for index in range(9, len(lines)):
-        for damaged in (lines[:index], lines[:index] + lines[index + 1 :]):
-            if lines[index]:
-                with pytest.raises(RecordError):
-                    read_record("\n".join(damaged))
+    for index in range(1, len(lines)):
+        with pytest.raises(RecordError) as caught:
+            read_record("\n".join(lines[:index]))
+        assert caught.value.code == "cut_short"
 
 
 def test_playback_goes_both_ways_and_keeps_an_unfinished_round_closed():

@@ -19,7 +19,7 @@ SOURCE = "\n".join(
     for path in Path(package.__file__).parent.rglob("*.py")
 )
 # Their English stands beside the code that raises them.
-FRENCH_ONLY = ("hint_reason.", "rules_error.", "warn.")
+FRENCH_ONLY = ("hint_reason.", "rules_error.", "warn.", "os_error.", "click.")
 
 
 def fields(text):

@@ -127,7 +127,7 @@ class Terminal:
             self.hang_up()
 
 
-def play_on(terminals, done, turn=r"Your turn:|Choose \d|À vous :|Choisissez \d"):
+def play_on(terminals, done, turn=r"Your turn:|Choose \d|À vous :|Choisissez \d", keys=ENTER):
     """Press Enter wherever it is someone's turn, until every screen shows `done`."""
     deadline = time.monotonic() + 3 * PATIENCE
     changed = terminals
@@ -135,6 +135,6 @@ def play_on(terminals, done, turn=r"Your turn:|Choose \d|À vous :|Choisissez \d
         assert time.monotonic() < deadline, "\n".join(terminal.text for terminal in terminals)
         for terminal in changed:
             if re.search(turn, terminal.text):
-                terminal.send(ENTER)
+                terminal.send(keys)
         select.select(terminals, [], [], 0.5)
         changed = [terminal for terminal in terminals if terminal.read()]

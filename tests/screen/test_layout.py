@@ -4,14 +4,18 @@ import asyncio
 import re
 from contextlib import asynccontextmanager
 from random import Random
+from types import SimpleNamespace
 
 import pytest
 
 from president import parse_rules
 from president.client.connection import Client
 from president.client.files import SettingsFile
-from president.client.screen.canvas import Canvas, fit, width_of, wrap
+from president.client.screen import table as table_module
+from president.client.screen.canvas import Area, Canvas, fit, width_of, wrap
+from president.client.screen.pages import draw_standings
 from president.client.screen.table import TableScene
+from president.client.sheets import Standing
 from president.client.sitting import Sitting
 from president.client.words import Words
 from president.server.listener import Server
@@ -25,7 +29,7 @@ KEYS += ["pageup", "pagedown", "wheel-up"]
 @asynccontextmanager
 async def scene_at(tmp_path, language, **settings):
     with open_journal(tmp_path, "solo") as journal:
-        server = Server(Settings(start_at=1, pace=0, bots="normal", **settings), journal)
+        server = Server(Settings(start_at=1, bots="normal", **{"pace": 0} | settings), journal)
         async with await Client.open(server.connect_locally, "Ana") as client:
             await client.join()
             sitting = Sitting(client, Words(language), SettingsFile(tmp_path), tmp_path)
@@ -96,9 +100,35 @@ async def test_random_keys_and_clicks_at_any_size_break_nothing(tmp_path, seed):
                 if not scene.overlay:
                     canvas.click(rng.randrange(width), rng.randrange(height))
             scene.open(None)
+            scene.typed = ""
             scene.press("right")
             scene.press("enter")
         assert len(scene.table.sheet) == 2
+
+
+async def test_a_doubled_enter_does_not_lead_unseen_cards(tmp_path, monkeypatch):
+    async with scene_at(tmp_path, "en", seed=5, pace=60) as scene:
+        now = [100.0]
+        monkeypatch.setattr(table_module, "time", SimpleNamespace(monotonic=lambda: now[0]))
+        await next_decision(scene)
+        scene.press("2")
+        scene.press("enter")
+        await next_decision(scene)
+        now[0] += 0.1
+        scene.press("enter")
+        assert scene.sitting.must_act
+        now[0] += 1
+        scene.press("enter")
+        assert not scene.sitting.must_act
+
+
+@pytest.mark.parametrize("length", [3, 10, 16])
+def test_standings_stay_in_their_box(length):
+    rows = [Standing(0, 1, "小" * length, "vice_president", 11, 1234)]
+    canvas = Canvas(80, 5)
+    draw_standings(canvas, Area(1, 0, 46, 5), "", rows, 0, Words("en"))
+    row = "".join(text for _, text in canvas.fragments(2))
+    assert re.fullmatch(r" +│ ▸ 1 小.*\+11 +1234 pts +│ +", row)
 
 
 def test_wide_text_is_cut_and_wrapped_by_columns():

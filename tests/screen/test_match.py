@@ -33,7 +33,7 @@ def test_a_host_and_two_guests_play_three_rounds_with_a_bot_and_then_again(run, 
     everyone = [ana, ben, cleo]
     play_on(everyone, "─ Match over|─ Fin de la partie")
 
-    tables = [re.findall(r"\d  (\w+(?: Hugo)?) .*\+\d +(\d) pts?", t.text) for t in everyone]
+    tables = [re.findall(r"\d (\w+(?: Hugo)?) .*\+\d +(\d) pts?", t.text) for t in everyone]
     assert tables[0] == tables[1] == tables[2]
     assert {name for name, _ in tables[0]} == {"Ana", "Ben", "Cléo", "Bot Hugo"}
     assert sum(int(score) for _, score in tables[0]) == 3 * (3 + 2 + 1)
@@ -52,7 +52,7 @@ def test_a_host_and_two_guests_play_three_rounds_with_a_bot_and_then_again(run, 
     elsewhere.expect(r"round 3 of 3.*move 1 of")
     assert re.search(r"Cléo +\S+ +(\S+ ){9}", elsewhere.text), "a finished round's hands are open"
 
-    ana.send("n")
+    ana.send("ny")
     cleo.expect("manche 1 sur 3")
 
 
@@ -114,7 +114,7 @@ def test_a_host_is_asked_before_quitting_and_guests_slip_back_in_on_resume(run):
     assert "lost the connection" not in ben.text
 
     ana = run(f"host --port {address.split(':')[1]}", computer="host")
-    ana.expect("unfinished match \\(round 1, with")
+    ana.expect("unfinished match \\(Ana, Ben")
     ana.send(ENTER)
     ana.expect("Your turn: lead")
     ben.expect("Connected again")
@@ -149,6 +149,31 @@ def test_a_watcher_sees_no_hand_and_can_take_a_bots_seat(run):
     ben.send(ENTER)
     ben.expect("Ben · 14 cards")
     assert len(ben.hand) == 14
+
+
+def test_a_newcomer_at_a_finished_table_waits_for_the_rematch(run):
+    ana, address = host(run, "--start-at 1 --rounds 1")
+    play_on([ana], "─ Match over")
+    ben = run(f"join {address} --name Ben", computer="b")
+    ben.expect("Waiting for Ana")
+    ana.expect("Ben sits down(.|\n)*")
+    assert "Bot Léon" in ana.text and "You play" not in ben.text
+    ana.send("ny")
+    ben.expect(r"Ben · 1\d cards")
+
+
+def test_a_plain_host_is_asked_on_ctrl_c(run):
+    ana, _ = host(run, "--plain --start-at 1")
+    ana.expect("Your turn")
+    ana.send(CTRL_C)
+    ana.expect("Quit\\? ")
+    ana.send("no\n2\n")
+    ana.expect("You play 2")
+    ana.send(CTRL_C)
+    ana.until(lambda: ana.text.count("Quit? ") == 2)
+    ana.send(CTRL_C)
+    assert ana.wait() == 0
+    assert "The match is saved" in ana.text
 
 
 def test_the_password_is_asked_for(run):

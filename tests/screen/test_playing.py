@@ -58,12 +58,26 @@ def test_an_illegal_try_is_explained_and_costs_nothing(table):
         ("4 5" + ENTER, "must all be of one rank"),
         ("k" + ENTER, "You have no king"),
         ("1" + ENTER, "a ten or an ace"),
-        ("well done" + ENTER, "is not a play"),
         (TAB, "no carré"),
     ]:
         table.send(keys)
         table.expect(reason)
     assert "14 cards" in table.text
+
+
+@pytest.mark.parametrize("prose", ["ah", "ha", "so what", "merci a tous", "much better"])
+def test_chatting_without_opening_the_chat_plays_nothing_and_loses_nothing(table, prose):
+    table.send(prose + ENTER)
+    table.expect("That is not a play. To chat, press c")
+    table.send("c")
+    table.expect(f"Say: {prose}")
+    assert "14 cards" in table.text and "You p" not in table.text
+
+
+def test_a_click_on_the_suggested_card_keeps_it(table):
+    table.click(*table.hand[0][1:])
+    table.click(20, 9)
+    table.expect("You play 4")
 
 
 def test_the_mouse_picks_cards_and_the_pile_plays_them(table):
@@ -113,9 +127,9 @@ def test_the_automatic_pass_can_be_turned_off(table):
 
 
 def test_standings_and_the_exchange_stay_up(run):
-    table = run(SOLO.replace("--pace 0", "--pace 0.02"))
-    play_on([table], "Round 1 is over")
-    assert re.search(r"1  .* Président +\+3 +3 pts", table.text)
+    table = run(SOLO.replace("--pace 0", "--pace 0.1"))
+    play_on([table], "Round 1 is over", keys=RIGHT + LEFT + ENTER)
+    assert re.search(r"1 .* Président +\+3 +3 pts", table.text)
     table.expect(r"Your turn.*\n +You gave \S+.* and got \S+")
 
 
@@ -202,12 +216,12 @@ def test_solo_offers_to_resume_after_a_crash(table, run):
     table.expect("13 cards")
     table.close()
     again = run(SOLO)
-    again.expect("Resume it")
+    again.expect("unfinished match")
     again.send("y")
     again.expect("You play joker(.|\n)*13 cards")
     again.close()
     afresh = run(SOLO)
-    afresh.expect("Resume it")
+    afresh.expect("unfinished match")
     afresh.send("n")
     afresh.expect("14 cards")
 
