@@ -24,7 +24,8 @@ from benchmarks.server_load import SEATS, Load
 from tests.support.lan import Lan, NoNamespaces
 from tests.support.processes import PRESIDENT, Serve
 
-WARM_UP, MOVES, RUNS = 5_000, 10_000, 3
+WARM_UP, MOVES = 5_000, 10_000
+RUNS_BY_TABLES = {1: 1, 50: 3}
 PEERS = {"boardgame.io": "load.js", "colyseus": "load.mjs"}
 CPUS = sorted(os.sched_getaffinity(0))
 # Not the temporary folder, which may be in memory: the journal must pay for a real disk.
@@ -114,11 +115,11 @@ def beside_peers(options: argparse.Namespace) -> None:
         if not (options.node and (options.peers / name / "node_modules").is_dir()):
             print(f"{name} is not installed: see benchmarks/peers/README.md")
             del scripts[name]
-    print(f"Medians of {RUNS} runs, taken in turn")
+    print(f"The servers take turns. At 50 tables: medians of {RUNS_BY_TABLES[50]} runs.")
     print("tables  server         CPU µs/move  ours/it  moves/s   p99 µs  idle MiB  start ms")
-    for tables in (1, 50):
+    for tables, repeats in RUNS_BY_TABLES.items():
         runs: dict[str, list[dict[str, float]]] = {name: [] for name in ("president", *scripts)}
-        for _ in range(RUNS):
+        for _ in range(repeats):
             runs["president"].append(run_ours(tables))
             for name, script in scripts.items():
                 runs[name].append(run_peer(options.node, script, tables))
@@ -133,7 +134,7 @@ def beside_peers(options: argparse.Namespace) -> None:
 
 
 def against_tables(_: argparse.Namespace) -> None:
-    for tables in (1, 10, 50, 250, 450):
+    for tables in (10, 50, 250, 450):
         print(f"{tables:4} tables: {run_ours(tables)['cpu_us']:.1f} µs of CPU a move")
 
 
@@ -151,7 +152,7 @@ def against_length(_: argparse.Namespace) -> None:
 
 def crowd(_: argparse.Namespace) -> None:
     with our_server() as server, closing(Load(server.port, 250)) as load:
-        times = load.play(250 * 30, every=1.0)
+        times = load.play(250 * 20, every=1.0)
         print(f"250 tables, 1,000 clients, a move a second at each table: {spread(times)}")
         print(f"memory: {resident_mib(server.pid):.1f} MiB")
 

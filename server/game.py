@@ -134,13 +134,15 @@ class Game:
             return False
         return (self.room.turn_time(seat.player) is None) != (self._late_at == inf)
 
-    def _time_turn(self, round: Round) -> None:
+    def _time_turn(self, round: Round) -> Acting:
         now = self._clock.time()
-        seat = self.room.seats[round.turn]
+        seat, seconds = self.room.seats[round.position.turn], None
         if seat.player is None or seat.bot_plays:
             self._late_at, self._bot_at = inf, now + self._bot_pause(round)
         else:
-            self._late_at, self._bot_at = now + (self.room.turn_time(seat.player) or inf), inf
+            seconds = self.room.turn_time(seat.player)
+            self._late_at, self._bot_at = now + (seconds or inf), inf
+        return _acting(round, seconds)
 
     def _time_offers(self, round: Round) -> None:
         if self._offers_at == inf and round.rules.square == "anytime" and round.top:
@@ -182,7 +184,7 @@ class Game:
         round = self._open_round
         if seat is None:
             raise Refusal("not_your_turn", "Watchers do not play.")
-        in_turn = round is not None and round.turn == seat
+        in_turn = round is not None and round.position.turn == seat
         if round and not in_turn and message.id == self._id(seat, offer=True):
             if not message.cards:
                 return False
@@ -233,14 +235,22 @@ class Game:
     def _tell(self, round: Round, since: int) -> None:
         self._step += 1
         self._errand = None
-        closing = b""
         if round.position.over:
             self._late_at = self._bot_at = self._offers_at = inf
             self.restart_clocks()
-        else:
-            self._time_turn(round)
+            self._tell_events(round, since, b"")
+            if self.match.over:
+                self.finish()
+            return
+        acting = self._time_turn(round)
+        self._tell_events(round, since, encode(acting))
+        self._send_turn(round, acting)
+        if round.rules.square == "anytime":
             self._time_offers(round)
-            closing = encode(self._acting(round))
+            for seat in round.offers():
+                self.prompt(seat)
+
+    def _tell_events(self, round: Round, since: int, closing: bytes) -> None:
         # What even a watcher may see is the same for everyone, and is encoded once.
         public = round.history(WATCHERS, since)
         all_public = len(public) == len(round.log) - since
@@ -250,52 +260,45 @@ class Game:
                 if not all_public:
                     frames = b"".join(map(encode, round.history(player.seat, since))) + closing
                 link.send(frames)
-        if self.match.over:
-            self.finish()
-        elif not round.position.over:
-            self.prompt(round.turn)
-            for seat in round.offers():
-                self.prompt(seat)
 
     # What is asked of a seat
 
     def _id(self, seat: int, offer: bool = False) -> int:
         return self._step * _IDS_PER_STEP + 2 * seat + offer
 
-    def _seconds_left(self) -> float | None:
-        if self._late_at == inf:
-            return None
-        return max(0.0, int((self._late_at - self._clock.time()) * 10 + 0.5) / 10)
-
-    def _acting(self, round: Round) -> Acting:
-        kind = "give" if round.position.returns else "play"
-        return Acting(round.turn, kind, self._seconds_left())
-
     def acting(self) -> Acting | None:
         round = self._open_round
-        return self._acting(round) if round else None
+        if round is None:
+            return None
+        if self._late_at == inf:
+            return _acting(round, None)
+        return _acting(round, max(0.0, int((self._late_at - self._clock.time()) * 10 + 0.5) / 10))
 
     def prompt(self, seat: int) -> None:
         """Send this seat its pending `turn` or `offer`, if it has one."""
-        round, player = self._open_round, self.room.seats[seat].player
-        if round is None or player is None or player.link is None:
+        round, acting, player = self._open_round, self.acting(), self.room.seats[seat].player
+        if round is None or acting is None or player is None:
             return
-        legal = tuple(map(tuple, round.legal(seat)))
-        if seat == round.turn:
-            player.tell(
-                Turn(
-                    self._id(seat),
-                    "give" if round.position.returns else "play",
-                    tuple(round.hands[seat]),
-                    round.top,
-                    tuple(round.counts),
-                    legal,
-                    self._seconds_left(),
-                    round.received(seat),
-                )
+        if seat == acting.seat:
+            self._send_turn(round, acting)
+        elif legal := round.legal(seat):
+            player.tell(Offer(self._id(seat, offer=True), tuple(map(tuple, legal))))
+
+    def _send_turn(self, round: Round, acting: Acting) -> None:
+        seat = acting.seat
+        player = self.room.seats[seat].player
+        if player and player.link:
+            turn = Turn(
+                self._id(seat),
+                "give" if round.position.returns else "play",
+                tuple(round.hands[seat]),
+                round.top,
+                tuple(map(len, round.hands)),
+                tuple(map(tuple, round.legal(seat))),
+                acting.seconds,
+                round.received(seat),
             )
-        elif legal:
-            player.tell(Offer(self._id(seat, offer=True), legal))
+            player.link.send(encode(turn))
 
     # Bots
 
@@ -350,6 +353,11 @@ class Game:
             extra={"code": "bot_failed"},
         )
         return legal[0]
+
+
+def _acting(round: Round, seconds: float | None) -> Acting:
+    position = round.position
+    return Acting(position.turn, "give" if position.returns else "play", seconds)
 
 
 def _ranks(cards: Sequence[Card]) -> list[str]:

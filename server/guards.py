@@ -6,6 +6,7 @@ import unicodedata
 from collections import deque
 from collections.abc import Callable
 from functools import partial
+from math import inf
 from typing import NamedTuple
 
 from president.protocol import limits
@@ -18,16 +19,14 @@ class Allowance:
     def __init__(self, per_second: float, burst: float) -> None:
         self._per_second = per_second
         self._burst = self._left = burst
-        self._updated = 0.0
+        self._updated = -inf
 
     def take(self, now: float) -> bool:
-        earned = max(0.0, now - self._updated) * self._per_second
-        self._left = min(self._burst, self._left + earned)
-        self._updated = now
-        if self._left < 1:
-            return False
-        self._left -= 1
-        return True
+        left = self._left + (now - self._updated) * self._per_second
+        if left > self._burst:
+            left = self._burst
+        self._updated, self._left = now, left - (left >= 1)
+        return left >= 1
 
     def refund(self, tokens: float) -> None:
         self._left += tokens

@@ -61,12 +61,13 @@ class _Connection(asyncio.BufferedProtocol):
     def __init__(self, server: "Server", local: bool = False) -> None:
         self._server = server
         self._local = local
-        self._outbox: list[bytes] = []
+        self._outbox: bytes | None = None  # None while no flush is due
         self._closing = False
         self._peer_is_done = False
 
     def connection_made(self, transport: asyncio.BaseTransport) -> None:
         self.transport = cast(asyncio.Transport, transport)
+        self.transport.set_write_buffer_limits(limits.UNSENT_BYTES)
         address = None
         if not self._local:
             address = (transport.get_extra_info("peername") or ("",))[0]
@@ -90,18 +91,25 @@ class _Connection(asyncio.BufferedProtocol):
     def eof_received(self) -> bool:
         self._peer_is_done = True
         self.close()
-        return bool(self._outbox)  # stay open until that is flushed
+        return self._outbox is not None  # stay open until that is flushed
 
     def connection_lost(self, exc: Exception | None) -> None:
-        self._closing = True
+        self._closing, self._outbox = True, None
         self._server.connections.discard(self)
         self.session.ended()
 
+    def pause_writing(self) -> None:
+        """The client is too far behind in its reading."""
+        self.transport.abort()
+
     def send(self, frame: bytes) -> None:
-        if not self._closing:
-            if not self._outbox:
-                self._server.wants_flush(self)
-            self._outbox.append(frame)
+        if self._closing:
+            return
+        if self._outbox is None:
+            self._outbox = frame
+            self._server.wants_flush(self)
+        else:
+            self._outbox += frame
 
     def close(self) -> None:
         if not self._closing:
@@ -110,15 +118,10 @@ class _Connection(asyncio.BufferedProtocol):
             self.session.ended()
 
     def flush(self) -> None:
-        data, transport = b"".join(self._outbox), self.transport
-        self._outbox.clear()
-        if transport.is_closing():
-            return
-        transport.write(data)
-        unsent = transport.get_write_buffer_size()
-        if unsent > limits.UNSENT_BYTES:
-            transport.abort()
-        elif self._closing:
+        if self._outbox:
+            self.transport.write(self._outbox)
+        self._outbox = None
+        if self._closing and not self.transport.is_closing():
             self._part()
 
     def _part(self) -> None:

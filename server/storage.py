@@ -18,6 +18,9 @@ from president.server.journal import VERSION, DamagedMatch, Journal, SavedMatch,
 log = logging.getLogger(__name__)
 
 _SMALLEST_FILE = 512
+_NOT_THE_FILES_FAULT = tuple(
+    f"SQLITE_{name}" for name in ("FULL", "IOERR", "CANTOPEN", "BUSY", "READONLY")
+)
 _EVERY_COLUMN = (
     "SELECT meta.key, value, matches.id, status, started, setup, steps.id, steps.match, step,"
     " seat, cards, tokens.key, tokens.match FROM meta, matches, steps, tokens LIMIT 0"
@@ -26,6 +29,10 @@ _EVERY_COLUMN = (
 
 class _Unusable(Exception):
     pass
+
+
+class _OutOfReach(_Unusable):
+    """The file may well be sound: on a full disk, even reading one can fail."""
 
 
 def _read_only(path: Path) -> sqlite3.Connection:
@@ -53,6 +60,9 @@ def _latest_unfinished(path: Path) -> float:
             latest = db.execute("SELECT max(started) FROM matches WHERE status = 'playing'")
             return float(latest.fetchone()[0] or 0)
     except (OSError, sqlite3.Error, ValueError) as error:
+        name = getattr(error, "sqlite_errorname", "")
+        if isinstance(error, OSError) or name.startswith(_NOT_THE_FILES_FAULT):
+            raise _OutOfReach(f"cannot be opened: {error}") from None
         raise _Unusable(f"is damaged ({error})") from None
 
 
@@ -64,6 +74,13 @@ def _claim(folder: Path, kind: str, locks: ExitStack) -> Path:
             if _lock(path, trial):
                 try:
                     candidates.append((_latest_unfinished(path), path))
+                except _OutOfReach as error:
+                    log.warning(
+                        "%s %s. Its matches are not resumed: check the disk, then start again.",
+                        path,
+                        error,
+                        extra={"code": "cannot_open"},
+                    )
                 except _Unusable as error:
                     log.warning(
                         "%s %s. It is left untouched, and another file is used."
@@ -96,7 +113,8 @@ def open_journal(data_dir: Path, kind: str) -> Iterator[Journal]:
             folder.mkdir(mode=0o700, parents=True, exist_ok=True)
             path = _claim(folder, kind, stack)
             path.touch(mode=0o600)
-            db = stack.enter_context(closing(sqlite3.connect(path, 0.1, isolation_level=None)))
+            db = sqlite3.connect(path, timeout=0.1, isolation_level=None)
+            stack.callback(db.close)
             # Small pages, as each commit writes a whole one.
             db.execute("PRAGMA page_size = 1024")
             db.execute("PRAGMA journal_mode = WAL")

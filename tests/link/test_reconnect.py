@@ -2,6 +2,7 @@
 
 import asyncio
 import socket
+import sys
 
 import pytest
 
@@ -156,8 +157,13 @@ async def test_a_ping_that_crosses_our_goodbye_is_harmless():
 
 @pytest.fixture
 def closed_port():
-    with socket.create_server(("127.0.0.1", 0)) as listener:
-        return listener.getsockname()[1]
+    """Bound, so that no other test takes it, but not listening."""
+    with socket.socket() as held:
+        held.bind(("127.0.0.1", 0))
+        port = held.getsockname()[1]
+        if sys.platform == "darwin":
+            held.close()  # there, such a port would stay silent instead of refusing
+        yield port
 
 
 async def test_a_name_with_both_families_is_refused_plainly(closed_port, monkeypatch):

@@ -123,6 +123,15 @@ def test_with_nowhere_to_save_players_are_told_and_play(spawn, tmp_path):
     assert not ana.all("state")[0]["saving"] and "Cannot save" in server.output
 
 
+@pytest.mark.skipif(sys.platform == "win32", reason="needs ulimit")
+def test_a_full_disk_at_start_up_is_not_blamed_on_the_file(path, serve):
+    write(path, f"{VERSION_1}PRAGMA journal_mode = WAL;")
+    server = serve(prefix=("sh", "-c", 'ulimit -f 0 && exec "$@"', "sh"))
+    assert "cannot be opened" in server.output and "damaged" not in server.output
+    server.kill()
+    assert serve().greet(token=ANAS_TOKEN).welcome["table"] == "Café"
+
+
 def test_two_servers_on_one_folder_never_share_a_match(serve, tmp_path):
     first = serve("--start-at 1")
     (ana,) = first.seat("Ana")
