@@ -8,7 +8,6 @@ const [host = "localhost", port = "7531"] = process.argv.slice(2);
 if (!(port > 0 && port < 65536)) fail("Usage: node client.mjs [HOST [PORT]]");
 const socket = net.connect({ host, port: Number(port), noDelay: true, timeout: 15_000 });
 let unread = Buffer.alloc(0);
-let dealt = false;
 let finished = false;
 
 function fail(reason) {
@@ -30,20 +29,15 @@ function handle(message) {
     case "ping":
       return send({ type: "pong" });
     case "state":
-      if (dealt || message.owner !== message.seat) return;
+      if (message.owner !== message.seat) return;
       if (["waiting", "over"].includes(message.phase)) send({ type: "start" });
       return;
-    case "dealt":
-      dealt = true;
-      return;
     case "turn":
-      dealt = true; // we may have sat down in the middle of a round
       return send({ type: "play", id: message.id, cards: message.legal[0] });
     case "error":
       if (["stale_turn", "wrong_phase"].includes(message.code)) return;
       return fail(`Refused: ${JSON.stringify(message.message)}`);
     case "match_over":
-      if (!dealt) return; // it is the match before ours
       console.log(`Final scores: [${message.scores.map(Number).join(", ")}]`);
       finished = true;
       send({ type: "leave" });

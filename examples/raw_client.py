@@ -31,24 +31,20 @@ def messages(connection: socket.socket) -> Iterator[dict[str, Any]]:
 def play_match(connection: socket.socket) -> None:
     password = os.environ.get("PRESIDENT_PASSWORD")
     send(connection, type="hello", versions=[1], name="Python", password=password, bot=True)
-    dealt = False
     for message in messages(connection):
         match message["type"]:
             case "welcome":
                 send(connection, type="join")
             case "ping":
                 send(connection, type="pong")
-            case "state" if not dealt and message["phase"] in ("waiting", "over"):
+            case "state" if message["phase"] in ("waiting", "over"):
                 if message["owner"] == message["seat"]:
                     send(connection, type="start")
-            case "dealt":
-                dealt = True
             case "turn":
-                dealt = True  # we may have sat down in the middle of a round
                 send(connection, type="play", id=message["id"], cards=message["legal"][0])
             case "error" if message["code"] not in ("stale_turn", "wrong_phase"):
                 sys.exit(f"Refused: {message['message']!a}")
-            case "match_over" if dealt:  # otherwise it is the match before ours
+            case "match_over":
                 print("Final scores:", [int(score) for score in message["scores"]])
                 send(connection, type="leave")
                 return

@@ -217,6 +217,8 @@ class Game:
         self.over = True
         self._errand = None
         self._deal_at = self._late_at = self._bot_at = self._offers_at = inf
+        for seat in self.room.seats:
+            seat.late_turns = 0
         self.room.tell_all(MatchOver(self.match.scores))
         self._changed()
 

@@ -88,7 +88,10 @@ class Table:
         seat = self.room.seats[player.seat]
         bot_played = seat.bot_plays
         self.room.seats[player.seat] = Seat(player)
+        ended = self.game if self.game and self.game.over else None
         self._greet(player, fresh_time=bot_played)
+        if ended:
+            player.tell(MatchOver(ended.match.scores))
 
     def dropped(self, player: Player) -> None:
         if player.seat is None:
@@ -135,9 +138,7 @@ class Table:
         if self.game:
             self.game.seat_changed(player.seat, fresh_time)
         self._settle()
-        if self.game and self.game.over:
-            player.tell(MatchOver(self.game.match.scores))
-        elif self.game:
+        if self.game:
             self.game.prompt(player.seat)
         elif self.room.can_start_itself and not self._previous:
             self._start()
@@ -262,8 +263,6 @@ class Table:
         room, journal = self.room, self._services.journal
         if self.game:
             self._reopen()
-        for seat in room.seats:
-            seat.late_turns = 0
         match = Match(room.settings.rules, len(room.seats), room.settings.rounds)
         match_id, first_step = journal.new_match()
         number = self._previous.number + 1 if self._previous else 1

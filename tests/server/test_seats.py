@@ -146,6 +146,23 @@ def test_after_two_late_turns_the_bot_carries_on_until_they_act(act):
     assert let_a_turn_run_out(stage, ana, [bea]) == "late"
 
 
+def test_lateness_ends_with_the_match():
+    stage, ana, bea = two_people(rounds=1)
+    stage.play_until([bea], lambda: bea.all("match_over"))
+    assert ana.last("notice")["code"] == "idle"
+    assert bea.statuses[0] == "present"
+
+
+def test_a_newcomer_at_a_finished_table_hears_the_end_of_their_own_match_only():
+    stage, ana, bea = two_people(rounds=1)
+    stage.finish([ana, bea])
+    (late,) = stage.seat("Cy")
+    assert late.state["phase"] == "over" and not late.all("match_over")
+    ana.say("start")
+    stage.finish([ana, bea, late])
+    assert late.all("match_over") == [ana.last("match_over")]
+
+
 def test_late_turns_count_only_in_a_row():
     stage, ana, bea = two_people()
     let_a_turn_run_out(stage, ana, [bea])
