@@ -16,13 +16,14 @@ RANK_OF: dict[Card, int] = {
     rank + suit: index for index, rank in enumerate(RANKS) for suit in SUITS
 } | {JOKER: JOKER_RANK}
 
+_NATURALS = [card for card in RANK_OF if card != JOKER]
 _PLACE = {card: place for place, card in enumerate(RANK_OF)}
 _PACKED = {card: 1 << 4 * rank for card, rank in RANK_OF.items()}
 
 
 def deck(decks: int, jokers: int) -> list[Card]:
     """Every card in play, with `jokers` jokers for each deck."""
-    return ([card for card in RANK_OF if card != JOKER] + [JOKER] * jokers) * decks
+    return (_NATURALS + [JOKER] * jokers) * decks
 
 
 def sort_cards(cards: Iterable[Card]) -> list[Card]:

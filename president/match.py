@@ -1,6 +1,7 @@
 """A match: deals, rounds one after the other, and the record that replays them."""
 
 from collections.abc import Sequence
+from itertools import chain
 from random import Random
 
 from msgspec import Struct
@@ -64,7 +65,7 @@ class Match:
     def start_round(self, deal: Deal) -> Round:
         if self.over or (self.round and not self.round.over):
             raise ValueError("A round starts only after the one before, and within the match.")
-        cards = sorted(card for hand in deal.hands for card in hand)
+        cards = sorted(chain.from_iterable(deal.hands))
         sizes = [len(hand) for hand in deal.hands]
         if (
             cards != sorted(deck(self.rules.decks, self.rules.jokers))

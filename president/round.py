@@ -57,13 +57,14 @@ class Round:
         self._public: list[Event] = []
         self._private: dict[int | None, list[Event]] = {}
         self._received: dict[int, tuple[Card, ...]] = {}
-        for trade in trades(self.roles):
+        exchanges = trades(self.roles)
+        for trade in exchanges:
             weakest = self.hands[trade.high][: trade.size]
             best = self._received[trade.high] = tuple(self.hands[trade.low][-trade.size :])
             self._hand_over(trade.low, trade.high, best)
             if not rules.free_return:
                 self._give_back(trade, weakest)
-        returns = trades(self.roles) if rules.free_return else ()
+        returns = exchanges if rules.free_return else ()
         self.position = Position(self.rules, [pack(hand) for hand in self.hands], leader, returns)
 
     @property
@@ -146,10 +147,13 @@ class Round:
 
         This is the one filter on events: messages, bots and hints all get theirs from here.
         """
+        # Every private event comes before the first play.
+        private = len(self.log) - len(self._public)
+        if since >= private:
+            return self._public[since - private :]
         if since or not self._public:
             return [event for to, event in self.log[since:] if to in (EVERYONE, seat)]
-        # Each turn asks for a whole history, so the filtering is done once: every private
-        # event comes before the first play.
+        # Each turn asks for a whole history, so the filtering is done once.
         if seat not in self._private:
             self._private[seat] = [event for to, event in self.log if to == seat]
         return self._private[seat] + self._public

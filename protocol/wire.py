@@ -4,6 +4,7 @@ Whatever a peer sends, reading it raises `BadFrame` or `BadMessage`. Anything el
 """
 
 from collections.abc import Iterator
+from struct import Struct
 from typing import Any, get_args
 
 import msgpack
@@ -14,6 +15,7 @@ from president.protocol import limits
 from president.protocol.messages import ClientMessage, ServerMessage
 
 _HEADER = 4
+_read_size = Struct(">I").unpack_from
 
 
 class BadFrame(Exception):
@@ -63,12 +65,13 @@ class FrameReader:
     def feed(self, data: bytes | memoryview) -> Iterator[dict[str, Any]]:
         """The frames that `data` completes. Read them all, or drop the connection."""
         buffer, start = self._rest + data, 0
-        while len(buffer) - start >= _HEADER:
-            size = int.from_bytes(buffer[start : start + _HEADER])
+        length = len(buffer)
+        while length - start >= _HEADER:
+            (size,) = _read_size(buffer, start)
             if size > self._max_bytes:
                 raise BadFrame(f"A frame is at most {self._max_bytes} bytes, not {size}.")
             end = start + _HEADER + size
-            if end > len(buffer):
+            if end > length:
                 break
             yield self._unpack(buffer[start + _HEADER : end])
             start = end

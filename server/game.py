@@ -8,7 +8,8 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import partial
 from math import inf
-from random import Random, SystemRandom, getrandbits
+from random import Random, getrandbits
+from typing import Any
 
 from president.cards import Card
 from president.legality import IllegalPlay, UnreadableCard
@@ -20,6 +21,7 @@ from president.round import WATCHERS, Round
 from president.server.journal import Journal
 from president.server.ports import Clock, Refusal, Thinker
 from president.server.room import Player, Room
+from president.server.shuffler import SystemShuffler
 
 log = logging.getLogger(__name__)
 
@@ -171,7 +173,7 @@ class Game:
     def deal(self) -> None:
         seed = self.room.settings.seed
         number = len(self.match.results) + 1
-        rng = SystemRandom() if seed is None else Random(self._seed_text(f"deal {number}"))
+        rng = SystemShuffler() if seed is None else Random(self._seed_text(f"deal {number}"))
         deal = self.match.shuffle(rng)
         round = self.match.start_round(deal)
         self._journal.add_deal(self.match_id, self._step, deal)
@@ -255,13 +257,13 @@ class Game:
     def _tell_events(self, round: Round, since: int, closing: bytes) -> None:
         # What even a watcher may see is the same for everyone, and is encoded once.
         public = round.history(WATCHERS, since)
-        all_public = len(public) == len(round.log) - since
-        frames = b"".join(map(encode, public)) + closing
+        if len(public) == len(round.log) - since:
+            self.room.send_all(b"".join(map(encode, public)) + closing)
+            return
         for player in self.room.everyone:
-            if link := player.link:
-                if not all_public:
-                    frames = b"".join(map(encode, round.history(player.seat, since))) + closing
-                link.send(frames)
+            if player.link:
+                seen = round.history(player.seat, since)
+                player.link.send(b"".join(map(encode, seen)) + closing)
 
     # What is asked of a seat
 
@@ -290,13 +292,16 @@ class Game:
         seat = acting.seat
         player = self.room.seats[seat].player
         if player and player.link:
+            # Lists make the same bytes as the tuples that `Turn` declares, and need no copying.
+            hands: Any = round.hands
+            legal: Any = round.legal(seat)
             turn = Turn(
                 self._id(seat),
                 "give" if round.position.returns else "play",
-                tuple(round.hands[seat]),
+                hands[seat],
                 round.top,
-                tuple(map(len, round.hands)),
-                tuple(map(tuple, round.legal(seat))),
+                tuple(map(len, hands)),
+                legal,
                 acting.seconds,
                 round.received(seat),
             )

@@ -106,6 +106,7 @@ class Journal:
         self.label = label
         self._durable = durable
         self._queue: list[tuple[str, tuple[Any, ...]]] = []
+        self._steps: list[tuple[int, int, int, int | None, str]] = []
         self._unsaved_matches: set[int] = set()
         self._retry_at: float | None = None
         self._gave_up = False
@@ -167,7 +168,10 @@ class Journal:
 
     def _add_step(self, match_id: int, step: int, seat: int | None, cards: str) -> None:
         self._unsaved_matches.add(match_id)
-        self._write(_ADD_STEP, self._next_row, match_id, step, seat, cards)
+        if not self._gave_up:
+            if not self._steps:
+                self.on_write()
+            self._steps.append((self._next_row, match_id, step, seat, cards))
         self._next_row += 1
 
     def _write(self, statement: str, *values: Any) -> None:
@@ -176,21 +180,25 @@ class Journal:
             self.on_write()
 
     def commit(self) -> None:
-        if not self._queue or (self._retry_at is not None and time.monotonic() < self._retry_at):
+        if not (self._steps or self._queue):
+            return
+        if self._retry_at is not None and time.monotonic() < self._retry_at:
             return
         db = self._db
         try:
-            if len(self._queue) == 1:
-                db.execute(*self._queue[0])
+            if len(self._steps) == 1 and not self._queue:
+                db.execute(_ADD_STEP, self._steps[0])
             else:
                 with db:
                     db.execute("BEGIN")
                     for statement, values in self._queue:
                         db.execute(statement, values)
+                    db.executemany(_ADD_STEP, self._steps)
         except sqlite3.Error as error:
             self._failed(error)
             return
         self._queue.clear()
+        self._steps.clear()
         self._unsaved_matches.clear()
         if self._retry_at is not None:
             self._retry_at = None
@@ -208,9 +216,10 @@ class Journal:
                 extra={"code": "not_saving"},
             )
         self._retry_at = time.monotonic() + _RETRY_SECONDS
-        if len(self._queue) > _MAX_QUEUED:
+        if len(self._queue) + len(self._steps) > _MAX_QUEUED:
             self._gave_up = True
             self._queue.clear()
+            self._steps.clear()
             log.warning(
                 "Too many moves are unsaved: saving is off until the server restarts.",
                 extra={"code": "gave_up"},

@@ -107,7 +107,10 @@ class _Connection(asyncio.BufferedProtocol):
             return
         if self._outbox is None:
             self._outbox = frame
-            self._server.wants_flush(self)
+            server = self._server
+            server.to_flush.append(self)
+            if not server.flush_is_due:
+                server.flush_soon()
         else:
             self._outbox += frame
 
@@ -150,9 +153,9 @@ class Server:
         self._journal = journal
         self._saving = journal.saving
         self._thinkers = Thinkers()
-        self._to_flush: list[_Connection] = []
-        self._flush_is_due = False
-        journal.on_write = self._flush_soon
+        self.to_flush: list[_Connection] = []
+        self.flush_is_due = False
+        journal.on_write = self.flush_soon
         self._clock = LoopClock(self._forgive_everyone)
         self.lobby = Lobby(settings, Services(self._clock, journal, self._thinkers))
         self.gate = Gate(password, self._clock)
@@ -185,14 +188,9 @@ class Server:
         await self._loop.connect_accepted_socket(lambda: _Connection(self, local=True), ours)
         return await asyncio.open_connection(sock=theirs)
 
-    def wants_flush(self, connection: _Connection) -> None:
-        self._to_flush.append(connection)
-        if not self._flush_is_due:
-            self._flush_soon()
-
-    def _flush_soon(self) -> None:
-        if not self._flush_is_due:
-            self._flush_is_due = True
+    def flush_soon(self) -> None:
+        if not self.flush_is_due:
+            self.flush_is_due = True
             self._loop.call_soon(self._flush)
 
     def _flush(self) -> None:
@@ -201,8 +199,8 @@ class Server:
         if self._saving != self._journal.saving:
             self._saving = self._journal.saving
             self._tell_all(Notice("saving" if self._saving else "not_saving"))
-        self._flush_is_due = False
-        connections, self._to_flush = self._to_flush, []
+        self.flush_is_due = False
+        connections, self.to_flush = self.to_flush, []
         for connection in connections:
             connection.flush()
 
@@ -223,7 +221,7 @@ class Server:
         for connection in self.connections:
             connection.session.check_pulse()
         if self._journal.behind:
-            self._flush_soon()
+            self.flush_soon()
 
     async def close(self) -> None:
         """Tell everyone and hang up. Matches stay in the journal, ready to resume."""

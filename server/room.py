@@ -128,7 +128,12 @@ class Room:
         return None
 
     def tell_all(self, message: Tagged) -> None:
-        frame = encode(message)
-        for player in self.everyone:
+        self.send_all(encode(message))
+
+    def send_all(self, frames: bytes) -> None:
+        for seat in self.seats:
+            if (player := seat.player) and player.link:
+                player.link.send(frames)
+        for player in self.watchers:
             if player.link:
-                player.link.send(frame)
+                player.link.send(frames)

@@ -2,6 +2,7 @@
 
 import asyncio
 import errno
+import gc
 import socket
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
@@ -18,6 +19,7 @@ from president.server.listener import Server, bind
 from president.server.settings import Settings
 
 _DAY = 86400
+_OBJECTS_BETWEEN_COLLECTIONS = 10_000
 
 table_flags = flags(
     number("seats", MIN_SEATS, MAX_SEATS),
@@ -83,6 +85,9 @@ async def serving(
     settings: Settings, journal: Journal, password: str | None
 ) -> AsyncIterator[Server]:
     server = Server(settings, journal, password)
+    # A round's objects go by themselves when it ends: looking for cycles any sooner is wasted.
+    gc.freeze()
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
     try:
         yield server
     finally:

@@ -1,0 +1,15 @@
+"""Shuffles from the system's random source, without a system call for each card."""
+
+from collections.abc import MutableSequence
+from math import factorial
+from random import SystemRandom
+from typing import Any
+
+
+class SystemShuffler(SystemRandom):
+    def shuffle(self, x: MutableSequence[Any]) -> None:
+        """One draw picks among all the orders; its digits are the swaps of Fisher and Yates."""
+        order = self.randrange(factorial(len(x)))
+        for last in range(len(x) - 1, 0, -1):
+            order, other = divmod(order, last + 1)
+            x[last], x[other] = x[other], x[last]
