@@ -1,6 +1,6 @@
 """The server, with its journal on, beside boardgame.io and Colyseus. Needs Linux and 2 CPUs.
 
-python -m benchmarks.server [PART ...] [--peers DIR] [--node PATH]
+python -m benchmarks.server [PART ...] [--peers DIR] [--node PATH ...]
 
 benchmarks/peers/README.md tells how to install the peers, and the method that all three share.
 """
@@ -15,8 +15,9 @@ import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
+from functools import partial
 from pathlib import Path
 from statistics import median
 
@@ -25,8 +26,9 @@ from tests.support.lan import Lan, NoNamespaces
 from tests.support.processes import PRESIDENT, Serve
 
 WARM_UP, MOVES = 5_000, 10_000
-RUNS_BY_TABLES = {1: 1, 50: 3}
-PEERS = {"boardgame.io": "load.js", "colyseus": "load.mjs"}
+RUNS_BY_TABLES = {1: 3, 50: 7}
+# Each peer's load, and the oldest Node.js that runs it.
+PEERS = {"boardgame.io": ("load.js", 18), "colyseus": ("load.mjs", 22)}
 CPUS = sorted(os.sched_getaffinity(0))
 # Not the temporary folder, which may be in memory: the journal must pay for a real disk.
 SCRATCH = Path(__file__).parents[1] / "build"
@@ -109,44 +111,67 @@ def run_peer(node: str, script: Path, tables: int) -> dict[str, float]:
     return json.loads(output)
 
 
+def contenders(options: argparse.Namespace) -> dict[str, Callable[[int], dict[str, float]]]:
+    """Each peer runs on each Node.js given, as their cost depends much on its version."""
+    found: dict[str, Callable[[int], dict[str, float]]] = {"president": run_ours}
+    nodes = {
+        int(subprocess.check_output([node, "-p", "parseInt(process.versions.node)"])): node
+        for node in filter(None, map(shutil.which, options.node or ["node"]))
+    }
+    for name, (script, oldest) in PEERS.items():
+        usable = [version for version in nodes if version >= oldest]
+        if not (usable and (options.peers / name / "node_modules").is_dir()):
+            print(f"{name} needs installing, and Node.js {oldest}: see benchmarks/peers/README.md")
+            continue
+        for version in usable:
+            run = partial(run_peer, nodes[version], options.peers / name / script)
+            found[f"{name}, Node {version}"] = run
+    return found
+
+
 def beside_peers(options: argparse.Namespace) -> None:
-    scripts = {name: options.peers / name / script for name, script in PEERS.items()}
-    for name in PEERS:
-        if not (options.node and (options.peers / name / "node_modules").is_dir()):
-            print(f"{name} is not installed: see benchmarks/peers/README.md")
-            del scripts[name]
-    print(f"The servers take turns. At 50 tables: medians of {RUNS_BY_TABLES[50]} runs.")
-    print("tables  server         CPU µs/move  ours/it  moves/s   p99 µs  idle MiB  start ms")
-    for tables, repeats in RUNS_BY_TABLES.items():
-        runs: dict[str, list[dict[str, float]]] = {name: [] for name in ("president", *scripts)}
-        for _ in range(repeats):
-            runs["president"].append(run_ours(tables))
-            for name, script in scripts.items():
-                runs[name].append(run_peer(options.node, script, tables))
-        keys = runs["president"][0]
-        rows = {name: {k: median(r[k] for r in runs[name]) for k in keys} for name in runs}
-        for name, row in rows.items():
+    servers = contenders(options)
+    for tables, laps in RUNS_BY_TABLES.items():
+        runs: dict[str, list[dict[str, float]]] = {name: [] for name in servers}
+        for _ in range(laps):
+            for name, run in servers.items():
+                runs[name].append(run(tables))
+        print(f"{tables} at once, medians of {laps} laps in which the servers take turns")
+        print(f"{'':22}CPU µs/move  ours/it (range)   moves/s  p99 µs  idle MiB  start ms")
+        ours = runs["president"]
+        for name, theirs in runs.items():
+            row = {key: median(run[key] for run in theirs) for key in ours[0]}
+            ratios = [a["cpu_us"] / b["cpu_us"] for a, b in zip(ours, theirs, strict=True)]
             print(
-                f"{tables:6}  {name:14} {row['cpu_us']:11.1f}"
-                f" {rows['president']['cpu_us'] / row['cpu_us']:8.2f} {row['moves_per_s']:8.0f}"
-                f" {row['p99_us']:8.0f} {row['rss_idle_mib']:9.1f} {row['startup_ms']:9.0f}"
+                f"{name:22}{row['cpu_us']:11.1f}"
+                f"  {median(ratios):.2f} ({min(ratios):.2f}-{max(ratios):.2f})"
+                f" {row['moves_per_s']:8.0f} {row['p99_us']:7.0f}"
+                f" {row['rss_idle_mib']:9.1f} {row['startup_ms']:9.0f}"
             )
 
 
 def against_tables(_: argparse.Namespace) -> None:
-    for tables in (10, 50, 250, 450):
-        print(f"{tables:4} tables: {run_ours(tables)['cpu_us']:.1f} µs of CPU a move")
+    sizes = (10, 50, 250, 450)
+    laps = [[run_ours(tables)["cpu_us"] for tables in sizes] for _ in range(5)]
+    for tables, costs in zip(sizes, zip(*laps, strict=True), strict=True):
+        print(f"{tables:4} tables: {median(costs):.1f} µs of CPU a move, median of {len(laps)}")
 
 
 def against_length(_: argparse.Namespace) -> None:
-    with our_server() as server, closing(Load(server.port, 1)) as load:
-        load.play(1_000)
-        for _ in range(5):
-            first = load.tables[0].rounds
-            cost = timed(server, load, 2 * MOVES)["cpu_us"]
+    """A long match and a young one take turns, so that a busy moment slows them alike."""
+    with our_server() as old, closing(Load(old.port, 1)) as long:
+        long.play(10 * MOVES)
+        with our_server() as new, closing(Load(new.port, 1)) as short:
+            short.play(WARM_UP)
+            costs = [
+                (timed(old, long, 250)["cpu_us"], timed(new, short, 250)["cpu_us"])
+                for _ in range(20)
+            ]
             print(
-                f"rounds {first:4} to {load.tables[0].rounds:4} of one match:"
-                f" {cost:.1f} µs of CPU a move, {resident_mib(server.pid):.1f} MiB"
+                f"a move by round {long.tables[0].rounds:,} costs"
+                f" {median(late / early for late, early in costs):.2f} times one by round"
+                f" {short.tables[0].rounds}; {resident_mib(old.pid):.1f} MiB"
+                f" against {resident_mib(new.pid):.1f}"
             )
 
 
@@ -205,7 +230,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("parts", nargs="*", metavar="PART", help=f"of: {', '.join(PARTS)}")
     parser.add_argument("--peers", type=Path, default=Path(__file__).with_name("peers"))
-    parser.add_argument("--node", default=shutil.which("node"), help="Node.js 22 or later")
+    parser.add_argument("--node", action="append", help="a Node.js for the peers; repeat for more")
     options = parser.parse_args()
     if unknown := set(options.parts) - set(PARTS):
         parser.error(f"no part is called {min(unknown)}: choose from {', '.join(PARTS)}")
