@@ -57,8 +57,9 @@ class Casebook:
         quoted = subprocess.list2cmdline(words) if sys.platform == "win32" else shlex.join(words)
         self._say(f"Reproduce it with: {quoted}")
 
-    def close_match(self) -> str:
-        """The count of this match's faults, as a sentence. The next match starts afresh."""
+    def close_match(self, missed: int) -> str:
+        """This match's faults and `missed` turns, as a sentence. The next match starts afresh."""
+        self._counts += Counter(missed=missed)
         kinds = ", ".join(f"{count} {kind}" for kind, count in self._counts.most_common())
         self._counts.clear()
         self._first_of.clear()

@@ -29,17 +29,35 @@ class Keeper:
         self._retired = False
         self._hooked: frozenset[type] = frozenset()
         self._calls: list[Notify | Ask] = []  # what the bot has been told of this round
+        self._made_ahead: Reply | None = None
 
     async def load(self) -> None:
+        """Run the bot's file and make the bot of the first match, or raise `BotLoadError`."""
         await self._process.load(self._next_seed())
+        await self.make_ahead()
+        if self._made_ahead and (fault := self._made_ahead.fault):
+            remedy = "raise --start-time, or make it start faster"
+            if fault.kind != "timeout":
+                remedy = "mend its __init__"
+            raise BotLoadError(f"{self._process.spec.text} could not be made: {remedy}. {fault}")
+
+    async def make_ahead(self) -> None:
+        """Make the bot of the next match now, while no turn's clock is running."""
+        if self._process.alive and self._made_ahead is None:
+            self._match_seed = self._next_seed()
+            self._made_ahead = await self._process.make(self._match_seed)
 
     async def begin_match(self) -> None:
-        self._match_seed = self._next_seed()
         self._strikes, self._retired, self._calls = 0, False, []
-        await self._make()
+        made, self._made_ahead = self._made_ahead, None
+        if made:
+            self._adopt(made)
+        else:
+            self._match_seed = self._next_seed()
+            await self._make()
 
-    def end_match(self) -> str:
-        return self._casebook.close_match()
+    def end_match(self, missed: int) -> str:
+        return self._casebook.close_match(missed)
 
     async def notify(self, event: Event) -> None:
         if isinstance(event, Dealt):
@@ -72,11 +90,13 @@ class Keeper:
     async def _make(self) -> None:
         try:
             if not self._process.alive:
-                await self.load()
+                await self._process.load(self._next_seed())
         except BotLoadError as error:
             self._retire(f"It cannot be loaded again. {error}")
             return
-        reply = await self._process.make(self._match_seed)
+        self._adopt(await self._process.make(self._match_seed))
+
+    def _adopt(self, reply: Reply) -> None:
         self._hooked = reply.hooked
         if reply.fault:
             self._record(reply.fault, inf)

@@ -50,6 +50,7 @@ class Runner:
         self._last_play_at = self._loop.time()
         self._timer: asyncio.TimerHandle | None = None
         self._refused: int | None = None
+        self._missed = 0  # turns of this match that were played before the bot had answered
 
     async def play(self, joined: m.State) -> None:
         """Until the match ends, or `ConnectionEnded`."""
@@ -72,9 +73,11 @@ class Runner:
         async for message in self._client:
             if isinstance(message, m.MatchOver) and self._result_is_due:
                 self._result_is_due, self._deal = False, None
-                await self._jobs.put(partial(self._report, self._standings()))
+                await self._jobs.put(partial(self._report, self._standings(), self._missed))
+                self._missed = 0
                 if not self._rematches:
                     break
+                await self._jobs.put(self._keeper.make_ahead)
             else:
                 await self._take(message)
         await self._jobs.put(None)
@@ -92,6 +95,7 @@ class Runner:
             case m.Error(code="illegal_play"):
                 self._recover(message)
             case m.Notice("late" | "idle"):
+                self._missed += 1
                 self._say("The turn's time ran out, so the table's own bot played it.")
             case Disconnected():
                 self._say("The connection is lost. Trying to get it back...")
@@ -163,6 +167,7 @@ class Runner:
 
         def step_in() -> None:
             if self._is_open(turn):
+                self._missed += 1
                 self._say("The bot is still busy, so the first legal move was played for it.")
                 self._client.play_now(turn.legal[0])
 
@@ -188,5 +193,5 @@ class Runner:
         scores = ", ".join(f"{table.names[seat]} {table.scores[seat]}" for seat in ranked)
         return f"Match over: {scores}."
 
-    async def _report(self, standings: str) -> None:
-        self._say(f"{standings} {self._keeper.end_match()}")
+    async def _report(self, standings: str, missed: int) -> None:
+        self._say(f"{standings} {self._keeper.end_match(missed)}")

@@ -147,7 +147,8 @@ def _explain_load_error(text: str, attached: bool) -> None:
     click.echo(text, err=True)
     sentence, *traceback = text.splitlines()
     if attached and traceback:  # the player is shown the last line alone
-        click.echo(f"{sentence.replace(': mend the error below', '')} {traceback[-1]}", err=True)
+        last = traceback[-1].strip()
+        click.echo(f"{sentence.replace(': mend the error below', '')} {last}", err=True)
 
 
 async def _run(flags: _Flags, address: Address | None, user: Player) -> int:

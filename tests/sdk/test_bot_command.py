@@ -17,6 +17,7 @@ from president.protocol.messages import TableInfo, Tables
 from president.rules import Rules
 
 LOWEST = "def play(view):\n    return view.legal[0]\n"
+STARTS_WITH = "class Bot:\n    def __init__(self): {}\n    def play(self, view): ..."
 posix_only = pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX signals")
 
 
@@ -166,6 +167,8 @@ def test_three_hangs_or_crashes_retire_a_bot_with_no_turn_time(run_here, write, 
         ("def play(view:", "bot.py ADDRESS", 1, "mend line 1"),
         ("import os; os._exit(3)", "bot.py ADDRESS", 1, "could not be loaded"),
         ("while True: pass", "bot.py ADDRESS --start-time 0.2", 1, "--start-time"),
+        (STARTS_WITH.format("1 / 0"), "bot.py ADDRESS", 1, "ZeroDivisionError"),
+        (STARTS_WITH.format("__import__('os')._exit(3)"), "bot.py ADDRESS", 1, "be made: mend"),
         (LOWEST, "bot.py no:such:place", 2, "is not an address"),
         (LOWEST, "bot.py ADDRESS --move-time nan", 2, "give a number of seconds"),
         (LOWEST, "bot.py --no-announce", 2, "Give its address"),
@@ -230,12 +233,15 @@ def test_an_attached_bot_stays_for_rematches_until_its_input_ends(
     earlier.join("Child", table=table)
     bot = president("bot", "bot.py", shared_address, "--attached", PRESIDENT_TOKEN=earlier.token)
     assert earlier.expect("error")["code"] == "replaced"
+    bot.expect("a new bot")
+    bot.expect("sits at table")
     for _ in range(2):
         owner.send("start")
         owner.play_out()
         bot.expect("Match over")
+        bot.expect("a new bot")  # ahead of the rematch
     bot.end_input()
-    assert bot.finish(130).count("a new bot") == 2
+    assert bot.finish(130).count("a new bot") == 3
     while (status := owner.expect("state")["players"][1]["status"]) == "present":
         pass
     assert status == "away"

@@ -72,6 +72,27 @@ def test_a_stuck_hook_costs_neither_the_pings_nor_the_turn(seat):
     assert table.expect("play") == {"type": "play", "id": 6, "cards": ["7C"]}
 
 
+def test_turns_played_for_a_busy_bot_are_counted(seat, tmp_path):
+    source = """
+        import os, time
+
+        class Slow:
+            def on_played(self, event):
+                while not os.path.exists("go"):
+                    time.sleep(0.01)
+
+            def play(self, view):
+                return []
+    """
+    bot, table = seat(source, "--move-time", "0")
+    table.send(**LEAD)
+    table.send("turn", id=6, seconds=0.05, **TURN)
+    table.expect("play")
+    (tmp_path / "go").touch()
+    table.send("match_over", scores=[2, 1, 0])
+    assert "Faults: 1 missed." in bot.expect("Match over")
+
+
 def test_the_view_has_the_time_that_the_bot_may_really_use(seat):
     bot, table = seat(
         "def play(view): print('seconds', view.seconds); return []", "--move-time=500"
