@@ -112,12 +112,16 @@ class DealPlayer:
 
     def _ask(self, round: Round, seat: int) -> Sequence[str]:
         bot = self._seated[seat]
+        driver, score = self._drivers[seat], self._scores[bot]
         view = round.view(seat, self._seconds)
         if self._begin(bot):
-            cards, fault = self._drivers[seat].decide(view)
-            self._scores[bot].moves += 1
-            if self._end(bot, fault):
+            cards, fault = driver.decide(view)
+            score.moves += 1
+            if self._end(bot, fault) and driver.started:
                 return cards
+        else:
+            score.unasked += 1
+        score.played_for += 1
         return round.legal(seat)[0]
 
     def _tell(self, round: Round, since: int) -> None:

@@ -95,7 +95,9 @@ class Score:
 
     points: int = 0
     roles: Counter[Role] = field(default_factory=Counter)
-    moves: int = 0
+    moves: int = 0  # those that it was asked for
+    unasked: int = 0  # those that it was not, being retired for instance
+    played_for: int = 0  # of both kinds, those that it did not choose
     seconds: float = 0.0
     slowest: float = 0.0
     faults: Counter[str] = field(default_factory=Counter)

@@ -15,6 +15,7 @@ from president.roles import Role, roles_for
 from president.rules import preset_name, rule_flags
 
 FEWEST_DEALS_TO_JUDGE = 20
+_NOTICEABLE_SHARE = 0.01
 
 
 class FaultReport(Struct):
@@ -40,6 +41,7 @@ class Standing(Struct):
     roles: dict[Role, float]
     thinking: Thinking
     faults: dict[str, int]
+    played_for: float
     retired_at_deal: int | None
     fault_reports: list[FaultReport]
 
@@ -50,6 +52,7 @@ class Comparison(Struct):
     difference: float
     interval: tuple[float, float] | None
     real: bool
+    caveat: str | None
     verdict: str
 
 
@@ -100,6 +103,7 @@ def _standing(tally: Tally, bot: int) -> Standing:
             score.moves, 1000 * score.seconds / max(score.moves, 1), 1000 * score.slowest
         ),
         faults=dict(score.faults),
+        played_for=tally.played_for(bot),
         retired_at_deal=tally.retired_at[bot],
         fault_reports=[
             FaultReport(
@@ -118,23 +122,37 @@ def _standing(tally: Tally, bot: int) -> Standing:
 def _compare(tally: Tally, bot: int, other: int, risk: float) -> Comparison:
     ahead, behind = tally.plan.names[bot], tally.plan.names[other]
     gap = tally.difference(bot, other, risk)
+    caveat = ", and ".join(filter(None, (_caveat(tally, bot), _caveat(tally, other)))) or None
     real = False
     if gap.margin is None or tally.deals < FEWEST_DEALS_TO_JUDGE:
         verdict = (
-            f"Too few deals to compare {ahead} with {behind}: "
-            f"play at least {FEWEST_DEALS_TO_JUDGE}."
+            f"Too few deals to compare {ahead} with {behind}: play at least {FEWEST_DEALS_TO_JUDGE}"
         )
-    elif not gap.mean and not gap.margin:
-        verdict = f"No difference between {ahead} and {behind}: they tied on every deal."
+        if caveat:
+            verdict += f", and mend the faults, as {caveat}"
     else:
-        real = gap.mean > gap.margin
+        tied = not gap.mean and not gap.margin
         size = f"{gap.mean:.3f} +/- {gap.margin:.3f} points a round"
-        verdict = (
-            f"{ahead} is stronger than {behind}, by {size}: the difference is real."
-            if real
-            else f"No clear difference between {ahead} and {behind}: {size} could be luck."
-        )
-    return Comparison(ahead, behind, gap.mean, gap.interval, real, verdict)
+        if caveat:
+            result = f"tied with {behind}" if tied else f"led {behind} by {size}"
+            verdict = f"No fair verdict: {ahead} {result}, but {caveat}"
+        elif tied:
+            verdict = f"No difference between {ahead} and {behind}: they tied on every deal"
+        elif real := gap.mean > gap.margin:
+            verdict = f"{ahead} is stronger than {behind}, by {size}: the difference is real"
+        else:
+            verdict = f"No clear difference between {ahead} and {behind}: {size} could be luck"
+    return Comparison(ahead, behind, gap.mean, gap.interval, real, caveat, f"{verdict}.")
+
+
+def _caveat(tally: Tally, bot: int) -> str | None:
+    """Why the bot's score is not its own, if it is not."""
+    name, share, retired_at = tally.plan.names[bot], tally.played_for(bot), tally.retired_at[bot]
+    amount = f"{share:.0%}" if share >= _NOTICEABLE_SHARE else "some"
+    played_for = f"had {amount} of its moves played for it"
+    if retired_at:
+        return f"{name} was retired in deal {retired_at} and {played_for}"
+    return f"{name} {played_for}" if share >= _NOTICEABLE_SHARE else None
 
 
 def replay_command(plan: Plan, replay: Replay) -> str:

@@ -55,6 +55,8 @@ class Tally:
             total.points += score.points
             total.roles.update(score.roles)
             total.moves += score.moves
+            total.unasked += score.unasked
+            total.played_for += score.played_for
             total.seconds += score.seconds
             total.slowest = max(total.slowest, score.slowest)
             if score.faults:
@@ -71,6 +73,11 @@ class Tally:
                 total.incidents.setdefault(cause, incident)
         if total.strikes >= STRIKES_TO_RETIRE and self.retired_at[bot] is None:
             self.retired_at[bot] = self.deals
+
+    def played_for(self, bot: int) -> float:
+        """The share of a bot's moves that it did not choose."""
+        score = self.scores[bot]
+        return score.played_for / max(score.moves + score.unasked, 1)
 
     def points(self, bot: int) -> Estimate:
         """A bot's points in a round, for one seat."""

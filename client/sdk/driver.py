@@ -44,6 +44,10 @@ class Driver:
             return _blame(error)
         return None
 
+    @property
+    def started(self) -> bool:
+        return self._play is not None
+
     def _make(self, rng: Random) -> None:
         bot: Any = self._maker(rng)
         self._play = getattr(bot, "play", bot)

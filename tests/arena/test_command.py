@@ -51,6 +51,8 @@ def test_retirement_is_the_same_for_any_number_of_workers(write, results):
     alone = without_times(results("bot.py lowest --deals 40"))
     bot = alone["bots"][0]
     assert bot["faults"] == {"crash": 3}
+    assert 0.1 < bot["played_for"] < 1
+    assert "bot.py was retired" in alone["comparisons"][0]["verdict"]
     assert bot["fault_reports"][0]["deal"] < bot["retired_at_deal"] < 35
     assert without_times(results("bot.py lowest --deals 40 --workers 3")) == alone
 

@@ -1,3 +1,4 @@
+from collections import Counter
 from statistics import mean, stdev
 from types import SimpleNamespace
 
@@ -72,3 +73,44 @@ def test_copies_of_a_random_bot_cover_par_as_often_as_claimed():
 )
 def test_the_verdict_in_words(bots, deals, verdict):
     assert verdict in render(tournament(bots, deals=deals))
+
+
+@pytest.mark.parametrize(
+    "source",
+    [
+        "def play(view): view.legal[0]",
+        "class Bot:\n    def __init__(self): 1 / 0\n    def play(self, view): return []",
+    ],
+)
+@pytest.mark.parametrize(("rival", "deals"), [("random", 20), ("lowest", 20), ("random", 1)])
+def test_a_bot_that_was_played_for_gets_no_plain_verdict(write, source, rival, deals):
+    summary = tournament(f"{write(source)} {rival}", deals=deals)
+    (pair,) = summary.comparisons
+    assert [bot.played_for for bot in summary.bots] == [1, 0]
+    assert (pair.real, pair.caveat) == (False, "bot.py had 100% of its moves played for it")
+    assert pair.caveat in pair.verdict and "stronger" not in pair.verdict
+
+
+@pytest.mark.parametrize(
+    ("broken", "caveat"),
+    [
+        (Score(moves=1000, played_for=9), None),
+        (Score(moves=1000, played_for=10), "normal had 1% of its moves played for it"),
+        (
+            Score(moves=1000, played_for=3, faults=Counter(crash=3)),
+            "normal was retired in deal 20 and had some of its moves played for it",
+        ),
+    ],
+)
+def test_a_caveat_needs_a_retirement_or_a_share_and_spares_other_pairs(broken, caveat):
+    tally = Tally(Plan(tuple(map(parse_spec, ("expert", "normal", "random"))), deals=20))
+    for deal in range(1, 21):
+        scores = [Score(), broken if deal == 20 else Score(), Score()]
+        for score, points in zip(scores, (10, 8, 6), strict=True):
+            score.points, score.roles = points, Counter(president=1)
+        tally.add(scores)
+    assert [(pair.real, pair.caveat) for pair in summarize(tally).comparisons] == [
+        (not caveat, caveat),
+        (True, None),
+        (not caveat, caveat),
+    ]
