@@ -1,9 +1,11 @@
 """A tournament's results for people to read."""
 
-from collections.abc import Iterator
+import re
+from collections.abc import Iterator, Sequence
+from pathlib import Path
 from textwrap import indent
 
-from president.client.arena.plan import STRIKES_TO_RETIRE
+from president.client.arena.plan import STRIKES_TO_RETIRE, Incident, Plan, Score
 from president.client.arena.summary import Standing, Summary
 
 _ROLE_HEADINGS = {
@@ -14,6 +16,8 @@ _ROLE_HEADINGS = {
     "pigeon": "Pig",
 }
 _MOST_VERDICTS = 6
+_MOST_CAUSES = 3
+_FRAME = re.compile(r'^  File "(.+)", line (\d+)', re.MULTILINE)
 
 
 def render(summary: Summary) -> str:
@@ -23,6 +27,31 @@ def render(summary: Summary) -> str:
     sections = [_heading(summary), _table(ranking), _verdicts(summary, ranking)]
     sections += [_faults(bot) for bot in summary.bots if bot.faults]
     return "\n\n".join("\n".join(lines) for lines in sections)
+
+
+def replay_ending(plan: Plan, scores: Sequence[Score]) -> str:
+    """One line on a replay's faults, which have scrolled away by its end."""
+    causes = [
+        _cause(name, incident)
+        for name, score in zip(plan.names, scores, strict=True)
+        for incident in score.incidents.values()
+    ]
+    if not causes:
+        return (
+            "No fault in this replay. A bot that keeps state between games, or uses its own "
+            "randomness or the clock, may not repeat what it did in the tournament."
+        )
+    if more := causes[_MOST_CAUSES:]:
+        causes[_MOST_CAUSES:] = [f"And {_count(len(more), 'other cause')}."]
+    total = _count(sum(score.faults.total() for score in scores), "fault")
+    return f"{total}, marked !! above. {' '.join(causes)}"
+
+
+def _cause(name: str, incident: Incident) -> str:
+    where = f"deal {incident.replay.deal}, game {incident.replay.game}"
+    for file, line in _FRAME.findall(incident.fault.traceback)[-1:]:
+        where += f", at line {line} of {Path(file).name}"
+    return f"{name} in {where}: {' '.join(incident.fault.message.splitlines())}"
 
 
 def _count(number: int, noun: str) -> str:

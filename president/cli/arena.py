@@ -16,7 +16,7 @@ from president.bots import LEVELS
 from president.cli.rule_options import chosen_rules, rule_options
 from president.client.arena.console import Console
 from president.client.arena.plan import ArenaError, Plan, Replay
-from president.client.arena.report import render
+from president.client.arena.report import render, replay_ending
 from president.client.arena.schedule import Schedule, usable_cores
 from president.client.arena.summary import summarize
 from president.client.arena.tally import Tally
@@ -151,15 +151,20 @@ def _run(plan: Plan, workers: int, as_json: bool) -> bool:
     previous = signal.signal(signal.SIGINT, lambda *_: schedule.stop())
     try:
         if plan.replay:
-            return bool(list(schedule.results()))
-        tally = Tally(plan)
-        with console.progress(plan.deals) as advance, closing(schedule.results()) as results:
-            for scores in results:
-                tally.add(scores)
-                advance()
+            replayed = list(schedule.results())
+        else:
+            tally = Tally(plan)
+            with console.progress(plan.deals) as advance, closing(schedule.results()) as results:
+                for scores in results:
+                    tally.add(scores)
+                    advance()
     finally:
         signal.signal(signal.SIGINT, previous)
         console.close()
+    if plan.replay:
+        if replayed:
+            click.echo(replay_ending(plan, replayed[0]))
+        return bool(replayed)
     summary = summarize(tally)
     click.echo(json.dumps(msgspec.to_builtins(summary), indent=2) if as_json else render(summary))
     return not summary.interrupted

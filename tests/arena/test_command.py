@@ -85,7 +85,9 @@ def test_a_replay_is_the_game_that_was_scored(arena, results):
     games = re.split(r"(?=== Deal)", arena(f"{line} --replay 1").stdout)[1:]
     totals = [int(re.findall(r"random .* total (\d+)", game)[-1]) for game in games]
     assert sum(totals) / 8 == points
-    assert arena(f"{line} --replay 1:3").stdout == games[2]
+    *game, ending = arena(f"{line} --replay 1:3").stdout.splitlines(keepends=True)
+    assert "".join(game) == games[2]
+    assert ending.startswith("No fault") and "keeps state between games" in ending
 
 
 @pytest.mark.parametrize(

@@ -44,6 +44,9 @@ def test_a_fault_report_has_a_command_that_shows_it_again(write, arena):
     assert shown.stdout.count("== Deal") == 1
     assert error in shown.stdout
     assert "about to fail\n!! my bot.py: It raised ValueError." in shown.output
+    deal, game = command.split()[-1].split(":")
+    where = f"my bot.py in deal {deal}, game {game}, at line 5 of my bot.py"
+    assert f"{where}: It raised ValueError." in shown.stdout.splitlines()[-1]
 
 
 @needs_timer
@@ -112,6 +115,7 @@ def test_a_crash_is_survived_and_replays_with_its_retirement(write, arena, resul
     assert "!! bot.py:dies: It ended its process" in shown
     assert "bot.py:dies is retired" in shown
     assert "Ranking" in shown
+    assert "It ended its process" in shown.splitlines()[-1]
 
 
 def test_a_replay_knows_who_was_retired_by_then(write, arena, results):
