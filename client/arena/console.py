@@ -17,6 +17,7 @@ class Console:
         self._replaying = replaying
         self._room = _MOST_PRINTED
         self._held: list[str] | None = None
+        self._warned: set[str] = set()
         self._lock = threading.Lock()
         # A pager that stops reading must not block a bot's print, and make it late.
         self._writer = ThreadPoolExecutor(max_workers=1)
@@ -39,12 +40,22 @@ class Console:
                 self._room = _MOST_PRINTED
                 self._write(sys.stdout, told)
 
+    def on_warning(self, warning: str) -> None:
+        """Every worker sends the same ones."""
+        with self._lock:
+            if warning not in self._warned:
+                self._warned.add(warning)
+                self._show(f"{warning}\n")
+
     def _relay(self, printed: str) -> None:
         text = printed[: self._room]
         self._room -= len(printed)
         if self._room < 0:
             more = "" if self._replaying else "; --replay DEAL shows one deal's"
             text += f"\n[The rest of what the bots print is left out{more}.]\n"
+        self._show(text)
+
+    def _show(self, text: str) -> None:
         if self._held is None:
             self._write(sys.stderr, text)
         else:

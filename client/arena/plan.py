@@ -109,6 +109,13 @@ class Score:
 
 
 @dataclass(frozen=True)
+class Ready:
+    """A worker has loaded every bot."""
+
+    warnings: list[str]
+
+
+@dataclass(frozen=True)
 class Outcome:
     """A job's result, by bot. It has no scores if the job was out of date, and dropped."""
 

@@ -17,11 +17,11 @@ from queue import SimpleQueue
 
 from president.client.arena import beacon
 from president.client.arena.games import late
-from president.client.arena.plan import Job, Outcome, Plan
+from president.client.arena.plan import Job, Outcome, Plan, Ready
 from president.client.sdk.faults import Fault
 from president.client.sdk.loading import BotLoadError
 
-Message = Outcome | BotLoadError | None
+Message = Outcome | BotLoadError | Ready
 
 # How long after its allowance a worker may take to stop a bot by itself.
 _GRACE = 1.0

@@ -32,10 +32,17 @@ def usable_cores() -> int:
 class Schedule:
     """`on_output` gets what workers print, line by line, from other threads."""
 
-    def __init__(self, plan: Plan, workers: int, on_output: Callable[[str], None]) -> None:
+    def __init__(
+        self,
+        plan: Plan,
+        workers: int,
+        on_output: Callable[[str], None],
+        on_warning: Callable[[str], None],
+    ) -> None:
         replay = plan.replay
         self._plan = plan
         self._on_output = on_output
+        self._on_warning = on_warning
         self._first = self._due = replay.deal if replay else 1
         self._last = replay.deal if replay else plan.deals
         self._size = min(workers, self._last - self._first + 1)
@@ -115,6 +122,8 @@ class Schedule:
                 self._done[job.deal] = message.scores
         else:
             worker.note_ready()
+            for warning in message.warnings:
+                self._on_warning(warning)
 
     def _take_due(self) -> Iterator[list[Score]]:
         while scores := self._done.pop(self._due, None):

@@ -1,7 +1,7 @@
 """A worker process: loads the bots, then plays the deals it is sent.
 
-Pickles come on standard input (the plan, then jobs) and leave on standard output (None once the
-bots are loaded or else the error, then an outcome for each job).
+Pickles come on standard input (the plan, then jobs) and leave on standard output (`Ready` once
+the bots are loaded or else the error, then an outcome for each job).
 """
 
 import faulthandler
@@ -18,9 +18,10 @@ from typing import BinaryIO
 
 from president.client.arena.beacon import JOBS, STRIKES, open_beacon
 from president.client.arena.games import DealPlayer
-from president.client.arena.plan import Job, Outcome, Plan
+from president.client.arena.plan import Job, Outcome, Plan, Ready
 from president.client.arena.stopwatch import Stopwatch
 from president.client.sdk.loading import BotLoadError, load_bot
+from president.client.sdk.strays import stray_hooks
 
 _A_DAY = 86_400.0
 
@@ -40,22 +41,23 @@ def main() -> None:
     threading.Thread(target=_exit_if_frozen, args=(patience,), daemon=True).start()
     stopwatch = Stopwatch(beacon, plan.move_time)
 
-    def send(message: Outcome | BotLoadError | None) -> None:
+    def send(message: Outcome | BotLoadError | Ready) -> None:
         answers.write(pickle.dumps(message))
         answers.flush()
 
-    makers = []
+    makers, warnings = [], []
     for bot, spec in enumerate(plan.bots):
         random.seed(plan.seed)
         stopwatch.start(bot, 0, plan.start_time, starting=True)
         try:
             makers.append(load_bot(spec))
+            warnings += stray_hooks(spec)
         except BotLoadError as error:
             stopwatch.stop()
             send(error)
             threading.Event().wait()  # the arena ends this process once it has read why
         stopwatch.stop()
-    send(None)
+    send(Ready(warnings))
     while True:
         job = jobs.get()
         beacon[JOBS] += 1

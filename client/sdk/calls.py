@@ -44,6 +44,7 @@ class Reply(Struct):
     fault: Fault | None = None
     cards: tuple[Card, ...] = ()
     hooked: frozenset[type] = frozenset()
+    warnings: tuple[str, ...] = ()
 
 
 class SavedFault(Struct):

@@ -33,7 +33,8 @@ class Keeper:
 
     async def load(self) -> None:
         """Run the bot's file and make the bot of the first match, or raise `BotLoadError`."""
-        await self._process.load(self._next_seed())
+        for warning in await self._process.load(self._next_seed()):
+            self._say(warning)
         await self.make_ahead()
         if self._made_ahead and (fault := self._made_ahead.fault):
             remedy = "raise --start-time, or make it start faster"

@@ -65,9 +65,7 @@ def load_bot(spec: BotSpec) -> BotMaker:
     """Run the bot's file, once in a process, and find the bot in it."""
     if spec.path is None:
         return partial(make_bot, spec.text)
-    if spec.path not in _modules:
-        _modules[spec.path] = _import(spec.path)
-    bot = _find(_modules[spec.path], spec.path.name, spec.name)
+    _, bot = find_bot(spec)
     if inspect.isclass(bot) and _has_play(bot):
         if not _accepts(bot):
             raise BotLoadError(
@@ -85,6 +83,14 @@ def load_bot(spec: BotSpec) -> BotMaker:
             f"{spec.name or 'play'} in {spec.path.name} must take one argument: write play(view)."
         )
     return lambda _: bot
+
+
+def find_bot(spec: BotSpec) -> tuple[ModuleType, object]:
+    """A bot file's module, and what `spec` names in it."""
+    assert spec.path
+    if spec.path not in _modules:
+        _modules[spec.path] = _import(spec.path)
+    return _modules[spec.path], _find(_modules[spec.path], spec.path.name, spec.name)
 
 
 def _import(path: Path) -> ModuleType:

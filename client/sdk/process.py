@@ -32,8 +32,8 @@ class BotProcess:
     def alive(self) -> bool:
         return self._child is not None
 
-    async def load(self, seed: int) -> None:
-        """Start the process and run the bot's file, or raise `BotLoadError`."""
+    async def load(self, seed: int) -> tuple[str, ...]:
+        """Start the process and run the bot's file. Gives warnings, or raises `BotLoadError`."""
         self._child = await asyncio.create_subprocess_exec(
             *(sys.executable, "-P", "-u", "-m", "president.client.sdk.worker"),
             stdin=subprocess.PIPE,
@@ -43,9 +43,9 @@ class BotProcess:
             start_new_session=True,
             creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),
         )
-        fault = (await self.call(Load(self.spec, seed), self._start_time)).fault
-        if fault is None:
-            return
+        reply = await self.call(Load(self.spec, seed), self._start_time)
+        if (fault := reply.fault) is None:
+            return reply.warnings
         await self.aclose()
         if fault.kind == "timeout":
             raise BotLoadError(

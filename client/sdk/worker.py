@@ -18,6 +18,7 @@ from president.client.sdk.calls import HEADER_BYTES, Ask, Call, Load, Make, Noti
 from president.client.sdk.driver import Driver, interrupt
 from president.client.sdk.faults import Fault
 from president.client.sdk.loading import BotLoadError, BotMaker, load_bot
+from president.client.sdk.strays import stray_hooks
 
 _TIDY_UP_WITHIN = 2.0
 _ORPHAN_AFTER = 10.0
@@ -42,7 +43,7 @@ class _Seat:
                 except BotLoadError as error:
                     sentence, _, traceback = str(error).partition("\n")
                     return Reply(Fault("exception", sentence, traceback=traceback))
-                return Reply()
+                return Reply(warnings=tuple(stray_hooks(spec)))
             case Make():
                 self._driver = Driver(self._maker, self._rng)
                 return Reply(self._driver.start(), hooked=frozenset(self._driver.hooks))

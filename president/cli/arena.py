@@ -147,7 +147,7 @@ def _parse_replay(text: str, strikes: str | None, seats: int, bots: int) -> Repl
 def _run(plan: Plan, workers: int, as_json: bool) -> bool:
     """Play and print. False if Ctrl-C cut it short."""
     console = Console(replaying=plan.replay is not None)
-    schedule = Schedule(plan, workers, console.on_output)
+    schedule = Schedule(plan, workers, console.on_output, console.on_warning)
     previous = signal.signal(signal.SIGINT, lambda *_: schedule.stop())
     try:
         if plan.replay:

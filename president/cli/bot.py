@@ -147,8 +147,8 @@ def _explain_load_error(text: str, attached: bool) -> None:
     click.echo(text, err=True)
     sentence, *traceback = text.splitlines()
     if attached and traceback:  # the player is shown the last line alone
-        last = traceback[-1].strip()
-        click.echo(f"{sentence.replace(': mend the error below', '')} {last}", err=True)
+        error = "" if traceback[-1].startswith(" ") else traceback[-1]  # a timeout has only frames
+        click.echo(f"{sentence.replace(': mend the error below', '')} {error}".rstrip(), err=True)
 
 
 async def _run(flags: _Flags, address: Address | None, user: Player) -> int:
@@ -157,7 +157,8 @@ async def _run(flags: _Flags, address: Address | None, user: Player) -> int:
     async with aclosing(process):
         if flags.replay:
             case = read_fault(flags.replay)
-            await process.load(case.seed)
+            for warning in await process.load(case.seed):
+                click.echo(warning, err=True)
             return 0 if await replay(case, process, click.echo) else BOT_FAILED
 
         def warn(text: str) -> None:

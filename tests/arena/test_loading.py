@@ -7,6 +7,7 @@ import pytest
 from president.bots import LEVELS
 from president.client.sdk import loading
 from president.client.sdk.loading import BotLoadError, load_bot, parse_spec
+from president.client.sdk.strays import stray_hooks
 
 TWO_LINES = "def play(view):\n    return view.legal[0]\n"
 
@@ -108,3 +109,33 @@ def test_a_bot_that_cannot_load_gets_a_cause_and_a_remedy(write, spec, source, e
         make(spec)
     assert expected in str(refusal.value)
     assert "loading.py" not in str(refusal.value)
+
+
+CLASS = "class Bot:\n    def play(self, view): return view.legal[0]\n"
+
+
+@pytest.mark.parametrize(
+    ("source", "expected"),
+    [
+        (CLASS + "    def on_play(self, event): ...", "Did you mean on_played?"),
+        (CLASS + "    async def on_trick_end(self, event): ...", "Did you mean on_trick_over?"),
+        (CLASS + "    def onRoundOver(self, event): ...", "Did you mean on_round_over?"),
+        (CLASS + "    def on_something(self): ...", "Hooks are on_event, on_dealt"),
+        (CLASS + "def on_deal(event): ...", "the methods play and on_dealt"),
+        (TWO_LINES + "def on_played(event): ...", "the methods play and on_played"),
+        (CLASS + "    def on_out(self, event): ...\nplay = Bot().play", "play and on_out"),
+        (CLASS + "    def on_out(self, event): ...\n    def _on_play(self): ...", None),
+        (CLASS + "    on_lead = True\n    on_play = property(lambda self: 1 / 0)", None),
+        (TWO_LINES + "def on_lead(view): ...\ndef only(view): ...", None),
+    ],
+)
+def test_a_hook_that_would_never_be_called_is_pointed_out(write, source, expected):
+    warnings = stray_hooks(parse_spec(write(source)))
+    assert [expected in warning for warning in warnings] == ([True] if expected else [])
+
+
+def test_the_arena_warns_once_and_plays_on(write, arena):
+    write(CLASS + "    def on_play(self, event): ...")
+    result = arena("bot.py bot.py --deals 4 --workers 2 --json")
+    assert result.stderr.count("Did you mean on_played?") == 1
+    assert result.stdout.startswith("{")

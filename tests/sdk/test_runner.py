@@ -115,6 +115,9 @@ def test_hooks_catch_up_after_a_drop_and_after_a_crash(seat, mock_server):
             def on_event(self, event):
                 print("heard", type(event).__name__)
 
+            def on_play(self, event):
+                pass
+
             def play(self, view):
                 os._exit(1)
     """
@@ -130,3 +133,4 @@ def test_hooks_catch_up_after_a_drop_and_after_a_crash(seat, mock_server):
     table.expect("leave")
     heard = [line.split()[1] for line in bot.finish().splitlines() if line.startswith("heard")]
     assert heard == ["Dealt", "Played", "Dealt", "Played", "Played"]
+    assert bot.output.count("Did you mean on_played?") == 1  # though it was loaded twice
