@@ -69,6 +69,7 @@ def main() -> None:
     else:
         set_up("")
         arguments = ["president", *arguments]
+        os.environ["PRESIDENT_LAUNCHER"] = sys.argv[0]  # for the commands that the game suggests
     command = [str(PYTHON), "-P", "-m", *arguments]
     if os.name == "nt":
         sys.exit(subprocess.call(command))

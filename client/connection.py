@@ -9,6 +9,7 @@ from president.client.dialing import Dialer
 from president.client.link import ConnectionEnded, Dial, Link
 from president.client.model import TableModel
 from president.events import Exchanged, Played, Tagged
+from president.moves import Move, spell
 from president.protocol import limits
 from president.protocol import messages as m
 from president.protocol.address import parse_address
@@ -23,8 +24,10 @@ class Client:
     Pings and reconnections are handled in the background.
     """
 
-    def __init__(self, link: Link, welcome: m.Welcome) -> None:
+    def __init__(self, link: Link, welcome: m.Welcome, is_program: bool) -> None:
         self._link = link
+        self._is_program = is_program
+        self._seat_is_gone = False
         self.welcome = welcome
         self.table = TableModel()
         self.table.apply(welcome)
@@ -49,7 +52,7 @@ class Client:
     ) -> Self:
         hello = m.Hello(limits.VERSIONS, name[: 8 * limits.NAME_CHARS], token, password, bot)
         link = Link(route, hello, give_up_after)
-        return cls(link, await link.open())
+        return cls(link, await link.open(), bot)
 
     @property
     def view(self) -> View:
@@ -75,9 +78,9 @@ class Client:
                 self.send(m.Join(table, watch))
         raise ConnectionEnded("unreachable", "The client is closed.")
 
-    async def play(self, cards: Sequence[Card]) -> None:
+    async def play(self, cards: Sequence[Card] | Move) -> None:
         """Answer the open turn or offer; no cards is a pass. A refusal comes as an `Error`."""
-        self.play_now(cards)
+        self.play_now(spell(cards, self.table.hand) if isinstance(cards, Move) else cards)
 
     def play_now(self, cards: Sequence[Card]) -> None:
         prompt = self.table.turn or self.table.offer
@@ -137,6 +140,8 @@ class Client:
                 continue
             if isinstance(message, m.Welcome):
                 self._welcomed_back(message)
+            elif isinstance(message, m.State) and self._seat_is_gone:
+                self._look_for_a_seat(message)
             message = self.table.apply(message)
             if not self._follow_move(message):
                 return message
@@ -152,9 +157,17 @@ class Client:
         self.welcome = welcome
         table = self.table
         if welcome.table is None and self._joined:
-            if table.seat is not None and table.in_match:
-                raise ConnectionEnded("seat_lost", "Your seat has gone to someone else.")
-            self.send(m.Join(table.state.table, table.seat is None))
+            self._seat_is_gone |= table.seat is not None and table.in_match
+            if self._seat_is_gone and self._is_program:
+                raise _seat_lost()
+            self.send(m.Join(table.state.table, table.seat is None or self._seat_is_gone))
+
+    def _look_for_a_seat(self, state: m.State) -> None:
+        """A waiting room means that the host has started afresh, and expects us."""
+        self._seat_is_gone = False
+        if state.phase != "waiting":
+            raise _seat_lost()
+        self.send(m.Join())
 
     def _follow_move(self, message: Tagged) -> bool:
         """Send our move again if its turn comes back after a drop, and say so."""
@@ -175,6 +188,10 @@ class Client:
         """After a drop, only `state` may show that the table has gone on from our turn."""
         acting = self.table.acting
         return not self._answered_offer and (acting is None or acting.seat != self.table.seat)
+
+
+def _seat_lost() -> ConnectionEnded:
+    return ConnectionEnded("seat_lost", "Your seat has gone to someone else.")
 
 
 async def connect(

@@ -22,6 +22,12 @@ _LONGEST_FIRST = "|".join(map(re.escape, sorted(_RANK_BY_NAME, key=len, reverse=
 # A suit can follow a digit or an English letter. After V, D or R, a `d` is a dame.
 _TOKEN = re.compile(rf"(10|[2-9tjqka])([cdhs])(?![a-z]{{2}})|({_LONGEST_FIRST})s?")
 _TIMES = re.compile(r"([1-4]) ?[x×*] ?(?=[^ x*])(\S+)")
+_COUNTS = {
+    word: count
+    for count, names in enumerate(("2 two deux", "3 three trois", "4 four quatre"), 2)
+    for word in names.split()
+}
+_PLURAL = re.compile(rf"({'|'.join(_COUNTS)}) (\S+)s")
 
 
 class EntryError(ValueError):
@@ -45,6 +51,11 @@ def read_play(text: str, hand: Sequence[Card], words: Words, *, suits: bool = Tr
         if count == what:
             raise EntryError(words("entry.times_or_joker", n=count))
         text = " ".join([what] * int(count))
+    elif (plural := _PLURAL.fullmatch(text)) and plural[2] in _RANK_BY_NAME:
+        count, what = plural.groups()
+        if count.isdecimal() and len(what) <= 2:  # the `s` may be for spades
+            raise EntryError(words("entry.count_or_card", n=count))
+        text = " ".join([what] * _COUNTS[count])
     wanted = [card for word in text.split() for card in _read_word(word, typed, hand, words)]
     if not wanted or (not suits and any(suit for _, suit in wanted)):
         raise NotAPlay(words("entry.unreadable", text=typed))

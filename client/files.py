@@ -40,6 +40,7 @@ class Ticket(Struct, kw_only=True):
     address: str
     name: str  # as the player asked for it
     token: str
+    seated_as: str = ""  # as the server made it unique
 
 
 _Stored = TypeVar("_Stored", Settings, Ticket)

@@ -26,7 +26,7 @@ from president.events import (
 from president.legality import IllegalPlay, move_of
 from president.protocol import limits
 from president.protocol import messages as m
-from president.protocol.text import clean
+from president.protocol.text import clean, is_renumbered
 from president.roles import Role, trades
 from president.rules import MIN_SEATS, Rules
 from president.view import Kind, View
@@ -97,6 +97,16 @@ class TableModel:
     def rules(self) -> Rules:
         rules = self.state.rules
         return rules if rules.decks or not self.history else rules.for_seats(len(self.counts))
+
+    @property
+    def claims(self) -> dict[str, int]:
+        """Watchers who go by the name of a player who is away, with that player's seat."""
+        return {
+            watcher: seat
+            for watcher in (self.state.watchers if self.in_match else ())
+            for seat, player in enumerate(self.state.players)
+            if player.status in ("away", "covered") and is_renumbered(watcher, player.name)
+        }
 
     def view(self) -> View:
         """This seat's view, as a bot gets it."""
@@ -177,6 +187,8 @@ class TableModel:
             watchers=tuple(map(_name, state.watchers)),
             bots=_name(state.bots),
         )
+        if state.seat is not None:
+            self.name = state.players[state.seat].name  # a seat that is given has its own
         turn, offer = self.turn, self.offer
         self.history, self.top = [], ()
         self.counts = [player.cards for player in state.players]

@@ -67,8 +67,8 @@ def tell(message: Tagged, table: TableModel, before: m.State, words: Words) -> I
             if text := words.get(f"notice.{code}", ""):
                 yield Line(text, "warning")
         case m.Error(code, text) if code != "stale_turn":
-            refined = words.get(f"refused.{message.reason}", text)
-            yield Line(words.get(f"refused.{code}", refined), "warning")
+            general = words.get(f"refused.{code}", text)
+            yield Line(words.get(f"refused.{message.reason}", general), "warning")
         case Disconnected():
             yield Line(words("news.disconnected"), "warning")
         case Reconnected():

@@ -46,6 +46,7 @@ class PlainClient:
         self._commands = _command_names()
         self._interactive = bool(sys.stdin) and sys.stdin.isatty()
         self._described: object = None
+        self._claim_told: str | None = None
         self._done = self._asked_to_quit = False
         sitting.on_line = lambda line: write(line.text)
         sitting.on_message = self._on_message
@@ -62,6 +63,7 @@ class PlainClient:
         for line in self._sitting.log:
             if line.kind == "warning":
                 self._write(line.text)
+        self._tell_claim()
         with self._asking_on_ctrl_c():
             await self._take_orders()
 
@@ -90,6 +92,7 @@ class PlainClient:
 
     def _on_message(self, message: Tagged) -> None:
         table, words = self._table, self._words
+        self._tell_claim()
         match message:
             case m.State() if table.phase == "waiting":
                 self._describe_room()
@@ -104,6 +107,12 @@ class PlainClient:
             case m.MatchOver() if table.sheet:
                 self._show_standings()
                 self._write(words("plain.over_owner" if table.is_owner else "plain.over"))
+
+    def _tell_claim(self) -> None:
+        note = self._sitting.claim_note("plain")
+        if note and note != self._claim_told:
+            self._write(note)
+        self._claim_told = note
 
     def _describe_room(self) -> None:
         state, words = self._table.state, self._words

@@ -79,7 +79,7 @@ async def play_back_in_lines(
     told, command = 0, "h"
     while command != "q":
         moment = playback.moment()
-        fresh = playback.move == 0 or command in ("b", "p", "r", "h")
+        fresh = playback.move == 0 or command in ("b", "-", "+", "h")
         for line in moment.log[-1:] if fresh else moment.log[told:]:
             write(line.text)
         told = len(moment.log)
@@ -87,10 +87,12 @@ async def play_back_in_lines(
             write(words("replay.closed"))
         for name, hand in zip(names, moment.hands if fresh else (), strict=False):
             write("  " + words("news.chat", name=name, text=words.cards(hand) if hand else "-"))
-        typed = await read()
-        command = (typed or "").strip().lower()[:1]
-        if command in ("r", "p"):
-            playback.turn_round(1 if command == "r" else -1)
+        while (command := (await read() or "").strip().lower()[:1]) not in "nb+-hq":
+            write(words("replay.keys"))
+        if command == "+" and playback.round + 1 == len(playback.record.rounds):
+            playback.move = playback.moves
+        elif command in ("+", "-"):
+            playback.turn_round(1 if command == "+" else -1)
         elif command == "b":
             playback.step(-1)
         elif command not in ("h", "q") and not playback.step(1):

@@ -20,11 +20,15 @@ async def review(
 
     decisions = []
     in_round: list[tuple[int, View, Cards]] = []
+    is_person, index = not record.names[seat].startswith("Bot "), -1
     for round, move in record.steps():
+        index += 1
         if move is None:
             # An unfinished round may be resumed, so its hands stay closed.
             decisions += in_round if round.over else []
-            in_round = []
+            in_round, index = [], -1
+        elif is_person and index in record.rounds[round.number - 1].by_bot:
+            pass  # a stand-in's move is not theirs to answer for
         elif move[0] == seat and len((view := round.view(seat)).legal) > 1:
             number = 1 + sum(isinstance(event, Played) for event in view.history)
             in_round.append((number, view, move[1]))

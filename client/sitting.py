@@ -49,6 +49,7 @@ class Sitting:
         self.log: deque[Line] = deque(maxlen=_LOG_LINES)
         self.on_line: Callable[[Line], None] = lambda line: None
         self.on_message: Callable[[Tagged], None] = lambda message: None
+        self.hosts_other_tables: Callable[[], bool] = lambda: False
         self.link_down = False
         self.host_closed = False
         self.leaving_for_good = False
@@ -120,6 +121,20 @@ class Sitting:
                 self._arriving = None
         self._news.set()
         self.on_message(message)
+
+    def claim_note(self, how: str) -> str | None:
+        """What to tell someone who may be back on another computer, or the table's owner.
+
+        `how` is `screen` or `plain`, which give seats in different ways.
+        """
+        table = self.table
+        for watcher, seat in table.claims.items():
+            names = {"watcher": watcher, "name": table.names[seat], "seat": seat + 1}
+            if watcher == table.name:
+                return self.words("claim.wait", **names)
+            if table.is_owner:
+                return self.words(f"claim.give_{how}", **names)
+        return None
 
     # Playing
 
@@ -270,7 +285,7 @@ class Sitting:
     @property
     def quitting_stops_others(self) -> bool:
         """Whether this is the host, with a match on or friends around."""
-        friends = self.has_company or bool(self.table.state.watchers)
+        friends = self.has_company or bool(self.table.state.watchers) or self.hosts_other_tables()
         return self.invitation is not None and (friends or self.table.in_match)
 
     @property

@@ -3,20 +3,32 @@
 import asyncio
 import locale
 import os
+import shlex
+import subprocess
 import sys
 import threading
 import unicodedata
+from collections.abc import Sequence
 from contextlib import suppress
 from functools import cache, lru_cache
 
 _ASCII = dict(
     zip(
-        "╭╮╰╯┏┓┗┛─━│┃┆┄♣♦♥♠★▮·▸‹›←→↑↓«»’…×±–œ\u00a0“”",
-        '++++####-=|#:.cdhs*|-><><>^v""\'.x~-o ""',
+        "╭╮╰╯┏┓┗┛─━│┃┆┄♣♦♥♠★▮·▸‹›←→↑↓«»’…×±–\u00a0“”",
+        '++++####-=|#:.cdhs*|-><><>^v""\'.x~- ""',
         strict=True,
     )
-)
+) | {"œ": "oe"}
 _put_back: list[str] = []
+
+
+def shell_command(arguments: Sequence[str]) -> str:
+    """What to type to run us with these arguments. play.py says if we were started through it."""
+    launcher = os.environ.get("PRESIDENT_LAUNCHER")
+    if sys.platform == "win32":
+        start = ["py", launcher] if launcher else ["president"]
+        return subprocess.list2cmdline([*start, *arguments])
+    return shlex.join([*(["python3", launcher] if launcher else ["president"]), *arguments])
 
 
 def has_full_screen() -> bool:
@@ -58,25 +70,35 @@ def decode_text(raw: bytes) -> str:
         return raw.decode("cp1252", "replace")
 
 
-@cache
-def _lines() -> asyncio.Queue[str | None]:
-    loop = asyncio.get_running_loop()
-    lines: asyncio.Queue[str | None] = asyncio.Queue(1)
+class _Lines:
+    """Standard input, read by a thread that stays one line ahead."""
 
-    def pump() -> None:
+    def __init__(self) -> None:
+        self._loop = asyncio.get_running_loop()
+        self._lines: asyncio.Queue[str | None] = asyncio.Queue()
+        self._room = threading.Semaphore()
+        threading.Thread(target=self._pump, daemon=True).start()
+
+    async def get(self) -> str | None:
+        line = await self._lines.get()
+        self._room.release()
+        return line
+
+    def _put(self, line: str | None) -> None:
+        self._room.acquire()
+        self._loop.call_soon_threadsafe(self._lines.put_nowait, line)
+
+    def _pump(self) -> None:
         # Unbuffered: Python aborts at exit if a thread still holds a buffered stdin's lock.
-        with suppress(Exception):
-            try:
-                with open(0, "rb", buffering=0, closefd=False) as stdin:
-                    while line := stdin.readline(4096):
-                        text = line.decode(_input_encoding(), "replace").lstrip("\ufeff")
-                        asyncio.run_coroutine_threadsafe(lines.put(text), loop).result()
-            finally:
-                while True:
-                    asyncio.run_coroutine_threadsafe(lines.put(None), loop).result()
+        with suppress(RuntimeError):  # the loop has closed
+            with suppress(OSError), open(0, "rb", buffering=0, closefd=False) as stdin:
+                while line := stdin.readline(4096):
+                    self._put(line.decode(_input_encoding(), "replace").lstrip("\ufeff"))
+            while True:
+                self._put(None)
 
-    threading.Thread(target=pump, daemon=True).start()
-    return lines
+
+_lines = cache(_Lines)
 
 
 def _input_encoding() -> str:

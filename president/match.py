@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from itertools import chain
 from random import Random
 
-from msgspec import Struct
+from msgspec import Struct, field
 
 from president.cards import Card, deck, sort_cards
 from president.events import Cards, RoundOver, Seat
@@ -21,10 +21,14 @@ class Deal(Struct, frozen=True):
 
 
 class RoundRecord(Struct):
-    """A deal and its moves, each as (seat, cards): all it takes to play a round again."""
+    """A deal and its moves, each as (seat, cards): all it takes to play a round again.
+
+    `by_bot` has the indexes of the moves that a table's own bot made.
+    """
 
     deal: Deal
     moves: list[tuple[Seat, Cards]]
+    by_bot: list[int] = field(default_factory=list)
 
 
 class Match:
@@ -85,13 +89,16 @@ class Match:
         self.records.append(RoundRecord(deal, []))
         return self.round
 
-    def play(self, seat: int, cards: Sequence[Card]) -> None:
+    def play(self, seat: int, cards: Sequence[Card], *, by_bot: bool = False) -> None:
         """As `Round.play`, and keeps the record and the scores."""
         if self.round is None:
             raise ValueError("No round has been dealt yet.")
         if not 0 <= seat < self.seats:
             raise ValueError(f"There is no seat {seat}.")
         self.round.play(seat, cards)
-        self.records[-1].moves.append((seat, tuple(cards)))
+        record = self.records[-1]
+        if by_bot:
+            record.by_bot.append(len(record.moves))
+        record.moves.append((seat, tuple(cards)))
         if self.round.result:
             self.results.append(self.round.result)

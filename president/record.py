@@ -15,6 +15,7 @@ from president.rules import Rules, parse_rules, rule_flags
 
 MAGIC = "president-match"
 VERSION = 1
+_BY_BOT = "(bot)"
 
 
 @dataclass
@@ -58,17 +59,19 @@ def write_record(record: MatchRecord) -> str:
     lines += [f"seat {seat} {name}" for seat, name in enumerate(record.names)]
     if record.keeper is not None:
         lines.append(f"kept-by {record.keeper}")
-    begun = 0
+    begun = made = 0
     for round, move in record.steps():
         if round.number > begun:
-            begun, deal = round.number, record.rounds[round.number - 1].deal
+            begun, made, deal = round.number, 0, record.rounds[round.number - 1].deal
             lines += ["", f"round {round.number}"]
             lines += [f"hand {seat} {' '.join(hand)}" for seat, hand in enumerate(deal.hands)]
             lines.append(f"leader {deal.leader}")
         if move:
             seat, cards = move
             verb = "gives" if round.position.returns else "plays" if cards else "passes"
-            lines.append(" ".join([str(seat), verb, *cards]))
+            mark = [_BY_BOT] if made in record.rounds[begun - 1].by_bot else []
+            lines.append(" ".join([str(seat), verb, *cards, *mark]))
+            made += 1
     return "\n".join([*lines, "", "end", ""])
 
 
@@ -90,12 +93,16 @@ def read_record(text: str) -> MatchRecord:
             reader.take(words[0].lower(), words[1:])
         except IllegalPlay as error:
             raise RecordError("illegal", number, " ".join(words), error) from None
-        except ValueError:
-            code = "bad_deal" if words[0].lower() == "leader" else "bad_line"
+        except ValueError as error:
+            code = "bad_deal" if isinstance(error, _BadDeal) else "bad_line"
             raise RecordError(code, number, " ".join(words)) from None
     if not reader.ended:
         raise RecordError("cut_short", lines[-1][0])
     return reader.record
+
+
+class _BadDeal(ValueError):
+    pass
 
 
 def _expect(condition: object) -> None:
@@ -133,9 +140,10 @@ class _Reader:
             _expect(len(match.results) == len(match.records))
             self.ended = True
         else:
-            verb, cards = rest[0].lower() if rest else "", _cards(rest[1:])
+            by_bot = bool(rest) and rest[-1].lower() == _BY_BOT
+            verb, cards = rest[0].lower() if rest else "", _cards(rest[1 : len(rest) - by_bot])
             _expect(verb in (("plays", "gives") if cards else ("passes",)))
-            match.play(int(key), cards)
+            match.play(int(key), cards, by_bot=by_bot)
 
     def _take_heading(self, key: str, rest: list[str]) -> None:
         record = self.record
@@ -157,6 +165,9 @@ class _Reader:
             _expect(rest[:1] == [str(len(hands))])
             hands.append(_cards(rest[1:]))
         else:
-            _expect(key == "leader" and len(rest) == 1)
-            match.start_round(Deal(tuple(hands), int(rest[0])))
+            _expect(key == "leader" and len(rest) == 1 and 0 <= int(rest[0]) < match.seats)
+            try:
+                match.start_round(Deal(tuple(hands), int(rest[0])))
+            except ValueError:
+                raise _BadDeal from None
             self._hands = None

@@ -151,6 +151,7 @@ PRESETS = {
     ),
 }
 
+_FRENCH_PRESETS = {"classique": "classic", "anglaise": "english"}
 _SWITCH_WORDS = {
     **dict.fromkeys(("true", "yes", "oui", "1"), "on"),
     **dict.fromkeys(("false", "no", "non", "0"), "off"),
@@ -174,6 +175,7 @@ def rule_flags(rules: Rules) -> list[str]:
 
 def parse_rules(preset: str = "classic", changes: Iterable[str] = ()) -> Rules:
     """A preset with `NAME[=VALUE]` changes, as people type them."""
+    preset = _FRENCH_PRESETS.get(fold(preset), preset)
     rules = PRESETS[_choose("preset", preset, list(PRESETS))]
     chosen: dict[str, str] = {}
     for change in changes:

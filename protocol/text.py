@@ -2,6 +2,8 @@
 
 import unicodedata
 
+from president.protocol.limits import NAME_CHARS
+
 # Controls, format marks (bidi, joiners), surrogates and private use. Unassigned code points
 # stay, as they may be emoji newer than this Python.
 _INVISIBLE = {"Cc", "Cf", "Cs", "Co"}
@@ -19,6 +21,13 @@ def _upsets_width(char: str) -> bool:
         or 0xE0000 <= code <= 0xE0FFF
         or code in (0x20E3, 0x115F, 0x1160, 0x3164, 0xFFA0)
     )
+
+
+def is_renumbered(name: str, original: str) -> bool:
+    """Whether `name` is what a server makes of `original` when that is taken, as "Ana 2"."""
+    stem, _, number = name.casefold().rpartition(" ")
+    room = NAME_CHARS - len(number) - 1
+    return number.isdecimal() and name != original and stem == original[:room].rstrip().casefold()
 
 
 def clean(text: str, limit: int) -> str:

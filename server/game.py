@@ -196,7 +196,7 @@ class Game:
                 raise Refusal("stale_turn", "That turn is over.")
             raise Refusal("not_your_turn", "It is not your turn.")
         try:
-            self._apply(seat, message.cards)
+            self._apply(seat, message.cards, by_bot=False)
         except IllegalPlay as error:
             raise Refusal("illegal_play", str(error), error.reason) from None
         except UnreadableCard as error:
@@ -224,13 +224,13 @@ class Game:
         self.room.tell_all(MatchOver(self.match.scores))
         self._changed()
 
-    def _apply(self, seat: int, cards: Sequence[Card]) -> None:
+    def _apply(self, seat: int, cards: Sequence[Card], by_bot: bool) -> None:
         """Check, apply, journal, tell: for people, bots and timeouts alike."""
         round = self.match.round
         assert round is not None
         since = len(round.log)
-        self.match.play(seat, cards)
-        self._journal.add_move(self.match_id, self._step, seat, cards)
+        self.match.play(seat, cards, by_bot=by_bot)
+        self._journal.add_move(self.match_id, self._step, seat, cards, by_bot)
         if cards:
             self._offers_at = inf
             self._asked.clear()
@@ -342,7 +342,7 @@ class Game:
         was_late = in_turn and seat.present and not seat.bot_plays
         seat.late_turns += was_late
         if cards or in_turn:
-            self._apply(errand.seat, cards)
+            self._apply(errand.seat, cards, by_bot=True)
         if was_late and seat.player:
             seat.player.tell(Notice("idle" if seat.idle else "late"))
             if seat.idle and not self.over:

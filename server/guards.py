@@ -1,6 +1,5 @@
 """Rate limits, and the password check that slows guessing."""
 
-import hashlib
 import hmac
 import unicodedata
 from collections import deque
@@ -38,10 +37,10 @@ class Attempt(NamedTuple):
     verdict: Callable[[bool], None]
 
 
-def _digest(password: str) -> bytes:
+def _digest(password: str, salt: str) -> str:
     # Equal lengths for the comparison, and "é" is the same however a keyboard composes it.
     text = unicodedata.normalize("NFC", password)
-    return hashlib.sha256(text.encode(errors="replace")).digest()
+    return hmac.new(salt.encode(), text.encode(errors="replace"), "sha256").hexdigest()
 
 
 class Gate:
@@ -50,11 +49,15 @@ class Gate:
     A right password also waits its turn: otherwise silence would tell a guesser enough.
     """
 
-    def __init__(self, password: str | None, clock: Clock) -> None:
-        self.locked = bool(password)
-        self._digest = _digest(password or "")
+    def __init__(self, password: str | None, clock: Clock, salt: str = "") -> None:
+        self.digest = _digest(password, salt) if password else ""
+        self._salt = salt
         self._clock = clock
         self._queues: dict[str, deque[Attempt]] = {}
+
+    @property
+    def locked(self) -> bool:
+        return bool(self.digest)
 
     def check(self, address: str, attempt: Attempt) -> None:
         if not self.locked:
@@ -74,7 +77,8 @@ class Gate:
             attempt = queue.popleft()
             if not attempt.still_waiting():
                 continue
-            if not hmac.compare_digest(_digest(attempt.password), self._digest):
+            guess = _digest(attempt.password, self._salt)
+            if not hmac.compare_digest(guess.encode(), self.digest.encode()):
                 rested = self._clock.time() + 1 / limits.GUESSES_PER_SECOND
                 self._clock.call_at(rested, partial(self._serve, address, attempt))
                 return

@@ -32,13 +32,13 @@ CREATE TABLE matches (
 -- There is no index by match: the moves of many tables then share the page at the end.
 CREATE TABLE steps (
     id INTEGER PRIMARY KEY, match INTEGER NOT NULL, step INTEGER NOT NULL, seat INTEGER,
-    cards TEXT NOT NULL
+    cards TEXT NOT NULL, by_bot INTEGER NOT NULL
 );
 CREATE TABLE tokens (key TEXT PRIMARY KEY, match INTEGER NOT NULL) WITHOUT ROWID;
 PRAGMA user_version = {VERSION};
 COMMIT;
 """
-_ADD_STEP = "INSERT INTO steps VALUES (?, ?, ?, ?, ?)"
+_ADD_STEP = "INSERT INTO steps VALUES (?, ?, ?, ?, ?, ?)"
 _RETRY_SECONDS = 2.0
 _MAX_QUEUED = 100_000
 
@@ -84,17 +84,17 @@ def read_match(db: sqlite3.Connection, match_id: int) -> SavedMatch:
         table = msgspec.json.decode(setup, type=SavedTable)
         match = Match(table.settings.rules, len(table.seats), table.settings.rounds)
         steps = db.execute(
-            "SELECT step, seat, cards FROM steps WHERE id >= ? AND match = ? ORDER BY id",
+            "SELECT step, seat, cards, by_bot FROM steps WHERE id >= ? AND match = ? ORDER BY id",
             (table.first_step, match_id),
         )
-        for index, (step, seat, cards) in enumerate(steps):
+        for index, (step, seat, cards, by_bot) in enumerate(steps):
             where = f"step {index + 1}"
             if step != table.first_step + index:
                 raise ValueError("it is missing")
             if seat is None:
                 match.start_round(msgspec.json.decode(cards, type=Deal))
             else:
-                match.play(seat, cards.split())
+                match.play(seat, cards.split(), by_bot=bool(by_bot))
         return SavedMatch(match_id, status, float(started), table, match)
     except (sqlite3.Error, msgspec.MsgspecError, ValueError, TypeError, AttributeError) as error:
         raise DamagedMatch(f"match {match_id} is damaged at {where}: {error}") from None
@@ -106,7 +106,7 @@ class Journal:
         self.label = label
         self._durable = durable
         self._queue: list[tuple[str, tuple[Any, ...]]] = []
-        self._steps: list[tuple[int, int, int, int | None, str]] = []
+        self._steps: list[tuple[int, int, int, int | None, str, int]] = []
         self._unsaved_matches: set[int] = set()
         self._retry_at: float | None = None
         self._gave_up = False
@@ -130,9 +130,16 @@ class Journal:
     def secret(self, key: str, *, renew: bool = False) -> str:
         """A random value that lasts as long as this journal."""
         if renew or key not in self._meta:
-            self._meta[key] = secrets.token_hex(16)
-            self._write("REPLACE INTO meta VALUES (?, ?)", key, self._meta[key])
+            self.note(key, secrets.token_hex(16))
         return self._meta[key]
+
+    def noted(self, key: str) -> str:
+        return self._meta.get(key, "")
+
+    def note(self, key: str, value: str) -> None:
+        if value != self.noted(key):
+            self._meta[key] = value
+            self._write("REPLACE INTO meta VALUES (?, ?)", key, value)
 
     def new_match(self) -> tuple[int, int]:
         """The id of a new match, and the number of its first step."""
@@ -161,17 +168,21 @@ class Journal:
         self._write("UPDATE matches SET status = ? WHERE id = ?", status, match_id)
 
     def add_deal(self, match_id: int, step: int, deal: Deal) -> None:
-        self._add_step(match_id, step, None, msgspec.json.encode(deal).decode())
+        self._add_step(match_id, step, None, msgspec.json.encode(deal).decode(), False)
 
-    def add_move(self, match_id: int, step: int, seat: int, cards: Sequence[Card]) -> None:
-        self._add_step(match_id, step, seat, " ".join(cards))
+    def add_move(
+        self, match_id: int, step: int, seat: int, cards: Sequence[Card], by_bot: bool
+    ) -> None:
+        self._add_step(match_id, step, seat, " ".join(cards), by_bot)
 
-    def _add_step(self, match_id: int, step: int, seat: int | None, cards: str) -> None:
+    def _add_step(
+        self, match_id: int, step: int, seat: int | None, cards: str, by_bot: bool
+    ) -> None:
         self._unsaved_matches.add(match_id)
         if not self._gave_up:
             if not self._steps:
                 self.on_write()
-            self._steps.append((self._next_row, match_id, step, seat, cards))
+            self._steps.append((self._next_row, match_id, step, seat, cards, int(by_bot)))
         self._next_row += 1
 
     def _write(self, statement: str, *values: Any) -> None:

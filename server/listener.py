@@ -158,13 +158,22 @@ class Server:
         journal.on_write = self.flush_soon
         self._clock = LoopClock(self._forgive_everyone)
         self.lobby = Lobby(settings, Services(self._clock, journal, self._thinkers))
-        self.gate = Gate(password, self._clock)
+        self._password = password
+        self.gate = Gate(password, self._clock, self.lobby.id)
         self.connections: set[_Connection] = set()
         self.max_connections = _connection_limit()
         self._accepting: asyncio.Task[None] | None = None
         self._check_pulses()
 
+    def resume(self) -> bool:
+        """Bring the saved matches back. True if they keep a password that was not given again."""
+        self.lobby.resume()
+        if self._password is None and self._journal.with_status("playing", "abandoned"):
+            self.gate.digest = self._journal.noted("password")
+        return self._password is None and self.gate.locked
+
     def listen(self, listener: socket.socket) -> Address:
+        self._journal.note("password", self.gate.digest)
         listener.listen(_BACKLOG)
         listener.setblocking(False)
         self._accepting = asyncio.create_task(self._accept(listener))

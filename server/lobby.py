@@ -54,6 +54,10 @@ class Lobby:
         """The token of the host (slot 0) or one of their bot files, the same after a restart."""
         return self._sign(f"{self.services.journal.secret('local')}{slot}")
 
+    def is_local(self, token: str) -> bool:
+        secret = self.services.journal.noted("local")
+        return bool(secret) and self._is_ours(token) and token.startswith(secret)
+
     # Saved matches
 
     def resume(self) -> None:
@@ -92,8 +96,8 @@ class Lobby:
         if match_id is None or match_id in live or not (saved := journal.load(match_id)):
             return
         # Friends who have started afresh under the same name are the better table to land at.
-        superseded = saved.table.name.casefold() in self.tables
-        if not (superseded and saved.status in ("over", "shelved")):
+        fresh = self.tables.get(saved.table.name.casefold())
+        if not (fresh and fresh.room.players and saved.status in ("over", "shelved")):
             self._make_room()
             self._restore(saved)
 
@@ -144,6 +148,11 @@ class Lobby:
         self._players[player.key] = self._by_name[player.name.casefold()] = player
         return player
 
+    def rename(self, player: Player, name: str) -> None:
+        self._forget(player)
+        player.name = name
+        self._register(player)
+
     def _released(self, player: Player) -> None:
         del self.table_of[player]
         if player.link is None:
@@ -164,7 +173,8 @@ class Lobby:
             return
         if current and (current is not table or watch):
             raise Refusal("already_joined", "You are at a table already: send `leave` first.")
-        if table and table.empty and (table.phase == "over" or not table.room.players):
+        spent = table and (not table.room.players or (table.phase == "over" and not watch))
+        if table and table.empty and spent:
             self._close_table(table)
             table = None
         if table is None:

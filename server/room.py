@@ -26,6 +26,7 @@ class Player:
     is_bot: bool = False
     link: Link | None = None
     seat: int | None = None
+    is_host: bool = False  # the server stops when they go
 
     def tell(self, message: Tagged) -> None:
         if self.link:

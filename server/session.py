@@ -140,7 +140,7 @@ class Session:
             case m.Remove(name):
                 table.remove(player, name)
             case m.GiveSeat(seat, name):
-                table.give_seat(player, seat, name)
+                table.give_seat(player, seat, name, self._lobby.rename)
             case m.Ready():
                 table.ready(player)
             case m.GetRecord(round):
@@ -162,10 +162,11 @@ class Session:
         if version is None:
             message = f"This server speaks protocol {limits.VERSIONS[-1]}: update the older side."
             raise Refusal("unsupported_version", message)
-        seated = hello.token is not None and self._lobby.has_seat(hello.token)
+        lobby, token = self._lobby, hello.token
+        known = token is not None and (lobby.has_seat(token) or lobby.is_local(token))
         self._held = []
         verdict = partial(self._admit, hello, version)
-        if seated or self._address is None:
+        if known or self._address is None:
             verdict(True)
         else:
             attempt = Attempt(hello.password or "", lambda: not self._ended, verdict)
@@ -177,6 +178,7 @@ class Session:
             if not password_ok:
                 raise Refusal("bad_password", "Wrong or missing password: ask the host for it.")
             self.player = self._lobby.admit(hello, version, self._link)
+            self.player.is_host = self._address is None
         except Refusal as refusal:
             self._refuse(refusal)
         for fields in held:

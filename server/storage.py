@@ -23,7 +23,7 @@ _NOT_THE_FILES_FAULT = tuple(
 )
 _EVERY_COLUMN = (
     "SELECT meta.key, value, matches.id, status, started, setup, steps.id, steps.match, step,"
-    " seat, cards, tokens.key, tokens.match FROM meta, matches, steps, tokens LIMIT 0"
+    " seat, cards, by_bot, tokens.key, tokens.match FROM meta, matches, steps, tokens LIMIT 0"
 )
 
 

@@ -21,6 +21,7 @@ from president.protocol.messages import (
     Record,
     Watchers,
 )
+from president.protocol.text import is_renumbered
 from president.rules import RulesError
 from president.server.alarm import Alarm
 from president.server.game import Game, Services
@@ -74,6 +75,10 @@ class Table:
     # Coming and going
 
     def sit(self, player: Player) -> None:
+        if self.phase == "over" and self.room.deserted:
+            # Only watchers keep this table open: its old players must not keep it full.
+            for gone in self.room.players:
+                self.leave(gone)
         self._take_seat(player, self._free_seat())
 
     def watch(self, player: Player) -> None:
@@ -235,23 +240,29 @@ class Table:
         target = next((p for p in self.room.everyone if p.name == name and p is not owner), None)
         if target is None:
             raise Refusal("no_such_player", "Nobody else at this table has that name.")
+        if target.is_host:
+            raise Refusal("not_owner", "The host cannot be removed.", "host")
         target.tell(Error("removed", "The table's owner removed you."))
         link = target.link
         self.leave(target)
         if link:
             link.close()
 
-    def give_seat(self, owner: Player, number: int, name: str) -> None:
+    def give_seat(
+        self, owner: Player, number: int, name: str, rename: Callable[[Player, str], None]
+    ) -> None:
         self._require_owner(owner)
         heir = next((watcher for watcher in self.room.watchers if watcher.name == name), None)
         if heir is None:
-            raise Refusal("no_such_player", "No watcher has that name.")
+            raise Refusal("no_such_player", "No watcher has that name.", "not_watching")
         seat = self.room.seats[number] if number < len(self.room.seats) else Seat()
         if seat.player is None or seat.present:
             raise Refusal("seat_not_held", "Only the seat of a player who is away can be given.")
         seat.player.seat = None
         self._released(seat.player)
         self._services.journal.forget_token(seat.player.key)
+        if is_renumbered(heir.name, seat.player.name):
+            rename(heir, seat.player.name)
         self._take_seat(heir, number)
 
     # Starting, saving and restoring

@@ -19,6 +19,7 @@ from president.view import pile_of
 FULL_WIDTH, FULL_HEIGHT = 80, 24
 _WIDEST = 136
 _SEATS_IN_A_ROW = 4
+_FEWEST_LOG_ROWS = 3
 
 
 class Regions(NamedTuple):
@@ -29,6 +30,11 @@ class Regions(NamedTuple):
     hand: Area
     me: Area
     card: CardSize
+
+    @property
+    def fit(self) -> bool:
+        """A window a row or two short will do: tmux takes one from a standard terminal."""
+        return self.me.width >= FULL_WIDTH and self.felt.height >= self.card.height + 3
 
 
 def lay_out(canvas: Canvas, others: int) -> Regions:
@@ -208,25 +214,40 @@ def draw_clock(canvas: Canvas, area: Area, seconds: float) -> int:
 
 
 def draw_cramped(
-    canvas: Canvas, table: TableModel, selection: Selection | None, words: Words
+    canvas: Canvas,
+    table: TableModel,
+    selection: Selection | None,
+    log: Sequence[Line],
+    back: int,
+    words: Words,
 ) -> Area:
     """The table as bare text, for a small window. It returns the rows left for the prompt."""
-    seats = (
-        f"{'▸' * _is_acting(table, seat)}{fit(table.names[seat], 9)} {table.counts[seat]}".replace(
-            " ", "\u00a0"
-        )
-        for seat in others_in_order(table)
-    )
+
+    def describe(seat: int) -> str:
+        absence = presence(table.state.players[seat], words)
+        name = "▸" * _is_acting(table, seat) + fit(table.names[seat], 9)
+        text = f"{name} {table.counts[seat]}" + f" ({absence})" * bool(absence)
+        return text.replace(" ", "\u00a0")
+
     picked = selection.picked if selection else []
     hand = (
         f"[{words.cards([card])}]" if place in picked else words.cards([card])
         for place, card in enumerate(table.hand)
     )
-    pile = words("plain.pile", cards=words.cards(table.top)) if table.top else ""
     lines = [(words("screen.reversed"), "warning")] if table.reversed else []
-    lines += [("  ".join(seats), ""), (pile, "strong"), (" ".join(hand), "turn")]
-    lines += [(words("screen.cramped", width=FULL_WIDTH, height=FULL_HEIGHT), "quiet")]
-    rows = [(row, style) for text, style in lines for row in wrap(text, canvas.width - 2)]
-    for y, (row, style) in enumerate(rows[: canvas.height - 4], 1):
-        canvas.put(1, y, row, style)
+    lines.append(("  ".join(map(describe, others_in_order(table))), ""))
+    for play in pile_of(table.history)[-1:]:
+        pile = words("plain.pile", cards=words.cards(play.cards))
+        lines.append((f"{pile} ({table.names[play.seat]})", "strong"))
+    lines.append((" ".join(hand), "turn"))
+    area = Area(1, 1, canvas.width - 2, canvas.height - 4)
+    # The hand comes last, and is the last thing to be cut.
+    rows = [(row, style) for text, style in lines for row in wrap(text, area.width)][-area.height :]
+    note = wrap(words("screen.cramped", width=FULL_WIDTH, height=FULL_HEIGHT), area.width)
+    if area.height - len(rows) - len(note) >= _FEWEST_LOG_ROWS:
+        rows += [(row, "quiet") for row in note]
+    for y, (row, style) in enumerate(rows, area.y):
+        canvas.put(area.x, y, row, style)
+    below = area._replace(y=area.y + len(rows), height=area.height - len(rows))
+    draw_log(canvas, below, log, back, words)
     return Area(1, canvas.height - 3, canvas.width - 2, 2)

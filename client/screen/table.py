@@ -100,7 +100,7 @@ class TableScene(Scene):
 
     def touched(self) -> None:
         seat, players = self.table.seat, self.table.state.players
-        # The key that takes the seat back from a bot does nothing else.
+        # The key that takes the seat back from a bot plays no card.
         self._was_idle = self.sitting.stir() and seat is not None and players[seat].status == "idle"
 
     def _complain(self, text: str | None) -> None:
@@ -118,7 +118,7 @@ class TableScene(Scene):
         after_command, self._last_command = self._last_command, False
         if key == "quit":
             self.do("quit")
-        elif was_idle:
+        elif was_idle and key in ("enter", " ", "tab") and not self.overlay:
             self.message = None
         elif after_command and now - pressed_at < _IN_A_WORD and self._continues(previous, key):
             # Someone who chats without opening the chat must not pass, or work a menu.
@@ -197,6 +197,9 @@ class TableScene(Scene):
                 sitting.settings.change(show_unseen=not sitting.settings.values.show_unseen)
             case "hint":
                 self.spawn(self._hint())
+            case "sit" if self.table.name in self.table.claims:
+                sit = partial(sitting.client.send, m.Join())
+                self.open(Confirm(self.words("claim.sit_anyway"), self.words, sit))
             case "sit":
                 sitting.client.send(m.Join())
             case "rematch" if sitting.has_company:

@@ -70,13 +70,13 @@ def _draw_title(canvas: Canvas, scene: "TableScene") -> None:
 def _draw_match(canvas: Canvas, scene: "TableScene") -> Area:
     words, table, sitting = scene.words, scene.table, scene.sitting
     selection = scene.selection if sitting.must_act else None
-    if canvas.width < board.FULL_WIDTH or canvas.height < board.FULL_HEIGHT:
-        prompt = board.draw_cramped(canvas, table, selection, words)
+    regions = board.lay_out(canvas, len(board.others_in_order(table)))
+    if not regions.fit:
+        prompt = board.draw_cramped(canvas, table, selection, sitting.log, scene.log_back, words)
         stage = Area(0, 1, canvas.width, prompt.y - 1)
     else:
-        regions = board.lay_out(canvas, len(board.others_in_order(table)))
         prompt, log, felt = regions.prompt, regions.log, regions.felt
-        stage = Area(felt.x, 1, felt.width + 1, prompt.y - 1)
+        stage = Area(felt.x, 1, felt.width + 1, max(prompt.y - 1, len(table.counts) + 2))
         if table.in_match and not table.result:
             board.draw_seats(canvas, regions.seats, table, words)
             board.draw_felt(canvas, felt, regions.card, table, words)
@@ -143,6 +143,8 @@ def _message(scene: "TableScene") -> Text:
         return f"> {scene.typed[-60:]}_", "strong"
     if scene.message and not scene.sitting.link_down:
         return scene.message
+    if claim := scene.sitting.claim_note("screen"):
+        return claim, "warning"
     if table.phase == "over" and not table.is_owner and table.state.owner is not None:
         return words("screen.wait_rematch", name=table.names[table.state.owner]), "quiet"
     if selection and selection.passing and not scene.sitting.will_pass:

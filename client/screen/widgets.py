@@ -155,6 +155,7 @@ class MenuBox(Overlay):
         width = max(46, *(width_of(item.label + item.value) + 8 for item in items))
         width = min(width, canvas.width - 4)
         question = [*wrap(self._question, width), ""] if self._question else []
+        question = question[: max(0, between_bars(canvas).height - 2 - min(2, len(items)))]
         area = dialog(canvas, between_bars(canvas), self._title, width, len(question) + len(items))
         for y, line in enumerate(question, area.y):
             canvas.put(area.x, y, line, "strong")

@@ -15,11 +15,13 @@ from pathlib import Path
 from typing import Any
 
 from president.cards import JOKER_RANK, RANK_OF, Card
+from president.client.terminal import shell_command
 from president.legality import REASONS, IllegalPlay
 from president.roles import Role
 from president.rules import HOUSE_RULES, HouseRule, Rules, RulesError, RuleValue, preset_name
 
 LANGUAGES = ("en", "fr")
+_PROGRAM = shell_command([])
 
 
 def system_language() -> str:
@@ -60,7 +62,7 @@ class Words:
         self.language = language
 
     def __call__(self, key: str, /, *positional: object, **values: object) -> str:
-        return catalog(self.language)[key].format(*positional, **values)
+        return catalog(self.language)[key].format(*positional, president=_PROGRAM, **values)
 
     def get(self, key: str, default: str) -> str:
         """For a key made from a server's code, which may be one that we don't know."""
@@ -140,4 +142,4 @@ class Words:
         if rules.equal == "skip":
             lines.append(self("rule_help.equal.skip"))
         lines += [self("rules.exchange"), self("rules.score")]
-        return lines + self.house_rules(rules)
+        return lines + self.house_rules(rules) + [self("rules.reversed")] * rules.revolution

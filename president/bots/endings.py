@@ -8,7 +8,7 @@ from president.position import Position, next_seat
 from president.view import View
 
 RUN_BUDGET = 200
-DUEL_BUDGET = 4000
+DUEL_BUDGET = 8000
 
 
 class _OverBudget(Exception):

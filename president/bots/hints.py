@@ -28,6 +28,7 @@ REASONS = {
     "avoids_last": "Going out on those cards would rank you last.",
     "saves_best": "Any play would spend a joker or a card of the top rank.",
     "keeps_sets": "Any play would break up a set or spend one of your best cards.",
+    "saves_strong": "Any play would break up a set or spend the stronger half of your hand.",
     "gives_weakest": "You give away your weakest cards.",
     "gives_loose": "This gift breaks up none of your sets.",
     "judgement": "No simple rule decides here: the expert rates this move best.",
@@ -83,8 +84,17 @@ def _pass_reasons(outlook: Outlook, plays: list[Move]) -> Iterator[str]:
     ordinary = [play for play in plays if not play.jokers and not outlook.is_boss(play)]
     if not ordinary:
         yield "saves_best"
-    if all(held(outlook.hand - play.packed, play.rank) for play in ordinary):
+    whole = [play for play in ordinary if not held(outlook.hand - play.packed, play.rank)]
+    if not whole:
         yield "keeps_sets"
+    if all(_leaves_mostly_weaker(outlook, play) for play in whole):
+        yield "saves_strong"
+
+
+def _leaves_mostly_weaker(outlook: Outlook, play: Move) -> bool:
+    left, limit = ranks_in(outlook.hand - play.packed), strength(play.rank, outlook.reversed)
+    weaker = sum(rank != JOKER_RANK and strength(rank, outlook.reversed) < limit for rank in left)
+    return 2 * weaker >= len(left) > 0
 
 
 def _play_reasons(view: View, outlook: Outlook, play: Move) -> Iterator[str]:
@@ -104,7 +114,8 @@ def _play_reasons(view: View, outlook: Outlook, play: Move) -> Iterator[str]:
         yield "binds"
     # Under these two rules, fewer cards can answer a play.
     any_size = view.rules.two_trumps or view.rules.square == "anytime"
-    if not any_size and min(outlook.rivals) <= min(_NEARLY_OUT, play.size - 1):
+    could_go_out = any_size or play.size in outlook.rivals
+    if not could_go_out and min(outlook.rivals) <= min(_NEARLY_OUT, play.size - 1):
         yield "blocks"
 
     def power(rank: int) -> int:

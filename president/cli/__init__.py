@@ -22,6 +22,7 @@ class _LazyGroup(click.Group):
         if cmd_name not in _COMMANDS:
             return None
         command: click.Command = importlib.import_module(f"{__name__}.{cmd_name}").command
+        command.short_help = EARLY(f"about.{cmd_name}")
         return command
 
 

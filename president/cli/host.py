@@ -2,29 +2,27 @@
 with no port open."""
 
 import asyncio
-import os
 import secrets
 import socket
-import sys
 from collections.abc import AsyncIterator
-from contextlib import AsyncExitStack, asynccontextmanager, suppress
+from contextlib import AsyncExitStack, asynccontextmanager
 from typing import Any
 
 import click
 from msgspec import structs
 
-from president.cli import hosting
-from president.cli.options import EARLY, BadFlag, Player, Problem, flag, player_flags
+from president.cli import bot_seats, hosting
+from president.cli.options import EARLY, BadFlag, Player, command_line, flag, player_flags
 from president.cli.running import run
 from president.cli.seated import choose, sit_through
 from president.client.connection import Client
 from president.client.link import ConnectionEnded
+from president.client.narration import Line
 from president.client.sitting import Sitting
 from president.protocol.address import Address
-from president.protocol.text import clean
 from president.server.announce import reachable_at
 from president.server.journal import Journal
-from president.server.listener import Server, bind
+from president.server.listener import bind
 from president.server.storage import open_journal
 
 _ADDRESSES_EVERY = 5.0
@@ -47,7 +45,7 @@ async def play_at_home(given: dict[str, Any], player: Player, *, solo: bool) -> 
     if len(bots) >= (settings.seats or 8):
         raise BadFlag(player.words("cli.too_many_bots", n=len(bots)))
     if bots:
-        _check_bot_names(bots)
+        bot_seats.check_names(bots)
     if solo:
         settings = structs.replace(settings, start_at=1 + len(bots))
     password = secrets.token_hex(16) if solo else given.get("password")
@@ -58,11 +56,12 @@ async def play_at_home(given: dict[str, Any], player: Player, *, solo: bool) -> 
             stack.enter_context(port)
         journal = stack.enter_context(open_journal(player.data_dir, "solo" if solo else "lan"))
         server = await stack.enter_async_context(hosting.serving(settings, journal, password))
+        notes = [player.words("cli.bot_loading", bot=spec) for spec in bots]
         if await _wants_to_resume(journal, player):
-            server.lobby.resume()
+            notes += [player.words("cli.kept_password")] * server.resume()
         else:
             server.lobby.shelve()
-        token = server.lobby.local_token(0)
+        token, tables = server.lobby.local_token(0), server.lobby.tables
         client = await Client.open(server.connect_locally, player.name, token=token)
         await stack.enter_async_context(client)
         try:
@@ -79,11 +78,15 @@ async def play_at_home(given: dict[str, Any], player: Player, *, solo: bool) -> 
                 wanted = not given.get("no_announce")
                 await stack.enter_async_context(hosting.announced(server, address, wanted))
             for slot, spec in enumerate(bots, 1):
-                bot = _seated_bot(spec, slot, server, address, password, player)
+                bot = bot_seats.seated_bot(
+                    spec, slot, server.lobby.local_token(slot), address, player
+                )
                 await stack.enter_async_context(bot)
         sitting = Sitting(
             client, player.words, player.settings, player.data_dir, invitation=invitation
         )
+        sitting.log.extend(Line(note, "warning") for note in notes)
+        sitting.hosts_other_tables = lambda: sum(not t.empty for t in tables.values()) > 1
         try:
             await sit_through(sitting, player)
         finally:
@@ -91,17 +94,8 @@ async def play_at_home(given: dict[str, Any], player: Player, *, solo: bool) -> 
             await server.close()
             await client.close()
     if sitting.keeps_seat and journal.saving:
-        player.write(player.words("cli.saved", command="solo" if solo else "host"))
-
-
-def _check_bot_names(bots: tuple[str, ...]) -> None:
-    from president.client.sdk.loading import BotLoadError, parse_spec  # most games have none
-
-    try:
-        for bot in bots:
-            parse_spec(bot)
-    except BotLoadError as error:
-        raise BadFlag(str(error)) from None
+        again = ["solo" if solo else "host", *(word for bot in bots for word in ("--bot", bot))]
+        player.write(player.words("cli.saved", command=command_line(again, given)))
 
 
 @asynccontextmanager
@@ -139,45 +133,3 @@ async def _wants_to_resume(journal: Journal, player: Player) -> bool:
         return False
     journal.set_status(saved.id, "playing")
     return True
-
-
-@asynccontextmanager
-async def _seated_bot(
-    spec: str, slot: int, server: Server, address: Address, password: str | None, player: Player
-) -> AsyncIterator[None]:
-    """A bot file plays as an ordinary client in a process of its own, and prints to a log."""
-    if address.host in ("::", "0.0.0.0"):
-        address = Address("127.0.0.1", address.port)
-    secrets_by_name = {
-        "PRESIDENT_TOKEN": server.lobby.local_token(slot),
-        "PRESIDENT_PASSWORD": password or "",
-    }
-    path = player.data_dir / f"bot-{slot}.log"
-    try:
-        log = path.open("wb")
-    except OSError as error:
-        raise Problem(player.words("warn.cannot_write", path, error.strerror)) from None
-    with log:
-        process = await asyncio.create_subprocess_exec(
-            *(sys.executable, "-P", "-m", "president", "bot", spec, str(address), "--attached"),
-            stdin=asyncio.subprocess.PIPE,
-            stdout=log,
-            stderr=log,
-            env=os.environ | secrets_by_name,
-        )
-
-    async def report_its_end() -> None:
-        await process.wait()
-        last = path.read_text(errors="replace").strip().splitlines()[-1:]
-        player.warn(
-            player.words("cli.bot_stopped", bot=spec, why=clean("".join(last), 200), log=path)
-        )
-
-    watcher = asyncio.create_task(report_its_end())
-    try:
-        yield
-    finally:
-        watcher.cancel()
-        with suppress(ProcessLookupError):
-            process.kill()
-        await process.communicate()

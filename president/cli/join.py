@@ -10,6 +10,7 @@ from president.cli.options import (
     EARLY,
     Player,
     Problem,
+    command_line,
     flag,
     no_announce,
     player_flags,
@@ -22,7 +23,6 @@ from president.client.dialing import Dialer
 from president.client.discovery import find_hosts, probe
 from president.client.files import HeldTicket, Ticket
 from president.client.link import ConnectionEnded
-from president.client.narration import Line
 from president.client.sheets import describe_table, tables_of
 from president.client.sitting import Sitting
 from president.protocol import limits
@@ -85,22 +85,26 @@ async def _game_in_progress(player: Player) -> Address | None:
 async def join(given: dict[str, Any], player: Player, address: Address) -> None:
     dialer = Dialer([address], use_mdns=not given.get("no_announce"))
     watch = bool(given.get("watch"))
-    held = None if watch else await _own_ticket(player, address)
-    held = held or HeldTicket.new(player.data_dir)
+    held = await _own_ticket(player, address) or HeldTicket.new(player.data_dir)
     name = held.ticket.name if held.ticket else player.name
     try:
         async with await _connect(dialer, name, held, given.get("password"), player) as client:
             welcome = client.welcome
             held.save(
-                Ticket(server=welcome.server, address=str(address), name=name, token=welcome.token)
+                Ticket(
+                    server=welcome.server,
+                    address=str(address),
+                    name=name,
+                    token=welcome.token,
+                    seated_as=client.table.name,
+                )
             )
             try:
-                notes = await _sit(client, given.get("table"), watch, name, player)
+                await _sit(client, given.get("table"), watch, name)
             except ConnectionEnded:
                 held.discard()
                 raise
             sitting = Sitting(client, player.words, player.settings, player.data_dir)
-            sitting.log.extend(Line(note, "warning") for note in notes)
             try:
                 await sit_through(sitting, player, address.short)
             finally:
@@ -108,7 +112,8 @@ async def join(given: dict[str, Any], player: Player, address: Address) -> None:
                     held.discard()
                     await client.leave()
             if sitting.keeps_seat:
-                player.write(player.words("cli.seat_kept", address=address.short))
+                again = command_line(["join", address.short], given)
+                player.write(player.words("cli.seat_kept", command=again))
     except ConnectionEnded as error:
         raise explain(error, player.words, address.short) from None
     finally:
@@ -124,7 +129,8 @@ async def _own_ticket(player: Player, address: Address) -> HeldTicket | None:
         tickets = {
             held: held.ticket
             for held in free
-            if held.ticket and name in ("", held.ticket.name.casefold())
+            if held.ticket
+            and name in ("", held.ticket.name.casefold(), held.ticket.seated_as.casefold())
         }
         host = await probe([address]) if tickets else None
         ours = [
@@ -136,7 +142,7 @@ async def _own_ticket(player: Player, address: Address) -> HeldTicket | None:
         if len(ours) == 1 and (name or tickets[ours[0]].name == player.name):
             chosen = ours[0]
         elif ours:
-            options = [clean(tickets[held].name, 64) for held in ours]
+            options = [clean(tickets[held].seated_as or tickets[held].name, 64) for held in ours]
             options.append(player.words("cli.someone_else"))
             chosen = [*ours, None][await choose(player, player.words("cli.who"), options)]
         return chosen
@@ -167,16 +173,11 @@ async def _connect(
                 raise
 
 
-async def _sit(
-    client: Client, table: str | None, watch: bool, name: str, player: Player
-) -> list[str]:
-    """Join, and return anything that the player should be told about how it went."""
-    name = clean(name, limits.NAME_CHARS)
-    if not watch and client.welcome.table is None and client.table.name != name:
+async def _sit(client: Client, table: str | None, watch: bool, name: str) -> None:
+    renamed = client.table.name != clean(name, limits.NAME_CHARS)
+    if renamed and not watch and client.welcome.table is None:
         # Our name is taken, perhaps by ourselves on a laptop that died. Look before sitting.
-        state = await client.join(table, watch=True)
-        away = (p for p in state.players if p.status in ("away", "covered"))
-        if client.table.in_match and any(p.name.casefold() == name.casefold() for p in away):
-            return [player.words("cli.seat_is_held", name=name)]
+        await client.join(table, watch=True)
+        if client.table.name in client.table.claims:
+            return
     await client.join(table, watch=watch)
-    return []

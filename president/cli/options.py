@@ -13,7 +13,7 @@ from typing import Any, TypeVar
 import click
 
 from president.client.files import SettingsFile, remembered_language
-from president.client.terminal import has_full_screen, has_unicode, to_ascii
+from president.client.terminal import has_full_screen, has_unicode, shell_command, to_ascii
 from president.client.words import LANGUAGES, Words, system_language
 from president.protocol.address import Address, parse_address
 from president.protocol.text import clean
@@ -91,6 +91,15 @@ class Problem(click.ClickException):
 
 class BadFlag(Problem):
     exit_code = 2
+
+
+def command_line(start: list[str], given: dict[str, Any]) -> str:
+    """The command to type to come back, with those of the given flags that say where."""
+    words = list(start)
+    for name in ("bind", "port", "data_dir"):
+        if given.get(name):
+            words += [f"--{name.replace('_', '-')}", str(given[name])]
+    return shell_command(words + ["--no-announce"] * bool(given.get("no_announce")))
 
 
 def typed_address(text: str, words: Words) -> Address:

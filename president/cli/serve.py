@@ -25,12 +25,14 @@ async def _serve(given: dict[str, Any], player: Player) -> None:
     settings = hosting.table_settings(given, player, Rules())
     with hosting.open_port(given, player) as port, open_journal(player.data_dir, "lan") as journal:
         async with hosting.serving(settings, journal, given["password"]) as server:
-            server.lobby.resume()
+            kept_password = server.resume()
             address = server.listen(port)
             player.write(f"listening on {address}")
             for best in reachable_at(address)[:1]:
                 player.write(player.words("room.invite", address=best.short), err=True)
             if resumed := len(server.lobby.tables):
                 player.write(player.words.count("cli.resumed", resumed), err=True)
+            if kept_password:
+                player.write(player.words("cli.kept_password"), err=True)
             async with hosting.announced(server, address, not given["no_announce"]):
                 await asyncio.Event().wait()

@@ -27,6 +27,10 @@ def is_true(reason: str, round: Round, view: View, cards: list[str]) -> bool:
     def spends_best(play):
         return power(play[-1], view.reversed) >= TOP
 
+    def is_strong(play):
+        weaker = [card for card in view.hand if weakest([card]) < weakest(play)]
+        return spends_best(play) or 2 * len(weaker) >= len(view.hand) - len(play)
+
     def weakest(cards):
         return min(power(card, view.reversed) for card in cards)
 
@@ -53,7 +57,8 @@ def is_true(reason: str, round: Round, view: View, cards: list[str]) -> bool:
 
     def blocks():
         short = [s for s, count in enumerate(view.counts) if s != seat and 0 < count < len(cards)]
-        return any(view.counts[s] <= 2 for s in short) and not view.rules.two_trumps
+        exact = [s for s, count in enumerate(view.counts) if s != seat and count == len(cards)]
+        return any(view.counts[s] <= 2 for s in short) and not (exact or view.rules.two_trumps)
 
     pile = [card for play in view.pile for card in play.cards] + cards
     checks = {
@@ -78,6 +83,7 @@ def is_true(reason: str, round: Round, view: View, cards: list[str]) -> bool:
         "avoids_last": lambda: not cards and all(map(demotes, plays)),
         "saves_best": lambda: not cards and all(map(spends_best, plays)),
         "keeps_sets": lambda: not cards and all(splits(p) or spends_best(p) for p in plays),
+        "saves_strong": lambda: not cards and all(splits(p) or is_strong(p) for p in plays),
         "gives_weakest": lambda: ranks(view.hand).startswith(ranks(cards)),
         "gives_loose": lambda: not set(ranks(cards)) & set(ranks(left)),
         "judgement": lambda: True,

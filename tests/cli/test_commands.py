@@ -153,3 +153,15 @@ def test_review_from_the_command_line(president):
     assert "The players are: Inès, " in president(f"replay {KEPT} --review nobody").stderr
     done = president(f"replay {KEPT} --review ines")
     assert "Review of Inès's" in done.stdout and "Reviewing: 0 of" in done.stderr
+
+
+def test_the_plain_replay_explains_a_key_that_it_does_not_know(president):
+    done = president(f"replay {KEPT}", "r\n+\nq\n")
+    assert done.stdout.count("--review NAME") == 2
+    assert "Round 2" in done.stdout and " plays " not in done.stdout and not done.stderr
+
+
+def test_a_suggested_command_works_as_it_stands(president, tmp_path, monkeypatch):
+    monkeypatch.setenv("PRESIDENT_LAUNCHER", "play.py")
+    assert f"python3 play.py solo --data-dir {tmp_path}" in president(SOLO).stdout
+    assert "python3 play.py join ADDRESS" in president("join --no-announce").stderr

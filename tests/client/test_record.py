@@ -5,6 +5,7 @@ import pytest
 
 from president import Match, parse_rules
 from president.client.playback import Playback
+from president.client.review import review
 from president.client.words import Words
 from president.record import MatchRecord, RecordError, read_record, write_record
 
@@ -29,7 +30,7 @@ def test_any_match_survives_the_file(preset, seats):
         round = match.start_round(match.shuffle(rng))
         while not round.over:
             seat = rng.choice([round.turn, *round.offers()])
-            match.play(seat, rng.choice(round.legal(seat)))
+            match.play(seat, rng.choice(round.legal(seat)), by_bot=rng.random() < 0.3)
     names = [f"# end {seat} 小" for seat in range(seats)]
     record = MatchRecord("a b", "today", match.rules, names, match.records)
     assert read_record(write_record(record)) == record
@@ -47,6 +48,7 @@ def test_line_ends_case_and_stray_spaces_do_not_matter():
         (1, "president-match 2", "newer", 1),
         (4, "rules revolutoin", "bad_line", 4),
         (11, "hand 0 3C", "bad_deal", 14),
+        (14, "leader 9", "bad_line", 14),
         (15, "1 plays ZZ", "bad_line", 15),
         (15, "9 passes", "bad_line", 15),
         (16, "1 plays XX", "illegal", 16),
@@ -80,3 +82,14 @@ def test_playback_goes_both_ways_and_keeps_an_unfinished_round_closed():
     for moment in reversed(forward):
         assert playback.moment()[1:] == moment[1:]
         playback.step(-1)
+
+
+async def test_a_review_leaves_out_what_a_stand_in_played():
+    record, words = read_record(V1), Words("en")
+    for round in record.rounds:
+        round.by_bot = list(range(len(round.moves)))
+    assert await review(record, 0, words, lambda *_: None) == [words("review.nothing")]
+    record.rounds[1].by_bot.remove(0)
+    giver = record.rounds[1].moves[0][0]
+    assert giver == 0
+    assert (await review(record, 0, words, lambda *_: None))[0] == "Review of Inès's 1 decision"

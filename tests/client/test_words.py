@@ -55,6 +55,11 @@ def test_every_text_has_an_ascii_form():
         assert to_ascii(text).count("?") == text.count("?"), text
 
 
+def test_french_survives_ascii_and_names_the_presets():
+    assert to_ascii("Dame de cœur") == "Dame de coeur"
+    assert all(parse_rules(FR[f"preset.{name}"]) == rules for name, rules in PRESETS.items())
+
+
 def test_no_command_can_be_taken_for_a_play():
     hand = [rank + "C" for rank in "3456789TJQKA2"] * 4 + ["XX"] * 4
     for key, aliases in (*EN.items(), *FR.items()):

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from president.protocol.text import clean
+from president.protocol.text import clean, is_renumbered
 from tests.support.nonsense import examples
 
 
@@ -42,3 +42,17 @@ def test_cleaned_text_is_one_short_line_that_stays_as_it_is(text):
 )
 def test_what_a_removal_brings_together_is_settled_the_first_time(text):
     assert clean(clean(text, 16), 16) == clean(text, 16)
+
+
+@pytest.mark.parametrize(
+    ("name", "original", "expected"),
+    [
+        ("ana 2", "Ana", True),
+        ("Marie-Antoinet 2", "Marie-Antoinette", True),
+        ("Ana 2", "Anabel", False),
+        ("Ana B", "Ana", False),
+        ("Ana", "Ana", False),
+    ],
+)
+def test_a_numbered_name_is_traced_to_its_original(name, original, expected):
+    assert is_renumbered(name, original) == expected

@@ -58,7 +58,7 @@ def drawn(scene, width=80, height=24, ascii=False):
 
 
 @pytest.mark.parametrize("language", ["en", "fr"])
-@pytest.mark.parametrize("size", [(80, 24), (160, 50)])
+@pytest.mark.parametrize("size", [(80, 23), (80, 24), (160, 50)])
 async def test_twelve_seats_show_their_names_roles_and_counts(tmp_path, language, size):
     async with scene_at(tmp_path, language, seats=12, rounds=2, seed=1) as scene:
         table = scene.table
@@ -67,7 +67,7 @@ async def test_twelve_seats_show_their_names_roles_and_counts(tmp_path, language
         _, text = drawn(scene, *size)
         for name, count in list(zip(table.names, table.counts, strict=True))[1:]:
             assert re.search(
-                f"{count}▮.{name}" if size[1] == 24 else f"{name}.*\n.*{count} ▮", text
+                f"{count}▮.{name}" if size[1] <= 24 else f"{name}.*\n.*{count} ▮", text
             )
         assert len(re.findall("Neutr", text)) >= 8
         while await next_decision(scene):
@@ -120,6 +120,14 @@ async def test_a_doubled_enter_does_not_lead_unseen_cards(tmp_path, monkeypatch)
         now[0] += 1
         scene.press("enter")
         assert not scene.sitting.must_act
+
+
+async def test_a_question_keeps_its_answers_in_the_smallest_window(tmp_path):
+    async with scene_at(tmp_path, "fr") as scene:
+        await next_decision(scene)
+        scene.sitting.invitation = []
+        scene.press("quit")
+        assert re.search("Non(.|\n)*Oui", drawn(scene, 36, 10)[1])
 
 
 @pytest.mark.parametrize("length", [3, 10, 16])

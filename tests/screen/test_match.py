@@ -89,10 +89,15 @@ def test_the_owner_gives_a_dead_laptops_seat_away_and_removes_a_player(run):
     ben = run(f"join {address} --name Ben", computer="borrowed")
     ben.expect("A seat is held for Ben")
     assert not ben.hand
+    ben.send(ENTER)
+    ben.expect("Take a bot's seat")
+    ben.send("n")
+    ana.expect("Is Ben 2 really Ben")
     choose_in_menu(ana, "Give Ben's seat to Ben 2")
-    ben.expect("Ben 2 · 14 cards")
+    ben.expect("Ben · 14 cards")
+    ana.expect("Ben is back")
 
-    choose_in_menu(ana, "Remove Ben 2")
+    choose_in_menu(ana, "Remove Ben")
     ana.expect("from the table\\?")
     ana.send("y")
     assert ben.wait() == 1
@@ -120,6 +125,33 @@ def test_a_host_is_asked_before_quitting_and_guests_slip_back_in_on_resume(run):
     ben.expect("Connected again")
     ana.send(ENTER)
     ben.expect("Ana plays 4")
+
+    ana.close()
+    ana = run(f"host --port {address.split(':')[1]}", computer="host")
+    ana.expect("unfinished match")
+    ana.send("n")
+    ben.expect("Waiting for Ana(.|\n)*Ben  you")
+
+
+def test_a_host_is_asked_before_quitting_on_friends_at_another_table(run):
+    ana, address = host(run)
+    run(f"join {address} --name Ben --table cuisine", computer="b").expect("Ben  you")
+    ana.send(CTRL_C)
+    ana.expect("quitting stops the game for")
+
+
+def test_namesakes_on_one_computer_get_their_own_seats_back(run):
+    ana, address = host(run, "--start-at 3")
+    first = run(f"join {address} --name Ben", computer="shared")
+    ana.expect("2  Ben")
+    second = run(f"join {address} --name Ben", computer="shared")
+    second.expect("Ben 2 · 13 cards")
+    first.hang_up()
+    second.hang_up()
+    asked = run(f"join {address}", computer="shared")
+    asked.expect("Who are you(.|\n)*Ben 2")
+    asked.close()
+    run(f"join {address} --name", "Ben 2", computer="shared").expect("Ben 2 · 13 cards")
 
 
 def test_chat_never_plays_and_a_turn_never_eats_it(run):
@@ -149,6 +181,8 @@ def test_a_watcher_sees_no_hand_and_can_take_a_bots_seat(run):
     ben.send(ENTER)
     ben.expect("Ben · 14 cards")
     assert len(ben.hand) == 14
+    ben.hang_up()
+    run(f"join {address} --name Ben --watch", computer="b").expect("Ben · 14 cards")
 
 
 def test_a_newcomer_at_a_finished_table_waits_for_the_rematch(run):

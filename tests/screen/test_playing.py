@@ -74,6 +74,22 @@ def test_chatting_without_opening_the_chat_plays_nothing_and_loses_nothing(table
     assert "14 cards" in table.text and "You p" not in table.text
 
 
+def test_the_key_that_takes_the_seat_back_still_opens_the_chat(run):
+    table = run(f"{SOLO} --turn-time 0.2 --pace 0.1")
+    table.expect("A bot is playing for you")
+    table.send("c10")
+    table.expect("Say: 10")
+
+
+def test_the_player_hears_of_their_bots_faults(run, tmp_path):
+    (bot := tmp_path / "forgetful.py").write_text("def play(view):\n    view.legal[0]\n")
+    table = run(SOLO, "--bot", bot)
+    table.expect("Loading")
+    play_on([table], "made a fault")
+    table.until(lambda: list((tmp_path / "a" / "faults").glob("*.json")))
+    assert "Fault 1 (nonsense)" in (tmp_path / "a" / "bot-1.log").read_text()
+
+
 def test_a_click_on_the_suggested_card_keeps_it(table):
     table.click(*table.hand[0][1:])
     table.click(20, 9)
@@ -151,6 +167,8 @@ def test_a_revolution_is_spelled_out(run):
     table.expect("Your turn: lead")
     table.send("qqqx" + ENTER)
     table.expect("REVERSED: the 3 is strongest")
+    table.send("?" + DOWN * 9)
+    table.expect("the 3 is strongest, and takes on")
 
 
 def test_review_shows_progress_and_the_costliest_moves(run):
@@ -170,7 +188,8 @@ def test_the_table_survives_every_resize(run, language, turn):
     table.expect(turn)
     for size, sign in [
         ((160, 50), r"│A +│(.|\n)*│ +A│"),
-        ((50, 14), r"\[4\] 5 6 7 8 9 9"),
+        ((50, 14), r"\[4\] 5 6 7 8 9 9(.|\n)*(you lead|à vous d'ouvrir)"),
+        ((80, 23), r"│9 │9  │"),
         ((30, 6), "80×24"),
         ((80, 24), r"│9 │9  │"),
     ]:

@@ -163,3 +163,18 @@ def test_a_killed_thinker_is_replaced_and_none_outlives_the_server(serve):
     )
     next_turn(ana)
     assert ends_after(server.popen.kill, workers_of(server)[0])
+
+
+def test_an_unfinished_match_keeps_its_password_until_that_is_lifted(serve, tmp_path):
+    server = serve("--password sesame --start-at 1")
+    ana = server.greet(password="sesame")
+    ana.join()
+    next_turn(ana)
+    server.kill()
+    assert not any(b"sesame" in path.read_bytes() for path in tmp_path.rglob("lan-*"))
+    server = serve()
+    server.expect("keeps its password")
+    assert server.connect().hello("Eve")["code"] == "bad_password"
+    server.greet("Bea", password="sesame")
+    server.kill()
+    serve("--password=").greet("Eve")

@@ -61,6 +61,16 @@ def test_a_waiting_seat_is_kept_for_a_while():
     assert bea.statuses[0] == "empty" and bea.state["owner"] == 1
 
 
+def test_the_host_cannot_be_removed():
+    stage = Stage()
+    (ana,) = stage.seat("Ana")
+    host = Guest(stage, address=None)
+    host.hello("Hal")
+    host.say("join")
+    assert ana.say("remove", name="Hal")[0]["reason"] == "host"
+    assert not host.link.closed
+
+
 def test_stop_keeps_the_finished_rounds_and_only_their_records_are_given():
     stage = Stage()
     (ana,) = stage.start("Ana")

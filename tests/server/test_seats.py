@@ -68,6 +68,8 @@ def test_the_owner_gives_a_dead_laptops_seat_to_its_player():
     assert again.refusal("give_seat", seat=1, name="Bea 2") == "not_owner"
     ana.say("give_seat", seat=1, name="Bea 2")
     assert (again.state["seat"], again.state["watchers"], again.turn) == (1, [], turn)
+    assert again.state["players"][1]["name"] == "Bea"
+    assert stage.greet("Bea").name == "Bea 2"
     stage.restart()
     assert bea.come_back()[0]["table"] is None
     assert again.come_back()[1]["seat"] == 1
@@ -271,3 +273,38 @@ def test_a_watcher_takes_a_free_seat():
     (watcher,) = stage.seat("Wes", watch=True)
     assert watcher.say("join")[0]["seat"] == 2
     assert ana.state["watchers"] == []
+
+
+def test_a_watcher_leaves_a_finished_table_to_its_absent_players():
+    stage, ana, bea = two_people(rounds=1)
+    stage.finish([ana, bea])
+    ana.drop()
+    bea.drop()
+    stage.seat("Wes", watch=True)
+    assert ana.come_back()[-1] == bea.last("match_over")
+    stage.restart()
+    stage.seat("Wes", watch=True)
+    assert ana.come_back()[-1] == bea.last("match_over")
+
+
+def test_a_watcher_does_not_keep_a_finished_table_full():
+    stage = Stage(seats=3, rounds=1)
+    guests = stage.start("Ana Bea Cy")
+    stage.seat("Wes", watch=True)
+    stage.finish(guests)
+    for guest in guests:
+        guest.drop()
+    (dan,) = stage.seat("Dan")
+    assert dan.state["owner"] == dan.state["seat"] == 0
+
+
+def test_the_record_tells_a_stand_ins_moves_from_the_players_own():
+    stage, ana, bea = two_people(rounds=1)
+    let_a_turn_run_out(stage, ana, [bea])
+    stage.finish([ana, bea])
+    stage.restart()
+    ana.come_back()
+    record = ana.say("get_record", round=1)[0]["record"]
+    movers = [record["moves"][index][0] for index in record["by_bot"]]
+    assert movers.count(0) == 1 and 1 not in movers
+    assert movers.count(2) == len(ana.moves_of(2))
