@@ -1,9 +1,6 @@
 """A tournament's results as plain data: what `--json` prints, and what the table is made from."""
 
 import math
-import shlex
-import subprocess
-import sys
 from itertools import combinations
 from typing import get_args
 
@@ -11,6 +8,7 @@ from msgspec import Struct
 
 from president.client.arena.plan import Plan, Replay
 from president.client.arena.tally import RISK, Tally
+from president.client.terminal import shell_command
 from president.roles import Role, roles_for
 from president.rules import preset_name, rule_flags
 
@@ -158,7 +156,7 @@ def _caveat(tally: Tally, bot: int) -> str | None:
 def replay_command(plan: Plan, replay: Replay) -> str:
     """The command line that shows this game, from the same folder."""
     usual = Plan(plan.bots)
-    words = ["president", "arena", *(bot.text for bot in plan.bots)]
+    words = ["arena", *(bot.text for bot in plan.bots)]
     preset = None if plan.rules.decks else preset_name(plan.rules)
     if preset is None:
         words += [word for flag in rule_flags(plan.rules) for word in ("--rule", flag)]
@@ -175,4 +173,4 @@ def replay_command(plan: Plan, replay: Replay) -> str:
     words += ["--seed", str(plan.seed), "--replay", f"{replay.deal}:{replay.game}"]
     if any(replay.strikes):
         words += ["--strikes", ":".join(map(str, replay.strikes))]
-    return subprocess.list2cmdline(words) if sys.platform == "win32" else shlex.join(words)
+    return shell_command(words)

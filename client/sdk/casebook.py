@@ -5,9 +5,6 @@ The other hands are unknown on a LAN, so no deal can be replayed: what the bot w
 
 import hashlib
 import math
-import shlex
-import subprocess
-import sys
 from collections import Counter
 from collections.abc import Callable
 from pathlib import Path
@@ -19,6 +16,7 @@ from president.client.sdk.driver import HOOKS
 from president.client.sdk.faults import Fault
 from president.client.sdk.loading import BotSpec
 from president.client.sdk.process import BotProcess
+from president.client.terminal import shell_command
 
 Say = Callable[[str], None]
 
@@ -51,11 +49,10 @@ class Casebook:
         except OSError as error:
             self._say(f"It cannot be saved in {self._folder} ({error.strerror}): set --data-dir.")
             return
-        words = ["president", "bot", self._spec.text, "--replay", str(path)]
+        words = ["bot", self._spec.text, "--replay", str(path)]
         if fault.kind == "timeout" and allowance != math.inf:
             words += ["--move-time", f"{max(allowance, 0.01):.3g}"]
-        quoted = subprocess.list2cmdline(words) if sys.platform == "win32" else shlex.join(words)
-        self._say(f"Reproduce it with: {quoted}")
+        self._say(f"Reproduce it with: {shell_command(words)}")
 
     def close_match(self, missed: int) -> str:
         """This match's faults and `missed` turns, as a sentence. The next match starts afresh."""

@@ -25,7 +25,7 @@ from president.client.sdk.loading import BotLoadError, BotSpec, parse_spec
 from president.client.sdk.process import BotProcess
 from president.client.sdk.runner import Runner
 from president.client.sheets import tables_of
-from president.client.terminal import read_line
+from president.client.terminal import read_line, shell_command
 from president.protocol.address import Address
 
 BOT_FAILED = 1
@@ -185,7 +185,7 @@ def _name_of(spec: BotSpec) -> str:
 
 
 async def _find_table(flags: _Flags) -> tuple[Address, str]:
-    example = f"president bot {flags.bot} ADDRESS"
+    example = shell_command(["bot", flags.bot, "ADDRESS"])
     if flags.no_announce:
         raise BadFlag(f"With --no-announce no table is looked for. Give its address: {example}")
     found = [(host.address, table.name) for host, table in tables_of(await find_hosts())]
