@@ -143,12 +143,12 @@ def _message(scene: "TableScene") -> Text:
         return f"> {scene.typed[-60:]}_", "strong"
     if scene.message and not scene.sitting.link_down:
         return scene.message
-    if claim := scene.sitting.claim_note("screen"):
-        return claim, "warning"
     if table.phase == "over" and not table.is_owner and table.state.owner is not None:
         return words("screen.wait_rematch", name=table.names[table.state.owner]), "quiet"
     if selection and selection.passing and not scene.sitting.will_pass:
         return f" {words('key.pass')} ", "chosen"
+    if claim := scene.sitting.claim_note("screen"):
+        return claim, "warning"
     # The exchange stays in view until our own first move.
     for event in reversed(table.history):
         if isinstance(event, Played) and event.seat == table.seat:

@@ -198,3 +198,10 @@ async def test_only_a_live_server_of_ours_is_listed(home, closed_port):
 
     async with await asyncio.start_server(greet_as_ssh, "127.0.0.1", 0) as other:
         assert await probe([Address(*other.sockets[0].getsockname())]) is None
+
+
+async def test_a_script_may_play_one_of_its_views_moves(home):
+    await home.host()
+    ana, turn = await alone_at_turn(home)
+    await ana.play(ana.view.moves[0])
+    assert await until(ana, Played) == Played(0, turn.legal[0])
