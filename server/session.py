@@ -7,6 +7,7 @@ from president.protocol import limits
 from president.protocol import messages as m
 from president.protocol.text import clean
 from president.protocol.wire import BadFrame, BadMessage, FrameReader, client_message, encode
+from president.server import owner
 from president.server.guards import Allowance, Attempt, Gate
 from president.server.lobby import Lobby
 from president.server.ports import Link, Refusal
@@ -131,16 +132,8 @@ class Session:
                 table.sync(player)
             case m.Say(text):
                 table.room.tell_all(m.Chat(player.name, self._chat_line(text)))
-            case m.Start():
-                table.start(player)
-            case m.Stop():
-                table.stop(player)
-            case m.Configure():
-                table.configure(player, message)
-            case m.Remove(name):
-                table.remove(player, name)
-            case m.GiveSeat(seat, name):
-                table.give_seat(player, seat, name, self._lobby.rename)
+            case m.Start() | m.Stop() | m.Configure() | m.Remove() | m.GiveSeat():
+                owner.obey(table, player, message, self._lobby.rename)
             case m.Ready():
                 table.ready(player)
             case m.GetRecord(round):

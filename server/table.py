@@ -1,4 +1,4 @@
-"""A table: people coming and going, the owner's commands, and the match between them.
+"""A table: people coming and going, and the match between them.
 
 It has no sockets and no clock of its own. Every public method leaves it settled: the owner is
 someone who is there, the journal has the seats, and an alarm is set for the next deadline.
@@ -7,14 +7,9 @@ someone who is there, the journal has the seats, and an alarm is set for the nex
 from collections.abc import Callable
 from math import inf
 
-from msgspec import structs
-
-from president.bots import LEVELS
 from president.match import Match
 from president.protocol import limits
 from president.protocol.messages import (
-    Configure,
-    Error,
     MatchOver,
     Phase,
     Play,
@@ -22,7 +17,6 @@ from president.protocol.messages import (
     Watchers,
 )
 from president.protocol.text import is_renumbered
-from president.rules import RulesError
 from president.server.alarm import Alarm
 from president.server.game import Game, Services
 from president.server.journal import SavedMatch, SavedSeat, SavedTable
@@ -69,7 +63,7 @@ class Table:
         return self.room.deserted and not self.room.watchers
 
     @property
-    def _running(self) -> Game | None:
+    def running(self) -> Game | None:
         return self.game if self.game and not self.game.over else None
 
     # Coming and going
@@ -114,16 +108,25 @@ class Table:
             return
         self._services.journal.forget_token(player.key)
         self.room.seats[seat] = Seat()
-        if game := self._running:
+        if game := self.running:
             game.seat_changed(seat, fresh_time=True)
             if not self.room.players:
                 game.finish()
         self._settle()
 
+    def hand_over(self, away: Player, heir: Player, rename: Callable[[Player, str], None]) -> None:
+        assert away.seat is not None
+        number, away.seat = away.seat, None
+        self._released(away)
+        self._services.journal.forget_token(away.key)
+        if is_renumbered(heir.name, away.name):
+            rename(heir, away.name)
+        self._take_seat(heir, number)
+
     def _free_seat(self) -> int:
         room = self.room
         free = [number for number, seat in enumerate(room.seats) if seat.player is None]
-        if self._running and (round := self._running.match.round):
+        if self.running and (round := self.running.match.round):
             free.sort(key=lambda number: not round.hands[number])
         if free:
             return free[0]
@@ -146,7 +149,7 @@ class Table:
         if self.game:
             self.game.prompt(player.seat)
         elif self.room.can_start_itself and not self._previous:
-            self._start()
+            self.start()
 
     def _watchers_changed(self) -> None:
         self.room.tell_all(Watchers(tuple(watcher.name for watcher in self.room.watchers)))
@@ -196,84 +199,23 @@ class Table:
             raise Refusal("no_record", f"This match has {len(match.results)} finished rounds.")
         player.tell(Record(round, len(match.results), match.records[round - 1]))
 
-    # The owner's commands
-
-    def _require_owner(self, player: Player, *, between_matches: bool = False) -> None:
-        if player.seat is None or player.seat != self.room.owner:
-            raise Refusal("not_owner", "Only the table's owner can do that.")
-        if between_matches and self._running:
-            raise Refusal("wrong_phase", "A match is in progress.")
-
-    def start(self, player: Player) -> None:
-        self._require_owner(player, between_matches=True)
-        self._start()
-
-    def stop(self, player: Player) -> None:
-        self._require_owner(player)
-        if self._running is None:
-            raise Refusal("wrong_phase", "No match is in progress.")
-        self._running.finish()
-
-    def configure(self, player: Player, change: Configure) -> None:
-        self._require_owner(player, between_matches=True)
-        room = self.room
-        given = {key: value for key, value in structs.asdict(change).items() if value is not None}
-        settings = structs.replace(room.settings, **given)
-        seats = len(room.seats) if change.seats is None else change.seats
-        try:
-            settings.rules.for_seats(seats)
-        except RulesError as error:
-            raise Refusal("bad_settings", str(error), error.code) from None
-        if settings.bots not in LEVELS:
-            raise Refusal("bad_settings", f"The bots are {', '.join(LEVELS)}.", "bots")
-        if any(seat.player for seat in room.seats[seats:]):
-            raise Refusal("bad_settings", "Someone sits in a seat that would go.", "seat_taken")
-        if self.game:
-            # The finished match keeps the seats and rules that it was played with.
-            self._reopen()
-        room.settings = structs.replace(settings, rounds=settings.rounds or None)
-        room.seats = room.seats[:seats] + [Seat() for _ in range(len(room.seats), seats)]
-        self._settle()
-
-    def remove(self, owner: Player, name: str) -> None:
-        self._require_owner(owner)
-        target = next((p for p in self.room.everyone if p.name == name and p is not owner), None)
-        if target is None:
-            raise Refusal("no_such_player", "Nobody else at this table has that name.")
-        if target.is_host:
-            raise Refusal("not_owner", "The host cannot be removed.", "host")
-        target.tell(Error("removed", "The table's owner removed you."))
-        link = target.link
-        self.leave(target)
-        if link:
-            link.close()
-
-    def give_seat(
-        self, owner: Player, number: int, name: str, rename: Callable[[Player, str], None]
-    ) -> None:
-        self._require_owner(owner)
-        heir = next((watcher for watcher in self.room.watchers if watcher.name == name), None)
-        if heir is None:
-            raise Refusal("no_such_player", "No watcher has that name.", "not_watching")
-        seat = self.room.seats[number] if number < len(self.room.seats) else Seat()
-        if seat.player is None or seat.present:
-            raise Refusal("seat_not_held", "Only the seat of a player who is away can be given.")
-        seat.player.seat = None
-        self._released(seat.player)
-        self._services.journal.forget_token(seat.player.key)
-        if is_renumbered(heir.name, seat.player.name):
-            rename(heir, seat.player.name)
-        self._take_seat(heir, number)
-
     # Starting, saving and restoring
 
     def _reopen(self) -> None:
-        self._previous, self.game = self.game, None
-
-    def _start(self) -> None:
-        room, journal = self.room, self._services.journal
+        """A finished match keeps the seats and rules that it was played with."""
         if self.game:
-            self._reopen()
+            self._previous, self.game = self.game, None
+
+    def set_up(self, settings: Settings, seats: int) -> None:
+        room = self.room
+        self._reopen()
+        room.settings = settings
+        room.seats = room.seats[:seats] + [Seat() for _ in range(len(room.seats), seats)]
+        self._settle()
+
+    def start(self) -> None:
+        room, journal = self.room, self._services.journal
+        self._reopen()
         match = Match(room.settings.rules, len(room.seats), room.settings.rounds)
         match_id, first_step = journal.new_match()
         number = self._previous.number + 1 if self._previous else 1
@@ -329,8 +271,8 @@ class Table:
         """Leave memory. A started match stays in the journal, where a token can wake it."""
         self._closed = True
         self._alarm.switch_off()
-        if self._running:
-            self._services.journal.set_status(self._running.match_id, "abandoned")
+        if self.running:
+            self._services.journal.set_status(self.running.match_id, "abandoned")
         for player in self.room.everyone:
             self._released(player)
 
@@ -370,7 +312,7 @@ class Table:
             return inf
         if not self.room.players:
             return self.empty_since
-        return self.empty_since + (ABANDONED_TABLE_KEPT if self._running else FINISHED_TABLE_KEPT)
+        return self.empty_since + (ABANDONED_TABLE_KEPT if self.running else FINISHED_TABLE_KEPT)
 
     def _plan_housekeeping(self) -> None:
         self._housekeeping_at = min(self._expiry(), *map(self._seat_deadline, self.room.seats))
