@@ -73,7 +73,7 @@ def improve(library: CDLL, policy: Learner, critic: Learner, remaining: float) -
 def main() -> None:
     parser = argparse.ArgumentParser(description="Train the expert's network.")
     parser.add_argument("--seed", type=int, default=1)
-    parser.add_argument("--batches", type=int, default=3200, help=f"of {BATCH} decisions each")
+    parser.add_argument("--batches", type=int, default=8000, help=f"of {BATCH} decisions each")
     parser.add_argument("--output", type=Path, default=SHIPPED)
     options = parser.parse_args()
 
