@@ -53,6 +53,9 @@ def set_up(extras: str) -> None:
     ):
         make_venv()
     install(f"{ROOT}{extras}")
+    # As pip does for an ordinary install. Without it, a start can take half as long again.
+    sources = (ROOT / name for name in ("president", "protocol", "server", "client"))
+    succeeds(PYTHON, "-m", "compileall", *sources)
     stamp.write_bytes(wanted)
 
 

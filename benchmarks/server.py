@@ -151,10 +151,17 @@ def beside_peers(options: argparse.Namespace) -> None:
 
 
 def against_tables(_: argparse.Namespace) -> None:
-    sizes = (10, 50, 250, 450)
-    laps = [[run_ours(tables)["cpu_us"] for tables in sizes] for _ in range(5)]
-    for tables, costs in zip(sizes, zip(*laps, strict=True), strict=True):
-        print(f"{tables:4} tables: {median(costs):.1f} µs of CPU a move, median of {len(laps)}")
+    """Each size takes turns with 50 tables, so that a busy moment slows them alike."""
+    with our_server() as usual, closing(Load(usual.port, 50)) as fifty:
+        for tables in (10, 250, 450):
+            fifty.play(WARM_UP)
+            with our_server() as server, closing(Load(server.port, tables)) as load:
+                load.play(WARM_UP)
+                ratios = [
+                    timed(server, load, 2250)["cpu_us"] / timed(usual, fifty, 2250)["cpu_us"]
+                    for _ in range(20)
+                ]
+            print(f"a move at {tables} tables costs {median(ratios):.2f} times one at 50")
 
 
 def against_length(_: argparse.Namespace) -> None:

@@ -3,6 +3,7 @@
 Run it with the Python that has the game installed. It needs a system with pseudo-terminals.
 """
 
+import compileall
 import os
 import pty
 import statistics
@@ -11,6 +12,7 @@ import sys
 import tempfile
 import termios
 import time
+from importlib import import_module
 from pathlib import Path
 
 RUNS = 15
@@ -34,6 +36,9 @@ def until_a_card_shows(command: list[str]) -> float:
 
 
 def main() -> None:
+    # Bytecode, as any install has, even if PYTHONDONTWRITEBYTECODE is set here.
+    for package in ("president", "president.protocol", "president.server", "president.client"):
+        compileall.compile_dir(import_module(package).__path__[0], quiet=1)
     president = str(Path(sys.executable).with_name("president"))
     libraries = "import asyncio, click, msgpack, msgspec, prompt_toolkit, sqlite3; "
     times: dict[str, list[float]] = {}
