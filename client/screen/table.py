@@ -1,5 +1,6 @@
 """The scene of a person at a table: what it remembers, and what each key does."""
 
+import asyncio
 import time
 from functools import partial
 
@@ -43,6 +44,7 @@ class TableScene(Scene):
         self._round_ended_at = 0.0
         self._last_key = "", 0.0
         self._last_command = self._was_idle = False
+        self._command_at_work: asyncio.Task[None] | None = None
         self._quit_question: Overlay | None = None
         self._chat = TextField("", self._send_chat)
         sitting.on_message = self._on_message
@@ -123,6 +125,8 @@ class TableScene(Scene):
         elif after_command and now - pressed_at < _IN_A_WORD and self._continues(previous, key):
             # Someone who chats without opening the chat must not pass, or work a menu.
             self.open(None)
+            if self._command_at_work:
+                self._command_at_work.cancel()
             self.paste(previous + key)
         elif overlay := self.overlay:
             overlay.press(key)
@@ -196,7 +200,7 @@ class TableScene(Scene):
             case "unseen":
                 sitting.settings.change(show_unseen=not sitting.settings.values.show_unseen)
             case "hint":
-                self.spawn(self._hint())
+                self._command_at_work = self.spawn(self._hint())
             case "sit" if self.table.name in self.table.claims:
                 sit = partial(sitting.client.send, m.Join())
                 self.open(Confirm(self.words("claim.sit_anyway"), self.words, sit))
@@ -208,7 +212,7 @@ class TableScene(Scene):
             case "rematch":
                 sitting.client.send(m.Start())
             case "keep" | "review":
-                self.spawn(self._use_record(action))
+                self._command_at_work = self.spawn(self._use_record(action))
             case "quit" if sitting.quitting_stops_others and not asked_already:
                 question = self.words("menu.really_quit")
                 self._quit_question = Confirm(question, self.words, self.finished.set)

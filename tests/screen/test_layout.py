@@ -122,6 +122,16 @@ async def test_a_doubled_enter_does_not_lead_unseen_cards(tmp_path, monkeypatch)
         assert not scene.sitting.must_act
 
 
+async def test_a_word_that_begins_with_h_brings_no_late_hint(tmp_path):
+    async with scene_at(tmp_path, "en", seed=5) as scene:
+        await next_decision(scene)
+        before = asyncio.all_tasks()
+        for key in ("h", "a", "enter"):
+            scene.press(key)
+        await asyncio.wait(asyncio.all_tasks() - before)
+        assert "That is not a play" in drawn(scene)[1]
+
+
 async def test_a_question_keeps_its_answers_in_the_smallest_window(tmp_path):
     async with scene_at(tmp_path, "fr") as scene:
         await next_decision(scene)
