@@ -3,7 +3,6 @@ with no port open."""
 
 import asyncio
 import secrets
-import socket
 from collections.abc import AsyncIterator
 from contextlib import AsyncExitStack, asynccontextmanager
 from typing import Any
@@ -50,10 +49,9 @@ async def play_at_home(given: dict[str, Any], player: Player, *, solo: bool) -> 
         settings = structs.replace(settings, start_at=1 + len(bots))
     password = secrets.token_hex(16) if solo else given.get("password")
     async with AsyncExitStack() as stack:
-        port: socket.socket | None = None
-        if bots or not solo:
-            port = bind("127.0.0.1", 0) if solo else hosting.open_port(given, player)
-            stack.enter_context(port)
+        if not solo:
+            # Only a trial: waiting guests' calls would pile up while the host is asked to resume.
+            hosting.open_port(given, player).close()
         journal = stack.enter_context(open_journal(player.data_dir, "solo" if solo else "lan"))
         server = await stack.enter_async_context(hosting.serving(settings, journal, password))
         notes = [player.words("cli.bot_loading", bot=spec) for spec in bots]
@@ -71,8 +69,9 @@ async def play_at_home(given: dict[str, Any], player: Player, *, solo: bool) -> 
         while solo and not bots and not client.table.history:
             await anext(client)  # the deal is on its way: skip the waiting room
         invitation = None
-        if port:
-            address = server.listen(port)
+        if bots or not solo:
+            port = bind("127.0.0.1", 0) if solo else hosting.open_port(given, player)
+            address = server.listen(stack.enter_context(port))
             if not solo:
                 invitation = await stack.enter_async_context(_invitation(address))
                 wanted = not given.get("no_announce")

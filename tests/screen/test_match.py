@@ -1,6 +1,9 @@
 """Several real processes, each in its own terminal, over real sockets."""
 
 import re
+import socket
+
+import pytest
 
 from tests.screen.terminal import CTRL_C, DOWN, ENTER, ESCAPE, RIGHT, UP, play_on
 
@@ -120,6 +123,8 @@ def test_a_host_is_asked_before_quitting_and_guests_slip_back_in_on_resume(run):
 
     ana = run(f"host --port {address.split(':')[1]}", computer="host")
     ana.expect("unfinished match \\(Ana, Ben")
+    with pytest.raises(ConnectionRefusedError):
+        socket.create_connection(address.split(":"))
     ana.send(ENTER)
     ana.expect("Your turn: lead")
     ben.expect("Connected again")
