@@ -1,6 +1,5 @@
 """The plain client's commands that ask something of the table, most of them the owner's."""
 
-from president.bots import LEVELS
 from president.client.sitting import Sitting
 from president.protocol import limits
 from president.protocol import messages as m
@@ -22,7 +21,6 @@ def send_command(sitting: Sitting, command: str, rest: str) -> str | None:
     """Send the command, or say what is wrong with it. It may raise `RulesError`."""
     words, table, send = sitting.words, sitting.table, sitting.client.send
     number = _number(rest)
-    levels = {fold(name): level for level in LEVELS for name in (level, words.level(level))}
     everyone = {fold(name): name for name in (*table.names, *table.state.watchers)}
     seat, _, heir = rest.partition(" ")
     match command:
@@ -42,8 +40,8 @@ def send_command(sitting: Sitting, command: str, rest: str) -> str | None:
             return sitting.configure(m.Configure(seats=number))
         case "rounds" if number is not None and number <= limits.MAX_ROUNDS:
             return sitting.configure(m.Configure(rounds=number))
-        case "bots" if fold(rest) in levels:
-            return sitting.configure(m.Configure(bots=levels[fold(rest)]))
+        case "bots" if level := words.level_named(rest):
+            return sitting.configure(m.Configure(bots=level))
         case "hints":
             return sitting.configure(m.Configure(hints=switch(rest, not table.state.hints)))
         case "preset" if rest:

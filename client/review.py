@@ -20,7 +20,7 @@ async def review(
 
     decisions = []
     in_round: list[tuple[int, View, Cards]] = []
-    is_person, index = not record.names[seat].startswith("Bot "), -1
+    is_person, index = record.names[seat] in record.people, -1
     for round, move in record.steps():
         index += 1
         if move is None:

@@ -27,6 +27,11 @@ class MatchRecord:
     rounds: list[RoundRecord] = field(default_factory=list)
     keeper: int | None = None  # the seat of whoever kept it
 
+    @property
+    def people(self) -> list[str]:
+        """The names that are not those of a table's own bots."""
+        return [name for name in self.names if not name.startswith("Bot ")]
+
     def steps(self) -> Iterator[tuple[Round, tuple[int, Cards] | None]]:
         """Each moment of the match with the move made then, or None after a round's last.
 

@@ -23,11 +23,15 @@ def _upsets_width(char: str) -> bool:
     )
 
 
+def with_suffix(name: str, suffix: str, limit: int) -> str:
+    return name[: limit - len(suffix)].rstrip() + suffix
+
+
 def is_renumbered(name: str, original: str) -> bool:
     """Whether `name` is what a server makes of `original` when that is taken, as "Ana 2"."""
-    stem, _, number = name.casefold().rpartition(" ")
-    room = NAME_CHARS - len(number) - 1
-    return number.isdecimal() and name != original and stem == original[:room].rstrip().casefold()
+    number = name.rpartition(" ")[2]
+    renumbered = with_suffix(original, f" {number}", NAME_CHARS)
+    return number.isdecimal() and name != original and name.casefold() == renumbered.casefold()
 
 
 def clean(text: str, limit: int) -> str:

@@ -8,7 +8,7 @@ from itertools import count
 
 from president.protocol import limits
 from president.protocol.messages import Error, Hello, TableInfo, Tables, Welcome
-from president.protocol.text import clean
+from president.protocol.text import clean, with_suffix
 from president.server.game import Services
 from president.server.journal import SavedMatch
 from president.server.ports import Link, Refusal
@@ -26,7 +26,7 @@ def _key(token: str) -> str:
 
 def _numbered(name: str, limit: int, *taken: Container[str]) -> str:
     suffixes = (f" {number}" if number > 1 else "" for number in count(1))
-    names = (name[: limit - len(suffix)].rstrip() + suffix for suffix in suffixes)
+    names = (with_suffix(name, suffix, limit) for suffix in suffixes)
     return next(name for name in names if not any(name.casefold() in used for used in taken))
 
 

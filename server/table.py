@@ -66,6 +66,10 @@ class Table:
     def running(self) -> Game | None:
         return self.game if self.game and not self.game.over else None
 
+    @property
+    def _finished(self) -> Game | None:
+        return self.game if self.game and self.game.over else None
+
     # Coming and going
 
     def sit(self, player: Player) -> None:
@@ -87,10 +91,9 @@ class Table:
         seat = self.room.seats[player.seat]
         bot_played = seat.bot_plays
         self.room.seats[player.seat] = Seat(player)
-        ended = self.game if self.game and self.game.over else None
         self._greet(player, fresh_time=bot_played)
-        if ended:
-            player.tell(MatchOver(ended.match.scores))
+        if game := self._finished:
+            player.tell(MatchOver(game.match.scores))
 
     def dropped(self, player: Player) -> None:
         if player.seat is None:
@@ -191,7 +194,7 @@ class Table:
             player.tell(state_for(player.seat, self.room, self.game, self.phase, saving))
 
     def send_record(self, player: Player, round: int) -> None:
-        game = self.game if self.game and self.game.over else self._previous
+        game = self._finished or self._previous
         if game is None or player.seat is None:
             raise Refusal("no_record", "Players get the record once the match is over.")
         match = game.match

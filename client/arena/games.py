@@ -6,8 +6,6 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from president.client.arena.plan import (
-    STRIKE_KINDS,
-    STRIKES_TO_RETIRE,
     Incident,
     Job,
     Plan,
@@ -17,7 +15,7 @@ from president.client.arena.plan import (
 from president.client.arena.stopwatch import Stopwatch
 from president.client.arena.transcript import Transcript
 from president.client.sdk.driver import Driver
-from president.client.sdk.faults import Fault
+from president.client.sdk.faults import STRIKE_KINDS, STRIKES_TO_RETIRE, Fault
 from president.client.sdk.loading import BotMaker
 from president.events import Event
 from president.match import Deal, Match

@@ -8,13 +8,10 @@ from collections import Counter
 from dataclasses import dataclass, field
 from random import Random
 
-from president.client.sdk.faults import Fault
+from president.client.sdk.faults import STRIKE_KINDS, Fault
 from president.client.sdk.loading import BotSpec
 from president.roles import Role
 from president.rules import Rules
-
-STRIKES_TO_RETIRE = 3
-STRIKE_KINDS = ("timeout", "crash")
 
 
 class ArenaError(Exception):

@@ -5,8 +5,9 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from textwrap import indent
 
-from president.client.arena.plan import STRIKES_TO_RETIRE, Incident, Plan, Score
+from president.client.arena.plan import Incident, Plan, Score
 from president.client.arena.summary import Standing, Summary
+from president.client.sdk.faults import STRIKES_TO_RETIRE
 
 _ROLE_HEADINGS = {
     "president": "Pres",

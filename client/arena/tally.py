@@ -5,7 +5,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from statistics import NormalDist
 
-from president.client.arena.plan import STRIKES_TO_RETIRE, Plan, Score
+from president.client.arena.plan import Plan, Score
+from president.client.sdk.faults import STRIKES_TO_RETIRE
 
 RISK = 0.05
 _MOST_INCIDENTS = 3

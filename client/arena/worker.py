@@ -22,13 +22,14 @@ from president.client.arena.plan import Job, Outcome, Plan, Ready
 from president.client.arena.stopwatch import Stopwatch
 from president.client.sdk.loading import BotLoadError, load_bot
 from president.client.sdk.strays import stray_hooks
+from president.client.sdk.streams import take_standard_streams
 
 _A_DAY = 86_400.0
 
 
 def main() -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
-    orders, answers = _take_standard_streams()
+    orders, answers = take_standard_streams()
     faulthandler.enable(all_threads=False)
     try:
         plan: Plan = pickle.load(orders)
@@ -63,14 +64,6 @@ def main() -> None:
         beacon[JOBS] += 1
         current = sum(job.strikes) >= beacon[STRIKES]
         send(Outcome(DealPlayer(plan, makers, stopwatch, job).play() if current else []))
-
-
-def _take_standard_streams() -> tuple[BinaryIO, BinaryIO]:
-    """Keep the pipes for ourselves: a bot reads nothing, and all it writes goes to stderr."""
-    orders, answers = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
-    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
-    os.dup2(2, 1)
-    return orders, answers
 
 
 def _receive(orders: BinaryIO, jobs: SimpleQueue[Job]) -> None:

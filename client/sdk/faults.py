@@ -10,6 +10,8 @@ from typing import Literal
 import president
 
 FaultKind = Literal["exception", "exit", "nonsense", "illegal", "timeout", "crash"]
+STRIKE_KINDS = ("timeout", "crash")
+STRIKES_TO_RETIRE = 3
 
 _STANDARD_LIBRARY = Path(sysconfig.get_path("stdlib"))
 _NOT_THE_AUTHORS = (

@@ -7,13 +7,11 @@ from random import Random
 from president.cards import Card
 from president.client.sdk.calls import Ask, Notify, Reply, SavedFault
 from president.client.sdk.casebook import Casebook, Say
-from president.client.sdk.faults import Fault
+from president.client.sdk.faults import STRIKE_KINDS, STRIKES_TO_RETIRE, Fault
 from president.client.sdk.loading import BotLoadError
 from president.client.sdk.process import BotProcess
 from president.events import Dealt, Event
 from president.view import View
-
-STRIKES = 3
 
 
 class Keeper:
@@ -108,10 +106,10 @@ class Keeper:
         reply = await self._process.call(call, allowance)
         if reply.fault and not (again and self._process.alive):
             self._record(reply.fault, allowance)
-            if reply.fault.kind in ("timeout", "crash"):
+            if reply.fault.kind in STRIKE_KINDS:
                 self._strikes += 1
-                if self._strikes == STRIKES:
-                    self._retire(f"That makes {STRIKES} timeouts or crashes.")
+                if self._strikes == STRIKES_TO_RETIRE:
+                    self._retire(f"That makes {STRIKES_TO_RETIRE} timeouts or crashes.")
         if not self._process.alive:
             self._calls.pop()  # it would end the next process too
         return reply

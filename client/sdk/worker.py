@@ -19,6 +19,7 @@ from president.client.sdk.driver import Driver, interrupt
 from president.client.sdk.faults import Fault
 from president.client.sdk.loading import BotLoadError, BotMaker, load_bot
 from president.client.sdk.strays import stray_hooks
+from president.client.sdk.streams import take_standard_streams
 
 _TIDY_UP_WITHIN = 2.0
 _ORPHAN_AFTER = 10.0
@@ -82,11 +83,8 @@ def main() -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     if sys.platform != "win32":
         signal.signal(signal.SIGALRM, lambda _, frame: interrupt(frame))
-    # The pipes move out of the bot's way: it reads nothing, and prints to standard error.
-    pipe_in, pipe_out = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
-    nowhere = os.open(os.devnull, os.O_RDWR)
-    os.dup2(nowhere, 0)
-    os.dup2(2, 1)
+    pipe_in, pipe_out = take_standard_streams()
+    nowhere = os.open(os.devnull, os.O_WRONLY)
     faulthandler.enable()
     calls: SimpleQueue[tuple[Call, float] | None] = SimpleQueue()
     threading.Thread(target=_receive, args=(pipe_in, calls), daemon=True).start()

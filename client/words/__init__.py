@@ -14,11 +14,12 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
+from president.bots import LEVELS
 from president.cards import JOKER_RANK, RANK_OF, Card
 from president.client.terminal import shell_command
 from president.legality import REASONS, IllegalPlay
 from president.roles import Role
-from president.rules import HOUSE_RULES, HouseRule, Rules, RulesError, RuleValue, preset_name
+from president.rules import HOUSE_RULES, HouseRule, Rules, RulesError, RuleValue, fold, preset_name
 
 LANGUAGES = ("en", "fr")
 _PROGRAM = shell_command([])
@@ -100,6 +101,11 @@ class Words:
 
     def level(self, level: str) -> str:
         return self.get(f"level.{level}", level)
+
+    def level_named(self, typed: str) -> str | None:
+        """The bot level that was typed, by its code or in this language."""
+        levels = {fold(name): level for level in LEVELS for name in (level, self.level(level))}
+        return levels.get(fold(typed))
 
     def illegal(self, error: IllegalPlay) -> str:
         return self(f"illegal.{error.reason}", count=error.count)

@@ -12,7 +12,7 @@ from president.bots import LEVELS
 from president.cli.options import BadFlag, Player, Problem, flag, flags, no_announce, number
 from president.protocol import limits
 from president.protocol.address import Address
-from president.rules import MAX_SEATS, MIN_SEATS, Rules, RulesError, fold, parse_rules
+from president.rules import MAX_SEATS, MIN_SEATS, Rules, RulesError, parse_rules
 from president.server.announce import announce
 from president.server.journal import Journal
 from president.server.listener import Server, bind
@@ -50,10 +50,9 @@ def table_settings(given: dict[str, Any], player: Player, usual_rules: Rules) ->
         if given.get(name) is not None
     }
     if typed := given.get("bots"):
-        levels = {fold(name): level for level in LEVELS for name in (level, words.level(level))}
-        if fold(typed) not in levels:
+        chosen["bots"] = words.level_named(typed)
+        if chosen["bots"] is None:
             raise BadFlag(words("cli.bad_level", text=typed, levels=", ".join(LEVELS)))
-        chosen["bots"] = levels[fold(typed)]
     try:
         if given.get("preset") or given.get("rule"):
             usual_rules = parse_rules(given["preset"] or "classic", given["rule"])

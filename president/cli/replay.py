@@ -79,7 +79,7 @@ async def _pick(player: Player, must: bool) -> MatchRecord | None:
 
 def _describe(record: MatchRecord, player: Player) -> str:
     rounds = player.words.count("replay.rounds", len(record.rounds))
-    people = [name for name in record.names if not name.startswith("Bot ")] or record.names
+    people = record.people or record.names
     return " · ".join(
         [record.date, rounds, player.words.rules_name(record.rules), ", ".join(people)]
     )
