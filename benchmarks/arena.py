@@ -10,7 +10,7 @@ import tempfile
 import time
 from pathlib import Path
 
-from president.client.arena.schedule import usable_cores
+from president.arena.schedule import usable_cores
 
 ROUNDS = 10_000
 SEATS = 4

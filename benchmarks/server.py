@@ -35,7 +35,7 @@ SCRATCH = Path(__file__).parents[1] / "build"
 
 RETURNING_GUEST = """
 import asyncio
-from president.client.connection import connect
+from president.client.client import connect
 async def main():
     client = await connect("10.9.0.1")
     await client.join()

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 from msgspec import structs
 
 from president.client.dialing import Dialer, hang_up
-from president.client.link import ConnectionEnded, Wire
+from president.client.reconnect import ConnectionEnded, Wire
 from president.protocol import limits
 from president.protocol.address import SERVICE_TYPE, Address
 from president.protocol.messages import Probe, Tables

@@ -10,7 +10,7 @@ from collections.abc import Sequence
 from msgspec import structs
 
 from president.cards import Card, sort_cards, without
-from president.client.link import ConnectionEnded
+from president.client.reconnect import ConnectionEnded
 from president.events import (
     Dealt,
     Event,

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from math import inf
 
-from president.server.ports import Clock, Timer
+from president.server.interfaces import Clock, Timer
 
 
 class Alarm:

@@ -4,7 +4,7 @@ import asyncio
 import time
 from collections.abc import Callable
 
-from president.server.ports import Timer
+from president.server.interfaces import Timer
 
 # The server's pulse rings far more often, so a longer gap between two timers is a sleep.
 _SLEEP_GAP = 2.0

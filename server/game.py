@@ -18,10 +18,10 @@ from president.protocol.limits import REACTION_TIME
 from president.protocol.messages import Acting, MatchOver, Notice, Offer, Play, Turn
 from president.protocol.wire import encode
 from president.round import WATCHERS, Round
+from president.server.dealer import SystemShuffler
+from president.server.interfaces import Clock, Refusal, Thinker
 from president.server.journal import Journal
-from president.server.ports import Clock, Refusal, Thinker
-from president.server.room import Player, Room
-from president.server.shuffler import SystemShuffler
+from president.server.seats import Player, Room
 
 log = logging.getLogger(__name__)
 

@@ -10,11 +10,11 @@ from president.protocol import limits
 from president.protocol.messages import Error, Hello, TableInfo, Tables, Welcome
 from president.protocol.text import clean, with_suffix
 from president.server.game import Services
+from president.server.interfaces import Link, Refusal
 from president.server.journal import SavedMatch
-from president.server.ports import Link, Refusal
-from president.server.reports import listing
-from president.server.room import BOT_NAMES, Player
+from president.server.seats import BOT_NAMES, Player
 from president.server.settings import Settings
+from president.server.snapshots import listing
 from president.server.table import Table
 
 _RESERVED_NAMES = {name.casefold() for name in BOT_NAMES}

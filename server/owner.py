@@ -7,8 +7,8 @@ from msgspec import structs
 from president.bots import LEVELS
 from president.protocol import messages as m
 from president.rules import RulesError
-from president.server.ports import Refusal
-from president.server.room import Player, Seat
+from president.server.interfaces import Refusal
+from president.server.seats import Player, Seat
 from president.server.table import Table
 
 Command = m.Start | m.Stop | m.Configure | m.Remove | m.GiveSeat

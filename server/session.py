@@ -8,10 +8,10 @@ from president.protocol import messages as m
 from president.protocol.text import clean
 from president.protocol.wire import BadFrame, BadMessage, FrameReader, client_message, encode
 from president.server import owner
-from president.server.guards import Allowance, Attempt, Gate
+from president.server.interfaces import Link, Refusal
 from president.server.lobby import Lobby
-from president.server.ports import Link, Refusal
-from president.server.room import Player
+from president.server.rate_limits import Allowance, Attempt, Gate
+from president.server.seats import Player
 from president.server.table import Table
 
 _PING = encode(m.Ping())

@@ -19,11 +19,11 @@ from president.protocol.messages import (
 from president.protocol.text import is_renumbered
 from president.server.alarm import Alarm
 from president.server.game import Game, Services
+from president.server.interfaces import Refusal
 from president.server.journal import SavedMatch, SavedSeat, SavedTable
-from president.server.ports import Refusal
-from president.server.reports import state_for
-from president.server.room import Player, Room, Seat
+from president.server.seats import Player, Room, Seat
 from president.server.settings import Settings
+from president.server.snapshots import state_for
 
 WAITING_SEAT_KEPT = 60.0
 FINISHED_TABLE_KEPT = 60.0

@@ -8,7 +8,7 @@ from typing import Any
 import click
 
 from president.cli.options import EARLY, Player, no_announce, player_flags
-from president.client.words import catalog
+from president.client.ui.words import catalog
 
 # In the order that --help lists them.
 _COMMANDS = ("solo", "host", "join", "serve", "replay", "bot", "arena", "pipe")

@@ -12,15 +12,15 @@ from contextlib import closing
 import click
 import msgspec
 
+from president.arena.console import Console
+from president.arena.plan import ArenaError, Plan, Replay
+from president.arena.report import render, replay_ending
+from president.arena.schedule import Schedule, usable_cores
+from president.arena.summary import summarize
+from president.arena.tally import Tally
+from president.botkit.loading import BotLoadError, parse_spec
 from president.bots import LEVELS
 from president.cli.rule_options import chosen_rules, rule_options
-from president.client.arena.console import Console
-from president.client.arena.plan import ArenaError, Plan, Replay
-from president.client.arena.report import render, replay_ending
-from president.client.arena.schedule import Schedule, usable_cores
-from president.client.arena.summary import summarize
-from president.client.arena.tally import Tally
-from president.client.sdk.loading import BotLoadError, parse_spec
 
 _INTERRUPTED = 130
 _USUAL = Plan(bots=())

@@ -12,20 +12,21 @@ from typing import Any
 
 import click
 
+from president.botkit.casebook import Casebook, UnreadableFault, read_fault, replay
+from president.botkit.keeper import Keeper
+from president.botkit.loading import BotLoadError, BotSpec, parse_spec
+from president.botkit.process import BotProcess
 from president.bots import LEVELS
 from president.cli.options import BadFlag, Player, typed_address
 from president.cli.running import run
-from president.client.connection import Client
+from president.client.bot_seat import Runner
+from president.client.client import Client
 from president.client.dialing import Dialer
 from president.client.discovery import find_hosts
-from president.client.link import ConnectionEnded
-from president.client.sdk.casebook import Casebook, UnreadableFault, read_fault, replay
-from president.client.sdk.keeper import Keeper
-from president.client.sdk.loading import BotLoadError, BotSpec, parse_spec
-from president.client.sdk.process import BotProcess
-from president.client.sdk.runner import Runner
-from president.client.sheets import tables_of
-from president.client.terminal import read_line, shell_command
+from president.client.reconnect import ConnectionEnded
+from president.client.ui.scores import tables_of
+from president.client.ui.terminal import read_line
+from president.command_line import shell_command
 from president.protocol.address import Address
 
 BOT_FAILED = 1

@@ -16,7 +16,7 @@ _TAIL_BYTES = 1024
 
 
 def check_names(specs: tuple[str, ...]) -> None:
-    from president.client.sdk.loading import BotLoadError, parse_spec  # most games have no bot
+    from president.botkit.loading import BotLoadError, parse_spec  # most games have no bot
 
     try:
         for spec in specs:

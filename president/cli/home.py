@@ -7,8 +7,8 @@ from president.cli.join import join
 from president.cli.options import Player, Problem
 from president.cli.replay import replay
 from president.cli.seated import full_screen
-from president.client.screen.app import show
-from president.client.screen.home import HomeScene
+from president.client.ui.screen.app import show
+from president.client.ui.screen.home import HomeScene
 from president.protocol.text import clean
 
 

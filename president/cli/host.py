@@ -14,15 +14,15 @@ from president.cli import bot_seats, hosting
 from president.cli.options import EARLY, BadFlag, Player, command_line, flag, player_flags
 from president.cli.running import run
 from president.cli.seated import choose, sit_through
-from president.client.connection import Client
-from president.client.link import ConnectionEnded
-from president.client.narration import Line
-from president.client.sitting import Sitting
+from president.client.client import Client
+from president.client.reconnect import ConnectionEnded
+from president.client.ui.narration import Line
+from president.client.ui.session import Sitting
 from president.protocol.address import Address
 from president.server.announce import reachable_at
 from president.server.journal import Journal
-from president.server.listener import bind
-from president.server.storage import open_journal
+from president.server.journal_files import open_journal
+from president.server.server import bind
 
 _ADDRESSES_EVERY = 5.0
 

@@ -15,7 +15,7 @@ from president.protocol.address import Address
 from president.rules import MAX_SEATS, MIN_SEATS, Rules, RulesError, parse_rules
 from president.server.announce import announce
 from president.server.journal import Journal
-from president.server.listener import Server, bind
+from president.server.server import Server, bind
 from president.server.settings import Settings
 
 _DAY = 86400

@@ -18,13 +18,13 @@ from president.cli.options import (
 )
 from president.cli.running import run
 from president.cli.seated import ask_password, choose, explain, sit_through
-from president.client.connection import Client
+from president.client.client import Client
 from president.client.dialing import Dialer
 from president.client.discovery import find_hosts, probe
-from president.client.files import HeldTicket, Ticket
-from president.client.link import ConnectionEnded
-from president.client.sheets import describe_table, tables_of
-from president.client.sitting import Sitting
+from president.client.reconnect import ConnectionEnded
+from president.client.tickets import HeldTicket, Ticket
+from president.client.ui.scores import describe_table, tables_of
+from president.client.ui.session import Sitting
 from president.protocol import limits
 from president.protocol.address import Address, parse_address
 from president.protocol.text import clean

@@ -12,9 +12,10 @@ from typing import Any, TypeVar
 
 import click
 
-from president.client.files import SettingsFile, remembered_language
-from president.client.terminal import has_full_screen, has_unicode, shell_command, to_ascii
-from president.client.words import LANGUAGES, Words, system_language
+from president.client.tickets import SettingsFile, remembered_language
+from president.client.ui.terminal import has_full_screen, has_unicode, to_ascii
+from president.client.ui.words import LANGUAGES, Words, system_language
+from president.command_line import shell_command
 from president.protocol.address import Address, parse_address
 from president.protocol.text import clean
 

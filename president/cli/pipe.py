@@ -6,8 +6,8 @@ import sys
 import click
 
 from president.cli.options import typed_address
-from president.client.sdk.pipe import Pipe, PipeEnded
-from president.client.words import Words
+from president.client.pipe import Pipe, PipeEnded
+from president.client.ui.words import Words
 from president.protocol import limits
 from president.protocol.messages import Hello, Join
 

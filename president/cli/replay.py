@@ -10,16 +10,16 @@ import click
 from president.cli.options import EARLY, Player, Problem, face_flags, flag
 from president.cli.running import run
 from president.cli.seated import choose, full_screen
-from president.client.plain import quarters
-from president.client.playback import Playback, play_back_in_lines
-from president.client.review import review
-from president.client.terminal import decode_text, read_line
+from president.client.ui.plain import quarters
+from president.client.ui.playback import Playback, play_back_in_lines
+from president.client.ui.review import review
+from president.client.ui.terminal import decode_text, read_line
 from president.protocol import limits
 from president.protocol.text import clean
 from president.record import MatchRecord, RecordError, read_record
 from president.rules import fold
 from president.server.journal import DamagedMatch, SavedMatch
-from president.server.storage import saved_match, saved_matches
+from president.server.journal_files import saved_match, saved_matches
 
 _LISTED = 30
 _MAX_FILE_BYTES = 64 * 2**20
@@ -45,8 +45,8 @@ async def replay(player: Player, name: str | None, reviewed: str | None = None) 
         progress = quarters(lambda text: player.write(text, err=True), words)
         player.write("\n".join(await review(record, seats[fold(reviewed)], words, progress)))
     elif full_screen(player):
-        from president.client.screen.app import show
-        from president.client.screen.replay import ReplayScene
+        from president.client.ui.screen.app import show
+        from president.client.ui.screen.replay import ReplayScene
 
         await show(ReplayScene(Playback(record, words)), ascii=player.ascii)
     else:

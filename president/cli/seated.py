@@ -8,12 +8,12 @@ from collections.abc import Coroutine, Sequence
 from typing import Any
 
 from president.cli.options import Player, Problem
-from president.client.commands import NO, YES
-from president.client.link import ConnectionEnded
-from president.client.narration import Line
-from president.client.sitting import Sitting
-from president.client.terminal import put_back, read_line
-from president.client.words import Words
+from president.client.reconnect import ConnectionEnded
+from president.client.ui.actions import NO, YES
+from president.client.ui.narration import Line
+from president.client.ui.session import Sitting
+from president.client.ui.terminal import put_back, read_line
+from president.client.ui.words import Words
 from president.rules import fold
 
 
@@ -26,7 +26,7 @@ def explain(error: ConnectionEnded, words: Words, address: object = "") -> Probl
 def full_screen(player: Player) -> bool:
     """Whether to use the full screen. Some Windows shells have a terminal but no console."""
     if not player.plain:
-        from president.client.screen.app import can_draw
+        from president.client.ui.screen.app import can_draw
 
         player.plain = not can_draw()
     return not player.plain
@@ -36,14 +36,14 @@ async def sit_through(sitting: Sitting, player: Player, address: object = "") ->
     """Play until the player quits, or the connection ends for good."""
     face: Coroutine[Any, Any, None]
     if full_screen(player):
-        from president.client.screen.app import show
-        from president.client.screen.table import TableScene
+        from president.client.ui.screen.app import show
+        from president.client.ui.screen.table import TableScene
 
         sitting.log.extend(Line(text, "warning") for text in player.warnings)
         player.on_warning = lambda text: sitting.say(Line(text, "warning"))
         face = show(TableScene(sitting), ascii=player.ascii)
     else:
-        from president.client.plain import PlainClient
+        from president.client.ui.plain import PlainClient
 
         face = PlainClient(sitting, player.write).run()
     tasks = [asyncio.create_task(face), asyncio.create_task(sitting.follow())]
@@ -69,8 +69,8 @@ async def choose(
 ) -> int:
     """The index of the option chosen. With nobody there to ask, the first."""
     if full_screen(player):
-        from president.client.screen.app import show
-        from president.client.screen.home import QuestionScene
+        from president.client.ui.screen.app import show
+        from president.client.ui.screen.home import QuestionScene
 
         scene = QuestionScene(question, options, player.words, yes_no=yes_no)
         await show(scene, ascii=player.ascii)

@@ -10,7 +10,7 @@ from president.cli.options import EARLY, Player, data_flags
 from president.cli.running import run
 from president.rules import Rules
 from president.server.announce import reachable_at
-from president.server.storage import open_journal
+from president.server.journal_files import open_journal
 
 
 @click.command("serve", help=EARLY("about.serve"))

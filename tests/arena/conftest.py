@@ -5,8 +5,8 @@ from textwrap import dedent
 import pytest
 from click.testing import CliRunner
 
+from president.botkit import loading
 from president.cli.arena import command
-from president.client.sdk import loading
 
 
 @pytest.fixture

@@ -4,8 +4,8 @@ from random import Random
 import pytest
 
 from president import Played, Round, Rules, Skipped
-from president.client.sdk.driver import Driver
-from president.client.sdk.loading import load_bot, parse_spec
+from president.botkit.driver import Driver
+from president.botkit.loading import load_bot, parse_spec
 
 LOWEST = ("9C",)
 

@@ -4,10 +4,10 @@ from random import Random
 
 import pytest
 
+from president.botkit import loading
+from president.botkit.loading import BotLoadError, load_bot, parse_spec
+from president.botkit.strays import stray_hooks
 from president.bots import LEVELS
-from president.client.sdk import loading
-from president.client.sdk.loading import BotLoadError, load_bot, parse_spec
-from president.client.sdk.strays import stray_hooks
 
 TWO_LINES = "def play(view):\n    return view.legal[0]\n"
 

@@ -4,12 +4,12 @@ from types import SimpleNamespace
 
 import pytest
 
-from president.client.arena.games import DealPlayer
-from president.client.arena.plan import Job, Plan, Score
-from president.client.arena.report import render
-from president.client.arena.summary import summarize
-from president.client.arena.tally import Tally, student_quantile
-from president.client.sdk.loading import load_bot, parse_spec
+from president.arena.games import DealPlayer
+from president.arena.plan import Job, Plan, Score
+from president.arena.report import render
+from president.arena.summary import summarize
+from president.arena.tally import Tally, student_quantile
+from president.botkit.loading import load_bot, parse_spec
 
 STOPPED_CLOCK = SimpleNamespace(start=lambda *_: None, stop=lambda: 0.0)
 

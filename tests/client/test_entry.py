@@ -2,8 +2,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from president.client.entry import EntryError, read_play
-from president.client.words import Words
+from president.client.ui.typed_play import EntryError, read_play
+from president.client.ui.words import Words
 
 HAND = "3C 3D 3H 7C 7H 9S TC TD JH QC QD KH KS AS 2C XX".split()  # noqa: SIM905
 EN, FR = Words("en"), Words("fr")

@@ -1,6 +1,6 @@
 import pytest
 
-from president.client.files import HeldTicket, SettingsFile, Ticket
+from president.client.tickets import HeldTicket, SettingsFile, Ticket
 
 SETTINGS_V1 = """{"version": 1, "name": "Zoé", "language": "fr", "bell": false, "auto_pass": false,
 "show_unseen": true, "rules": {"revolution": true, "equal": "match", "jokers": 0}}"""

@@ -4,9 +4,9 @@ from random import Random
 import pytest
 
 from president import Match, parse_rules
-from president.client.playback import Playback
-from president.client.review import review
-from president.client.words import Words
+from president.client.ui.playback import Playback
+from president.client.ui.review import review
+from president.client.ui.words import Words
 from president.record import MatchRecord, RecordError, read_record, write_record
 
 V1 = Path(__file__).with_name("match-v1.txt").read_text(encoding="utf-8")

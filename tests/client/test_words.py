@@ -7,9 +7,9 @@ import pytest
 import president
 from president.bots import LEVELS
 from president.bots.hints import REASONS
-from president.client.entry import EntryError, read_play
-from president.client.terminal import to_ascii
-from president.client.words import Words, catalog, system_language
+from president.client.ui.terminal import to_ascii
+from president.client.ui.typed_play import EntryError, read_play
+from president.client.ui.words import Words, catalog, system_language
 from president.rules import HOUSE_RULES, PRESETS, RulesError, parse_rules
 
 EN, FR = catalog("en"), catalog("fr")

@@ -3,12 +3,12 @@ from contextlib import AsyncExitStack, suppress
 
 import pytest
 
-from president.client.connection import Client
+from president.client.client import Client
 from president.client.dialing import Dialer, hang_up
 from president.protocol.address import Address
-from president.server.listener import Server, bind
+from president.server.journal_files import open_journal
+from president.server.server import Server, bind
 from president.server.settings import Settings
-from president.server.storage import open_journal
 
 
 class Proxy:

@@ -10,8 +10,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from president.client.link import ConnectionEnded, Wire
 from president.client.model import TableModel
+from president.client.reconnect import ConnectionEnded, Wire
 from president.legality import IllegalPlay
 from president.protocol.wire import BadFrame, BadMessage, FrameReader, server_message
 from president.rules import PRESETS

@@ -6,11 +6,11 @@ import sys
 
 import pytest
 
-from president.client import link
-from president.client.connection import connect
+from president.client import reconnect as link
+from president.client.client import connect
 from president.client.dialing import Dialer
 from president.client.discovery import probe
-from president.client.link import ConnectionEnded, Disconnected, Reconnected
+from president.client.reconnect import ConnectionEnded, Disconnected, Reconnected
 from president.events import Played
 from president.protocol import messages as m
 from president.protocol.address import Address

@@ -9,18 +9,18 @@ from types import SimpleNamespace
 import pytest
 
 from president import parse_rules
-from president.client.connection import Client
-from president.client.files import SettingsFile
-from president.client.screen import table as table_module
-from president.client.screen.canvas import Area, Canvas, fit, width_of, wrap
-from president.client.screen.pages import draw_standings
-from president.client.screen.table import TableScene
-from president.client.sheets import Standing
-from president.client.sitting import Sitting
-from president.client.words import Words
-from president.server.listener import Server
+from president.client.client import Client
+from president.client.tickets import SettingsFile
+from president.client.ui.scores import Standing
+from president.client.ui.screen import table as table_module
+from president.client.ui.screen.canvas import Area, Canvas, fit, width_of, wrap
+from president.client.ui.screen.pages import draw_standings
+from president.client.ui.screen.table import TableScene
+from president.client.ui.session import Sitting
+from president.client.ui.words import Words
+from president.server.journal_files import open_journal
+from president.server.server import Server
 from president.server.settings import Settings
-from president.server.storage import open_journal
 
 KEYS = [*"34789tjqkadrx2 usmh?c", "left", "right", "up", "down", "tab", "escape", "backspace"]
 KEYS += ["pageup", "pagedown", "wheel-up"]

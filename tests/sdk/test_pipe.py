@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from president.client.sdk.pipe import read_line
+from president.client.pipe import read_line
 
 
 @pytest.mark.parametrize(

@@ -17,8 +17,8 @@ from president.protocol.schema import json_schema
 from president.protocol.wire import CLIENT_TYPES, SERVER_TYPES, encode
 from president.roles import Role
 from president.rules import HOUSE_RULES, MAX_SEATS, MIN_SEATS
-from president.server.reports import SHEET_ROUNDS
 from president.server.settings import USUAL_TURN_TIME, Settings
+from president.server.snapshots import SHEET_ROUNDS
 from tests.sdk.harness import ROOT, code_blocks
 
 PAGE = (ROOT / "docs/protocol.md").read_text(encoding="utf-8")

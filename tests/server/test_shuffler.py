@@ -1,6 +1,6 @@
 from itertools import permutations
 
-from president.server.shuffler import SystemShuffler
+from president.server.dealer import SystemShuffler
 
 
 def test_each_draw_gives_a_different_order_and_every_order_has_a_draw(monkeypatch):

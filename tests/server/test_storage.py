@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 from president.server.journal import DamagedMatch
-from president.server.storage import open_journal, saved_match, saved_matches
+from president.server.journal_files import open_journal, saved_match, saved_matches
 from tests.support.processes import Serve
 from tests.support.raw import play_match
 from tests.support.stage import Stage

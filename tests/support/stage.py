@@ -7,9 +7,9 @@ from itertools import count
 from math import inf
 
 from president.server.game import Services
-from president.server.guards import Gate
 from president.server.journal import Journal
 from president.server.lobby import Lobby
+from president.server.rate_limits import Gate
 from president.server.session import Session
 from president.server.settings import Settings
 from tests.support.raw import frame, split_frames

@@ -1,0 +1,197 @@
+"""Plays a seat at a LAN table with a bot.
+
+One task reads the table and never waits for the bot. What it has for the bot goes through one
+queue, so the bot hears of every event before the turn that follows it.
+"""
+
+import asyncio
+from collections.abc import Awaitable, Callable, Sequence
+from dataclasses import replace
+from functools import partial
+
+from president.botkit.casebook import Say
+from president.botkit.keeper import Keeper
+from president.cards import Card
+from president.client.client import Client
+from president.client.reconnect import Disconnected, Reconnected
+from president.events import Dealt, Event, Played, Tagged
+from president.protocol import messages as m
+from president.protocol.limits import REACTION_TIME
+
+_MAX_BACKLOG = 5000
+# The end of a turn is kept for the answer's trip: this share of it, up to this many seconds.
+_MARGIN_SHARE = 0.3
+_MAX_MARGIN = 1.5
+
+_Job = Callable[[], Awaitable[None]]
+
+
+def _margin(turn: m.Turn) -> float:
+    return min(_MAX_MARGIN, _MARGIN_SHARE * (turn.seconds or 0))
+
+
+class Runner:
+    def __init__(
+        self, client: Client, keeper: Keeper, say: Say, *, start: bool, rematches: bool
+    ) -> None:
+        self._client = client
+        self._table = client.table
+        self._keeper = keeper
+        self._say = say
+        self._start = start
+        self._rematches = rematches
+        self._loop = asyncio.get_running_loop()
+        self._jobs: asyncio.Queue[_Job | None] = asyncio.Queue(_MAX_BACKLOG)
+        # A newcomer to a finished table is told of that match too, and waits for the next.
+        self._result_is_due = client.welcome.table is not None
+        self._said_waiting = False
+        self._deal: Dealt | None = None
+        self._told = 0  # how many events of that deal have been queued
+        self._last_play_at = self._loop.time()
+        self._timer: asyncio.TimerHandle | None = None
+        self._refused: int | None = None
+        self._missed = 0  # turns of this match that were played before the bot had answered
+
+    async def play(self, joined: m.State) -> None:
+        """Until the match ends, or `ConnectionEnded`."""
+        tasks = [asyncio.create_task(self._follow(joined)), asyncio.create_task(self._work())]
+        try:
+            for finished in asyncio.as_completed(tasks):
+                await finished
+        finally:
+            self._set_timer(None)
+            for task in tasks:
+                task.cancel()
+            await asyncio.wait(tasks)
+
+    async def _work(self) -> None:
+        while job := await self._jobs.get():
+            await job()
+
+    async def _follow(self, joined: m.State) -> None:
+        await self._take(joined)
+        async for message in self._client:
+            if isinstance(message, m.MatchOver) and self._result_is_due:
+                self._result_is_due, self._deal = False, None
+                await self._jobs.put(partial(self._report, self._standings(), self._missed))
+                self._missed = 0
+                if not self._rematches:
+                    break
+                await self._jobs.put(self._keeper.make_ahead)
+            else:
+                await self._take(message)
+        await self._jobs.put(None)
+
+    async def _take(self, message: Tagged) -> None:
+        match message:
+            case m.State():
+                self._look_around(message)
+                await self._queue_new_events()
+            case m.Turn():
+                self._watch_clock(message)
+                await self._jobs.put(partial(self._answer, message))
+            case m.Offer():
+                await self._jobs.put(partial(self._answer, message))
+            case m.Error(code="illegal_play"):
+                self._recover(message)
+            case m.Notice("late" | "idle"):
+                self._missed += 1
+                self._say("The turn's time ran out, so the table's own bot played it.")
+            case Disconnected():
+                self._say("The connection is lost. Trying to get it back...")
+            case Reconnected():
+                self._say("The connection is back.")
+            case _ if isinstance(message, Event):
+                if isinstance(message, Played) and message.cards:
+                    self._last_play_at = self._loop.time()
+                await self._queue_new_events()
+
+    def _look_around(self, state: m.State) -> None:
+        if self._table.in_match:
+            self._result_is_due = True
+            if state.seat is not None and state.players[state.seat].status == "idle":
+                self._client.send(m.Sync())
+            return
+        if state.phase == "waiting":
+            self._result_is_due, self._deal = False, None
+        if self._result_is_due:
+            return
+        if self._start and self._table.is_owner:
+            self._client.send(m.Start())
+        elif not self._said_waiting:
+            self._said_waiting = True
+            if self._table.is_owner or state.owner is None:
+                self._say("Waiting for the match to start. With --start, the bot starts it.")
+            else:
+                self._say(f"Waiting for {self._table.names[state.owner]} to start the match.")
+
+    async def _queue_new_events(self) -> None:
+        """Events are taken from the history, which a `state` completes after a reconnection."""
+        history = self._table.history
+        if not (history and self._result_is_due):
+            return
+        deal = history[0]
+        assert isinstance(deal, Dealt)
+        if deal != self._deal:
+            if self._deal is None or deal.round <= self._deal.round:
+                await self._jobs.put(self._keeper.begin_match)
+            self._deal, self._told = deal, 0
+        for event in history[self._told :]:
+            await self._jobs.put(partial(self._keeper.notify, event))
+        self._told = len(history)
+
+    def _is_open(self, prompt: m.Turn | m.Offer) -> bool:
+        current = self._table.turn or self._table.offer
+        return current is not None and current.id == prompt.id and not self._client.answered
+
+    async def _answer(self, prompt: m.Turn | m.Offer) -> None:
+        await self._keeper.ready()
+        if not self._is_open(prompt):
+            return
+        view = self._client.view
+        if isinstance(prompt, m.Turn) and view.seconds is not None:
+            view = replace(view, seconds=max(0.0, view.seconds - _margin(prompt)))
+        cards = await self._keeper.decide(view)
+        if isinstance(prompt, m.Turn) or not self._table.state.pace:
+            self._send(prompt, cards)
+        elif self._is_open(prompt):
+            when = self._last_play_at + REACTION_TIME
+            self._set_timer(self._loop.call_at(when, self._send, prompt, cards))
+
+    def _send(self, prompt: m.Turn | m.Offer, cards: Sequence[Card]) -> None:
+        if self._is_open(prompt):
+            self._client.play_now(cards)
+
+    def _watch_clock(self, turn: m.Turn) -> None:
+        """The bot may be stuck, loading again or behind with its hooks when the time runs out."""
+
+        def step_in() -> None:
+            if self._is_open(turn):
+                self._missed += 1
+                self._say("The bot is still busy, so the first legal move was played for it.")
+                self._client.play_now(turn.legal[0])
+
+        if turn.seconds is not None:
+            self._set_timer(self._loop.call_later(turn.seconds - _margin(turn) / 2, step_in))
+
+    def _set_timer(self, timer: asyncio.TimerHandle | None) -> None:
+        if self._timer:
+            self._timer.cancel()
+        self._timer = timer
+
+    def _recover(self, refusal: m.Error) -> None:
+        """Our engine allowed the move, so the server has a rule that this version lacks."""
+        turn = self._table.turn
+        if turn and turn.id != self._refused:
+            self._refused = turn.id
+            self._say(f"The server refused the move. {refusal.message}")
+            self._send(turn, turn.legal[0])
+
+    def _standings(self) -> str:
+        table = self._table
+        ranked = sorted(range(len(table.scores)), key=lambda seat: -table.scores[seat])
+        scores = ", ".join(f"{table.names[seat]} {table.scores[seat]}" for seat in ranked)
+        return f"Match over: {scores}."
+
+    async def _report(self, standings: str, missed: int) -> None:
+        self._say(f"{standings} {self._keeper.end_match(missed)}")

@@ -1,0 +1,100 @@
+"""A place in a saved match, and what is to be seen there. It moves forward and back."""
+
+from collections.abc import Awaitable, Callable, Sequence
+from typing import NamedTuple
+
+from president.cards import Card
+from president.client.model import TableModel
+from president.client.ui.narration import Line, tell_event
+from president.client.ui.words import Words
+from president.protocol.messages import Acting, PlayerInfo, State
+from president.record import MatchRecord
+from president.round import Round
+
+
+class Moment(NamedTuple):
+    table: TableModel  # as a watcher sees it
+    hands: Sequence[Sequence[Card]]  # none while the round is unfinished
+    log: list[Line]
+
+
+class Playback:
+    def __init__(self, record: MatchRecord, words: Words) -> None:
+        self.record, self.words = record, words
+        self.round = self.move = 0
+        self._starts: list[Round] = []
+        self._finished: list[bool] = []
+        for round, move in record.steps():
+            if round.number > len(self._starts):
+                self._starts.append(round.copy())
+            if move is None:
+                self._finished.append(round.over)
+
+    @property
+    def moves(self) -> int:
+        return len(self.record.rounds[self.round].moves)
+
+    def step(self, by: int) -> bool:
+        """One move on or back, into the next round if need be. False at either end."""
+        if 0 <= self.move + by <= self.moves:
+            self.move += by
+        elif 0 <= self.round + by < len(self._starts):
+            self.round += by
+            self.move = 0 if by > 0 else self.moves
+        else:
+            return False
+        return True
+
+    def turn_round(self, by: int) -> None:
+        self.round, self.move = max(0, min(self.round + by, len(self._starts) - 1)), 0
+
+    def moment(self) -> Moment:
+        round, names, words = self._starts[self.round].copy(), self.record.names, self.words
+        is_open = self._finished[self.round]
+        log = [tell_event(event, names, None, words) for event in round.history(None)]
+        for seat, cards in self.record.rounds[self.round].moves[: self.move]:
+            if round.position.returns:
+                key = "replay.gift" if is_open else "replay.hidden_gift"
+                log.append(Line(words(key, name=names[seat], cards=words.cards(cards))))
+            since = len(round.log)
+            round.play(seat, cards)
+            log += [tell_event(event, names, None, words) for event in round.history(None, since)]
+        result = round.result or round
+        players = tuple(map(PlayerInfo, names, round.counts, result.roles, result.scores))
+        acting = None if round.over else Acting(round.turn, "play", None)
+        history = tuple(round.history(None))
+        table = TableModel()
+        table.apply(
+            State("", None, "playing", round.number, round.rules, (), (), players, history, acting)
+        )
+        return Moment(table, round.hands if is_open else (), log)
+
+
+async def play_back_in_lines(
+    playback: Playback, write: Callable[[str], None], read: Callable[[], Awaitable[str | None]]
+) -> None:
+    """The plain replay. Once there is nothing more to read, it runs on to the end."""
+    words, names = playback.words, playback.record.names
+    write(words("replay.keys"))
+    told, command = 0, "h"
+    while command != "q":
+        moment = playback.moment()
+        fresh = playback.move == 0 or command in ("b", "-", "+", "h")
+        for line in moment.log[-1:] if fresh else moment.log[told:]:
+            write(line.text)
+        told = len(moment.log)
+        if fresh and not moment.hands:
+            write(words("replay.closed"))
+        for name, hand in zip(names, moment.hands if fresh else (), strict=False):
+            write("  " + words("news.chat", name=name, text=words.cards(hand) if hand else "-"))
+        while (command := (await read() or "").strip().lower()[:1]) not in "nb+-hq":
+            write(words("replay.keys"))
+        if command == "+" and playback.round + 1 == len(playback.record.rounds):
+            playback.move = playback.moves
+        elif command in ("+", "-"):
+            playback.turn_round(1 if command == "+" else -1)
+        elif command == "b":
+            playback.step(-1)
+        elif command not in ("h", "q") and not playback.step(1):
+            write(words("replay.end"))
+            return

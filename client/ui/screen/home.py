@@ -1,0 +1,174 @@
+"""The scenes before a table: the home screen, and a question with a few answers."""
+
+import asyncio
+from collections.abc import Callable, Sequence
+from contextlib import aclosing
+from functools import partial
+from typing import NamedTuple
+
+from president.bots import LEVELS
+from president.client.discovery import Host, watch_lan
+from president.client.tickets import SettingsFile
+from president.client.ui.scores import describe_table, tables_of
+from president.client.ui.screen.app import Scene, TextField
+from president.client.ui.screen.canvas import Area, Canvas, width_of, wrap
+from president.client.ui.screen.cards import SMALL, draw_card
+from president.client.ui.screen.room import next_of
+from president.client.ui.screen.widgets import Item, KeyTip, Menu, MenuBox, key_bar, title_bar
+from president.client.ui.words import Words
+from president.protocol import limits
+from president.protocol.address import Address, parse_address
+from president.protocol.text import clean
+
+_TIPS = (KeyTip("down", "choose"), KeyTip("enter", "confirm"), KeyTip("quit", "quit"))
+_EMBLEM = ("JC", "QD", "KS", "AH", "2S")
+_SEARCH_SECONDS = 4.0
+
+
+class QuestionScene(Scene):
+    def __init__(
+        self, question: str, options: Sequence[str], words: Words, *, yes_no: bool = False
+    ) -> None:
+        super().__init__()
+        self.answer: int | None = None
+        self._words = words
+        self._shortcuts = {"y": 0, "o": 0, "n": 1} if yes_no else {}
+        items = [Item(option, partial(self._give, n)) for n, option in enumerate(options)]
+        self._box = MenuBox("", lambda: items, question)
+
+    def _give(self, answer: int | None) -> None:
+        self.answer = answer
+        self.finished.set()
+
+    def draw(self, canvas: Canvas) -> None:
+        title_bar(canvas, ())
+        self._box.draw(canvas)
+        key_bar(canvas, _TIPS, self._words, self.press)
+
+    def press(self, key: str) -> None:
+        if key.lower() in ("quit", "escape", *self._shortcuts):
+            self._give(self._shortcuts.get(key.lower()))
+        else:
+            self._box.menu.press(key)
+
+
+class Choice(NamedTuple):
+    command: str  # solo, host, join or replay
+    level: str = LEVELS[-1]
+    address: Address | None = None
+    table: str | None = None
+
+
+class HomeScene(Scene):
+    def __init__(
+        self, settings: SettingsFile, words: Words, *, use_mdns: bool, problem: str
+    ) -> None:
+        super().__init__()
+        self.choice: Choice | None = None
+        self._settings, self._words = settings, words
+        self._problem = problem
+        self._level = LEVELS[-1]
+        self._hosts: list[Host] = []
+        self._searching = use_mdns
+        self._menu = Menu(self._items)
+        if use_mdns:
+            self.spawn(self._search())
+
+    async def _search(self) -> None:
+        clock = asyncio.get_running_loop().time
+        give_up_at = clock() + _SEARCH_SECONDS
+        async with aclosing(watch_lan()) as listings:
+            async for self._hosts in listings:
+                self._searching = clock() < give_up_at
+                self.redraw()
+
+    def _choose(self, choice: Choice) -> None:
+        self.choice = choice
+        self.finished.set()
+
+    def _items(self) -> list[Item]:
+        words = self._words
+
+        def item(key: str, action: Callable[[], object], value: str = "") -> Item:
+            return Item(words(f"home.{key}"), action, value, None, words(f"home.{key}_help"))
+
+        def choosing(command: str) -> Callable[[], None]:
+            return lambda: self._choose(Choice(command, self._level))
+
+        solo = item("solo", choosing("solo"), words.level(self._level))
+        solo.change = self._change_level
+        tables = [
+            Item(
+                f"{words('home.join')} {describe_table(host, table, words)}",
+                partial(self._choose, Choice("join", address=host.address, table=table.name)),
+                help=" ".join(words.house_rules(table.rules)) or words("home.join_help"),
+                style="turn",
+            )
+            for host, table in tables_of(self._hosts)
+        ]
+        return [
+            solo,
+            item("host", choosing("host")),
+            *tables,
+            item("address", partial(self._ask, "address", self._take_address)),
+            item("replay", choosing("replay")),
+            item("name", partial(self._ask, "name", self._take_name), self._settings.name),
+            Item(words("menu.language"), None, words("language"), self._change_language),
+            Item(words("menu.quit"), self.finished.set),
+        ]
+
+    def _change_level(self, by: int) -> None:
+        self._level = next_of(LEVELS, self._level, by)
+
+    def _change_language(self, _: int) -> None:
+        self._words.language = self._words.other_language
+        self._settings.change(language=self._words.language)
+
+    def _ask(self, what: str, accept: Callable[[str], bool]) -> None:
+        self.field = TextField(self._words(f"home.{what}_label"), accept)
+
+    def _take_name(self, text: str) -> bool:
+        self._settings.change(name=clean(text, limits.NAME_CHARS) or self._settings.values.name)
+        return True
+
+    def _take_address(self, text: str) -> bool:
+        try:
+            self._choose(Choice("join", address=parse_address(text)))
+        except ValueError:
+            self._problem = self._words("cli.bad_address", text=clean(text, 60))
+        return self.choice is not None
+
+    def press(self, key: str) -> None:
+        self._problem = ""
+        if key.lower() in ("quit", "q"):
+            self.finished.set()
+        else:
+            self._menu.press(key)
+
+    def draw(self, canvas: Canvas) -> None:
+        words, items = self._words, self._items()
+        area = Area(1, 0, canvas.width - 2, canvas.height - 1).centred(100, 26)
+        y = area.y + 1
+        if area.height >= 22:
+            x = area.x + (area.width - 4 * len(_EMBLEM) - 1) // 2
+            for index, card in enumerate(_EMBLEM):
+                draw_card(canvas, x + 4 * index, y, card, SMALL, words)
+            y += SMALL.height
+        canvas.centre(area, y, "P R É S I D E N T", "strong")
+        canvas.centre(area, y + 1, words("home.tagline"), "quiet")
+        width = min(area.width, max(40, *(width_of(item.label) + 4 for item in items)))
+        height = max(1, min(len(items), area.bottom - y - 9))
+        rows = Area(area.x + (area.width - width) // 2, y + 3, width, height)
+        current = self._menu.draw(canvas, rows)
+        notes = [(current.help, "chat"), ("", "")]
+        if self._problem:
+            notes.append((self._problem, "warning"))
+        elif not self._hosts:
+            notes.append(
+                (words("list.searching" if self._searching else "home.none_found"), "quiet")
+            )
+        lines = [(row, style) for text, style in notes for row in wrap(text, min(area.width, 72))]
+        for y, (row, style) in zip(range(rows.bottom + 1, area.bottom), lines, strict=False):
+            canvas.centre(area, y, row, style)
+        if not self.field:
+            key_bar(canvas, _TIPS, words, self.press)

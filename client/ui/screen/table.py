@@ -1,0 +1,325 @@
+"""The scene of a person at a table: what it remembers, and what each key does."""
+
+import asyncio
+import time
+from functools import partial
+
+from president.cards import Card
+from president.client.reconnect import Reconnected
+from president.client.ui.narration import Line
+from president.client.ui.scores import Standing, standings
+from president.client.ui.screen import pages
+from president.client.ui.screen.app import Scene, TextField
+from president.client.ui.screen.canvas import Canvas
+from president.client.ui.screen.room import WaitingRoom
+from president.client.ui.screen.selection import Selection
+from president.client.ui.screen.table_layout import draw_table
+from president.client.ui.screen.widgets import SCROLL_KEYS, Confirm, Overlay, Page, Text
+from president.client.ui.session import Sitting
+from president.client.ui.typed_play import EntryError, NotAPlay, read_play
+from president.events import Dealt, Played, RoundOver, Tagged
+from president.moves import spell
+from president.protocol import messages as m
+
+_MAX_TYPED = 200
+# An Enter meant for the last play must not wave the standings away.
+_STANDINGS_AT_LEAST = 0.7
+_IN_A_WORD = 0.4
+_BOUNCE = 0.25
+
+
+class TableScene(Scene):
+    def __init__(self, sitting: Sitting) -> None:
+        super().__init__()
+        self.sitting, self.table, self.words = sitting, sitting.table, sitting.words
+        self.room = WaitingRoom(sitting, self._complain)
+        self.overlay: Overlay | None = None
+        self.selection: Selection | None = None
+        self.typed = ""
+        self.message: Text | None = None
+        self.log_back = 0
+        self.final: list[Standing] = []  # as they were at the end, before anyone left
+        self.is_ready = False
+        self._selecting_for: m.Turn | None = None
+        self._round_ended_at = 0.0
+        self._last_key = "", 0.0
+        self._last_command = self._was_idle = False
+        self._command_at_work: asyncio.Task[None] | None = None
+        self._quit_question: Overlay | None = None
+        self._chat = TextField("", self._send_chat)
+        sitting.on_message = self._on_message
+        sitting.on_line = self._on_line
+
+    def draw(self, canvas: Canvas) -> None:
+        draw_table(canvas, self)
+
+    # News from the table
+
+    def _on_line(self, line: Line) -> None:
+        self.log_back += self.log_back > 0
+        if line.kind == "warning":
+            self.message = (line.text, "warning")
+        self.redraw()
+
+    def _on_message(self, message: Tagged) -> None:
+        table, sitting = self.table, self.sitting
+        match message:
+            case Dealt():
+                self.typed, self.message, self.is_ready, self.final = "", None, False, []
+            case RoundOver():
+                self._round_ended_at, self.typed, self.message = time.monotonic(), "", None
+            case m.MatchOver():
+                self.final = standings(table)
+            case Reconnected():
+                self.message = None
+            case m.State() | m.Error():
+                self.room.answered()
+        if table.turn is not self._selecting_for:
+            self._selecting_for = turn = table.turn
+            self.selection = (
+                Selection(table.hand, turn.legal, turn.kind == "give") if turn else None
+            )
+            self._select_typed()
+            if turn and self.message == (self.words("notice.late"), "warning"):
+                self.message = None
+            if turn and self._alerts and sitting.has_company:
+                self.bell()
+        self.title = f"▸ {self.words('screen.your_turn')} · " * self._alerts + "Président"
+        self.redraw()
+
+    @property
+    def animated(self) -> bool:
+        """A turn's clock runs, or the host's addresses may change."""
+        hosting = self.sitting.invitation is not None
+        return self.table.seconds is not None or (hosting and not self.table.in_match)
+
+    @property
+    def _alerts(self) -> bool:
+        sitting = self.sitting
+        return sitting.settings.values.bell and sitting.must_act and not sitting.will_pass
+
+    # Keys
+
+    def touched(self) -> None:
+        seat, players = self.table.seat, self.table.state.players
+        # The key that takes the seat back from a bot plays no card.
+        self._was_idle = self.sitting.stir() and seat is not None and players[seat].status == "idle"
+
+    def _complain(self, text: str | None) -> None:
+        self.message = (text, "warning") if text else None
+
+    def open(self, overlay: Overlay | None) -> None:
+        if self.overlay:
+            self.overlay.closed = True
+        self.overlay = overlay
+
+    def press(self, key: str) -> None:
+        now, was_idle, self._was_idle = time.monotonic(), self._was_idle, False
+        previous, pressed_at = self._last_key
+        self._last_key = key, now
+        after_command, self._last_command = self._last_command, False
+        if key == "quit":
+            self.do("quit")
+        elif was_idle and key in ("enter", " ", "tab") and not self.overlay:
+            self.message = None
+        elif after_command and now - pressed_at < _IN_A_WORD and self._continues(previous, key):
+            # Someone who chats without opening the chat must not pass, or work a menu.
+            self.open(None)
+            if self._command_at_work:
+                self._command_at_work.cancel()
+            self.paste(previous + key)
+        elif overlay := self.overlay:
+            overlay.press(key)
+            if overlay.closed and overlay is self.overlay:
+                self.overlay = None
+        elif key.startswith(("page", "wheel")):
+            self.log_back -= max(-5, min(5, SCROLL_KEYS[key]))
+            self.log_back = max(0, min(self.log_back, len(self.sitting.log) - 1))
+        elif not (key == previous == "enter" and now - pressed_at < _BOUNCE and self._leads_again):
+            self._press_at_table(key)
+
+    def _continues(self, command: str, key: str) -> bool:
+        """Whether the two keys look like the start of a word."""
+        meant = (command, "y") if self.overlay else self._commands()
+        return len(command + key) == 2 and (command + key).isalpha() and key not in meant
+
+    @property
+    def _leads_again(self) -> bool:
+        """Our play has just won the trick: a doubled Enter would lead cards not yet seen."""
+        moves = (event for event in reversed(self.table.history) if isinstance(event, Played))
+        last = next(moves, None)
+        return bool(self.table.state.pace and last and last.seat == self.table.seat)
+
+    def _press_at_table(self, key: str) -> None:
+        self.message, self.log_back = None, 0
+        # While cards are played, no rank in either language begins with a command's letter.
+        command = self._commands().get(key.lower()) if key == "?" or not self.typed else None
+        self._last_command = command is not None and command != "chat"
+        if command:
+            self.do(command)
+        elif key in ("backspace", "escape"):
+            self.typed = self.typed[:-1] if key == "backspace" else ""
+            self._select_typed()
+        elif len(key) == 1 and (self.typed or key != " "):
+            self.paste(key)
+        elif key == "enter" and self.typed:
+            self.play_selection()
+        elif self.table.phase == "waiting":
+            self.typed = ""
+            self.room.press(key)
+        elif self.table.result:
+            self._wave_standings_away(key)
+        elif self.table.in_match:
+            self._press_in_round(key)
+
+    def _commands(self) -> dict[str, str]:
+        commands = {"?": "help", "c": "chat", "m": "menu", "s": "scores"}
+        if self.table.seat is None:
+            commands["enter"] = "sit"
+        if self.table.phase == "over":
+            return (
+                commands
+                | {"k": "keep", "r": "review"}
+                | ({"n": "rematch"} if self.table.is_owner else {})
+            )
+        return commands | {"h": "hint", "u": "unseen"}
+
+    def do(self, action: str) -> None:
+        sitting = self.sitting
+        asked_already = self.overlay is not None and self.overlay is self._quit_question
+        self.open(None)
+        match action:
+            case "help":
+                self.open(pages.help_page(sitting))
+            case "scores":
+                self.open(pages.score_page(sitting, self.final))
+            case "menu":
+                self.open(pages.table_menu(sitting, self.open, self.do))
+            case "chat":
+                self._chat.label, self.field = self.words("chat.label"), self._chat
+            case "unseen":
+                sitting.settings.change(show_unseen=not sitting.settings.values.show_unseen)
+            case "hint":
+                self._command_at_work = self.spawn(self._hint())
+            case "sit" if self.table.name in self.table.claims:
+                sit = partial(sitting.client.send, m.Join())
+                self.open(Confirm(self.words("claim.sit_anyway"), self.words, sit))
+            case "sit":
+                sitting.client.send(m.Join())
+            case "rematch" if sitting.has_company:
+                start = partial(sitting.client.send, m.Start())
+                self.open(Confirm(self.words("menu.really_rematch"), self.words, start))
+            case "rematch":
+                sitting.client.send(m.Start())
+            case "keep" | "review":
+                self._command_at_work = self.spawn(self._use_record(action))
+            case "quit" if sitting.quitting_stops_others and not asked_already:
+                question = self.words("menu.really_quit")
+                self._quit_question = Confirm(question, self.words, self.finished.set)
+                self.open(self._quit_question)
+            case "quit" | "leave":
+                sitting.leaving_for_good = action == "leave"
+                self.finished.set()
+
+    async def _hint(self) -> None:
+        cards, text = await self.sitting.hint()
+        self.message = (text, "chat")
+        if cards is not None and self.selection and not self.typed:
+            self.selection.pick(cards)
+
+    async def _use_record(self, action: str) -> None:
+        record = await self.sitting.finished_record()
+        if self.typed:
+            return  # the key was the first letter of a word
+        if action == "review" and record and record.keeper is not None:
+            self.open(pages.review_page(self, record, record.keeper, self.words))
+        else:
+            news = self.sitting.keep()
+            self.open(Page(self.words("menu.keep"), lambda _: [(news, "")]))
+
+    def _send_chat(self, text: str) -> bool:
+        self._complain(problem := self.sitting.chat(text))
+        if problem is None:
+            self._chat = TextField("", self._send_chat)
+        return problem is None
+
+    def _wave_standings_away(self, key: str) -> None:
+        if key == "enter" and time.monotonic() > self._round_ended_at + _STANDINGS_AT_LEAST:
+            self.is_ready = True
+            self.sitting.client.send(m.Ready())
+
+    def _press_in_round(self, key: str) -> None:
+        selection = self.selection
+        if key == "enter":
+            self.play_selection()
+        elif key == "tab":
+            self._close_carre()
+        elif key == " " and selection and selection.giving:
+            selection.vary(1)
+        elif key == " ":
+            self._complain(self.sitting.play([]))
+        elif key in ("left", "right", "up", "down"):
+            self.typed = ""
+            if selection and key in ("left", "right"):
+                selection.step(1 if key == "right" else -1)
+            elif selection:
+                selection.vary(1 if key == "up" else -1)
+
+    def paste(self, text: str) -> None:
+        if not self.overlay:
+            self.typed = (self.typed + text)[:_MAX_TYPED]
+            self._select_typed()
+
+    def _read(self, typed: str) -> list[Card]:
+        # No suits here, where cards can be clicked: "ah" is more likely a sigh.
+        return read_play(typed, self.table.hand, self.words, suits=False)
+
+    def _select_typed(self) -> None:
+        if self.selection and self.typed:
+            try:
+                self.selection.pick_typed(self._read(self.typed))
+            except EntryError:
+                self.selection.clear()
+        elif self.selection:
+            self.selection.reset()
+
+    def click_card(self, place: int) -> None:
+        self.typed, self.message = "", None
+        if self.selection and place < len(self.table.hand):
+            self.selection.toggle(place)
+            if self.selection.picked and not self.selection.giving:
+                self._complain(self.sitting.objection(self.selection.cards))
+        elif self.table.offer:
+            self._close_carre()
+        else:
+            self._complain(self.sitting.objection([]))
+
+    def play_selection(self) -> None:
+        typed, self.typed, selection = self.typed, "", self.selection
+        try:
+            cards = self._read(typed) if typed else []
+        except NotAPlay:
+            self._chat.text = self._chat.text or typed
+            self._complain(self.words("screen.not_a_play"))
+            return
+        except EntryError as error:
+            self._complain(str(error))
+            return
+        if selection and not (selection.picked or selection.passing):
+            self._complain(self.words("screen.choose_cards"))
+        else:
+            self._complain(self.sitting.play(selection.cards if selection else cards))
+
+    @property
+    def carre(self) -> list[Card] | None:
+        """The cards with which this seat can close a carré now, in or out of turn."""
+        table = self.table
+        if not (table.turn or table.offer) or table.rules.square != "anytime":
+            return None
+        view = table.view()
+        closing = view.position.closing(view.seat)
+        return spell(closing[0], view.hand) if closing else None
+
+    def _close_carre(self) -> None:
+        cards = self.carre
+        self._complain(self.sitting.play(cards) if cards else self.words("screen.no_offer"))

@@ -1,0 +1,191 @@
+"""Puts a table scene on the canvas, choosing what each region shows."""
+
+from typing import TYPE_CHECKING
+
+from president.client.ui.narration import ask, tell_event, tell_winners
+from president.client.ui.scores import standings
+from president.client.ui.screen import board
+from president.client.ui.screen.canvas import Area, Canvas, fit, width_of, wrap
+from president.client.ui.screen.pages import draw_standings
+from president.client.ui.screen.widgets import (
+    KeyTip,
+    Text,
+    between_bars,
+    dialog,
+    key_bar,
+    title_bar,
+)
+from president.events import Exchanged, Played
+
+if TYPE_CHECKING:
+    from president.client.ui.screen.table import TableScene
+
+_SMALLEST = (36, 10)
+
+
+def draw_table(canvas: Canvas, scene: "TableScene") -> None:
+    words, table = scene.words, scene.table
+    if canvas.width < _SMALLEST[0] or canvas.height < _SMALLEST[1]:
+        note = words("screen.too_small", width=board.FULL_WIDTH, height=board.FULL_HEIGHT)
+        for y, row in enumerate(wrap(note, canvas.width)):
+            canvas.put(0, y, row)
+        return
+    _draw_title(canvas, scene)
+    if table.history:
+        message_row = _draw_match(canvas, scene)
+    else:
+        message_row = scene.room.draw(canvas, scene.log_back)
+    _draw_message(canvas, message_row, *_message(scene))
+    if scene.sitting.link_down:
+        text = words("screen.host_closed" if scene.sitting.host_closed else "screen.offline")
+        rows = wrap(text, min(50, canvas.width - 4))
+        above_hand = between_bars(canvas)._replace(height=canvas.height * 2 // 3)
+        area = dialog(canvas, above_hand, "", max(map(width_of, rows)), len(rows))
+        for y, row in enumerate(rows, area.y):
+            canvas.centre(area, y, row, "warning")
+    if scene.overlay:
+        canvas.forget_buttons()
+        scene.overlay.draw(canvas)
+    if not scene.field:
+        key_bar(canvas, scene.overlay.tips if scene.overlay else _tips(scene), words, scene.press)
+
+
+def _draw_title(canvas: Canvas, scene: "TableScene") -> None:
+    words, table, state = scene.words, scene.table, scene.table.state
+    if not table.history:
+        stage = words("room.title")
+    elif state.rounds:
+        stage = words("screen.round_of", n=table.round, total=state.rounds)
+    else:
+        stage = words("screen.round", n=table.round)
+    parts = [
+        state.table,
+        stage,
+        words.rules_name(state.rules),
+        words("screen.seeded") * state.seeded,
+    ]
+    if state.watchers:
+        parts.append(words("screen.watchers", n=len(state.watchers)))
+    corner = (scene.sitting.invitation or [""])[0]
+    if scene.sitting.must_act and scene.overlay:
+        corner = f"▸ {words('screen.your_turn')}"
+    elif not state.saving:
+        corner = words("screen.unsaved")
+    title_bar(canvas, parts, corner)
+
+
+def _draw_match(canvas: Canvas, scene: "TableScene") -> Area:
+    words, table, sitting = scene.words, scene.table, scene.sitting
+    selection = scene.selection if sitting.must_act else None
+    regions = board.lay_out(canvas, len(board.others_in_order(table)))
+    if not regions.fit:
+        prompt = board.draw_cramped(canvas, table, selection, sitting.log, scene.log_back, words)
+        stage = Area(0, 1, canvas.width, prompt.y - 1)
+    else:
+        prompt, log, felt = regions.prompt, regions.log, regions.felt
+        stage = Area(felt.x, 1, felt.width + 1, max(prompt.y - 1, len(table.counts) + 2))
+        if table.in_match and not table.result:
+            board.draw_seats(canvas, regions.seats, table, words)
+            board.draw_felt(canvas, felt, regions.card, table, words)
+            canvas.button(felt, scene.play_selection)
+            if sitting.settings.values.show_unseen:
+                board.draw_unseen(canvas, log, table, words)
+                used = 3 + (log.height > 9)
+                log = log._replace(y=log.y + used, height=log.height - used)
+        else:
+            log = log._replace(y=2, height=prompt.y - 3)
+        board.draw_log(canvas, log, sitting.log, scene.log_back, words)
+        board.draw_hand(canvas, regions, table, selection, words, scene.click_card)
+        board.draw_me(canvas, regions.me, table, words)
+    if table.phase == "over":
+        rows = scene.final or standings(table)
+        draw_standings(canvas, stage, words("screen.match_over"), rows, table.seat, words)
+    elif table.result:
+        title = words("screen.round_over", n=table.round)
+        draw_standings(canvas, stage, title, standings(table), table.seat, words)
+    right = prompt.right
+    if table.seconds is not None and table.phase == "playing" and not sitting.link_down:
+        right = board.draw_clock(canvas, prompt, table.seconds) - 1
+    text, style = _prompt(scene)
+    text = fit(text, right - prompt.x)
+    x = min(prompt.x + (prompt.width - width_of(text)) // 2, right - width_of(text))
+    canvas.put(x, prompt.y, text, style)
+    return prompt._replace(y=prompt.y + 1, height=1)
+
+
+def _draw_message(canvas: Canvas, row: Area, text: str, style: str) -> None:
+    """A long message grows upwards, over the prompt, rather than be cut."""
+    lines = wrap(text, row.width)[:3] if text else []
+    for y, line in enumerate(lines, row.y - len(lines) + 1):
+        canvas.fill(row._replace(y=y))
+        canvas.centre(row, y, line, style)
+
+
+def _prompt(scene: "TableScene") -> Text:
+    words, table, sitting = scene.words, scene.table, scene.sitting
+    if table.phase == "over":
+        rows = scene.final or standings(table)
+        return tell_winners([r.name for r in rows], [r.score for r in rows], words), "turn"
+    if table.phase == "paused":
+        return words("prompt.paused"), "warning"
+    if table.result:
+        return words("screen.next_deal"), "quiet"
+    if table.turn and sitting.client.answered:
+        return words("prompt.sent"), "quiet"
+    if sitting.will_pass:
+        return words("prompt.passing"), "quiet"
+    if table.turn:
+        return ask(table.view(), words), "turn"
+    if table.offer:
+        return f" {ask(table.view(), words)} (Tab) ", "warning,chosen"
+    if table.acting and table.acting.seat != table.seat:
+        key = "prompt.their_gift" if table.acting.kind == "give" else "prompt.their_turn"
+        return words(key, name=table.names[table.acting.seat]), "quiet"
+    return "", ""
+
+
+def _message(scene: "TableScene") -> Text:
+    words, table, selection = scene.words, scene.table, scene.selection
+    if scene.typed:
+        return f"> {scene.typed[-60:]}_", "strong"
+    if scene.message and not scene.sitting.link_down:
+        return scene.message
+    if table.phase == "over" and not table.is_owner and table.state.owner is not None:
+        return words("screen.wait_rematch", name=table.names[table.state.owner]), "quiet"
+    if selection and selection.passing and not scene.sitting.will_pass:
+        return f" {words('key.pass')} ", "chosen"
+    if claim := scene.sitting.claim_note("screen"):
+        return claim, "warning"
+    # The exchange stays in view until our own first move.
+    for event in reversed(table.history):
+        if isinstance(event, Played) and event.seat == table.seat:
+            break
+        if isinstance(event, Exchanged):
+            return tell_event(event, table.names, table.seat, words).text, "chat"
+    return "", ""
+
+
+def _tips(scene: "TableScene") -> list[KeyTip]:
+    table, selection = scene.table, scene.selection
+    always = [KeyTip("c", "chat"), KeyTip("m", "menu"), KeyTip("quit", "quit"), KeyTip("?", "help")]
+    looks = [KeyTip("u", "unseen"), KeyTip("s", "scores")]
+    if table.seat is None:
+        return [KeyTip("enter", "sit"), *(looks if table.history else ()), *always]
+    if table.phase == "waiting":
+        owners = [KeyTip("right", "change"), KeyTip("enter", "confirm")]
+        return [KeyTip("down", "choose"), *(owners if table.is_owner else ()), *always]
+    if table.phase == "over":
+        after = [KeyTip("k", "keep"), KeyTip("r", "review"), KeyTip("s", "scores")]
+        return [KeyTip("n", "rematch")] * table.is_owner + after + always[1:]
+    if table.result:
+        return [KeyTip("enter", "ready")] * (not scene.is_ready) + looks[1:] + always
+    carre = [KeyTip("tab", "carre")] if scene.carre else []
+    if selection is None:
+        return carre + looks + always
+    if selection.giving:
+        moves = [KeyTip("right", "move"), KeyTip(" ", "pick"), KeyTip("enter", "give")]
+    else:
+        moves = [*carre, KeyTip("right", "choose")]
+        moves += [KeyTip("down", "vary")] * (len(selection.variants) > 1)
+        moves += [KeyTip("enter", "play")] + [KeyTip(" ", "pass")] * bool(table.top)
+    return moves + [KeyTip("h", "hint")] * table.state.hints + always

@@ -1,0 +1,301 @@
+"""A person at a table. The full screen and the plain client are two faces of this."""
+
+import asyncio
+import random
+import time
+from collections import deque
+from collections.abc import Callable, Sequence
+from itertools import count
+from pathlib import Path
+
+from msgspec import structs
+
+from president.cards import Card
+from president.client.client import Client
+from president.client.reconnect import Disconnected, Reconnected
+from president.client.tickets import SettingsFile
+from president.client.ui.narration import Line, tell, tell_event
+from president.client.ui.words import Words
+from president.events import Dealt, Tagged
+from president.legality import IllegalPlay
+from president.protocol import limits
+from president.protocol import messages as m
+from president.record import MatchRecord, write_record
+from president.rules import Rules, RulesError
+from president.view import View
+
+_LOG_LINES = 2000
+# As long as a person takes, so that a quick pass does not show that there was no choice.
+_PASS_AFTER = (0.8, 2.2)
+
+
+class Sitting:
+    def __init__(
+        self,
+        client: Client,
+        words: Words,
+        settings: SettingsFile,
+        data_dir: Path,
+        *,
+        invitation: Sequence[str] | None = None,
+    ) -> None:
+        """`invitation` is None for a guest. A host's holds the addresses to give to friends."""
+        self.client = client
+        self.table = client.table
+        self.words = words
+        self.settings = settings
+        self.invitation = invitation
+        self._data_dir = data_dir
+        self.log: deque[Line] = deque(maxlen=_LOG_LINES)
+        self.on_line: Callable[[Line], None] = lambda line: None
+        self.on_message: Callable[[Tagged], None] = lambda message: None
+        self.hosts_other_tables: Callable[[], bool] = lambda: False
+        self.link_down = False
+        self.host_closed = False
+        self.leaving_for_good = False
+        self.record: MatchRecord | None = None  # of the last match, once it has all arrived
+        self._arriving: MatchRecord | None = None
+        self._kept_at: Path | None = None
+        self._news = asyncio.Event()
+        self._attentive = True
+        self._passing: asyncio.TimerHandle | None = None
+        self._state = self.table.state
+        table = self.table
+        if table.phase == "over" and client.welcome.table is None:
+            table.forget_match()  # a newcomer: what a bot did in this seat is not theirs
+        self.log.extend(tell_event(e, table.names, table.seat, words) for e in table.history)
+        self._saw_the_match = bool(table.history)
+        if not table.state.saving:
+            self.log.append(Line(words("notice.not_saving"), "warning"))
+
+    async def follow(self) -> None:
+        """Keep up with the table until the client is closed, or `ConnectionEnded`."""
+        try:
+            async for message in self.client:
+                self._take(message)
+        finally:
+            if self._passing:
+                self._passing.cancel()
+
+    async def until(self, condition: Callable[[], bool]) -> None:
+        """Wait for a message that makes the condition true."""
+        while not condition():
+            self._news.clear()
+            await self._news.wait()
+
+    def say(self, line: Line) -> None:
+        self.log.append(line)
+        self.on_line(line)
+
+    def _take(self, message: Tagged) -> None:
+        table = self.table
+        if isinstance(message, m.State) and table.phase == "over" and not self._saw_the_match:
+            table.forget_match()
+        self._saw_the_match = bool(table.history)
+        for line in tell(message, table, self._state, self.words):
+            self.say(line)
+        self._state = table.state
+        match message:
+            case Disconnected():
+                self.link_down = True
+            case Reconnected():
+                self.link_down = self.host_closed = False
+            case m.Notice("closing"):
+                self.host_closed = True
+            case m.Notice("late" | "idle"):
+                self._attentive = False
+            case m.Turn():
+                self._plan_pass(message)
+            case Dealt(round=1) if table.is_owner:
+                self.settings.change(rules=self.chosen_rules)
+            case m.MatchOver() if table.seat is not None and table.sheet:
+                date = time.strftime("%Y-%m-%d %H:%M")
+                self.record = self._kept_at = None
+                self._arriving = MatchRecord(
+                    table.state.table, date, table.rules, table.names, keeper=table.seat
+                )
+                self.client.send(m.GetRecord(1))
+            case m.Record():
+                self._take_record(message)
+            case m.Error("no_record"):
+                self._arriving = None
+        self._news.set()
+        self.on_message(message)
+
+    def claim_note(self, how: str) -> str | None:
+        """What to tell someone who may be back on another computer, or the table's owner.
+
+        `how` is `screen` or `plain`, which give seats in different ways.
+        """
+        table = self.table
+        for watcher, seat in table.claims.items():
+            names = {"watcher": watcher, "name": table.names[seat], "seat": seat + 1}
+            if watcher == table.name:
+                return self.words("claim.wait", **names)
+            if table.is_owner:
+                return self.words(f"claim.give_{how}", **names)
+        return None
+
+    # Playing
+
+    @property
+    def must_act(self) -> bool:
+        return self.table.turn is not None and not self.client.answered
+
+    @property
+    def will_pass(self) -> bool:
+        turn = self.table.turn
+        only_pass = turn is not None and turn.legal == ((),)
+        return only_pass and self.settings.values.auto_pass and self._attentive
+
+    @property
+    def has_company(self) -> bool:
+        others = (p for seat, p in enumerate(self.table.state.players) if seat != self.table.seat)
+        return any(player.status not in ("bot", "empty") for player in others)
+
+    def _plan_pass(self, turn: m.Turn) -> None:
+        def pass_now() -> None:
+            if self.table.turn is turn and self.must_act and self.will_pass:
+                self.client.play_now([])
+
+        if self.will_pass:
+            pace = self.table.state.pace
+            wait = random.uniform(*_PASS_AFTER) if pace and self.has_company else min(pace, 1.0)
+            wait = min(wait, (turn.seconds or float("inf")) / 2)
+            self._passing = asyncio.get_running_loop().call_later(wait, pass_now)
+
+    def stir(self) -> bool:
+        """The player did something. If they had been late, any stand-in gives the seat back."""
+        if self._attentive:
+            return False
+        self._attentive = True
+        self.client.send(m.Sync())
+        if self.table.turn:
+            self._plan_pass(self.table.turn)
+        return True
+
+    def objection(self, cards: Sequence[Card]) -> str | None:
+        """Why these cards cannot be played now, if they cannot."""
+        table = self.table
+        if table.seat is None:
+            return self.words("refused.watching")
+        if self.client.answered or not (table.turn or (table.offer and cards)):
+            return self.words("illegal.not_your_turn")
+        try:
+            table.view().check(cards)
+        except IllegalPlay as error:
+            return self.words.illegal(error)
+        return None
+
+    def play(self, cards: Sequence[Card]) -> str | None:
+        """Play, or say why not."""
+        objection = self.objection(cards)
+        if objection is None:
+            self.client.play_now(cards)
+        return objection
+
+    def chat(self, text: str) -> str | None:
+        """Send a line, or say why not."""
+        if self.link_down:
+            return self.words("chat.offline")
+        if len(text) > limits.CHAT_CHARS:
+            return self.words("chat.too_long", n=len(text), limit=limits.CHAT_CHARS)
+        if text.strip():
+            self.client.send(m.Say(text))
+        return None
+
+    def speak(self, language: str) -> None:
+        self.words.language = language
+        self.settings.change(language=language)
+
+    @property
+    def chosen_rules(self) -> Rules:
+        """The table's rules, without the number of decks that a match settled on."""
+        rules = self.table.state.rules
+        return rules if self.table.state.phase == "waiting" else structs.replace(rules, decks=0)
+
+    def configure(self, change: m.Configure) -> str | None:
+        """Ask for a change of the table's settings, or say why it cannot be."""
+        state = self.table.state
+        try:
+            seats = len(state.players) if change.seats is None else change.seats
+            (change.rules or self.chosen_rules).for_seats(seats)
+        except RulesError as error:
+            return self.words.rules_error(error)
+        self.client.send(change)
+        return None
+
+    async def hint(self) -> tuple[list[Card] | None, str]:
+        """The expert's move with its reason, or no move and why there is none."""
+        table, words = self.table, self.words
+        asked = table.turn or table.offer
+        if not table.state.hints:
+            return None, words("hint.forbidden")
+        if asked is None:
+            return None, words("hint.wait")
+        cards, code, english = await asyncio.to_thread(_think, table.view())
+        if asked is not (table.turn or table.offer):
+            return None, words("hint.wait")
+        reason = english if words.language == "en" else words(f"hint_reason.{code}")
+        return cards, words("hint.move", cards=words.cards(cards), reason=reason)
+
+    # After the match
+
+    def _take_record(self, message: m.Record) -> None:
+        record = self._arriving
+        if record is None or message.round != len(record.rounds) + 1:
+            return
+        record.rounds.append(message.record)
+        if message.round < message.rounds:
+            # A long match must not use up our allowance of messages.
+            wait = 0 if message.round < 50 else 2 / limits.MESSAGES_PER_SECOND
+            request = m.GetRecord(message.round + 1)
+            asyncio.get_running_loop().call_later(wait, self.client.send, request)
+            return
+        self._arriving = None
+        try:
+            write_record(record)
+        except ValueError:
+            return  # the server's record breaks the rules
+        self.record = record
+
+    async def finished_record(self) -> MatchRecord | None:
+        """The last match, waiting for it if it is still on its way."""
+        await self.until(lambda: self._arriving is None or self.link_down)
+        return self.record
+
+    def keep(self) -> str:
+        """Write the last match to a file, and say where."""
+        if self.record is None:
+            return self.words("keep.nothing")
+        folder = self._data_dir / "matches"
+        stamp = self.record.date.replace(" ", "-").replace(":", "")
+        paths = (folder / f"{stamp}{f'-{n}' if n > 1 else ''}.txt" for n in count(1))
+        try:
+            if self._kept_at is None:
+                folder.mkdir(parents=True, exist_ok=True)
+                path = next(path for path in paths if not path.exists())
+                with path.open("x", encoding="utf-8") as file:
+                    file.write(write_record(self.record))
+                self._kept_at = path
+        except OSError as error:
+            return self.words("warn.cannot_write", folder, self.words.os_error(error))
+        return self.words("keep.done", path=self._kept_at, name=self._kept_at.stem)
+
+    @property
+    def quitting_stops_others(self) -> bool:
+        """Whether this is the host, with a match on or friends around."""
+        friends = self.has_company or bool(self.table.state.watchers) or self.hosts_other_tables()
+        return self.invitation is not None and (friends or self.table.in_match)
+
+    @property
+    def keeps_seat(self) -> bool:
+        """Whether hanging up now leaves a seat to come back to."""
+        return self.table.in_match and self.table.seat is not None and not self.leaving_for_good
+
+
+def _think(view: View) -> tuple[list[Card], str, str]:
+    from president.bots.hints import REASONS, hint  # loads the expert
+
+    cards, code = hint(view)
+    return cards, code, REASONS[code]

@@ -1,0 +1,151 @@
+"""What players read, in their language. The texts are in en.toml and fr.toml.
+
+The engine words its own rules, refusals and hints in English, so en.toml does not repeat them.
+"""
+
+import errno
+import locale
+import os
+import re
+import sys
+import tomllib
+from collections.abc import Iterable, Iterator
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from president.bots import LEVELS
+from president.cards import JOKER_RANK, RANK_OF, Card
+from president.command_line import shell_command
+from president.legality import REASONS, IllegalPlay
+from president.roles import Role
+from president.rules import HOUSE_RULES, HouseRule, Rules, RulesError, RuleValue, fold, preset_name
+
+LANGUAGES = ("en", "fr")
+_PROGRAM = shell_command([])
+
+
+def system_language() -> str:
+    names = [os.environ.get(key, "") for key in ("LC_ALL", "LC_MESSAGES", "LANG")]
+    name = next(filter(None, names), "")
+    if name.partition(".")[0] not in ("C", "POSIX"):
+        name = os.environ.get("LANGUAGE") or name
+    if not name and sys.platform == "win32":
+        name = locale.getlocale()[0] or ""
+    return "fr" if name.lower().startswith("fr") else "en"
+
+
+def _flatten(table: dict[str, Any], prefix: str = "") -> Iterator[tuple[str, str]]:
+    for key, value in table.items():
+        if isinstance(value, dict):
+            yield from _flatten(value, f"{prefix}{key}.")
+        else:
+            yield prefix + key, value
+
+
+@cache
+def catalog(language: str) -> dict[str, str]:
+    source = Path(__file__).with_name(f"{language}.toml").read_text(encoding="utf-8")
+    texts = dict(_flatten(tomllib.loads(source)))
+    if language == "en":
+        texts |= {f"illegal.{reason}": text for reason, (_, text) in REASONS.items()}
+        for rule in HOUSE_RULES.values():
+            helps = {f"{rule.name}.{value}": text for value, text in rule.value_help.items()}
+            texts |= {f"rule_help.{k}": v for k, v in (helps or {rule.name: rule.help}).items()}
+    if language == "fr":
+        # French puts a space beside these signs, and a line must not break there.
+        texts = {key: re.sub(" (?=[:;!?»])|(?<=«) ", "\u00a0", text) for key, text in texts.items()}
+    return texts
+
+
+class Words:
+    def __init__(self, language: str) -> None:
+        self.language = language
+
+    def __call__(self, key: str, /, *positional: object, **values: object) -> str:
+        return catalog(self.language)[key].format(*positional, president=_PROGRAM, **values)
+
+    def get(self, key: str, default: str) -> str:
+        """For a key made from a server's code, which may be one that we don't know."""
+        return catalog(self.language).get(key, default)
+
+    def count(self, key: str, number: int, **values: object) -> str:
+        singular = number == 1 or (number == 0 and self.language == "fr")
+        return self(f"{key}.{'one' if singular else 'many'}", n=number, **values)
+
+    @property
+    def other_language(self) -> str:
+        return LANGUAGES[LANGUAGES.index(self.language) - 1]
+
+    def yes_no(self, value: bool) -> str:
+        return self("rule_value.on" if value else "rule_value.off")
+
+    def decimal(self, number: float) -> str:
+        return f"{number:.2f}".replace(".", "," if self.language == "fr" else ".")
+
+    def rank(self, rank: int) -> str:
+        """As printed on a card."""
+        return self("card.labels").split()[rank]
+
+    def rank_name(self, rank: int) -> str:
+        return self("card.names").split()[rank]
+
+    def cards(self, cards: Iterable[Card]) -> str:
+        """Ranks only, the way they can be typed."""
+        ranks = [RANK_OF[card] for card in cards]
+        labels = (self.rank_name(r) if r == JOKER_RANK else self.rank(r) for r in ranks)
+        return " ".join(labels) or self("card.pass")
+
+    def role(self, role: Role | None) -> str:
+        return self(f"role.{role}") if role else ""
+
+    def level(self, level: str) -> str:
+        return self.get(f"level.{level}", level)
+
+    def level_named(self, typed: str) -> str | None:
+        """The bot level that was typed, by its code or in this language."""
+        levels = {fold(name): level for level in LEVELS for name in (level, self.level(level))}
+        return levels.get(fold(typed))
+
+    def illegal(self, error: IllegalPlay) -> str:
+        return self(f"illegal.{error.reason}", count=error.count)
+
+    def rules_error(self, error: RulesError) -> str:
+        if self.language == "en":
+            return str(error)
+        return self(f"rules_error.{error.code}", **error.details)
+
+    def os_error(self, error: OSError) -> str:
+        code = errno.errorcode.get(error.errno or 0)
+        return self.get(f"os_error.{code}", error.strerror or str(error))
+
+    def rules_name(self, rules: Rules) -> str:
+        return self(f"preset.{preset_name(rules) or 'custom'}")
+
+    def rule_value(self, rule: HouseRule, value: RuleValue) -> str:
+        return self.get(f"rule_value.{rule.spell(value)}", rule.spell(value))
+
+    def rule_help(self, rule: HouseRule, value: RuleValue) -> str:
+        return self(f"rule_help.{rule.name}" + (f".{value}" if rule.value_help else ""))
+
+    def house_rules(self, rules: Rules) -> list[str]:
+        """A line for each way in which these rules are not the classic ones."""
+        lines = []
+        for rule in HOUSE_RULES.values():
+            value = rule.value_in(rules)
+            if rule.name == "jokers" and value != rule.default:
+                lines.append(self("rules.jokers", n=value) if value else self("rules.no_jokers"))
+            elif rule.name == "decks":
+                lines += [self("rules.two_decks")] if value == 2 else []
+            elif value != rule.default:
+                lines.append(self.rule_help(rule, value))
+        return lines
+
+    def rules_in_force(self, rules: Rules) -> list[str]:
+        """The whole game in a few lines, for someone who has never played."""
+        lines = [self(f"rules.{key}") for key in ("goal", "order", "follow", "two")]
+        lines += [self("rules.joker")] if rules.jokers else []
+        if rules.equal == "skip":
+            lines.append(self("rule_help.equal.skip"))
+        lines += [self("rules.exchange"), self("rules.score")]
+        return lines + self.house_rules(rules) + [self("rules.reversed")] * rules.revolution

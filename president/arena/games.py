@@ -1,0 +1,180 @@
+"""Plays the games of one deal, inside a worker."""
+
+import math
+import random
+from collections.abc import Sequence
+from dataclasses import replace
+
+from president.arena.plan import (
+    Incident,
+    Job,
+    Plan,
+    Replay,
+    Score,
+)
+from president.arena.stopwatch import Stopwatch
+from president.arena.transcript import Transcript
+from president.botkit.driver import Driver
+from president.botkit.faults import STRIKE_KINDS, STRIKES_TO_RETIRE, Fault
+from president.botkit.loading import BotMaker
+from president.events import Event
+from president.match import Deal, Match
+from president.round import Round
+
+
+def late(allowance: float, starting: bool, traceback: str = "") -> Fault:
+    what, flag = ("to start", "--start-time") if starting else ("to answer", "--move-time")
+    message = f"It took more than {allowance:g} s {what}: make it quicker, or raise {flag}."
+    return Fault("timeout", message, flag, traceback)
+
+
+class DealPlayer:
+    """One job. The state of the game in progress is set by `_play_game`."""
+
+    def __init__(
+        self, plan: Plan, makers: Sequence[BotMaker], stopwatch: Stopwatch, job: Job
+    ) -> None:
+        bots = range(len(makers))
+        self._plan = plan
+        self._makers = makers
+        self._stopwatch = stopwatch
+        self._job = job
+        self._forced = dict(job.forced)
+        self._strikes = list(job.strikes)
+        self._calls = [0 for _ in bots]
+        self._allowances = [plan.allowance(bot, starting=False) for bot in bots]
+        self._seconds = plan.move_time if plan.move_time < math.inf else None
+        self._scores = [Score() for _ in bots]
+        self._first_deal: Deal | None = None
+        self._transcript = Transcript(plan) if plan.replay else None
+
+    def play(self) -> list[Score]:
+        plan = self._plan
+        # Rotation keeps neighbours, and who plays after whom matters: each deal draws an order.
+        lineup = plan.lineup
+        plan.rng("seating", self._job.deal).shuffle(lineup)
+        only = plan.replay and plan.replay.game
+        for game in [only] if only else range(1, plan.seats + 1):
+            self._play_game(game, lineup[game - 1 :] + lineup[: game - 1])
+        # A bot that does not play the same way twice may never reach the call that killed it.
+        for (bot, _), fault in self._forced.items():
+            self._charge(bot, fault)
+        return self._scores
+
+    def _play_game(self, game: int, seated: list[int]) -> None:
+        plan, deal = self._plan, self._job.deal
+        self._replay = Replay(deal, game, tuple(self._strikes))
+        self._seated = seated
+        if self._transcript:
+            self._transcript.game(deal, game, seated)
+        luck = self._luck = plan.rng("bots", deal, game)
+        random.seed(luck.getrandbits(64))
+        self._drivers = [
+            Driver(self._makers[bot], random.Random(luck.getrandbits(64))) for bot in seated
+        ]
+        for bot, driver in zip(seated, self._drivers, strict=True):
+            if self._begin(bot, starting=True):
+                self._end(bot, driver.start(), starting=True)
+        match = Match(plan.rules, plan.seats, plan.rounds)
+        if plan.rounds == 1:
+            # Later deals start at the Pigeon, but a first one is the same in every game.
+            self._first_deal = self._first_deal or match.shuffle(plan.rng("cards", deal))
+            self._play_round(match, match.start_round(self._first_deal))
+        else:
+            shuffler = plan.rng("cards", deal)
+            while not match.over:
+                self._play_round(match, match.start_round(match.shuffle(shuffler)))
+        for seat, bot in enumerate(seated):
+            self._scores[bot].points += match.scores[seat]
+            for result in match.results:
+                self._scores[bot].roles[result.roles[seat]] += 1
+
+    def _play_round(self, match: Match, round: Round) -> None:
+        position = round.position
+        has_offers = round.rules.square == "anytime"
+        has_audience = self._transcript or any(driver.hooks for driver in self._drivers)
+        told = 0
+        while True:
+            if has_audience:
+                self._tell(round, told)
+                told = len(round.log)
+            if position.over:
+                return
+            for seat in position.offers() if has_offers else ():
+                if cards := self._ask(round, seat):
+                    break
+            else:
+                seat = position.turn
+                cards = self._ask(round, seat)
+            match.play(seat, cards)
+
+    def _ask(self, round: Round, seat: int) -> Sequence[str]:
+        bot = self._seated[seat]
+        driver, score = self._drivers[seat], self._scores[bot]
+        view = round.view(seat, self._seconds)
+        if self._begin(bot):
+            cards, fault = driver.decide(view)
+            score.moves += 1
+            if self._end(bot, fault) and driver.started:
+                return cards
+        else:
+            score.unasked += 1
+        score.played_for += 1
+        return round.legal(seat)[0]
+
+    def _tell(self, round: Round, since: int) -> None:
+        if self._transcript:
+            self._transcript.events(round, since)
+        for seat, driver in enumerate(self._drivers):
+            for event in round.history(seat, since) if driver.hooks else ():
+                if type(event) in driver.hooks:
+                    self._notify(seat, event)
+
+    def _notify(self, seat: int, event: Event) -> None:
+        bot = self._seated[seat]
+        if self._begin(bot):
+            self._end(bot, self._drivers[seat].notify(event))
+
+    def _begin(self, bot: int, starting: bool = False) -> bool:
+        """Whether the bot is to be called. If so, its time is running."""
+        if self._strikes[bot] >= STRIKES_TO_RETIRE:
+            return False
+        call = self._calls[bot] = self._calls[bot] + 1
+        if self._forced and (fault := self._forced.pop((bot, call), None)):
+            self._charge(bot, fault)
+            return False
+        allowance = self._plan.start_time if starting else self._allowances[bot]
+        self._stopwatch.start(bot, call, allowance, starting)
+        return True
+
+    def _end(self, bot: int, fault: Fault | None, starting: bool = False) -> bool:
+        """Whether the call went well."""
+        seconds = self._stopwatch.stop()
+        if starting:
+            allowance = self._plan.start_time
+        else:
+            allowance = self._allowances[bot]
+            score = self._scores[bot]
+            score.seconds += seconds
+            if seconds > score.slowest:
+                score.slowest = seconds
+        if seconds > allowance:
+            fault = late(allowance, starting, fault.traceback if fault else "")
+        if fault:
+            self._charge(bot, fault)
+        return fault is None
+
+    def _charge(self, bot: int, fault: Fault) -> None:
+        score = self._scores[bot]
+        score.faults[fault.kind] += 1
+        if (fault.kind, fault.origin) not in score.incidents:
+            # Strikes change a game only through a retirement, so most replays need none.
+            strikes = self._replay.strikes if max(self._strikes) >= STRIKES_TO_RETIRE else ()
+            replay = replace(self._replay, strikes=strikes)
+            score.incidents[fault.kind, fault.origin] = Incident(fault, replay)
+        if fault.kind in STRIKE_KINDS:
+            self._strikes[bot] += 1
+            # A call left out drew nothing, and the next one would draw the same fatal numbers.
+            random.seed(self._luck.getrandbits(64))
+        if self._transcript:
+            self._transcript.fault(bot, fault, retired=self._strikes[bot] >= STRIKES_TO_RETIRE)

@@ -1,0 +1,102 @@
+"""Adds deals up, with intervals. The games of a deal share its cards, so a deal is one sample."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from statistics import NormalDist
+
+from president.arena.plan import Plan, Score
+from president.botkit.faults import STRIKES_TO_RETIRE
+
+RISK = 0.05
+_MOST_INCIDENTS = 3
+
+
+@dataclass(frozen=True)
+class Estimate:
+    """A mean, give or take `margin`. One deal gives no margin."""
+
+    mean: float
+    margin: float | None
+
+    @property
+    def interval(self) -> tuple[float, float] | None:
+        return None if self.margin is None else (self.mean - self.margin, self.mean + self.margin)
+
+
+def student_quantile(probability: float, freedom: int) -> float:
+    """Exact up to two degrees of freedom, then a series around the normal quantile."""
+    if freedom == 1:
+        return math.tan(math.pi * (probability - 0.5))
+    if freedom == 2:
+        return (2 * probability - 1) / math.sqrt(2 * probability * (1 - probability))
+    z = NormalDist().inv_cdf(probability)
+    terms = (
+        z,
+        (z**3 + z) / 4,
+        (5 * z**5 + 16 * z**3 + 3 * z) / 96,
+        (3 * z**7 + 19 * z**5 + 17 * z**3 - 15 * z) / 384,
+        (79 * z**9 + 776 * z**7 + 1482 * z**5 - 1920 * z**3 - 945 * z) / 92160,
+    )
+    return math.fsum(term / freedom**power for power, term in enumerate(terms))
+
+
+class Tally:
+    def __init__(self, plan: Plan) -> None:
+        self.plan = plan
+        self.deals = 0
+        self.scores = [Score() for _ in plan.bots]
+        self.retired_at: list[int | None] = [None for _ in plan.bots]
+        # Sums of products of two bots' points in a deal: whole numbers, so nothing is rounded.
+        self._products = [[0 for _ in plan.bots] for _ in plan.bots]
+
+    def add(self, scores: Sequence[Score]) -> None:
+        self.deals += 1
+        for bot, (total, score) in enumerate(zip(self.scores, scores, strict=True)):
+            total.points += score.points
+            total.roles.update(score.roles)
+            total.moves += score.moves
+            total.unasked += score.unasked
+            total.played_for += score.played_for
+            total.seconds += score.seconds
+            total.slowest = max(total.slowest, score.slowest)
+            if score.faults:
+                self._add_faults(bot, score)
+            for other, theirs in enumerate(scores):
+                self._products[bot][other] += score.points * theirs.points
+
+    def _add_faults(self, bot: int, score: Score) -> None:
+        total = self.scores[bot]
+        total.faults.update(score.faults)
+        for cause, incident in score.incidents.items():
+            # A few of each kind, so that many exceptions cannot hide the one timeout.
+            if sum(kind == incident.fault.kind for kind, _ in total.incidents) < _MOST_INCIDENTS:
+                total.incidents.setdefault(cause, incident)
+        if total.strikes >= STRIKES_TO_RETIRE and self.retired_at[bot] is None:
+            self.retired_at[bot] = self.deals
+
+    def played_for(self, bot: int) -> float:
+        """The share of a bot's moves that it did not choose."""
+        score = self.scores[bot]
+        return score.played_for / max(score.moves + score.unasked, 1)
+
+    def points(self, bot: int) -> Estimate:
+        """A bot's points in a round, for one seat."""
+        return self._estimate({bot: 1}, self.plan.lineup.count(bot), RISK)
+
+    def difference(self, bot: int, other: int, risk: float = RISK) -> Estimate:
+        """By how much `bot` outscores `other` on the same deals."""
+        seats, their_seats = self.plan.lineup.count(bot), self.plan.lineup.count(other)
+        return self._estimate({bot: their_seats, other: -seats}, seats * their_seats, risk)
+
+    def _estimate(self, weights: dict[int, int], divisor: int, risk: float) -> Estimate:
+        count = self.deals
+        scale = divisor * self.plan.seats * self.plan.rounds
+        total = sum(weight * self.scores[bot].points for bot, weight in weights.items())
+        if count < 2:
+            return Estimate(total / scale, None)
+        squares = sum(
+            weights[a] * weights[b] * self._products[a][b] for a in weights for b in weights
+        )
+        error = math.sqrt((count * squares - total**2) / (count - 1)) / count / scale
+        return Estimate(total / count / scale, student_quantile(1 - risk / 2, count - 1) * error)

@@ -1,0 +1,119 @@
+"""Counts and reports a LAN bot's faults, and saves each so that it can be put to the bot again.
+
+The other hands are unknown on a LAN, so no deal can be replayed: what the bot was told is.
+"""
+
+import hashlib
+import math
+from collections import Counter
+from collections.abc import Callable
+from pathlib import Path
+
+import msgspec
+
+from president.botkit.calls import Ask, Notify, SavedFault
+from president.botkit.driver import HOOKS
+from president.botkit.faults import Fault
+from president.botkit.loading import BotSpec
+from president.botkit.process import BotProcess
+from president.command_line import shell_command
+
+Say = Callable[[str], None]
+
+_FILES_KEPT = 100
+
+
+class UnreadableFault(Exception):
+    """A file that is no saved fault. The message gives the cause and the remedy."""
+
+
+class Casebook:
+    def __init__(self, spec: BotSpec, folder: Path, say: Say) -> None:
+        self._spec = spec
+        self._folder = folder
+        self._say = say
+        self._counts: Counter[str] = Counter()
+        self._first_of: dict[tuple[str, str], int] = {}
+
+    def record(self, fault: Fault, case: SavedFault, allowance: float) -> None:
+        self._counts[fault.kind] += 1
+        number = self._counts.total()
+        first = self._first_of.setdefault((fault.kind, fault.origin or fault.traceback), number)
+        heading = f"Fault {number} ({fault.kind}) {_occasion(case)}."
+        if first != number:
+            self._say(f"{heading} {fault.message} See fault {first}.")
+            return
+        self._say(f"{heading} {fault}")
+        try:
+            path = self._save(case)
+        except OSError as error:
+            self._say(f"It cannot be saved in {self._folder} ({error.strerror}): set --data-dir.")
+            return
+        words = ["bot", self._spec.text, "--replay", str(path)]
+        if fault.kind == "timeout" and allowance != math.inf:
+            words += ["--move-time", f"{max(allowance, 0.01):.3g}"]
+        self._say(f"Reproduce it with: {shell_command(words)}")
+
+    def close_match(self, missed: int) -> str:
+        """This match's faults and `missed` turns, as a sentence. The next match starts afresh."""
+        self._counts += Counter(missed=missed)
+        kinds = ", ".join(f"{count} {kind}" for kind, count in self._counts.most_common())
+        self._counts.clear()
+        self._first_of.clear()
+        return f"Faults: {kinds or 'none'}."
+
+    def _save(self, case: SavedFault) -> Path:
+        data = msgspec.json.encode(case)
+        self._folder.mkdir(parents=True, exist_ok=True)
+        saved = sorted(self._folder.glob("fault-*.json"), key=lambda path: path.stat().st_mtime)
+        for old in saved[: -_FILES_KEPT + 1]:
+            old.unlink(missing_ok=True)
+        path = self._folder / f"fault-{hashlib.sha256(data).hexdigest()[:8]}.json"
+        path.write_bytes(data)
+        return path
+
+
+def _occasion(case: SavedFault) -> str:
+    match case.calls[-1:]:
+        case [Ask(view)]:
+            return f"in round {view.round}, holding {' '.join(view.hand)}"
+        case [Notify(event)]:
+            return f"in {HOOKS[type(event)]} or on_event"
+    return "while the bot was being made"
+
+
+def read_fault(path: Path) -> SavedFault:
+    remedy = "name a file that a fault report gave"
+    try:
+        case = msgspec.json.decode(path.read_bytes(), type=SavedFault)
+    except OSError as error:
+        raise UnreadableFault(f"{path} cannot be read ({error.strerror}): {remedy}.") from None
+    except (ValueError, RecursionError, msgspec.DecodeError) as error:
+        raise UnreadableFault(f"{path} is not a saved fault ({error}): {remedy}.") from None
+    for view in (call.view for call in case.calls if isinstance(call, Ask)):
+        if not (view.legal and view.history):
+            raise UnreadableFault(f"{path} holds a view with nothing to decide: {remedy}.")
+        # JSON has only lists, and the bot must get the very types that it got at the table.
+        view.roles, view.scores = tuple(view.roles), tuple(view.scores)
+        view.received = tuple(view.received)
+    return case
+
+
+async def replay(case: SavedFault, process: BotProcess, say: Say) -> bool:
+    """Make the saved calls again, and tell how the last one went. True if it went well."""
+    reply = await process.make(case.seed)
+    for call in [] if reply.fault else case.calls:
+        reply = await process.call(call, process.move_time)
+        if not process.alive:
+            break
+    match case.calls[-1:]:
+        case [Ask(view)]:
+            say(f"kind:  {view.kind}\nhand:  {view.hand}\ntop:   {view.top}\nlegal: {view.legal}")
+            outcome = f"No fault: it answered {list(reply.cards)}."
+        case [Notify(event)]:
+            say(f"event: {event}")
+            outcome = "No fault."
+        case _:
+            outcome = "No fault."
+    say(f"Fault ({reply.fault.kind}). {reply.fault}" if reply.fault else outcome)
+    return reply.fault is None

@@ -1,0 +1,86 @@
+"""Rate limits, and the password check that slows guessing."""
+
+import hmac
+import unicodedata
+from collections import deque
+from collections.abc import Callable
+from functools import partial
+from math import inf
+from typing import NamedTuple
+
+from president.protocol import limits
+from president.server.interfaces import Clock
+
+
+class Allowance:
+    """A token bucket."""
+
+    def __init__(self, per_second: float, burst: float) -> None:
+        self._per_second = per_second
+        self._burst = self._left = burst
+        self._updated = -inf
+
+    def take(self, now: float) -> bool:
+        left = self._left + (now - self._updated) * self._per_second
+        if left > self._burst:
+            left = self._burst
+        self._updated, self._left = now, left - (left >= 1)
+        return left >= 1
+
+    def refund(self, tokens: float) -> None:
+        self._left += tokens
+
+
+class Attempt(NamedTuple):
+    password: str
+    still_waiting: Callable[[], bool]
+    verdict: Callable[[bool], None]
+
+
+def _digest(password: str, salt: str) -> str:
+    # Equal lengths for the comparison, and "é" is the same however a keyboard composes it.
+    text = unicodedata.normalize("NFC", password)
+    return hmac.new(salt.encode(), text.encode(errors="replace"), "sha256").hexdigest()
+
+
+class Gate:
+    """Checks an address's passwords one at a time, and rests after each wrong one.
+
+    A right password also waits its turn: otherwise silence would tell a guesser enough.
+    """
+
+    def __init__(self, password: str | None, clock: Clock, salt: str = "") -> None:
+        self.digest = _digest(password, salt) if password else ""
+        self._salt = salt
+        self._clock = clock
+        self._queues: dict[str, deque[Attempt]] = {}
+
+    @property
+    def locked(self) -> bool:
+        return bool(self.digest)
+
+    def check(self, address: str, attempt: Attempt) -> None:
+        if not self.locked:
+            attempt.verdict(True)
+        elif (queue := self._queues.get(address)) is not None:
+            waiting = [earlier for earlier in queue if earlier.still_waiting()]
+            self._queues[address] = deque([*waiting, attempt])
+        else:
+            self._queues[address] = deque([attempt])
+            self._serve(address)
+
+    def _serve(self, address: str, refused: Attempt | None = None) -> None:
+        if refused and refused.still_waiting():
+            refused.verdict(False)
+        queue = self._queues[address]
+        while queue:
+            attempt = queue.popleft()
+            if not attempt.still_waiting():
+                continue
+            guess = _digest(attempt.password, self._salt)
+            if not hmac.compare_digest(guess.encode(), self.digest.encode()):
+                rested = self._clock.time() + 1 / limits.GUESSES_PER_SECOND
+                self._clock.call_at(rested, partial(self._serve, address, attempt))
+                return
+            attempt.verdict(True)
+        del self._queues[address]

@@ -1,0 +1,251 @@
+"""The thin asyncio layer: sockets, the pulse, and "journal first, then tell"."""
+
+import asyncio
+import errno
+import socket
+import sys
+from contextlib import suppress
+from typing import cast
+
+from president.protocol import limits
+from president.protocol.address import Address
+from president.protocol.messages import Error, Notice
+from president.protocol.wire import encode
+from president.server.bot_pool import Thinkers
+from president.server.clock import LoopClock
+from president.server.game import Services
+from president.server.journal import Journal
+from president.server.lobby import Lobby
+from president.server.rate_limits import Gate
+from president.server.session import Session
+from president.server.settings import Settings
+
+_PULSE = 0.25
+_BACKLOG = 1024
+_SPARE_FILES = 64
+_CLOSE_WITHIN = 1.0
+
+
+def _connection_limit() -> int:
+    """MAX_CONNECTIONS, or what the system allows once we have asked it for more."""
+    if sys.platform == "win32":
+        return limits.MAX_CONNECTIONS
+    import resource
+
+    wanted = limits.MAX_CONNECTIONS + _SPARE_FILES
+    soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+    if 0 <= soft < wanted:
+        with suppress(ValueError, OSError):
+            resource.setrlimit(resource.RLIMIT_NOFILE, (min(wanted, hard % 2**63), hard))
+        soft = resource.getrlimit(resource.RLIMIT_NOFILE)[0]
+        return max(1, min(limits.MAX_CONNECTIONS, soft - _SPARE_FILES))
+    return limits.MAX_CONNECTIONS
+
+
+def bind(host: str | None, port: int) -> socket.socket:
+    """One listening socket. With no host it takes IPv4 and IPv6, on the same port."""
+    if host is None:
+        if socket.has_dualstack_ipv6():
+            return socket.create_server(("", port), family=socket.AF_INET6, dualstack_ipv6=True)
+        return socket.create_server(("", port))
+    found = socket.getaddrinfo(host, port, type=socket.SOCK_STREAM)
+    family, _, _, _, address = min(found, key=lambda entry: entry[0] != socket.AF_INET)
+    return socket.create_server(address, family=family)
+
+
+class _Connection(asyncio.BufferedProtocol):
+    # Shared, as each read is handled before the next begins. Its size bounds the work that
+    # one client can cause before the others get their turn.
+    _buffer = memoryview(bytearray(4096))
+
+    def __init__(self, server: "Server", local: bool = False) -> None:
+        self._server = server
+        self._local = local
+        self._outbox: bytes | None = None  # None while no flush is due
+        self._closing = False
+        self._peer_is_done = False
+
+    def connection_made(self, transport: asyncio.BaseTransport) -> None:
+        self.transport = cast(asyncio.Transport, transport)
+        self.transport.set_write_buffer_limits(limits.UNSENT_BYTES)
+        address = None
+        if not self._local:
+            address = (transport.get_extra_info("peername") or ("",))[0]
+            with suppress(OSError):
+                sock = transport.get_extra_info("socket")
+                sock.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+        server = self._server
+        self.session = Session(server.lobby, server.gate, self, address)
+        if len(server.connections) >= server.max_connections:
+            self.send(encode(Error("server_full", "This server is full: try again later.")))
+            self.close()
+        server.connections.add(self)
+
+    def get_buffer(self, sizehint: int) -> memoryview:
+        return self._buffer
+
+    def buffer_updated(self, nbytes: int) -> None:
+        if not self._closing:
+            self.session.receive(self._buffer[:nbytes])
+
+    def eof_received(self) -> bool:
+        self._peer_is_done = True
+        self.close()
+        return self._outbox is not None  # stay open until that is flushed
+
+    def connection_lost(self, exc: Exception | None) -> None:
+        self._closing, self._outbox = True, None
+        self._server.connections.discard(self)
+        self.session.ended()
+
+    def pause_writing(self) -> None:
+        """The client is too far behind in its reading."""
+        self.transport.abort()
+
+    def send(self, frame: bytes) -> None:
+        if self._closing:
+            return
+        if self._outbox is None:
+            self._outbox = frame
+            server = self._server
+            server.to_flush.append(self)
+            if not server.flush_is_due:
+                server.flush_soon()
+        else:
+            self._outbox += frame
+
+    def close(self) -> None:
+        if not self._closing:
+            self.send(b"")
+            self._closing = True
+            self.session.ended()
+
+    def flush(self) -> None:
+        if self._outbox:
+            self.transport.write(self._outbox)
+        self._outbox = None
+        if self._closing and not self.transport.is_closing():
+            self._part()
+
+    def _part(self) -> None:
+        # Closing with input unread resets the connection, and some systems then discard our last
+        # words. So the peer gets a moment to close first, if files are not running short.
+        server, transport = self._server, self.transport
+        crowded = len(server.connections) > server.max_connections + _SPARE_FILES // 2
+        if self._peer_is_done or crowded:
+            transport.close()
+        else:
+            with suppress(OSError):
+                transport.write_eof()
+        # The peer may never read, or never close.
+        asyncio.get_running_loop().call_later(_CLOSE_WITHIN, self.drop)
+
+    def drop(self) -> None:
+        if self in self._server.connections:
+            self.transport.abort()
+
+
+class Server:
+    """Made inside a running loop. It opens no port until `listen`."""
+
+    def __init__(self, settings: Settings, journal: Journal, password: str | None = None) -> None:
+        self._loop = asyncio.get_running_loop()
+        self._journal = journal
+        self._saving = journal.saving
+        self._thinkers = Thinkers()
+        self.to_flush: list[_Connection] = []
+        self.flush_is_due = False
+        journal.on_write = self.flush_soon
+        self._clock = LoopClock(self._forgive_everyone)
+        self.lobby = Lobby(settings, Services(self._clock, journal, self._thinkers))
+        self._password = password
+        self.gate = Gate(password, self._clock, self.lobby.id)
+        self.connections: set[_Connection] = set()
+        self.max_connections = _connection_limit()
+        self._accepting: asyncio.Task[None] | None = None
+        self._check_pulses()
+
+    def resume(self) -> bool:
+        """Bring the saved matches back. True if they keep a password that was not given again."""
+        self.lobby.resume()
+        if self._password is None and self._journal.with_status("playing", "abandoned"):
+            self.gate.digest = self._journal.noted("password")
+        return self._password is None and self.gate.locked
+
+    def listen(self, listener: socket.socket) -> Address:
+        self._journal.note("password", self.gate.digest)
+        listener.listen(_BACKLOG)
+        listener.setblocking(False)
+        self._accepting = asyncio.create_task(self._accept(listener))
+        return Address(*listener.getsockname()[:2])
+
+    async def _accept(self, listener: socket.socket) -> None:
+        # Our own loop: asyncio's logs a traceback when files run out, and on Windows it closes
+        # the listener if a client resets while being accepted.
+        with listener:
+            while True:
+                try:
+                    sock, _ = await self._loop.sock_accept(listener)
+                    await self._loop.connect_accepted_socket(lambda: _Connection(self), sock)
+                except OSError as error:
+                    starved = error.errno in (errno.EMFILE, errno.ENFILE, errno.ENOBUFS)
+                    await asyncio.sleep(0.2 if starved else 0.01)
+
+    async def connect_locally(self) -> tuple[asyncio.StreamReader, asyncio.StreamWriter]:
+        """A connection for the host's own seat, which uses no port."""
+        ours, theirs = socket.socketpair()
+        await self._loop.connect_accepted_socket(lambda: _Connection(self, local=True), ours)
+        return await asyncio.open_connection(sock=theirs)
+
+    def flush_soon(self) -> None:
+        if not self.flush_is_due:
+            self.flush_is_due = True
+            self._loop.call_soon(self._flush)
+
+    def _flush(self) -> None:
+        """One commit for all the moves of this pass of the loop, then one write for each client."""
+        self._journal.commit()
+        if self._saving != self._journal.saving:
+            self._saving = self._journal.saving
+            self._tell_all(Notice("saving" if self._saving else "not_saving"))
+        self.flush_is_due = False
+        connections, self.to_flush = self.to_flush, []
+        for connection in connections:
+            connection.flush()
+
+    def _tell_all(self, notice: Notice) -> None:
+        frame = encode(notice)
+        for connection in self.connections:
+            if connection.session.player:
+                connection.send(frame)
+
+    def _forgive_everyone(self) -> None:
+        for connection in self.connections:
+            connection.session.forgive()
+        for table in self.lobby.tables.values():
+            table.forgive()
+
+    def _check_pulses(self) -> None:
+        self._pulse = self._clock.call_at(self._clock.time() + _PULSE, self._check_pulses)
+        for connection in self.connections:
+            connection.session.check_pulse()
+        if self._journal.behind:
+            self.flush_soon()
+
+    async def close(self) -> None:
+        """Tell everyone and hang up. Matches stay in the journal, ready to resume."""
+        self._pulse.cancel()
+        if self._accepting:
+            self._accepting.cancel()
+            await asyncio.wait([self._accepting])
+        self._tell_all(Notice("closing"))
+        self._flush()
+        self.lobby.freeze()
+        for connection in list(self.connections):
+            connection.close()
+        self._flush()
+        await self._thinkers.close()
+        await asyncio.sleep(0)
+        for connection in list(self.connections):
+            connection.drop()
+        await asyncio.sleep(0)
