@@ -5,9 +5,10 @@ from collections.abc import Sequence
 from typing import Self
 
 from president.cards import Card
+from president.client.connection import ConnectionEnded
 from president.client.dialing import Dialer
 from president.client.model import TableModel
-from president.client.reconnect import ConnectionEnded, Dial, Link
+from president.client.reconnect import Dial, Reconnector
 from president.events import Exchanged, Played, Tagged
 from president.moves import Move, spell
 from president.protocol import limits
@@ -24,7 +25,7 @@ class Client:
     Pings and reconnections are handled in the background.
     """
 
-    def __init__(self, link: Link, welcome: m.Welcome, is_program: bool) -> None:
+    def __init__(self, link: Reconnector, welcome: m.Welcome, is_program: bool) -> None:
         self._link = link
         self._is_program = is_program
         self._seat_is_gone = False
@@ -51,7 +52,7 @@ class Client:
         give_up_after: float | None = None,
     ) -> Self:
         hello = m.Hello(limits.VERSIONS, name[: 8 * limits.NAME_CHARS], token, password, bot)
-        link = Link(route, hello, give_up_after)
+        link = Reconnector(route, hello, give_up_after)
         return cls(link, await link.open(), bot)
 
     @property

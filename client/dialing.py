@@ -4,8 +4,8 @@ import asyncio
 import ipaddress
 import socket
 import struct
-from collections.abc import AsyncIterator, Iterable, Iterator
-from contextlib import aclosing, asynccontextmanager, suppress
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
 
 from president.protocol.address import Address
 
@@ -41,6 +41,8 @@ def _is_loopback(host: str) -> bool:
 
 
 class Dialer:
+    """The addresses of one server."""
+
     def __init__(self, addresses: Iterable[Address], *, use_mdns: bool = True) -> None:
         self.addresses = list(addresses)[:_MAX_ADDRESSES]  # the last that worked comes first
         self._use_mdns = use_mdns
@@ -55,34 +57,19 @@ class Dialer:
                     for address in self.addresses:
                         attempts[asyncio.create_task(_open(address))] = address
                     winner = await _first_success(list(attempts), _FRESH_ATTEMPT_EVERY)
-            self._prefer([attempts.pop(winner)])
+            self.prefer([attempts.pop(winner)])
             return winner.result()
         finally:
             for attempt in attempts:
                 attempt.cancel()
                 attempt.add_done_callback(_discard)
 
-    def _prefer(self, addresses: Iterable[Address]) -> None:
+    def prefer(self, addresses: Iterable[Address]) -> None:
         self.addresses = list(dict.fromkeys([*addresses, *self.addresses]))[:_MAX_ADDRESSES]
 
-    @asynccontextmanager
-    async def searching_for(self, server_id: str) -> AsyncIterator[None]:
-        """Meanwhile, learn any new address that this server announces."""
-        on_lan = self._use_mdns and not all(_is_loopback(a.host) for a in self.addresses)
-        search = asyncio.create_task(self._search(server_id)) if on_lan and server_id else None
-        try:
-            yield
-        finally:
-            if search:
-                search.cancel()
-
-    async def _search(self, server_id: str) -> None:
-        await asyncio.sleep(1)  # most drops are over by then
-        from president.client.discovery import watch_lan
-
-        async with aclosing(watch_lan()) as listings:
-            async for hosts in listings:
-                self._prefer(host.address for host in hosts if host.info.server == server_id)
+    @property
+    def may_use_mdns(self) -> bool:
+        return self._use_mdns and not all(_is_loopback(a.host) for a in self.addresses)
 
 
 async def _open(address: Address) -> Streams:

@@ -1,14 +1,14 @@
 """Finds games on the LAN. mDNS gives addresses; only a server that answers a probe is listed."""
 
 import asyncio
-from collections.abc import AsyncGenerator, Iterable
-from contextlib import aclosing, suppress
+from collections.abc import AsyncGenerator, AsyncIterator, Iterable
+from contextlib import aclosing, asynccontextmanager, suppress
 from typing import Any, NamedTuple
 
 from msgspec import structs
 
+from president.client.connection import Connection, ConnectionEnded
 from president.client.dialing import Dialer, hang_up
-from president.client.reconnect import ConnectionEnded, Wire
 from president.protocol import limits
 from president.protocol.address import SERVICE_TYPE, Address
 from president.protocol.messages import Probe, Tables
@@ -22,6 +22,8 @@ _MAX_HOSTS = 32
 
 
 class Host(NamedTuple):
+    """A server that answered a probe."""
+
     address: Address
     info: Tables
 
@@ -31,12 +33,12 @@ async def probe(addresses: Iterable[Address]) -> Host | None:
     dialer = Dialer(addresses)
     with suppress(OSError, ConnectionEnded):
         async with asyncio.timeout(_PROBE_WITHIN):
-            wire = Wire(await dialer.dial())
+            connection = Connection(await dialer.dial())
             try:
-                wire.send(Probe())
-                info = await wire.receive()
+                connection.send(Probe())
+                info = await connection.receive()
             finally:
-                hang_up(wire.writer)
+                hang_up(connection.writer)
             if isinstance(info, Tables):
                 return Host(dialer.addresses[0], _cleaned(info))
     return None
@@ -115,3 +117,21 @@ async def find_hosts(patience: float = 4.0) -> list[Host]:
                 if settled:
                     break
     return found
+
+
+@asynccontextmanager
+async def following(server_id: str, dialer: Dialer) -> AsyncIterator[None]:
+    """Meanwhile, tell the dialer of any new address that this server announces."""
+
+    async def search() -> None:
+        await asyncio.sleep(1)  # most drops are over by then
+        async with aclosing(watch_lan()) as listings:
+            async for hosts in listings:
+                dialer.prefer(host.address for host in hosts if host.info.server == server_id)
+
+    task = asyncio.create_task(search()) if dialer.may_use_mdns and server_id else None
+    try:
+        yield
+    finally:
+        if task:
+            task.cancel()

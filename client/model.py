@@ -10,7 +10,7 @@ from collections.abc import Sequence
 from msgspec import structs
 
 from president.cards import Card, sort_cards, without
-from president.client.reconnect import ConnectionEnded
+from president.client.connection import ConnectionEnded
 from president.events import (
     Dealt,
     Event,
@@ -45,6 +45,8 @@ def _name(text: str) -> str:
 
 
 class TableModel:
+    """The latest `state`, moved on by each message since."""
+
     def __init__(self) -> None:
         self.name = ""
         self.state = _NO_TABLE  # the latest `state`; what moves on since is kept below

@@ -1,118 +1,22 @@
-"""The small files that a client keeps: its settings, and the tickets that hold its seats.
+"""The files that hold a player's seats, so that the same command returns to one."""
 
-Each is JSON with a `version`. One that cannot be read is never written over.
-"""
-
-import getpass
-import logging
-import os
 import secrets
 from contextlib import suppress
 from pathlib import Path
-from typing import TypeVar
 
-import msgspec
-from filelock import FileLock, Timeout
-from msgspec import Struct
+from filelock import FileLock
 
-from president.client.ui.terminal import decode_text
-from president.rules import Rules
-
-log = logging.getLogger(__name__)
-
-VERSION = 1
-_SETTINGS = "settings.json"
+from president.client.stored_files import UNREADABLE, CannotWrite, Stored, read_stored, write_stored
 
 
-class Settings(Struct, kw_only=True):
-    version: int = VERSION
-    name: str | None = None
-    language: str | None = None
-    rules: Rules = Rules()
-    bell: bool = True
-    auto_pass: bool = True
-    show_unseen: bool = False
+class Ticket(Stored, kw_only=True):
+    """The token of one seat, and where it is good."""
 
-
-class Ticket(Struct, kw_only=True):
-    version: int = VERSION
     server: str
     address: str
     name: str  # as the player asked for it
     token: str
     seated_as: str = ""  # as the server made it unique
-
-
-_Stored = TypeVar("_Stored", Settings, Ticket)
-
-
-def _read(path: Path, kind: type[_Stored]) -> _Stored:
-    stored = msgspec.json.decode(decode_text(path.read_bytes()), type=kind)
-    if stored.version > VERSION:
-        raise ValueError("it is from a later version")
-    return stored
-
-
-def _write(path: Path, stored: Settings | Ticket) -> None:
-    """All or nothing, and readable by this user alone."""
-    draft = path.with_suffix(f".{os.getpid()}.tmp")
-    try:
-        path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-        draft.touch(mode=0o600)
-        draft.write_bytes(msgspec.json.format(msgspec.json.encode(stored)) + b"\n")
-        draft.replace(path)
-    except OSError as error:
-        _cannot_write(path, error)
-        with suppress(OSError):
-            draft.unlink()
-
-
-def _cannot_write(path: Path, error: OSError) -> None:
-    log.warning(
-        "Cannot write %s (%s): free some disk space, or choose another --data-dir.",
-        path,
-        error.strerror,
-        extra={"code": "cannot_write"},
-    )
-
-
-def remembered_language(data_dir: Path) -> str | None:
-    with suppress(OSError, ValueError, msgspec.MsgspecError):
-        return _read(data_dir / _SETTINGS, Settings).language
-    return None
-
-
-class SettingsFile:
-    def __init__(self, data_dir: Path) -> None:
-        self._path = data_dir / _SETTINGS
-        self._writable = True
-        self.values = Settings()
-        try:
-            self.values = _read(self._path, Settings)
-        except (FileNotFoundError, NotADirectoryError):
-            pass
-        except (OSError, ValueError, msgspec.MsgspecError) as error:
-            self._writable = False
-            log.warning(
-                "Cannot read %s (%s). Default settings are used: mend or delete the file.",
-                self._path,
-                error,
-                extra={"code": "bad_settings"},
-            )
-
-    def change(self, **changes: object) -> None:
-        changed = msgspec.structs.replace(self.values, **changes)
-        if changed != self.values:
-            self.values = changed
-            if self._writable:
-                _write(self._path, changed)
-
-    @property
-    def name(self) -> str:
-        try:
-            return self.values.name or getpass.getuser().capitalize()
-        except (OSError, KeyError):
-            return "Player"
 
 
 class HeldTicket:
@@ -135,21 +39,21 @@ class HeldTicket:
             held = cls(path)
             try:
                 held._lock.acquire()
-                held.ticket = _read(path, Ticket)
+                held.ticket = read_stored(path, Ticket)
                 free.append(held)
-            except (Timeout, OSError, ValueError, msgspec.MsgspecError):
+            except UNREADABLE:
                 held.release()
         return free
 
-    def save(self, ticket: Ticket) -> None:
+    def save(self, ticket: Ticket, cannot_write: CannotWrite) -> None:
         self.ticket = ticket
         try:
             self._path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
             self._lock.acquire()
         except OSError as error:
-            _cannot_write(self._path, error)
+            cannot_write(self._path, error)
         else:
-            _write(self._path, ticket)
+            write_stored(self._path, ticket, cannot_write)
 
     def release(self) -> None:
         self._lock.release(force=True)

@@ -25,7 +25,7 @@ class MatchRecord:
     rules: Rules = field(default_factory=Rules)
     names: list[str] = field(default_factory=list)
     rounds: list[RoundRecord] = field(default_factory=list)
-    keeper: int | None = None  # the seat of whoever kept it
+    kept_by: int | None = None  # the seat of whoever kept it
 
     @property
     def people(self) -> list[str]:
@@ -62,8 +62,8 @@ def write_record(record: MatchRecord) -> str:
     lines = [f"{MAGIC} {VERSION}", f"table {record.table}", f"date {record.date}"]
     lines.append(" ".join(["rules", *rule_flags(record.rules)]))
     lines += [f"seat {seat} {name}" for seat, name in enumerate(record.names)]
-    if record.keeper is not None:
-        lines.append(f"kept-by {record.keeper}")
+    if record.kept_by is not None:
+        lines.append(f"kept-by {record.kept_by}")
     begun = made = 0
     for round, move in record.steps():
         if round.number > begun:
@@ -163,7 +163,7 @@ class _Reader:
             record.names.append(" ".join(rest[1:]))
         else:
             _expect(key == "kept-by" and len(rest) == 1 and 0 <= int(rest[0]) < len(record.names))
-            record.keeper = int(rest[0])
+            record.kept_by = int(rest[0])
 
     def _take_deal(self, match: Match, hands: list[Cards], key: str, rest: list[str]) -> None:
         if key == "hand":

@@ -15,6 +15,8 @@ _HOST_NAME = re.compile(r"[\w-]{1,63}(\.[\w-]{1,63})*\.?")
 
 
 class Address(NamedTuple):
+    """Where a server listens."""
+
     host: str
     port: int = DEFAULT_PORT
 

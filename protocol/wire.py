@@ -12,7 +12,7 @@ import msgspec
 
 from president.events import Event, Tagged
 from president.protocol import limits
-from president.protocol.messages import ClientMessage, ServerMessage
+from president.protocol.messages import ClientMessage, ServerMessage, Tables
 
 _HEADER = 4
 _read_size = Struct(">I").unpack_from
@@ -24,6 +24,10 @@ class BadFrame(Exception):
 
 class BadMessage(Exception):
     """A sound frame that is no valid message. The connection can go on."""
+
+
+class UnknownRule(BadMessage):
+    """A value of a house rule that this version does not have."""
 
 
 def _by_tag(union: Any) -> dict[str, Any]:
@@ -93,9 +97,8 @@ def _convert(fields: dict[str, Any], kind: Any) -> Any:
     try:
         return msgspec.convert(fields, kind)
     except msgspec.ValidationError as error:
-        raise BadMessage(
-            f"Bad `{fields['type']}` message: {ascii(str(error))[1:-1]:.200}"
-        ) from None
+        bad = UnknownRule if ".rules." in str(error) else BadMessage
+        raise bad(f"Bad `{fields['type']}` message: {ascii(str(error))[1:-1]:.200}") from None
 
 
 def client_message(fields: dict[str, Any]) -> ClientMessage:
@@ -114,5 +117,12 @@ def server_message(fields: dict[str, Any]) -> ServerMessage | None:
     if isinstance(history := fields.get("history"), list):
         known = [e for e in history if not isinstance(e, dict) or e.get("type") in _EVENT_TAGS]
         fields = fields | {"history": known}
-    message: ServerMessage = _convert(fields, kind)
+    try:
+        message: ServerMessage = _convert(fields, kind)
+    except UnknownRule:
+        if kind is not Tables:
+            raise
+        # The table stays listed: joining it is what says to update.
+        tables: list[Any] = [t | {"rules": {}} for t in fields["tables"] if isinstance(t, dict)]
+        message = _convert(fields | {"tables": tables}, kind)
     return message

@@ -1,10 +1,11 @@
-"""The tables' clock on a real machine, which may have slept since it was last read."""
+"""The tables' clock on a real machine, which may have slept, and the alarm that they set on it."""
 
 import asyncio
 import time
 from collections.abc import Callable
+from math import inf
 
-from president.server.interfaces import Timer
+from president.server.interfaces import Clock, Timer
 
 # The server's pulse rings far more often, so a longer gap between two timers is a sleep.
 _SLEEP_GAP = 2.0
@@ -29,3 +30,29 @@ class LoopClock:
         if max(now[0] - steady, now[1] - wall) > _SLEEP_GAP:
             self._woke()
         callback()
+
+
+class Alarm:
+    """One timer for a deadline that keeps moving. Ringing early is cheaper than moving it."""
+
+    def __init__(self, clock: Clock, ring: Callable[[], None]) -> None:
+        self._clock = clock
+        self._ring = ring
+        self._timer: Timer | None = None
+        self._when = inf
+
+    def ring_by(self, when: float) -> None:
+        if when < self._when:
+            if self._timer:
+                self._timer.cancel()
+            self._when, self._timer = when, self._clock.call_at(when, self._due)
+
+    def switch_off(self) -> None:
+        """For good."""
+        if self._timer:
+            self._timer.cancel()
+        self._when = -inf
+
+    def _due(self) -> None:
+        self._when, self._timer = inf, None
+        self._ring()

@@ -7,6 +7,8 @@ from typing import Any
 
 
 class SystemShuffler(SystemRandom):
+    """The source of every deal that has no seed."""
+
     def shuffle(self, x: MutableSequence[Any]) -> None:
         """One draw picks among all the orders; its digits are the swaps of Fisher and Yates."""
         order = self.randrange(factorial(len(x)))

@@ -19,9 +19,9 @@ from president.protocol.messages import Acting, MatchOver, Notice, Offer, Play, 
 from president.protocol.wire import encode
 from president.round import WATCHERS, Round
 from president.server.dealer import SystemShuffler
-from president.server.interfaces import Clock, Refusal, Thinker
+from president.server.interfaces import Bots, Clock, Dealer, Refusal
 from president.server.journal import Journal
-from president.server.seats import Player, Room
+from president.server.seats import Player, Seating
 
 log = logging.getLogger(__name__)
 
@@ -39,23 +39,28 @@ _IDS_PER_STEP = 32
 
 @dataclass
 class Services:
+    """What a server gives all its tables."""
+
     clock: Clock
     journal: Journal
-    thinker: Thinker
+    bots: Bots
+    dealer: Dealer = Match.shuffle
 
 
 @dataclass(eq=False)
-class _Errand:
-    """A question put to a bot. Its answer counts only while this is still the errand."""
+class _BotQuestion:
+    """A question put to a bot. Its answer counts only while it is still the latest."""
 
     seat: int
     give_up_at: float
 
 
 class Game:
+    """Deals, takes moves and asks bots, for one match at one table."""
+
     def __init__(
         self,
-        room: Room,
+        seating: Seating,
         services: Services,
         match: Match,
         *,
@@ -65,22 +70,19 @@ class Game:
         changed: Callable[[], None],
         moved: Callable[[], None],
     ) -> None:
-        self.room = room
+        self.seating = seating
         self.match = match
         self.number = number  # 1 for a table's first match, 2 for the rematch
         self.match_id = match_id
         self.first_step = first_step
         self.over = match.over
-        self._clock, self._journal, self._thinker = (
-            services.clock,
-            services.journal,
-            services.thinker,
-        )
+        self._clock, self._journal = services.clock, services.journal
+        self._bots, self._dealer = services.bots, services.dealer
         self._changed = changed  # a seat's status or the phase changed
         self._moved = moved  # `deadline` may have come nearer
         self._step = first_step + sum(1 + len(record.moves) for record in match.records)
         self._deal_at = self._late_at = self._bot_at = self._offers_at = inf
-        self._errand: _Errand | None = None
+        self._question: _BotQuestion | None = None
         self._asked: set[int] = set()  # bots already offered this carré
         self._ready: set[int] = set()
 
@@ -92,8 +94,8 @@ class Game:
     # The clock
 
     def deadline(self) -> float:
-        if self._errand:
-            return self._errand.give_up_at
+        if self._question:
+            return self._question.give_up_at
         return min(self._deal_at, self._late_at, self._bot_at, self._offers_at)
 
     def tick(self) -> None:
@@ -102,9 +104,9 @@ class Game:
         if round is None:
             if now >= self._deal_at:
                 self.deal()
-        elif self._errand:
-            if now >= self._errand.give_up_at:
-                self._bot_answered(self._errand, None)
+        elif self._question:
+            if now >= self._question.give_up_at:
+                self._bot_answered(self._question, None)
         elif now >= self._offers_at:
             self._offer_to_a_bot(round)
         elif now >= min(self._bot_at, self._late_at):
@@ -112,18 +114,18 @@ class Game:
 
     def restart_clocks(self) -> None:
         """Give whoever must act their whole time again."""
-        self._errand = None
+        self._question = None
         self._asked.clear()
         if round := self._open_round:
             self._time_turn(round)
             self._time_offers(round)
         elif not self.over:
-            self._deal_at = self._clock.time() + AFTER_ROUND * self.room.settings.pace
+            self._deal_at = self._clock.time() + AFTER_ROUND * self.seating.settings.pace
 
     def seat_changed(self, seat: int, fresh_time: bool) -> None:
         """Someone else plays this seat now."""
-        if self._errand and self._errand.seat == seat:
-            self._errand = None
+        if self._question and self._question.seat == seat:
+            self._question = None
         if round := self._open_round:
             if (round.turn == seat and fresh_time) or self._company_changed(round):
                 self._time_turn(round)
@@ -131,31 +133,33 @@ class Game:
 
     def _company_changed(self, round: Round) -> bool:
         """Whether the person who must act has just stopped being alone, or become so."""
-        seat = self.room.seats[round.turn]
+        seat = self.seating.seats[round.turn]
         if seat.player is None or seat.bot_plays:
             return False
-        return (self.room.turn_time(seat.player) is None) != (self._late_at == inf)
+        return (self.seating.turn_time(seat.player) is None) != (self._late_at == inf)
 
     def _time_turn(self, round: Round) -> Acting:
         now = self._clock.time()
-        seat, seconds = self.room.seats[round.position.turn], None
+        seat, seconds = self.seating.seats[round.position.turn], None
         if seat.player is None or seat.bot_plays:
             self._late_at, self._bot_at = inf, now + self._bot_pause(round)
         else:
-            seconds = self.room.turn_time(seat.player)
+            seconds = self.seating.turn_time(seat.player)
             self._late_at, self._bot_at = now + (seconds or inf), inf
         return _acting(round, seconds)
 
     def _time_offers(self, round: Round) -> None:
         if self._offers_at == inf and round.rules.square == "anytime" and round.top:
-            self._offers_at = self._clock.time() + (REACTION_TIME if self.room.settings.pace else 0)
+            self._offers_at = self._clock.time() + (
+                REACTION_TIME if self.seating.settings.pace else 0
+            )
 
     def _bot_pause(self, round: Round) -> float:
         """It depends on public facts alone, so that it tells nothing about any hand."""
-        pace, position = self.room.settings.pace, round.position
+        pace, position = self.seating.settings.pace, round.position
         if not pace:
             return 0.0
-        if not any(s.person_plays and round.hands[n] for n, s in enumerate(self.room.seats)):
+        if not any(s.person_plays and round.hands[n] for n, s in enumerate(self.seating.seats)):
             return pace * WHEN_ONLY_BOTS_REMAIN
         moves = self.match.records[-1].moves
         if not moves:
@@ -171,10 +175,10 @@ class Game:
     # Moves
 
     def deal(self) -> None:
-        seed = self.room.settings.seed
+        seed = self.seating.settings.seed
         number = len(self.match.results) + 1
         rng = SystemShuffler() if seed is None else Random(self._seed_text(f"deal {number}"))
-        deal = self.match.shuffle(rng)
+        deal = self._dealer(self.match, rng)
         round = self.match.start_round(deal)
         self._journal.add_deal(self.match_id, self._step, deal)
         self._deal_at = inf
@@ -201,7 +205,7 @@ class Game:
             raise Refusal("illegal_play", str(error), error.reason) from None
         except UnreadableCard as error:
             raise Refusal("illegal_play", str(error), "not_held") from None
-        self.room.seats[seat].late_turns = 0
+        self.seating.seats[seat].late_turns = 0
         return True
 
     def is_open(self, player: Player, id: int) -> bool:
@@ -211,17 +215,17 @@ class Game:
     def ready(self, seat: int) -> None:
         if self._deal_at != inf:
             self._ready.add(seat)
-            people = {n for n, s in enumerate(self.room.seats) if s.present and s.person_plays}
+            people = {n for n, s in enumerate(self.seating.seats) if s.present and s.person_plays}
             if people <= self._ready:
                 self._deal_at = self._clock.time()
 
     def finish(self) -> None:
         self.over = True
-        self._errand = None
+        self._question = None
         self._deal_at = self._late_at = self._bot_at = self._offers_at = inf
-        for seat in self.room.seats:
+        for seat in self.seating.seats:
             seat.late_turns = 0
-        self.room.tell_all(MatchOver(self.match.scores))
+        self.seating.tell_all(MatchOver(self.match.scores))
         self._changed()
 
     def _apply(self, seat: int, cards: Sequence[Card], by_bot: bool) -> None:
@@ -238,7 +242,7 @@ class Game:
 
     def _tell(self, round: Round, since: int) -> None:
         self._step += 1
-        self._errand = None
+        self._question = None
         if round.position.over:
             self._late_at = self._bot_at = self._offers_at = inf
             self.restart_clocks()
@@ -258,9 +262,9 @@ class Game:
         # What even a watcher may see is the same for everyone, and is encoded once.
         public = round.history(WATCHERS, since)
         if len(public) == len(round.log) - since:
-            self.room.send_all(b"".join(map(encode, public)) + closing)
+            self.seating.send_all(b"".join(map(encode, public)) + closing)
             return
-        for player in self.room.everyone:
+        for player in self.seating.everyone:
             if player.link:
                 seen = round.history(player.seat, since)
                 player.link.send(b"".join(map(encode, seen)) + closing)
@@ -280,7 +284,7 @@ class Game:
 
     def prompt(self, seat: int) -> None:
         """Send this seat its pending `turn` or `offer`, if it has one."""
-        round, acting, player = self._open_round, self.acting(), self.room.seats[seat].player
+        round, acting, player = self._open_round, self.acting(), self.seating.seats[seat].player
         if round is None or acting is None or player is None:
             return
         if seat == acting.seat:
@@ -290,7 +294,7 @@ class Game:
 
     def _send_turn(self, round: Round, acting: Acting) -> None:
         seat = acting.seat
-        player = self.room.seats[seat].player
+        player = self.seating.seats[seat].player
         if player and player.link:
             # Lists make the same bytes as the tuples that `Turn` declares, and need no copying.
             hands: Any = round.hands
@@ -310,39 +314,39 @@ class Game:
     # Bots
 
     def _seed_text(self, what: str) -> str:
-        return f"{self.room.settings.seed}/{self.room.name}/{self.number}/{what}"
+        return f"{self.seating.settings.seed}/{self.seating.name}/{self.number}/{what}"
 
     def _offer_to_a_bot(self, round: Round) -> None:
         for seat in round.offers():
-            if self.room.seats[seat].bot_plays and seat not in self._asked:
+            if self.seating.seats[seat].bot_plays and seat not in self._asked:
                 self._asked.add(seat)
                 self._ask_bot(round, seat)
                 return
         self._offers_at = inf
 
     def _ask_bot(self, round: Round, seat: int) -> None:
-        errand = self._errand = _Errand(seat, self._clock.time() + THINKING_TIME)
-        settings = self.room.settings
+        question = self._question = _BotQuestion(seat, self._clock.time() + THINKING_TIME)
+        settings = self.seating.settings
         if settings.seed is None:
             seed = getrandbits(32)
         else:
             seed = Random(self._seed_text(f"move {self._step - self.first_step}")).getrandbits(32)
-        self._thinker.think(
-            settings.bots, round.view(seat), seed, partial(self._bot_answered, errand)
+        self._bots.think(
+            settings.bots, round.view(seat), seed, partial(self._bot_answered, question)
         )
 
-    def _bot_answered(self, errand: _Errand, cards: Sequence[Card] | None) -> None:
+    def _bot_answered(self, question: _BotQuestion, cards: Sequence[Card] | None) -> None:
         round = self._open_round
-        if errand is not self._errand or round is None:
+        if question is not self._question or round is None:
             return
-        self._errand = None
-        in_turn = errand.seat == round.turn
-        cards = self._legal_or_fallback(round, errand.seat, cards)
-        seat = self.room.seats[errand.seat]
+        self._question = None
+        in_turn = question.seat == round.turn
+        cards = self._legal_or_fallback(round, question.seat, cards)
+        seat = self.seating.seats[question.seat]
         was_late = in_turn and seat.present and not seat.bot_plays
         seat.late_turns += was_late
         if cards or in_turn:
-            self._apply(errand.seat, cards, by_bot=True)
+            self._apply(question.seat, cards, by_bot=True)
         if was_late and seat.player:
             seat.player.tell(Notice("idle" if seat.idle else "late"))
             if seat.idle and not self.over:

@@ -1,17 +1,23 @@
 """What the tables need from the outside world. Tests pass in their own."""
 
 from collections.abc import Callable, Sequence
-from typing import Protocol
+from random import Random
+from typing import NamedTuple, Protocol
 
 from president.cards import Card
+from president.match import Deal, Match
 from president.view import View
 
 
 class Timer(Protocol):
+    """A call that a `Clock` will make."""
+
     def cancel(self) -> None: ...
 
 
 class Clock(Protocol):
+    """Steady time in seconds, and calls at a given time."""
+
     @property
     def time(self) -> Callable[[], float]: ...
 
@@ -30,8 +36,21 @@ class Link(Protocol):
 Answer = Callable[[Sequence[Card] | None], None]
 
 
-class Thinker(Protocol):
+class Bots(Protocol):
+    """Chooses the moves of the empty seats and of the stand-ins."""
+
     def think(self, level: str, view: View, seed: int, answer: Answer) -> None: ...
+
+
+Dealer = Callable[[Match, Random], Deal]
+
+
+class Access(NamedTuple):
+    """Who is at the other end of a connection. Only the server's own process can grant a right."""
+
+    address: str = ""
+    needs_password: bool = True
+    is_host: bool = False
 
 
 class Refusal(Exception):

@@ -17,7 +17,7 @@ from msgspec import Struct
 
 from president.cards import Card
 from president.match import Deal, Match
-from president.server.settings import Settings
+from president.server.settings import TableSettings
 
 log = logging.getLogger(__name__)
 
@@ -47,14 +47,18 @@ Status = Literal["playing", "abandoned", "shelved", "over"]
 
 
 class SavedSeat(Struct, frozen=True):
+    """`key` is the hash of its token, if a client holds it."""
+
     name: str
     key: str | None = None
     is_bot: bool = False
 
 
 class SavedTable(Struct, frozen=True):
+    """A match's `setup` column."""
+
     name: str
-    settings: Settings
+    settings: TableSettings
     seats: tuple[SavedSeat, ...]
     owner: int | None
     number: int
@@ -63,6 +67,8 @@ class SavedTable(Struct, frozen=True):
 
 @dataclass
 class SavedMatch:
+    """A match as it was read back."""
+
     id: int
     status: Status
     started: float
@@ -101,6 +107,8 @@ def read_match(db: sqlite3.Connection, match_id: int) -> SavedMatch:
 
 
 class Journal:
+    """One server's open journal."""
+
     def __init__(self, db: sqlite3.Connection, label: str, *, durable: bool = True) -> None:
         self._db = db
         self.label = label

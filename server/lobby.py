@@ -13,7 +13,7 @@ from president.server.game import Services
 from president.server.interfaces import Link, Refusal
 from president.server.journal import SavedMatch
 from president.server.seats import BOT_NAMES, Player
-from president.server.settings import Settings
+from president.server.settings import TableSettings
 from president.server.snapshots import listing
 from president.server.table import Table
 
@@ -31,7 +31,9 @@ def _numbered(name: str, limit: int, *taken: Container[str]) -> str:
 
 
 class Lobby:
-    def __init__(self, settings: Settings, services: Services) -> None:
+    """Admits players, and finds or opens their table."""
+
+    def __init__(self, settings: TableSettings, services: Services) -> None:
         self.settings = settings
         self.services = services
         self.id = services.journal.secret("id")[:16]
@@ -79,7 +81,7 @@ class Lobby:
         table = self._open_table(name, saved.table.settings)
         table.restore(saved)
         journal = self.services.journal
-        for seat in table.room.seats:
+        for seat in table.seating.seats:
             player = seat.player
             if player is None:
                 continue
@@ -97,7 +99,7 @@ class Lobby:
             return
         # Friends who have started afresh under the same name are the better table to land at.
         fresh = self.tables.get(saved.table.name.casefold())
-        if not (fresh and fresh.room.players and saved.status in ("over", "shelved")):
+        if not (fresh and fresh.seating.players and saved.status in ("over", "shelved")):
             self._make_room()
             self._restore(saved)
 
@@ -130,7 +132,7 @@ class Lobby:
             player = self._register(Player(_key(token), name, hello.bot))
         player.link = link
         table = self.table_of.get(player)
-        table_name = table.room.name if table else None
+        table_name = table.seating.name if table else None
         player.tell(Welcome(version, player.name, token, table_name, self.id))
         if table:
             table.came_back(player)
@@ -163,17 +165,22 @@ class Lobby:
 
     # Tables
 
+    @property
+    def tables_in_use(self) -> int:
+        """Safe to read from another thread."""
+        return sum(not table.empty for table in list(self.tables.values()))
+
     def join(self, player: Player, typed_name: str | None, watch: bool) -> None:
         current = self.table_of.get(player)
         name = clean(typed_name or "", limits.TABLE_NAME_CHARS)
-        name = name or (current.room.name if current else limits.DEFAULT_TABLE)
+        name = name or (current.seating.name if current else limits.DEFAULT_TABLE)
         table = self.tables.get(name.casefold())
         if current and current is table and watch == (player.seat is None):
             current.send_state(player)
             return
         if current and (current is not table or watch):
             raise Refusal("already_joined", "You are at a table already: send `leave` first.")
-        spent = table and (not table.room.players or (table.phase == "over" and not watch))
+        spent = table and (not table.seating.players or (table.phase == "over" and not watch))
         if table and table.empty and spent:
             self._close_table(table)
             table = None
@@ -186,7 +193,7 @@ class Lobby:
             table.sit(player)
         self.table_of[player] = table
 
-    def _open_table(self, name: str, settings: Settings) -> Table:
+    def _open_table(self, name: str, settings: TableSettings) -> Table:
         table = Table(name, settings, self.services, self._released, self._expired)
         self.tables[name.casefold()] = table
         return table
@@ -201,11 +208,11 @@ class Lobby:
 
     def _expired(self, table: Table) -> None:
         # While the disk is full, memory is the only place where a match is whole.
-        if not (table.phase == "paused" and table.room.players and self.services.journal.behind):
+        if not (table.phase == "paused" and table.seating.players and self.services.journal.behind):
             self._close_table(table)
 
     def _close_table(self, table: Table) -> None:
-        del self.tables[table.room.name.casefold()]
+        del self.tables[table.seating.name.casefold()]
         table.close()
 
     def freeze(self) -> None:
@@ -215,7 +222,7 @@ class Lobby:
 
     def describe(self, locked: bool) -> Tables:
         tables = sorted(self.tables.values(), key=lambda table: table.empty)[: limits.LISTED_TABLES]
-        listed = tuple(listing(table.room, table.phase, not locked) for table in tables)
+        listed = tuple(listing(table.seating, table.phase, not locked) for table in tables)
         seats, rules = self.settings.opening_seats, self.settings.rules
         unopened = TableInfo(limits.DEFAULT_TABLE, "waiting", (), 0, seats, rules)
         return Tables(self.id, limits.VERSIONS, locked, listed or (unopened,))

@@ -14,10 +14,10 @@ from president.server.table import Table
 Command = m.Start | m.Stop | m.Configure | m.Remove | m.GiveSeat
 
 
-def obey(
+def run_owner_command(
     table: Table, player: Player, command: Command, rename: Callable[[Player, str], None]
 ) -> None:
-    if player.seat is None or player.seat != table.room.owner:
+    if player.seat is None or player.seat != table.seating.owner:
         raise Refusal("not_owner", "Only the table's owner can do that.")
     match command:
         case m.Start() | m.Configure() if table.running:
@@ -37,23 +37,23 @@ def obey(
 
 
 def _configure(table: Table, change: m.Configure) -> None:
-    room = table.room
+    seating = table.seating
     given = {key: value for key, value in structs.asdict(change).items() if value is not None}
-    settings = structs.replace(room.settings, **given)
-    seats = len(room.seats) if change.seats is None else change.seats
+    settings = structs.replace(seating.settings, **given)
+    seats = len(seating.seats) if change.seats is None else change.seats
     try:
         settings.rules.for_seats(seats)
     except RulesError as error:
         raise Refusal("bad_settings", str(error), error.code) from None
     if settings.bots not in LEVELS:
         raise Refusal("bad_settings", f"The bots are {', '.join(LEVELS)}.", "bots")
-    if any(seat.player for seat in room.seats[seats:]):
+    if any(seat.player for seat in seating.seats[seats:]):
         raise Refusal("bad_settings", "Someone sits in a seat that would go.", "seat_taken")
     table.set_up(structs.replace(settings, rounds=settings.rounds or None), seats)
 
 
 def _remove(table: Table, owner: Player, name: str) -> None:
-    target = next((p for p in table.room.everyone if p.name == name and p is not owner), None)
+    target = next((p for p in table.seating.everyone if p.name == name and p is not owner), None)
     if target is None:
         raise Refusal("no_such_player", "Nobody else at this table has that name.")
     if target.is_host:
@@ -66,11 +66,11 @@ def _remove(table: Table, owner: Player, name: str) -> None:
 
 
 def _give_seat(table: Table, number: int, name: str, rename: Callable[[Player, str], None]) -> None:
-    room = table.room
-    heir = next((watcher for watcher in room.watchers if watcher.name == name), None)
+    seating = table.seating
+    heir = next((watcher for watcher in seating.watchers if watcher.name == name), None)
     if heir is None:
         raise Refusal("no_such_player", "No watcher has that name.", "not_watching")
-    seat = room.seats[number] if number < len(room.seats) else Seat()
+    seat = seating.seats[number] if number < len(seating.seats) else Seat()
     if seat.player is None or seat.present:
         raise Refusal("seat_not_held", "Only the seat of a player who is away can be given.")
     table.hand_over(seat.player, heir, rename)

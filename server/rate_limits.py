@@ -12,7 +12,7 @@ from president.protocol import limits
 from president.server.interfaces import Clock
 
 
-class Allowance:
+class RateLimit:
     """A token bucket."""
 
     def __init__(self, per_second: float, burst: float) -> None:
@@ -32,6 +32,8 @@ class Allowance:
 
 
 class Attempt(NamedTuple):
+    """A password that waits for its check."""
+
     password: str
     still_waiting: Callable[[], bool]
     verdict: Callable[[bool], None]
@@ -43,7 +45,7 @@ def _digest(password: str, salt: str) -> str:
     return hmac.new(salt.encode(), text.encode(errors="replace"), "sha256").hexdigest()
 
 
-class Gate:
+class PasswordCheck:
     """Checks an address's passwords one at a time, and rests after each wrong one.
 
     A right password also waits its turn: otherwise silence would tell a guesser enough.

@@ -6,7 +6,7 @@ from president.events import Tagged
 from president.protocol.wire import encode
 from president.rules import RulesError
 from president.server.interfaces import Link
-from president.server.settings import USUAL_TURN_TIME, Settings
+from president.server.settings import USUAL_TURN_TIME, TableSettings
 
 LATE_TURNS_BEFORE_IDLE = 2
 
@@ -21,6 +21,8 @@ BOT_NAMES = tuple(
 
 @dataclass(eq=False)
 class Player:
+    """A client that has said `hello`, for as long as it is connected or holds a seat."""
+
     key: str  # a hash of the token; the token itself is never kept
     name: str
     is_bot: bool = False
@@ -70,9 +72,11 @@ class Seat:
 
 
 @dataclass
-class Room:
+class Seating:
+    """The seats and the watchers of one table, with its name and settings."""
+
     name: str
-    settings: Settings
+    settings: TableSettings
     seats: list[Seat]
     watchers: list[Player] = field(default_factory=list)
     owner: int | None = None

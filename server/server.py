@@ -7,6 +7,7 @@ import sys
 from contextlib import suppress
 from typing import cast
 
+from president.match import Match
 from president.protocol import limits
 from president.protocol.address import Address
 from president.protocol.messages import Error, Notice
@@ -14,11 +15,12 @@ from president.protocol.wire import encode
 from president.server.bot_pool import Thinkers
 from president.server.clock import LoopClock
 from president.server.game import Services
+from president.server.interfaces import Access, Bots, Dealer
 from president.server.journal import Journal
 from president.server.lobby import Lobby
-from president.server.rate_limits import Gate
+from president.server.rate_limits import PasswordCheck
 from president.server.session import Session
-from president.server.settings import Settings
+from president.server.settings import TableSettings
 
 _PULSE = 0.25
 _BACKLOG = 1024
@@ -58,9 +60,9 @@ class _Connection(asyncio.BufferedProtocol):
     # one client can cause before the others get their turn.
     _buffer = memoryview(bytearray(4096))
 
-    def __init__(self, server: "Server", local: bool = False) -> None:
+    def __init__(self, server: "Server", access: Access | None = None) -> None:
         self._server = server
-        self._local = local
+        self._access = access
         self._outbox: bytes | None = None  # None while no flush is due
         self._closing = False
         self._peer_is_done = False
@@ -68,14 +70,13 @@ class _Connection(asyncio.BufferedProtocol):
     def connection_made(self, transport: asyncio.BaseTransport) -> None:
         self.transport = cast(asyncio.Transport, transport)
         self.transport.set_write_buffer_limits(limits.UNSENT_BYTES)
-        address = None
-        if not self._local:
-            address = (transport.get_extra_info("peername") or ("",))[0]
+        if (access := self._access) is None:
+            access = Access((transport.get_extra_info("peername") or ("",))[0])
             with suppress(OSError):
                 sock = transport.get_extra_info("socket")
                 sock.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
         server = self._server
-        self.session = Session(server.lobby, server.gate, self, address)
+        self.session = Session(server.lobby, server.passwords, self, access)
         if len(server.connections) >= server.max_connections:
             self.send(encode(Error("server_full", "This server is full: try again later.")))
             self.close()
@@ -148,18 +149,26 @@ class _Connection(asyncio.BufferedProtocol):
 class Server:
     """Made inside a running loop. It opens no port until `listen`."""
 
-    def __init__(self, settings: Settings, journal: Journal, password: str | None = None) -> None:
+    def __init__(
+        self,
+        settings: TableSettings,
+        journal: Journal,
+        password: str | None = None,
+        *,
+        bots: Bots | None = None,
+        dealer: Dealer = Match.shuffle,
+    ) -> None:
         self._loop = asyncio.get_running_loop()
-        self._journal = journal
+        self.journal = journal
         self._saving = journal.saving
-        self._thinkers = Thinkers()
+        self._pool = Thinkers()
         self.to_flush: list[_Connection] = []
         self.flush_is_due = False
         journal.on_write = self.flush_soon
-        self._clock = LoopClock(self._forgive_everyone)
-        self.lobby = Lobby(settings, Services(self._clock, journal, self._thinkers))
+        self._clock = LoopClock(self._restart_timers)
+        self.lobby = Lobby(settings, Services(self._clock, journal, bots or self._pool, dealer))
         self._password = password
-        self.gate = Gate(password, self._clock, self.lobby.id)
+        self.passwords = PasswordCheck(password, self._clock, self.lobby.id)
         self.connections: set[_Connection] = set()
         self.max_connections = _connection_limit()
         self._accepting: asyncio.Task[None] | None = None
@@ -168,12 +177,12 @@ class Server:
     def resume(self) -> bool:
         """Bring the saved matches back. True if they keep a password that was not given again."""
         self.lobby.resume()
-        if self._password is None and self._journal.with_status("playing", "abandoned"):
-            self.gate.digest = self._journal.noted("password")
-        return self._password is None and self.gate.locked
+        if self._password is None and self.journal.with_status("playing", "abandoned"):
+            self.passwords.digest = self.journal.noted("password")
+        return self._password is None and self.passwords.locked
 
     def listen(self, listener: socket.socket) -> Address:
-        self._journal.note("password", self.gate.digest)
+        self.journal.note("password", self.passwords.digest)
         listener.listen(_BACKLOG)
         listener.setblocking(False)
         self._accepting = asyncio.create_task(self._accept(listener))
@@ -191,11 +200,9 @@ class Server:
                     starved = error.errno in (errno.EMFILE, errno.ENFILE, errno.ENOBUFS)
                     await asyncio.sleep(0.2 if starved else 0.01)
 
-    async def connect_locally(self) -> tuple[asyncio.StreamReader, asyncio.StreamWriter]:
-        """A connection for the host's own seat, which uses no port."""
-        ours, theirs = socket.socketpair()
-        await self._loop.connect_accepted_socket(lambda: _Connection(self, local=True), ours)
-        return await asyncio.open_connection(sock=theirs)
+    async def adopt(self, sock: socket.socket, access: Access) -> None:
+        """Serve one end of a socket pair, whose other end is a client in this process."""
+        await self._loop.connect_accepted_socket(lambda: _Connection(self, access), sock)
 
     def flush_soon(self) -> None:
         if not self.flush_is_due:
@@ -204,9 +211,9 @@ class Server:
 
     def _flush(self) -> None:
         """One commit for all the moves of this pass of the loop, then one write for each client."""
-        self._journal.commit()
-        if self._saving != self._journal.saving:
-            self._saving = self._journal.saving
+        self.journal.commit()
+        if self._saving != self.journal.saving:
+            self._saving = self.journal.saving
             self._tell_all(Notice("saving" if self._saving else "not_saving"))
         self.flush_is_due = False
         connections, self.to_flush = self.to_flush, []
@@ -219,17 +226,17 @@ class Server:
             if connection.session.player:
                 connection.send(frame)
 
-    def _forgive_everyone(self) -> None:
+    def _restart_timers(self) -> None:
         for connection in self.connections:
-            connection.session.forgive()
+            connection.session.restart_timers()
         for table in self.lobby.tables.values():
-            table.forgive()
+            table.restart_timers()
 
     def _check_pulses(self) -> None:
         self._pulse = self._clock.call_at(self._clock.time() + _PULSE, self._check_pulses)
         for connection in self.connections:
             connection.session.check_pulse()
-        if self._journal.behind:
+        if self.journal.behind:
             self.flush_soon()
 
     async def close(self) -> None:
@@ -244,7 +251,7 @@ class Server:
         for connection in list(self.connections):
             connection.close()
         self._flush()
-        await self._thinkers.close()
+        await self._pool.close()
         await asyncio.sleep(0)
         for connection in list(self.connections):
             connection.drop()

@@ -8,9 +8,9 @@ from president.protocol import messages as m
 from president.protocol.text import clean
 from president.protocol.wire import BadFrame, BadMessage, FrameReader, client_message, encode
 from president.server import owner
-from president.server.interfaces import Link, Refusal
+from president.server.interfaces import Access, Link, Refusal
 from president.server.lobby import Lobby
-from president.server.rate_limits import Allowance, Attempt, Gate
+from president.server.rate_limits import Attempt, PasswordCheck, RateLimit
 from president.server.seats import Player
 from president.server.table import Table
 
@@ -22,18 +22,19 @@ _HELD_FRAMES = 16
 
 
 class Session:
-    def __init__(self, lobby: Lobby, gate: Gate, link: Link, address: str | None) -> None:
-        """`address` is None for the host's own seat, which needs no password."""
+    """Checks what one connection sends, and passes it on."""
+
+    def __init__(self, lobby: Lobby, passwords: PasswordCheck, link: Link, access: Access) -> None:
         self._lobby = lobby
-        self._gate = gate
+        self._passwords = passwords
         self._link = link
-        self._address = address
+        self._access = access
         self._clock = lobby.services.clock
         self._reader = FrameReader.of_client()
-        self._messages = Allowance(limits.MESSAGES_PER_SECOND, limits.MESSAGE_BURST)
-        self._refusals = Allowance(limits.MESSAGES_PER_SECOND, limits.REFUSALS_BEFORE_CLOSE)
-        self._chats = Allowance(limits.CHATS_PER_SECOND, limits.CHAT_BURST)
-        self._probes = Allowance(limits.PROBES_PER_SECOND, limits.PROBE_BURST)
+        self._messages = RateLimit(limits.MESSAGES_PER_SECOND, limits.MESSAGE_BURST)
+        self._refusals = RateLimit(limits.MESSAGES_PER_SECOND, limits.REFUSALS_BEFORE_CLOSE)
+        self._chats = RateLimit(limits.CHATS_PER_SECOND, limits.CHAT_BURST)
+        self._probes = RateLimit(limits.PROBES_PER_SECOND, limits.PROBE_BURST)
         self._held: list[dict[str, Any]] | None = None  # what follows a hello that must wait
         self.player: Player | None = None
         self._ended = False
@@ -67,7 +68,7 @@ class Session:
             self._pinged = now
             self._link.send(_PING)
 
-    def forgive(self) -> None:
+    def restart_timers(self) -> None:
         self._opened = self._heard = self._clock.time()
 
     def _take(self, fields: dict[str, Any]) -> None:
@@ -107,7 +108,7 @@ class Session:
         elif isinstance(message, m.Probe):
             if not self._probes.take(self._heard):
                 raise Refusal("rate_limited", "Too many probes: wait a moment.")
-            self._link.send(encode(self._lobby.describe(self._gate.locked)))
+            self._link.send(encode(self._lobby.describe(self._passwords.locked)))
         elif player is None:
             if not isinstance(message, m.Hello):
                 raise Refusal("bad_message", "The first message is `hello`.")
@@ -131,9 +132,9 @@ class Session:
             case m.Sync():
                 table.sync(player)
             case m.Say(text):
-                table.room.tell_all(m.Chat(player.name, self._chat_line(text)))
+                table.seating.tell_all(m.Chat(player.name, self._chat_line(text)))
             case m.Start() | m.Stop() | m.Configure() | m.Remove() | m.GiveSeat():
-                owner.obey(table, player, message, self._lobby.rename)
+                owner.run_owner_command(table, player, message, self._lobby.rename)
             case m.Ready():
                 table.ready(player)
             case m.GetRecord(round):
@@ -159,11 +160,11 @@ class Session:
         known = token is not None and (lobby.has_seat(token) or lobby.is_local(token))
         self._held = []
         verdict = partial(self._admit, hello, version)
-        if known or self._address is None:
+        if known or not self._access.needs_password:
             verdict(True)
         else:
             attempt = Attempt(hello.password or "", lambda: not self._ended, verdict)
-            self._gate.check(self._address, attempt)
+            self._passwords.check(self._access.address, attempt)
 
     def _admit(self, hello: m.Hello, version: int, password_ok: bool) -> None:
         held, self._held = self._held or [], None
@@ -171,7 +172,7 @@ class Session:
             if not password_ok:
                 raise Refusal("bad_password", "Wrong or missing password: ask the host for it.")
             self.player = self._lobby.admit(hello, version, self._link)
-            self.player.is_host = self._address is None
+            self.player.is_host = self._access.is_host
         except Refusal as refusal:
             self._refuse(refusal)
         for fields in held:

@@ -9,7 +9,9 @@ USUAL_SEATS = 4
 USUAL_TURN_TIME = 60.0
 
 
-class Settings(Struct, frozen=True):
+class TableSettings(Struct, frozen=True):
+    """Times are in seconds."""
+
     rules: Rules = Rules()
     seats: int | None = None  # None: the usual four, and more as friends arrive
     rounds: int | None = None

@@ -2,7 +2,7 @@
 
 from president.protocol.messages import Phase, PlayerInfo, State, TableInfo
 from president.server.game import Game
-from president.server.seats import Room, Seat
+from president.server.seats import Seat, Seating
 
 # Keeps `state` the same size however long a match runs.
 SHEET_ROUNDS = 100
@@ -16,11 +16,13 @@ def _status(seat: Seat, started: bool) -> str:
     return "idle" if seat.idle else "present"
 
 
-def state_for(seat: int | None, room: Room, game: Game | None, phase: Phase, saving: bool) -> State:
+def state_for(
+    seat: int | None, seating: Seating, game: Game | None, phase: Phase, saving: bool
+) -> State:
     match = game.match if game else None
     round = match.round if match else None
     roles = match.results[-1].roles if match and match.results else None
-    settings = room.settings
+    settings = seating.settings
     players = tuple(
         PlayerInfo(
             name=name if game or place.player else "",
@@ -29,10 +31,10 @@ def state_for(seat: int | None, room: Room, game: Game | None, phase: Phase, sav
             score=match.scores[number] if match else 0,
             status=_status(place, started=game is not None),
         )
-        for number, (name, place) in enumerate(zip(room.names, room.seats, strict=True))
+        for number, (name, place) in enumerate(zip(seating.names, seating.seats, strict=True))
     )
     return State(
-        table=room.name,
+        table=seating.name,
         seat=seat,
         phase=phase,
         round=round.number if round else 0,
@@ -42,25 +44,25 @@ def state_for(seat: int | None, room: Room, game: Game | None, phase: Phase, sav
         players=players,
         history=tuple(round.history(seat)) if round else (),
         acting=game.acting() if game else None,
-        owner=room.owner,
+        owner=seating.owner,
         rounds=settings.rounds,
         bots=settings.bots,
         hints=settings.hints,
         pace=settings.pace,
         seeded=settings.seed is not None,
         saving=saving,
-        watchers=tuple(watcher.name for watcher in room.watchers),
+        watchers=tuple(watcher.name for watcher in seating.watchers),
         sheet=tuple(result.order for result in match.results[-SHEET_ROUNDS:]) if match else (),
     )
 
 
-def listing(room: Room, phase: Phase, with_names: bool) -> TableInfo:
-    names = tuple(player.name for player in room.players)
+def listing(seating: Seating, phase: Phase, with_names: bool) -> TableInfo:
+    names = tuple(player.name for player in seating.players)
     return TableInfo(
-        name=room.name,
+        name=seating.name,
         phase=phase,
         players=names if with_names else (),
         people=len(names),
-        seats=len(room.seats),
-        rules=room.settings.rules,
+        seats=len(seating.seats),
+        rules=seating.settings.rules,
     )

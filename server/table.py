@@ -17,12 +17,12 @@ from president.protocol.messages import (
     Watchers,
 )
 from president.protocol.text import is_renumbered
-from president.server.alarm import Alarm
+from president.server.clock import Alarm
 from president.server.game import Game, Services
 from president.server.interfaces import Refusal
 from president.server.journal import SavedMatch, SavedSeat, SavedTable
-from president.server.seats import Player, Room, Seat
-from president.server.settings import Settings
+from president.server.seats import Player, Seat, Seating
+from president.server.settings import TableSettings
 from president.server.snapshots import state_for
 
 WAITING_SEAT_KEPT = 60.0
@@ -31,15 +31,17 @@ ABANDONED_TABLE_KEPT = 600.0
 
 
 class Table:
+    """`waiting` until its owner starts, then `playing`, `paused` while deserted, and `over`."""
+
     def __init__(
         self,
         name: str,
-        settings: Settings,
+        settings: TableSettings,
         services: Services,
         released: Callable[[Player], None],
         expired: Callable[["Table"], None],
     ) -> None:
-        self.room = Room(name, settings, [Seat() for _ in range(settings.opening_seats)])
+        self.seating = Seating(name, settings, [Seat() for _ in range(settings.opening_seats)])
         self.game: Game | None = None
         self._services = services
         self._clock = services.clock
@@ -60,7 +62,7 @@ class Table:
 
     @property
     def empty(self) -> bool:
-        return self.room.deserted and not self.room.watchers
+        return self.seating.deserted and not self.seating.watchers
 
     @property
     def running(self) -> Game | None:
@@ -73,24 +75,24 @@ class Table:
     # Coming and going
 
     def sit(self, player: Player) -> None:
-        if self.phase == "over" and self.room.deserted:
+        if self.phase == "over" and self.seating.deserted:
             # Only watchers keep this table open: its old players must not keep it full.
-            for gone in self.room.players:
+            for gone in self.seating.players:
                 self.leave(gone)
         self._take_seat(player, self._free_seat())
 
     def watch(self, player: Player) -> None:
-        if len(self.room.watchers) >= limits.MAX_WATCHERS:
+        if len(self.seating.watchers) >= limits.MAX_WATCHERS:
             raise Refusal("table_full", "This table has all the watchers it can take.", "watchers")
-        self.room.watchers.append(player)
+        self.seating.watchers.append(player)
         self.send_state(player)
         self._watchers_changed()
 
     def came_back(self, player: Player) -> None:
         assert player.seat is not None
-        seat = self.room.seats[player.seat]
+        seat = self.seating.seats[player.seat]
         bot_played = seat.bot_plays
-        self.room.seats[player.seat] = Seat(player)
+        self.seating.seats[player.seat] = Seat(player)
         self._greet(player, fresh_time=bot_played)
         if game := self._finished:
             player.tell(MatchOver(game.match.scores))
@@ -99,21 +101,21 @@ class Table:
         if player.seat is None:
             self.leave(player)
         else:
-            self.room.seats[player.seat].away_since = self._clock.time()
+            self.seating.seats[player.seat].away_since = self._clock.time()
             self._settle()
 
     def leave(self, player: Player) -> None:
         seat, player.seat = player.seat, None
         self._released(player)
         if seat is None:
-            self.room.watchers.remove(player)
+            self.seating.watchers.remove(player)
             self._watchers_changed()
             return
         self._services.journal.forget_token(player.key)
-        self.room.seats[seat] = Seat()
+        self.seating.seats[seat] = Seat()
         if game := self.running:
             game.seat_changed(seat, fresh_time=True)
-            if not self.room.players:
+            if not self.seating.players:
                 game.finish()
         self._settle()
 
@@ -127,21 +129,21 @@ class Table:
         self._take_seat(heir, number)
 
     def _free_seat(self) -> int:
-        room = self.room
-        free = [number for number, seat in enumerate(room.seats) if seat.player is None]
+        seating = self.seating
+        free = [number for number, seat in enumerate(seating.seats) if seat.player is None]
         if self.running and (round := self.running.match.round):
             free.sort(key=lambda number: not round.hands[number])
         if free:
             return free[0]
-        if self.game is None and room.add_seat():
-            return len(room.seats) - 1
+        if self.game is None and seating.add_seat():
+            return len(seating.seats) - 1
         raise Refusal("table_full", "Every seat is taken: watch, or name another table.")
 
     def _take_seat(self, player: Player, number: int) -> None:
-        if player in self.room.watchers:
-            self.room.watchers.remove(player)
+        if player in self.seating.watchers:
+            self.seating.watchers.remove(player)
         player.seat = number
-        self.room.seats[number] = Seat(player)
+        self.seating.seats[number] = Seat(player)
         self._greet(player, fresh_time=True)
 
     def _greet(self, player: Player, fresh_time: bool) -> None:
@@ -151,11 +153,11 @@ class Table:
         self._settle()
         if self.game:
             self.game.prompt(player.seat)
-        elif self.room.can_start_itself and not self._previous:
+        elif self.seating.can_start_itself and not self._previous:
             self.start()
 
     def _watchers_changed(self) -> None:
-        self.room.tell_all(Watchers(tuple(watcher.name for watcher in self.room.watchers)))
+        self.seating.tell_all(Watchers(tuple(watcher.name for watcher in self.seating.watchers)))
         self.empty_since = self._clock.time()
         self._plan_housekeeping()
 
@@ -181,9 +183,9 @@ class Table:
             self._set_alarm()
 
     def _wake_idle(self, player: Player) -> bool:
-        if self.game is None or player.seat is None or not self.room.seats[player.seat].idle:
+        if self.game is None or player.seat is None or not self.seating.seats[player.seat].idle:
             return False
-        self.room.seats[player.seat].late_turns = 0
+        self.seating.seats[player.seat].late_turns = 0
         self.game.seat_changed(player.seat, fresh_time=True)
         self._settle()
         return True
@@ -191,7 +193,7 @@ class Table:
     def send_state(self, player: Player) -> None:
         if player.link:
             saving = self._services.journal.saving
-            player.tell(state_for(player.seat, self.room, self.game, self.phase, saving))
+            player.tell(state_for(player.seat, self.seating, self.game, self.phase, saving))
 
     def send_record(self, player: Player, round: int) -> None:
         game = self._finished or self._previous
@@ -209,17 +211,17 @@ class Table:
         if self.game:
             self._previous, self.game = self.game, None
 
-    def set_up(self, settings: Settings, seats: int) -> None:
-        room = self.room
+    def set_up(self, settings: TableSettings, seats: int) -> None:
+        seating = self.seating
         self._reopen()
-        room.settings = settings
-        room.seats = room.seats[:seats] + [Seat() for _ in range(len(room.seats), seats)]
+        seating.settings = settings
+        seating.seats = seating.seats[:seats] + [Seat() for _ in range(len(seating.seats), seats)]
         self._settle()
 
     def start(self) -> None:
-        room, journal = self.room, self._services.journal
+        seating, journal = self.seating, self._services.journal
         self._reopen()
-        match = Match(room.settings.rules, len(room.seats), room.settings.rounds)
+        match = Match(seating.settings.rules, len(seating.seats), seating.settings.rounds)
         match_id, first_step = journal.new_match()
         number = self._previous.number + 1 if self._previous else 1
         self.game = self._new_game(match, number, match_id, first_step)
@@ -229,7 +231,7 @@ class Table:
 
     def _new_game(self, match: Match, number: int, match_id: int, first_step: int) -> Game:
         return Game(
-            self.room,
+            self.seating,
             self._services,
             match,
             number=number,
@@ -242,8 +244,8 @@ class Table:
     def restore(self, saved: SavedMatch) -> None:
         """Take up a saved match, paused until one of its players is back."""
         table = saved.table
-        self.room.owner = table.owner
-        self.room.seats = [
+        self.seating.owner = table.owner
+        self.seating.seats = [
             Seat(Player(seat.key, seat.name, seat.is_bot, seat=number)) if seat.key else Seat()
             for number, seat in enumerate(table.seats)
         ]
@@ -254,11 +256,11 @@ class Table:
     def _save(self, game: Game) -> None:
         seats = tuple(
             SavedSeat(name, seat.player.key, seat.player.is_bot) if seat.player else SavedSeat(name)
-            for name, seat in zip(self.room.names, self.room.seats, strict=True)
+            for name, seat in zip(self.seating.names, self.seating.seats, strict=True)
         )
-        room = self.room
+        seating = self.seating
         table = SavedTable(
-            room.name, room.settings, seats, room.owner, game.number, game.first_step
+            seating.name, seating.settings, seats, seating.owner, game.number, game.first_step
         )
         self._services.journal.save_table(game.match_id, table, over=game.over)
 
@@ -267,7 +269,7 @@ class Table:
         self._alarm.switch_off()
         if self.game:
             self.game.restart_clocks()
-        for player in self.room.everyone:
+        for player in self.seating.everyone:
             player.link = None
 
     def close(self) -> None:
@@ -276,36 +278,36 @@ class Table:
         self._alarm.switch_off()
         if self.running:
             self._services.journal.set_status(self.running.match_id, "abandoned")
-        for player in self.room.everyone:
+        for player in self.seating.everyone:
             self._released(player)
 
     # Time
 
-    def forgive(self) -> None:
+    def restart_timers(self) -> None:
         """After a pause or the host's sleep, nobody has lost any time."""
         self.empty_since = now = self._clock.time()
-        for seat in self.room.seats:
+        for seat in self.seating.seats:
             seat.away_since = now
         if self.game:
             self.game.restart_clocks()
         self._plan_housekeeping()
 
     def _settle(self) -> None:
-        room = self.room
-        was_paused, self._paused = self._paused, room.deserted
+        seating = self.seating
+        was_paused, self._paused = self._paused, seating.deserted
         if was_paused != self._paused:
-            self.forgive()
-        room.choose_owner()
+            self.restart_timers()
+        seating.choose_owner()
         if self.game:
             self._save(self.game)
-        for player in room.everyone:
+        for player in seating.everyone:
             self.send_state(player)
         self._plan_housekeeping()
 
     def _seat_deadline(self, seat: Seat) -> float:
         if not seat.away:
             return inf
-        grace = self.room.settings.grace
+        grace = self.seating.settings.grace
         if not seat.covered:
             return inf if self._paused else seat.away_since + grace
         return inf if self.game else seat.away_since + grace + WAITING_SEAT_KEPT
@@ -313,12 +315,12 @@ class Table:
     def _expiry(self) -> float:
         if not self.empty:
             return inf
-        if not self.room.players:
+        if not self.seating.players:
             return self.empty_since
         return self.empty_since + (ABANDONED_TABLE_KEPT if self.running else FINISHED_TABLE_KEPT)
 
     def _plan_housekeeping(self) -> None:
-        self._housekeeping_at = min(self._expiry(), *map(self._seat_deadline, self.room.seats))
+        self._housekeeping_at = min(self._expiry(), *map(self._seat_deadline, self.seating.seats))
         self._set_alarm()
 
     def _set_alarm(self) -> None:
@@ -339,7 +341,7 @@ class Table:
         if now >= self._expiry():
             self.empty_since = now
             self._expired(self)
-        for number, seat in enumerate(self.room.seats):
+        for number, seat in enumerate(self.seating.seats):
             if self._closed or seat.player is None or now < self._seat_deadline(seat):
                 continue
             if seat.covered:

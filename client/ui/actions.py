@@ -1,56 +1,143 @@
-"""The plain client's commands that ask something of the table, most of them the owner's."""
+"""What a player can ask for, besides a move: who may, what is asked first, and what is sent.
 
-from president.client.ui.session import Sitting
+Both faces go through `perform`. An argument is text, as it is typed in `--plain`.
+"""
+
+from collections.abc import Callable
+from functools import partial
+from typing import Literal, NamedTuple
+
+from president.client.ui.session import TableSession
+from president.client.ui.words import LANGUAGES, NO, YES
 from president.protocol import limits
 from president.protocol import messages as m
-from president.rules import fold, parse_rules, rule_flags
+from president.rules import RulesError, fold, parse_rules, rule_flags
 
-YES = ("y", "yes", "o", "oui", "on")
-NO = ("n", "no", "non", "off")
-
-
-def switch(text: str, otherwise: bool) -> bool:
-    return fold(text) in YES or (otherwise and fold(text) not in NO)
+# Puts a question to the player, and on a yes calls the function.
+Ask = Callable[[str, Callable[[], object]], None]
 
 
-def _number(text: str) -> int | None:
-    return int(text) if text.isdecimal() and len(text) < 8 else None
+class Action(NamedTuple):
+    """`run` gives a message to send or a call to make once confirmed, or a sentence to show."""
+
+    run: Callable[[TableSession, str], m.ClientMessage | Callable[[], None] | str | None]
+    who: Literal["anyone", "owner"] = "anyone"
+    needs_confirming: Callable[[TableSession], object] = lambda session: False
 
 
-def send_command(sitting: Sitting, command: str, rest: str) -> str | None:
-    """Send the command, or say what is wrong with it. It may raise `RulesError`."""
-    words, table, send = sitting.words, sitting.table, sitting.client.send
-    number = _number(rest)
-    everyone = {fold(name): name for name in (*table.names, *table.state.watchers)}
-    seat, _, heir = rest.partition(" ")
-    match command:
-        case "start":
-            send(m.Start())
-        case "stop":
-            send(m.Stop())
-        case "ready":
-            send(m.Ready())
-        case "sit":
-            send(m.Join())
-        case "remove" if rest:
-            send(m.Remove(everyone.get(fold(rest), rest)))
-        case "give" if heir and 1 <= (_number(seat) or 0) <= len(table.names):
-            send(m.GiveSeat(int(seat) - 1, everyone.get(fold(heir), heir)))
-        case "seats" if number is not None:
-            return sitting.configure(m.Configure(seats=number))
-        case "rounds" if number is not None and number <= limits.MAX_ROUNDS:
-            return sitting.configure(m.Configure(rounds=number))
-        case "bots" if level := words.level_named(rest):
-            return sitting.configure(m.Configure(bots=level))
-        case "hints":
-            return sitting.configure(m.Configure(hints=switch(rest, not table.state.hints)))
-        case "preset" if rest:
-            return sitting.configure(m.Configure(rules=parse_rules(rest)))
-        case "rule" if rest:
-            change = rest if "=" in rest else rest.replace(" ", "=", 1)
-            name = fold(change.partition("=")[0])
-            kept = [f for f in rule_flags(sitting.chosen_rules) if not f.startswith(f"{name}=")]
-            return sitting.configure(m.Configure(rules=parse_rules("classic", [*kept, change])))
-        case _:
-            return words(f"usage.{command}")
+class _BadArgument(Exception):
+    pass
+
+
+def perform(session: TableSession, name: str, argument: str, ask: Ask) -> str | None:
+    """Do it, or ask first. It returns what there is to tell the player at once."""
+    action, words, interactive = ACTIONS[name], session.words, session.terminal.interactive
+    # A script's lines run ahead of what we know, so the server alone judges them.
+    if action.who == "owner" and interactive and not session.table.is_owner:
+        return words("refused.not_owner")
+    try:
+        outcome = action.run(session, argument)
+        if isinstance(outcome, m.Configure):
+            seats = len(session.table.names) if outcome.seats is None else outcome.seats
+            (outcome.rules or session.chosen_rules).for_seats(seats)
+    except _BadArgument:
+        return words.get(f"usage.{name}", "") or words("usage.switch")
+    except RulesError as error:
+        return words.rules_error(error)
+    if outcome is None or isinstance(outcome, str):
+        return outcome
+    if session.link_down and not callable(outcome):
+        return words("refused.offline")
+    carry_out = outcome if callable(outcome) else partial(session.request, outcome)
+    # Nor does a script expect a question, but for the one that protects a host's guests.
+    if action.needs_confirming(session) and (interactive or name in ("quit", "leave")):
+        ask(words(f"confirm.{name.replace('leave', 'quit')}", name=argument), carry_out)
+    else:
+        carry_out()
     return None
+
+
+def _given(text: str | None) -> str:
+    if not text:
+        raise _BadArgument
+    return text
+
+
+def _number(text: str, most: int = limits.MAX_ROUNDS) -> int:
+    if not (text.isdecimal() and len(text) < 8 and int(text) <= most):
+        raise _BadArgument
+    return int(text)
+
+
+def _switch(text: str, now: bool) -> bool:
+    """Yes, no, or with no word the opposite of what it is now."""
+    if text and fold(text) not in (*YES, *NO):
+        raise _BadArgument
+    return fold(text) in YES if text else not now
+
+
+def _someone(session: TableSession, typed: str) -> str:
+    names = (*session.table.names, *session.table.state.watchers)
+    spelled = {fold(name): name for name in names}.get(fold(typed), typed)
+    return _given(typed if typed in names else spelled)
+
+
+def _give_seat(session: TableSession, typed: str) -> m.GiveSeat:
+    seat, _, heir = typed.partition(" ")
+    if not (number := _number(seat, len(session.table.names))):
+        raise _BadArgument
+    return m.GiveSeat(number - 1, _someone(session, heir))
+
+
+def _change_rule(session: TableSession, typed: str) -> m.Configure:
+    change = typed if "=" in typed else _given(typed).replace(" ", "=", 1)
+    name = fold(change.partition("=")[0])
+    kept = [flag for flag in rule_flags(session.chosen_rules) if not flag.startswith(f"{name}=")]
+    return m.Configure(rules=parse_rules("classic", [*kept, change]))
+
+
+def _say(session: TableSession, text: str) -> m.Say | str | None:
+    if len(text) > limits.CHAT_CHARS:
+        return session.words("chat.too_long", n=len(text), limit=limits.CHAT_CHARS)
+    return m.Say(text) if text.strip() else None
+
+
+def _preference(name: str) -> Action:
+    def run(session: TableSession, typed: str) -> str:
+        value = _switch(typed, getattr(session.terminal.preferences, name))
+        session.terminal.remember(**{name: value})
+        return session.words(f"plain.{name}", value=session.words.yes_no(value))
+
+    return Action(run)
+
+
+def _speak(session: TableSession, typed: str) -> str:
+    language = typed.lower()[:2] or session.words.other_language
+    session.terminal.speak(_given(language * (language in LANGUAGES)))
+    return session.words("language")
+
+
+ACTIONS = {
+    "say": Action(_say),
+    "ready": Action(lambda s, _: m.Ready()),
+    "sit": Action(lambda s, _: m.Join(), "anyone", lambda s: s.table.name in s.table.claims),
+    "bell": _preference("bell"),
+    "auto_pass": _preference("auto_pass"),
+    "show_unseen": _preference("show_unseen"),
+    "language": Action(_speak),
+    "leave": Action(lambda s, _: s.leave, "anyone", lambda s: s.quitting_stops_others),
+    "quit": Action(lambda s, _: s.finished.set, "anyone", lambda s: s.quitting_stops_others),
+    "start": Action(
+        lambda s, _: m.Start(), "owner", lambda s: s.table.phase == "over" and s.has_company
+    ),
+    "stop": Action(lambda s, _: m.Stop(), "owner", lambda s: s.table.in_match),
+    "remove": Action(lambda s, name: m.Remove(_someone(s, name)), "owner", lambda s: True),
+    "give": Action(_give_seat, "owner"),
+    "set_up": Action(lambda s, _: m.Configure(), "owner"),
+    "seats": Action(lambda s, n: m.Configure(seats=_number(n)), "owner"),
+    "rounds": Action(lambda s, n: m.Configure(rounds=_number(n)), "owner"),
+    "bots": Action(lambda s, level: m.Configure(bots=_given(s.words.level_named(level))), "owner"),
+    "hints": Action(lambda s, on: m.Configure(hints=_switch(on, s.table.state.hints)), "owner"),
+    "preset": Action(lambda s, name: m.Configure(rules=parse_rules(_given(name))), "owner"),
+    "rule": Action(_change_rule, "owner"),
+}

@@ -25,6 +25,8 @@ from president.view import View, pile_of
 
 
 class Line(NamedTuple):
+    """A sentence of the log. `kind` is also its style."""
+
     text: str
     kind: str = "news"  # or: move, quiet, chat, warning
 

@@ -1,23 +1,18 @@
 """The line-by-line client, for screen readers and pipes. It can do all that the screen can."""
 
-import asyncio
-import signal
-import sys
-from collections.abc import Awaitable, Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
 
-from president.client.ui.actions import NO, YES, send_command, switch
+from president.client.ui.actions import perform
 from president.client.ui.narration import ask, presence, seat_status
-from president.client.ui.review import review
+from president.client.ui.review import review_in_lines
 from president.client.ui.scores import roles_by_round, standings, unseen_counts
-from president.client.ui.session import Sitting
-from president.client.ui.terminal import read_line
+from president.client.ui.session import TableSession
 from president.client.ui.typed_play import EntryError, read_play
-from president.client.ui.words import LANGUAGES, Words, catalog
+from president.client.ui.words import LANGUAGES, YES, catalog
 from president.events import Dealt, RoundOver, Tagged
 from president.protocol import messages as m
 from president.protocol.text import clean
-from president.rules import HOUSE_RULES, RulesError, fold
+from president.rules import HOUSE_RULES, fold
 
 
 def _command_names() -> dict[str, str]:
@@ -32,61 +27,55 @@ def _command_names() -> dict[str, str]:
 
 
 class PlainClient:
-    def __init__(
-        self,
-        sitting: Sitting,
-        write: Callable[[str], None],
-        read: Callable[[], Awaitable[str | None]] = read_line,
-    ) -> None:
-        self._sitting = sitting
-        self._table = sitting.table
-        self._words = sitting.words
-        self._write = write
-        self._read = read
+    """Writes what happens as sentences, and takes each line as a command or a play."""
+
+    def __init__(self, session: TableSession) -> None:
+        self._session, self._table, self._words = session, session.table, session.words
+        self._terminal = session.terminal
+        self._write = write = session.terminal.write
         self._commands = _command_names()
-        self._interactive = bool(sys.stdin) and sys.stdin.isatty()
         self._described: object = None
         self._claim_told: str | None = None
-        self._done = self._asked_to_quit = False
-        sitting.on_line = lambda line: write(line.text)
-        sitting.on_message = self._on_message
+        self._on_yes: Callable[[], object] | None = None
+        session.on_line = lambda line: write(line.text)
+        session.on_message = self._on_message
 
     async def run(self) -> None:
         table = self._table
         self._write(self._words("plain.welcome", name=table.name, table=table.state.table))
-        if self._sitting.invitation:
-            self._write(self._words("room.invite", address=self._sitting.invitation[0]))
+        for address in self._session.host.addresses[:1] if self._session.host else ():
+            self._write(self._words("room.invite", address=address))
         if table.phase == "waiting":
             self._describe_room()
         else:
             self._show_table()
-        for line in self._sitting.log:
+        for line in self._session.log:
             if line.kind == "warning":
                 self._write(line.text)
         self._tell_claim()
-        with self._asking_on_ctrl_c():
-            await self._take_orders()
+        with self._terminal.catching_ctrl_c(self._asks_before_quitting):
+            await self._take_lines()
 
-    async def _take_orders(self) -> None:
-        table = self._table
-        while not self._done:
-            typed = await self._read()
-            if typed is None:
-                # With nothing more to read, a watcher can still watch, and a host still host.
-                stays = table.seat is None or self._sitting.invitation is not None
-                if stays and not self._asked_to_quit:
-                    await self._sitting.until(lambda: table.phase == "over")
-                await self._last_move_confirmed()
-                break
-            self._sitting.stir()
-            if self._asked_to_quit:
-                self._asked_to_quit, self._done = False, fold(typed) in YES
-            elif reply := await self._obey(clean(typed, 4096)):
+    async def _take_lines(self) -> None:
+        session, table = self._session, self._table
+        while (typed := await self._terminal.read_line()) is not None:
+            session.note_activity()
+            on_yes, self._on_yes = self._on_yes, None
+            if on_yes and fold(typed) in YES:
+                on_yes()
+            elif not on_yes and (reply := await self._take_command(clean(typed, 4096))):
                 self._write(reply)
+            if session.finished.is_set():
+                return
+            await session.until(lambda: not session.change_is_pending)
+        # With nothing more to read, a watcher can still watch, and a host still host.
+        if (table.seat is None or session.host) and not self._on_yes:
+            await session.until(lambda: table.phase == "over")
+        await self._last_move_confirmed()
 
     async def _last_move_confirmed(self) -> None:
-        sitting = self._sitting
-        await sitting.until(lambda: not sitting.client.answered or sitting.link_down)
+        session = self._session
+        await session.until(lambda: not session.client.answered or session.link_down)
 
     # What the table says
 
@@ -98,7 +87,7 @@ class PlainClient:
                 self._describe_room()
             case Dealt(leader=leader) if table.seat not in (None, leader):
                 self._show_hand()
-            case m.Turn() if self._sitting.will_pass:
+            case m.Turn() if self._session.will_pass:
                 pass
             case m.Turn() | m.Offer():
                 self._prompt(ring=True)
@@ -109,7 +98,7 @@ class PlainClient:
                 self._write(words("plain.over_owner" if table.is_owner else "plain.over"))
 
     def _tell_claim(self) -> None:
-        note = self._sitting.claim_note("plain")
+        note = self._session.claim_note("plain")
         if note and note != self._claim_told:
             self._write(note)
         self._claim_told = note
@@ -152,8 +141,8 @@ class PlainClient:
         if view.kind == "play" and view.top:
             self._write(words("plain.choices", plays=", ".join(map(words.cards, view.legal))))
         seconds = f" ({view.seconds:.0f} s)" if view.seconds is not None else ""
-        bell = ring and self._interactive and self._sitting.settings.values.bell
-        self._write(ask(view, words) + seconds + "\a" * (bell and self._sitting.has_company))
+        bell = ring and self._terminal.interactive and self._session.terminal.preferences.bell
+        self._write(ask(view, words) + seconds + "\a" * (bell and self._session.has_company))
 
     def _show_hand(self) -> None:
         if self._table.hand:
@@ -198,8 +187,8 @@ class PlainClient:
 
     # What the player says
 
-    async def _obey(self, typed: str) -> str | None:
-        sitting, table, words = self._sitting, self._table, self._words
+    async def _take_command(self, typed: str) -> str | None:
+        session, table, words = self._session, self._table, self._words
         first, _, rest = typed.removeprefix("/").partition(" ")
         match self._commands.get(fold(first)) if typed else "table":
             case None:
@@ -221,47 +210,30 @@ class PlainClient:
                 return self._list_rules()
             case "hint":
                 await self._scripted_wait()
-                return (await sitting.hint())[1]
-            case "say":
-                return sitting.chat(rest)
+                return (await session.hint())[1]
             case "keep":
-                await sitting.finished_record()
-                return sitting.keep()
+                await session.finished_record()
+                return session.keep()
             case "review":
                 return await self._review()
-            case "bell" | "auto_pass" | "hints" if rest and fold(rest) not in (*YES, *NO):
-                return words("usage.switch")
-            case "bell" | "auto_pass" as setting:
-                value = switch(rest, not getattr(sitting.settings.values, setting))
-                sitting.settings.change(**{setting: value})
-                return words(f"plain.{setting}", value=words.yes_no(value))
-            case "language" if rest and rest.lower()[:2] not in LANGUAGES:
-                return words("usage.language")
-            case "language":
-                named = rest.lower()[:2]
-                sitting.speak(named if named in LANGUAGES else words.other_language)
-                return words("language")
-            case "quit" | "leave" as how:
-                await self._quit(for_good=how == "leave")
             case command:
-                try:
-                    return send_command(sitting, command, rest)
-                except RulesError as error:
-                    return words.rules_error(error)
+                if command in ("quit", "leave"):
+                    await self._last_move_confirmed()
+                return perform(session, command, rest, self._ask)
         return None
 
     async def _scripted_wait(self) -> None:
         """A script's lines arrive early, so each move waits for its turn."""
-        sitting, table = self._sitting, self._table
-        if not self._interactive and table.seat is not None and not table.offer:
-            await self._sitting.until(
-                lambda: (sitting.must_act and not sitting.will_pass) or table.phase == "over"
+        session, table = self._session, self._table
+        if not self._terminal.interactive and table.seat is not None and not table.offer:
+            await self._session.until(
+                lambda: (session.must_act and not session.will_pass) or table.phase == "over"
             )
 
     async def _play(self, typed: str) -> str | None:
         await self._scripted_wait()
         try:
-            return self._sitting.play(read_play(typed, self._table.hand, self._words))
+            return self._session.play(read_play(typed, self._table.hand, self._words))
         except EntryError as error:
             return str(error)
 
@@ -275,47 +247,18 @@ class PlainClient:
         return "\n".join(lines)
 
     async def _review(self) -> str:
-        sitting = self._sitting
-        await sitting.finished_record()
-        if sitting.record is None or sitting.record.keeper is None:
+        session = self._session
+        await session.finished_record()
+        if session.record is None or session.record.kept_by is None:
             return self._words("keep.nothing")
-        progress = quarters(self._write, self._words)
-        lines = await review(sitting.record, sitting.record.keeper, self._words, progress)
-        return "\n".join(lines)
+        return await review_in_lines(session.record, session.record.kept_by, self._terminal)
 
-    async def _quit(self, for_good: bool) -> None:
-        await self._last_move_confirmed()
-        self._sitting.leaving_for_good = for_good and not self._sitting.quitting_stops_others
-        self._done = not self._ask_before_quitting()
+    def _ask(self, question: str, on_yes: Callable[[], object]) -> None:
+        self._on_yes = on_yes
+        self._write(f"{question} {self._words('plain.yes_or_no')}")
 
-    def _ask_before_quitting(self) -> bool:
-        if self._asked_to_quit or not self._sitting.quitting_stops_others:
+    def _asks_before_quitting(self) -> bool:
+        if self._on_yes or not self._session.quitting_stops_others:
             return False
-        self._asked_to_quit = True
-        self._write(self._words("plain.really_quit"))
+        perform(self._session, "quit", "", self._ask)
         return True
-
-    @contextmanager
-    def _asking_on_ctrl_c(self) -> Iterator[None]:
-        loop, usual = asyncio.get_running_loop(), signal.getsignal(signal.SIGINT)
-
-        def interrupted() -> None:
-            if not self._ask_before_quitting() and callable(usual):
-                usual(signal.SIGINT, None)
-
-        if self._interactive:
-            signal.signal(signal.SIGINT, lambda *_: loop.call_soon_threadsafe(interrupted))
-        try:
-            yield
-        finally:
-            signal.signal(signal.SIGINT, usual)
-
-
-def quarters(write: Callable[[str], None], words: Words) -> Callable[[int, int], None]:
-    """Progress as a few whole lines: a screen reader would read out every redraw of a bar."""
-
-    def progress(done: int, total: int) -> None:
-        if done < total and done % max(1, total // 4) == 0:
-            write(words("review.progress", done=done, total=total))
-
-    return progress

@@ -1,11 +1,12 @@
 """A place in a saved match, and what is to be seen there. It moves forward and back."""
 
-from collections.abc import Awaitable, Callable, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from president.cards import Card
 from president.client.model import TableModel
 from president.client.ui.narration import Line, tell_event
+from president.client.ui.terminal import Terminal
 from president.client.ui.words import Words
 from president.protocol.messages import Acting, PlayerInfo, State
 from president.record import MatchRecord
@@ -13,12 +14,16 @@ from president.round import Round
 
 
 class Moment(NamedTuple):
+    """What a replay shows after one move."""
+
     table: TableModel  # as a watcher sees it
     hands: Sequence[Sequence[Card]]  # none while the round is unfinished
     log: list[Line]
 
 
 class Playback:
+    """A round and a move of a saved match."""
+
     def __init__(self, record: MatchRecord, words: Words) -> None:
         self.record, self.words = record, words
         self.round = self.move = 0
@@ -70,11 +75,10 @@ class Playback:
         return Moment(table, round.hands if is_open else (), log)
 
 
-async def play_back_in_lines(
-    playback: Playback, write: Callable[[str], None], read: Callable[[], Awaitable[str | None]]
-) -> None:
+async def play_back_in_lines(playback: Playback, terminal: Terminal) -> None:
     """The plain replay. Once there is nothing more to read, it runs on to the end."""
     words, names = playback.words, playback.record.names
+    write, read = terminal.write, terminal.read_line
     write(words("replay.keys"))
     told, command = 0, "h"
     while command != "q":

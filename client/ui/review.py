@@ -4,6 +4,7 @@ import asyncio
 from collections.abc import Callable
 from random import Random
 
+from president.client.ui.terminal import Terminal
 from president.client.ui.words import Words
 from president.events import Cards, Played
 from president.record import MatchRecord
@@ -59,3 +60,15 @@ async def review(
             ),
         ]
     return [*lines, "", words("review.method" if mistakes else "review.clean")]
+
+
+async def review_in_lines(
+    record: MatchRecord, seat: int, terminal: Terminal, *, aside: bool = False
+) -> str:
+    """Progress is a few whole lines: a screen reader would read out every redraw of a bar."""
+
+    def progress(done: int, total: int) -> None:
+        if done < total and done % max(1, total // 4) == 0:
+            terminal.write(terminal.words("review.progress", done=done, total=total), aside=aside)
+
+    return "\n".join(await review(record, seat, terminal.words, progress))

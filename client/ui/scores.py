@@ -14,6 +14,8 @@ from president.view import unseen_cards
 
 
 class Standing(NamedTuple):
+    """A row of the standings."""
+
     seat: int
     place: int
     name: str

@@ -5,6 +5,7 @@ import random
 import time
 from collections import deque
 from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 from itertools import count
 from pathlib import Path
 
@@ -13,15 +14,14 @@ from msgspec import structs
 from president.cards import Card
 from president.client.client import Client
 from president.client.reconnect import Disconnected, Reconnected
-from president.client.tickets import SettingsFile
 from president.client.ui.narration import Line, tell, tell_event
-from president.client.ui.words import Words
+from president.client.ui.terminal import Terminal
 from president.events import Dealt, Tagged
 from president.legality import IllegalPlay
 from president.protocol import limits
 from president.protocol import messages as m
 from president.record import MatchRecord, write_record
-from president.rules import Rules, RulesError
+from president.rules import Rules
 from president.view import View
 
 _LOG_LINES = 2000
@@ -29,27 +29,26 @@ _LOG_LINES = 2000
 _PASS_AFTER = (0.8, 2.2)
 
 
-class Sitting:
-    def __init__(
-        self,
-        client: Client,
-        words: Words,
-        settings: SettingsFile,
-        data_dir: Path,
-        *,
-        invitation: Sequence[str] | None = None,
-    ) -> None:
-        """`invitation` is None for a guest. A host's holds the addresses to give to friends."""
-        self.client = client
-        self.table = client.table
-        self.words = words
-        self.settings = settings
-        self.invitation = invitation
-        self._data_dir = data_dir
+@dataclass
+class HostRole:
+    """What the host alone is told: where friends can join, and whether other tables are in use."""
+
+    addresses: list[str]
+    has_other_tables: Callable[[], bool]
+
+
+class TableSession:
+    """What one person knows and has asked for at a table, whichever face shows it."""
+
+    def __init__(self, client: Client, terminal: Terminal, host: HostRole | None = None) -> None:
+        self.client, self.table = client, client.table
+        self.terminal, self.host = terminal, host
+        self.words = words = terminal.words
+        self.finished = asyncio.Event()
+        self.change_is_pending = False  # the server has yet to answer a `configure` or a `start`
         self.log: deque[Line] = deque(maxlen=_LOG_LINES)
         self.on_line: Callable[[Line], None] = lambda line: None
         self.on_message: Callable[[Tagged], None] = lambda message: None
-        self.hosts_other_tables: Callable[[], bool] = lambda: False
         self.link_down = False
         self.host_closed = False
         self.leaving_for_good = False
@@ -72,7 +71,7 @@ class Sitting:
         """Keep up with the table until the client is closed, or `ConnectionEnded`."""
         try:
             async for message in self.client:
-                self._take(message)
+                self.take(message)
         finally:
             if self._passing:
                 self._passing.cancel()
@@ -87,7 +86,7 @@ class Sitting:
         self.log.append(line)
         self.on_line(line)
 
-    def _take(self, message: Tagged) -> None:
+    def take(self, message: Tagged) -> None:
         table = self.table
         if isinstance(message, m.State) and table.phase == "over" and not self._saw_the_match:
             table.forget_match()
@@ -95,6 +94,7 @@ class Sitting:
         for line in tell(message, table, self._state, self.words):
             self.say(line)
         self._state = table.state
+        self.change_is_pending &= not isinstance(message, m.State | m.Error | Disconnected)
         match message:
             case Disconnected():
                 self.link_down = True
@@ -107,12 +107,12 @@ class Sitting:
             case m.Turn():
                 self._plan_pass(message)
             case Dealt(round=1) if table.is_owner:
-                self.settings.change(rules=self.chosen_rules)
+                self.terminal.remember(rules=self.chosen_rules)
             case m.MatchOver() if table.seat is not None and table.sheet:
                 date = time.strftime("%Y-%m-%d %H:%M")
                 self.record = self._kept_at = None
                 self._arriving = MatchRecord(
-                    table.state.table, date, table.rules, table.names, keeper=table.seat
+                    table.state.table, date, table.rules, table.names, kept_by=table.seat
                 )
                 self.client.send(m.GetRecord(1))
             case m.Record():
@@ -146,7 +146,7 @@ class Sitting:
     def will_pass(self) -> bool:
         turn = self.table.turn
         only_pass = turn is not None and turn.legal == ((),)
-        return only_pass and self.settings.values.auto_pass and self._attentive
+        return only_pass and self.terminal.preferences.auto_pass and self._attentive
 
     @property
     def has_company(self) -> bool:
@@ -164,7 +164,7 @@ class Sitting:
             wait = min(wait, (turn.seconds or float("inf")) / 2)
             self._passing = asyncio.get_running_loop().call_later(wait, pass_now)
 
-    def stir(self) -> bool:
+    def note_activity(self) -> bool:
         """The player did something. If they had been late, any stand-in gives the seat back."""
         if self._attentive:
             return False
@@ -181,8 +181,11 @@ class Sitting:
             return self.words("refused.watching")
         if self.client.answered or not (table.turn or (table.offer and cards)):
             return self.words("illegal.not_your_turn")
+        view = table.view()
+        if _ranks(cards) in map(_ranks, view.legal):
+            return None  # a later server may know a rule that we do not
         try:
-            table.view().check(cards)
+            view.check(cards)
         except IllegalPlay as error:
             return self.words.illegal(error)
         return None
@@ -194,36 +197,19 @@ class Sitting:
             self.client.play_now(cards)
         return objection
 
-    def chat(self, text: str) -> str | None:
-        """Send a line, or say why not."""
-        if self.link_down:
-            return self.words("chat.offline")
-        if len(text) > limits.CHAT_CHARS:
-            return self.words("chat.too_long", n=len(text), limit=limits.CHAT_CHARS)
-        if text.strip():
-            self.client.send(m.Say(text))
-        return None
+    def request(self, message: m.ClientMessage) -> None:
+        self.change_is_pending |= isinstance(message, m.Configure | m.Start) and not self.link_down
+        self.client.send(message)
 
-    def speak(self, language: str) -> None:
-        self.words.language = language
-        self.settings.change(language=language)
+    def leave(self) -> None:
+        self.leaving_for_good = not self.quitting_stops_others
+        self.finished.set()
 
     @property
     def chosen_rules(self) -> Rules:
         """The table's rules, without the number of decks that a match settled on."""
         rules = self.table.state.rules
         return rules if self.table.state.phase == "waiting" else structs.replace(rules, decks=0)
-
-    def configure(self, change: m.Configure) -> str | None:
-        """Ask for a change of the table's settings, or say why it cannot be."""
-        state = self.table.state
-        try:
-            seats = len(state.players) if change.seats is None else change.seats
-            (change.rules or self.chosen_rules).for_seats(seats)
-        except RulesError as error:
-            return self.words.rules_error(error)
-        self.client.send(change)
-        return None
 
     async def hint(self) -> tuple[list[Card] | None, str]:
         """The expert's move with its reason, or no move and why there is none."""
@@ -233,7 +219,10 @@ class Sitting:
             return None, words("hint.forbidden")
         if asked is None:
             return None, words("hint.wait")
-        cards, code, english = await asyncio.to_thread(_think, table.view())
+        try:
+            cards, code, english = await asyncio.to_thread(_think, table.view())
+        except IllegalPlay:
+            return None, words("ended.unsupported_version")
         if asked is not (table.turn or table.offer):
             return None, words("hint.wait")
         reason = english if words.language == "en" else words(f"hint_reason.{code}")
@@ -266,9 +255,9 @@ class Sitting:
 
     def keep(self) -> str:
         """Write the last match to a file, and say where."""
-        if self.record is None:
+        if self.record is None or self.terminal.data_dir is None:
             return self.words("keep.nothing")
-        folder = self._data_dir / "matches"
+        folder = self.terminal.data_dir / "matches"
         stamp = self.record.date.replace(" ", "-").replace(":", "")
         paths = (folder / f"{stamp}{f'-{n}' if n > 1 else ''}.txt" for n in count(1))
         try:
@@ -285,13 +274,17 @@ class Sitting:
     @property
     def quitting_stops_others(self) -> bool:
         """Whether this is the host, with a match on or friends around."""
-        friends = self.has_company or bool(self.table.state.watchers) or self.hosts_other_tables()
-        return self.invitation is not None and (friends or self.table.in_match)
+        in_use = self.has_company or bool(self.table.state.watchers) or self.table.in_match
+        return self.host is not None and (in_use or self.host.has_other_tables())
 
     @property
     def keeps_seat(self) -> bool:
         """Whether hanging up now leaves a seat to come back to."""
         return self.table.in_match and self.table.seat is not None and not self.leaving_for_good
+
+
+def _ranks(cards: Sequence[Card]) -> list[str]:
+    return sorted(card[0] for card in cards)
 
 
 def _think(view: View) -> tuple[list[Card], str, str]:

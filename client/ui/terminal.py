@@ -1,103 +1,100 @@
-"""What the terminal can do, and reading lines from it without blocking the loop."""
+"""One user's input, output, language, preferences and warnings. Nothing of these is global."""
 
-import asyncio
-import locale
-import os
-import sys
-import threading
-import unicodedata
-from contextlib import suppress
-from functools import cache, lru_cache
+from abc import ABC, abstractmethod
+from collections.abc import Callable
+from contextlib import AbstractContextManager, nullcontext
+from pathlib import Path
 
-_ASCII = dict(
-    zip(
-        "╭╮╰╯┏┓┗┛─━│┃┆┄♣♦♥♠★▮·▸‹›←→↑↓«»’…×±–\u00a0“”",
-        '++++####-=|#:.cdhs*|-><><>^v""\'.x~- ""',
-        strict=True,
-    )
-) | {"œ": "oe"}
-_put_back: list[str] = []
+from msgspec import structs
+
+from president.client.stored_files import UNREADABLE, Stored, read_stored, write_stored
+from president.client.ui.words import Words, to_ascii
+from president.protocol.text import clean
+from president.rules import Rules
+
+PREFERENCES_FILE = "settings.json"
 
 
-def has_full_screen() -> bool:
-    return bool(
-        sys.stdin
-        and sys.stdin.isatty()
-        and sys.stdout.isatty()
-        and os.environ.get("TERM") not in ("dumb", "unknown")
-    )
+class Preferences(Stored, kw_only=True):
+    """What is remembered of a player."""
+
+    name: str | None = None
+    language: str | None = None
+    rules: Rules = Rules()
+    bell: bool = True
+    auto_pass: bool = True
+    show_unseen: bool = False
 
 
-def has_unicode() -> bool:
-    if sys.platform == "win32":
-        return sys.stdout.isatty() or sys.stdout.encoding.lower().startswith("utf")
-    # Python writes UTF-8 under LC_ALL=C too, so the locale has to be asked as well.
-    encodings = (locale.getencoding(), sys.stdout.encoding)
-    return all(encoding.lower().startswith("utf") for encoding in encodings)
+class Terminal(ABC):
+    """With no `data_dir`, nothing is read from this computer's files or written to them."""
 
+    # Whether someone types as they go. A script's lines come early, and it expects no question.
+    interactive = True
+    owns_signals = False
 
-@lru_cache(maxsize=1024)
-def _ascii_char(char: str) -> str:
-    if unicodedata.combining(char):
-        return ""
-    base = unicodedata.normalize("NFD", char)[0]
-    return _ASCII.get(char) or (base if base.isascii() else "?")
+    def __init__(self, words: Words, data_dir: Path | None, *, plain: bool, ascii: bool) -> None:
+        self.words, self.data_dir = words, data_dir
+        self.plain, self.ascii = plain, ascii
+        self.unread_lines: list[str] = []
+        self.warnings: list[str] = []  # those given while no table was there to show them
+        self.on_warning: Callable[[str], None] | None = None
+        self.preferences = Preferences()
+        self._preferences_file = data_dir and data_dir / PREFERENCES_FILE
+        try:
+            if self._preferences_file:
+                self.preferences = read_stored(self._preferences_file, Preferences)
+        except (FileNotFoundError, NotADirectoryError):
+            pass
+        except UNREADABLE as error:
+            self.warn(words("warn.bad_settings", self._preferences_file, error))
+            self._preferences_file = None  # never written over
 
+    @abstractmethod
+    def send(self, line: str, *, aside: bool) -> None:
+        """`aside` is for what a script should not take for a result."""
 
-def to_ascii(text: str) -> str:
-    return text if text.isascii() else "".join(map(_ascii_char, text))
+    @abstractmethod
+    async def receive(self) -> str | None:
+        """The next line typed, or None at the end of the input."""
 
+    @abstractmethod
+    def screen(self) -> AbstractContextManager[object]:
+        """Within it, prompt_toolkit reads and draws on this terminal."""
 
-def decode_text(raw: bytes) -> str:
-    """A text file as editors save it: UTF-8 or UTF-16 with a mark, or else Windows-1252."""
-    if raw[:2] in (b"\xff\xfe", b"\xfe\xff"):
-        return raw.decode("utf-16", "replace")
-    try:
-        return raw.decode("utf-8-sig")
-    except UnicodeDecodeError:
-        return raw.decode("cp1252", "replace")
+    def ask_secret(self, prompt: str) -> str | None:
+        return None
 
+    def catching_ctrl_c(self, handled: Callable[[], bool]) -> AbstractContextManager[None]:
+        """Within it, Ctrl-C on a line ends the command only if it is not `handled`."""
+        return nullcontext()
 
-class _Lines:
-    """Standard input, read by a thread that stays one line ahead."""
+    def write(self, text: str, *, aside: bool = False) -> None:
+        self.send(to_ascii(text) if self.ascii else text.replace("\u00a0", " "), aside=aside)
 
-    def __init__(self) -> None:
-        self._loop = asyncio.get_running_loop()
-        self._lines: asyncio.Queue[str | None] = asyncio.Queue()
-        self._room = threading.Semaphore()
-        threading.Thread(target=self._pump, daemon=True).start()
+    async def read_line(self) -> str | None:
+        return self.unread_lines.pop() if self.unread_lines else await self.receive()
 
-    async def get(self) -> str | None:
-        line = await self._lines.get()
-        self._room.release()
-        return line
+    def warn(self, text: str) -> None:
+        text = clean(text, 500)
+        if self.on_warning:
+            self.on_warning(text)
+        else:
+            self.warnings.append(text)
+            self.write(text, aside=True)
 
-    def _put(self, line: str | None) -> None:
-        self._room.acquire()
-        self._loop.call_soon_threadsafe(self._lines.put_nowait, line)
+    def cannot_write(self, path: Path, error: OSError) -> None:
+        self.warn(self.words("warn.cannot_write", path, self.words.os_error(error)))
 
-    def _pump(self) -> None:
-        # Unbuffered: Python aborts at exit if a thread still holds a buffered stdin's lock.
-        with suppress(RuntimeError):  # the loop has closed
-            with suppress(OSError), open(0, "rb", buffering=0, closefd=False) as stdin:
-                while line := stdin.readline(4096):
-                    self._put(line.decode(_input_encoding(), "replace").lstrip("\ufeff"))
-            while True:
-                self._put(None)
+    def remember(self, **changes: object) -> None:
+        before, self.preferences = self.preferences, structs.replace(self.preferences, **changes)
+        if self.preferences != before and self._preferences_file:
+            write_stored(self._preferences_file, self.preferences, self.cannot_write)
 
+    def speak(self, language: str) -> None:
+        self.words.language = language
+        self.remember(language=language)
 
-_lines = cache(_Lines)
-
-
-def _input_encoding() -> str:
-    return sys.stdin.encoding if sys.stdin else "utf-8"
-
-
-async def read_line() -> str | None:
-    """The next line of standard input, or None at its end."""
-    return _put_back.pop() if _put_back else await _lines().get()
-
-
-def put_back(line: str) -> None:
-    """Leave a line for the next `read_line`."""
-    _put_back.append(line)
+    @property
+    def name(self) -> str:
+        return self.preferences.name or "Player"

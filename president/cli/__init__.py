@@ -7,7 +7,7 @@ from typing import Any
 
 import click
 
-from president.cli.options import EARLY, Player, no_announce, player_flags
+from president.cli.options import HELP_WORDS, PlayerOptions, parameters
 from president.client.ui.words import catalog
 
 # In the order that --help lists them.
@@ -21,20 +21,20 @@ class _LazyGroup(click.Group):
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         if cmd_name not in _COMMANDS:
             return None
-        command: click.Command = importlib.import_module(f"{__name__}.{cmd_name}").command
-        command.short_help = EARLY(f"about.{cmd_name}")
+        module = importlib.import_module(f"{__name__}.{cmd_name.replace('solo', 'host')}")
+        command: click.Command = getattr(module, f"{cmd_name}_command", None) or module.command
+        command.short_help = HELP_WORDS(f"about.{cmd_name}")
         return command
 
 
 @click.group(
     cls=_LazyGroup,
-    help=EARLY("about.president"),
+    params=parameters(PlayerOptions),
+    help=HELP_WORDS("about.president"),
     invoke_without_command=True,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-@click.version_option(package_name="president-lan", help=EARLY("flag.version"))
-@player_flags
-@no_announce
+@click.version_option(package_name="president-lan", help=HELP_WORDS("flag.version"))
 @click.pass_context
 def president(ctx: click.Context, /, **given: Any) -> None:
     if ctx.invoked_subcommand:
@@ -42,16 +42,16 @@ def president(ctx: click.Context, /, **given: Any) -> None:
         ctx.default_map = {ctx.invoked_subcommand: {k: v for k, v in given.items() if v}}
         return
     from president.cli.home import home
-    from president.cli.running import run
+    from president.cli.running import run_at_keyboard
 
-    run(home(given, Player.from_flags(given)))
+    run_at_keyboard(home, PlayerOptions(**given))
 
 
 def _translate_click() -> None:
     """Click words its help and errors through gettext: lend it our texts instead of a .mo file."""
     texts = {
         key.removeprefix("click."): text
-        for key, text in catalog(EARLY.language).items()
+        for key, text in catalog(HELP_WORDS.language).items()
         if key.startswith("click.")
     }
 

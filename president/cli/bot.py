@@ -21,9 +21,9 @@ from president.cli.options import BadFlag, Player, typed_address
 from president.cli.running import run
 from president.client.bot_seat import Runner
 from president.client.client import Client
+from president.client.connection import ConnectionEnded
 from president.client.dialing import Dialer
 from president.client.discovery import find_hosts
-from president.client.reconnect import ConnectionEnded
 from president.client.ui.scores import tables_of
 from president.client.ui.terminal import read_line
 from president.command_line import shell_command

@@ -1,40 +1,38 @@
 """`president` alone: the home screen, and whatever is chosen there."""
 
-from typing import Any
+from dataclasses import asdict, replace
 
-from president.cli.host import play_at_home
-from president.cli.join import join
-from president.cli.options import Player, Problem
-from president.cli.replay import replay
-from president.cli.seated import full_screen
+from president.cli.host import HostOptions, SoloOptions, host, solo
+from president.cli.join import JoinOptions, join_at
+from president.cli.options import PlayerOptions, Problem
+from president.cli.replay import ReplayOptions, replay
+from president.client.ui.keyboard import Keyboard
 from president.client.ui.screen.app import show
 from president.client.ui.screen.home import HomeScene
-from president.protocol.text import clean
 
 
-async def home(given: dict[str, Any], player: Player) -> None:
+async def home(options: PlayerOptions, keyboard: Keyboard) -> None:
     """A game that cannot start comes back here, with the reason."""
-    if not full_screen(player):
-        player.write(player.words("home.not_a_terminal"))
+    if keyboard.plain:
+        keyboard.write(keyboard.words("home.not_a_terminal"))
         return
-    player.typed_name = None  # it is in the settings by now, where this screen can change it
-    use_mdns = not given["no_announce"]
+    shared = asdict(replace(options, name=None))  # this screen can change the remembered name
     while True:
-        problem, player.warnings = " ".join(player.warnings), []
-        scene = HomeScene(player.settings, player.words, use_mdns=use_mdns, problem=problem)
-        await show(scene, ascii=player.ascii)
-        choice = scene.choice
+        problem, keyboard.warnings = " ".join(keyboard.warnings), []
+        scene = HomeScene(keyboard, use_mdns=not options.no_announce, problem=problem)
+        await show(scene, keyboard)
+        if (choice := scene.choice) is None:
+            return
         try:
-            if choice is None:
-                return
             if choice.command == "replay":
-                await replay(player, None)
+                await replay(ReplayOptions(), keyboard)
                 continue
             if choice.address:
-                await join(given | {"table": choice.table}, player, choice.address)
+                await join_at(choice.address, JoinOptions(**shared, table=choice.table), keyboard)
+            elif choice.command == "solo":
+                await solo(SoloOptions(**shared, bots=choice.level), keyboard)
             else:
-                solo = choice.command == "solo"
-                await play_at_home(given | {"bots": choice.level}, player, solo=solo)
+                await host(HostOptions(**shared, bots=choice.level), keyboard, any_port=True)
             return
         except Problem as error:
-            player.warnings.append(clean(error.message, 500))
+            keyboard.warn(error.message)

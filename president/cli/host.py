@@ -1,100 +1,106 @@
-"""`president host`: the server and the host's own seat, in one terminal. `solo` is the same
-with no port open."""
+"""`president host`: the server and the host's own seat. `solo` is the same with no port open."""
 
 import asyncio
-import secrets
 from collections.abc import AsyncIterator
-from contextlib import AsyncExitStack, asynccontextmanager
-from typing import Any
+from contextlib import AsyncExitStack, aclosing, asynccontextmanager
+from dataclasses import dataclass
+from functools import partial
 
-import click
-from msgspec import structs
-
-from president.cli import bot_seats, hosting
-from president.cli.options import EARLY, BadFlag, Player, command_line, flag, player_flags
-from president.cli.running import run
-from president.cli.seated import choose, sit_through
+from president.cli.options import BadFlag, NetworkOptions, PlayerOptions, TableOptions, flag
+from president.cli.running import return_command, terminal_command
+from president.cli.serve import open_port, table_settings
 from president.client.client import Client
-from president.client.reconnect import ConnectionEnded
+from president.client.connection import ConnectionEnded
+from president.client.ui.faces import choose, play_at_table
+from president.client.ui.keyboard import Keyboard
 from president.client.ui.narration import Line
-from president.client.ui.session import Sitting
+from president.client.ui.session import HostRole, TableSession
 from president.protocol.address import Address
 from president.server.announce import reachable_at
-from president.server.journal import Journal
-from president.server.journal_files import open_journal
-from president.server.server import bind
+from president.server.interfaces import Access
+from president.server.thread import ServerThread
 
 _ADDRESSES_EVERY = 5.0
 
-bot_flag = flag("bot", "bot_files", multiple=True, metavar="FILE")
+
+@dataclass(frozen=True)
+class _OwnSeatOptions(PlayerOptions, TableOptions):
+    bot: tuple[str, ...] = flag("FILE", multiple=True)
 
 
-@click.command("host", help=EARLY("about.host"))
-@hosting.table_flags
-@bot_flag
-@hosting.network_flags
-@player_flags
-def command(**given: Any) -> None:
-    run(play_at_home(given, Player.from_flags(given), solo=False))
+@dataclass(frozen=True)
+class SoloOptions(_OwnSeatOptions):
+    """It never listens, but accepts an address so that one set of flags serves every command."""
+
+    bind: str | None = flag(hidden=True)
+    port: str | None = flag(hidden=True)
 
 
-async def play_at_home(given: dict[str, Any], player: Player, *, solo: bool) -> None:
-    bots: tuple[str, ...] = given.get("bot_files", ())
-    settings = hosting.table_settings(given, player, player.settings.values.rules)
-    if len(bots) >= (settings.seats or 8):
-        raise BadFlag(player.words("cli.too_many_bots", n=len(bots)))
-    if bots:
-        bot_seats.check_names(bots)
-    if solo:
-        settings = structs.replace(settings, start_at=1 + len(bots))
-    password = secrets.token_hex(16) if solo else given.get("password")
-    async with AsyncExitStack() as stack:
-        if not solo:
-            # Only a trial: waiting guests' calls would pile up while the host is asked to resume.
-            hosting.open_port(given, player).close()
-        journal = stack.enter_context(open_journal(player.data_dir, "solo" if solo else "lan"))
-        server = await stack.enter_async_context(hosting.serving(settings, journal, password))
-        notes = [player.words("cli.bot_loading", bot=spec) for spec in bots]
-        if await _wants_to_resume(journal, player):
-            notes += [player.words("cli.kept_password")] * server.resume()
+@dataclass(frozen=True)
+class HostOptions(NetworkOptions, _OwnSeatOptions):
+    """The flags of `host`."""
+
+
+async def solo(options: SoloOptions, keyboard: Keyboard) -> None:
+    async with _own_table(options, keyboard, "solo", 1 + len(options.bot), None) as (_, session):
+        while not options.bot and not session.table.history:
+            session.take(await anext(session.client))  # skip the waiting room
+        await play_at_table(session)
+
+
+async def host(options: HostOptions, keyboard: Keyboard, *, any_port: bool = False) -> None:
+    # Only a trial: waiting guests' calls would pile up while the host is asked to resume.
+    open_port(options, keyboard.words, or_any=any_port).close()
+    table = _own_table(options, keyboard, "host", options.start_at, options.password)
+    async with table as (thread, session):
+        port = open_port(options, keyboard.words, or_any=any_port)
+        address = await thread.listen(port, announced=not options.no_announce)
+        async with _invitation(address) as addresses:
+            session.host = HostRole(addresses, lambda: thread.server.lobby.tables_in_use > 1)
+            await play_at_table(session)
+
+
+@asynccontextmanager
+async def _own_table(
+    options: _OwnSeatOptions,
+    keyboard: Keyboard,
+    command: str,
+    start_at: int | None,
+    password: str | None,
+) -> AsyncIterator[tuple[ServerThread, TableSession]]:
+    """A server with its last match resumed if wanted, and the host and their bots seated."""
+    words = keyboard.words
+    if len(options.bot) >= (options.seats or 8):
+        raise BadFlag(words("cli.too_many_bots", n=len(options.bot)))
+    settings = table_settings(options, start_at, keyboard.preferences.rules, words)
+    async with AsyncExitStack() as after_server, aclosing(ServerThread()) as thread:
+        await thread.start(settings, keyboard.data_dir, command.replace("host", "lan"), password)
+        server = thread.server
+        notes = [words("cli.bot_loading", bot=spec) for spec in options.bot]
+        if await _wants_to_resume(thread, keyboard):
+            notes += [words("cli.kept_password")] * await thread.call(server.resume)
         else:
-            server.lobby.shelve()
-        token, tables = server.lobby.local_token(0), server.lobby.tables
-        client = await Client.open(server.connect_locally, player.name, token=token)
-        await stack.enter_async_context(client)
+            await thread.call(server.lobby.shelve)
+        dial = partial(thread.connect, Access(needs_password=False, is_host=True))
+        token = await thread.call(server.lobby.local_token, 0)
+        client = await Client.open(dial, keyboard.name, token=token)
+        await after_server.enter_async_context(client)
         try:
             await client.join()
         except ConnectionEnded:
             await client.join(watch=True)  # a resumed table may be full without us
-        while solo and not bots and not client.table.history:
-            await anext(client)  # the deal is on its way: skip the waiting room
-        invitation = None
-        if bots or not solo:
-            port = bind("127.0.0.1", 0) if solo else hosting.open_port(given, player)
-            address = server.listen(stack.enter_context(port))
-            if not solo:
-                invitation = await stack.enter_async_context(_invitation(address))
-                wanted = not given.get("no_announce")
-                await stack.enter_async_context(hosting.announced(server, address, wanted))
-            for slot, spec in enumerate(bots, 1):
-                bot = bot_seats.seated_bot(
-                    spec, slot, server.lobby.local_token(slot), address, player
-                )
-                await stack.enter_async_context(bot)
-        sitting = Sitting(
-            client, player.words, player.settings, player.data_dir, invitation=invitation
-        )
-        sitting.log.extend(Line(note, "warning") for note in notes)
-        sitting.hosts_other_tables = lambda: sum(not t.empty for t in tables.values()) > 1
-        try:
-            await sit_through(sitting, player)
-        finally:
-            # First, so that guests hear that the game has closed, not that the host dropped.
-            await server.close()
-            await client.close()
-    if sitting.keeps_seat and journal.saving:
-        again = ["solo" if solo else "host", *(word for bot in bots for word in ("--bot", bot))]
-        player.write(player.words("cli.saved", command=command_line(again, given)))
+        if options.bot:
+            await _seat_bots(options.bot, thread, keyboard)
+        session = TableSession(client, keyboard)
+        session.log.extend(Line(note, "warning") for note in notes)
+        yield thread, session
+    if session.keeps_seat and server.journal.saving:
+        again = [command, *(word for bot in options.bot for word in ("--bot", bot))]
+        keyboard.write(words("cli.saved", command=return_command(again, options)))
+
+
+async def _seat_bots(names: tuple[str, ...], thread: ServerThread, keyboard: Keyboard) -> None:
+    raise NotImplementedError
 
 
 @asynccontextmanager
@@ -114,12 +120,13 @@ async def _invitation(bound: Address) -> AsyncIterator[list[str]]:
         refreshing.cancel()
 
 
-async def _wants_to_resume(journal: Journal, player: Player) -> bool:
-    latest = journal.with_status("playing", "abandoned")[:1]
-    saved = journal.load(latest[0]) if latest else None
+async def _wants_to_resume(thread: ServerThread, keyboard: Keyboard) -> bool:
+    journal = thread.server.journal
+    latest = await thread.call(journal.with_status, "playing", "abandoned")
+    saved = await thread.call(journal.load, latest[0]) if latest else None
     if saved is None:
         return False
-    words = player.words
+    words = keyboard.words
     names = ", ".join(seat.name for seat in saved.table.seats if seat.key)
     question = words(
         "resume.question",
@@ -128,7 +135,11 @@ async def _wants_to_resume(journal: Journal, player: Player) -> bool:
         seats=saved.match.seats,
         rules=words.rules_name(saved.match.rules),
     )
-    if await choose(player, question, [words("resume.yes"), words("resume.no")], yes_no=True):
+    if await choose(keyboard, question, [words("resume.yes"), words("resume.no")], yes_no=True):
         return False
-    journal.set_status(saved.id, "playing")
+    await thread.call(journal.set_status, saved.id, "playing")
     return True
+
+
+solo_command = terminal_command("solo", SoloOptions, solo)
+host_command = terminal_command("host", HostOptions, host)

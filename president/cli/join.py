@@ -2,29 +2,19 @@
 
 import asyncio
 from contextlib import suppress
-from typing import Any
+from dataclasses import dataclass, replace
 
-import click
-
-from president.cli.options import (
-    EARLY,
-    Player,
-    Problem,
-    command_line,
-    flag,
-    no_announce,
-    player_flags,
-    typed_address,
-)
-from president.cli.running import run
-from president.cli.seated import ask_password, choose, explain, sit_through
+from president.cli.options import PlayerOptions, Problem, flag, typed_address
+from president.cli.running import return_command, terminal_command
 from president.client.client import Client
+from president.client.connection import ConnectionEnded
 from president.client.dialing import Dialer
 from president.client.discovery import find_hosts, probe
-from president.client.reconnect import ConnectionEnded
 from president.client.tickets import HeldTicket, Ticket
+from president.client.ui.faces import choose, play_at_table, why_it_ended
+from president.client.ui.keyboard import Keyboard
 from president.client.ui.scores import describe_table, tables_of
-from president.client.ui.session import Sitting
+from president.client.ui.session import TableSession
 from president.protocol import limits
 from president.protocol.address import Address, parse_address
 from president.protocol.text import clean
@@ -32,26 +22,25 @@ from president.protocol.text import clean
 _PASSWORD_TRIES = 3
 
 
-@click.command("join", help=EARLY("about.join"))
-@click.argument("address", required=False)
-@flag("watch", is_flag=True)
-@flag("table", metavar="NAME")
-@flag("password", envvar="PRESIDENT_PASSWORD")
-@no_announce
-@player_flags
-def command(**given: Any) -> None:
-    run(_find_and_join(given, Player.from_flags(given)))
+@dataclass(frozen=True)
+class JoinOptions(PlayerOptions):
+    """The address and the flags of `join`."""
+
+    address: str | None = None
+    watch: bool = flag(is_flag=True)
+    table: str | None = flag("NAME")
+    password: str | None = flag(envvar="PRESIDENT_PASSWORD")
 
 
-async def _find_and_join(given: dict[str, Any], player: Player) -> None:
-    words, table = player.words, given["table"]
-    if given["address"] is not None:
-        address = typed_address(given["address"], words)
-    elif last := await _game_in_progress(player):
+async def join(options: JoinOptions, keyboard: Keyboard) -> None:
+    words, table = keyboard.words, options.table
+    if options.address is not None:
+        address = typed_address(options.address, words)
+    elif last := await _game_in_progress(keyboard):
         address = last
     else:
-        player.write(words("list.searching"), err=True)
-        found = [] if given["no_announce"] else tables_of(await find_hosts())
+        keyboard.write(words("list.searching"), aside=True)
+        found = [] if options.no_announce else tables_of(await find_hosts())
         if table:
             named = [
                 (host, info) for host, info in found if info.name.casefold() == table.casefold()
@@ -60,15 +49,15 @@ async def _find_and_join(given: dict[str, Any], player: Player) -> None:
         if not found:
             raise Problem(words("list.none_found"))
         lines = [describe_table(host, info, words) for host, info in found]
-        pick = await choose(player, words("list.which"), lines) if len(found) > 1 else 0
-        player.write(lines[pick], err=True)
+        pick = await choose(keyboard, words("list.which"), lines) if len(found) > 1 else 0
+        keyboard.write(lines[pick], aside=True)
         address, table = found[pick][0].address, table or found[pick][1].name
-    await join(given | {"table": table}, player, address)
+    await join_at(address, replace(options, table=table), keyboard)
 
 
-async def _game_in_progress(player: Player) -> Address | None:
+async def _game_in_progress(keyboard: Keyboard) -> Address | None:
     """Where a seat is held for us. This works on networks that block mDNS, too."""
-    free = HeldTicket.all_free(player.data_dir)
+    free = HeldTicket.all_free(keyboard.data_dir)
     servers: dict[Address, str] = {}
     for held in free:
         held.release()
@@ -82,50 +71,50 @@ async def _game_in_progress(player: Player) -> Address | None:
     return None
 
 
-async def join(given: dict[str, Any], player: Player, address: Address) -> None:
-    dialer = Dialer([address], use_mdns=not given.get("no_announce"))
-    watch = bool(given.get("watch"))
-    held = await _own_ticket(player, address) or HeldTicket.new(player.data_dir)
-    name = held.ticket.name if held.ticket else player.name
+async def join_at(address: Address, options: JoinOptions, keyboard: Keyboard) -> None:
+    dialer = Dialer([address], use_mdns=not options.no_announce)
+    held = await _own_ticket(keyboard, options.name, address) or HeldTicket.new(keyboard.data_dir)
+    name = held.ticket.name if held.ticket else keyboard.name
     try:
-        async with await _connect(dialer, name, held, given.get("password"), player) as client:
+        async with await _connect(dialer, name, held, options.password, keyboard) as client:
             welcome = client.welcome
-            held.save(
-                Ticket(
-                    server=welcome.server,
-                    address=str(address),
-                    name=name,
-                    token=welcome.token,
-                    seated_as=client.table.name,
-                )
+            ticket = Ticket(
+                server=welcome.server,
+                address=str(address),
+                name=name,
+                token=welcome.token,
+                seated_as=client.table.name,
             )
+            held.save(ticket, keyboard.cannot_write)
             try:
-                await _sit(client, given.get("table"), watch, name)
+                await _sit(client, options.table, options.watch, name)
             except ConnectionEnded:
                 held.discard()
                 raise
-            sitting = Sitting(client, player.words, player.settings, player.data_dir)
+            session = TableSession(client, keyboard)
             try:
-                await sit_through(sitting, player, address.short)
+                await play_at_table(session)
             finally:
-                if not sitting.keeps_seat:
+                if not session.keeps_seat:
                     held.discard()
                     await client.leave()
-            if sitting.keeps_seat:
-                again = command_line(["join", address.short], given)
-                player.write(player.words("cli.seat_kept", command=again))
+            if session.keeps_seat:
+                again = return_command(["join", address.short], options)
+                keyboard.write(keyboard.words("cli.seat_kept", command=again))
     except ConnectionEnded as error:
-        raise explain(error, player.words, address.short) from None
+        raise Problem(why_it_ended(error, keyboard.words, address.short)) from None
     finally:
         held.release()
 
 
-async def _own_ticket(player: Player, address: Address) -> HeldTicket | None:
+async def _own_ticket(
+    keyboard: Keyboard, typed_name: str | None, address: Address
+) -> HeldTicket | None:
     """The ticket that this player left at this server. They may share the computer."""
-    free = HeldTicket.all_free(player.data_dir)
+    free = HeldTicket.all_free(keyboard.data_dir)
     chosen = None
     try:
-        name = (player.typed_name or "").casefold()
+        name = clean(typed_name or "", 64).casefold()
         tickets = {
             held: held.ticket
             for held in free
@@ -139,12 +128,12 @@ async def _own_ticket(player: Player, address: Address) -> HeldTicket | None:
             if (ticket.server == host.info.server if host else ticket.address == str(address))
         ]
         # Without --name, a lone ticket is taken only by the name last used on this computer.
-        if len(ours) == 1 and (name or tickets[ours[0]].name == player.name):
+        if len(ours) == 1 and (name or tickets[ours[0]].name == keyboard.name):
             chosen = ours[0]
         elif ours:
             options = [clean(tickets[held].seated_as or tickets[held].name, 64) for held in ours]
-            options.append(player.words("cli.someone_else"))
-            chosen = [*ours, None][await choose(player, player.words("cli.who"), options)]
+            options.append(keyboard.words("cli.someone_else"))
+            chosen = [*ours, None][await choose(keyboard, keyboard.words("cli.who"), options)]
         return chosen
     finally:
         for held in free:
@@ -153,7 +142,7 @@ async def _own_ticket(player: Player, address: Address) -> HeldTicket | None:
 
 
 async def _connect(
-    dialer: Dialer, name: str, held: HeldTicket, password: str | None, player: Player
+    dialer: Dialer, name: str, held: HeldTicket, password: str | None, keyboard: Keyboard
 ) -> Client:
     token = held.ticket.token if held.ticket else None
     asked = 0
@@ -165,8 +154,8 @@ async def _connect(
                 token = None  # another game runs at this address now
             elif error.code == "bad_password" and asked < _PASSWORD_TRIES:
                 if password:
-                    player.write(player.words("cli.wrong_password"), err=True)
-                asked, password = asked + 1, ask_password(player)
+                    keyboard.write(keyboard.words("cli.wrong_password"), aside=True)
+                asked, password = asked + 1, keyboard.ask_secret(keyboard.words("cli.password"))
                 if password is None:
                     raise
             else:
@@ -176,8 +165,11 @@ async def _connect(
 async def _sit(client: Client, table: str | None, watch: bool, name: str) -> None:
     renamed = client.table.name != clean(name, limits.NAME_CHARS)
     if renamed and not watch and client.welcome.table is None:
-        # Our name is taken, perhaps by ourselves on a laptop that died. Look before sitting.
+        # Our name is taken, perhaps by ourselves on a laptop that died. Look before session.
         await client.join(table, watch=True)
         if client.table.name in client.table.claims:
             return
     await client.join(table, watch=watch)
+
+
+command = terminal_command("join", JoinOptions, join)

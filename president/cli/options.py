@@ -1,85 +1,26 @@
-"""The flags that several commands share, and what they add up to."""
+"""Every flag of a player's commands, declared once, as a field of the options that it sets."""
 
-import logging
 import math
 import os
 import sys
-from collections.abc import Callable
-from dataclasses import dataclass
+from contextlib import suppress
+from dataclasses import dataclass, field, fields
 from itertools import pairwise
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 import click
 
-from president.client.tickets import SettingsFile, remembered_language
-from president.client.ui.terminal import has_full_screen, has_unicode, to_ascii
-from president.client.ui.words import LANGUAGES, Words, system_language
-from president.command_line import shell_command
+from president.client.stored_files import UNREADABLE, read_stored
+from president.client.ui.keyboard import has_unicode
+from president.client.ui.terminal import PREFERENCES_FILE, Preferences
+from president.client.ui.words import LANGUAGES, Words, system_language, to_ascii
 from president.protocol.address import Address, parse_address
+from president.protocol.limits import MAX_ROUNDS
 from president.protocol.text import clean
+from president.rules import HOUSE_RULES, MAX_SEATS, MIN_SEATS
 
-_Command = TypeVar("_Command", bound=Callable[..., Any])
-
-
-def _data_dir(typed: Path | str | None) -> Path:
-    typed = typed or os.environ.get("PRESIDENT_DATA_DIR")
-    if typed:
-        return Path(os.path.expanduser(typed))  # noqa: PTH111 - Path's raises on an unknown user
-    import platformdirs
-
-    return platformdirs.user_data_path("president-lan", appauthor=False)
-
-
-def _early_language() -> str:
-    """Flags are described, and found wrong, before they are parsed."""
-    typed = [part for argument in sys.argv for part in argument.split("=", 1)]
-    following = dict(pairwise(typed))
-    named = following.get("--lang", "").lower()
-    named = named or remembered_language(_data_dir(following.get("--data-dir"))) or ""
-    return named if named in LANGUAGES else system_language()
-
-
-EARLY = Words(_early_language())
-
-
-def flag(name: str, *declarations: str, **settings: Any) -> Callable[[_Command], _Command]:
-    return click.option(f"--{name}", *declarations, help=EARLY(f"flag.{name}"), **settings)
-
-
-def flags(*options: Callable[[Any], Any]) -> Callable[[_Command], _Command]:
-    def add(command: _Command) -> _Command:
-        for option in reversed(options):
-            command = option(command)
-        return command
-
-    return add
-
-
-def number(name: str, low: int, high: int, metavar: str = "N", **settings: Any) -> Any:
-    """A whole number, or for SECONDS any number, with a decimal comma if need be."""
-
-    def parse(ctx: click.Context, param: click.Parameter, text: str | None) -> float | None:
-        if text is None:
-            return None
-        try:
-            value = float(text.replace(",", ".")) if metavar == "SECONDS" else int(text)
-        except ValueError:
-            value = math.nan
-        if not low <= value <= high:
-            raise BadFlag(EARLY("cli.bad_number", flag=name, text=text, low=low, high=high))
-        return value
-
-    return flag(name, metavar=metavar, callback=parse, **settings)
-
-
-data_flags = flags(
-    flag("data-dir", metavar="DIR", type=click.Path(path_type=Path)),
-    flag("lang", type=click.Choice(LANGUAGES, case_sensitive=False)),
-)
-face_flags = flags(flag("plain", is_flag=True), flag("ascii", is_flag=True), data_flags)
-player_flags = flags(flag("name"), face_flags)
-no_announce = flag("no-announce", is_flag=True)
+_DAY = 86400
 
 
 class Problem(click.ClickException):
@@ -91,16 +32,18 @@ class Problem(click.ClickException):
 
 
 class BadFlag(Problem):
+    """A problem with what was typed."""
+
     exit_code = 2
 
 
-def command_line(start: list[str], given: dict[str, Any]) -> str:
-    """The command to type to come back, with those of the given flags that say where."""
-    words = list(start)
-    for name in ("bind", "port", "data_dir"):
-        if given.get(name):
-            words += [f"--{name.replace('_', '-')}", str(given[name])]
-    return shell_command(words + ["--no-announce"] * bool(given.get("no_announce")))
+def data_folder(typed: Path | str | None) -> Path:
+    typed = typed or os.environ.get("PRESIDENT_DATA_DIR")
+    if typed:
+        return Path(os.path.expanduser(typed))  # noqa: PTH111 - Path's raises on an unknown user
+    import platformdirs
+
+    return platformdirs.user_data_path("president-lan", appauthor=False)
 
 
 def typed_address(text: str, words: Words) -> Address:
@@ -110,65 +53,107 @@ def typed_address(text: str, words: Words) -> Address:
         raise BadFlag(words("cli.bad_address", text=text)) from None
 
 
-class _Warnings(logging.Handler):
-    """Shows the server's and the files' warnings in the player's language."""
-
-    def __init__(self, player: "Player") -> None:
-        super().__init__(logging.WARNING)
-        self._player = player
-
-    def emit(self, record: logging.LogRecord) -> None:
-        words, text = self._player.words, record.getMessage()
-        if words.language != "en" and (code := getattr(record, "code", None)):
-            text = words(f"warn.{code}", *(record.args or ()))
-        if record.exc_info:
-            text += f" ({record.exc_info[1]!r})"
-        self._player.warn(clean(text, 500))
+def _help_language() -> str:
+    """Flags are described, and found wrong, before they are parsed."""
+    following = dict(pairwise(part for argument in sys.argv for part in argument.split("=", 1)))
+    named = following.get("--lang", "").lower()
+    with suppress(*UNREADABLE):
+        file = data_folder(following.get("--data-dir")) / PREFERENCES_FILE
+        named = named or read_stored(file, Preferences).language or ""
+    return named if named in LANGUAGES else system_language()
 
 
-@dataclass
-class Player:
-    """The person at this terminal: their files, their language and their kind of screen."""
+HELP_WORDS = Words(_help_language())
 
-    data_dir: Path
-    words: Words
-    plain: bool
-    ascii: bool
-    typed_name: str | None
 
-    def __post_init__(self) -> None:
-        self.warnings: list[str] = []
-        self.on_warning: Callable[[str], None] | None = None
-        # asyncio's and zeroconf's records come here too: stderr would tear the screen.
-        logging.getLogger().handlers = [_Warnings(self)]
-        logging.getLogger("zeroconf").setLevel(logging.CRITICAL)
-        self.settings = SettingsFile(self.data_dir)
+def flag(metavar: str | None = None, **settings: Any) -> Any:
+    """A field that the flag of the same name sets. `settings` are click's."""
+    default = () if settings.get("multiple") else False if settings.get("is_flag") else None
+    return field(default=default, metadata={"metavar": metavar, **settings})
 
-    @classmethod
-    def from_flags(cls, given: dict[str, Any], *, remember: bool = True) -> "Player":
-        name, language = clean(given.get("name") or "", 64) or None, given.get("lang")
-        player = cls(
-            _data_dir(given.get("data_dir")),
-            Words(language or EARLY.language),
-            plain=bool(given.get("plain")) or not has_full_screen(),
-            ascii=bool(given.get("ascii")) or not has_unicode(),
-            typed_name=name,
-        )
-        saved = player.settings.values
-        if remember:
-            player.settings.change(name=name or saved.name, language=language or saved.language)
-        return player
 
-    @property
-    def name(self) -> str:
-        return self.typed_name or self.settings.name
+def number(low: int, high: int, metavar: str = "N") -> Any:
+    """A whole number, or for SECONDS any number, with a decimal comma if need be."""
 
-    def write(self, text: str, *, err: bool = False) -> None:
-        click.echo(to_ascii(text) if self.ascii else text.replace("\u00a0", " "), err=err)
+    def parse(ctx: click.Context, param: click.Parameter, text: str | None) -> float | None:
+        if text is None:
+            return None
+        try:
+            value = float(text.replace(",", ".")) if metavar == "SECONDS" else int(text)
+        except ValueError:
+            value = math.nan
+        if not low <= value <= high:
+            name = param.opts[0].removeprefix("--")
+            raise BadFlag(HELP_WORDS("cli.bad_number", flag=name, text=text, low=low, high=high))
+        return value
 
-    def warn(self, text: str) -> None:
-        if self.on_warning:
-            self.on_warning(text)
-        else:
-            self.warnings.append(text)
-            self.write(text, err=True)
+    return flag(metavar, callback=parse)
+
+
+def parameters(options: type) -> list[click.Parameter]:
+    """Click's form of a class of options. A field with no metadata is an optional argument."""
+
+    def parameter(name: str, settings: Any) -> click.Parameter:
+        if not settings:
+            return click.Argument([name], required=False)
+        typed = name.replace("_", "-")
+        help = HELP_WORDS(f"flag.{typed}", rules=", ".join(HOUSE_RULES))
+        return click.Option([f"--{typed}"], help=help, **settings)
+
+    return [parameter(each.name, each.metadata) for each in fields(options)]
+
+
+@dataclass(frozen=True)
+class FolderOptions:
+    """Whose files, and which language."""
+
+    data_dir: Path | None = flag("DIR", type=click.Path(path_type=Path))
+    lang: str | None = flag(type=click.Choice(LANGUAGES, case_sensitive=False))
+
+
+@dataclass(frozen=True)
+class FaceOptions(FolderOptions):
+    """How a game is shown."""
+
+    plain: bool = flag(is_flag=True)
+    ascii: bool = flag(is_flag=True)
+
+
+@dataclass(frozen=True)
+class MdnsOptions:
+    """Whether games are announced and looked for."""
+
+    no_announce: bool = flag(is_flag=True)
+
+
+@dataclass(frozen=True)
+class PlayerOptions(FaceOptions, MdnsOptions):
+    """For anyone who may sit down."""
+
+    name: str | None = flag()
+
+
+@dataclass(frozen=True)
+class TableOptions:
+    """How a server's tables play."""
+
+    seats: int | None = number(MIN_SEATS, MAX_SEATS)
+    rounds: int | None = number(0, MAX_ROUNDS)
+    preset: str | None = flag("NAME")
+    rule: tuple[str, ...] = flag("NAME[=VALUE]", multiple=True)
+    bots: str | None = flag("LEVEL")
+    no_hints: bool = flag(is_flag=True)
+    pace: float | None = number(0, 60, "SECONDS")
+    turn_time: float | None = number(0, _DAY, "SECONDS")
+    grace: float | None = number(0, _DAY, "SECONDS")
+    seed: int | None = number(-(2**63), 2**63 - 1)
+
+
+@dataclass(frozen=True)
+class NetworkOptions(MdnsOptions):
+    """Where a server listens, and for whom."""
+
+    start_at: int | None = number(1, MAX_SEATS, "K")
+    bind: str | None = flag("ADDRESS")
+    port: int | None = number(0, 65535)
+    password: str | None = flag()

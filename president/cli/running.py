@@ -1,13 +1,73 @@
-"""Runs a command's coroutine so that every way out is a tidy one."""
+"""Runs a command at this process's terminal, so that every way out is a tidy one."""
 
 import asyncio
 import errno
 import os
 import signal
 import sys
-from collections.abc import Coroutine
+from collections.abc import Awaitable, Callable, Coroutine
 from contextlib import suppress
-from typing import Any
+from typing import Any, TypeVar
+
+import click
+
+from president.cli.options import (
+    HELP_WORDS,
+    FaceOptions,
+    FolderOptions,
+    PlayerOptions,
+    Problem,
+    data_folder,
+    parameters,
+)
+from president.client.connection import ConnectionEnded
+from president.client.ui.faces import why_it_ended
+from president.client.ui.keyboard import Keyboard
+from president.client.ui.words import Words
+from president.command_line import shell_command
+from president.protocol.text import clean
+
+_Options = TypeVar("_Options", bound=FolderOptions)
+
+
+def terminal_command(
+    name: str, options: type[_Options], main: Callable[[_Options, Keyboard], Awaitable[None]]
+) -> click.Command:
+    """The command that calls `main` with its options and this process's terminal."""
+    return click.Command(
+        name,
+        callback=lambda **given: run_at_keyboard(main, options(**given)),
+        params=parameters(options),
+        help=HELP_WORDS(f"about.{name}"),
+    )
+
+
+def run_at_keyboard(
+    main: Callable[[_Options, Keyboard], Awaitable[None]], options: _Options
+) -> None:
+    async def with_keyboard() -> None:
+        face = options if isinstance(options, FaceOptions) else FaceOptions(plain=True)
+        words, folder = Words(options.lang or HELP_WORDS.language), data_folder(options.data_dir)
+        keyboard = Keyboard(words, folder, plain=face.plain, ascii=face.ascii)
+        if face is options and options.lang:
+            keyboard.speak(options.lang)
+        if isinstance(options, PlayerOptions) and (name := clean(options.name or "", 64)):
+            keyboard.remember(name=name)
+        try:
+            await main(options, keyboard)
+        except ConnectionEnded as error:
+            raise Problem(why_it_ended(error, words)) from None
+
+    run(with_keyboard())
+
+
+def return_command(start: list[str], options: PlayerOptions) -> str:
+    """The command to type to come back, with those of the given flags that say where."""
+    words = list(start)
+    for name in ("bind", "port", "data_dir"):
+        if value := getattr(options, name, None):
+            words += [f"--{name.replace('_', '-')}", str(value)]
+    return shell_command(words + ["--no-announce"] * options.no_announce)
 
 
 def run(main: Coroutine[Any, Any, None]) -> None:

@@ -1,38 +1,80 @@
-"""`president serve`: the server with no screen."""
+"""`president serve`: the server with no screen, and the steps that `host` shares with it."""
 
 import asyncio
-from typing import Any
+import errno
+import socket
+from contextlib import aclosing
+from dataclasses import dataclass
 
-import click
-
-from president.cli import hosting
-from president.cli.options import EARLY, Player, data_flags
-from president.cli.running import run
-from president.rules import Rules
+from president.bots import LEVELS
+from president.cli.options import BadFlag, FolderOptions, NetworkOptions, Problem, TableOptions
+from president.cli.running import terminal_command
+from president.client.ui.keyboard import Keyboard
+from president.client.ui.words import Words
+from president.protocol.limits import DEFAULT_PORT
+from president.rules import Rules, RulesError, parse_rules
 from president.server.announce import reachable_at
-from president.server.journal_files import open_journal
+from president.server.server import bind
+from president.server.settings import TableSettings
+from president.server.thread import ServerThread
 
 
-@click.command("serve", help=EARLY("about.serve"))
-@hosting.table_flags
-@hosting.network_flags
-@data_flags
-def command(**given: Any) -> None:
-    run(_serve(given, Player.from_flags(given, remember=False)))
+@dataclass(frozen=True)
+class ServeOptions(FolderOptions, NetworkOptions, TableOptions):
+    """The flags of `serve`."""
 
 
-async def _serve(given: dict[str, Any], player: Player) -> None:
-    settings = hosting.table_settings(given, player, Rules())
-    with hosting.open_port(given, player) as port, open_journal(player.data_dir, "lan") as journal:
-        async with hosting.serving(settings, journal, given["password"]) as server:
-            kept_password = server.resume()
-            address = server.listen(port)
-            player.write(f"listening on {address}")
+def table_settings(
+    options: TableOptions, start_at: int | None, usual_rules: Rules, words: Words
+) -> TableSettings:
+    names = ("seats", "pace", "turn_time", "grace", "seed")
+    chosen = {name: value for name in names if (value := getattr(options, name)) is not None}
+    if options.bots:
+        chosen["bots"] = words.level_named(options.bots)
+        if chosen["bots"] is None:
+            raise BadFlag(words("cli.bad_level", text=options.bots, levels=", ".join(LEVELS)))
+    try:
+        if options.preset or options.rule:
+            usual_rules = parse_rules(options.preset or "classic", options.rule)
+        chosen |= {"rounds": options.rounds or None, "hints": not options.no_hints}
+        settings = TableSettings(usual_rules, start_at=start_at, **chosen)
+        settings.rules.for_seats(settings.opening_seats)
+    except RulesError as error:
+        raise BadFlag(words.rules_error(error)) from None
+    if (start_at or 0) > settings.opening_seats:
+        raise BadFlag(words("cli.start_at", n=start_at, seats=settings.seats))
+    return settings
+
+
+def open_port(options: NetworkOptions, words: Words, *, or_any: bool = False) -> socket.socket:
+    host, port = options.bind, DEFAULT_PORT if options.port is None else options.port
+    try:
+        return bind(host.strip("[] ") if host else None, port)
+    except (OSError, UnicodeError) as error:
+        reasons = {errno.EADDRINUSE: "port_busy", errno.EACCES: "port_forbidden"}
+        reason = reasons.get(getattr(error, "errno", 0), "bad_bind")
+        if reason == "port_busy" and or_any:
+            return bind(host, 0)
+        raise Problem(words(f"cli.{reason}", port=port, host=host)) from None
+
+
+async def serve(options: ServeOptions, keyboard: Keyboard) -> None:
+    words = keyboard.words
+    settings = table_settings(options, options.start_at, Rules(), words)
+    with open_port(options, words) as port:
+        async with aclosing(ServerThread()) as thread:
+            await thread.start(settings, keyboard.data_dir, "lan", options.password)
+            kept_password = await thread.call(thread.server.resume)
+            resumed = len(thread.server.lobby.tables)
+            address = await thread.listen(port, announced=not options.no_announce)
+            keyboard.write(f"listening on {address}")
             for best in reachable_at(address)[:1]:
-                player.write(player.words("room.invite", address=best.short), err=True)
-            if resumed := len(server.lobby.tables):
-                player.write(player.words.count("cli.resumed", resumed), err=True)
+                keyboard.write(words("room.invite", address=best.short), aside=True)
+            if resumed:
+                keyboard.write(words.count("cli.resumed", resumed), aside=True)
             if kept_password:
-                player.write(player.words("cli.kept_password"), err=True)
-            async with hosting.announced(server, address, not given["no_announce"]):
-                await asyncio.Event().wait()
+                keyboard.write(words("cli.kept_password"), aside=True)
+            await asyncio.Event().wait()
+
+
+command = terminal_command("serve", ServeOptions, serve)

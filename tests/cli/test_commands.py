@@ -8,6 +8,7 @@ from pathlib import Path
 
 import pytest
 
+from president.rules import HOUSE_RULES
 from tests.support.processes import PRESIDENT, Process, Serve
 
 KEPT = Path(__file__).parents[1] / "client" / "match-v1.txt"
@@ -62,6 +63,12 @@ def test_a_mistake_gets_a_sentence_that_says_what_to_do(president, line, sentenc
     done = president(line)
     assert done.returncode != 0
     assert sentence in done.stderr
+
+
+@pytest.mark.parametrize("language", ["en", "fr"])
+def test_the_help_of_the_rule_flag_lists_every_rule(president, language):
+    help = "".join(president(f"solo --lang {language} --help").stdout.split())
+    assert all(name in help for name in HOUSE_RULES)
 
 
 def test_a_busy_port(president):

@@ -14,7 +14,7 @@ V1 = Path(__file__).with_name("match-v1.txt").read_text(encoding="utf-8")
 
 def test_a_file_of_version_1_opens_whole_and_is_written_back_the_same():
     record = read_record(V1)
-    assert (record.names, record.keeper) == (["Inès", "Bot Léon", "Bot Zoé"], 0)
+    assert (record.names, record.kept_by) == (["Inès", "Bot Léon", "Bot Zoé"], 0)
     assert [round.result.order for round, move in record.steps() if not move] == [
         (0, 2, 1),
         (1, 2, 0),

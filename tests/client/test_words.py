@@ -7,9 +7,8 @@ import pytest
 import president
 from president.bots import LEVELS
 from president.bots.hints import REASONS
-from president.client.ui.terminal import to_ascii
 from president.client.ui.typed_play import EntryError, read_play
-from president.client.ui.words import Words, catalog, system_language
+from president.client.ui.words import Words, catalog, system_language, to_ascii
 from president.rules import HOUSE_RULES, PRESETS, RulesError, parse_rules
 
 EN, FR = catalog("en"), catalog("fr")
@@ -33,7 +32,7 @@ def test_every_text_is_translated_with_the_same_blanks():
 
 
 def test_every_text_that_the_code_asks_for_exists():
-    keys = set(re.findall(r'(?:words|EARLY)\(\s*["\']([\w.-]+)["\']', SOURCE))
+    keys = set(re.findall(r'(?:words|HELP_WORDS)\(\s*["\']([\w.-]+)["\']', SOURCE))
     keys |= {f"{key}.many" for key in re.findall(r'words\.count\(\s*["\']([\w.]+)["\']', SOURCE)}
     keys |= {f"key.{key}" for key in re.findall(r'KeyTip\("[^"]+", "(\w+)"\)', SOURCE)}
     keys |= {f"warn.{code}" for code in re.findall(r'"code": "(\w+)"', SOURCE)}
@@ -44,10 +43,6 @@ def test_every_text_that_the_code_asks_for_exists():
     keys |= {f"preset.{name}" for name in PRESETS} | {f"level.{name}" for name in LEVELS}
     assert len(keys) > 200
     assert keys - set(FR) == set()
-
-
-def test_the_help_of_the_rule_flag_lists_every_rule():
-    assert all(name in EN["flag.rule"] and name in FR["flag.rule"] for name in HOUSE_RULES)
 
 
 def test_every_text_has_an_ascii_form():

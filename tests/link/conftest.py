@@ -8,7 +8,7 @@ from president.client.dialing import Dialer, hang_up
 from president.protocol.address import Address
 from president.server.journal_files import open_journal
 from president.server.server import Server, bind
-from president.server.settings import Settings
+from president.server.settings import TableSettings
 
 
 class Proxy:
@@ -65,7 +65,7 @@ class Home:
         await self.stop()
         journal = self._hosting.enter_context(open_journal(self._folder / folder, "lan"))
         usual = {"bots": "lowest", "pace": 0.0, "seed": 1}
-        self.server = Server(Settings(**usual | settings), journal, password)
+        self.server = Server(TableSettings(**usual | settings), journal, password)
         self._hosting.push_async_callback(self.server.close)
         self.server.lobby.resume()
         self.address = self.server.listen(bind(*self.address))

@@ -10,8 +10,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from president.client.connection import Connection, ConnectionEnded
 from president.client.model import TableModel
-from president.client.reconnect import ConnectionEnded, Wire
 from president.legality import IllegalPlay
 from president.protocol.wire import BadFrame, BadMessage, FrameReader, server_message
 from president.rules import PRESETS
@@ -64,7 +64,7 @@ async def follow(model, chunks):
     reader = asyncio.StreamReader()
     reader.feed_data(b"".join(chunks))
     reader.feed_eof()
-    wire = Wire((reader, Mock(**{"transport.get_write_buffer_size.return_value": 0})))
+    wire = Connection((reader, Mock(**{"transport.get_write_buffer_size.return_value": 0})))
     with pytest.raises((ConnectionEnded, ConnectionResetError)):
         while True:
             model.apply(await wire.receive())

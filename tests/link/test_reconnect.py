@@ -8,9 +8,10 @@ import pytest
 
 from president.client import reconnect as link
 from president.client.client import connect
+from president.client.connection import ConnectionEnded
 from president.client.dialing import Dialer
 from president.client.discovery import probe
-from president.client.reconnect import ConnectionEnded, Disconnected, Reconnected
+from president.client.reconnect import Disconnected, Reconnected
 from president.events import Played
 from president.protocol import messages as m
 from president.protocol.address import Address
@@ -147,7 +148,9 @@ async def test_a_ping_that_crosses_our_goodbye_is_harmless():
     ours, theirs = socket.socketpair()
     with theirs:
         theirs.sendall(encode(m.Welcome(1, "Ana", "token", None)))
-        line = link.Link(lambda: asyncio.open_connection(sock=ours), m.Hello((1,), "Ana"), None)
+        line = link.Reconnector(
+            lambda: asyncio.open_connection(sock=ours), m.Hello((1,), "Ana"), None
+        )
         await line.open()
         theirs.sendall(encode(m.Ping()))
         theirs.shutdown(socket.SHUT_WR)

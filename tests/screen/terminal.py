@@ -82,6 +82,10 @@ class Terminal:
     def send(self, keys):
         os.write(self._master, keys.encode())
 
+    def stop_output(self, stopped=True):
+        """As Ctrl-S does, or a terminal that has stopped reading."""
+        termios.tcflow(self._slave, termios.TCOOFF if stopped else termios.TCOON)
+
     def click(self, x, y):
         self.send(f"\x1b[<0;{x + 1};{y + 1}M\x1b[<0;{x + 1};{y + 1}m")
 

@@ -9,18 +9,14 @@ from types import SimpleNamespace
 import pytest
 
 from president import parse_rules
-from president.client.client import Client
-from president.client.tickets import SettingsFile
 from president.client.ui.scores import Standing
 from president.client.ui.screen import table as table_module
 from president.client.ui.screen.canvas import Area, Canvas, fit, width_of, wrap
 from president.client.ui.screen.pages import draw_standings
 from president.client.ui.screen.table import TableScene
-from president.client.ui.session import Sitting
+from president.client.ui.session import HostRole
 from president.client.ui.words import Words
-from president.server.journal_files import open_journal
-from president.server.server import Server
-from president.server.settings import Settings
+from tests.support.in_process import HOST, MemoryTerminal, hosted
 
 KEYS = [*"34789tjqkadrx2 usmh?c", "left", "right", "up", "down", "tab", "escape", "backspace"]
 KEYS += ["pageup", "pagedown", "wheel-up"]
@@ -28,23 +24,18 @@ KEYS += ["pageup", "pagedown", "wheel-up"]
 
 @asynccontextmanager
 async def scene_at(tmp_path, language, **settings):
-    with open_journal(tmp_path, "solo") as journal:
-        server = Server(Settings(start_at=1, bots="normal", **{"pace": 0} | settings), journal)
-        async with await Client.open(server.connect_locally, "Ana") as client:
-            await client.join()
-            sitting = Sitting(client, Words(language), SettingsFile(tmp_path), tmp_path)
-            scene = TableScene(sitting)
-            following = asyncio.create_task(sitting.follow())
-            async with asyncio.timeout(60):
-                yield scene
-        await following
-        await server.close()
+    settings = {"start_at": 1, "bots": "normal", "seed": None} | settings
+    async with hosted(tmp_path, **settings) as home:
+        session = await home.session(MemoryTerminal(tmp_path, language), "Ana", HOST)
+        home.faces.append(asyncio.create_task(session.follow()))
+        async with asyncio.timeout(60):
+            yield TableScene(session)
 
 
 async def next_decision(scene):
-    sitting = scene.sitting
-    await sitting.until(
-        lambda: (sitting.must_act and not sitting.will_pass) or scene.table.phase == "over"
+    session = scene.session
+    await session.until(
+        lambda: (session.must_act and not session.will_pass) or scene.table.phase == "over"
     )
     return scene.table.phase != "over"
 
@@ -116,10 +107,10 @@ async def test_a_doubled_enter_does_not_lead_unseen_cards(tmp_path, monkeypatch)
         await next_decision(scene)
         now[0] += 0.1
         scene.press("enter")
-        assert scene.sitting.must_act
+        assert scene.session.must_act
         now[0] += 1
         scene.press("enter")
-        assert not scene.sitting.must_act
+        assert not scene.session.must_act
 
 
 async def test_a_word_that_begins_with_h_brings_no_late_hint(tmp_path):
@@ -135,7 +126,7 @@ async def test_a_word_that_begins_with_h_brings_no_late_hint(tmp_path):
 async def test_a_question_keeps_its_answers_in_the_smallest_window(tmp_path):
     async with scene_at(tmp_path, "fr") as scene:
         await next_decision(scene)
-        scene.sitting.invitation = []
+        scene.session.host = HostRole([], lambda: False)
         scene.press("quit")
         assert re.search("Non(.|\n)*Oui", drawn(scene, 36, 10)[1])
 

@@ -6,6 +6,7 @@ import socket
 import pytest
 
 from tests.screen.terminal import CTRL_C, DOWN, ENTER, ESCAPE, RIGHT, UP, play_on
+from tests.support.raw import RawClient, play_match
 
 QUICK = "--pace 0 --bots lowest --seed 5"
 
@@ -238,3 +239,23 @@ def test_the_owner_picks_rules_and_everyone_sees_them(run):
     ben.expect("round 1 · lycée")
     ana.expect("round 1 · lycée")
     run("solo", computer="host").expect("round 1 · lycée(.|\n)*Ana · 13 cards")
+
+
+@pytest.mark.parametrize("face", ["--plain", ""])
+def test_the_server_goes_on_while_the_hosts_terminal_is_stopped(run, face):
+    ana, address = host(run, face)
+    ana.stop_output()
+    guests = [RawClient(int(address.split(":")[1])) for _ in range(2)]
+    for guest, table in zip(guests, ("salon", "cuisine"), strict=True):
+        guest.hello("Ben")
+        guest.join(table=table)
+    guests[0].send("chat", text="anyone there?")
+    guests[0].expect("chat")
+    guests[1].send("configure", rounds=2)
+    guests[1].send("start")
+    assert sum(play_match(guests[1:])) == 12
+    assert "anyone there?" not in ana.text
+    ana.stop_output(False)
+    ana.expect("anyone there")
+    for guest in guests:
+        guest.close()

@@ -17,7 +17,7 @@ from president.protocol.schema import json_schema
 from president.protocol.wire import CLIENT_TYPES, SERVER_TYPES, encode
 from president.roles import Role
 from president.rules import HOUSE_RULES, MAX_SEATS, MIN_SEATS
-from president.server.settings import USUAL_TURN_TIME, Settings
+from president.server.settings import USUAL_TURN_TIME, TableSettings
 from president.server.snapshots import SHEET_ROUNDS
 from tests.sdk.harness import ROOT, code_blocks
 
@@ -156,7 +156,7 @@ PHRASES = [
     f"{MIN_SEATS} to {MAX_SEATS} seats",
     f"the last {SHEET_ROUNDS} rounds",
     f"a turn lasts {USUAL_TURN_TIME:g} s",
-    f"grace, {Settings().grace:g} s by default",
+    f"grace, {TableSettings().grace:g} s by default",
 ]
 
 

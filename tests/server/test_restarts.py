@@ -75,7 +75,7 @@ def test_after_a_sleep_nobody_has_lost_time():
     stage.play_to_turn_of(ana, [bea, cyd])
     cyd.drop()
     stage.clock.now += 3600
-    stage.table.forgive()
+    stage.table.restart_timers()
     stage.wait(14)
     assert ana.turn and bea.statuses[2] == "away"
 

@@ -7,11 +7,12 @@ from itertools import count
 from math import inf
 
 from president.server.game import Services
+from president.server.interfaces import Access
 from president.server.journal import Journal
 from president.server.lobby import Lobby
-from president.server.rate_limits import Gate
+from president.server.rate_limits import PasswordCheck
 from president.server.session import Session
-from president.server.settings import Settings
+from president.server.settings import TableSettings
 from tests.support.raw import frame, split_frames
 
 
@@ -73,7 +74,8 @@ class FakeLink:
         self.deliver = deliver
         self.closed = False
         self._stage = stage
-        self.session = Session(stage.lobby, stage.gate, self, address)
+        access = Access(address) if address else Access(needs_password=False, is_host=True)
+        self.session = Session(stage.lobby, stage.passwords, self, access)
 
     def send(self, data):
         if not self.closed:
@@ -166,7 +168,7 @@ class Guest:
 
 class Stage:
     def __init__(self, password=None, db=None, **settings):
-        self.settings = Settings(**{"bots": "lowest", "pace": 1.0, "seed": 1} | settings)
+        self.settings = TableSettings(**{"bots": "lowest", "pace": 1.0, "seed": 1} | settings)
         self.db = db or sqlite3.connect(":memory:", isolation_level=None)
         self.thinker = FakeThinker()
         self._password = password
@@ -181,7 +183,7 @@ class Stage:
         self.clock = FakeClock()
         self.journal = Journal(self.db, "test")
         self.lobby = Lobby(self.settings, Services(self.clock, self.journal, self.thinker))
-        self.gate = Gate(self._password, self.clock)
+        self.passwords = PasswordCheck(self._password, self.clock)
         self.lobby.resume()
         self.flush()
 

@@ -1,13 +1,12 @@
 """Shows a scene with prompt_toolkit, and restores the terminal however it ends."""
 
 import asyncio
-import sys
 from collections.abc import Callable, Coroutine
 from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
-from prompt_toolkit.application import Application, get_app_session
+from prompt_toolkit.application import Application
 from prompt_toolkit.buffer import Buffer
 from prompt_toolkit.document import Document
 from prompt_toolkit.filters import Condition
@@ -18,9 +17,9 @@ from prompt_toolkit.layout.controls import BufferControl, UIContent, UIControl
 from prompt_toolkit.layout.processors import BeforeInput
 from prompt_toolkit.mouse_events import MouseEvent, MouseEventType
 
-from president.client.ui.screen.canvas import Canvas
-from president.client.ui.screen.style import STYLE
-from president.client.ui.terminal import to_ascii
+from president.client.ui.screen.canvas import STYLE, Canvas
+from president.client.ui.terminal import Terminal
+from president.client.ui.words import to_ascii
 
 _KEY_NAMES = {
     **{name: name for name in ("left", "right", "up", "down", "home", "end", "escape")},
@@ -202,26 +201,20 @@ class _Stage:
             self.app.exit()
 
 
-def can_draw() -> bool:
-    """False in a Windows shell that has no console, such as Git Bash."""
-    if sys.platform == "win32":
-        from prompt_toolkit.output.win32 import NoConsoleScreenBufferError
-
-        try:
-            return get_app_session().output is not None
-        except NoConsoleScreenBufferError:
-            return False
-    return get_app_session().output is not None
+async def show(scene: Scene, terminal: Terminal) -> None:
+    with terminal.screen():
+        await _run(scene, _Stage(scene, terminal.ascii), terminal.owns_signals)
 
 
-async def show(scene: Scene, *, ascii: bool = False) -> None:
-    stage = _Stage(scene, ascii)
+async def _run(scene: Scene, stage: _Stage, owns_signals: bool) -> None:
     app = stage.app
     scene.redraw, scene.bell = app.invalidate, app.output.bell
     try:
         # A closed terminal ends input, and makes the last writes fail.
         with suppress(EOFError, OSError):
-            await app.run_async(stage.start, set_exception_handler=False)
+            await app.run_async(
+                stage.start, set_exception_handler=False, handle_sigint=owns_signals
+            )
     finally:
         for task in scene.tasks:
             task.cancel()

@@ -23,6 +23,8 @@ _FEWEST_LOG_ROWS = 3
 
 
 class Regions(NamedTuple):
+    """Where each part of the table is drawn."""
+
     seats: Area
     felt: Area
     log: Area

@@ -4,12 +4,41 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from prompt_toolkit.formatted_text import StyleAndTextTuples
+from prompt_toolkit.styles import Style
 from prompt_toolkit.utils import get_cwidth
 
-from president.client.ui.terminal import to_ascii
+from president.client.ui.words import to_ascii
 
 LIGHT = "╭╮╰╯─│"
 HEAVY = "┏┓┗┛━┃"
+
+# Text keeps the terminal's own colours, so light and dark themes both work; cards and the felt
+# bring their own background. Whatever a colour says, a word or a shape says too.
+_FELT = "bg:#005f00"
+STYLE = Style.from_dict(
+    {
+        "bar": "reverse",
+        "strong": "bold",
+        "quiet": "#808080",
+        "move": "",
+        "news": "bold",
+        "chat": "#0087af",
+        "warning": "bold #d75f00",
+        "turn": "bold #00875f",
+        "chosen": "reverse bold",
+        "key": "bold",
+        "felt": f"{_FELT} #ffffff",
+        "felt-edge": f"{_FELT} #5faf87",
+        "felt-news": f"{_FELT} #ffd75f bold",
+        "edge": "bg:#ffffff #9e9e9e",
+        "black": "bg:#ffffff #000000 bold",
+        "red": "bg:#ffffff #d70000 bold",
+        "joker": "bg:#ffffff #8700af bold",
+        "picked": "bg:#ffffaf",
+        "faded": "bg:#bcbcbc nobold",
+        "dimmed": "bg:default #808080 nobold",
+    }
+)
 
 
 def width_of(text: str) -> int:
@@ -51,6 +80,8 @@ def wrap(text: str, width: int, indent: str = "") -> list[str]:
 
 
 class Area(NamedTuple):
+    """A rectangle of cells."""
+
     x: int
     y: int
     width: int
@@ -71,6 +102,8 @@ class Area(NamedTuple):
 
 
 class Canvas:
+    """One frame, with the buttons that can be clicked in it."""
+
     def __init__(self, width: int, height: int, ascii: bool = False) -> None:
         self.width, self.height = width, height
         self._ascii = ascii

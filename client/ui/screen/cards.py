@@ -13,6 +13,8 @@ MIN_STEP = 3
 
 
 class CardSize(NamedTuple):
+    """In cells."""
+
     width: int
     height: int
 

@@ -8,13 +8,13 @@ from typing import NamedTuple
 
 from president.bots import LEVELS
 from president.client.discovery import Host, watch_lan
-from president.client.tickets import SettingsFile
 from president.client.ui.scores import describe_table, tables_of
 from president.client.ui.screen.app import Scene, TextField
 from president.client.ui.screen.canvas import Area, Canvas, width_of, wrap
 from president.client.ui.screen.cards import SMALL, draw_card
 from president.client.ui.screen.room import next_of
 from president.client.ui.screen.widgets import Item, KeyTip, Menu, MenuBox, key_bar, title_bar
+from president.client.ui.terminal import Terminal
 from president.client.ui.words import Words
 from president.protocol import limits
 from president.protocol.address import Address, parse_address
@@ -26,6 +26,8 @@ _SEARCH_SECONDS = 4.0
 
 
 class QuestionScene(Scene):
+    """`answer` is the index of the option chosen, or None."""
+
     def __init__(
         self, question: str, options: Sequence[str], words: Words, *, yes_no: bool = False
     ) -> None:
@@ -53,6 +55,8 @@ class QuestionScene(Scene):
 
 
 class Choice(NamedTuple):
+    """What the home screen was left for."""
+
     command: str  # solo, host, join or replay
     level: str = LEVELS[-1]
     address: Address | None = None
@@ -60,12 +64,12 @@ class Choice(NamedTuple):
 
 
 class HomeScene(Scene):
-    def __init__(
-        self, settings: SettingsFile, words: Words, *, use_mdns: bool, problem: str
-    ) -> None:
+    """The menu, with the tables found on the network."""
+
+    def __init__(self, terminal: Terminal, *, use_mdns: bool, problem: str) -> None:
         super().__init__()
         self.choice: Choice | None = None
-        self._settings, self._words = settings, words
+        self._terminal, self._words = terminal, terminal.words
         self._problem = problem
         self._level = LEVELS[-1]
         self._hosts: list[Host] = []
@@ -112,7 +116,7 @@ class HomeScene(Scene):
             *tables,
             item("address", partial(self._ask, "address", self._take_address)),
             item("replay", choosing("replay")),
-            item("name", partial(self._ask, "name", self._take_name), self._settings.name),
+            item("name", partial(self._ask, "name", self._take_name), self._terminal.name),
             Item(words("menu.language"), None, words("language"), self._change_language),
             Item(words("menu.quit"), self.finished.set),
         ]
@@ -121,14 +125,14 @@ class HomeScene(Scene):
         self._level = next_of(LEVELS, self._level, by)
 
     def _change_language(self, _: int) -> None:
-        self._words.language = self._words.other_language
-        self._settings.change(language=self._words.language)
+        self._terminal.speak(self._words.other_language)
 
     def _ask(self, what: str, accept: Callable[[str], bool]) -> None:
         self.field = TextField(self._words(f"home.{what}_label"), accept)
 
     def _take_name(self, text: str) -> bool:
-        self._settings.change(name=clean(text, limits.NAME_CHARS) or self._settings.values.name)
+        if name := clean(text, limits.NAME_CHARS):
+            self._terminal.remember(name=name)
         return True
 
     def _take_address(self, text: str) -> bool:

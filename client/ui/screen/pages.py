@@ -3,23 +3,23 @@
 from collections.abc import Callable, Sequence
 from functools import partial
 
+from president.client.ui.actions import perform
 from president.client.ui.review import review
 from president.client.ui.scores import Standing, roles_by_round
 from president.client.ui.screen.app import Scene
 from president.client.ui.screen.canvas import Area, Canvas, pad, width_of
-from president.client.ui.screen.widgets import Confirm, Item, MenuBox, Overlay, Page, Text, dialog
-from president.client.ui.session import Sitting
+from president.client.ui.screen.widgets import Item, MenuBox, Page, Text, dialog
+from president.client.ui.session import TableSession
 from president.client.ui.words import Words
-from president.protocol import messages as m
 from president.record import MatchRecord
 
 # The columns of the standings that are not name, role or total, with the box.
 _STANDINGS_FRAME = 15
 
 
-def help_page(sitting: Sitting) -> Page:
+def help_page(session: TableSession) -> Page:
     def lines(width: int) -> list[Text]:
-        words, table = sitting.words, sitting.table
+        words, table = session.words, session.table
         house = words.house_rules(table.rules)
         rules = [
             (f"· {line}", "strong" * (line in house)) for line in words.rules_in_force(table.rules)
@@ -28,12 +28,12 @@ def help_page(sitting: Sitting) -> Page:
             rules.append((f"· {words('rules.seeded')}", "strong"))
         return [*((line, "chat") for line in words("help.keys").splitlines()), ("", ""), *rules]
 
-    return Page(sitting.words("screen.help"), lines)
+    return Page(session.words("screen.help"), lines)
 
 
-def score_page(sitting: Sitting, final: Sequence[Standing]) -> Page:
+def score_page(session: TableSession, final: Sequence[Standing]) -> Page:
     def lines(width: int) -> list[Text]:
-        words, table = sitting.words, sitting.table
+        words, table = session.words, session.table
         rounds = roles_by_round(table)
         if not rounds:
             return [(words("screen.no_scores"), "")]
@@ -55,7 +55,7 @@ def score_page(sitting: Sitting, final: Sequence[Standing]) -> Page:
             rows.append(("", ""))
         return rows[:-1]
 
-    return Page(sitting.words("screen.scores"), lines)
+    return Page(session.words("screen.scores"), lines)
 
 
 def draw_standings(
@@ -103,63 +103,43 @@ def review_page(scene: Scene, record: MatchRecord, seat: int, words: Words) -> P
     return page
 
 
-def table_menu(
-    sitting: Sitting, open: Callable[[Overlay | None], None], do: Callable[[str], None]
-) -> MenuBox:
-    """`do` takes the table scene's own actions: `keep`, `review`, `leave` and `quit`."""
-    words, table, settings = sitting.words, sitting.table, sitting.settings
+def table_menu(session: TableSession, do: Callable[[str, str], None]) -> MenuBox:
+    words, table = session.words, session.table
 
-    def switch(key: str, name: str) -> Item:
-        value = getattr(settings.values, name)
-        flip = partial(settings.change, **{name: not value})
-        return Item(words(f"menu.{key}"), None, words.yes_no(value), lambda _: flip())
+    def item(action: str, argument: str = "", **blanks: str) -> Item:
+        return Item(words(f"menu.{action}", **blanks), partial(do, action, argument))
 
-    def sending(label: str, message: m.ClientMessage, question: str = "") -> Item:
-        def choose() -> None:
-            send = partial(sitting.client.send, message)
-            open(Confirm(question, words, send) if question else None)
-            if not question:
-                send()
-
-        return Item(label, choose)
+    def switch(action: str, value: str) -> Item:
+        flip = partial(perform, session, action, "", lambda *_: None)
+        return Item(words(f"menu.{action}"), None, value, lambda _: flip())
 
     def owners_items() -> list[Item]:
         players, watchers = table.state.players, table.state.watchers
         items = [
-            sending(words("menu.give", seat=player.name, name=name), m.GiveSeat(seat, name))
+            item("give", f"{seat + 1} {name}", seat=player.name, name=name)
             for seat, player in enumerate(players)
             if player.status in ("away", "covered")
             for name in watchers
         ]
-        if table.in_match:
-            items.append(sending(words("menu.stop"), m.Stop(), words("menu.really_stop")))
-        elif table.phase == "over":
-            items.append(sending(words("menu.set_up"), m.Configure()))
+        if table.phase != "waiting":
+            items.append(item("stop" if table.in_match else "set_up"))
         people = [p.name for p in players if p.status not in ("bot", "empty")]
-        return items + [
-            sending(words("menu.remove", name=n), m.Remove(n), words("menu.really_remove", name=n))
-            for n in (*people, *watchers)
-            if n != table.name
-        ]
+        return items + [item("remove", n, name=n) for n in (*people, *watchers) if n != table.name]
 
     def items() -> list[Item]:
-        def speak(_: int) -> None:
-            sitting.speak(words.other_language)
-
         found = [
-            switch("bell", "bell"),
-            switch("auto_pass", "auto_pass"),
-            switch("unseen", "show_unseen"),
-            Item(words("menu.language"), None, words("language"), speak),
+            switch(name, words.yes_no(getattr(session.terminal.preferences, name)))
+            for name in ("bell", "auto_pass", "show_unseen")
         ]
+        found.append(switch("language", words("language")))
         if table.seat is None:
-            found.append(sending(words("menu.sit"), m.Join()))
-        if sitting.record:
-            found += [Item(words(f"menu.{key}"), partial(do, key)) for key in ("keep", "review")]
+            found.append(item("sit"))
+        if session.record:
+            found += [item("keep"), item("review")]
         if table.is_owner:
             found += owners_items()
-        if sitting.keeps_seat and sitting.invitation is None and sitting.has_company:
-            found.append(Item(words("menu.leave"), partial(do, "leave")))
-        return [*found, Item(words("menu.quit"), partial(do, "quit"))]
+        if session.keeps_seat and not session.host and session.has_company:
+            found.append(item("leave"))
+        return [*found, item("quit")]
 
     return MenuBox(words("menu.title"), items)

@@ -22,6 +22,8 @@ _STEPS = {"right": 1, " ": 1, "enter": 1, "wheel-down": 1, "left": -1, "wheel-up
 
 
 class ReplayScene(Scene):
+    """The arrows step through the moves and the rounds."""
+
     def __init__(self, playback: Playback) -> None:
         super().__init__()
         self._playback, self._words = playback, playback.words
@@ -43,7 +45,7 @@ class ReplayScene(Scene):
             playback.move = 0 if key == "home" else playback.moves
         elif key == "r":
             record = playback.record
-            seats = sorted(range(len(record.names)), key=lambda seat: seat != record.keeper)
+            seats = sorted(range(len(record.names)), key=lambda seat: seat != record.kept_by)
             items = [Item(record.names[seat], partial(self._review, seat)) for seat in seats]
             self._overlay = MenuBox("", lambda: items, self._words("review.who"))
 

@@ -10,9 +10,8 @@ from president.client.ui.narration import presence
 from president.client.ui.screen.board import draw_log
 from president.client.ui.screen.canvas import Area, Canvas, fit
 from president.client.ui.screen.widgets import Item, Menu
-from president.client.ui.session import Sitting
-from president.protocol.messages import Configure, Start
-from president.rules import HOUSE_RULES, MAX_SEATS, MIN_SEATS, PRESETS, HouseRule
+from president.client.ui.session import TableSession
+from president.rules import HOUSE_RULES, MAX_SEATS, MIN_SEATS, PRESETS, HouseRule, preset_name
 
 _ROUNDS = (0, 1, 2, 3, 4, 5, 7, 10, 15, 20)
 _Value = TypeVar("_Value")
@@ -23,61 +22,48 @@ def next_of(values: Sequence[_Value], value: _Value, by: int) -> _Value:
 
 
 class WaitingRoom:
-    def __init__(self, sitting: Sitting, complain: Callable[[str | None], None]) -> None:
-        self._sitting = sitting
-        self._complain = complain
+    """`do` performs an action with its argument."""
+
+    def __init__(self, session: TableSession, do: Callable[[str, str], None]) -> None:
+        self._session, self._do = session, do
         self._menu = Menu(self._items)
         self._held_keys: deque[str] = deque()
-        self._change_is_pending = False
 
     def press(self, key: str) -> None:
         """A change builds on the one before, so keys wait until the server has answered it."""
         self._held_keys.append(key)
-        self._use_held_keys()
+        self.use_held_keys()
 
-    def answered(self) -> None:
-        self._change_is_pending = False
-        self._use_held_keys()
-
-    def _use_held_keys(self) -> None:
-        if self._sitting.link_down or self._sitting.table.phase != "waiting":
+    def use_held_keys(self) -> None:
+        if self._session.link_down or self._session.table.phase != "waiting":
             self._held_keys.clear()
-        while self._held_keys and not self._change_is_pending:
+        while self._held_keys and not self._session.change_is_pending:
             self._menu.press(self._held_keys.popleft())
 
     def _items(self) -> list[Item]:
-        sitting, words = self._sitting, self._sitting.words
-        state, rules = sitting.table.state, sitting.table.state.rules
+        words, table = self._session.words, self._session.table
+        state, rules = table.state, table.state.rules
         seats, rounds = len(state.players), state.rounds or 0
 
-        def setting(key: str, value: str, change: Callable[[int], Configure]) -> Item:
-            return self._setting(words(f"room.{key}"), value, words(f"room.{key}_help"), change)
+        def setting(action: str, shown: str, after: Callable[[int], object]) -> Item:
+            change = (lambda by: self._do(action, str(after(by)))) if table.is_owner else None
+            return Item(words(f"room.{action}"), None, shown, change, words(f"room.{action}_help"))
 
-        def change_rule(rule: HouseRule, by: int) -> Configure:
+        def change_rule(rule: HouseRule, by: int) -> None:
             value = next_of(rule.values, rule.value_in(rules), by)
-            return Configure(rules=rule.set_in(rules, value))
+            self._do("rule", f"{rule.name}={rule.spell(value)}")
 
         items = [
-            setting(
-                "seats",
-                str(seats),
-                lambda by: Configure(seats=min(MAX_SEATS, max(MIN_SEATS, seats + by))),
-            ),
+            setting("seats", str(seats), lambda by: min(MAX_SEATS, max(MIN_SEATS, seats + by))),
             setting(
                 "rounds",
                 str(rounds or words("room.no_limit")),
-                lambda by: Configure(rounds=next_of(sorted({*_ROUNDS, rounds}), rounds, by)),
+                partial(next_of, sorted({*_ROUNDS, rounds}), rounds),
             ),
+            setting("bots", words.level(state.bots), partial(next_of, LEVELS, state.bots)),
+            setting("hints", words.yes_no(state.hints), lambda _: ""),
             setting(
-                "bots",
-                words.level(state.bots),
-                lambda by: Configure(bots=next_of(LEVELS, state.bots, by)),
-            ),
-            setting("hints", words.yes_no(state.hints), lambda _: Configure(hints=not state.hints)),
-            setting(
-                "preset",
-                words.rules_name(rules),
-                lambda by: Configure(rules=next_of(list(PRESETS.values()), rules, by)),
+                "preset", words.rules_name(rules), partial(next_of, [*PRESETS], preset_name(rules))
             ),
         ]
         for rule in HOUSE_RULES.values():
@@ -85,32 +71,15 @@ class WaitingRoom:
             changed = value != rule.default
             label = ("* " if changed else "  ") + words(f"rule_name.{rule.name}")
             shown, help = words.rule_value(rule, value), words.rule_help(rule, value)
-            items.append(self._setting(label, shown, help, partial(change_rule, rule)))
-            items[-1].style = "strong" if changed else "quiet"
-        if sitting.table.is_owner:
-            items.insert(
-                0,
-                Item(words("room.start"), self._start, "", None, words("room.start_help"), "turn"),
-            )
-        return items
-
-    def _start(self) -> None:
-        self._sitting.client.send(Start())
-        self._change_is_pending = True
-
-    def _setting(
-        self, label: str, value: str, help: str, change: Callable[[int], Configure]
-    ) -> Item:
-        def apply(by: int) -> None:
-            problem = self._sitting.configure(change(by))
-            self._complain(problem)
-            self._change_is_pending = problem is None
-
-        return Item(label, None, value, apply if self._sitting.table.is_owner else None, help)
+            change = partial(change_rule, rule) if table.is_owner else None
+            items.append(Item(label, None, shown, change, help, "strong" if changed else "quiet"))
+        start = Item(words("room.start"), partial(self._do, "start", ""), style="turn")
+        start.help = words("room.start_help")
+        return [start] * table.is_owner + items
 
     def draw(self, canvas: Canvas, log_back: int) -> Area:
         """It returns the row left for a message."""
-        sitting, words, table = self._sitting, self._sitting.words, self._sitting.table
+        session, words, table = self._session, self._session.words, self._session.table
         area = Area(0, 1, canvas.width, canvas.height - 2).centred(100, 30)
         area = Area(area.x + 1, area.y, area.width - 2, area.height)
         self._draw_heading(canvas, area)
@@ -129,7 +98,7 @@ class WaitingRoom:
             watchers = words("room.watchers", names=", ".join(table.state.watchers))
             canvas.put(left.x + 1, y, fit(watchers, left.width - 1), "quiet")
         log = Area(left.x + 1, y + 1, left.width - 1, left.bottom - y - 1)
-        draw_log(canvas, log, sitting.log, log_back, words)
+        draw_log(canvas, log, session.log, log_back, words)
         item = self._menu.draw(
             canvas, Area(left.right + 2, left.y, area.right - left.right - 2, left.height)
         )
@@ -137,11 +106,8 @@ class WaitingRoom:
         return Area(area.x, area.bottom - 1, area.width, 1)
 
     def _draw_heading(self, canvas: Canvas, area: Area) -> None:
-        words, table, invitation = (
-            self._sitting.words,
-            self._sitting.table,
-            self._sitting.invitation,
-        )
+        words, table, host = self._session.words, self._session.table, self._session.host
+        invitation = host.addresses if host else None
         if invitation:
             canvas.centre(area, area.y + 1, words("room.invite", address=invitation[0]), "turn")
             if invitation[1:]:

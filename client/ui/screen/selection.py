@@ -15,6 +15,8 @@ def _ranks(cards: Sequence[Card]) -> list[int]:
 
 
 class Selection:
+    """The pick of one turn."""
+
     def __init__(self, hand: Sequence[Card], legal: Sequence[Sequence[Card]], giving: bool) -> None:
         self._hand = hand
         self._legal = legal

@@ -1,24 +1,23 @@
-"""The scene of a person at a table: what it remembers, and what each key does."""
+"""The scene of a person at a table: what each key does, and each message."""
 
 import asyncio
 import time
-from functools import partial
+from collections.abc import Callable
 
 from president.cards import Card
 from president.client.reconnect import Reconnected
+from president.client.ui.actions import perform
 from president.client.ui.narration import Line
-from president.client.ui.scores import Standing, standings
+from president.client.ui.scores import standings
 from president.client.ui.screen import pages
-from president.client.ui.screen.app import Scene, TextField
-from president.client.ui.screen.canvas import Canvas
+from president.client.ui.screen.app import TextField
 from president.client.ui.screen.room import WaitingRoom
 from president.client.ui.screen.selection import Selection
-from president.client.ui.screen.table_layout import draw_table
-from president.client.ui.screen.widgets import SCROLL_KEYS, Confirm, Overlay, Page, Text
-from president.client.ui.session import Sitting
+from president.client.ui.screen.table_layout import TablePicture
+from president.client.ui.screen.widgets import SCROLL_KEYS, Confirm, Overlay, Page
+from president.client.ui.session import TableSession
 from president.client.ui.typed_play import EntryError, NotAPlay, read_play
 from president.events import Dealt, Played, RoundOver, Tagged
-from president.moves import spell
 from president.protocol import messages as m
 
 _MAX_TYPED = 200
@@ -28,18 +27,12 @@ _IN_A_WORD = 0.4
 _BOUNCE = 0.25
 
 
-class TableScene(Scene):
-    def __init__(self, sitting: Sitting) -> None:
-        super().__init__()
-        self.sitting, self.table, self.words = sitting, sitting.table, sitting.words
-        self.room = WaitingRoom(sitting, self._complain)
-        self.overlay: Overlay | None = None
-        self.selection: Selection | None = None
-        self.typed = ""
-        self.message: Text | None = None
-        self.log_back = 0
-        self.final: list[Standing] = []  # as they were at the end, before anyone left
-        self.is_ready = False
+class TableScene(TablePicture):
+    """The full screen of a table, from its waiting room to its final standings."""
+
+    def __init__(self, session: TableSession) -> None:
+        super().__init__(session)
+        self.room = WaitingRoom(session, self.do)
         self._selecting_for: m.Turn | None = None
         self._round_ended_at = 0.0
         self._last_key = "", 0.0
@@ -47,11 +40,8 @@ class TableScene(Scene):
         self._command_at_work: asyncio.Task[None] | None = None
         self._quit_question: Overlay | None = None
         self._chat = TextField("", self._send_chat)
-        sitting.on_message = self._on_message
-        sitting.on_line = self._on_line
-
-    def draw(self, canvas: Canvas) -> None:
-        draw_table(canvas, self)
+        session.on_message = self._on_message
+        session.on_line = self._on_line
 
     # News from the table
 
@@ -62,7 +52,7 @@ class TableScene(Scene):
         self.redraw()
 
     def _on_message(self, message: Tagged) -> None:
-        table, sitting = self.table, self.sitting
+        table, session = self.table, self.session
         match message:
             case Dealt():
                 self.typed, self.message, self.is_ready, self.final = "", None, False, []
@@ -73,7 +63,7 @@ class TableScene(Scene):
             case Reconnected():
                 self.message = None
             case m.State() | m.Error():
-                self.room.answered()
+                self.room.use_held_keys()
         if table.turn is not self._selecting_for:
             self._selecting_for = turn = table.turn
             self.selection = (
@@ -82,7 +72,7 @@ class TableScene(Scene):
             self._select_typed()
             if turn and self.message == (self.words("notice.late"), "warning"):
                 self.message = None
-            if turn and self._alerts and sitting.has_company:
+            if turn and self._alerts and session.has_company:
                 self.bell()
         self.title = f"▸ {self.words('screen.your_turn')} · " * self._alerts + "Président"
         self.redraw()
@@ -90,20 +80,21 @@ class TableScene(Scene):
     @property
     def animated(self) -> bool:
         """A turn's clock runs, or the host's addresses may change."""
-        hosting = self.sitting.invitation is not None
-        return self.table.seconds is not None or (hosting and not self.table.in_match)
+        return self.table.seconds is not None or bool(self.session.host and not self.table.in_match)
 
     @property
     def _alerts(self) -> bool:
-        sitting = self.sitting
-        return sitting.settings.values.bell and sitting.must_act and not sitting.will_pass
+        session = self.session
+        return session.terminal.preferences.bell and session.must_act and not session.will_pass
 
     # Keys
 
     def touched(self) -> None:
         seat, players = self.table.seat, self.table.state.players
         # The key that takes the seat back from a bot plays no card.
-        self._was_idle = self.sitting.stir() and seat is not None and players[seat].status == "idle"
+        self._was_idle = (
+            self.session.note_activity() and seat is not None and players[seat].status == "idle"
+        )
 
     def _complain(self, text: str | None) -> None:
         self.message = (text, "warning") if text else None
@@ -134,7 +125,7 @@ class TableScene(Scene):
                 self.overlay = None
         elif key.startswith(("page", "wheel")):
             self.log_back -= max(-5, min(5, SCROLL_KEYS[key]))
-            self.log_back = max(0, min(self.log_back, len(self.sitting.log) - 1))
+            self.log_back = max(0, min(self.log_back, len(self.session.log) - 1))
         elif not (key == previous == "enter" and now - pressed_at < _BOUNCE and self._leads_again):
             self._press_at_table(key)
 
@@ -180,65 +171,55 @@ class TableScene(Scene):
             return (
                 commands
                 | {"k": "keep", "r": "review"}
-                | ({"n": "rematch"} if self.table.is_owner else {})
+                | ({"n": "start"} if self.table.is_owner else {})
             )
-        return commands | {"h": "hint", "u": "unseen"}
+        return commands | {"h": "hint", "u": "show_unseen"}
 
-    def do(self, action: str) -> None:
-        sitting = self.sitting
+    def do(self, action: str, argument: str = "") -> None:
+        session = self.session
         asked_already = self.overlay is not None and self.overlay is self._quit_question
         self.open(None)
         match action:
             case "help":
-                self.open(pages.help_page(sitting))
+                self.open(pages.help_page(session))
             case "scores":
-                self.open(pages.score_page(sitting, self.final))
+                self.open(pages.score_page(session, self.final))
             case "menu":
-                self.open(pages.table_menu(sitting, self.open, self.do))
+                self.open(pages.table_menu(session, self.do))
             case "chat":
                 self._chat.label, self.field = self.words("chat.label"), self._chat
-            case "unseen":
-                sitting.settings.change(show_unseen=not sitting.settings.values.show_unseen)
             case "hint":
                 self._command_at_work = self.spawn(self._hint())
-            case "sit" if self.table.name in self.table.claims:
-                sit = partial(sitting.client.send, m.Join())
-                self.open(Confirm(self.words("claim.sit_anyway"), self.words, sit))
-            case "sit":
-                sitting.client.send(m.Join())
-            case "rematch" if sitting.has_company:
-                start = partial(sitting.client.send, m.Start())
-                self.open(Confirm(self.words("menu.really_rematch"), self.words, start))
-            case "rematch":
-                sitting.client.send(m.Start())
             case "keep" | "review":
                 self._command_at_work = self.spawn(self._use_record(action))
-            case "quit" if sitting.quitting_stops_others and not asked_already:
-                question = self.words("menu.really_quit")
-                self._quit_question = Confirm(question, self.words, self.finished.set)
-                self.open(self._quit_question)
-            case "quit" | "leave":
-                sitting.leaving_for_good = action == "leave"
+            case "quit" if asked_already:
                 self.finished.set()
+            case _:
+                answer = perform(session, action, argument, self._confirm)
+                self._complain(None if action == "show_unseen" else answer)
+                self._quit_question = self.overlay if action == "quit" else None
+
+    def _confirm(self, question: str, on_yes: Callable[[], object]) -> None:
+        self.open(Confirm(question, self.words, on_yes))
 
     async def _hint(self) -> None:
-        cards, text = await self.sitting.hint()
+        cards, text = await self.session.hint()
         self.message = (text, "chat")
         if cards is not None and self.selection and not self.typed:
             self.selection.pick(cards)
 
     async def _use_record(self, action: str) -> None:
-        record = await self.sitting.finished_record()
+        record = await self.session.finished_record()
         if self.typed:
             return  # the key was the first letter of a word
-        if action == "review" and record and record.keeper is not None:
-            self.open(pages.review_page(self, record, record.keeper, self.words))
+        if action == "review" and record and record.kept_by is not None:
+            self.open(pages.review_page(self, record, record.kept_by, self.words))
         else:
-            news = self.sitting.keep()
+            news = self.session.keep()
             self.open(Page(self.words("menu.keep"), lambda _: [(news, "")]))
 
     def _send_chat(self, text: str) -> bool:
-        self._complain(problem := self.sitting.chat(text))
+        self._complain(problem := perform(self.session, "say", text, self._confirm))
         if problem is None:
             self._chat = TextField("", self._send_chat)
         return problem is None
@@ -246,7 +227,7 @@ class TableScene(Scene):
     def _wave_standings_away(self, key: str) -> None:
         if key == "enter" and time.monotonic() > self._round_ended_at + _STANDINGS_AT_LEAST:
             self.is_ready = True
-            self.sitting.client.send(m.Ready())
+            self.do("ready")
 
     def _press_in_round(self, key: str) -> None:
         selection = self.selection
@@ -257,7 +238,7 @@ class TableScene(Scene):
         elif key == " " and selection and selection.giving:
             selection.vary(1)
         elif key == " ":
-            self._complain(self.sitting.play([]))
+            self._complain(self.session.play([]))
         elif key in ("left", "right", "up", "down"):
             self.typed = ""
             if selection and key in ("left", "right"):
@@ -288,11 +269,11 @@ class TableScene(Scene):
         if self.selection and place < len(self.table.hand):
             self.selection.toggle(place)
             if self.selection.picked and not self.selection.giving:
-                self._complain(self.sitting.objection(self.selection.cards))
+                self._complain(self.session.objection(self.selection.cards))
         elif self.table.offer:
             self._close_carre()
         else:
-            self._complain(self.sitting.objection([]))
+            self._complain(self.session.objection([]))
 
     def play_selection(self) -> None:
         typed, self.typed, selection = self.typed, "", self.selection
@@ -308,18 +289,8 @@ class TableScene(Scene):
         if selection and not (selection.picked or selection.passing):
             self._complain(self.words("screen.choose_cards"))
         else:
-            self._complain(self.sitting.play(selection.cards if selection else cards))
-
-    @property
-    def carre(self) -> list[Card] | None:
-        """The cards with which this seat can close a carré now, in or out of turn."""
-        table = self.table
-        if not (table.turn or table.offer) or table.rules.square != "anytime":
-            return None
-        view = table.view()
-        closing = view.position.closing(view.seat)
-        return spell(closing[0], view.hand) if closing else None
+            self._complain(self.session.play(selection.cards if selection else cards))
 
     def _close_carre(self) -> None:
         cards = self.carre
-        self._complain(self.sitting.play(cards) if cards else self.words("screen.no_offer"))
+        self._complain(self.session.play(cards) if cards else self.words("screen.no_offer"))

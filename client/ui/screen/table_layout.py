@@ -1,29 +1,68 @@
-"""Puts a table scene on the canvas, choosing what each region shows."""
+"""What the screen of a table remembers, and what each of its regions shows."""
 
-from typing import TYPE_CHECKING
-
+from president.cards import Card
 from president.client.ui.narration import ask, tell_event, tell_winners
-from president.client.ui.scores import standings
+from president.client.ui.scores import Standing, standings
 from president.client.ui.screen import board
+from president.client.ui.screen.app import Scene
 from president.client.ui.screen.canvas import Area, Canvas, fit, width_of, wrap
 from president.client.ui.screen.pages import draw_standings
+from president.client.ui.screen.room import WaitingRoom
+from president.client.ui.screen.selection import Selection
 from president.client.ui.screen.widgets import (
     KeyTip,
+    Overlay,
     Text,
     between_bars,
     dialog,
     key_bar,
     title_bar,
 )
+from president.client.ui.session import TableSession
 from president.events import Exchanged, Played
-
-if TYPE_CHECKING:
-    from president.client.ui.screen.table import TableScene
+from president.moves import spell
 
 _SMALLEST = (36, 10)
 
 
-def draw_table(canvas: Canvas, scene: "TableScene") -> None:
+class TablePicture(Scene):
+    """A table that can be drawn. `TableScene` adds the keys."""
+
+    room: WaitingRoom
+
+    def __init__(self, session: TableSession) -> None:
+        super().__init__()
+        self.session, self.table, self.words = session, session.table, session.words
+        self.finished = session.finished
+        self.overlay: Overlay | None = None
+        self.selection: Selection | None = None
+        self.typed = ""
+        self.message: Text | None = None
+        self.log_back = 0
+        self.final: list[Standing] = []  # as they were at the end, before anyone left
+        self.is_ready = False
+
+    def draw(self, canvas: Canvas) -> None:
+        _draw_table(canvas, self)
+
+    def click_card(self, place: int) -> None:
+        raise NotImplementedError
+
+    def play_selection(self) -> None:
+        raise NotImplementedError
+
+    @property
+    def carre(self) -> list[Card] | None:
+        """The cards with which this seat can close a carré now, in or out of turn."""
+        table = self.table
+        if not (table.turn or table.offer) or table.rules.square != "anytime":
+            return None
+        view = table.view()
+        closing = view.position.closing(view.seat)
+        return spell(closing[0], view.hand) if closing else None
+
+
+def _draw_table(canvas: Canvas, scene: TablePicture) -> None:
     words, table = scene.words, scene.table
     if canvas.width < _SMALLEST[0] or canvas.height < _SMALLEST[1]:
         note = words("screen.too_small", width=board.FULL_WIDTH, height=board.FULL_HEIGHT)
@@ -36,8 +75,8 @@ def draw_table(canvas: Canvas, scene: "TableScene") -> None:
     else:
         message_row = scene.room.draw(canvas, scene.log_back)
     _draw_message(canvas, message_row, *_message(scene))
-    if scene.sitting.link_down:
-        text = words("screen.host_closed" if scene.sitting.host_closed else "screen.offline")
+    if scene.session.link_down:
+        text = words("screen.host_closed" if scene.session.host_closed else "screen.offline")
         rows = wrap(text, min(50, canvas.width - 4))
         above_hand = between_bars(canvas)._replace(height=canvas.height * 2 // 3)
         area = dialog(canvas, above_hand, "", max(map(width_of, rows)), len(rows))
@@ -50,7 +89,7 @@ def draw_table(canvas: Canvas, scene: "TableScene") -> None:
         key_bar(canvas, scene.overlay.tips if scene.overlay else _tips(scene), words, scene.press)
 
 
-def _draw_title(canvas: Canvas, scene: "TableScene") -> None:
+def _draw_title(canvas: Canvas, scene: TablePicture) -> None:
     words, table, state = scene.words, scene.table, scene.table.state
     if not table.history:
         stage = words("room.title")
@@ -66,20 +105,20 @@ def _draw_title(canvas: Canvas, scene: "TableScene") -> None:
     ]
     if state.watchers:
         parts.append(words("screen.watchers", n=len(state.watchers)))
-    corner = (scene.sitting.invitation or [""])[0]
-    if scene.sitting.must_act and scene.overlay:
+    corner = "".join(scene.session.host.addresses[:1]) if scene.session.host else ""
+    if scene.session.must_act and scene.overlay:
         corner = f"▸ {words('screen.your_turn')}"
     elif not state.saving:
         corner = words("screen.unsaved")
     title_bar(canvas, parts, corner)
 
 
-def _draw_match(canvas: Canvas, scene: "TableScene") -> Area:
-    words, table, sitting = scene.words, scene.table, scene.sitting
-    selection = scene.selection if sitting.must_act else None
+def _draw_match(canvas: Canvas, scene: TablePicture) -> Area:
+    words, table, session = scene.words, scene.table, scene.session
+    selection = scene.selection if session.must_act else None
     regions = board.lay_out(canvas, len(board.others_in_order(table)))
     if not regions.fit:
-        prompt = board.draw_cramped(canvas, table, selection, sitting.log, scene.log_back, words)
+        prompt = board.draw_cramped(canvas, table, selection, session.log, scene.log_back, words)
         stage = Area(0, 1, canvas.width, prompt.y - 1)
     else:
         prompt, log, felt = regions.prompt, regions.log, regions.felt
@@ -88,13 +127,13 @@ def _draw_match(canvas: Canvas, scene: "TableScene") -> Area:
             board.draw_seats(canvas, regions.seats, table, words)
             board.draw_felt(canvas, felt, regions.card, table, words)
             canvas.button(felt, scene.play_selection)
-            if sitting.settings.values.show_unseen:
+            if session.terminal.preferences.show_unseen:
                 board.draw_unseen(canvas, log, table, words)
                 used = 3 + (log.height > 9)
                 log = log._replace(y=log.y + used, height=log.height - used)
         else:
             log = log._replace(y=2, height=prompt.y - 3)
-        board.draw_log(canvas, log, sitting.log, scene.log_back, words)
+        board.draw_log(canvas, log, session.log, scene.log_back, words)
         board.draw_hand(canvas, regions, table, selection, words, scene.click_card)
         board.draw_me(canvas, regions.me, table, words)
     if table.phase == "over":
@@ -104,7 +143,7 @@ def _draw_match(canvas: Canvas, scene: "TableScene") -> Area:
         title = words("screen.round_over", n=table.round)
         draw_standings(canvas, stage, title, standings(table), table.seat, words)
     right = prompt.right
-    if table.seconds is not None and table.phase == "playing" and not sitting.link_down:
+    if table.seconds is not None and table.phase == "playing" and not session.link_down:
         right = board.draw_clock(canvas, prompt, table.seconds) - 1
     text, style = _prompt(scene)
     text = fit(text, right - prompt.x)
@@ -121,8 +160,8 @@ def _draw_message(canvas: Canvas, row: Area, text: str, style: str) -> None:
         canvas.centre(row, y, line, style)
 
 
-def _prompt(scene: "TableScene") -> Text:
-    words, table, sitting = scene.words, scene.table, scene.sitting
+def _prompt(scene: TablePicture) -> Text:
+    words, table, session = scene.words, scene.table, scene.session
     if table.phase == "over":
         rows = scene.final or standings(table)
         return tell_winners([r.name for r in rows], [r.score for r in rows], words), "turn"
@@ -130,9 +169,9 @@ def _prompt(scene: "TableScene") -> Text:
         return words("prompt.paused"), "warning"
     if table.result:
         return words("screen.next_deal"), "quiet"
-    if table.turn and sitting.client.answered:
+    if table.turn and session.client.answered:
         return words("prompt.sent"), "quiet"
-    if sitting.will_pass:
+    if session.will_pass:
         return words("prompt.passing"), "quiet"
     if table.turn:
         return ask(table.view(), words), "turn"
@@ -144,17 +183,17 @@ def _prompt(scene: "TableScene") -> Text:
     return "", ""
 
 
-def _message(scene: "TableScene") -> Text:
+def _message(scene: TablePicture) -> Text:
     words, table, selection = scene.words, scene.table, scene.selection
     if scene.typed:
         return f"> {scene.typed[-60:]}_", "strong"
-    if scene.message and not scene.sitting.link_down:
+    if scene.message and not scene.session.link_down:
         return scene.message
     if table.phase == "over" and not table.is_owner and table.state.owner is not None:
         return words("screen.wait_rematch", name=table.names[table.state.owner]), "quiet"
-    if selection and selection.passing and not scene.sitting.will_pass:
+    if selection and selection.passing and not scene.session.will_pass:
         return f" {words('key.pass')} ", "chosen"
-    if claim := scene.sitting.claim_note("screen"):
+    if claim := scene.session.claim_note("screen"):
         return claim, "warning"
     # The exchange stays in view until our own first move.
     for event in reversed(table.history):
@@ -165,7 +204,7 @@ def _message(scene: "TableScene") -> Text:
     return "", ""
 
 
-def _tips(scene: "TableScene") -> list[KeyTip]:
+def _tips(scene: TablePicture) -> list[KeyTip]:
     table, selection = scene.table, scene.selection
     always = [KeyTip("c", "chat"), KeyTip("m", "menu"), KeyTip("quit", "quit"), KeyTip("?", "help")]
     looks = [KeyTip("u", "unseen"), KeyTip("s", "scores")]

@@ -16,6 +16,8 @@ SCROLL_KEYS = {"up": -1, "down": 1, "wheel-up": -3, "wheel-down": 3, "pageup": -
 
 
 class KeyTip(NamedTuple):
+    """An entry of the key bar."""
+
     key: str
     does: str  # under `key.` in the texts
 
@@ -144,6 +146,8 @@ class Overlay:
 
 
 class MenuBox(Overlay):
+    """A menu in a box, under an optional question."""
+
     tips = (KeyTip("down", "choose"), KeyTip("enter", "confirm"), KeyTip("escape", "close"))
 
     def __init__(self, title: str, items: Callable[[], list[Item]], question: str = "") -> None:
@@ -170,6 +174,8 @@ class MenuBox(Overlay):
 
 
 class Confirm(MenuBox):
+    """A yes or no question, on No at first."""
+
     def __init__(self, question: str, words: Words, then: Callable[[], object]) -> None:
         self._then = then
         no, yes = (Item(words(f"menu.{a}"), partial(self.press, a[0])) for a in ("no", "yes"))

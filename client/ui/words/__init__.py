@@ -9,8 +9,9 @@ import os
 import re
 import sys
 import tomllib
-from collections.abc import Iterable, Iterator
-from functools import cache
+import unicodedata
+from collections.abc import Iterable, Iterator, Mapping
+from functools import cache, lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -22,14 +23,35 @@ from president.roles import Role
 from president.rules import HOUSE_RULES, HouseRule, Rules, RulesError, RuleValue, fold, preset_name
 
 LANGUAGES = ("en", "fr")
+YES = ("y", "yes", "o", "oui", "on")
+NO = ("n", "no", "non", "off")
 _PROGRAM = shell_command([])
+_ASCII = dict(
+    zip(
+        "╭╮╰╯┏┓┗┛─━│┃┆┄♣♦♥♠★▮·▸‹›←→↑↓«»’…×±–\u00a0“”",
+        '++++####-=|#:.cdhs*|-><><>^v""\'.x~- ""',
+        strict=True,
+    )
+) | {"œ": "oe"}
 
 
-def system_language() -> str:
-    names = [os.environ.get(key, "") for key in ("LC_ALL", "LC_MESSAGES", "LANG")]
+@lru_cache(maxsize=1024)
+def _ascii_char(char: str) -> str:
+    if unicodedata.combining(char):
+        return ""
+    base = unicodedata.normalize("NFD", char)[0]
+    return _ASCII.get(char) or (base if base.isascii() else "?")
+
+
+def to_ascii(text: str) -> str:
+    return text if text.isascii() else "".join(map(_ascii_char, text))
+
+
+def system_language(environment: Mapping[str, str] = os.environ) -> str:
+    names = [environment.get(key, "") for key in ("LC_ALL", "LC_MESSAGES", "LANG")]
     name = next(filter(None, names), "")
     if name.partition(".")[0] not in ("C", "POSIX"):
-        name = os.environ.get("LANGUAGE") or name
+        name = environment.get("LANGUAGE") or name
     if not name and sys.platform == "win32":
         name = locale.getlocale()[0] or ""
     return "fr" if name.lower().startswith("fr") else "en"
@@ -59,6 +81,8 @@ def catalog(language: str) -> dict[str, str]:
 
 
 class Words:
+    """Called with a key, it gives that text with its blanks filled."""
+
     def __init__(self, language: str) -> None:
         self.language = language
 

@@ -1,0 +1,78 @@
+"""Shows a table, or a question, in the face that suits the terminal. The screen loads late."""
+
+import asyncio
+from collections.abc import Sequence
+
+from president.client.connection import ConnectionEnded
+from president.client.ui.narration import Line
+from president.client.ui.session import TableSession
+from president.client.ui.terminal import Terminal
+from president.client.ui.words import NO, YES, Words
+from president.rules import fold
+
+
+def why_it_ended(error: ConnectionEnded, words: Words, address: object = "") -> str:
+    key = f"ended.{error.code}"
+    return words(key, address=address) if words.get(key, "") else str(error)
+
+
+async def _show_table(session: TableSession) -> None:
+    terminal = session.terminal
+    if terminal.plain:
+        from president.client.ui.plain import PlainClient
+
+        await PlainClient(session).run()
+    else:
+        from president.client.ui.screen.app import show
+        from president.client.ui.screen.table import TableScene
+
+        session.log.extend(Line(text, "warning") for text in terminal.warnings)
+        terminal.on_warning = lambda text: session.say(Line(text, "warning"))
+        await show(TableScene(session), terminal)
+
+
+async def play_at_table(session: TableSession) -> None:
+    """Until the player quits, or `ConnectionEnded`."""
+    tasks = [asyncio.create_task(_show_table(session)), asyncio.create_task(session.follow())]
+    try:
+        done, _ = await asyncio.wait(tasks, return_when=asyncio.FIRST_COMPLETED)
+        for task in done:
+            task.result()
+    except asyncio.CancelledError:
+        pass  # Ctrl-C or a signal: an ordinary way to quit, with the usual last words
+    except ConnectionEnded as error:
+        # Unless the seat is in use elsewhere, its token is of no more use.
+        session.leaving_for_good = error.code in ("removed", "seat_lost", "unknown_token")
+        raise
+    finally:
+        for task in tasks:
+            task.cancel()
+        await asyncio.wait(tasks)
+        session.terminal.on_warning = None
+
+
+async def choose(
+    terminal: Terminal, question: str, options: Sequence[str], *, yes_no: bool = False
+) -> int:
+    """The index of the option chosen. With nobody there to ask, the first."""
+    if not terminal.plain:
+        from president.client.ui.screen.app import show
+        from president.client.ui.screen.home import QuestionScene
+
+        scene = QuestionScene(question, options, terminal.words, yes_no=yes_no)
+        await show(scene, terminal)
+        if scene.answer is None:
+            raise asyncio.CancelledError
+        return scene.answer
+    terminal.write(question)
+    for number, option in enumerate(options, 1):
+        terminal.write(f"  {number}. {option}")
+    answers = {str(number + 1): number for number in range(len(options))} | {"": 0}
+    if yes_no:
+        answers |= dict.fromkeys(YES, 0) | dict.fromkeys(NO, 1)
+    while (answer := fold(line := await terminal.read_line() or "")) not in answers:
+        if not terminal.interactive:
+            terminal.unread_lines.append(line)  # a script that did not expect the question
+            return 0
+        terminal.write(terminal.words("cli.pick_number", n=len(options)))
+    return answers[answer]

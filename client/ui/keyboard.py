@@ -1,0 +1,143 @@
+"""The terminal that this process was started in: its streams, its signals and its log."""
+
+import asyncio
+import getpass
+import locale
+import logging
+import os
+import signal
+import sys
+import threading
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
+from functools import cached_property
+from pathlib import Path
+
+from president.client.ui.terminal import Terminal
+from president.client.ui.words import Words
+
+
+def has_unicode() -> bool:
+    if sys.platform == "win32":
+        return sys.stdout.isatty() or sys.stdout.encoding.lower().startswith("utf")
+    # Python writes UTF-8 under LC_ALL=C too, so the locale has to be asked as well.
+    encodings = (locale.getencoding(), sys.stdout.encoding)
+    return all(encoding.lower().startswith("utf") for encoding in encodings)
+
+
+def _can_draw() -> bool:
+    if not sys.stdout.isatty() or os.environ.get("TERM") in ("dumb", "unknown"):
+        return False
+    if sys.platform == "win32":  # Git Bash has a terminal, but no console
+        from prompt_toolkit.application import get_app_session
+        from prompt_toolkit.output.win32 import NoConsoleScreenBufferError
+
+        try:
+            return get_app_session().output is not None
+        except NoConsoleScreenBufferError:
+            return False
+    return True
+
+
+class Keyboard(Terminal):
+    """Made once, inside the main thread's loop."""
+
+    owns_signals = True
+    data_dir: Path
+
+    def __init__(self, words: Words, data_dir: Path, *, plain: bool, ascii: bool) -> None:
+        self.interactive = bool(sys.stdin) and sys.stdin.isatty()
+        plain = plain or not (self.interactive and _can_draw())
+        super().__init__(words, data_dir, plain=plain, ascii=ascii or not has_unicode())
+        # The server's records, and asyncio's and zeroconf's: on stderr they would tear the screen.
+        logging.getLogger().handlers = [_LogAsWarnings(self)]
+        logging.getLogger("zeroconf").setLevel(logging.CRITICAL)
+
+    def send(self, line: str, *, aside: bool) -> None:
+        print(line, file=sys.stderr if aside else sys.stdout, flush=True)
+
+    async def receive(self) -> str | None:
+        return await self._lines.get()
+
+    @cached_property
+    def _lines(self) -> "_Lines":
+        return _Lines()
+
+    def screen(self) -> AbstractContextManager[object]:
+        return nullcontext()
+
+    @property
+    def name(self) -> str:
+        with suppress(OSError, KeyError):
+            return self.preferences.name or getpass.getuser().capitalize()
+        return super().name
+
+    def ask_secret(self, prompt: str) -> str | None:
+        # asyncio's handler would only note the Ctrl-C, and leave us waiting at the prompt.
+        with _on_sigint(signal.default_int_handler), suppress(EOFError, KeyboardInterrupt):
+            return getpass.getpass(prompt) if self.interactive else None
+        return None
+
+    def catching_ctrl_c(self, handled: Callable[[], bool]) -> AbstractContextManager[None]:
+        loop, usual = asyncio.get_running_loop(), signal.getsignal(signal.SIGINT)
+
+        def interrupted() -> None:
+            if not (self.interactive and handled()) and callable(usual):
+                usual(signal.SIGINT, None)
+
+        return _on_sigint(lambda *_: loop.call_soon_threadsafe(interrupted))
+
+
+@contextmanager
+def _on_sigint(handler: Callable[..., object]) -> Iterator[None]:
+    usual = signal.signal(signal.SIGINT, handler)
+    try:
+        yield
+    finally:
+        signal.signal(signal.SIGINT, usual)
+
+
+class _LogAsWarnings(logging.Handler):
+    """A record with a `code` is translated. No thread that logs ever waits for the terminal."""
+
+    def __init__(self, terminal: Terminal) -> None:
+        super().__init__(logging.WARNING)
+        self._terminal, self._loop = terminal, asyncio.get_running_loop()
+
+    def emit(self, record: logging.LogRecord) -> None:
+        words, text = self._terminal.words, record.getMessage()
+        if words.language != "en" and (code := getattr(record, "code", None)):
+            text = words(f"warn.{code}", *(record.args or ()))
+        if record.exc_info:
+            text += f" ({record.exc_info[1]!r})"
+        with suppress(RuntimeError):  # the loop has closed
+            self._loop.call_soon_threadsafe(self._terminal.warn, text)
+
+
+class _Lines:
+    """Standard input, read by a thread that stays one line ahead."""
+
+    def __init__(self) -> None:
+        self._loop = asyncio.get_running_loop()
+        self._lines: asyncio.Queue[str | None] = asyncio.Queue()
+        self._room = threading.Semaphore()
+        threading.Thread(target=self._pump, daemon=True).start()
+
+    async def get(self) -> str | None:
+        line = await self._lines.get()
+        self._room.release()
+        return line
+
+    def _put(self, line: str | None) -> None:
+        self._room.acquire()
+        self._loop.call_soon_threadsafe(self._lines.put_nowait, line)
+
+    def _pump(self) -> None:
+        encoding = sys.stdin.encoding if sys.stdin else "utf-8"
+        # Unbuffered: Python aborts at exit if a thread still holds a buffered stdin's lock.
+        with suppress(RuntimeError):  # the loop has closed
+            with suppress(OSError), open(0, "rb", buffering=0, closefd=False) as stdin:
+                while line := stdin.readline(4096):
+                    self._put(line.decode(encoding, "replace").lstrip("\ufeff"))
+            while True:
+                self._put(None)

@@ -1,0 +1,67 @@
+"""Several terminals in one process share nothing, and a server waits for none of them."""
+
+import asyncio
+import json
+import re
+
+import pytest
+
+from president.client.connection import ConnectionEnded
+from president.match import Deal
+from tests.support.in_process import HOST, MemoryTerminal, hosted
+
+
+async def test_two_full_screens_play_a_match_each_with_its_own_settings(tmp_path):
+    async with hosted(tmp_path, "sésame", rounds=1) as home:
+        with pytest.raises(ConnectionEnded, match="password"):
+            await home.seat(MemoryTerminal(), "Eve")
+        lea = await home.seat(MemoryTerminal(tmp_path / "lea", "fr"), "Léa", password="sésame")
+        ana = await home.seat(MemoryTerminal(tmp_path / "ana"), "Ana", HOST)
+        lea.warn("pour Léa")
+        ana.warn("for Ana")
+        await lea.expect("pour Léa")
+        await ana.expect("for Ana")
+        assert "for Ana" not in lea.text and "pour Léa" not in ana.text
+        ana.type("u")
+        lea.type("\r")
+
+        async def play(terminal, turn, end):
+            while end not in terminal.text:
+                if re.search(turn, terminal.text):
+                    terminal.type("\r")
+                await terminal.changed()
+
+        async with asyncio.timeout(120):
+            await asyncio.gather(
+                play(ana, "Your turn:", "─ Match over"), play(lea, "À vous :", "─ Fin de la partie")
+            )
+    assert json.loads((tmp_path / "ana" / "settings.json").read_text())["show_unseen"]
+    assert not lea.preferences.show_unseen
+
+
+async def test_only_the_host_cannot_be_removed(tmp_path):
+    async with hosted(tmp_path) as home:
+        lea = await home.seat(MemoryTerminal(plain=True), "Léa")
+        await home.seat(MemoryTerminal(), "Ana", HOST)
+        ben = await home.seat(MemoryTerminal(), "Ben")
+        await lea.expect("Ben sits down")
+        await lea.answers("remove ana", "from the table")
+        await lea.answers("yes", "The host cannot be removed")
+        await lea.answers("remove ben", "from the table")
+        await lea.answers("yes", "Ben has left")
+        with pytest.raises(ConnectionEnded, match="removed"):
+            await ben.playing
+
+
+async def test_a_server_plays_with_the_dealer_and_the_bots_that_it_is_given(tmp_path):
+    class Passing:
+        def think(self, level, view, seed, answer):
+            answer(view.legal[-1])
+
+    def dealer(match, rng):
+        return Deal(match.shuffle(rng).hands, leader=0)
+
+    async with hosted(tmp_path, given={"bots": Passing(), "dealer": dealer}, seed=1) as home:
+        ana = await home.seat(MemoryTerminal(plain=True), "Ana", HOST)
+        card = (await ana.answers("start", r"Round 1: you lead.\nYour hand: (\S+)"))[1]
+        await ana.answers(card, r"(Bot \S+ passes\n){3}Trick over: you lead")

@@ -1,0 +1,119 @@
+"""Real terminals and a real server inside the test's own process."""
+
+import asyncio
+import io
+import re
+from contextlib import aclosing, asynccontextmanager, contextmanager
+from functools import partial
+
+import pyte
+from prompt_toolkit.application import create_app_session
+from prompt_toolkit.data_structures import Size
+from prompt_toolkit.input import create_pipe_input
+from prompt_toolkit.output.vt100 import Vt100_Output
+
+from president.client.client import Client
+from president.client.ui.faces import play_at_table
+from president.client.ui.session import TableSession
+from president.client.ui.terminal import Terminal
+from president.client.ui.words import Words
+from president.server.interfaces import Access
+from president.server.settings import TableSettings
+from president.server.thread import ServerThread
+from tests.support.raw import PATIENCE
+
+HOST = Access(needs_password=False, is_host=True)
+GUEST = Access("10.0.0.2")
+
+
+class MemoryTerminal(Terminal):
+    """`text` is its screen; or, if it is plain, the lines since the last one typed."""
+
+    def __init__(self, data_dir=None, language="en", plain=False):
+        self.lines, self._typed, self._changed = [], asyncio.Queue(), asyncio.Event()
+        self._screen = pyte.Screen(80, 24)
+        self._stream = pyte.Stream(self._screen)
+        super().__init__(Words(language), data_dir, plain=plain, ascii=False)
+
+    def send(self, line, *, aside):
+        self.lines.append(line)
+        self._changed.set()
+
+    async def receive(self):
+        return await self._typed.get()
+
+    @contextmanager
+    def screen(self):
+        def draw(text):
+            self._stream.feed(text)
+            self._changed.set()
+
+        stream = io.StringIO()
+        stream.write = draw
+        output = Vt100_Output(stream, lambda: Size(24, 80), "xterm", enable_cpr=False)
+        with create_pipe_input() as self._keys, create_app_session(self._keys, output):
+            yield
+
+    @property
+    def text(self):
+        return "\n".join(self.lines if self.plain else self._screen.display)
+
+    def type(self, keys):
+        if self.plain:
+            self.lines = []
+            self._typed.put_nowait(keys)
+        else:
+            self._keys.send_text(keys)
+
+    async def changed(self):
+        self._changed.clear()
+        await self._changed.wait()
+
+    async def expect(self, pattern):
+        try:
+            async with asyncio.timeout(PATIENCE):
+                while not (found := re.search(pattern, self.text)):
+                    await self.changed()
+        except TimeoutError:
+            raise AssertionError(f"no {pattern!r} in:\n{self.text}") from None
+        return found
+
+    async def answers(self, typed, pattern):
+        self.type(typed)
+        return await self.expect(pattern)
+
+
+class Home:
+    def __init__(self, thread):
+        self.thread = thread
+        self.clients, self.faces = [], []
+
+    async def session(self, terminal, name, access=GUEST, watch=False, **hello):
+        self.clients.append(await Client.open(partial(self.thread.connect, access), name, **hello))
+        await self.clients[-1].join(watch=watch)
+        terminal.session = TableSession(self.clients[-1], terminal)
+        return terminal.session
+
+    async def seat(self, terminal, *arguments, **options):
+        """The terminal, showing the table."""
+        session = await self.session(terminal, *arguments, **options)
+        terminal.playing = asyncio.create_task(play_at_table(session))
+        self.faces.append(terminal.playing)
+        await terminal.expect(r"\w")
+        return terminal
+
+    async def aclose(self):
+        for face in self.faces:
+            face.cancel()
+        await asyncio.gather(*self.faces, return_exceptions=True)
+        for client in self.clients:
+            await client.close()
+        await self.thread.aclose()
+
+
+@asynccontextmanager
+async def hosted(folder, password=None, given=None, **settings):
+    async with aclosing(Home(ServerThread())) as home:
+        settings = TableSettings(**{"bots": "lowest", "pace": 0.0, "seed": 5} | settings)
+        await home.thread.start(settings, folder, "lan", password, **given or {})
+        yield home
