@@ -51,7 +51,8 @@ class Client:
         bot: bool = False,
         give_up_after: float | None = None,
     ) -> Self:
-        hello = m.Hello(limits.VERSIONS, name[: 8 * limits.NAME_CHARS], token, password, bot)
+        versions = limits.PROGRAM_VERSIONS if bot else limits.VERSIONS
+        hello = m.Hello(versions, name[: 8 * limits.NAME_CHARS], token, password, bot)
         link = Reconnector(route, hello, give_up_after)
         return cls(link, await link.open(), bot)
 
@@ -161,7 +162,8 @@ class Client:
             self._seat_is_gone |= table.seat is not None and table.in_match
             if self._seat_is_gone and self._is_program:
                 raise _seat_lost()
-            self.send(m.Join(table.state.table, table.seat is None or self._seat_is_gone))
+            watches = table.seat is None and table.why_waiting in (None, "sitting_out")
+            self.send(m.Join(table.state.table, watches or self._seat_is_gone))
 
     def _look_for_a_seat(self, state: m.State) -> None:
         """A waiting room means that the host has started afresh, and expects us."""

@@ -7,7 +7,7 @@ table raises `ConnectionEnded` before any face can trip over it.
 import time
 from collections.abc import Sequence
 
-from msgspec import structs
+from msgspec import UNSET, structs
 
 from president.cards import Card, sort_cards, without
 from president.client.connection import ConnectionEnded
@@ -29,6 +29,7 @@ from president.protocol import messages as m
 from president.protocol.text import clean, is_renumbered
 from president.roles import Role, trades
 from president.rules import MIN_SEATS, Rules
+from president.sheet import Sheet
 from president.view import Kind, View
 
 _MAX_HAND = 32
@@ -58,7 +59,9 @@ class TableModel:
         self.roles: list[Role | None] = []
         self.scores: list[int] = []
         self.history: list[Event] = []
-        self.sheet: list[tuple[int, ...]] = []
+        self.evening = m.Evening()  # made up from `state` if the server speaks version 1
+        self.sheet = Sheet()
+        self.rankings: list[tuple[str, ...]] = []
         self.acting: m.Acting | None = None
         self.turn: m.Turn | None = None
         self.offer: m.Offer | None = None
@@ -74,7 +77,21 @@ class TableModel:
 
     @property
     def is_owner(self) -> bool:
-        return self.seat is not None and self.seat == self.state.owner
+        return self.name == self.evening.owner
+
+    @property
+    def why_waiting(self) -> str | None:
+        """Why we have no seat, or will have none next round."""
+        return next((entry.why for entry in self.evening.waiting if entry.name == self.name), None)
+
+    @property
+    def is_member(self) -> bool:
+        """Whether we play, or have a place held."""
+        return self.seat is not None or self.why_waiting not in (None, "door")
+
+    @property
+    def missing(self) -> list[str]:
+        return [player.name for player in self.state.players if player.status == "away"]
 
     @property
     def in_match(self) -> bool:
@@ -93,6 +110,8 @@ class TableModel:
     @property
     def seconds(self) -> float | None:
         """The time left to whoever must act."""
+        if self.phase == "paused" and self.acting:
+            return self.acting.seconds
         return None if self._deadline is None else max(0.0, self._deadline - time.monotonic())
 
     @property
@@ -138,7 +157,8 @@ class TableModel:
 
     def forget_match(self) -> None:
         """Show a finished table as the waiting room that it is to a newcomer."""
-        self.phase, self.history, self.sheet, self.hand = "waiting", [], [], []
+        self.phase, self.history, self.hand = "waiting", [], []
+        self.sheet, self.rankings = Sheet(), []
 
     def apply(self, message: Tagged) -> Tagged:
         """Take a message in, and return it with its text cleaned."""
@@ -192,6 +212,8 @@ class TableModel:
         if state.seat is not None:
             self.name = state.players[state.seat].name  # a seat that is given has its own
         turn, offer = self.turn, self.offer
+        sheet, rankings = self.sheet, self.rankings
+        saw_the_end = self.phase == state.phase == "over"
         self.history, self.top = [], ()
         self.counts = [player.cards for player in state.players]
         self.roles = [player.role for player in state.players]
@@ -199,8 +221,14 @@ class TableModel:
             self._happen(event)
         self.phase, self.round = state.phase, state.round
         self.scores = [player.score for player in state.players]
-        self.sheet = list(state.sheet)
+        self._load_evening(
+            _old_evening(state, bool(self.result)) if state.evening is UNSET else state.evening
+        )
+        if state.evening is UNSET and saw_the_end:
+            self.sheet, self.rankings = sheet, rankings  # those who leave now keep their place
         self.hand = sort_cards(state.hand)
+        if self.history and state.seat is not None:
+            self.counts[state.seat] = len(self.hand)  # in mid-exchange, it is ahead of the events
         self._end_turn()
         if state.acting:
             self._act(state.acting)
@@ -212,6 +240,22 @@ class TableModel:
             if offer and all(not without(cards, self.hand) for cards in offer.legal):
                 self.offer = offer
         return state
+
+    def _load_evening(self, evening: m.Evening) -> None:
+        _require(all(len(ranking) >= MIN_SEATS for ranking in evening.rankings))
+        sheet, paused = evening.sheet, evening.paused
+        rows = tuple(structs.replace(row, name=_name(row.name)) for row in sheet.rows)
+        self.sheet = Sheet(sheet.round, rows, tuple(map(_name, sheet.ranking)))
+        self.rankings = [tuple(map(_name, ranking)) for ranking in evening.rankings]
+        self.evening = structs.replace(
+            evening,
+            waiting=tuple(m.Waiting(_name(entry.name), entry.why) for entry in evening.waiting),
+            paused=paused and m.Paused(paused.why, _name(paused.by)),
+            owner=evening.owner and _name(evening.owner),
+            door=_name(evening.door),
+            old_clients=tuple(map(_name, evening.old_clients)),
+        )
+        self.name = _name(evening.you) or self.name
 
     def _check_prompt(self, hand: Sequence[Card], legal: Sequence[Sequence[Card]]) -> None:
         _require(self.seat is not None and bool(self.history) and len(hand) <= _MAX_HAND)
@@ -258,8 +302,29 @@ class TableModel:
             case RoundOver(order, roles, scores):
                 _require(sorted(order) == list(range(seats)) and len(roles) == len(scores) == seats)
                 self.roles, self.scores = list(roles), list(scores)
-                self.sheet = [*self.sheet[-limits.SERVER_ITEMS :], order]
+                ranking = tuple(self.names[seat] for seat in order)
+                self.sheet = self.sheet.after(ranking)
+                self.rankings = [*self.rankings[-limits.SERVER_ITEMS :], ranking]
         self.history.append(event)
+
+
+def _old_evening(state: m.State, round_is_over: bool) -> m.Evening:
+    """In version 1, a seat's rounds all count for whoever holds it now."""
+    names, sheet = [player.name for player in state.players], Sheet()
+    rankings = tuple(tuple(names[seat] for seat in order) for order in state.sheet)
+    for ranking in rankings:
+        sheet = sheet.after(ranking)
+    totals = {player.name: player.score for player in state.players}
+    rows = tuple(structs.replace(row, points=totals[row.name]) for row in sheet.rows)
+    return m.Evening(
+        sheet=Sheet(max(0, state.round - (not round_is_over)), rows, sheet.ranking),
+        rankings=rankings,
+        paused=m.Paused("deserted") if state.phase == "paused" else None,
+        owner=None if state.owner is None else names[state.owner],
+        next_rules=state.rules
+        if state.phase == "waiting"
+        else structs.replace(state.rules, decks=0),
+    )
 
 
 def _is_a_play(cards: Sequence[Card]) -> bool:

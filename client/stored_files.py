@@ -1,4 +1,4 @@
-"""Reads and writes the small files that a client keeps. Each is JSON with a `version`."""
+"""Reads and writes the files that a client keeps: JSON with a `version`, and kept matches."""
 
 import os
 from collections.abc import Callable
@@ -8,6 +8,12 @@ from typing import TypeVar
 
 import msgspec
 
+from president.kept_file import read_record
+from president.protocol.limits import NAME_CHARS
+from president.protocol.text import clean
+from president.record import MatchRecord, RecordedRound
+
+_MAX_MATCH_BYTES = 64 * 2**20
 UNREADABLE = (OSError, ValueError, msgspec.MsgspecError)
 CannotWrite = Callable[[Path, OSError], None]
 
@@ -51,3 +57,23 @@ def write_stored(path: Path, stored: Stored, cannot_write: CannotWrite) -> None:
         cannot_write(path, error)
         with suppress(OSError):
             draft.unlink()
+
+
+def kept_lines(path: Path) -> list[str]:
+    with path.open("rb") as file:
+        return decode_text(file.read(_MAX_MATCH_BYTES)).splitlines()
+
+
+def read_kept_match(path: Path) -> MatchRecord:
+    """It raises OSError or `RecordError`."""
+    record = read_record(kept_lines(path))
+    rounds = list(map(with_clean_names, record.rounds))
+    kept_by = record.kept_by and clean(record.kept_by, NAME_CHARS)
+    return MatchRecord(record.table, clean(record.date, 20), rounds, kept_by)
+
+
+def with_clean_names(round: RecordedRound) -> RecordedRound:
+    names = tuple(clean(name, NAME_CHARS) for name in round.lineup.names)
+    round.lineup = msgspec.structs.replace(round.lineup, names=names)
+    round.takeovers = [t._replace(name=clean(t.name, NAME_CHARS)) for t in round.takeovers]
+    return round

@@ -8,6 +8,7 @@ from msgspec import Struct, field
 
 from president.cards import Card, deck, sort_cards
 from president.events import Cards, RoundOver, Seat
+from president.roles import Role
 from president.round import Round
 from president.rules import Rules
 from president.sampling import OPENING_CARDS
@@ -31,6 +32,29 @@ class RoundRecord(Struct):
     by_bot: list[int] = field(default_factory=list)
 
 
+def shuffle(rules: Rules, roles: Sequence[Role | None], number: int, rng: Random) -> Deal:
+    """A deal for round `number`, to seats that have these roles."""
+    seats, cards = len(roles), deck(rules.decks, rules.jokers)
+    rng.shuffle(cards)
+    leading: Role = "president" if rules.president_leads else "pigeon"
+    first = roles.index(leading) if leading in roles else rng.randrange(seats)
+    hands = tuple(tuple(sort_cards(cards[(s - first) % seats :: seats])) for s in range(seats))
+    opening = OPENING_CARDS.get(rules.opener) if number == 1 else None
+    around = [(first + step) % seats for step in range(seats)]
+    return Deal(hands, next(seat for seat in around if not opening or opening in hands[seat]))
+
+
+def check_deal(deal: Deal, rules: Rules, seats: int) -> None:
+    sizes = [len(hand) for hand in deal.hands]
+    if (
+        sorted(chain.from_iterable(deal.hands)) != sorted(deck(rules.decks, rules.jokers))
+        or len(sizes) != seats
+        or max(sizes) - min(sizes) > 1
+        or not 0 <= deal.leader < seats
+    ):
+        raise ValueError("This is not a whole deck dealt evenly to the seats.")
+
+
 class Match:
     """`rounds` rounds, or with None as many as the table wants."""
 
@@ -52,32 +76,13 @@ class Match:
 
     def shuffle(self, rng: Random) -> Deal:
         """A deal for the next round. It changes nothing."""
-        cards = deck(self.rules.decks, self.rules.jokers)
-        rng.shuffle(cards)
-        if self.results:
-            first = self.results[-1].order[0 if self.rules.president_leads else -1]
-        else:
-            first = rng.randrange(self.seats)
-        hands = tuple(
-            tuple(sort_cards(cards[(seat - first) % self.seats :: self.seats]))
-            for seat in range(self.seats)
-        )
-        opening = None if self.results else OPENING_CARDS.get(self.rules.opener)
-        around = [(first + step) % self.seats for step in range(self.seats)]
-        return Deal(hands, next(seat for seat in around if not opening or opening in hands[seat]))
+        roles = self.results[-1].roles if self.results else (None,) * self.seats
+        return shuffle(self.rules, roles, len(self.results) + 1, rng)
 
     def start_round(self, deal: Deal) -> Round:
         if self.over or (self.round and not self.round.over):
             raise ValueError("A round starts only after the one before, and within the match.")
-        cards = sorted(chain.from_iterable(deal.hands))
-        sizes = [len(hand) for hand in deal.hands]
-        if (
-            cards != sorted(deck(self.rules.decks, self.rules.jokers))
-            or len(sizes) != self.seats
-            or max(sizes) - min(sizes) > 1
-            or not 0 <= deal.leader < self.seats
-        ):
-            raise ValueError("This is not a whole deck dealt evenly to the seats.")
+        check_deal(deal, self.rules, self.seats)
         self.round = Round(
             self.rules,
             deal.hands,

@@ -1,6 +1,8 @@
 """The numbers that both ends agree on. Times are in seconds."""
 
-VERSIONS = (1,)
+VERSIONS = (1, 2)
+# A program may count on its seat and on the size of its table, which version 2 can change.
+PROGRAM_VERSIONS = (1,)
 DEFAULT_PORT = 7531
 DEFAULT_TABLE = "salon"
 
@@ -24,6 +26,7 @@ MESSAGE_BURST = 100
 REFUSALS_BEFORE_CLOSE = 500
 CHATS_PER_SECOND = 1
 CHAT_BURST = 8
+NAMES_OF_AN_ADDRESS = 3  # an address may chat as much as this many names
 PROBES_PER_SECOND = 2
 PROBE_BURST = 8
 GUESSES_PER_SECOND = 3
@@ -33,6 +36,8 @@ MAX_CONNECTIONS = 2000
 MAX_TABLES = 500
 MAX_WATCHERS = 100
 LISTED_TABLES = 50
+# Keeps `state` the same size however long a match runs.
+SHEET_ROUNDS = 100
 
 # Bots wait this long before closing a carré out of turn, so that people get their chance.
 REACTION_TIME = 1.3

@@ -2,13 +2,15 @@
 
 from typing import Annotated, Literal
 
-from msgspec import Meta, Struct
+from msgspec import UNSET, Meta, Struct, UnsetType
 
 from president.events import Cards, Event, Seat, Tagged
 from president.match import RoundRecord
-from president.protocol.limits import MAX_ROUNDS
+from president.protocol.checkpoint import Door, MatchIdentity, Pace, Rounds, Wait
+from president.record import Takeover
 from president.roles import Role
 from president.rules import MAX_SEATS, Rules
+from president.sheet import Lineup, Names, Sheet
 
 Phase = Literal["waiting", "playing", "paused", "over"]
 Seconds = Annotated[float, Meta(ge=0, le=1e9)]
@@ -64,13 +66,34 @@ class Stop(Tagged, frozen=True, tag="stop"):
 
 
 class Configure(Tagged, frozen=True, tag="configure", omit_defaults=True):
-    """Owner, between matches: change the fields given. `rounds` 0 means no limit."""
+    """Owner: change the fields given. 0 `rounds` or `turn_time` means no limit."""
 
     seats: int | None = None
-    rounds: Annotated[int, Meta(ge=0, le=MAX_ROUNDS)] | None = None
+    rounds: Rounds | None = None
     bots: str | None = None
     rules: Rules | None = None
     hints: bool | None = None
+    pace: Pace | None = None
+    turn_time: Wait | None = None
+    door: Door | None = None
+
+
+class Admit(Tagged, frozen=True, tag="admit"):
+    """Owner: let this watcher in, whatever the door."""
+
+    name: str
+
+
+class Pause(Tagged, frozen=True, tag="pause"):
+    """Stop the clocks, the bots and the deals."""
+
+
+class Resume(Tagged, frozen=True, tag="resume"):
+    """End a pause, or stop waiting for those who are missing from a resumed match."""
+
+
+class SitOut(Tagged, frozen=True, tag="sit_out"):
+    """Be dealt no cards from the next round on, until another `join`."""
 
 
 class Remove(Tagged, frozen=True, tag="remove"):
@@ -91,7 +114,7 @@ class Ready(Tagged, frozen=True, tag="ready"):
 
 
 class GetRecord(Tagged, frozen=True, tag="get_record"):
-    """After the match, players only: asks for the `record` of a finished round."""
+    """Players only: asks for the `record` of a finished round."""
 
     round: int
 
@@ -124,7 +147,7 @@ class Welcome(Tagged, frozen=True, tag="welcome"):
 
 
 class PlayerInfo(Struct, frozen=True):
-    """A seat. `status` is `present`, `away`, `covered`, `idle`, `bot` or `empty`."""
+    """A seat. `status` is `present`, `away`, `covered`, `idle`, `left`, `bot` or `empty`."""
 
     name: str
     cards: int
@@ -139,6 +162,37 @@ class Acting(Tagged, frozen=True, tag="acting"):
     seat: Seat
     kind: str
     seconds: Seconds | None
+
+
+class Waiting(Struct, frozen=True):
+    """Who has no seat, and why: `next_deal`, `door`, `old_client`, `full` or `sitting_out`."""
+
+    name: str
+    why: str
+
+
+class Paused(Struct, frozen=True):
+    """`why` is `asked` (`by` someone), `idle`, `gathering` or `deserted`."""
+
+    why: str
+    by: str = ""
+
+
+class Evening(Struct, frozen=True):
+    """What version 2 adds to `state`. `rankings` are those of the latest rounds, by name."""
+
+    you: str = ""
+    match: MatchIdentity | None = None
+    sheet: Sheet = Sheet()
+    rankings: tuple[Names, ...] = ()
+    waiting: tuple[Waiting, ...] = ()
+    paused: Paused | None = None
+    owner: str | None = None
+    next_rules: Rules = Rules()
+    turn_time: Seconds | None = None
+    door: str = "open"
+    fixed: bool = False
+    old_clients: Names = ()
 
 
 class State(Tagged, frozen=True, tag="state"):
@@ -163,6 +217,7 @@ class State(Tagged, frozen=True, tag="state"):
     saving: bool = True
     watchers: tuple[str, ...] = ()
     sheet: tuple[tuple[Seat, ...], ...] = ()
+    evening: Evening | UnsetType = UNSET
 
 
 class Turn(Tagged, frozen=True, tag="turn"):
@@ -211,11 +266,13 @@ class Notice(Tagged, frozen=True, tag="notice"):
 
 
 class Record(Tagged, frozen=True, tag="record"):
-    """The deal and the moves of a finished round, of the `rounds` that the match had."""
+    """The deal and the moves of a finished round, of the `rounds` finished so far."""
 
     round: int
     rounds: int
     record: RoundRecord
+    lineup: Lineup | UnsetType = UNSET
+    takeovers: tuple[Takeover, ...] | UnsetType = UNSET
 
 
 class TableInfo(Struct, frozen=True):
@@ -227,6 +284,7 @@ class TableInfo(Struct, frozen=True):
     people: int
     seats: int
     rules: Rules
+    full: bool | None = None
 
 
 class Tables(Tagged, frozen=True, tag="tables"):
@@ -252,6 +310,8 @@ FATAL_ERRORS = frozenset(
     {"unsupported_version", "bad_frame", "bad_password", "unknown_token", "replaced", "removed"}
 )
 
+ONLY_IN_VERSION_2 = (Admit, Pause, Resume, SitOut)
+
 ClientMessage = (
     Hello
     | Probe
@@ -260,6 +320,10 @@ ClientMessage = (
     | Start
     | Stop
     | Configure
+    | Admit
+    | Pause
+    | Resume
+    | SitOut
     | Remove
     | GiveSeat
     | Ready

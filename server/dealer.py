@@ -1,9 +1,16 @@
-"""Shuffles from the system's random source, without a system call for each card."""
+"""The usual dealer, and the system's random source without a system call for each card."""
 
 from collections.abc import MutableSequence
 from math import factorial
-from random import SystemRandom
+from random import Random, SystemRandom
 from typing import Any
+
+from president.match import Deal, shuffle
+from president.sheet import Lineup
+
+
+def deal_at_random(lineup: Lineup, rng: Random) -> Deal:
+    return shuffle(lineup.rules, lineup.roles, lineup.round, rng)
 
 
 class SystemShuffler(SystemRandom):

@@ -5,7 +5,8 @@ from random import Random
 from typing import NamedTuple, Protocol
 
 from president.cards import Card
-from president.match import Deal, Match
+from president.match import Deal
+from president.sheet import Lineup
 from president.view import View
 
 
@@ -42,7 +43,7 @@ class Bots(Protocol):
     def think(self, level: str, view: View, seed: int, answer: Answer) -> None: ...
 
 
-Dealer = Callable[[Match, Random], Deal]
+Dealer = Callable[[Lineup, Random], Deal]
 
 
 class Access(NamedTuple):

@@ -9,101 +9,29 @@ import secrets
 import sqlite3
 import time
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
-from typing import Any, Literal
+from contextlib import suppress
+from typing import Any
 
 import msgspec
-from msgspec import Struct
+from msgspec import structs
 
 from president.cards import Card
-from president.match import Deal, Match
-from president.server.settings import TableSettings
+from president.protocol.checkpoint import Ranking
+from president.record import RecordedRound
+from president.server.journal_schema import ADD_ROUND, as_json, bring_up_to_date, without_moves
+from president.server.saved_matches import (
+    UNSOUND,
+    SavedMatch,
+    Setup,
+    Status,
+    read_matches,
+)
 
 log = logging.getLogger(__name__)
 
-VERSION = 1
-SCHEMA = f"""
-BEGIN;
-CREATE TABLE meta (key TEXT PRIMARY KEY, value TEXT NOT NULL);
-CREATE TABLE matches (
-    id INTEGER PRIMARY KEY, status TEXT NOT NULL, started REAL NOT NULL, setup TEXT NOT NULL
-);
--- A deal has no seat, and its cards are JSON. A move's cards are separated by spaces.
--- There is no index by match: the moves of many tables then share the page at the end.
-CREATE TABLE steps (
-    id INTEGER PRIMARY KEY, match INTEGER NOT NULL, step INTEGER NOT NULL, seat INTEGER,
-    cards TEXT NOT NULL, by_bot INTEGER NOT NULL
-);
-CREATE TABLE tokens (key TEXT PRIMARY KEY, match INTEGER NOT NULL) WITHOUT ROWID;
-PRAGMA user_version = {VERSION};
-COMMIT;
-"""
 _ADD_STEP = "INSERT INTO steps VALUES (?, ?, ?, ?, ?, ?)"
 _RETRY_SECONDS = 2.0
 _MAX_QUEUED = 100_000
-
-# `playing` is resumed at start-up. `abandoned` left memory. `shelved`: the host declined it.
-Status = Literal["playing", "abandoned", "shelved", "over"]
-
-
-class SavedSeat(Struct, frozen=True):
-    """`key` is the hash of its token, if a client holds it."""
-
-    name: str
-    key: str | None = None
-    is_bot: bool = False
-
-
-class SavedTable(Struct, frozen=True):
-    """A match's `setup` column."""
-
-    name: str
-    settings: TableSettings
-    seats: tuple[SavedSeat, ...]
-    owner: int | None
-    number: int
-    first_step: int
-
-
-@dataclass
-class SavedMatch:
-    """A match as it was read back."""
-
-    id: int
-    status: Status
-    started: float
-    table: SavedTable
-    match: Match
-
-
-class DamagedMatch(Exception):
-    """A match in a journal cannot be played back."""
-
-
-def read_match(db: sqlite3.Connection, match_id: int) -> SavedMatch:
-    """Play a saved match back through the engine, which checks every step."""
-    where = "its set-up"
-    try:
-        status, started, setup = db.execute(
-            "SELECT status, started, setup FROM matches WHERE id = ?", (match_id,)
-        ).fetchone()
-        table = msgspec.json.decode(setup, type=SavedTable)
-        match = Match(table.settings.rules, len(table.seats), table.settings.rounds)
-        steps = db.execute(
-            "SELECT step, seat, cards, by_bot FROM steps WHERE id >= ? AND match = ? ORDER BY id",
-            (table.first_step, match_id),
-        )
-        for index, (step, seat, cards, by_bot) in enumerate(steps):
-            where = f"step {index + 1}"
-            if step != table.first_step + index:
-                raise ValueError("it is missing")
-            if seat is None:
-                match.start_round(msgspec.json.decode(cards, type=Deal))
-            else:
-                match.play(seat, cards.split(), by_bot=bool(by_bot))
-        return SavedMatch(match_id, status, float(started), table, match)
-    except (sqlite3.Error, msgspec.MsgspecError, ValueError, TypeError, AttributeError) as error:
-        raise DamagedMatch(f"match {match_id} is damaged at {where}: {error}") from None
 
 
 class Journal:
@@ -119,8 +47,7 @@ class Journal:
         self._retry_at: float | None = None
         self._gave_up = False
         self.on_write: Callable[[], None] = lambda: None
-        if not db.execute("PRAGMA user_version").fetchone()[0]:
-            db.executescript(SCHEMA)
+        bring_up_to_date(db)
         self._meta: dict[str, str] = dict(db.execute("SELECT key, value FROM meta"))
         self._last_match: int = db.execute("SELECT max(id) FROM matches").fetchone()[0] or 0
         # A match numbers its steps from the id of its first row, so no step is above its row's id.
@@ -155,28 +82,35 @@ class Journal:
         self._next_row += 1  # past the step of any open turn, so that no turn's id comes twice
         return self._last_match, self._next_row
 
-    def save_table(self, match_id: int, table: SavedTable, *, over: bool) -> None:
-        # A finished match keeps the names that played it, whoever comes and goes afterwards.
+    def save_match(self, match_id: int, setup: Setup, *, over: bool, tokens: bool = True) -> None:
+        # A finished match keeps the people that played it, whoever comes and goes afterwards.
         self._write(
-            "INSERT INTO matches VALUES (?, ?, ?, ?) ON CONFLICT (id) DO UPDATE"
-            " SET status = excluded.status, setup = excluded.setup WHERE status != 'over'",
+            "INSERT INTO matches VALUES (?, ?, ?, ?, ?, NULL) ON CONFLICT (id) DO UPDATE SET"
+            " status = excluded.status, setup = excluded.setup, last_row = excluded.last_row"
+            " WHERE status != 'over'",
             match_id,
             "over" if over else "playing",
-            time.time(),
-            msgspec.json.encode(table).decode(),
+            setup.checkpoint.match.started,
+            as_json(structs.replace(setup, round=setup.round and without_moves(setup.round))),
+            self._next_row if over else None,
         )
-        for seat in table.seats:
-            if seat.key:
-                self._write("REPLACE INTO tokens VALUES (?, ?)", seat.key, match_id)
+        for member in setup.checkpoint.members if tokens else ():
+            self._write("REPLACE INTO tokens VALUES (?, ?)", member.key, match_id)
 
     def forget_token(self, key: str) -> None:
         self._write("DELETE FROM tokens WHERE key = ?", key)
 
     def set_status(self, match_id: int, status: Status) -> None:
-        self._write("UPDATE matches SET status = ? WHERE id = ?", status, match_id)
+        statement = "UPDATE matches SET status = ?, last_row = coalesce(last_row, ?) WHERE id = ?"
+        self._write(statement, status, self._next_row, match_id)
 
-    def add_deal(self, match_id: int, step: int, deal: Deal) -> None:
-        self._add_step(match_id, step, None, msgspec.json.encode(deal).decode(), False)
+    def add_round(self, match_id: int, ranking: Ranking, record: RecordedRound) -> None:
+        self._write(ADD_ROUND, match_id, record.lineup.round, as_json(ranking), as_json(record))
+
+    def add_deal(self, match_id: int, step: int) -> int:
+        """It only marks the place, whose row it returns: the cards are in the set-up."""
+        self._add_step(match_id, step, None, "", False)
+        return self._next_row - 1
 
     def add_move(
         self, match_id: int, step: int, seat: int, cards: Sequence[Card], by_bot: bool
@@ -253,20 +187,35 @@ class Journal:
         rows = self._read("SELECT match FROM tokens WHERE key = ?", key)
         return int(rows[0][0]) if rows else None
 
+    def finished_round(self, match_id: int, number: int) -> RecordedRound | None:
+        query = "SELECT record FROM rounds WHERE match = ? AND number = ?"
+        stored = self._read(query, match_id, number) if 0 < number < 2**53 else []
+        queued = [v for s, v in self._queue if s is ADD_ROUND and v[:2] == (match_id, number)]
+        for row in (*stored, *queued):
+            with suppress(*UNSOUND):
+                return msgspec.json.decode(row[-1], type=RecordedRound)
+        return None
+
     def load(self, match_id: int) -> SavedMatch | None:
+        return next(iter(self.load_all([match_id])), None)
+
+    def load_all(self, ids: Sequence[int]) -> list[SavedMatch]:
         self.commit()
-        if match_id in self._unsaved_matches:
-            return None  # playing on from an older step would fork the match
+        # Playing on from an older step would fork a match.
+        whole = [match_id for match_id in ids if match_id not in self._unsaved_matches]
+        found: list[SavedMatch | Exception] = []
         try:
-            return read_match(self._db, match_id)
-        except DamagedMatch as error:
+            found += read_matches(self._db, whole)
+        except sqlite3.Error as error:
+            found.append(error)
+        for damage in (entry for entry in found if isinstance(entry, Exception)):
             log.warning(
                 "In %s, %s. It is left as it is, and not resumed.",
                 self.label,
-                error,
+                damage,
                 extra={"code": "damaged_match"},
             )
-            return None
+        return [entry for entry in found if isinstance(entry, SavedMatch)]
 
     def _read(self, statement: str, *values: Any) -> list[Any]:
         self.commit()

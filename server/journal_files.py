@@ -5,6 +5,7 @@ A file that is damaged, or from a later version, is never written to.
 """
 
 import logging
+import os
 import sqlite3
 from collections.abc import Iterator
 from contextlib import ExitStack, closing, contextmanager
@@ -13,7 +14,11 @@ from pathlib import Path
 
 from filelock import FileLock, Timeout
 
-from president.server.journal import VERSION, DamagedMatch, Journal, SavedMatch, read_match
+from president.protocol.checkpoint import Checkpoint
+from president.record import RecordedRound
+from president.server.journal import Journal
+from president.server.journal_schema import VERSION, bring_up_to_date
+from president.server.saved_matches import DamagedMatch, read_setup, read_whole
 
 log = logging.getLogger(__name__)
 
@@ -25,13 +30,16 @@ _EVERY_COLUMN = (
     "SELECT meta.key, value, matches.id, status, started, setup, steps.id, steps.match, step,"
     " seat, cards, by_bot, tokens.key, tokens.match FROM meta, matches, steps, tokens LIMIT 0"
 )
+_EVERY_NEW_COLUMN = (
+    "SELECT last_row, damage, match, number, ranking, record FROM matches, rounds LIMIT 0"
+)
 
 
-class _Unusable(Exception):
-    pass
+class UnusableJournal(Exception):
+    """The message follows the file's name in a sentence."""
 
 
-class _OutOfReach(_Unusable):
+class _OutOfReach(UnusableJournal):
     """The file may well be sound: on a full disk, even reading one can fail."""
 
 
@@ -45,25 +53,27 @@ def _latest_unfinished(path: Path) -> float:
         # SQLite takes some wrecks for new files, and would start them afresh.
         size, log_file = path.stat().st_size, Path(f"{path}-wal")
         if size < _SMALLEST_FILE and (size or (log_file.exists() and log_file.stat().st_size)):
-            raise _Unusable("is damaged")
+            raise UnusableJournal("is damaged")
         with closing(_read_only(path)) as db:
             version = db.execute("PRAGMA user_version").fetchone()[0]
             if version > VERSION:
-                raise _Unusable("was written by a later version of president")
+                raise UnusableJournal("was written by a later version of president")
             if db.execute("PRAGMA quick_check(1)").fetchone()[0] != "ok":
-                raise _Unusable("is damaged")
+                raise UnusableJournal("is damaged")
             if not version and not db.execute("SELECT 1 FROM sqlite_master").fetchone():
                 return 0.0
-            if version != VERSION:
-                raise _Unusable("is not a journal")
+            if version < 1:
+                raise UnusableJournal("is not a journal")
             db.execute(_EVERY_COLUMN)
+            if version > 1:
+                db.execute(_EVERY_NEW_COLUMN)
             latest = db.execute("SELECT max(started) FROM matches WHERE status = 'playing'")
             return float(latest.fetchone()[0] or 0)
     except (OSError, sqlite3.Error, ValueError) as error:
         name = getattr(error, "sqlite_errorname", "")
         if isinstance(error, OSError) or name.startswith(_NOT_THE_FILES_FAULT):
             raise _OutOfReach(f"cannot be opened: {error}") from None
-        raise _Unusable(f"is damaged ({error})") from None
+        raise UnusableJournal(f"is damaged ({error})") from None
 
 
 def _claim(folder: Path, kind: str, locks: ExitStack) -> Path:
@@ -81,7 +91,7 @@ def _claim(folder: Path, kind: str, locks: ExitStack) -> Path:
                         error,
                         extra={"code": "cannot_open"},
                     )
-                except _Unusable as error:
+                except UnusableJournal as error:
                     log.warning(
                         "%s %s. It is left untouched, and another file is used."
                         " Move it away to silence this warning.",
@@ -136,32 +146,49 @@ def open_journal(data_dir: Path, kind: str) -> Iterator[Journal]:
         yield journal
 
 
-def saved_matches(data_dir: Path, limit: int) -> Iterator[tuple[str, SavedMatch]]:
-    """The latest matches of every journal, each with a name such as `solo-1.7`."""
+@contextmanager
+def _for_reading(path: Path) -> Iterator[sqlite3.Connection]:
+    """The file is never written to: an older one is upgraded in memory."""
+    _latest_unfinished(path)
+    try:
+        with (
+            closing(_read_only(path)) as db,
+            closing(sqlite3.connect(":memory:", isolation_level=None)) as copy,
+        ):
+            if db.execute("PRAGMA user_version").fetchone()[0] == VERSION:
+                yield db
+            else:
+                db.backup(copy)
+                bring_up_to_date(copy)
+                yield copy
+    except sqlite3.Error as error:
+        raise UnusableJournal(f"is damaged ({error})") from None
+
+
+def saved_matches(data_dir: Path) -> Iterator[tuple[str, Checkpoint, int]]:
+    """Each match in which a move was made: its name, such as `solo-1.7`, and how many rounds."""
     for path in sorted((data_dir / "journals").glob("*.sqlite")):
         try:
-            _latest_unfinished(path)
-            with closing(_read_only(path)) as db:
-                ids = db.execute("SELECT id FROM matches ORDER BY id DESC LIMIT ?", (limit,))
-                for (match_id,) in ids.fetchall():
+            with _for_reading(path) as db:
+                query = "SELECT DISTINCT match FROM steps WHERE seat NOTNULL ORDER BY match DESC"
+                for (match_id,) in db.execute(query).fetchall():
                     try:
-                        yield f"{path.stem}.{match_id}", read_match(db, match_id)
+                        setup = read_setup(db, match_id)[1]
                     except DamagedMatch as error:
                         log.warning("In %s, %s.", path, error, extra={"code": "damaged_match"})
-        except (_Unusable, sqlite3.Error) as error:
+                        continue
+                    rounds = setup.round.lineup.round if setup.round else 0
+                    yield f"{path.stem}.{match_id}", setup.checkpoint, rounds
+        except UnusableJournal as error:
             log.warning("%s %s.", path, error, extra={"code": "damaged_file"})
 
 
-def saved_match(data_dir: Path, name: str) -> SavedMatch | None:
-    """The match that `saved_matches` gives that name to. It may raise `DamagedMatch`."""
+def saved_match(data_dir: Path, name: str) -> tuple[Checkpoint, list[RecordedRound]] | None:
+    """The match of that name. It may raise `DamagedMatch` or `UnusableJournal`."""
     stem, _, number = name.rpartition(".")
     path = data_dir / "journals" / f"{stem}.sqlite"
-    if not (number.isdecimal() and len(number) < 10 and path.is_file()):
+    if not (number.isdecimal() and len(number) < 10 and os.path.isfile(path)):  # noqa: PTH113
         return None
-    try:
-        _latest_unfinished(path)
-        with closing(_read_only(path)) as db:
-            known = db.execute("SELECT 1 FROM matches WHERE id = ?", (int(number),)).fetchone()
-            return read_match(db, int(number)) if known else None
-    except (_Unusable, sqlite3.Error) as error:
-        raise DamagedMatch(f"{path} {error}") from None
+    with _for_reading(path) as db:
+        known = db.execute("SELECT 1 FROM matches WHERE id = ?", (int(number),)).fetchone()
+        return read_whole(db, int(number)) if known else None

@@ -3,19 +3,22 @@
 import hashlib
 import hmac
 import secrets
+from collections import Counter
 from collections.abc import Container
 from itertools import count
 
 from president.protocol import limits
+from president.protocol.checkpoint import TableSettings
 from president.protocol.messages import Error, Hello, TableInfo, Tables, Welcome
 from president.protocol.text import clean, with_suffix
 from president.server.game import Services
-from president.server.interfaces import Link, Refusal
-from president.server.journal import SavedMatch
-from president.server.seats import BOT_NAMES, Player
-from president.server.settings import TableSettings
+from president.server.interfaces import Access, Link, Refusal
+from president.server.rate_limits import ChatLimits
+from president.server.saved_matches import SavedMatch
+from president.server.seats import Player
 from president.server.snapshots import listing
 from president.server.table import Table
+from president.sheet import BOT_NAMES
 
 _RESERVED_NAMES = {name.casefold() for name in BOT_NAMES}
 
@@ -41,7 +44,8 @@ class Lobby:
         self.tables: dict[str, Table] = {}
         # A player is known while connected or seated.
         self._players: dict[str, Player] = {}
-        self._by_name: dict[str, Player] = {}
+        self._names: Counter[str] = Counter()  # a resumed match may bring a name a second time
+        self.chats = ChatLimits()
         self.table_of: dict[Player, Table] = {}
 
     # Tokens are signed, so that one with no seat is recognised without being remembered.
@@ -65,9 +69,8 @@ class Lobby:
     def resume(self) -> None:
         """Bring back the matches that were in memory when the server stopped."""
         journal = self.services.journal
-        for match_id in journal.with_status("playing")[: limits.MAX_TABLES]:
-            if saved := journal.load(match_id):
-                self._restore(saved)
+        for saved in journal.load_all(journal.with_status("playing")[: limits.MAX_TABLES]):
+            self._restore(saved)
 
     def shelve(self) -> None:
         """The host wants a new match, and the old ones stay only as replays."""
@@ -77,17 +80,13 @@ class Lobby:
         journal.secret("local", renew=True)
 
     def _restore(self, saved: SavedMatch) -> None:
-        name = _numbered(saved.table.name, limits.TABLE_NAME_CHARS, self.tables)
-        table = self._open_table(name, saved.table.settings)
-        table.restore(saved)
-        journal = self.services.journal
-        for seat in table.seating.seats:
-            player = seat.player
-            if player is None:
-                continue
-            if player.key in self._players or journal.match_of(player.key) != saved.id:
-                seat.player = None  # they have left since, or sit elsewhere
-                continue
+        checkpoint, journal = saved.setup.checkpoint, self.services.journal
+        name = _numbered(checkpoint.table, limits.TABLE_NAME_CHARS, self.tables)
+        table = self._open_table(name, checkpoint.settings)
+        table.restore(
+            saved, lambda key: key not in self._players and journal.match_of(key) == saved.id
+        )
+        for player in table.seating.everyone:
             self._register(player)
             self.table_of[player] = table
 
@@ -98,7 +97,7 @@ class Lobby:
         if match_id is None or match_id in live or not (saved := journal.load(match_id)):
             return
         # Friends who have started afresh under the same name are the better table to land at.
-        fresh = self.tables.get(saved.table.name.casefold())
+        fresh = self.tables.get(saved.setup.checkpoint.table.casefold())
         if not (fresh and fresh.seating.players and saved.status in ("over", "shelved")):
             self._make_room()
             self._restore(saved)
@@ -112,16 +111,16 @@ class Lobby:
         key = _key(token)
         if key not in self._players:
             self._wake(key)
-        return key in self._players and self._players[key].seat is not None
+        return key in self._players and self._players[key].is_member
 
-    def admit(self, hello: Hello, version: int, link: Link) -> Player:
+    def admit(self, hello: Hello, version: int, link: Link, access: Access) -> Player:
         if hello.token and not self._is_ours(hello.token):
             raise Refusal("unknown_token", "This server did not issue that token: send none.")
         token = hello.token or self._sign(secrets.token_hex(16))
         player = self._players.get(_key(token))
         if player and (older := player.link):
             player.tell(Error("replaced", "This player has connected again from elsewhere."))
-            if player.seat is None:
+            if not player.is_member:
                 self.dropped(player)
                 player = None
             else:
@@ -129,8 +128,11 @@ class Lobby:
             older.close()
         if player is None:
             name = clean(hello.name, limits.NAME_CHARS) or "Player"
-            player = self._register(Player(_key(token), name, hello.bot))
-        player.link = link
+            player = self._register(Player(_key(token), self._free_name(name), hello.bot))
+        player.link, player.version = link, version
+        player.address, player.is_host = access.address, access.is_host
+        if version == 1 and player.is_member and player.seat is None:
+            self.table_of[player].leave(player)  # version 1 has no bench
         table = self.table_of.get(player)
         table_name = table.seating.name if table else None
         player.tell(Welcome(version, player.name, token, table_name, self.id))
@@ -145,9 +147,12 @@ class Lobby:
         else:
             self._forget(player)
 
+    def _free_name(self, name: str) -> str:
+        return _numbered(name, limits.NAME_CHARS, self._names, _RESERVED_NAMES)
+
     def _register(self, player: Player) -> Player:
-        player.name = _numbered(player.name, limits.NAME_CHARS, self._by_name, _RESERVED_NAMES)
-        self._players[player.key] = self._by_name[player.name.casefold()] = player
+        self._players[player.key] = player
+        self._names[player.name.casefold()] += 1
         return player
 
     def rename(self, player: Player, name: str) -> None:
@@ -161,7 +166,10 @@ class Lobby:
             self._forget(player)
 
     def _forget(self, player: Player) -> None:
-        del self._players[player.key], self._by_name[player.name.casefold()]
+        del self._players[player.key]
+        self._names[name := player.name.casefold()] -= 1
+        if not self._names[name]:
+            del self._names[name]
 
     # Tables
 
@@ -175,23 +183,35 @@ class Lobby:
         name = clean(typed_name or "", limits.TABLE_NAME_CHARS)
         name = name or (current.seating.name if current else limits.DEFAULT_TABLE)
         table = self.tables.get(name.casefold())
-        if current and current is table and watch == (player.seat is None):
+        is_settled = player.seat is None if watch else player.wish == "play"
+        if current and current is table and is_settled:
             current.send_state(player)
             return
         if current and (current is not table or watch):
             raise Refusal("already_joined", "You are at a table already: send `leave` first.")
-        spent = table and (not table.seating.players or (table.phase == "over" and not watch))
+        spent = table and (not table.seating.members or (table.phase == "over" and not watch))
         if table and table.empty and spent:
             self._close_table(table)
             table = None
         if table is None:
             self._make_room()
             table = self._open_table(name, self.settings)
+        if not current:
+            self._name_for(player, table)
         if watch:
             table.watch(player)
         else:
             table.sit(player)
         self.table_of[player] = table
+
+    def _name_for(self, player: Player, table: Table) -> None:
+        """A table knows people by name: "ben" gets Ben's row back, unless Ben is still there."""
+        rows = table.game.sheet.rows if table.game else ()
+        folded = player.name.casefold()
+        if any(other.name.casefold() == folded for other in table.seating.everyone):
+            self.rename(player, self._free_name(player.name))
+        elif row := next((row for row in rows if row.name.casefold() == folded), None):
+            self.rename(player, row.name)
 
     def _open_table(self, name: str, settings: TableSettings) -> Table:
         table = Table(name, settings, self.services, self._released, self._expired)
@@ -208,7 +228,7 @@ class Lobby:
 
     def _expired(self, table: Table) -> None:
         # While the disk is full, memory is the only place where a match is whole.
-        if not (table.phase == "paused" and table.seating.players and self.services.journal.behind):
+        if not (table.phase == "paused" and table.seating.members and self.services.journal.behind):
             self._close_table(table)
 
     def _close_table(self, table: Table) -> None:

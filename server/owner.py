@@ -6,26 +6,30 @@ from msgspec import structs
 
 from president.bots import LEVELS
 from president.protocol import messages as m
+from president.protocol.text import is_renumbered
 from president.rules import RulesError
 from president.server.interfaces import Refusal
-from president.server.seats import Player, Seat
+from president.server.seats import Player
 from president.server.table import Table
 
-Command = m.Start | m.Stop | m.Configure | m.Remove | m.GiveSeat
+Command = m.Start | m.Stop | m.Configure | m.Remove | m.GiveSeat | m.Admit
+Rename = Callable[[Player, str], None]
 
 
-def run_owner_command(
-    table: Table, player: Player, command: Command, rename: Callable[[Player, str], None]
-) -> None:
-    if player.seat is None or player.seat != table.seating.owner:
+def run_owner_command(table: Table, player: Player, command: Command, rename: Rename) -> None:
+    settings = table.seating.settings
+    if player is not table.seating.owner:
         raise Refusal("not_owner", "Only the table's owner can do that.")
+    starts_itself = settings.start_at and not (table.game or table.previous)
+    if settings.fixed and (starts_itself or not isinstance(command, m.Start)):
+        raise Refusal("not_owner", "This table's settings are fixed by its server.", "fixed")
     match command:
-        case m.Start() | m.Configure() if table.running:
+        case m.Start() if table.running:
             raise Refusal("wrong_phase", "A match is in progress.")
         case m.Start():
             table.start()
         case m.Configure():
-            _configure(table, command)
+            _configure(table, command, player.version)
         case m.Stop():
             if table.running is None:
                 raise Refusal("wrong_phase", "No match is in progress.")
@@ -33,44 +37,68 @@ def run_owner_command(
         case m.Remove(name):
             _remove(table, player, name)
         case m.GiveSeat(number, name):
-            _give_seat(table, number, name, rename)
+            _give_seat(table, number, _watcher(table, name), rename)
+        case m.Admit(name):
+            table.door.admit(guest := _watcher(table, name))
+            table.sit(guest)
 
 
-def _configure(table: Table, change: m.Configure) -> None:
-    seating = table.seating
+def _configure(table: Table, change: m.Configure, version: int) -> None:
+    seating, game, before = table.seating, table.running, table.seating.settings
+    if game and version == 1:
+        raise Refusal("wrong_phase", "A match is in progress.")
     given = {key: value for key, value in structs.asdict(change).items() if value is not None}
-    settings = structs.replace(seating.settings, **given)
-    seats = len(seating.seats) if change.seats is None else change.seats
+    # Only the server's own flag caps a table.
+    capped = before.capped and (before.seats is not None or change.seats is None)
+    settings = structs.replace(before, capped=capped, **given)
+    playing = sum(player.wish == "play" for player in seating.players)
+    seats = settings.opening_seats if game else len(seating.seats)
     try:
-        settings.rules.for_seats(seats)
+        settings.rules.for_seats(seats if change.seats is None else change.seats)
+        settings.rules.for_seats(max(settings.opening_seats, playing))
     except RulesError as error:
         raise Refusal("bad_settings", str(error), error.code) from None
     if settings.bots not in LEVELS:
         raise Refusal("bad_settings", f"The bots are {', '.join(LEVELS)}.", "bots")
-    if any(seat.player for seat in seating.seats[seats:]):
+    last_pinned = max((player.seat or 0 for player in seating.old_clients), default=0)
+    if change.seats is not None and change.seats < max(playing, last_pinned + 1):
         raise Refusal("bad_settings", "Someone sits in a seat that would go.", "seat_taken")
-    table.set_up(structs.replace(settings, rounds=settings.rounds or None), seats)
+    if game and seating.old_clients and (change.rules or change.seats):
+        raise Refusal("wrong_phase", "A version-1 client keeps its rules and seats.", "old_client")
+    if game and 0 < (change.rounds or 0) <= game.sheet.round:
+        raise Refusal("bad_settings", "That many rounds have been played already.", "rounds")
+    table.set_up(structs.replace(settings, rounds=settings.rounds or None))
 
 
 def _remove(table: Table, owner: Player, name: str) -> None:
-    target = next((p for p in table.seating.everyone if p.name == name and p is not owner), None)
-    if target is None:
+    target = table.seating.named(name)
+    if target is None or target is owner:
         raise Refusal("no_such_player", "Nobody else at this table has that name.")
     if target.is_host:
         raise Refusal("not_owner", "The host cannot be removed.", "host")
     target.tell(m.Error("removed", "The table's owner removed you."))
     link = target.link
+    table.door.shut_out(target)
     table.leave(target)
     if link:
         link.close()
 
 
-def _give_seat(table: Table, number: int, name: str, rename: Callable[[Player, str], None]) -> None:
-    seating = table.seating
-    heir = next((watcher for watcher in seating.watchers if watcher.name == name), None)
-    if heir is None:
+def _watcher(table: Table, name: str) -> Player:
+    watcher = table.seating.named(name)
+    if watcher is None or watcher.seat is not None or not watcher.link:
         raise Refusal("no_such_player", "No watcher has that name.", "not_watching")
-    seat = seating.seats[number] if number < len(seating.seats) else Seat()
-    if seat.player is None or seat.present:
+    return watcher
+
+
+def _give_seat(table: Table, number: int, heir: Player, rename: Rename) -> None:
+    seats = table.seating.seats
+    away = seats[number].player if number < len(seats) else None
+    if away is None or away.link:
         raise Refusal("seat_not_held", "Only the seat of a player who is away can be given.")
-    table.hand_over(seat.player, heir, rename)
+    if is_renumbered(heir.name, away.name) and table.seating.founder is away:
+        table.seating.founder = heir
+    table.let_go(away)
+    if is_renumbered(heir.name, away.name):
+        rename(heir, away.name)
+    table.take_seat(heir, number, with_its_cards=True)

@@ -4,7 +4,7 @@ import hmac
 import unicodedata
 from collections import deque
 from collections.abc import Callable
-from functools import partial
+from functools import lru_cache, partial
 from math import inf
 from typing import NamedTuple
 
@@ -29,6 +29,21 @@ class RateLimit:
 
     def refund(self, tokens: float) -> None:
         self._left += tokens
+
+
+class ChatLimits:
+    """By name and by address, so that neither a new connection nor a new name starts afresh."""
+
+    def __init__(self) -> None:
+        self._limit = lru_cache(2 * limits.MAX_CONNECTIONS)(self._new_limit)
+
+    @staticmethod
+    def _new_limit(names: int, *whose: str) -> RateLimit:
+        return RateLimit(names * limits.CHATS_PER_SECOND, names * limits.CHAT_BURST)
+
+    def take(self, name: str, table: str, address: str, now: float) -> bool:
+        shared = self._limit(limits.NAMES_OF_AN_ADDRESS, table, address)
+        return self._limit(1, name.casefold()).take(now) and shared.take(now)
 
 
 class Attempt(NamedTuple):

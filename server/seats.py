@@ -1,34 +1,53 @@
-"""Who is at a table: seats, the players that hold them, watchers, and how to reach them."""
+"""Who is at a table: the seats, the players that hold them, and those who have none."""
 
 from dataclasses import dataclass, field
 
 from president.events import Tagged
+from president.protocol.checkpoint import USUAL_TURN_TIME, Member, Place, TableSettings, Wish
 from president.protocol.wire import encode
-from president.rules import RulesError
 from president.server.interfaces import Link
-from president.server.settings import USUAL_TURN_TIME, TableSettings
+from president.sheet import BOT_NAMES, Sheet, is_bot
 
 LATE_TURNS_BEFORE_IDLE = 2
-
-BOT_NAMES = tuple(
-    f"Bot {name}"
-    for name in (
-        *("Anna", "Léon", "Zoé", "Hugo", "Mila", "Noé"),
-        *("Jade", "Paul", "Rose", "Élie", "Lou", "Max"),
-    )
-)
+# Whoever takes their seat back after that, and until they make a move, gets a shorter turn.
+_SHORT_TURN_SHARE = 0.25
+_SHORTEST_TURN = 5.0
 
 
 @dataclass(eq=False)
 class Player:
-    """A client that has said `hello`, for as long as it is connected or holds a seat."""
+    """A client that has said `hello`, for as long as it is connected or its place is held."""
 
     key: str  # a hash of the token; the token itself is never kept
     name: str
-    is_bot: bool = False
+    is_program: bool = False
+    version: int = 1
+    wish: Wish = "watch"
     link: Link | None = None
     seat: int | None = None
+    address: str = ""
     is_host: bool = False  # the server stops when they go
+    away_since: float = 0.0
+    covered: bool = False  # they are away, and their grace has run out
+
+    @classmethod
+    def of(cls, member: Member, seat: int | None) -> "Player":
+        return cls(
+            member.key, member.name, member.is_program, member.version, member.wish, seat=seat
+        )
+
+    @property
+    def member(self) -> Member:
+        return Member(self.name, self.key, self.is_program, self.version, self.wish)
+
+    @property
+    def is_member(self) -> bool:
+        """Whether their place is held through a drop."""
+        return self.wish in ("play", "rest")
+
+    @property
+    def claim_to_own(self) -> int:
+        return 0 if self.covered else 1 if self.is_program else 2
 
     def tell(self, message: Tagged) -> None:
         if self.link:
@@ -37,49 +56,45 @@ class Player:
 
 @dataclass
 class Seat:
-    """With no player, a seat is empty before the match and a bot's during it."""
+    """It scores for `name`, and a bot plays it unless its player has the `key` to its cards.
 
+    So a leaver's round stays theirs, and a newcomer can hold a seat before being dealt in.
+    """
+
+    name: str = ""
     player: Player | None = None
-    away_since: float = 0.0
-    covered: bool = False  # the player's grace has run out
-    late_turns: int = 0
+    key: str = ""
+    late_turns: int = 0  # in a row
+    idle: bool = False
+
+    @property
+    def dealt_in(self) -> bool:
+        return self.player is not None and self.player.key == self.key
 
     @property
     def present(self) -> bool:
         return self.player is not None and self.player.link is not None
 
     @property
-    def away(self) -> bool:
-        return self.player is not None and self.player.link is None
-
-    @property
-    def idle(self) -> bool:
-        return self.late_turns >= LATE_TURNS_BEFORE_IDLE
-
-    @property
     def bot_plays(self) -> bool:
-        return self.player is None or self.covered or self.late_turns >= LATE_TURNS_BEFORE_IDLE
+        player = self.player
+        return player is None or player.covered or self.idle or player.key != self.key
 
     @property
     def person_plays(self) -> bool:
-        return self.player is not None and not self.player.is_bot and not self.bot_plays
-
-    @property
-    def claim_to_own(self) -> int:
-        if self.player is None or self.covered:
-            return 0
-        return 1 if self.player.is_bot else 2
+        return self.player is not None and not self.player.is_program and not self.bot_plays
 
 
 @dataclass
 class Seating:
-    """The seats and the watchers of one table, with its name and settings."""
+    """The seats of one table, and its `watchers`: everyone else, whatever their wish."""
 
     name: str
     settings: TableSettings
     seats: list[Seat]
     watchers: list[Player] = field(default_factory=list)
-    owner: int | None = None
+    founder: Player | None = None  # the owner, whenever they are there
+    owner: Player | None = None
 
     @property
     def players(self) -> list[Player]:
@@ -90,47 +105,116 @@ class Seating:
         return self.players + self.watchers
 
     @property
-    def names(self) -> list[str]:
-        return [s.player.name if s.player else BOT_NAMES[n] for n, s in enumerate(self.seats)]
+    def members(self) -> list[Player]:
+        return [player for player in self.everyone if player.is_member]
 
     @property
-    def deserted(self) -> bool:
-        """Watchers don't count: they never affect a match."""
-        return not any(seat.present for seat in self.seats)
+    def old_clients(self) -> list[Player]:
+        """While one is seated, the seats keep their numbers, and a match its size and rules."""
+        return [player for player in self.players if player.version == 1]
 
     @property
-    def can_start_itself(self) -> bool:
-        start_at = self.settings.start_at
-        return start_at is not None and sum(seat.present for seat in self.seats) >= start_at
+    def places(self) -> tuple[Place, ...]:
+        return tuple(
+            Place(s.name, s.player.member if s.player else None, s.dealt_in) for s in self.seats
+        )
 
-    def add_seat(self) -> bool:
-        """Pull up a chair, unless the number of seats was chosen or the rules allow no more."""
-        if self.settings.seats is not None:
-            return False
-        try:
-            self.settings.rules.for_seats(len(self.seats) + 1)
-        except RulesError:
-            return False
-        self.seats.append(Seat())
-        return True
+    def named(self, name: str) -> Player | None:
+        return next((player for player in self.everyone if player.name == name), None)
+
+    def hand_of(self, player: Player) -> int | None:
+        """The seat whose cards this player may see."""
+        return None if player.seat is None or not self.seats[player.seat].dealt_in else player.seat
+
+    # Who plays the next round
+
+    def room(self, in_match: bool) -> int:
+        """How many clients the next round can seat."""
+        return len(self.seats) if in_match and self.old_clients else self.settings.most_seats
+
+    def next_players(self, in_match: bool) -> list[Player]:
+        """Those who stay, then those who wait, as far as there is room."""
+        staying = [player for player in self.players if player.wish == "play"]
+        waiting = [player for player in self.watchers if player.wish == "play" and player.link]
+        return staying + waiting[: max(0, self.room(in_match) - len(staying))]
+
+    def rearrange(self, in_match: bool) -> None:
+        """Seat the next round's players. Bots fill the table up to its set number of seats."""
+        playing = self.next_players(in_match) or self.players
+        for number, seat in enumerate(self.seats):
+            if seat.player and seat.player not in playing:
+                self.watchers.append(seat.player)
+                seat.player.seat = None
+                self.seats[number] = Seat()
+            elif not seat.player and not is_bot(seat.name):
+                self.seats[number] = Seat()
+        free = sorted((s for s in self.seats if not s.player), key=lambda seat: bool(seat.name))
+        for player in playing:
+            if player.seat is None:
+                self.watchers.remove(player)
+                if not free:
+                    self.seats.append(Seat())
+                (free.pop(0) if free else self.seats[-1]).player = player
+        if not (in_match and self.old_clients):
+            self._resize(max(self.settings.opening_seats, len(playing)))
+        for number, seat in enumerate(self.seats):
+            if seat.player:
+                seat.player.seat = number
+
+    def _resize(self, size: int) -> None:
+        self.seats += [Seat() for _ in range(len(self.seats), size)]
+        pinned = max((player.seat or 0 for player in self.old_clients), default=-1)
+        spare = [n for n in range(len(self.seats) - 1, pinned, -1) if not self.seats[n].player]
+        going = sorted(spare, key=lambda n: bool(self.seats[n].name))[: len(self.seats) - size]
+        self.seats = [seat for number, seat in enumerate(self.seats) if number not in going]
+
+    def name_seats(self, sheet: Sheet) -> list[str]:
+        """Give each seat to its player or to a bot, for the round to come."""
+        for number, seat in enumerate(self.seats):
+            if seat.player:
+                seat.name, seat.key = seat.player.name, seat.player.key
+            elif not is_bot(seat.name):
+                seat.name = self.spare_bot(number, sheet)
+        return [seat.name for seat in self.seats]
+
+    def spare_bot(self, number: int, sheet: Sheet) -> str:
+        """A bot that gave its seat up comes back before a new one."""
+        seated = {seat.name for seat in self.seats}
+        names = (*(row.name for row in sheet.rows if row.rounds), *BOT_NAMES[number:], *BOT_NAMES)
+        return next(name for name in names if is_bot(name) and name not in seated)
+
+    # Ownership and time
 
     def choose_owner(self) -> None:
-        """An owner lasts through their grace, and a person comes before a program."""
-        claims = {n: seat.claim_to_own for n, seat in enumerate(self.seats) if seat.present}
-        heir = max(claims, key=claims.__getitem__, default=None)
-        held = next((s for n, s in enumerate(self.seats) if n == self.owner and s.player), None)
-        if held is None or (heir is not None and claims[heir] > held.claim_to_own):
-            self.owner = heir
+        """The founder, or while a bot covers for them a deputy. A person comes before a program."""
+        members = self.members
+        present = [
+            player
+            for player in (self.owner, *members)
+            if player in members and player and player.link
+        ]
+        best = max(present, key=lambda player: player.claim_to_own, default=None)
+        founder = self.founder if self.founder in members else None
+        if founder is None or (founder.is_program and best and not best.is_program):
+            founder = best
+        self.founder = self.owner = founder
+        if best and founder and best.claim_to_own > founder.claim_to_own:
+            self.owner = best
 
-    def turn_time(self, player: Player) -> float | None:
-        if self.settings.turn_time is not None:
-            return self.settings.turn_time or None
-        if player.is_bot:
-            return USUAL_TURN_TIME
+    def turn_time(self, seat: Seat) -> float | None:
+        seconds, player = self.settings.turn_time, seat.player
+        if seconds is None and player:
+            seconds = USUAL_TURN_TIME if player.is_program or self._has_company(player) else None
+        if seconds and seat.late_turns >= LATE_TURNS_BEFORE_IDLE:
+            return min(seconds, max(_SHORTEST_TURN, seconds * _SHORT_TURN_SHARE))
+        return seconds or None
+
+    def _has_company(self, player: Player) -> bool:
+        """Whether another person plays, or waits to."""
         for seat in self.seats:
-            if seat.player and seat.player is not player and not seat.player.is_bot:
-                return USUAL_TURN_TIME
-        return None
+            if seat.player and seat.player is not player and not seat.player.is_program:
+                return True
+        return any(watcher.wish == "play" for watcher in self.watchers)
 
     def tell_all(self, message: Tagged) -> None:
         self.send_all(encode(message))

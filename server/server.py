@@ -4,23 +4,25 @@ import asyncio
 import errno
 import socket
 import sys
+from collections.abc import Callable
 from contextlib import suppress
 from typing import cast
 
-from president.match import Match
 from president.protocol import limits
 from president.protocol.address import Address
+from president.protocol.checkpoint import TableSettings
 from president.protocol.messages import Error, Notice
 from president.protocol.wire import encode
 from president.server.bot_pool import Thinkers
 from president.server.clock import LoopClock
+from president.server.dealer import deal_at_random
 from president.server.game import Services
 from president.server.interfaces import Access, Bots, Dealer
 from president.server.journal import Journal
 from president.server.lobby import Lobby
 from president.server.rate_limits import PasswordCheck
 from president.server.session import Session
-from president.server.settings import TableSettings
+from president.sheet import Sheet
 
 _PULSE = 0.25
 _BACKLOG = 1024
@@ -156,7 +158,8 @@ class Server:
         password: str | None = None,
         *,
         bots: Bots | None = None,
-        dealer: Dealer = Match.shuffle,
+        dealer: Dealer = deal_at_random,
+        on_result: Callable[[str, Sheet], None] = lambda table, sheet: None,
     ) -> None:
         self._loop = asyncio.get_running_loop()
         self.journal = journal
@@ -166,7 +169,9 @@ class Server:
         self.flush_is_due = False
         journal.on_write = self.flush_soon
         self._clock = LoopClock(self._restart_timers)
-        self.lobby = Lobby(settings, Services(self._clock, journal, bots or self._pool, dealer))
+        self.lobby = Lobby(
+            settings, Services(self._clock, journal, bots or self._pool, dealer, on_result)
+        )
         self._password = password
         self.passwords = PasswordCheck(password, self._clock, self.lobby.id)
         self.connections: set[_Connection] = set()

@@ -33,7 +33,6 @@ class Session:
         self._reader = FrameReader.of_client()
         self._messages = RateLimit(limits.MESSAGES_PER_SECOND, limits.MESSAGE_BURST)
         self._refusals = RateLimit(limits.MESSAGES_PER_SECOND, limits.REFUSALS_BEFORE_CLOSE)
-        self._chats = RateLimit(limits.CHATS_PER_SECOND, limits.CHAT_BURST)
         self._probes = RateLimit(limits.PROBES_PER_SECOND, limits.PROBE_BURST)
         self._held: list[dict[str, Any]] | None = None  # what follows a hello that must wait
         self.player: Player | None = None
@@ -121,6 +120,8 @@ class Session:
             raise Refusal("bad_message", "You have said `hello` already.")
         elif isinstance(message, m.Join):
             self._lobby.join(player, message.table, bool(message.watch))
+        elif player.version == 1 and isinstance(message, m.ONLY_IN_VERSION_2):
+            raise Refusal("bad_message", "That message needs version 2 of the protocol.")
         elif table is None:
             code = "not_your_turn" if isinstance(message, m.Play) else "not_joined"
             raise Refusal(code, "You are at no table: send `join` first.")
@@ -132,29 +133,39 @@ class Session:
             case m.Sync():
                 table.sync(player)
             case m.Say(text):
-                table.seating.tell_all(m.Chat(player.name, self._chat_line(text)))
-            case m.Start() | m.Stop() | m.Configure() | m.Remove() | m.GiveSeat():
+                table.seating.tell_all(m.Chat(player.name, self._chat_line(text, player, table)))
+            case m.Start() | m.Stop() | m.Configure() | m.Remove() | m.GiveSeat() | m.Admit():
                 owner.run_owner_command(table, player, message, self._lobby.rename)
             case m.Ready():
                 table.ready(player)
+            case m.Pause():
+                table.pause(player)
+            case m.Resume():
+                table.resume(player)
+            case m.SitOut():
+                table.sit_out(player)
             case m.GetRecord(round):
                 table.send_record(player, round)
             case m.Leave():
                 table.leave(player)
                 player.tell(m.Notice("left"))
 
-    def _chat_line(self, text: str) -> str:
+    def _chat_line(self, text: str, player: Player, table: Table) -> str:
         line = clean(text, limits.CHAT_CHARS + 1)
         if not 0 < len(line) <= limits.CHAT_CHARS:
             raise Refusal("bad_message", f"A chat line has 1 to {limits.CHAT_CHARS} characters.")
-        if not self._chats.take(self._heard):
+        if table.door.was_removed(player):
+            raise Refusal("not_owner", "You were removed: the owner must let you in.", "removed")
+        if not self._lobby.chats.take(player.name, table.seating.name, player.address, self._heard):
             raise Refusal("rate_limited", "Too many chat lines: wait a moment.")
         return line
 
     def _hello(self, hello: m.Hello) -> None:
         version = max(set(hello.versions) & set(limits.VERSIONS), default=None)
         if version is None:
-            message = f"This server speaks protocol {limits.VERSIONS[-1]}: update the older side."
+            message = (
+                f"This server speaks protocols 1 to {limits.VERSIONS[-1]}: update the older side."
+            )
             raise Refusal("unsupported_version", message)
         lobby, token = self._lobby, hello.token
         known = token is not None and (lobby.has_seat(token) or lobby.is_local(token))
@@ -171,8 +182,7 @@ class Session:
         try:
             if not password_ok:
                 raise Refusal("bad_password", "Wrong or missing password: ask the host for it.")
-            self.player = self._lobby.admit(hello, version, self._link)
-            self.player.is_host = self._access.is_host
+            self.player = self._lobby.admit(hello, version, self._link, self._access)
         except Refusal as refusal:
             self._refuse(refusal)
         for fields in held:

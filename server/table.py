@@ -1,37 +1,45 @@
-"""A table: people coming and going, and the match between them.
+"""A table: people coming and going, and the match between them. It has no sockets.
 
-It has no sockets and no clock of its own. Every public method leaves it settled: the owner is
-someone who is there, the journal has the seats, and an alarm is set for the next deadline.
+    waiting --start--> playing --last round, stop, or all have left--> over
+       ^                |   ^                                           | |
+       |                v   |                                           | +--start--> playing
+       |                paused                                          |
+       +---------------------------configure----------------------------+
+
+`Pauses` alone decides whether a match is paused, and why.
+
+Every public method leaves the table settled: it has an owner if it can, the journal has its
+checkpoint, everyone has been told, and the alarm is set for the next deadline.
 """
 
+import secrets
+import time
 from collections.abc import Callable
+from contextlib import suppress
 from math import inf
 
-from president.match import Match
 from president.protocol import limits
-from president.protocol.messages import (
-    MatchOver,
-    Phase,
-    Play,
-    Record,
-    Watchers,
-)
-from president.protocol.text import is_renumbered
+from president.protocol import messages as m
+from president.protocol.checkpoint import Checkpoint, MatchIdentity, TableSettings
+from president.record import RecordedRound
 from president.server.clock import Alarm
+from president.server.door import Doorkeeper
 from president.server.game import Game, Services
 from president.server.interfaces import Refusal
-from president.server.journal import SavedMatch, SavedSeat, SavedTable
+from president.server.pauses import Pauses
+from president.server.saved_matches import SavedMatch, Setup
 from president.server.seats import Player, Seat, Seating
-from president.server.settings import TableSettings
-from president.server.snapshots import state_for
+from president.server.snapshots import checkpoint_of, record_for, state_for
+from president.sheet import Sheet
 
 WAITING_SEAT_KEPT = 60.0
 FINISHED_TABLE_KEPT = 60.0
 ABANDONED_TABLE_KEPT = 600.0
+_NOT_DEALT_IN_YET = "You will be dealt in at the next round. Until then, a bot plays your seat."
 
 
 class Table:
-    """`waiting` until its owner starts, then `playing`, `paused` while deserted, and `over`."""
+    """`released` is told of each player who is no longer here, and `expired` when it may go."""
 
     def __init__(
         self,
@@ -42,134 +50,162 @@ class Table:
         expired: Callable[["Table"], None],
     ) -> None:
         self.seating = Seating(name, settings, [Seat() for _ in range(settings.opening_seats)])
+        self.door = Doorkeeper(self.seating)
         self.game: Game | None = None
-        self._services = services
-        self._clock = services.clock
-        self._released = released  # this player is no longer at the table
-        self._expired = expired  # the table may leave memory
-        self._previous: Game | None = None
+        self.previous: Game | None = None  # the last match, once the table is `waiting` again
+        self.paused: m.Paused | None = None
+        self._services, self._clock = services, services.clock
+        self._released, self._expired = released, expired
+        self._pauses = Pauses(self.seating)
         self._closed = False
-        self._paused = True
         self.empty_since = self._clock.time()
         self._housekeeping_at = inf
         self._alarm = Alarm(self._clock, self._ring)
 
     @property
-    def phase(self) -> Phase:
+    def phase(self) -> m.Phase:
         if self.game is None:
             return "waiting"
-        return "over" if self.game.over else "paused" if self._paused else "playing"
+        return "over" if self.game.over else "paused" if self.paused else "playing"
 
     @property
     def empty(self) -> bool:
-        return self.seating.deserted and not self.seating.watchers
+        return not any(player.link for player in self.seating.everyone)
 
     @property
     def running(self) -> Game | None:
         return self.game if self.game and not self.game.over else None
 
-    @property
-    def _finished(self) -> Game | None:
-        return self.game if self.game and self.game.over else None
-
     # Coming and going
 
     def sit(self, player: Player) -> None:
-        if self.phase == "over" and self.seating.deserted:
+        seating = self.seating
+        if self.phase == "over" and not any(member.link for member in seating.members):
             # Only watchers keep this table open: its old players must not keep it full.
-            for gone in self.seating.players:
+            for gone in seating.members:
                 self.leave(gone)
-        self._take_seat(player, self._free_seat())
+        if player.seat is not None:
+            player.wish = "play"
+            self.settle()
+            return
+        how, number = self.door.entry(
+            player, self.phase, self.game.open_round if self.game else None
+        )
+        if number is None:
+            self._stand_by(player)
+            player.wish = "play" if how == "wait" else "knock"
+            self._greet(player)
+        else:
+            self.take_seat(player, number, with_its_cards=how == "now")
+
+    def take_seat(self, player: Player, number: int, *, with_its_cards: bool) -> None:
+        seating = self.seating
+        if player in seating.watchers:
+            seating.watchers.remove(player)
+        seating.seats += [Seat()] * (number == len(seating.seats))
+        seat = seating.seats[number]
+        seat.player, seat.idle, player.seat, player.wish = player, False, number, "play"
+        if with_its_cards and self.game:
+            self.game.take_over(number, player)
+        self._greet(player)
+        if self.game and self.game.open_round and not seat.dealt_in and player.version == 1:
+            player.tell(m.Chat("Président", _NOT_DEALT_IN_YET))
 
     def watch(self, player: Player) -> None:
-        if len(self.seating.watchers) >= limits.MAX_WATCHERS:
-            raise Refusal("table_full", "This table has all the watchers it can take.", "watchers")
-        self.seating.watchers.append(player)
+        self._stand_by(player)
+        player.wish = "watch"
         self.send_state(player)
         self._watchers_changed()
 
+    def _stand_by(self, player: Player) -> None:
+        if player not in self.seating.watchers:
+            if len(self.seating.watchers) >= limits.MAX_WATCHERS:
+                raise Refusal(
+                    "table_full", "This table has all the watchers it can take.", "watchers"
+                )
+            self.seating.watchers.append(player)
+
+    def sit_out(self, player: Player) -> None:
+        others = [p for p in self.seating.players if p is not player and p.wish == "play"]
+        if not player.is_member or (player.seat is not None and self.running and not others):
+            raise Refusal("wrong_phase", "Only a player can sit out, and not the last.", "sit_out")
+        player.wish = "rest"
+        self.settle()
+
     def came_back(self, player: Player) -> None:
-        assert player.seat is not None
-        seat = self.seating.seats[player.seat]
-        bot_played = seat.bot_plays
-        self.seating.seats[player.seat] = Seat(player)
-        self._greet(player, fresh_time=bot_played)
-        if game := self._finished:
-            player.tell(MatchOver(game.match.scores))
+        player.covered = False
+        if player.seat is not None:
+            self.seating.seats[player.seat].idle = False
+        self._greet(player)
+        if self.game and self.game.over:
+            player.tell(m.MatchOver(self.game.scores))
 
     def dropped(self, player: Player) -> None:
-        if player.seat is None:
-            self.leave(player)
+        if player.is_member:
+            player.away_since = self._clock.time()
+            self.settle()
         else:
-            self.seating.seats[player.seat].away_since = self._clock.time()
-            self._settle()
+            self.leave(player)
 
     def leave(self, player: Player) -> None:
-        seat, player.seat = player.seat, None
-        self._released(player)
-        if seat is None:
-            self.seating.watchers.remove(player)
+        number, wish = player.seat, player.wish
+        self.let_go(player)
+        if wish == "watch":
             self._watchers_changed()
             return
-        self._services.journal.forget_token(player.key)
-        self.seating.seats[seat] = Seat()
         if game := self.running:
-            game.seat_changed(seat, fresh_time=True)
-            if not self.seating.players:
+            game.seat_changed(number)
+            if not self.seating.members:
                 game.finish()
-        self._settle()
+        self.settle()
 
-    def hand_over(self, away: Player, heir: Player, rename: Callable[[Player, str], None]) -> None:
-        assert away.seat is not None
-        number, away.seat = away.seat, None
-        self._released(away)
-        self._services.journal.forget_token(away.key)
-        if is_renumbered(heir.name, away.name):
-            rename(heir, away.name)
-        self._take_seat(heir, number)
-
-    def _free_seat(self) -> int:
-        seating = self.seating
-        free = [number for number, seat in enumerate(seating.seats) if seat.player is None]
-        if self.running and (round := self.running.match.round):
-            free.sort(key=lambda number: not round.hands[number])
-        if free:
-            return free[0]
-        if self.game is None and seating.add_seat():
-            return len(seating.seats) - 1
-        raise Refusal("table_full", "Every seat is taken: watch, or name another table.")
-
-    def _take_seat(self, player: Player, number: int) -> None:
-        if player in self.seating.watchers:
+    def let_go(self, player: Player) -> None:
+        """The first step of leaving, which does not settle."""
+        if player.is_member:
+            self._services.journal.forget_token(player.key)
+        if player.seat is None:
             self.seating.watchers.remove(player)
-        player.seat = number
-        self.seating.seats[number] = Seat(player)
-        self._greet(player, fresh_time=True)
+        else:
+            self.seating.seats[player.seat].player = None
+        player.seat, player.wish, player.covered = None, "watch", False
+        self._released(player)
 
-    def _greet(self, player: Player, fresh_time: bool) -> None:
-        assert player.seat is not None
+    def _greet(self, player: Player) -> None:
+        if player.is_member:
+            self.door.admit(player)
         if self.game:
-            self.game.seat_changed(player.seat, fresh_time)
-        self._settle()
-        if self.game:
-            self.game.prompt(player.seat)
-        elif self.seating.can_start_itself and not self._previous:
+            self.game.seat_changed(player.seat)
+            if player.seat is not None:
+                self.game.owe_prompt(player.seat)
+        self.settle()
+        start_at, seats = self.seating.settings.start_at, self.seating.seats
+        if (
+            start_at
+            and not (self.game or self.previous)
+            and sum(s.present for s in seats) >= start_at
+        ):
             self.start()
 
+    def _answer_knocks(self) -> None:
+        """The door may have opened."""
+        for player in [watcher for watcher in self.seating.watchers if watcher.wish == "knock"]:
+            with suppress(Refusal):
+                self.sit(player)
+
     def _watchers_changed(self) -> None:
-        self.seating.tell_all(Watchers(tuple(watcher.name for watcher in self.seating.watchers)))
+        self.seating.tell_all(m.Watchers(tuple(w.name for w in self.seating.watchers if w.link)))
         self.empty_since = self._clock.time()
         self._plan_housekeeping()
 
     # Playing
 
-    def play(self, player: Player, message: Play) -> bool:
+    def play(self, player: Player, message: m.Play) -> bool:
         """Whether it made a move: declining an offer makes none."""
         if self.game is None:
             raise Refusal("not_your_turn", "The match has not started.")
         self._wake_idle(player)
         moved = self.game.play(player, message)
-        self._set_alarm()
+        self.set_alarm()
         return moved
 
     def sync(self, player: Player) -> None:
@@ -180,95 +216,151 @@ class Table:
         self._wake_idle(player)
         if self.game and player.seat is not None:
             self.game.ready(player.seat)
-            self._set_alarm()
+            self.set_alarm()
 
     def _wake_idle(self, player: Player) -> bool:
         if self.game is None or player.seat is None or not self.seating.seats[player.seat].idle:
             return False
-        self.seating.seats[player.seat].late_turns = 0
-        self.game.seat_changed(player.seat, fresh_time=True)
-        self._settle()
+        self.seating.seats[player.seat].idle = False
+        self.game.seat_changed(player.seat)
+        self.settle()
         return True
 
     def send_state(self, player: Player) -> None:
         if player.link:
-            saving = self._services.journal.saving
-            player.tell(state_for(player.seat, self.seating, self.game, self.phase, saving))
+            saving, game = self._services.journal.saving, self.game
+            sheet = game.sheet if game else self._sheet_for_next_match()
+            player.tell(
+                state_for(player, self.seating, game, sheet, self.phase, self.paused, saving)
+            )
 
-    def send_record(self, player: Player, round: int) -> None:
-        game = self._finished or self._previous
-        if game is None or player.seat is None:
+    def send_record(self, player: Player, number: int) -> None:
+        game = self.game or self.previous
+        if player.version == 1 and self.running:
+            game = self.previous
+        if game is None or not player.is_member:
             raise Refusal("no_record", "Players get the record once the match is over.")
-        match = game.match
-        if not 1 <= round <= len(match.results):
-            raise Refusal("no_record", f"This match has {len(match.results)} finished rounds.")
-        player.tell(Record(round, len(match.results), match.records[round - 1]))
+        record = self._services.journal.finished_round(game.match_id, number)
+        if record is None:
+            raise Refusal("no_record", f"This table has no finished round {number}.")
+        player.tell(record_for(player, record, game.sheet.round))
 
-    # Starting, saving and restoring
+    def pause(self, player: Player) -> None:
+        if not self.running:
+            raise Refusal("wrong_phase", "No match is in progress.")
+        self._pauses.ask(player)
+        self.settle()
 
-    def _reopen(self) -> None:
-        """A finished match keeps the seats and rules that it was played with."""
-        if self.game:
-            self._previous, self.game = self.game, None
+    def resume(self, player: Player) -> None:
+        self._pauses.resume(player)
+        if not self._wake_idle(player):
+            self.settle()
 
-    def set_up(self, settings: TableSettings, seats: int) -> None:
-        seating = self.seating
-        self._reopen()
-        seating.settings = settings
-        seating.seats = seating.seats[:seats] + [Seat() for _ in range(len(seating.seats), seats)]
-        self._settle()
+    # Matches and rounds
+
+    def set_up(self, settings: TableSettings) -> None:
+        before, self.seating.settings = self.seating.settings, settings
+        if self.game and self.game.over:
+            self.previous, self.game = self.game, None
+        elif self.game and (before.turn_time, before.pace) != (settings.turn_time, settings.pace):
+            self.game.restart_clocks()
+        self._answer_knocks()
+        self.settle()
+
+    def _sheet_for_next_match(self) -> Sheet:
+        return self.previous.sheet.for_rematch() if self.previous else Sheet()
 
     def start(self) -> None:
-        seating, journal = self.seating, self._services.journal
-        self._reopen()
-        match = Match(seating.settings.rules, len(seating.seats), seating.settings.rounds)
-        match_id, first_step = journal.new_match()
-        number = self._previous.number + 1 if self._previous else 1
-        self.game = self._new_game(match, number, match_id, first_step)
-        self._settle()
-        self.game.deal()
-        self._set_alarm()
+        self.previous = self.game or self.previous
+        number = self.previous.identity.number + 1 if self.previous else 1
+        identity = MatchIdentity(secrets.token_hex(8), number, time.time())
+        for seat in self.seating.seats:
+            seat.name = ""
+        seating, sheet = self.seating, self._sheet_for_next_match()
+        checkpoint = Checkpoint(seating.name, identity, seating.settings, sheet, ())
+        match_id, step = self._services.journal.new_match()
+        saved = SavedMatch(match_id, "playing", Setup(checkpoint, step, step))
+        game = self.game = Game(seating, self._services, self, saved)
+        lineup = game.line_up()
+        self.settle()
+        game.deal(lineup)
+        self._save(game)
+        self.set_alarm()
 
-    def _new_game(self, match: Match, number: int, match_id: int, first_step: int) -> Game:
-        return Game(
-            self.seating,
-            self._services,
-            match,
-            number=number,
-            match_id=match_id,
-            first_step=first_step,
-            changed=self._settle,
-            moved=self._set_alarm,
+    def deal_is_due(self) -> None:
+        game, seating = self.game, self.seating
+        assert game
+        before = game.lineup
+        seated = seating.players
+        lineup = game.line_up()
+        self._pauses.new_round()
+        same = before and (before.names, before.rules, seated) == (
+            lineup.names,
+            lineup.rules,
+            seating.players,
         )
+        resized = before is None or len(before.names) != len(lineup.names)
+        # The new seats come before the cards. Version 1 expects a `state` to have a round in it.
+        for player in () if same else seating.everyone:
+            if player.version > 1 or resized:
+                self.send_state(player)
+        game.deal(lineup)
+        if same:
+            self._save(game, tokens=False)
+        else:
+            self.settle()
 
-    def restore(self, saved: SavedMatch) -> None:
-        """Take up a saved match, paused until one of its players is back."""
-        table = saved.table
-        self.seating.owner = table.owner
-        self.seating.seats = [
-            Seat(Player(seat.key, seat.name, seat.is_bot, seat=number)) if seat.key else Seat()
-            for number, seat in enumerate(table.seats)
-        ]
-        self.game = self._new_game(saved.match, table.number, saved.id, table.first_step)
-        self.game.over |= saved.status == "over"
-        self._plan_housekeeping()
+    def round_ended(self, record: RecordedRound) -> None:
+        game, rounds = self.game, self.seating.settings.rounds
+        assert game
+        for player in self.seating.members:
+            if player.version > 1 and not player.is_program:
+                player.tell(record_for(player, record, game.sheet.round))
+        if rounds and game.sheet.round >= rounds:
+            game.finish()
+        else:
+            self._save(game, tokens=False)
 
-    def _save(self, game: Game) -> None:
-        seats = tuple(
-            SavedSeat(name, seat.player.key, seat.player.is_bot) if seat.player else SavedSeat(name)
-            for name, seat in zip(self.seating.names, self.seating.seats, strict=True)
-        )
-        seating = self.seating
-        table = SavedTable(
-            seating.name, seating.settings, seats, seating.owner, game.number, game.first_step
-        )
-        self._services.journal.save_table(game.match_id, table, over=game.over)
+    def match_ended(self) -> None:
+        assert self.game
+        self._pauses = Pauses(self.seating)
+        self._services.on_result(self.seating.name, self.game.sheet)
+        self.settle()
+        self._answer_knocks()
+
+    # Saving and restoring
+
+    def restore(self, saved: SavedMatch, is_still_here: Callable[[str], bool]) -> None:
+        """Take up a saved match, which waits for its people. Some keys may have left since."""
+        checkpoint, seating = saved.setup.checkpoint, self.seating
+        seating.seats = [Seat(place.name) for place in checkpoint.seats]
+        for number, (seat, place) in enumerate(zip(seating.seats, checkpoint.seats, strict=True)):
+            if place.member and is_still_here(place.member.key):
+                seat.player, seat.key = (
+                    Player.of(place.member, number),
+                    place.member.key * place.dealt_in,
+                )
+        seating.watchers = [Player.of(m, None) for m in checkpoint.bench if is_still_here(m.key)]
+        seating.founder = seating.owner = seating.named(checkpoint.owner or "")
+        for player in seating.everyone:
+            self.door.admit(player)
+        self.game = Game(seating, self._services, self, saved)
+        self._pauses.gathering = not self.game.over
+        self.paused = m.Paused("gathering")
+        self.game.hold()
+        self.restart_timers()
+
+    def _save(self, game: Game, *, tokens: bool = True) -> None:
+        checkpoint = checkpoint_of(self.seating, game)
+        setup = Setup(checkpoint, game.first_step, game.deal_step, game.deal_row, game.record)
+        self._services.journal.save_match(game.match_id, setup, over=game.over, tokens=tokens)
 
     def freeze(self) -> None:
+        """The server is stopping."""
         self._closed = True
         self._alarm.switch_off()
         if self.game:
-            self.game.restart_clocks()
+            self.game.hold()
         for player in self.seating.everyone:
             player.link = None
 
@@ -283,72 +375,84 @@ class Table:
 
     # Time
 
-    def restart_timers(self) -> None:
+    def restart_timers(self, *, turn_too: bool = True) -> None:
         """After a pause or the host's sleep, nobody has lost any time."""
         self.empty_since = now = self._clock.time()
-        for seat in self.seating.seats:
-            seat.away_since = now
-        if self.game:
+        for player in self.seating.everyone:
+            player.away_since = now
+        if self.game and turn_too:
             self.game.restart_clocks()
         self._plan_housekeeping()
 
-    def _settle(self) -> None:
-        seating = self.seating
-        was_paused, self._paused = self._paused, seating.deserted
-        if was_paused != self._paused:
-            self.restart_timers()
+    def settle(self) -> None:
+        seating, game, was = self.seating, self.game, self.paused
+        if game is None:
+            seating.rearrange(in_match=False)
+        self.paused = self._pauses.why() if self.running else None
+        if game and self.paused and not was:
+            game.hold()
+        elif game and was and not self.paused:
+            game.clock.release()
+            self.restart_timers(turn_too=was.why != "asked")
+        if self.empty:
+            self.empty_since = self._clock.time()
         seating.choose_owner()
-        if self.game:
-            self._save(self.game)
+        if game:
+            self._save(game)
         for player in seating.everyone:
             self.send_state(player)
+        if game and not self.paused:
+            game.send_owed_prompts()
         self._plan_housekeeping()
 
-    def _seat_deadline(self, seat: Seat) -> float:
-        if not seat.away:
-            return inf
+    def _absence_deadline(self, player: Player) -> float:
+        """When a bot covers for them, and then when their place is given up."""
         grace = self.seating.settings.grace
-        if not seat.covered:
-            return inf if self._paused else seat.away_since + grace
-        return inf if self.game else seat.away_since + grace + WAITING_SEAT_KEPT
+        if player.link:
+            return inf
+        if not player.covered:
+            return inf if self.paused or self.empty else player.away_since + grace
+        is_held = self.game and (player.seat is not None or player.wish == "rest")
+        return inf if is_held else player.away_since + grace + WAITING_SEAT_KEPT
 
     def _expiry(self) -> float:
         if not self.empty:
             return inf
-        if not self.seating.players:
+        if not self.seating.members:
             return self.empty_since
         return self.empty_since + (ABANDONED_TABLE_KEPT if self.running else FINISHED_TABLE_KEPT)
 
     def _plan_housekeeping(self) -> None:
-        self._housekeeping_at = min(self._expiry(), *map(self._seat_deadline, self.seating.seats))
-        self._set_alarm()
+        absences = map(self._absence_deadline, self.seating.members)
+        self._housekeeping_at = min([self._expiry(), *absences])
+        self.set_alarm()
 
-    def _set_alarm(self) -> None:
+    def set_alarm(self) -> None:
         when = self._housekeeping_at
-        if self.game and not self._paused:
+        if self.game and not self.paused:
             when = min(when, self.game.deadline())
         self._alarm.ring_by(when)
 
     def _ring(self) -> None:
         if self._clock.time() >= self._housekeeping_at:
             self._keep_house()
-        if self.game and not self._paused:
+        if self.game and not self.paused:
             self.game.tick()
-        self._set_alarm()
+        self.set_alarm()
 
     def _keep_house(self) -> None:
         now = self._clock.time()
         if now >= self._expiry():
             self.empty_since = now
             self._expired(self)
-        for number, seat in enumerate(self.seating.seats):
-            if self._closed or seat.player is None or now < self._seat_deadline(seat):
+        for player in self.seating.members:
+            if self._closed or now < self._absence_deadline(player):
                 continue
-            if seat.covered:
-                self.leave(seat.player)
+            if player.covered:
+                self.leave(player)
                 continue
-            seat.covered = True
+            player.covered = True
             if self.game:
-                self.game.seat_changed(number, fresh_time=True)
-            self._settle()
+                self.game.seat_changed(player.seat)
+            self.settle()
         self._plan_housekeeping()

@@ -10,11 +10,11 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from president.protocol.address import Address
+from president.protocol.checkpoint import TableSettings
 from president.server.announce import announce
 from president.server.interfaces import Access
 from president.server.journal_files import open_journal
 from president.server.server import Server
-from president.server.settings import TableSettings
 
 _OBJECTS_BETWEEN_COLLECTIONS = 10_000
 _Result = TypeVar("_Result")

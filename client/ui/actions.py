@@ -3,14 +3,17 @@
 Both faces go through `perform`. An argument is text, as it is typed in `--plain`.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
+from contextlib import suppress
 from functools import partial
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple, get_args
 
+from president.bots import LEVELS
 from president.client.ui.session import TableSession
 from president.client.ui.words import LANGUAGES, NO, YES
 from president.protocol import limits
 from president.protocol import messages as m
+from president.protocol.checkpoint import LONGEST_PACE, LONGEST_WAIT, Door
 from president.rules import RulesError, fold, parse_rules, rule_flags
 
 # Puts a question to the player, and on a yes calls the function.
@@ -23,6 +26,7 @@ class Action(NamedTuple):
     run: Callable[[TableSession, str], m.ClientMessage | Callable[[], None] | str | None]
     who: Literal["anyone", "owner"] = "anyone"
     needs_confirming: Callable[[TableSession], object] = lambda session: False
+    version: int = 1  # of the protocol
 
 
 class _BadArgument(Exception):
@@ -35,11 +39,13 @@ def perform(session: TableSession, name: str, argument: str, ask: Ask) -> str | 
     # A script's lines run ahead of what we know, so the server alone judges them.
     if action.who == "owner" and interactive and not session.table.is_owner:
         return words("refused.not_owner")
+    if action.version > session.client.welcome.version:
+        return words("refused.old_server")
     try:
         outcome = action.run(session, argument)
         if isinstance(outcome, m.Configure):
             seats = len(session.table.names) if outcome.seats is None else outcome.seats
-            (outcome.rules or session.chosen_rules).for_seats(seats)
+            (outcome.rules or session.table.evening.next_rules).for_seats(seats)
     except _BadArgument:
         return words.get(f"usage.{name}", "") or words("usage.switch")
     except RulesError as error:
@@ -51,10 +57,16 @@ def perform(session: TableSession, name: str, argument: str, ask: Ask) -> str | 
     carry_out = outcome if callable(outcome) else partial(session.request, outcome)
     # Nor does a script expect a question, but for the one that protects a host's guests.
     if action.needs_confirming(session) and (interactive or name in ("quit", "leave")):
-        ask(words(f"confirm.{name.replace('leave', 'quit')}", name=argument), carry_out)
+        ask(_question(session, name, argument), carry_out)
     else:
         carry_out()
     return None
+
+
+def _question(session: TableSession, name: str, argument: str) -> str:
+    if name in ("quit", "leave"):
+        name = "quit" if session.table.in_match else "quit_after"
+    return session.words(f"confirm.{name}", name=argument)
 
 
 def _given(text: str | None) -> str:
@@ -69,6 +81,17 @@ def _number(text: str, most: int = limits.MAX_ROUNDS) -> int:
     return int(text)
 
 
+def _seconds(text: str, most: float) -> float:
+    with suppress(ValueError):
+        if 0 <= (seconds := float(text.removesuffix("s").replace(",", "."))) <= most:
+            return seconds
+    raise _BadArgument
+
+
+def _code(session: TableSession, section: str, codes: Iterable[str], typed: str) -> Any:
+    return _given(session.words.code_named(section, codes, typed))
+
+
 def _switch(text: str, now: bool) -> bool:
     """Yes, no, or with no word the opposite of what it is now."""
     if text and fold(text) not in (*YES, *NO):
@@ -77,7 +100,8 @@ def _switch(text: str, now: bool) -> bool:
 
 
 def _someone(session: TableSession, typed: str) -> str:
-    names = (*session.table.names, *session.table.state.watchers)
+    table = session.table
+    names = (*table.names, *table.state.watchers, *(entry.name for entry in table.evening.waiting))
     spelled = {fold(name): name for name in names}.get(fold(typed), typed)
     return _given(typed if typed in names else spelled)
 
@@ -92,7 +116,11 @@ def _give_seat(session: TableSession, typed: str) -> m.GiveSeat:
 def _change_rule(session: TableSession, typed: str) -> m.Configure:
     change = typed if "=" in typed else _given(typed).replace(" ", "=", 1)
     name = fold(change.partition("=")[0])
-    kept = [flag for flag in rule_flags(session.chosen_rules) if not flag.startswith(f"{name}=")]
+    kept = [
+        flag
+        for flag in rule_flags(session.table.evening.next_rules)
+        if not flag.startswith(f"{name}=")
+    ]
     return m.Configure(rules=parse_rules("classic", [*kept, change]))
 
 
@@ -121,6 +149,9 @@ ACTIONS = {
     "say": Action(_say),
     "ready": Action(lambda s, _: m.Ready()),
     "sit": Action(lambda s, _: m.Join(), "anyone", lambda s: s.table.name in s.table.claims),
+    "sit_out": Action(lambda s, _: m.SitOut(), version=2),
+    "pause": Action(lambda s, _: m.Pause(), version=2),
+    "resume": Action(lambda s, _: m.Resume(), version=2),
     "bell": _preference("bell"),
     "auto_pass": _preference("auto_pass"),
     "show_unseen": _preference("show_unseen"),
@@ -133,10 +164,18 @@ ACTIONS = {
     "stop": Action(lambda s, _: m.Stop(), "owner", lambda s: s.table.in_match),
     "remove": Action(lambda s, name: m.Remove(_someone(s, name)), "owner", lambda s: True),
     "give": Action(_give_seat, "owner"),
+    "admit": Action(lambda s, name: m.Admit(_someone(s, name)), "owner", version=2),
+    "door": Action(
+        lambda s, door: m.Configure(door=_code(s, "door", get_args(Door), door)), "owner", version=2
+    ),
+    "pace": Action(lambda s, n: m.Configure(pace=_seconds(n, LONGEST_PACE)), "owner", version=2),
+    "turn_time": Action(
+        lambda s, n: m.Configure(turn_time=_seconds(n, LONGEST_WAIT)), "owner", version=2
+    ),
     "set_up": Action(lambda s, _: m.Configure(), "owner"),
     "seats": Action(lambda s, n: m.Configure(seats=_number(n)), "owner"),
     "rounds": Action(lambda s, n: m.Configure(rounds=_number(n)), "owner"),
-    "bots": Action(lambda s, level: m.Configure(bots=_given(s.words.level_named(level))), "owner"),
+    "bots": Action(lambda s, level: m.Configure(bots=_code(s, "level", LEVELS, level)), "owner"),
     "hints": Action(lambda s, on: m.Configure(hints=_switch(on, s.table.state.hints)), "owner"),
     "preset": Action(lambda s, name: m.Configure(rules=parse_rules(_given(name))), "owner"),
     "rule": Action(_change_rule, "owner"),

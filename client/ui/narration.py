@@ -21,6 +21,7 @@ from president.events import (
 from president.legality import move_of
 from president.moves import MAX_PLAY, spell
 from president.protocol import messages as m
+from president.sheet import Sheet
 from president.view import View, pile_of
 
 
@@ -56,15 +57,13 @@ def tell_event(event: Event, names: Sequence[str], me: int | None, words: Words)
             return Line(words("news.round_over", first=names[order[0]], last=names[order[-1]]))
 
 
-def tell(message: Tagged, table: TableModel, before: m.State, words: Words) -> Iterator[Line]:
-    """`table` has taken the message in, and `before` is its previous `state`."""
+def tell(message: Tagged, table: TableModel, words: Words) -> Iterator[Line]:
+    """`table` has taken the message in. What a `state` brings is for `company_news`."""
     match message:
-        case m.State() | m.Watchers():
-            yield from _tell_changes(before, table.state, words)
         case m.Chat(name, text):
             yield Line(words("news.chat", name=name, text=text), "chat")
         case m.MatchOver():
-            yield Line(tell_winners(table.names, table.scores, words))
+            yield Line(tell_winners(table.sheet, words))
         case m.Notice(code):
             if text := words.get(f"notice.{code}", ""):
                 yield Line(text, "warning")
@@ -90,31 +89,11 @@ def won_by_carre(table: TableModel) -> bool:
     return len(ranks) >= MAX_PLAY and len(set(ranks[-MAX_PLAY:])) == 1
 
 
-def _tell_changes(before: m.State, state: m.State, words: Words) -> Iterator[Line]:
-    held = ("present", "away", "covered", "idle")
-    were = {p.name: p.status for p in before.players if p.status in held}
-    are = {p.name: p.status for p in state.players if p.status in held}
-    for name in were.keys() - are.keys():
-        yield Line(words("presence.left", name=name))
-    for name, status in are.items():
-        if name not in were:
-            yield Line(words("presence.joined", name=name))
-        elif status != were[name]:
-            yield Line(words(f"presence.{status}", name=name))
-    for name in state.watchers:
-        if name not in before.watchers:
-            yield Line(words("presence.watching", name=name), "quiet")
-    if state.owner is not None and before.owner not in (None, state.owner):
-        yield Line(words("presence.owner", name=state.players[state.owner].name))
-    if state.phase == "paused" != before.phase:
-        yield Line(words("prompt.paused"))
-
-
-def tell_winners(names: Sequence[str], scores: Sequence[int], words: Words) -> str:
-    best = max(scores, default=0)
+def tell_winners(sheet: Sheet, words: Words) -> str:
+    best = max((row.points for row in sheet.rows), default=0)
     if not best:
         return words("news.match_stopped")
-    winners = [name for name, score in zip(names, scores, strict=True) if score == best]
+    winners = [row.name for row in sheet.rows if row.points == best]
     points = words.count("unit.points", best)
     return words.count("news.match_over", len(winners), names=", ".join(winners), points=points)
 

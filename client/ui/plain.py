@@ -3,9 +3,15 @@
 from collections.abc import Callable
 
 from president.client.ui.actions import perform
+from president.client.ui.company_news import pause_notes, settings_of
 from president.client.ui.narration import ask, presence, seat_status
 from president.client.ui.review import review_in_lines
-from president.client.ui.scores import roles_by_round, standings, unseen_counts
+from president.client.ui.scores import (
+    match_standings,
+    roles_by_round,
+    round_standings,
+    unseen_counts,
+)
 from president.client.ui.session import TableSession
 from president.client.ui.typed_play import EntryError, read_play
 from president.client.ui.words import LANGUAGES, YES, catalog
@@ -35,6 +41,7 @@ class PlainClient:
         self._write = write = session.terminal.write
         self._commands = _command_names()
         self._described: object = None
+        self._was_paused = self._table.phase == "paused"
         self._claim_told: str | None = None
         self._on_yes: Callable[[], object] | None = None
         session.on_line = lambda line: write(line.text)
@@ -52,6 +59,8 @@ class PlainClient:
         for line in self._session.log:
             if line.kind == "warning":
                 self._write(line.text)
+        if note := self._session.waiting_note:
+            self._write(note)
         self._tell_claim()
         with self._terminal.catching_ctrl_c(self._asks_before_quitting):
             await self._take_lines()
@@ -69,7 +78,7 @@ class PlainClient:
                 return
             await session.until(lambda: not session.change_is_pending)
         # With nothing more to read, a watcher can still watch, and a host still host.
-        if (table.seat is None or session.host) and not self._on_yes:
+        if (not table.is_member or session.host) and not self._on_yes:
             await session.until(lambda: table.phase == "over")
         await self._last_move_confirmed()
 
@@ -91,14 +100,17 @@ class PlainClient:
                 pass
             case m.Turn() | m.Offer():
                 self._prompt(ring=True)
+            case m.State() if self._was_paused and self._session.must_act:
+                self._prompt(ring=True)
             case RoundOver() if table.round != table.state.rounds:
-                self._show_standings()
-            case m.MatchOver() if table.sheet:
-                self._show_standings()
+                self._show_round_standings()
+            case m.MatchOver() if table.sheet.round:
+                self._show_match_standings()
                 self._write(words("plain.over_owner" if table.is_owner else "plain.over"))
+        self._was_paused = table.phase == "paused"
 
     def _tell_claim(self) -> None:
-        note = self._session.claim_note("plain")
+        note = self._session.claim_note
         if note and note != self._claim_told:
             self._write(note)
         self._claim_told = note
@@ -106,10 +118,10 @@ class PlainClient:
     def _describe_room(self) -> None:
         state, words = self._table.state, self._words
         names = ", ".join(filter(None, self._table.names))
-        set_up = (names, len(state.players), state.rounds, state.bots, state.rules, state.hints)
-        if (set_up, state.owner) == self._described:
+        owner, settings = self._table.evening.owner, settings_of(state, self._table.evening, words)
+        if (set_up := (names, len(state.players), settings, owner)) == self._described:
             return
-        self._described = set_up, state.owner
+        self._described = set_up
         rounds = state.rounds or words("room.no_limit")
         self._write(
             words(
@@ -121,13 +133,16 @@ class PlainClient:
                 rules=words.rules_name(state.rules),
             )
         )
-        for line in words.house_rules(state.rules):
+        for line in [
+            ". ".join(s.rstrip(".") for s in (*settings[:2], settings[3])) + ".",
+            *words.house_rules(state.rules),
+        ]:
             self._write(f"  {line}")
         self._write_notes()
         if self._table.is_owner:
             self._write(words("plain.you_own"))
-        elif state.owner is not None:
-            self._write(words("room.wait_for", name=self._table.names[state.owner]))
+        elif owner:
+            self._write(words("room.wait_for", name=owner))
 
     def _write_notes(self) -> None:
         if self._table.state.seeded:
@@ -150,6 +165,9 @@ class PlainClient:
 
     def _show_table(self) -> None:
         table, words = self._table, self._words
+        if not table.history and table.phase == "paused":
+            self._write(" ".join(pause_notes(table, words, "plain")))
+            return
         if not table.history:
             self._described = None
             self._describe_room()
@@ -166,24 +184,43 @@ class PlainClient:
             self._write(words("news.revolution"))
         if table.top:
             self._write(words("plain.pile", cards=words.cards(table.top)))
-        if table.turn:
+        if table.phase == "paused":
+            self._show_hand()
+            self._write(" ".join(pause_notes(table, words, "plain")))
+        elif table.phase == "over":
+            self._show_match_standings()
+        elif table.turn:
             self._prompt()
         elif table.acting and table.acting.seat != table.seat:
             self._show_hand()
             self._write(words("prompt.their_turn", name=table.names[table.acting.seat]))
 
-    def _show_standings(self) -> None:
+    def _show_round_standings(self) -> None:
         words = self._words
-        for row in standings(self._table):
-            facts = filter(None, [words.role(row.role), words.count("unit.points", row.score)])
-            self._write(f"  {row.place}. {row.name}, {', '.join(facts)}")
+        for place, row, role, _ in round_standings(self._table.sheet):
+            points = words.count("unit.points", row.points)
+            self._write(f"  {place}. {row.name}, {words.role(role)}, {points}")
+
+    def _show_match_standings(self) -> None:
+        words, standings = self._words, match_standings(self._table.sheet)
+        for place, row, *_ in standings:
+            facts = [
+                words.count("unit.points", row.points),
+                words.count("replay.rounds", row.rounds),
+            ]
+            facts.append(words("plain.titles", first=row.president, last=row.pigeon))
+            if any(standing.row.earlier for standing in standings):
+                facts.append(words("plain.evening", n=row.earlier + row.points))
+            self._write(f"  {place}. {row.name}, {', '.join(facts)}")
 
     def _show_scores(self) -> None:
-        words, names = self._words, self._table.names
+        words = self._words
         for number, roles in roles_by_round(self._table):
-            row = ", ".join(f"{name} {words.role(r)}" for name, r in zip(names, roles, strict=True))
+            row = ", ".join(f"{name} {words.role(role)}" for name, role in roles.items())
             self._write(words("plain.sheet_row", n=number, roles=row))
-        self._show_standings()
+        if not self._table.sheet.round:
+            self._write(words("screen.no_scores"))
+        self._show_match_standings()
 
     # What the player says
 
@@ -213,7 +250,7 @@ class PlainClient:
                 return (await session.hint())[1]
             case "keep":
                 await session.finished_record()
-                return session.keep()
+                return session.where_kept()
             case "review":
                 return await self._review()
             case command:
@@ -225,7 +262,7 @@ class PlainClient:
     async def _scripted_wait(self) -> None:
         """A script's lines arrive early, so each move waits for its turn."""
         session, table = self._session, self._table
-        if not self._terminal.interactive and table.seat is not None and not table.offer:
+        if not self._terminal.interactive and table.is_member and not table.offer:
             await self._session.until(
                 lambda: (session.must_act and not session.will_pass) or table.phase == "over"
             )
@@ -238,7 +275,7 @@ class PlainClient:
             return str(error)
 
     def _list_rules(self) -> str:
-        rules, lines = self._table.state.rules, []
+        rules, lines = self._table.evening.next_rules, []
         for rule in HOUSE_RULES.values():
             value, choices = rule.value_in(rules), ", ".join(map(rule.spell, rule.values))
             lines.append(
@@ -247,11 +284,10 @@ class PlainClient:
         return "\n".join(lines)
 
     async def _review(self) -> str:
-        session = self._session
-        await session.finished_record()
-        if session.record is None or session.record.kept_by is None:
+        record = await self._session.finished_record()
+        if record is None or record.kept_by is None:
             return self._words("keep.nothing")
-        return await review_in_lines(session.record, session.record.kept_by, self._terminal)
+        return await review_in_lines(record, record.kept_by, self._terminal)
 
     def _ask(self, question: str, on_yes: Callable[[], object]) -> None:
         self._on_yes = on_yes

@@ -10,7 +10,6 @@ from president.client.ui.terminal import Terminal
 from president.client.ui.words import Words
 from president.protocol.messages import Acting, PlayerInfo, State
 from president.record import MatchRecord
-from president.round import Round
 
 
 class Moment(NamedTuple):
@@ -27,13 +26,6 @@ class Playback:
     def __init__(self, record: MatchRecord, words: Words) -> None:
         self.record, self.words = record, words
         self.round = self.move = 0
-        self._starts: list[Round] = []
-        self._finished: list[bool] = []
-        for round, move in record.steps():
-            if round.number > len(self._starts):
-                self._starts.append(round.copy())
-            if move is None:
-                self._finished.append(round.over)
 
     @property
     def moves(self) -> int:
@@ -43,7 +35,7 @@ class Playback:
         """One move on or back, into the next round if need be. False at either end."""
         if 0 <= self.move + by <= self.moves:
             self.move += by
-        elif 0 <= self.round + by < len(self._starts):
+        elif 0 <= self.round + by < len(self.record.rounds):
             self.round += by
             self.move = 0 if by > 0 else self.moves
         else:
@@ -51,13 +43,17 @@ class Playback:
         return True
 
     def turn_round(self, by: int) -> None:
-        self.round, self.move = max(0, min(self.round + by, len(self._starts) - 1)), 0
+        self.round, self.move = max(0, min(self.round + by, len(self.record.rounds) - 1)), 0
 
     def moment(self) -> Moment:
-        round, names, words = self._starts[self.round].copy(), self.record.names, self.words
-        is_open = self._finished[self.round]
+        played, words = self.record.rounds[self.round], self.words
+        round, is_open = played.start(), played.played().over
+        seats = range(len(round.hands))
+        names = [played.name_at(0, seat) for seat in seats]
         log = [tell_event(event, names, None, words) for event in round.history(None)]
-        for seat, cards in self.record.rounds[self.round].moves[: self.move]:
+        for index, (seat, cards) in enumerate(played.moves[: self.move]):
+            before, names = names, [played.name_at(index, seat) for seat in seats]
+            log += [Line(words("presence.joined", name=n)) for n in names if n not in before]
             if round.position.returns:
                 key = "replay.gift" if is_open else "replay.hidden_gift"
                 log.append(Line(words(key, name=names[seat], cards=words.cards(cards))))
@@ -77,7 +73,7 @@ class Playback:
 
 async def play_back_in_lines(playback: Playback, terminal: Terminal) -> None:
     """The plain replay. Once there is nothing more to read, it runs on to the end."""
-    words, names = playback.words, playback.record.names
+    words = playback.words
     write, read = terminal.write, terminal.read_line
     write(words("replay.keys"))
     told, command = 0, "h"
@@ -89,7 +85,7 @@ async def play_back_in_lines(playback: Playback, terminal: Terminal) -> None:
         told = len(moment.log)
         if fresh and not moment.hands:
             write(words("replay.closed"))
-        for name, hand in zip(names, moment.hands if fresh else (), strict=False):
+        for name, hand in zip(moment.table.names, moment.hands if fresh else (), strict=False):
             write("  " + words("news.chat", name=name, text=words.cards(hand) if hand else "-"))
         while (command := (await read() or "").strip().lower()[:1]) not in "nb+-hq":
             write(words("replay.keys"))

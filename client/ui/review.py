@@ -1,38 +1,38 @@
 """The review of one seat's match: its few costliest moves, in words."""
 
 import asyncio
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from random import Random
 
 from president.client.ui.terminal import Terminal
 from president.client.ui.words import Words
 from president.events import Cards, Played
 from president.record import MatchRecord
+from president.sheet import is_bot
 from president.view import View
 
 _SHOWN = 5
 
 
+def _decisions(record: MatchRecord, name: str) -> Iterator[tuple[int, View, Cards]]:
+    """Each choice that was this player's own, with its number in the round."""
+    # An unfinished round may be resumed, so its hands stay closed.
+    for played in (played for played in record.rounds if played.played().over):
+        for index, round, seat, cards in played.steps():
+            stood_in = index in played.by_bot and not is_bot(name)
+            if played.name_at(index, seat) == name and not stood_in:
+                view = round.view(seat)
+                if len(view.legal) > 1:
+                    yield 1 + sum(isinstance(event, Played) for event in view.history), view, cards
+
+
 async def review(
-    record: MatchRecord, seat: int, words: Words, progress: Callable[[int, int], None]
+    record: MatchRecord, name: str, words: Words, progress: Callable[[int, int], None]
 ) -> list[str]:
     """It takes a while, and calls `progress(done, total)` as it goes."""
     from president.bots.review import judge  # loads the expert
 
-    decisions = []
-    in_round: list[tuple[int, View, Cards]] = []
-    is_person, index = record.names[seat] in record.people, -1
-    for round, move in record.steps():
-        index += 1
-        if move is None:
-            # An unfinished round may be resumed, so its hands stay closed.
-            decisions += in_round if round.over else []
-            in_round, index = [], -1
-        elif is_person and index in record.rounds[round.number - 1].by_bot:
-            pass  # a stand-in's move is not theirs to answer for
-        elif move[0] == seat and len((view := round.view(seat)).legal) > 1:
-            number = 1 + sum(isinstance(event, Played) for event in view.history)
-            in_round.append((number, view, move[1]))
+    decisions = list(_decisions(record, name))
     if not decisions:
         return [words("review.nothing")]
     mistakes = []
@@ -42,7 +42,7 @@ async def review(
             mistakes.append((mistake, number, view, cards))
     progress(len(decisions), len(decisions))
 
-    lines = [words.count("review.title", len(decisions), name=record.names[seat])]
+    lines = [words.count("review.title", len(decisions), name=name)]
     mistakes.sort(key=lambda entry: -entry[0].loss)
     for mistake, number, view, cards in mistakes[:_SHOWN]:
         situation = "give" if view.kind == "give" else "answer" if view.top else "lead"
@@ -63,7 +63,7 @@ async def review(
 
 
 async def review_in_lines(
-    record: MatchRecord, seat: int, terminal: Terminal, *, aside: bool = False
+    record: MatchRecord, name: str, terminal: Terminal, *, aside: bool = False
 ) -> str:
     """Progress is a few whole lines: a screen reader would read out every redraw of a bar."""
 
@@ -71,4 +71,4 @@ async def review_in_lines(
         if done < total and done % max(1, total // 4) == 0:
             terminal.write(terminal.words("review.progress", done=done, total=total), aside=aside)
 
-    return "\n".join(await review(record, seat, terminal.words, progress))
+    return "\n".join(await review(record, name, terminal.words, progress))

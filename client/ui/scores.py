@@ -1,5 +1,6 @@
 """Lists that both faces show: the standings, the score sheet, the cards unseen, tables found."""
 
+import time
 from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -10,41 +11,52 @@ from president.client.model import TableModel
 from president.client.ui.words import Words
 from president.protocol.messages import TableInfo
 from president.roles import Role, roles_for
+from president.sheet import Row, Sheet
 from president.view import unseen_cards
 
 
 class Standing(NamedTuple):
-    """A row of the standings."""
+    """A row of the standings. Only those of a round have a `role` and a `gain`."""
 
-    seat: int
     place: int
-    name: str
-    role: Role | None
-    gain: int
-    score: int
+    row: Row
+    role: Role | None = None
+    gain: int = 0
 
 
-def standings(table: TableModel) -> list[Standing]:
-    """By the last round's ranking, or by score once the match is over."""
-    order = list(table.sheet[-1] if table.sheet else range(len(table.scores)))
-    gains = {seat: len(order) - 1 - place if table.sheet else 0 for place, seat in enumerate(order)}
-    places = {seat: place for place, seat in enumerate(order, 1)}
-    scores = table.scores
-    if table.phase == "over":
-        places = {seat: 1 + sum(other > scores[seat] for other in scores) for seat in order}
+def round_standings(sheet: Sheet) -> list[Standing]:
+    count = len(sheet.ranking)
+    roles = roles_for(range(count)) if count else ()
     return [
-        Standing(
-            seat, places[seat], table.names[seat], table.roles[seat], gains[seat], scores[seat]
-        )
-        for seat in sorted(order, key=places.__getitem__)
+        Standing(place + 1, sheet.row(name), roles[place], count - 1 - place)
+        for place, name in enumerate(sheet.ranking)
     ]
 
 
-def roles_by_round(table: TableModel) -> list[tuple[int, Sequence[Role]]]:
-    """The number of each finished round that we know of, with each seat's role."""
-    last = table.round if table.result else table.round - 1
-    first = max(1, last - len(table.sheet) + 1)
-    return [(first + index, roles_for(order)) for index, order in enumerate(table.sheet)]
+def match_standings(sheet: Sheet) -> list[Standing]:
+    """Everyone who has played this evening, by their points in this match."""
+    rows = [row for row in sheet.rows if row.rounds or row.earlier]
+    rows.sort(key=lambda row: (-row.points, -row.earlier))
+    return [Standing(1 + sum(other.points > row.points for other in rows), row) for row in rows]
+
+
+def roles_by_round(table: TableModel) -> list[tuple[int, dict[str, Role]]]:
+    """The number of each finished round that we know of, with the role that each name earned."""
+    first = table.sheet.round - len(table.rankings) + 1
+    return [
+        (number, dict(zip(ranking, roles_for(range(len(ranking))), strict=True)))
+        for number, ranking in enumerate(table.rankings, first)
+    ]
+
+
+def totals_in_brief(sheet: Sheet) -> str:
+    return ", ".join(
+        f"{row.name} {row.points}" for _, row, *_ in match_standings(sheet) if row.rounds
+    )
+
+
+def date_of(started: float) -> str:
+    return time.strftime("%Y-%m-%d %H:%M", time.localtime(started))
 
 
 def unseen_counts(table: TableModel) -> list[tuple[int, int]]:

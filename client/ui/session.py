@@ -2,26 +2,23 @@
 
 import asyncio
 import random
-import time
 from collections import deque
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import count
-from pathlib import Path
 
-from msgspec import structs
+from msgspec import UNSET
 
 from president.cards import Card
 from president.client.client import Client
 from president.client.reconnect import Disconnected, Reconnected
+from president.client.ui.company_news import Seen, tell_changes, tell_missed, waiting_note
+from president.client.ui.keeping import MatchKeeper
 from president.client.ui.narration import Line, tell, tell_event
 from president.client.ui.terminal import Terminal
 from president.events import Dealt, Tagged
 from president.legality import IllegalPlay
-from president.protocol import limits
 from president.protocol import messages as m
-from president.record import MatchRecord, write_record
-from president.rules import Rules
+from president.record import MatchRecord
 from president.view import View
 
 _LOG_LINES = 2000
@@ -52,18 +49,19 @@ class TableSession:
         self.link_down = False
         self.host_closed = False
         self.leaving_for_good = False
-        self.record: MatchRecord | None = None  # of the last match, once it has all arrived
-        self._arriving: MatchRecord | None = None
-        self._kept_at: Path | None = None
+        self.face = "plain" if terminal.plain else "screen"
+        self.keeper = MatchKeeper(client, terminal)
+        self._sent_a_move: bool | None = None  # when the link went down, until we have caught up
         self._news = asyncio.Event()
         self._attentive = True
         self._passing: asyncio.TimerHandle | None = None
-        self._state = self.table.state
         table = self.table
-        if table.phase == "over" and client.welcome.table is None:
+        if table.phase == "over" and client.welcome.table is None and table.state.evening is UNSET:
             table.forget_match()  # a newcomer: what a bot did in this seat is not theirs
         self.log.extend(tell_event(e, table.names, table.seat, words) for e in table.history)
         self._saw_the_match = bool(table.history)
+        self._seen = Seen.of(table)
+        self.keeper.take(table.state)
         if not table.state.saving:
             self.log.append(Line(words("notice.not_saving"), "warning"))
 
@@ -88,16 +86,19 @@ class TableSession:
 
     def take(self, message: Tagged) -> None:
         table = self.table
-        if isinstance(message, m.State) and table.phase == "over" and not self._saw_the_match:
+        is_old_end = table.phase == "over" and table.state.evening is UNSET
+        if isinstance(message, m.State) and is_old_end and not self._saw_the_match:
             table.forget_match()
         self._saw_the_match = bool(table.history)
-        for line in tell(message, table, self._state, self.words):
+        for line in self._news_in(message):
             self.say(line)
-        self._state = table.state
+        self._seen = Seen.of(table)
+        self.keeper.take(message)
         self.change_is_pending &= not isinstance(message, m.State | m.Error | Disconnected)
         match message:
             case Disconnected():
                 self.link_down = True
+                self._sent_a_move = self._sent_a_move or self.client.answered
             case Reconnected():
                 self.link_down = self.host_closed = False
             case m.Notice("closing"):
@@ -107,40 +108,47 @@ class TableSession:
             case m.Turn():
                 self._plan_pass(message)
             case Dealt(round=1) if table.is_owner:
-                self.terminal.remember(rules=self.chosen_rules)
-            case m.MatchOver() if table.seat is not None and table.sheet:
-                date = time.strftime("%Y-%m-%d %H:%M")
-                self.record = self._kept_at = None
-                self._arriving = MatchRecord(
-                    table.state.table, date, table.rules, table.names, kept_by=table.seat
-                )
-                self.client.send(m.GetRecord(1))
-            case m.Record():
-                self._take_record(message)
-            case m.Error("no_record"):
-                self._arriving = None
+                self.terminal.remember(rules=table.evening.next_rules)
+            case m.State() if table.turn and not table.evening.paused:
+                self._plan_pass(table.turn)
         self._news.set()
         self.on_message(message)
 
-    def claim_note(self, how: str) -> str | None:
-        """What to tell someone who may be back on another computer, or the table's owner.
+    def _news_in(self, message: Tagged) -> Iterator[Line]:
+        if isinstance(message, m.State) and self._sent_a_move is not None:
+            sent_a_move, self._sent_a_move = self._sent_a_move, None
+            yield from tell_missed(self._seen, self.table, self.words, sent_a_move)
+        if isinstance(message, m.State | m.Watchers):
+            yield from tell_changes(self._seen, self.table, self.words, self.face)
+        yield from tell(message, self.table, self.words)
 
-        `how` is `screen` or `plain`, which give seats in different ways.
-        """
+    @property
+    def claim_note(self) -> str | None:
+        """What to tell someone who may be back on another computer, or the table's owner."""
         table = self.table
         for watcher, seat in table.claims.items():
             names = {"watcher": watcher, "name": table.names[seat], "seat": seat + 1}
             if watcher == table.name:
                 return self.words("claim.wait", **names)
             if table.is_owner:
-                return self.words(f"claim.give_{how}", **names)
+                return self.words(f"claim.give_{self.face}", **names)
+        return None
+
+    @property
+    def waiting_note(self) -> str | None:
+        """Why we have no cards; or, for the owner, who is at the door."""
+        table = self.table
+        for entry in table.evening.waiting:
+            if entry.name == table.name or (entry.why == "door" and table.is_owner):
+                return waiting_note(entry, table, self.words, self.face)
         return None
 
     # Playing
 
     @property
     def must_act(self) -> bool:
-        return self.table.turn is not None and not self.client.answered
+        table = self.table
+        return table.turn is not None and not self.client.answered and table.phase != "paused"
 
     @property
     def will_pass(self) -> bool:
@@ -151,7 +159,9 @@ class TableSession:
     @property
     def has_company(self) -> bool:
         others = (p for seat, p in enumerate(self.table.state.players) if seat != self.table.seat)
-        return any(player.status not in ("bot", "empty") for player in others)
+        return any(player.status not in ("bot", "empty", "left") for player in others) or any(
+            entry.name != self.table.name for entry in self.table.evening.waiting
+        )
 
     def _plan_pass(self, turn: m.Turn) -> None:
         def pass_now() -> None:
@@ -159,6 +169,8 @@ class TableSession:
                 self.client.play_now([])
 
         if self.will_pass:
+            if self._passing:
+                self._passing.cancel()
             pace = self.table.state.pace
             wait = random.uniform(*_PASS_AFTER) if pace and self.has_company else min(pace, 1.0)
             wait = min(wait, (turn.seconds or float("inf")) / 2)
@@ -166,7 +178,7 @@ class TableSession:
 
     def note_activity(self) -> bool:
         """The player did something. If they had been late, any stand-in gives the seat back."""
-        if self._attentive:
+        if self._attentive and self.table.evening.paused != m.Paused("idle"):
             return False
         self._attentive = True
         self.client.send(m.Sync())
@@ -178,7 +190,9 @@ class TableSession:
         """Why these cards cannot be played now, if they cannot."""
         table = self.table
         if table.seat is None:
-            return self.words("refused.watching")
+            return self.waiting_note or self.words("refused.watching")
+        if table.phase == "paused":
+            return self.words("refused.paused")
         if self.client.answered or not (table.turn or (table.offer and cards)):
             return self.words("illegal.not_your_turn")
         view = table.view()
@@ -205,12 +219,6 @@ class TableSession:
         self.leaving_for_good = not self.quitting_stops_others
         self.finished.set()
 
-    @property
-    def chosen_rules(self) -> Rules:
-        """The table's rules, without the number of decks that a match settled on."""
-        rules = self.table.state.rules
-        return rules if self.table.state.phase == "waiting" else structs.replace(rules, decks=0)
-
     async def hint(self) -> tuple[list[Card] | None, str]:
         """The expert's move with its reason, or no move and why there is none."""
         table, words = self.table, self.words
@@ -230,46 +238,17 @@ class TableSession:
 
     # After the match
 
-    def _take_record(self, message: m.Record) -> None:
-        record = self._arriving
-        if record is None or message.round != len(record.rounds) + 1:
-            return
-        record.rounds.append(message.record)
-        if message.round < message.rounds:
-            # A long match must not use up our allowance of messages.
-            wait = 0 if message.round < 50 else 2 / limits.MESSAGES_PER_SECOND
-            request = m.GetRecord(message.round + 1)
-            asyncio.get_running_loop().call_later(wait, self.client.send, request)
-            return
-        self._arriving = None
-        try:
-            write_record(record)
-        except ValueError:
-            return  # the server's record breaks the rules
-        self.record = record
-
     async def finished_record(self) -> MatchRecord | None:
         """The last match, waiting for it if it is still on its way."""
-        await self.until(lambda: self._arriving is None or self.link_down)
-        return self.record
+        await self.until(lambda: not self.keeper.is_behind or self.link_down)
+        return self.keeper.record
 
-    def keep(self) -> str:
-        """Write the last match to a file, and say where."""
-        if self.record is None or self.terminal.data_dir is None:
-            return self.words("keep.nothing")
-        folder = self.terminal.data_dir / "matches"
-        stamp = self.record.date.replace(" ", "-").replace(":", "")
-        paths = (folder / f"{stamp}{f'-{n}' if n > 1 else ''}.txt" for n in count(1))
-        try:
-            if self._kept_at is None:
-                folder.mkdir(parents=True, exist_ok=True)
-                path = next(path for path in paths if not path.exists())
-                with path.open("x", encoding="utf-8") as file:
-                    file.write(write_record(self.record))
-                self._kept_at = path
-        except OSError as error:
-            return self.words("warn.cannot_write", folder, self.words.os_error(error))
-        return self.words("keep.done", path=self._kept_at, name=self._kept_at.stem)
+    def where_kept(self) -> str:
+        words, folder = self.words, self.terminal.data_dir
+        if error := self.keeper.write():
+            return words("warn.cannot_write", folder, words.os_error(error))
+        path = self.keeper.path
+        return words("keep.done", path=path, name=path.stem) if path else words("keep.nothing")
 
     @property
     def quitting_stops_others(self) -> bool:
@@ -280,7 +259,8 @@ class TableSession:
     @property
     def keeps_seat(self) -> bool:
         """Whether hanging up now leaves a seat to come back to."""
-        return self.table.in_match and self.table.seat is not None and not self.leaving_for_good
+        has_place = self.table.seat is not None or self.table.why_waiting == "sitting_out"
+        return self.table.in_match and has_place and not self.leaving_for_good
 
 
 def _ranks(cards: Sequence[Card]) -> list[str]:

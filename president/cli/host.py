@@ -6,6 +6,8 @@ from contextlib import AsyncExitStack, aclosing, asynccontextmanager
 from dataclasses import dataclass
 from functools import partial
 
+from msgspec import structs
+
 from president.cli.options import BadFlag, NetworkOptions, PlayerOptions, TableOptions, flag
 from president.cli.running import return_command, terminal_command
 from president.cli.serve import open_port, table_settings
@@ -14,6 +16,7 @@ from president.client.connection import ConnectionEnded
 from president.client.ui.faces import choose, play_at_table
 from president.client.ui.keyboard import Keyboard
 from president.client.ui.narration import Line
+from president.client.ui.scores import date_of, totals_in_brief
 from president.client.ui.session import HostRole, TableSession
 from president.protocol.address import Address
 from president.server.announce import reachable_at
@@ -73,6 +76,8 @@ async def _own_table(
     if len(options.bot) >= (options.seats or 8):
         raise BadFlag(words("cli.too_many_bots", n=len(options.bot)))
     settings = table_settings(options, start_at, keyboard.preferences.rules, words)
+    if isinstance(options, HostOptions):
+        settings = structs.replace(settings, door=options.door or "next-deal")
     async with AsyncExitStack() as after_server, aclosing(ServerThread()) as thread:
         await thread.start(settings, keyboard.data_dir, command.replace("host", "lan"), password)
         server = thread.server
@@ -127,14 +132,18 @@ async def _wants_to_resume(thread: ServerThread, keyboard: Keyboard) -> bool:
     if saved is None:
         return False
     words = keyboard.words
-    names = ", ".join(seat.name for seat in saved.table.seats if seat.key)
+    checkpoint = saved.setup.checkpoint
     question = words(
         "resume.question",
-        n=len(saved.match.records),
-        names=names,
-        seats=saved.match.seats,
-        rules=words.rules_name(saved.match.rules),
+        names=", ".join(member.name for member in checkpoint.members),
+        date=date_of(checkpoint.match.started),
+        n=saved.round.number if saved.round else checkpoint.sheet.round + 1,
+        seats=len(checkpoint.seats),
+        rules=words.rules_name(checkpoint.settings.rules),
     )
+    if totals := totals_in_brief(checkpoint.sheet):
+        question = f"{question} {words('pause.totals', totals=totals)}"
+    question = f"{question} {words('resume.ask')}"
     if await choose(keyboard, question, [words("resume.yes"), words("resume.no")], yes_no=True):
         return False
     await thread.call(journal.set_status, saved.id, "playing")

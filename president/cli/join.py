@@ -4,6 +4,8 @@ import asyncio
 from contextlib import suppress
 from dataclasses import dataclass, replace
 
+from msgspec import structs
+
 from president.cli.options import PlayerOptions, Problem, flag, typed_address
 from president.cli.running import return_command, terminal_command
 from president.client.client import Client
@@ -55,15 +57,30 @@ async def join(options: JoinOptions, keyboard: Keyboard) -> None:
     await join_at(address, replace(options, table=table), keyboard)
 
 
-async def _game_in_progress(keyboard: Keyboard) -> Address | None:
-    """Where a seat is held for us. This works on networks that block mDNS, too."""
-    free = HeldTicket.all_free(keyboard.data_dir)
-    servers: dict[Address, str] = {}
-    for held in free:
+def _servers_with_a_seat(keyboard: Keyboard) -> dict[Address, str]:
+    servers = {}
+    for held in HeldTicket.all_free(keyboard.data_dir):
         held.release()
         with suppress(ValueError):
             if held.ticket:
                 servers[parse_address(held.ticket.address)] = held.ticket.server
+    return servers
+
+
+async def _where_it_went(address: Address, keyboard: Keyboard) -> Address:
+    """The new address of the server that held our seat at this one, if it has moved."""
+    server = _servers_with_a_seat(keyboard).get(address)
+    if server and Dialer([address]).may_use_mdns:
+        here = await probe([address])
+        for host in [] if here and here.info.server == server else await find_hosts():
+            if host.info.server == server:
+                return host.address
+    return address
+
+
+async def _game_in_progress(keyboard: Keyboard) -> Address | None:
+    """Where a seat is held for us. This works on networks that block mDNS, too."""
+    servers = _servers_with_a_seat(keyboard)
     for host in await asyncio.gather(*(probe([address]) for address in servers)):
         ours = host and host.info.server == servers[host.address]
         if host and ours and any(t.phase in ("playing", "paused") for t in host.info.tables):
@@ -72,6 +89,8 @@ async def _game_in_progress(keyboard: Keyboard) -> Address | None:
 
 
 async def join_at(address: Address, options: JoinOptions, keyboard: Keyboard) -> None:
+    if not options.no_announce:
+        address = await _where_it_went(address, keyboard)
     dialer = Dialer([address], use_mdns=not options.no_announce)
     held = await _own_ticket(keyboard, options.name, address) or HeldTicket.new(keyboard.data_dir)
     name = held.ticket.name if held.ticket else keyboard.name
@@ -87,7 +106,7 @@ async def join_at(address: Address, options: JoinOptions, keyboard: Keyboard) ->
             )
             held.save(ticket, keyboard.cannot_write)
             try:
-                await _sit(client, options.table, options.watch, name)
+                await _sit(client, options, name, keyboard)
             except ConnectionEnded:
                 held.discard()
                 raise
@@ -99,6 +118,8 @@ async def join_at(address: Address, options: JoinOptions, keyboard: Keyboard) ->
                     held.discard()
                     await client.leave()
             if session.keeps_seat:
+                address = dialer.addresses[0]
+                held.save(structs.replace(ticket, address=str(address)), keyboard.cannot_write)
                 again = return_command(["join", address.short], options)
                 keyboard.write(keyboard.words("cli.seat_kept", command=again))
     except ConnectionEnded as error:
@@ -162,14 +183,23 @@ async def _connect(
                 raise
 
 
-async def _sit(client: Client, table: str | None, watch: bool, name: str) -> None:
+async def _sit(client: Client, options: JoinOptions, name: str, keyboard: Keyboard) -> None:
+    table, words = options.table, keyboard.words
     renamed = client.table.name != clean(name, limits.NAME_CHARS)
-    if renamed and not watch and client.welcome.table is None:
-        # Our name is taken, perhaps by ourselves on a laptop that died. Look before session.
+    if renamed and not options.watch and client.welcome.table is None:
+        # Our name is taken, perhaps by ourselves on a laptop that died. Look before sitting.
         await client.join(table, watch=True)
         if client.table.name in client.table.claims:
             return
-    await client.join(table, watch=watch)
+    try:
+        await client.join(table, watch=options.watch)
+    except ConnectionEnded as error:
+        if error.code != "table_full" or options.watch or not keyboard.interactive:
+            raise
+        answers = [words("list.watch"), words("menu.no")]
+        if await choose(keyboard, words("list.full"), answers, yes_no=True):
+            raise ConnectionEnded("no_seat", "") from None
+        await client.join(table, watch=True)
 
 
 command = terminal_command("join", JoinOptions, join)

@@ -7,7 +7,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field, fields
 from itertools import pairwise
 from pathlib import Path
-from typing import Any
+from typing import Any, get_args
 
 import click
 
@@ -16,11 +16,10 @@ from president.client.ui.keyboard import has_unicode
 from president.client.ui.terminal import PREFERENCES_FILE, Preferences
 from president.client.ui.words import LANGUAGES, Words, system_language, to_ascii
 from president.protocol.address import Address, parse_address
+from president.protocol.checkpoint import LONGEST_PACE, LONGEST_WAIT, Door
 from president.protocol.limits import MAX_ROUNDS
 from president.protocol.text import clean
 from president.rules import HOUSE_RULES, MAX_SEATS, MIN_SEATS
-
-_DAY = 86400
 
 
 class Problem(click.ClickException):
@@ -143,9 +142,9 @@ class TableOptions:
     rule: tuple[str, ...] = flag("NAME[=VALUE]", multiple=True)
     bots: str | None = flag("LEVEL")
     no_hints: bool = flag(is_flag=True)
-    pace: float | None = number(0, 60, "SECONDS")
-    turn_time: float | None = number(0, _DAY, "SECONDS")
-    grace: float | None = number(0, _DAY, "SECONDS")
+    pace: float | None = number(0, LONGEST_PACE, "SECONDS")
+    turn_time: float | None = number(0, LONGEST_WAIT, "SECONDS")
+    grace: float | None = number(0, LONGEST_WAIT, "SECONDS")
     seed: int | None = number(-(2**63), 2**63 - 1)
 
 
@@ -157,3 +156,4 @@ class NetworkOptions(MdnsOptions):
     bind: str | None = flag("ADDRESS")
     port: int | None = number(0, 65535)
     password: str | None = flag()
+    door: Door | None = flag(type=click.Choice(get_args(Door), case_sensitive=False))

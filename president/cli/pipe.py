@@ -37,7 +37,7 @@ def command(
     address: str, name: str | None, table: str | None, watch: bool, password: str | None
 ) -> None:
     token = os.environ.get("PRESIDENT_TOKEN") or None
-    hello = Hello(limits.VERSIONS, name or "Script", token, password, bot=True)
+    hello = Hello(limits.PROGRAM_VERSIONS, name or "Script", token, password, bot=True)
     join = Join(table, watch) if name or table or watch else None
     pipe = Pipe(typed_address(address, Words("en")), hello, join)
     try:

@@ -1,26 +1,33 @@
 """`president replay`: list saved matches, step through one, or review a player's moves."""
 
 import os
-import time
+from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
+from typing import NamedTuple
 
 from president.cli.options import FaceOptions, Problem, flag
 from president.cli.running import terminal_command
-from president.client.stored_files import decode_text
+from president.client.stored_files import kept_lines, read_kept_match, with_clean_names
 from president.client.ui.faces import choose
 from president.client.ui.keyboard import Keyboard
 from president.client.ui.playback import Playback, play_back_in_lines
 from president.client.ui.review import review_in_lines
-from president.protocol import limits
+from president.client.ui.scores import date_of
+from president.kept_file import RecordError, skim_record
 from president.protocol.text import clean
-from president.record import MatchRecord, RecordError, read_record
-from president.rules import fold
-from president.server.journal import DamagedMatch, SavedMatch
-from president.server.journal_files import saved_match, saved_matches
+from president.record import MatchRecord
+from president.rules import Rules, fold
+from president.server.journal_files import UnusableJournal, saved_match, saved_matches
+from president.server.saved_matches import DamagedMatch
+from president.sheet import is_bot
 
-_LISTED = 30
-_MAX_FILE_BYTES = 64 * 2**20
+
+class _Entry(NamedTuple):
+    date: str
+    rounds: int
+    rules: Rules
+    names: list[str]
 
 
 @dataclass(frozen=True)
@@ -38,10 +45,10 @@ async def replay(options: ReplayOptions, keyboard: Keyboard) -> None:
         return
     words = keyboard.words
     if reviewed is not None:
-        seats = {fold(name): seat for seat, name in enumerate(record.names)}
-        if fold(reviewed) not in seats:
+        names = {fold(name): name for name in record.names} | {name: name for name in record.names}
+        if not (whose := names.get(reviewed) or names.get(fold(reviewed))):
             raise Problem(words("replay.no_seat", names=", ".join(record.names)))
-        keyboard.write(await review_in_lines(record, seats[fold(reviewed)], keyboard, aside=True))
+        keyboard.write(await review_in_lines(record, whose, keyboard, aside=True))
     elif not keyboard.plain:
         from president.client.ui.screen.app import show
         from president.client.ui.screen.replay import ReplayScene
@@ -51,35 +58,40 @@ async def replay(options: ReplayOptions, keyboard: Keyboard) -> None:
         await play_back_in_lines(Playback(record, words), keyboard)
 
 
+def _entries(keyboard: Keyboard) -> Iterator[tuple[str, _Entry]]:
+    for path in (keyboard.data_dir / "matches").glob("*.txt"):
+        try:
+            yield path.stem, _Entry(*skim_record(kept_lines(path)))
+        except (OSError, RecordError) as error:
+            keyboard.warn(_unreadable(path, error, keyboard).message)
+    for name, checkpoint, rounds in saved_matches(keyboard.data_dir):
+        names = [
+            *(row.name for row in checkpoint.sheet.rows if row.rounds),
+            *(p.name for p in checkpoint.seats),
+        ]
+        date, rules = date_of(checkpoint.match.started), checkpoint.settings.rules
+        yield name, _Entry(date, rounds, rules, list(dict.fromkeys(names)))
+
+
 async def _pick(keyboard: Keyboard, must: bool) -> MatchRecord | None:
     words = keyboard.words
-    found = {
-        name: _from_journal(saved)
-        for name, saved in saved_matches(keyboard.data_dir, _LISTED)
-        if saved.match.records and saved.match.records[0].moves
-    }
-    for path in sorted((keyboard.data_dir / "matches").glob("*.txt"))[-_LISTED:]:
-        try:
-            found[path.stem] = _from_file(path, keyboard)
-        except Problem as problem:
-            keyboard.warn(problem.message)
-    names = sorted(found, key=lambda name: found[name].date, reverse=True)
-    if not names:
+    found = sorted(_entries(keyboard), key=lambda named: named[1].date, reverse=True)
+    if not found:
         keyboard.warn(words("replay.none"))
         return None
-    width = max(map(len, names))
-    lines = [f"{clean(name, 80):{width}}  {_describe(found[name], keyboard)}" for name in names]
+    width = max(len(name) for name, _ in found)
+    lines = [f"{clean(name, 80):{width}}  {_describe(entry, keyboard)}" for name, entry in found]
     if must or not keyboard.plain:
-        return found[names[await choose(keyboard, words("replay.which"), lines)]]
+        return _open(found[await choose(keyboard, words("replay.which"), lines)][0], keyboard)
     keyboard.write("\n".join([*lines, words("replay.how")]))
     return None
 
 
-def _describe(record: MatchRecord, keyboard: Keyboard) -> str:
-    rounds = keyboard.words.count("replay.rounds", len(record.rounds))
-    people = record.people or record.names
-    return " · ".join(
-        [record.date, rounds, keyboard.words.rules_name(record.rules), ", ".join(people)]
+def _describe(entry: _Entry, keyboard: Keyboard) -> str:
+    rounds = keyboard.words.count("replay.rounds", entry.rounds)
+    people = ", ".join([name for name in entry.names if not is_bot(name)] or entry.names)
+    return clean(
+        " · ".join([entry.date, rounds, keyboard.words.rules_name(entry.rules), people]), 400
     )
 
 
@@ -87,38 +99,29 @@ def _open(name: str, keyboard: Keyboard) -> MatchRecord:
     kept = keyboard.data_dir / "matches" / f"{name.removesuffix('.txt')}.txt"
     for path in (Path(os.path.expanduser(name)), kept):  # noqa: PTH111 - as below
         if os.path.exists(path):  # noqa: PTH110 - Path.exists raises on a name too long
-            return _from_file(path, keyboard)
+            try:
+                return read_kept_match(path)
+            except (OSError, RecordError) as error:
+                raise _unreadable(path, error, keyboard) from None
     try:
         saved = saved_match(keyboard.data_dir, name)
-    except DamagedMatch as error:
-        raise Problem(keyboard.words("replay.damaged", name=name, why=error)) from None
-    if saved is None or not saved.match.records:
+    except (DamagedMatch, UnusableJournal) as error:
+        why = error if isinstance(error, DamagedMatch) else f"its journal {error}"
+        raise Problem(keyboard.words("replay.damaged", name=name, why=why)) from None
+    if saved is None or not saved[1]:
         raise Problem(keyboard.words("replay.unknown", name=name))
-    return _from_journal(saved)
+    checkpoint, rounds = saved
+    return MatchRecord(
+        checkpoint.table, date_of(checkpoint.match.started), list(map(with_clean_names, rounds))
+    )
 
 
-def _from_journal(saved: SavedMatch) -> MatchRecord:
-    date = time.strftime("%Y-%m-%d %H:%M", time.localtime(saved.started))
-    names = [clean(seat.name, limits.NAME_CHARS) for seat in saved.table.seats]
-    return MatchRecord(saved.table.name, date, saved.match.rules, names, saved.match.records)
-
-
-def _from_file(path: Path, keyboard: Keyboard) -> MatchRecord:
+def _unreadable(path: Path, error: OSError | RecordError, keyboard: Keyboard) -> Problem:
     words = keyboard.words
-    try:
-        with path.open("rb") as file:
-            record = read_record(decode_text(file.read(_MAX_FILE_BYTES)))
-    except OSError as error:
-        raise Problem(words("replay.unreadable", name=path, why=words.os_error(error))) from None
-    except RecordError as error:
-        why = words.illegal(error.play) if error.play else ""
-        text = clean(error.text, 60)
-        raise Problem(
-            words(f"record.{error.code}", name=path, line=error.line, text=text, why=why)
-        ) from None
-    record.names = [clean(name, limits.NAME_CHARS) for name in record.names]
-    record.date = clean(record.date, 20)
-    return record
+    if isinstance(error, OSError):
+        return Problem(words("replay.unreadable", name=path, why=words.os_error(error)))
+    why, text = words.illegal(error.play) if error.play else "", clean(error.text, 60)
+    return Problem(words(f"record.{error.code}", name=path, line=error.line, text=text, why=why))
 
 
 command = terminal_command("replay", ReplayOptions, replay)

@@ -6,22 +6,35 @@ import socket
 from contextlib import aclosing
 from dataclasses import dataclass
 
+from msgspec import structs
+
 from president.bots import LEVELS
-from president.cli.options import BadFlag, FolderOptions, NetworkOptions, Problem, TableOptions
+from president.cli.options import (
+    BadFlag,
+    FolderOptions,
+    NetworkOptions,
+    Problem,
+    TableOptions,
+    flag,
+)
 from president.cli.running import terminal_command
 from president.client.ui.keyboard import Keyboard
+from president.client.ui.scores import match_standings
 from president.client.ui.words import Words
+from president.protocol.checkpoint import TableSettings
 from president.protocol.limits import DEFAULT_PORT
 from president.rules import Rules, RulesError, parse_rules
 from president.server.announce import reachable_at
 from president.server.server import bind
-from president.server.settings import TableSettings
 from president.server.thread import ServerThread
+from president.sheet import Row, Sheet
 
 
 @dataclass(frozen=True)
 class ServeOptions(FolderOptions, NetworkOptions, TableOptions):
     """The flags of `serve`."""
+
+    fixed: bool = flag(is_flag=True)
 
 
 def table_settings(
@@ -30,7 +43,7 @@ def table_settings(
     names = ("seats", "pace", "turn_time", "grace", "seed")
     chosen = {name: value for name in names if (value := getattr(options, name)) is not None}
     if options.bots:
-        chosen["bots"] = words.level_named(options.bots)
+        chosen["bots"] = words.code_named("level", LEVELS, options.bots)
         if chosen["bots"] is None:
             raise BadFlag(words("cli.bad_level", text=options.bots, levels=", ".join(LEVELS)))
     try:
@@ -58,12 +71,33 @@ def open_port(options: NetworkOptions, words: Words, *, or_any: bool = False) ->
         raise Problem(words(f"cli.{reason}", port=port, host=host)) from None
 
 
+def _result(table: str, sheet: Sheet, words: Words) -> str:
+    def describe(row: Row) -> str:
+        stood_in = words("cli.stood_in", n=row.stand_in_moves, moves=row.moves)
+        return f"{row.name} {row.points}" + f" ({stood_in})" * bool(row.stand_in_moves)
+
+    rows = [standing.row for standing in match_standings(sheet) if standing.row.rounds]
+    rounds = words.count("replay.rounds", sheet.round)
+    return words(
+        "cli.result", table=table, rounds=rounds, totals=", ".join(map(describe, rows)) or "-"
+    )
+
+
 async def serve(options: ServeOptions, keyboard: Keyboard) -> None:
     words = keyboard.words
     settings = table_settings(options, options.start_at, Rules(), words)
+    settings = structs.replace(settings, door=options.door or "open", fixed=options.fixed)
+    results: asyncio.Queue[str] = asyncio.Queue()
+    loop = asyncio.get_running_loop()
+
+    def on_result(table: str, sheet: Sheet) -> None:
+        loop.call_soon_threadsafe(results.put_nowait, _result(table, sheet, words))
+
     with open_port(options, words) as port:
         async with aclosing(ServerThread()) as thread:
-            await thread.start(settings, keyboard.data_dir, "lan", options.password)
+            await thread.start(
+                settings, keyboard.data_dir, "lan", options.password, on_result=on_result
+            )
             kept_password = await thread.call(thread.server.resume)
             resumed = len(thread.server.lobby.tables)
             address = await thread.listen(port, announced=not options.no_announce)
@@ -74,7 +108,8 @@ async def serve(options: ServeOptions, keyboard: Keyboard) -> None:
                 keyboard.write(words.count("cli.resumed", resumed), aside=True)
             if kept_password:
                 keyboard.write(words("cli.kept_password"), aside=True)
-            await asyncio.Event().wait()
+            while True:
+                keyboard.write(await results.get())
 
 
 command = terminal_command("serve", ServeOptions, serve)

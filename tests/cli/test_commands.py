@@ -10,6 +10,7 @@ import pytest
 
 from president.rules import HOUSE_RULES
 from tests.support.processes import PRESIDENT, Process, Serve
+from tests.support.raw import frame, play_match
 
 KEPT = Path(__file__).parents[1] / "client" / "match-v1.txt"
 LOOPBACK = "--bind 127.0.0.1 --no-announce"
@@ -145,6 +146,30 @@ def test_a_whole_match_in_plain_is_set_up_kept_listed_and_replayed(president, pr
     played = re.findall(r"^You play (.*)", ana.output, re.MULTILINE)
     for match in (name, "lan-1.1"):
         assert re.findall(r"Ana plays (.*)", president(f"replay {match}").stdout) == played
+
+
+def test_serve_prints_each_result_with_the_stand_ins_share(processes, tmp_path):
+    server = processes(Serve(tmp_path, "--rounds 1 --start-at 1 --turn-time 0.01 --fixed"))
+    (mute,) = server.seat("Mute")
+    assert mute.refusal("stop") == "not_owner"
+    result = server.expect(
+        r"^Match over at salon, after 1 round: .*Mute \d \(a stand-in made (\d+) of its (\d+)"
+    )
+    assert result[1] == result[2]
+
+
+def test_a_real_match_is_listed_behind_any_number_of_false_starts(president, processes, tmp_path):
+    server = processes(Serve(tmp_path, "--rounds 1"))
+    marley = server.greet("Bot Marley")
+    marley.join()
+    marley.send("start")
+    play_match([marley])
+    for _ in range(40):
+        marley.socket.sendall(frame({"type": "start"}) + frame({"type": "stop"}))
+        marley.expect("match_over")
+    assert re.search(
+        r"(?m)^lan-1\.1 .* 1 round · classic · Bot Marley$", president("replay").stdout
+    )
 
 
 def test_a_damaged_file_says_where(president, tmp_path):

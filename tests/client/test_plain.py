@@ -58,6 +58,10 @@ async def test_every_command(tmp_path, language):
         await do(ana, "auto_pass", then="plain.auto_pass", value=no)
         await do(ana, "language", language, then="language")
         await do(ana, "keep", then="keep.nothing")
+        await do(ana, "pace", "fast", then="usage.pace")
+        await do(ana, "pace", "0,001", then="news.setting", value="0.001 s")
+        await do(ana, "turn_time", "0", then="news.setting", value=do.words("room.no_limit"))
+        await do(ana, "door", do.words("door.closed"), then="door.closed")
 
         ben = await plain("Ben", watch=True)
         await do(ben, "start", then="refused.not_owner")
@@ -69,6 +73,16 @@ async def test_every_command(tmp_path, language):
         cleo = await plain("Cléo", watch=True)
         await do.sees(ana, "presence.watching")
         await do(ana, "give", "2 cleo", then="presence.joined", name="Cléo")
+        await do(cleo, "pause", then="pause.asked", name="Cléo")
+        await do(ana, "resume", then="pause.over")
+        await do(cleo, "sit_out", then="waiting_you.sitting_out")
+        await do(cleo, "sit", then="presence.plays_on")
+        dan = await plain("Dan")
+        await do.sees(ana, "waiting.door", name="Dan")
+        await do(ana, "admit", "dan", then="waiting.next_deal", name="Dan")
+        dan.type(do.words("command.leave"))
+        await dan.playing
+        await dan.session.client.leave()
         await do(ana, "remove", "cleo", then="confirm.remove")
         ana.type(no)
         await do(cleo, "hand", then="plain.hand")
@@ -81,8 +95,8 @@ async def test_every_command(tmp_path, language):
         await do(ana, "table", then="plain.round", n=1)
         await do(ana, "leave", then="confirm.quit")
         ana.type(no)
-        while not ana.session.table.sheet:
-            await ana.session.until(lambda: ana.session.must_act or ana.session.table.sheet)
+        while not ana.session.table.rankings:
+            await ana.session.until(lambda: ana.session.must_act or ana.session.table.rankings)
             if ana.session.must_act:
                 ana.session.play(ana.session.table.turn.legal[0])
         ana.type("ready")

@@ -3,23 +3,31 @@ from random import Random
 
 import pytest
 
-from president import Match, parse_rules
+from president import Match, kept_file, parse_rules
 from president.client.ui.playback import Playback
 from president.client.ui.review import review
 from president.client.ui.words import Words
-from president.record import MatchRecord, RecordError, read_record, write_record
+from president.kept_file import RecordError, write_record
+from president.record import MatchRecord, Takeover, with_fixed_company
 
 V1 = Path(__file__).with_name("match-v1.txt").read_text(encoding="utf-8")
 
 
-def test_a_file_of_version_1_opens_whole_and_is_written_back_the_same():
+def read_record(text):
+    return kept_file.read_record(text.splitlines())
+
+
+def test_a_file_of_version_1_opens_whole_and_survives_as_version_2():
     record = read_record(V1)
-    assert (record.names, record.kept_by) == (["Inès", "Bot Léon", "Bot Zoé"], 0)
-    assert [round.result.order for round, move in record.steps() if not move] == [
-        (0, 2, 1),
-        (1, 2, 0),
+    assert (record.names, record.kept_by) == (["Inès", "Bot Léon", "Bot Zoé"], "Inès")
+    assert [round.played().result.order for round in record.rounds] == [(0, 2, 1), (1, 2, 0)]
+    assert record.rounds[1].lineup.scores == (2, 0, 1)
+    moves = [
+        [line for line in text.splitlines() if line[:1].isdigit()]
+        for text in (V1, write_record(record))
     ]
-    assert write_record(record) == V1
+    assert moves[0] == moves[1]
+    assert read_record(write_record(record)) == record
 
 
 @pytest.mark.parametrize("seats", [3, 6, 12])
@@ -32,7 +40,8 @@ def test_any_match_survives_the_file(preset, seats):
             seat = rng.choice([round.turn, *round.offers()])
             match.play(seat, rng.choice(round.legal(seat)), by_bot=rng.random() < 0.3)
     names = [f"# end {seat} 小" for seat in range(seats)]
-    record = MatchRecord("a b", "today", match.rules, names, match.records)
+    record = MatchRecord("a b", "today", with_fixed_company(match.rules, names, match.records))
+    record.rounds[1].takeovers.append(Takeover(3, 1, "was here (bot)"))
     assert read_record(write_record(record)) == record
 
 
@@ -45,7 +54,7 @@ def test_line_ends_case_and_stray_spaces_do_not_matter():
     ("line", "text", "code", "blamed"),
     [
         (1, "hello", "not_a_record", 1),
-        (1, "president-match 2", "newer", 1),
+        (1, "president-match 3", "newer", 1),
         (4, "rules revolutoin", "bad_line", 4),
         (11, "hand 0 3C", "bad_deal", 14),
         (14, "leader 9", "bad_line", 14),
@@ -88,8 +97,10 @@ async def test_a_review_leaves_out_what_a_stand_in_played():
     record, words = read_record(V1), Words("en")
     for round in record.rounds:
         round.by_bot = list(range(len(round.moves)))
-    assert await review(record, 0, words, lambda *_: None) == [words("review.nothing")]
+    assert await review(record, "Inès", words, lambda *_: None) == [words("review.nothing")]
     record.rounds[1].by_bot.remove(0)
     giver = record.rounds[1].moves[0][0]
     assert giver == 0
-    assert (await review(record, 0, words, lambda *_: None))[0] == "Review of Inès's 1 decision"
+    assert (await review(record, "Inès", words, lambda *_: None))[
+        0
+    ] == "Review of Inès's 1 decision"

@@ -8,6 +8,7 @@ import pytest
 
 from president.client.connection import ConnectionEnded
 from president.match import Deal
+from president.server.dealer import deal_at_random
 from tests.support.in_process import HOST, MemoryTerminal, hosted
 
 
@@ -58,8 +59,8 @@ async def test_a_server_plays_with_the_dealer_and_the_bots_that_it_is_given(tmp_
         def think(self, level, view, seed, answer):
             answer(view.legal[-1])
 
-    def dealer(match, rng):
-        return Deal(match.shuffle(rng).hands, leader=0)
+    def dealer(lineup, rng):
+        return Deal(deal_at_random(lineup, rng).hands, leader=0)
 
     async with hosted(tmp_path, given={"bots": Passing(), "dealer": dealer}, seed=1) as home:
         ana = await home.seat(MemoryTerminal(plain=True), "Ana", HOST)

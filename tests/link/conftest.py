@@ -6,9 +6,9 @@ import pytest
 from president.client.client import Client
 from president.client.dialing import Dialer, hang_up
 from president.protocol.address import Address
+from president.protocol.checkpoint import TableSettings
 from president.server.journal_files import open_journal
 from president.server.server import Server, bind
-from president.server.settings import TableSettings
 
 
 class Proxy:

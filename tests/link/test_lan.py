@@ -6,7 +6,6 @@ from pathlib import Path
 
 import pytest
 
-from tests.support.lan import Lan, NoNamespaces
 from tests.support.processes import PRESIDENT
 
 # Sits first at the host's machine, plays, and says what it sees of seat 1.
@@ -25,16 +24,6 @@ for message in iter(client.read, None):
     elif message["type"] == "played" and message["seat"] == 1:
         print("played")
 """
-
-
-@pytest.fixture
-def lan():
-    try:
-        made = Lan()
-    except NoNamespaces as error:
-        pytest.skip(f"network namespaces cannot be made here: {error}")
-    with made:
-        yield made
 
 
 @pytest.fixture
@@ -123,3 +112,16 @@ def test_a_crashed_host_is_not_listed_and_the_guest_is_told_what_to_do(lan, pres
     guest = president(laptop, "join --plain")
     guest.expect("firewall.*president join ADDRESS")
     assert guest.wait() == 1
+
+
+def test_the_command_to_return_works_after_the_host_has_changed_address(lan, president):
+    desktop, laptop = lan.machine("10.9.0.1"), lan.machine("10.9.0.2")
+    host = president(desktop, "host --plain --name Inès --start-at 2 --pace 60")
+    host.expect("president join")
+    guest = president(laptop, "join 10.9.0.1 --plain --name Marc")
+    guest.expect("Round 1")
+    guest.type("quit")
+    guest.expect("To come back: president join 10.9.0.1 ")
+    desktop.ip("address flush dev eth0", "address add 10.9.0.77/24 dev eth0")
+    president(laptop, "join 10.9.0.1 --plain").expect("You are Marc")
+    host.expect("Marc is back")

@@ -9,13 +9,13 @@ from types import SimpleNamespace
 import pytest
 
 from president import parse_rules
-from president.client.ui.scores import Standing
 from president.client.ui.screen import table as table_module
 from president.client.ui.screen.canvas import Area, Canvas, fit, width_of, wrap
-from president.client.ui.screen.pages import draw_standings
+from president.client.ui.screen.pages import draw_box, match_rows, round_rows
 from president.client.ui.screen.table import TableScene
 from president.client.ui.session import HostRole
 from president.client.ui.words import Words
+from president.sheet import Row, Sheet
 from tests.support.in_process import HOST, MemoryTerminal, hosted
 
 KEYS = [*"34789tjqkadrx2 usmh?c", "left", "right", "up", "down", "tab", "escape", "backspace"]
@@ -64,7 +64,7 @@ async def test_twelve_seats_show_their_names_roles_and_counts(tmp_path, language
         while await next_decision(scene):
             scene.press("enter")
         _, text = drawn(scene, *size)
-        assert len(re.findall(r"\+\d+ +\d+ pts?", text)) == 12
+        assert len(re.findall(r"(Ana|Bot \w+) +\d+ +2 +\d +\d", text)) == 12
 
 
 async def test_the_largest_hand_fits_80_columns(tmp_path):
@@ -94,7 +94,7 @@ async def test_random_keys_and_clicks_at_any_size_break_nothing(tmp_path, seed):
             scene.typed = ""
             scene.press("right")
             scene.press("enter")
-        assert len(scene.table.sheet) == 2
+        assert scene.table.sheet.round == 2
 
 
 async def test_a_doubled_enter_does_not_lead_unseen_cards(tmp_path, monkeypatch):
@@ -133,11 +133,13 @@ async def test_a_question_keeps_its_answers_in_the_smallest_window(tmp_path):
 
 @pytest.mark.parametrize("length", [3, 10, 16])
 def test_standings_stay_in_their_box(length):
-    rows = [Standing(0, 1, "小" * length, "vice_president", 11, 1234)]
-    canvas = Canvas(80, 5)
-    draw_standings(canvas, Area(1, 0, 46, 5), "", rows, 0, Words("en"))
-    row = "".join(text for _, text in canvas.fragments(2))
-    assert re.fullmatch(r" +│ ▸ 1 小.*\+11 +1234 pts +│ +", row)
+    names = ("Ana", "小" * length, "Ben", "Cléo")
+    sheet = Sheet(9, tuple(Row(name, 1234, 9, 3, 2, earlier=1) for name in names), names)
+    for rows, ending in ((round_rows, r"\+2 +1234 pts"), (match_rows, "1234 +9 +3 +2 +1235")):
+        canvas = Canvas(80, 9)
+        draw_box(canvas, Area(1, 0, 50, 9), "", rows(sheet, 46, names[1], Words("en")))
+        text = "\n".join("".join(text for _, text in canvas.fragments(y)) for y in range(9))
+        assert re.search(rf"│ ▸ \d 小.*{ending} +│", text)
 
 
 def test_wide_text_is_cut_and_wrapped_by_columns():

@@ -37,16 +37,16 @@ def test_a_host_and_two_guests_play_three_rounds_with_a_bot_and_then_again(run, 
     everyone = [ana, ben, cleo]
     play_on(everyone, "─ Match over|─ Fin de la partie")
 
-    tables = [re.findall(r"\d (\w+(?: Hugo)?) .*\+\d +(\d) pts?", t.text) for t in everyone]
+    tables = [re.findall(r"\d (\w+(?: Hugo)?) +(\d) +3 +\d +\d", t.text) for t in everyone]
     assert tables[0] == tables[1] == tables[2]
     assert {name for name, _ in tables[0]} == {"Ana", "Ben", "Cléo", "Bot Hugo"}
     assert sum(int(score) for _, score in tables[0]) == 3 * (3 + 2 + 1)
     assert "round 3 of 3" in ben.text
 
     ben.send("s")
-    ben.expect(r"Round +1 +2 +3 +Total")
+    ben.expect(r"Round +1 +2 +3")
     ben.send(ESCAPE)
-    ben.until(lambda: "Total" not in ben.text)
+    ben.until(lambda: "Score sheet" not in ben.text)
     ben.send("k")
     ben.expect("Kept as")
     (kept,) = (tmp_path / "b" / "matches").iterdir()
@@ -143,7 +143,7 @@ def test_a_host_is_asked_before_quitting_on_friends_at_another_table(run):
     ana, address = host(run)
     run(f"join {address} --name Ben --table cuisine", computer="b").expect("Ben  you")
     ana.send(CTRL_C)
-    ana.expect("quitting stops the game for")
+    ana.expect("quitting closes the game for")
 
 
 def test_namesakes_on_one_computer_get_their_own_seats_back(run):
@@ -178,7 +178,7 @@ def test_chat_never_plays_and_a_turn_never_eats_it(run):
 
 
 def test_a_watcher_sees_no_hand_and_can_take_a_bots_seat(run):
-    ana, address = host(run, "--start-at 1")
+    ana, address = host(run, "--start-at 1 --door open")
     ana.expect("Your turn")
     ben = run(f"join {address} --name Ben --watch", computer="b")
     ben.expect("Ben · watching")
@@ -195,8 +195,8 @@ def test_a_newcomer_at_a_finished_table_waits_for_the_rematch(run):
     ana, address = host(run, "--start-at 1 --rounds 1")
     play_on([ana], "─ Match over")
     ben = run(f"join {address} --name Ben", computer="b")
-    ben.expect("Waiting for Ana")
-    ana.expect("Ben sits down(.|\n)*")
+    ben.expect("We'll deal you in at the next match")
+    ana.expect("Ben will be dealt")
     assert "Bot Léon" in ana.text and "You play" not in ben.text
     ana.send("ny")
     ben.expect(r"Ben · 1\d cards")
@@ -230,7 +230,7 @@ def test_the_owner_picks_rules_and_everyone_sees_them(run):
     ana, address = host(run)
     ben = run(f"join {address} --name Ben", computer="b")
     ben.expect("Waiting for Ana")
-    ana.send(DOWN * 5 + RIGHT + DOWN * 2)
+    ana.send(DOWN * 8 + RIGHT + DOWN * 2)
     ana.expect("Four cards in one play reverse the ranks")
     ben.expect(r"lycée(.|\n)*\* Revolution +yes")
     ana.send(DOWN * 9 + "\x1b[D")

@@ -13,12 +13,12 @@ from president.match import Deal, RoundRecord
 from president.protocol import limits
 from president.protocol import messages as m
 from president.protocol.address import SERVER_ID_KEY, SERVICE_TYPE
+from president.protocol.checkpoint import USUAL_TURN_TIME, TableSettings
 from president.protocol.schema import json_schema
 from president.protocol.wire import CLIENT_TYPES, SERVER_TYPES, encode
 from president.roles import Role
 from president.rules import HOUSE_RULES, MAX_SEATS, MIN_SEATS
-from president.server.settings import USUAL_TURN_TIME, TableSettings
-from president.server.snapshots import SHEET_ROUNDS
+from president.sheet import Row
 from tests.sdk.harness import ROOT, code_blocks
 
 PAGE = (ROOT / "docs/protocol.md").read_text(encoding="utf-8")
@@ -72,8 +72,9 @@ def test_real_traffic_of_every_type_fits_the_schema(serve, connect):
     player.send("configure", hints=False)
     player.send("chat", text="salut")
     player.send("give_seat", seat=1, name="Marc")
+    player.send("admit", name="Nobody")
     player.send("remove", name="Marc")
-    for kind in ("sync", "ping", "pong", "start", "ready"):
+    for kind in ("sync", "ping", "pong", "start", "ready", "pause", "resume", "sit_out"):
         player.send(kind)
     player.play_out()
     player.send("get_record", round=1)
@@ -114,6 +115,7 @@ def test_nested_fields_and_named_values_are_listed():
         (names_in(m.PlayerInfo), state["players"][0]),
         (get_args(m.Phase), state["phase"][0]),
         (quoted(m.PlayerInfo.__doc__), section("State")),
+        (names_in(m.Evening) | names_in(Row) | names_in(m.Paused), section("Version 2")),
         (names_in(m.TableInfo), messages["tables"][1]),
         (names_in(RoundRecord) | names_in(Deal), messages["record"][1]),
         (notices, messages["notice"][1]),
@@ -133,7 +135,9 @@ def test_the_error_codes_are_those_that_the_server_sends():
 
 
 PHRASES = [
-    "wire protocol, version {VERSIONS[0]}",
+    "wire protocol, versions {VERSIONS[0]} and {VERSIONS[1]}",
+    "should speak version {PROGRAM_VERSIONS[0]},",
+    "{NAMES_OF_AN_ADDRESS} times that for an address",
     "on port {DEFAULT_PORT:d} by default",
     "The default table is `{DEFAULT_TABLE}`",
     "client's frame | {CLIENT_FRAME_BYTES:g} KiB, and {CLIENT_ITEMS} items",
@@ -154,7 +158,7 @@ PHRASES = [
     "| {MAX_WATCHERS} watchers",
     "leave people {REACTION_TIME} s",
     f"{MIN_SEATS} to {MAX_SEATS} seats",
-    f"the last {SHEET_ROUNDS} rounds",
+    "the last {SHEET_ROUNDS} rounds",
     f"a turn lasts {USUAL_TURN_TIME:g} s",
     f"grace, {TableSettings().grace:g} s by default",
 ]

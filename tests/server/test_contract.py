@@ -18,7 +18,7 @@ def shared_server(tmp_path_factory):
     server = Serve(tmp_path_factory.mktemp("data"), "--seats 4 --rounds 2")
     yield server
     server.kill()
-    assert server.lines[2:] == []
+    assert [line for line in server.lines[2:] if not line.startswith("Match over at")] == []
 
 
 @pytest.fixture
@@ -146,7 +146,7 @@ def hello(**fields):
 @pytest.mark.parametrize(
     ("data", "code"),
     [
-        (hello(versions=[2, 3]), "unsupported_version"),
+        (hello(versions=[3, 4]), "unsupported_version"),
         (hello(versions=[]), "unsupported_version"),
         (hello(token="0" * 48), "unknown_token"),
         (b"GET / HTTP/1.1\r\n\r\n", "bad_frame"),
@@ -162,7 +162,7 @@ def test_errors_that_close(server, data, code):
     client.socket.sendall(data + hello() * 300)
     (error,) = client.read_to_the_end()
     assert error["code"] == code and error["message"]
-    assert error.get("versions") == ([1] if code == "unsupported_version" else None)
+    assert error.get("versions") == ([1, 2] if code == "unsupported_version" else None)
 
 
 def test_bad_password(serve):

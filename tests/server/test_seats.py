@@ -95,7 +95,7 @@ def test_the_seat_is_taken_back_while_the_bot_is_thinking():
     view, answer = stage.thinker.questions.pop()
     answer(view.legal[0])
     stage.wait(30)
-    assert not bea.all("played") and ana.turn["seconds"] == 60
+    assert not bea.all("played") and ana.turn["seconds"] == 60 - 15 - 1
     assert ana.play()[0]["type"] == "played"
 
 
@@ -145,6 +145,12 @@ def test_after_two_late_turns_the_bot_carries_on_until_they_act(act):
     ana.say(**act)
     assert bea.statuses[0] == "present"
     stage.play_to_turn_of(ana, [bea])
+    assert ana.turn["seconds"] == 15, "only a move makes up for lateness"
+    assert let_a_turn_run_out(stage, ana, [bea]) == "idle"
+    ana.say(**act)
+    stage.play_to_turn_of(ana, [bea])
+    ana.play()
+    assert stage.play_to_turn_of(ana, [bea])["seconds"] == 60
     assert let_a_turn_run_out(stage, ana, [bea]) == "late"
 
 
@@ -210,14 +216,14 @@ def test_with_everyone_away_the_table_pauses_even_if_watched():
     assert watcher.moves_of(0)
 
 
-def test_the_owner_lasts_through_a_short_drop_but_not_a_long_one():
+def test_the_owner_has_a_deputy_through_a_long_drop():
     stage, ana, bea = two_people()
     ana.drop()
     stage.wait(14)
     assert bea.state["owner"] == 0
     stage.wait(2)
     assert bea.state["owner"] == 1
-    assert ana.come_back()[1]["owner"] == 1
+    assert ana.come_back()[1]["owner"] == 0
 
 
 def test_a_person_owns_the_table_rather_than_a_program():
@@ -248,7 +254,7 @@ def test_bots_leave_people_time_to_close_a_carre():
     (ana,) = stage.start("Ana")
 
     def a_bot_could_close():
-        return set(stage.table.game.match.round.offers()) - {0} and ana.turn
+        return set(stage.table.game.round.offers()) - {0} and ana.turn
 
     stage.play_until([ana], a_bot_could_close)
     before = len(ana.all("played"))

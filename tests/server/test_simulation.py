@@ -1,4 +1,4 @@
-"""1,000 seeded matches: none hangs, loses a move, or shows a hidden card."""
+"""1,000 seeded evenings: none hangs, loses a move or a point, or shows a hidden card."""
 
 import logging
 from collections import Counter
@@ -11,11 +11,12 @@ from tests.server.simulation import Story
 EVERY_BATCH_MEETS = {
     *("drop", "return", "sync", "arrive", "leave", "bot", "late", "idle", "stale_turn"),
     *("restart", "restart between rounds", "restart in a gift"),
+    *("grew", "shrank", "next_deal", "door", "old_client", "sitting_out", "asked", "gathering"),
 }
 
 
 @pytest.mark.parametrize("first_seed", range(0, 1000, 125))
-def test_matches_survive_mishaps(first_seed, caplog):
+def test_evenings_survive_mishaps(first_seed, caplog):
     caplog.set_level(logging.ERROR)
     tally = Counter()
     for seed in range(first_seed, first_seed + 125):

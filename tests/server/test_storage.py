@@ -7,8 +7,8 @@ from pathlib import Path
 
 import pytest
 
-from president.server.journal import DamagedMatch
 from president.server.journal_files import open_journal, saved_match, saved_matches
+from president.server.saved_matches import DamagedMatch
 from tests.support.processes import Serve
 from tests.support.raw import play_match
 from tests.support.stage import Stage
@@ -41,6 +41,40 @@ def test_a_journal_of_version_1_resumes(path, serve):
     play_match([ana])
 
 
+def test_a_journal_of_version_1_replays_the_same_before_and_after_its_upgrade(path, tmp_path):
+    write(path, VERSION_1)
+    before = path.read_bytes()
+    checkpoint, rounds = saved_match(tmp_path, "lan-1.1")
+    assert path.read_bytes() == before
+    with closing(sqlite3.connect(path)) as db:
+        moves = db.execute("SELECT seat, cards FROM steps WHERE seat NOTNULL").fetchall()
+    assert [(seat, " ".join(cards)) for round in rounds for seat, cards in round.moves] == moves
+    assert [row.points for row in checkpoint.sheet.rows] == [2, 1, 0]
+    with open_journal(tmp_path, "lan") as journal:
+        assert journal.label == str(path)
+    assert saved_match(tmp_path, "lan-1.1")[1] == rounds
+
+
+@pytest.mark.parametrize(
+    ("damage", "where"),
+    [
+        ("DELETE FROM steps WHERE id = (SELECT max(id) - 1 FROM steps)", "step"),
+        ("UPDATE rounds SET record = replace(record, '[0,[', '[7,[')", "round 1"),
+        ("UPDATE matches SET setup = replace(setup, '0.0', '1e18')", "its set-up"),
+        ("UPDATE matches SET setup = printf('%.9000c', '[')", "its set-up"),
+    ],
+)
+def test_damage_to_version_2_is_located(damage, where, path, tmp_path):
+    with closing(sqlite3.connect(path, isolation_level=None)) as db:
+        stage = Stage(db=db, pace=0.0)
+        (ana,) = stage.start("Ana")
+        stage.play_until([ana], lambda: stage.table.game.sheet.round and ana.turn)
+        stage.play_until([ana], lambda: len(stage.table.game.record.moves) > 3)
+        db.execute(damage)
+    with pytest.raises(DamagedMatch, match=where):
+        saved_match(tmp_path, "lan-1.1")
+
+
 def cut_short(path):
     write(path, VERSION_1)
     path.write_bytes(path.read_bytes()[:-3000])
@@ -63,7 +97,7 @@ UNUSABLE = {
     "cut short": cut_short,
     "scribbled on": scribbled_on,
     "only its log": only_its_log_is_left,
-    "newer": lambda path: write(path, VERSION_1 + "PRAGMA user_version = 2;"),
+    "newer": lambda path: write(path, VERSION_1 + "PRAGMA user_version = 3;"),
     "foreign": lambda path: write(path, "CREATE TABLE recipes (name);"),
     "foreign, version 1": lambda path: write(
         path, "CREATE TABLE matches (started, status); PRAGMA user_version = 1;"
@@ -81,7 +115,7 @@ def test_an_unusable_file_is_named_and_left_byte_for_byte(kind, path, tmp_path, 
     (warning,) = caplog.records
     assert warning.code == "damaged_file" and str(path) in warning.getMessage()
     assert ("later version" in warning.getMessage()) == (kind == "newer")
-    assert list(saved_matches(tmp_path, 10)) == []
+    assert list(saved_matches(tmp_path)) == []
     assert {file: file.read_bytes() for file in before} == before
 
 
@@ -108,11 +142,12 @@ def test_a_damaged_match_is_told_of_and_kept(damage, where, path, tmp_path, capl
     with pytest.raises(DamagedMatch, match=where):
         saved_match(tmp_path, "lan-1.1")
     with closing(sqlite3.connect(path, isolation_level=None)) as db:
-        before = set(db.iterdump())
+        queries = ("SELECT * FROM steps", "SELECT id, status, started, setup FROM matches")
+        before = {row for query in queries for row in db.execute(query)}
         stage = Stage(db=db, rounds=1)
         assert not stage.lobby.tables and caplog.records[0].code == "damaged_match"
         stage.finish(stage.start("Bea"))
-        assert before < set(db.iterdump())
+        assert before < {row for query in queries for row in db.execute(query)}
 
 
 def test_with_nowhere_to_save_players_are_told_and_play(spawn, tmp_path):
@@ -140,7 +175,8 @@ def test_two_servers_on_one_folder_never_share_a_match(serve, tmp_path):
     assert second.connect().hello(token=ana.token)["code"] == "unknown_token"
     (bea,) = second.seat("Bea")
     beas_turn = bea.expect("turn")
-    assert [name for name, _ in saved_matches(tmp_path, 10)] == ["lan-1.1", "lan-2.1"]
+    assert saved_match(tmp_path, "lan-1.1")[0].members[0].name == "Ana"
+    assert saved_match(tmp_path, "lan-2.1")[0].members[0].name == "Bea"
     first.kill()
     second.kill()
     assert serve().greet(token=bea.token).expect("turn") == beas_turn

@@ -17,8 +17,8 @@ from president.client.ui.faces import play_at_table
 from president.client.ui.session import TableSession
 from president.client.ui.terminal import Terminal
 from president.client.ui.words import Words
+from president.protocol.checkpoint import TableSettings
 from president.server.interfaces import Access
-from president.server.settings import TableSettings
 from president.server.thread import ServerThread
 from tests.support.raw import PATIENCE
 
@@ -88,16 +88,26 @@ class Home:
         self.thread = thread
         self.clients, self.faces = [], []
 
-    async def session(self, terminal, name, access=GUEST, watch=False, **hello):
-        self.clients.append(await Client.open(partial(self.thread.connect, access), name, **hello))
-        await self.clients[-1].join(watch=watch)
-        terminal.session = TableSession(self.clients[-1], terminal)
+    async def _client(self, name, access=GUEST, **hello):
+        return await Client.open(partial(self.thread.connect, access), name, **hello)
+
+    async def _join(self, terminal, client, watch=False):
+        self.clients.append(client)
+        await client.join(watch=watch)
+        terminal.session = TableSession(client, terminal)
         return terminal.session
 
-    async def seat(self, terminal, *arguments, **options):
+    async def session(self, terminal, *who, **hello):
+        return await self._join(terminal, await self._client(*who, **hello))
+
+    async def seat(self, terminal, *who, watch=False, **hello):
+        return await self.show(terminal, await self._client(*who, **hello), watch)
+
+    async def show(self, terminal, client, watch=False):
         """The terminal, showing the table."""
-        session = await self.session(terminal, *arguments, **options)
-        terminal.playing = asyncio.create_task(play_at_table(session))
+        terminal.playing = asyncio.create_task(
+            play_at_table(await self._join(terminal, client, watch))
+        )
         self.faces.append(terminal.playing)
         await terminal.expect(r"\w")
         return terminal

@@ -6,13 +6,13 @@ from dataclasses import dataclass, field
 from itertools import count
 from math import inf
 
+from president.protocol.checkpoint import TableSettings
 from president.server.game import Services
 from president.server.interfaces import Access
 from president.server.journal import Journal
 from president.server.lobby import Lobby
 from president.server.rate_limits import PasswordCheck
 from president.server.session import Session
-from president.server.settings import TableSettings
 from tests.support.raw import frame, split_frames
 
 
@@ -120,6 +120,7 @@ class Guest:
         answers = self.say("hello", **{"versions": [1], "name": name} | fields)
         if answers and answers[0]["type"] == "welcome":
             self.token, self.name = answers[0]["token"], answers[0]["name"]
+            self.version = answers[0]["version"]
         return answers
 
     def refusal(self, type, **fields):
@@ -132,7 +133,7 @@ class Guest:
 
     def come_back(self):
         self.dial()
-        return self.hello(self.name, token=self.token)
+        return self.hello(self.name, token=self.token, versions=[self.version])
 
     def all(self, type):
         return [message for message in self.heard if message["type"] == type]
@@ -144,6 +145,18 @@ class Guest:
     def state(self):
         """The latest `state`. Asking for one would count as acting."""
         return self.last("state")
+
+    @property
+    def evening(self):
+        return self.state["evening"]
+
+    @property
+    def names(self):
+        return [player["name"] for player in self.state["players"]]
+
+    @property
+    def waiting(self):
+        return {entry["name"]: entry["why"] for entry in self.evening["waiting"]}
 
     @property
     def statuses(self):
@@ -211,9 +224,9 @@ class Stage:
         guest.hello(name, **hello)
         return guest
 
-    def seat(self, names, **join):
+    def seat(self, names, version=1, **join):
         """A guest at the table for each of the names, which are separated by spaces."""
-        guests = [self.greet(name) for name in names.split()]
+        guests = [self.greet(name, versions=[version]) for name in names.split()]
         for guest in guests:
             guest.say("join", **join)
         return guests
@@ -238,6 +251,10 @@ class Stage:
     def play_to_turn_of(self, guest, others=()):
         self.play_until(others, lambda: guest.turn)
         return guest.turn
+
+    def play_to_next_deal(self, guests):
+        dealt = len(guests[0].all("dealt"))
+        self.play_until(guests, lambda: len(guests[0].all("dealt")) > dealt)
 
     def finish(self, guests):
         ended = len(guests[0].all("match_over"))

@@ -200,9 +200,9 @@ def draw_me(canvas: Canvas, area: Area, table: TableModel, words: Words) -> None
     if seat is None:
         canvas.centre(area, area.y, f"{table.name} · {words('screen.watching')}", "quiet")
         return
-    facts = [table.names[seat], words.role(table.roles[seat])]
+    facts = [table.names[seat], words.role(table.roles[seat]) * table.in_match]
     facts += [words.count("unit.cards", table.counts[seat]) if table.counts[seat] else ""]
-    facts += [words.count("unit.points", table.scores[seat]) if table.sheet else ""]
+    facts += [words.count("unit.points", table.scores[seat]) if table.sheet.round else ""]
     text = " · ".join(filter(None, [*facts, _remark(table, seat, words)[0]]))
     acting = _is_acting(table, seat)
     canvas.centre(area, area.y, "▸ " * acting + text, "turn" if acting else "")

@@ -22,6 +22,7 @@ STYLE = Style.from_dict(
         "quiet": "#808080",
         "move": "",
         "news": "bold",
+        "pause": "bold",
         "chat": "#0087af",
         "warning": "bold #d75f00",
         "turn": "bold #00875f",

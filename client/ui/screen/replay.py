@@ -45,27 +45,27 @@ class ReplayScene(Scene):
             playback.move = 0 if key == "home" else playback.moves
         elif key == "r":
             record = playback.record
-            seats = sorted(range(len(record.names)), key=lambda seat: seat != record.kept_by)
-            items = [Item(record.names[seat], partial(self._review, seat)) for seat in seats]
+            names = sorted(record.names, key=lambda name: name != record.kept_by)
+            items = [Item(name, partial(self._review, name)) for name in names]
             self._overlay = MenuBox("", lambda: items, self._words("review.who"))
 
-    def _review(self, seat: int) -> None:
-        self._overlay = review_page(self, self._playback.record, seat, self._words)
+    def _review(self, name: str) -> None:
+        self._overlay = review_page(self, self._playback.record, name, self._words)
 
     def draw(self, canvas: Canvas) -> None:
         playback, words = self._playback, self._words
         record, moment = playback.record, playback.moment()
         table = moment.table
-        stage = words("screen.round_of", n=table.round, total=len(record.rounds))
+        stage = words("screen.round_of", n=table.round, total=record.rounds[-1].lineup.round)
         place = words("replay.step", n=playback.move, total=playback.moves)
         title_bar(
             canvas,
-            [words("replay.title"), record.date, stage, words.rules_name(record.rules)],
+            [words("replay.title"), record.date, stage, words.rules_name(table.rules)],
             place,
         )
         area = Area(1, 2, canvas.width - 2, canvas.height - 3).centred(120, 36)
-        name_width = min(16, max(map(width_of, record.names)))
-        for seat, name in enumerate(record.names):
+        name_width = min(16, max(map(width_of, table.names)))
+        for seat, name in enumerate(table.names):
             acting = table.acting is not None and table.acting.seat == seat
             role, y = table.roles[seat], area.y + seat
             label = f"{'▸' if acting else ' '} {pad(name, name_width)} "
@@ -76,7 +76,7 @@ class ReplayScene(Scene):
                 hand = " ".join(words.rank(RANK_OF[card]) for card in moment.hands[seat])
             x = canvas.put(x, y, hand, "" if moment.hands else "chat")
             canvas.put(x + 2 * bool(hand), y, seat_status(table, seat, words), "quiet")
-        y = area.y + len(record.names)
+        y = area.y + len(table.names)
         if not moment.hands:
             canvas.centre(area, y, words("replay.closed"), "quiet")
         felt = Area(area.x, y + 1, area.width * 57 // 100, min(14, area.bottom - y - 1))

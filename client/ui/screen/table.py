@@ -7,14 +7,15 @@ from collections.abc import Callable
 from president.cards import Card
 from president.client.reconnect import Reconnected
 from president.client.ui.actions import perform
+from president.client.ui.company_news import may_resume
 from president.client.ui.narration import Line
-from president.client.ui.scores import standings
 from president.client.ui.screen import pages
 from president.client.ui.screen.app import TextField
 from president.client.ui.screen.room import WaitingRoom
 from president.client.ui.screen.selection import Selection
+from president.client.ui.screen.settings_menu import SettingsMenu
 from president.client.ui.screen.table_layout import TablePicture
-from president.client.ui.screen.widgets import SCROLL_KEYS, Confirm, Overlay, Page
+from president.client.ui.screen.widgets import SCROLL_KEYS, Confirm, MenuBox, Overlay, Page
 from president.client.ui.session import TableSession
 from president.client.ui.typed_play import EntryError, NotAPlay, read_play
 from president.events import Dealt, Played, RoundOver, Tagged
@@ -32,7 +33,8 @@ class TableScene(TablePicture):
 
     def __init__(self, session: TableSession) -> None:
         super().__init__(session)
-        self.room = WaitingRoom(session, self.do)
+        self._settings = SettingsMenu(session, self._change_setting)
+        self.room = WaitingRoom(session, self._settings)
         self._selecting_for: m.Turn | None = None
         self._round_ended_at = 0.0
         self._last_key = "", 0.0
@@ -55,15 +57,13 @@ class TableScene(TablePicture):
         table, session = self.table, self.session
         match message:
             case Dealt():
-                self.typed, self.message, self.is_ready, self.final = "", None, False, []
+                self.typed, self.message, self.is_ready = "", None, False
             case RoundOver():
                 self._round_ended_at, self.typed, self.message = time.monotonic(), "", None
-            case m.MatchOver():
-                self.final = standings(table)
             case Reconnected():
                 self.message = None
             case m.State() | m.Error():
-                self.room.use_held_keys()
+                self._settings.use_held_keys()
         if table.turn is not self._selecting_for:
             self._selecting_for = turn = table.turn
             self.selection = (
@@ -111,7 +111,7 @@ class TableScene(TablePicture):
         after_command, self._last_command = self._last_command, False
         if key == "quit":
             self.do("quit")
-        elif was_idle and key in ("enter", " ", "tab") and not self.overlay:
+        elif was_idle and key in ("enter", " ", "tab", "=") and not self.overlay:
             self.message = None
         elif after_command and now - pressed_at < _IN_A_WORD and self._continues(previous, key):
             # Someone who chats without opening the chat must not pass, or work a menu.
@@ -157,7 +157,7 @@ class TableScene(TablePicture):
             self.play_selection()
         elif self.table.phase == "waiting":
             self.typed = ""
-            self.room.press(key)
+            self._settings.press(key)
         elif self.table.result:
             self._wave_standings_away(key)
         elif self.table.in_match:
@@ -165,8 +165,12 @@ class TableScene(TablePicture):
 
     def _commands(self) -> dict[str, str]:
         commands = {"?": "help", "c": "chat", "m": "menu", "s": "scores"}
-        if self.table.seat is None:
+        if self.can_sit:
             commands["enter"] = "sit"
+        if self.table.in_match:
+            commands["="] = "resume" if self.table.evening.paused else "pause"
+        if self.table.evening.paused == m.Paused("gathering") and may_resume(self.table):
+            commands["enter"] = "resume"
         if self.table.phase == "over":
             return (
                 commands
@@ -183,7 +187,9 @@ class TableScene(TablePicture):
             case "help":
                 self.open(pages.help_page(session))
             case "scores":
-                self.open(pages.score_page(session, self.final))
+                self.open(pages.score_page(session))
+            case "settings":
+                self.open(MenuBox(self.words("menu.settings"), self._settings))
             case "menu":
                 self.open(pages.table_menu(session, self.do))
             case "chat":
@@ -198,6 +204,9 @@ class TableScene(TablePicture):
                 answer = perform(session, action, argument, self._confirm)
                 self._complain(None if action == "show_unseen" else answer)
                 self._quit_question = self.overlay if action == "quit" else None
+
+    def _change_setting(self, action: str, argument: str) -> None:
+        self._complain(perform(self.session, action, argument, self._confirm))
 
     def _confirm(self, question: str, on_yes: Callable[[], object]) -> None:
         self.open(Confirm(question, self.words, on_yes))
@@ -215,7 +224,7 @@ class TableScene(TablePicture):
         if action == "review" and record and record.kept_by is not None:
             self.open(pages.review_page(self, record, record.kept_by, self.words))
         else:
-            news = self.session.keep()
+            news = self.session.where_kept()
             self.open(Page(self.words("menu.keep"), lambda _: [(news, "")]))
 
     def _send_chat(self, text: str) -> bool:

@@ -1,12 +1,12 @@
 """What the screen of a table remembers, and what each of its regions shows."""
 
 from president.cards import Card
+from president.client.ui.company_news import may_resume, pause_notes
 from president.client.ui.narration import ask, tell_event, tell_winners
-from president.client.ui.scores import Standing, standings
 from president.client.ui.screen import board
 from president.client.ui.screen.app import Scene
 from president.client.ui.screen.canvas import Area, Canvas, fit, width_of, wrap
-from president.client.ui.screen.pages import draw_standings
+from president.client.ui.screen.pages import draw_box, match_rows, round_rows
 from president.client.ui.screen.room import WaitingRoom
 from president.client.ui.screen.selection import Selection
 from president.client.ui.screen.widgets import (
@@ -21,6 +21,7 @@ from president.client.ui.screen.widgets import (
 from president.client.ui.session import TableSession
 from president.events import Exchanged, Played
 from president.moves import spell
+from president.protocol.messages import Paused
 
 _SMALLEST = (36, 10)
 
@@ -39,7 +40,6 @@ class TablePicture(Scene):
         self.typed = ""
         self.message: Text | None = None
         self.log_back = 0
-        self.final: list[Standing] = []  # as they were at the end, before anyone left
         self.is_ready = False
 
     def draw(self, canvas: Canvas) -> None:
@@ -50,6 +50,10 @@ class TablePicture(Scene):
 
     def play_selection(self) -> None:
         raise NotImplementedError
+
+    @property
+    def can_sit(self) -> bool:
+        return self.table.seat is None and self.table.why_waiting in (None, "sitting_out")
 
     @property
     def carre(self) -> list[Card] | None:
@@ -70,7 +74,7 @@ def _draw_table(canvas: Canvas, scene: TablePicture) -> None:
             canvas.put(0, y, row)
         return
     _draw_title(canvas, scene)
-    if table.history:
+    if table.phase != "waiting":
         message_row = _draw_match(canvas, scene)
     else:
         message_row = scene.room.draw(canvas, scene.log_back)
@@ -91,12 +95,12 @@ def _draw_table(canvas: Canvas, scene: TablePicture) -> None:
 
 def _draw_title(canvas: Canvas, scene: TablePicture) -> None:
     words, table, state = scene.words, scene.table, scene.table.state
-    if not table.history:
+    if table.phase == "waiting":
         stage = words("room.title")
     elif state.rounds:
-        stage = words("screen.round_of", n=table.round, total=state.rounds)
+        stage = words("screen.round_of", n=max(1, table.round), total=state.rounds)
     else:
-        stage = words("screen.round", n=table.round)
+        stage = words("screen.round", n=max(1, table.round))
     parts = [
         state.table,
         stage,
@@ -123,7 +127,7 @@ def _draw_match(canvas: Canvas, scene: TablePicture) -> Area:
     else:
         prompt, log, felt = regions.prompt, regions.log, regions.felt
         stage = Area(felt.x, 1, felt.width + 1, max(prompt.y - 1, len(table.counts) + 2))
-        if table.in_match and not table.result:
+        if table.phase == "playing" and not table.result:
             board.draw_seats(canvas, regions.seats, table, words)
             board.draw_felt(canvas, felt, regions.card, table, words)
             canvas.button(felt, scene.play_selection)
@@ -137,11 +141,24 @@ def _draw_match(canvas: Canvas, scene: TablePicture) -> Area:
         board.draw_hand(canvas, regions, table, selection, words, scene.click_card)
         board.draw_me(canvas, regions.me, table, words)
     if table.phase == "over":
-        rows = scene.final or standings(table)
-        draw_standings(canvas, stage, words("screen.match_over"), rows, table.seat, words)
+        rows = match_rows(table.sheet, canvas.width - 6, table.name, words)
+        if len(rows) + 2 > stage.height and regions.fit:
+            prompt = prompt._replace(y=regions.me.y - 2)  # the hand no longer matters
+            stage = stage._replace(height=prompt.y - 1)
+            canvas.fill(regions.hand)
+        width = max(stage.width, *(width_of(text) + 4 for text, _ in rows))
+        draw_box(canvas, stage._replace(width=width), words("screen.match_over"), rows)
+    elif table.phase == "paused":
+        notes = pause_notes(table, words, "screen")
+        rows = [
+            (row, "strong" * (note == notes[0]))
+            for note in notes
+            for row in wrap(note, stage.width - 5)
+        ]
+        draw_box(canvas, stage, words("pause.title"), rows)
     elif table.result:
-        title = words("screen.round_over", n=table.round)
-        draw_standings(canvas, stage, title, standings(table), table.seat, words)
+        rows = round_rows(table.sheet, stage.width - 4, table.name, words)
+        draw_box(canvas, stage, words("screen.round_over", n=table.round), rows)
     right = prompt.right
     if table.seconds is not None and table.phase == "playing" and not session.link_down:
         right = board.draw_clock(canvas, prompt, table.seconds) - 1
@@ -163,10 +180,9 @@ def _draw_message(canvas: Canvas, row: Area, text: str, style: str) -> None:
 def _prompt(scene: TablePicture) -> Text:
     words, table, session = scene.words, scene.table, scene.session
     if table.phase == "over":
-        rows = scene.final or standings(table)
-        return tell_winners([r.name for r in rows], [r.score for r in rows], words), "turn"
+        return tell_winners(table.sheet, words), "turn"
     if table.phase == "paused":
-        return words("prompt.paused"), "warning"
+        return "", ""
     if table.result:
         return words("screen.next_deal"), "quiet"
     if table.turn and session.client.answered:
@@ -189,11 +205,13 @@ def _message(scene: TablePicture) -> Text:
         return f"> {scene.typed[-60:]}_", "strong"
     if scene.message and not scene.session.link_down:
         return scene.message
-    if table.phase == "over" and not table.is_owner and table.state.owner is not None:
-        return words("screen.wait_rematch", name=table.names[table.state.owner]), "quiet"
+    if note := scene.session.waiting_note:
+        return note, "chat"
+    if table.phase == "over" and not table.is_owner and table.evening.owner:
+        return words("screen.wait_rematch", name=table.evening.owner), "quiet"
     if selection and selection.passing and not scene.session.will_pass:
         return f" {words('key.pass')} ", "chosen"
-    if claim := scene.session.claim_note("screen"):
+    if claim := scene.session.claim_note:
         return claim, "warning"
     # The exchange stays in view until our own first move.
     for event in reversed(table.history):
@@ -208,18 +226,27 @@ def _tips(scene: TablePicture) -> list[KeyTip]:
     table, selection = scene.table, scene.selection
     always = [KeyTip("c", "chat"), KeyTip("m", "menu"), KeyTip("quit", "quit"), KeyTip("?", "help")]
     looks = [KeyTip("u", "unseen"), KeyTip("s", "scores")]
-    if table.seat is None:
+    if table.phase == "paused" and may_resume(table):
+        gathering = table.evening.paused == Paused("gathering")
+        return [
+            KeyTip("enter", "start_anyway") if gathering else KeyTip("=", "resume"),
+            *looks[1:],
+            *always,
+        ]
+    if scene.can_sit:
         return [KeyTip("enter", "sit"), *(looks if table.history else ()), *always]
+    if table.phase == "playing" and table.seat is not None and table.evening.match:
+        always.insert(1, KeyTip("=", "pause"))
     if table.phase == "waiting":
         owners = [KeyTip("right", "change"), KeyTip("enter", "confirm")]
         return [KeyTip("down", "choose"), *(owners if table.is_owner else ()), *always]
     if table.phase == "over":
-        after = [KeyTip("k", "keep"), KeyTip("r", "review"), KeyTip("s", "scores")]
+        after = [KeyTip("r", "review"), KeyTip("s", "scores")]
         return [KeyTip("n", "rematch")] * table.is_owner + after + always[1:]
-    if table.result:
+    if table.result and table.seat is not None:
         return [KeyTip("enter", "ready")] * (not scene.is_ready) + looks[1:] + always
     carre = [KeyTip("tab", "carre")] if scene.carre else []
-    if selection is None:
+    if selection is None or table.phase == "paused":
         return carre + looks + always
     if selection.giving:
         moves = [KeyTip("right", "move"), KeyTip(" ", "pick"), KeyTip("enter", "give")]

@@ -150,9 +150,11 @@ class MenuBox(Overlay):
 
     tips = (KeyTip("down", "choose"), KeyTip("enter", "confirm"), KeyTip("escape", "close"))
 
-    def __init__(self, title: str, items: Callable[[], list[Item]], question: str = "") -> None:
+    def __init__(
+        self, title: str, items: Callable[[], list[Item]] | Menu, question: str = ""
+    ) -> None:
         self._title, self._question = title, question
-        self.menu = Menu(items)
+        self.menu = items if isinstance(items, Menu) else Menu(items)
 
     def draw(self, canvas: Canvas) -> None:
         items = self.menu.items()
@@ -160,11 +162,16 @@ class MenuBox(Overlay):
         width = min(width, canvas.width - 4)
         question = [*wrap(self._question, width), ""] if self._question else []
         question = question[: max(0, between_bars(canvas).height - 2 - min(2, len(items)))]
-        area = dialog(canvas, between_bars(canvas), self._title, width, len(question) + len(items))
+        help_rows = 3 * any(item.help for item in items)
+        height = len(question) + len(items) + help_rows
+        area = dialog(canvas, between_bars(canvas), self._title, width, height)
         for y, line in enumerate(question, area.y):
             canvas.put(area.x, y, line, "strong")
-        rows = area._replace(y=area.y + len(question), height=area.height - len(question))
-        self.menu.draw(canvas, rows)
+        height = max(1, area.height - len(question) - help_rows)
+        item = self.menu.draw(canvas, area._replace(y=area.y + len(question), height=height))
+        below = range(area.y + len(question) + height + 1, area.bottom)
+        for y, line in zip(below, wrap(item.help, width), strict=False):
+            canvas.put(area.x, y, line, "chat")
 
     def press(self, key: str) -> None:
         if key in ("escape", "m"):

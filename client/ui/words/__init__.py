@@ -15,10 +15,10 @@ from functools import cache, lru_cache
 from pathlib import Path
 from typing import Any
 
-from president.bots import LEVELS
 from president.cards import JOKER_RANK, RANK_OF, Card
 from president.command_line import shell_command
 from president.legality import REASONS, IllegalPlay
+from president.protocol.checkpoint import USUAL_TURN_TIME
 from president.roles import Role
 from president.rules import HOUSE_RULES, HouseRule, Rules, RulesError, RuleValue, fold, preset_name
 
@@ -107,6 +107,14 @@ class Words:
     def decimal(self, number: float) -> str:
         return f"{number:.2f}".replace(".", "," if self.language == "fr" else ".")
 
+    def seconds(self, number: float) -> str:
+        return f"{number:g} s".replace(".", "," if self.language == "fr" else ".")
+
+    def turn_time(self, seconds: float | None) -> str:
+        if seconds is None:
+            return self.seconds(USUAL_TURN_TIME)
+        return self.seconds(seconds) if seconds else self("room.no_limit")
+
     def rank(self, rank: int) -> str:
         """As printed on a card."""
         return self("card.labels").split()[rank]
@@ -126,10 +134,10 @@ class Words:
     def level(self, level: str) -> str:
         return self.get(f"level.{level}", level)
 
-    def level_named(self, typed: str) -> str | None:
-        """The bot level that was typed, by its code or in this language."""
-        levels = {fold(name): level for level in LEVELS for name in (level, self.level(level))}
-        return levels.get(fold(typed))
+    def code_named(self, section: str, codes: Iterable[str], typed: str) -> str | None:
+        """The bot level or the door that was typed, by its code or in this language."""
+        names = {fold(name): code for code in codes for name in (code, self(f"{section}.{code}"))}
+        return names.get(fold(typed))
 
     def illegal(self, error: IllegalPlay) -> str:
         return self(f"illegal.{error.reason}", count=error.count)

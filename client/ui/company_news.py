@@ -1,0 +1,149 @@
+"""Puts what changes around the cards into sentences: the company, pauses and settings."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from president.client.model import TableModel
+from president.client.ui.narration import Line, tell_event
+from president.client.ui.scores import date_of, totals_in_brief
+from president.client.ui.words import Words
+from president.events import Event, Played, RoundOver
+from president.protocol import messages as m
+
+
+class Seen(NamedTuple):
+    """A table as it was last told of."""
+
+    state: m.State
+    evening: m.Evening
+    history: list[Event]  # the model replaces this list at each `state`
+    rounds: int
+
+    @classmethod
+    def of(cls, table: TableModel) -> "Seen":
+        return cls(table.state, table.evening, table.history, table.sheet.round)
+
+
+def tell_changes(before: Seen, table: TableModel, words: Words, face: str) -> Iterator[Line]:
+    """`face` is `screen` or `plain`, which are worked in different ways."""
+    yield from _tell_company(before, table, words, face)
+    was, now = before.evening, table.evening
+    if now.owner and was.owner not in (None, now.owner):
+        yield Line(words("presence.owner", name=now.owner))
+    if table.in_match and was.match == now.match:
+        settings = zip(
+            settings_of(before.state, was, words), settings_of(table.state, now, words), strict=True
+        )
+        yield from (Line(new) for old, new in settings if old != new)
+    if now.paused and (now.paused != was.paused or _gathered_more(before, table)):
+        yield Line(" ".join(pause_notes(table, words, face)), "pause")
+    elif was.paused and table.phase == "playing":
+        yield Line(words("pause.over"))
+
+
+def _gathered_more(before: Seen, table: TableModel) -> bool:
+    was_missing = [player.name for player in before.state.players if player.status == "away"]
+    return table.evening.paused == m.Paused("gathering") and was_missing != table.missing
+
+
+def _tell_company(before: Seen, table: TableModel, words: Words, face: str) -> Iterator[Line]:
+    held = ("present", "away", "covered", "idle")
+    were = {p.name: p.status for p in before.state.players if p.status in held}
+    are = {p.name: p.status for p in table.state.players if p.status in held}
+    waited = {entry.name: entry.why for entry in before.evening.waiting}
+    wait = {entry.name: entry.why for entry in table.evening.waiting}
+    for name in [
+        *were,
+        *(name for name, why in waited.items() if why != "door" and name not in were),
+    ]:
+        if name not in are and name not in wait:
+            yield Line(words("presence.left", name=name))
+    for name, status in are.items():
+        if name not in were:
+            yield Line(words("presence.joined", name=name))
+        elif status != were[name]:
+            yield Line(words(f"presence.{status}", name=name))
+        elif waited.get(name) == "sitting_out" and name not in wait:
+            yield Line(words("presence.plays_on", name=name))
+    for entry in table.evening.waiting:
+        if waited.get(entry.name) != entry.why and (
+            note := waiting_note(entry, table, words, face)
+        ):
+            yield Line(note)
+    for name in table.state.watchers:
+        if name not in before.state.watchers and name not in wait:
+            yield Line(words("presence.watching", name=name), "quiet")
+
+
+def waiting_note(entry: m.Waiting, table: TableModel, words: Words, face: str) -> str:
+    why = "next_match" if entry.why == "next_deal" and not table.in_match else entry.why
+    whose = "waiting_you" if entry.name == table.name else "waiting"
+    keys = [f"{whose}.{why}"]
+    if (why == "door" and table.is_owner) or (why, whose) == ("sitting_out", "waiting_you"):
+        keys.append(f"how_{face}.{why}")
+    blanks = {"name": entry.name, "old": ", ".join(table.evening.old_clients)}
+    return " ".join(words(key, **blanks) for key in keys if words.get(key, ""))
+
+
+def pause_notes(table: TableModel, words: Words, face: str) -> list[str]:
+    """Why the table is paused, then how this player can end that, or who can."""
+    evening = table.evening
+    if not (paused := evening.paused) or not words.get(f"pause.{paused.why}", ""):
+        return [words("pause.deserted")]
+    date = date_of(evening.match.started) if evening.match else ""
+    notes = [words(f"pause.{paused.why}", name=paused.by, date=date, n=table.sheet.round)]
+    if paused.why == "gathering":
+        notes += [words("pause.totals", totals=totals_in_brief(table.sheet))] * bool(
+            table.sheet.round
+        )
+        notes += [words("pause.missing", names=", ".join(table.missing))] * bool(table.missing)
+    if words.get(f"how_{face}.{paused.why}", "") and may_resume(table):
+        notes.append(words(f"how_{face}.{paused.why}"))
+    elif paused.why in ("asked", "gathering"):
+        names = dict.fromkeys(filter(None, (paused.by, evening.owner)))
+        notes.append(words("pause.who_resumes", names=words("pause.or").join(names)))
+    return notes
+
+
+def may_resume(table: TableModel) -> bool:
+    evening, paused = table.evening, table.evening.paused
+    if paused is None or not table.is_member:
+        return False
+    present = [p.name for p in table.state.players if p.status in ("present", "idle")]
+    unowned = evening.fixed or evening.owner not in (*present, *table.state.watchers)
+    return unowned or table.is_owner or paused.by == table.name or paused.why == "idle"
+
+
+def settings_of(state: m.State, evening: m.Evening, words: Words) -> list[str]:
+    """A sentence for each setting that the owner can change during a match."""
+    values = {
+        "turn_time": words.turn_time(evening.turn_time),
+        "pace": words.seconds(state.pace),
+        "bots": words.level(state.bots),
+        "door": words.get(f"door.{evening.door}", evening.door),
+        "rounds": state.rounds or words("room.no_limit"),
+        "hints": words.yes_no(state.hints),
+    }
+    rules = " ".join(
+        [f"{words.rules_name(evening.next_rules)}.", *words.house_rules(evening.next_rules)]
+    )
+    lines = [
+        words("news.setting", name=words(f"room.{key}"), value=value)
+        for key, value in values.items()
+    ]
+    return [*lines, words("news.next_rules", rules=rules)]
+
+
+def tell_missed(before: Seen, table: TableModel, words: Words, sent_a_move: bool) -> Iterator[Line]:
+    """What was played while our link was down. Our last move may have arrived after all."""
+    same_match = before.evening.match == table.evening.match
+    same_round = same_match and before.history[:1] == table.history[:1]
+    missed = table.history[len(before.history) :] if same_round else table.history
+    unseen = table.sheet.round - before.rounds - any(isinstance(e, RoundOver) for e in missed)
+    rankings = table.rankings[: len(table.rankings) - bool(table.result)]
+    for ranking in rankings[-unseen:] if same_match and unseen > 0 else ():
+        yield Line(words("news.round_over", first=ranking[0], last=ranking[-1]))
+    yield from (tell_event(event, table.names, table.seat, words) for event in missed)
+    ours = sum(isinstance(event, Played) and event.seat == table.seat for event in missed)
+    if ours > sent_a_move or (table.seat is not None and same_match and unseen > 1):
+        yield Line(words("news.played_for"), "warning")

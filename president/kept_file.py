@@ -1,0 +1,221 @@
+"""A match as a text file that people can read and the engine can play back.
+
+docs/replay.md describes the format. Version 1 gave the seats and the rules once, at the top.
+"""
+
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from typing import Any, get_args
+
+from president.cards import RANK_OF, Card
+from president.events import Cards
+from president.legality import IllegalPlay
+from president.match import Deal
+from president.record import MatchRecord, RecordedRound, Takeover
+from president.roles import Role
+from president.round import Round
+from president.rules import Rules, parse_rules, rule_flags
+from president.sheet import Lineup
+
+MAGIC = "president-match"
+VERSION = 2
+END = "\nend\n"
+_BY_BOT = "(bot)"
+
+
+class RecordError(ValueError):
+    """`code` is `not_a_record`, `newer`, `bad_line`, `bad_deal`, `illegal` or `cut_short`."""
+
+    def __init__(self, code: str, line: int, text: str = "", play: IllegalPlay | None = None):
+        super().__init__(f"line {line}: {code}")
+        self.code = code
+        self.line = line
+        self.text = text
+        self.play = play
+
+
+def write_record(record: MatchRecord) -> str:
+    """A file holds finished rounds only, as it shows every hand."""
+    lines = [f"{MAGIC} {VERSION}", f"table {record.table}", f"date {record.date}"]
+    lines += [f"kept-by {record.kept_by}"] if record.kept_by else []
+    return "\n".join(lines) + "\n" + "".join(map(write_round, record.rounds)) + END
+
+
+def write_round(record: RecordedRound) -> str:
+    """It goes just before `END`."""
+    lineup = record.lineup
+    lines = ["", f"round {lineup.round}", " ".join(["rules", *rule_flags(lineup.rules)])]
+    lines += [f"seat {seat} {name}" for seat, name in enumerate(lineup.names)]
+    lines += [" ".join(["roles", *map(str, lineup.roles)])] if any(lineup.roles) else []
+    lines.append(" ".join(["scores", *map(str, lineup.scores)]))
+    lines += [f"hand {seat} {' '.join(hand)}" for seat, hand in enumerate(record.deal.hands)]
+    lines.append(f"leader {record.deal.leader}")
+    for index, round, seat, cards in record.steps():
+        lines += [f"{t.seat} taken-from {t.name}" for t in record.takeovers if t.move == index]
+        verb = "gives" if round.position.returns else "plays" if cards else "passes"
+        lines.append(" ".join([str(seat), verb, *cards, *[_BY_BOT] * (index in record.by_bot)]))
+    return "\n".join(lines) + "\n"
+
+
+def _open(text: Iterable[str]) -> tuple[int, Iterator[tuple[int, list[str]]]]:
+    """The file's version, and the number and words of each line that follows its first."""
+    lines = (
+        (number, words)
+        for number, line in enumerate(text, 1)
+        if (words := line.split()) and not words[0].startswith("#")
+    )
+    number, head = next(lines, (1, []))
+    if len(head) != 2 or head[0].lower() != MAGIC or not head[1].isdecimal():
+        raise RecordError("not_a_record", number)
+    if head[1] not in ("1", "2"):
+        raise RecordError("newer", number)
+    return int(head[1]), lines
+
+
+def skim_record(text: Iterable[str]) -> tuple[str, int, Rules, list[str]]:
+    """For a list of matches: the date, the last round, its rules and the names, all unchecked."""
+    date, round = "", 0
+    flags: list[str] = []
+    names: dict[str, None] = {}
+    for _, (key, *rest) in _open(text)[1]:
+        match key.lower():
+            case "date":
+                date = " ".join(rest)
+            case "round" if rest and rest[0].isdecimal():
+                round = int(rest[0][:12])
+            case "rules":
+                flags = rest
+            case "seat":
+                names[" ".join(rest[1:])] = None
+    with suppress(ValueError):
+        return date, round, parse_rules("classic", flags), list(names)
+    return date, round, Rules(), list(names)
+
+
+def read_record(text: Iterable[str]) -> MatchRecord:
+    """The record in these lines, with every move checked, or `RecordError`."""
+    version, lines = _open(text)
+    reader, number = _Reader(version), 1
+    for number, words in lines:
+        try:
+            if reader.ended:
+                # A mail's signature may follow, but a second match would be lost in silence.
+                _expect(words[0].lower() != MAGIC and words[1:2] not in (["plays"], ["passes"]))
+            else:
+                reader.take(words[0].lower(), words[1:])
+        except IllegalPlay as error:
+            raise RecordError("illegal", number, " ".join(words), error) from None
+        except ValueError as error:
+            code = "bad_deal" if isinstance(error, _BadDeal) else "bad_line"
+            raise RecordError(code, number, " ".join(words)) from None
+    if not reader.ended:
+        raise RecordError("cut_short", number)
+    return reader.record
+
+
+class _BadDeal(ValueError):
+    pass
+
+
+def _expect(condition: object) -> None:
+    if not condition:
+        raise ValueError
+
+
+def _cards(words: list[str]) -> tuple[Card, ...]:
+    cards = tuple(word.upper().replace("10", "T") for word in words)
+    _expect(all(card in RANK_OF for card in cards))
+    return cards
+
+
+class _Reader:
+    def __init__(self, version: int) -> None:
+        self.record = MatchRecord()
+        self.ended = False
+        self._version = version
+        self._round: Round | None = None
+        self._number = 0
+        self._rules = Rules()
+        self._names: list[str] = []
+        self._roles: tuple[Any, ...] = ()
+        self._scores: tuple[int, ...] = ()
+        self._hands: list[Cards] | None = None  # between a `round` line and its `leader`
+
+    def take(self, key: str, rest: list[str]) -> None:
+        round = self._round
+        if key in ("round", "end"):
+            _expect(self._hands is None and (round.over if round else key == "round"))
+            self.ended = key == "end"
+            if not self.ended:
+                self._begin_round(rest)
+        elif self._hands is not None:
+            self._take_deal(self._hands, key, rest)
+        elif round:
+            self._take_move(round, int(key), rest)
+        elif key in ("table", "date"):
+            setattr(self.record, key, " ".join(rest))
+        elif key == "kept-by":
+            self.record.kept_by = " ".join(rest)
+            if self._version == 1:
+                _expect(0 <= int(self.record.kept_by) < len(self._names))
+                self.record.kept_by = self._names[int(self.record.kept_by)]
+        else:
+            _expect(self._version == 1)
+            self._take_company(key, rest)
+
+    def _begin_round(self, rest: list[str]) -> None:
+        before, self._number, self._hands = self._number, int(" ".join(rest)), []
+        _expect(self._number == before + 1 or (self._number > before and self._version > 1))
+        if self._version > 1:
+            self._rules, self._names, self._roles, self._scores = Rules(), [], (), ()
+        elif result := self._round and self._round.result:
+            self._roles, self._scores = result.roles, result.scores
+
+    def _take_company(self, key: str, rest: list[str]) -> None:
+        if key == "rules":
+            self._rules = parse_rules("classic", rest)
+        else:
+            _expect(key == "seat" and rest[:1] == [str(len(self._names))])
+            self._names.append(" ".join(rest[1:]))
+
+    def _take_deal(self, hands: list[Cards], key: str, rest: list[str]) -> None:
+        seats = len(self._names)
+        if key == "hand":
+            _expect(rest[:1] == [str(len(hands))])
+            hands.append(_cards(rest[1:]))
+        elif key == "leader":
+            _expect(len(rest) == 1 and 0 <= int(rest[0]) < seats)
+            self._start_round(Deal(tuple(hands), int(rest[0])))
+        elif self._version == 1:
+            raise ValueError
+        elif key == "roles":
+            self._roles = tuple(word.lower() for word in rest)
+            _expect(len(rest) == seats and set(self._roles) <= set(get_args(Role)))
+        elif key == "scores":
+            _expect(len(rest) == seats and all(word.isdecimal() for word in rest))
+            self._scores = tuple(map(int, rest))
+        else:
+            self._take_company(key, rest)
+
+    def _start_round(self, deal: Deal) -> None:
+        seats = len(self._names)
+        roles, scores = self._roles or (None,) * seats, self._scores or (0,) * seats
+        lineup = Lineup(self._number, self._rules.for_seats(seats), (*self._names,), roles, scores)
+        self.record.rounds.append(RecordedRound(deal, [], lineup=lineup))
+        try:
+            self._round, self._hands = self.record.rounds[-1].played(), None
+        except ValueError:
+            raise _BadDeal from None
+
+    def _take_move(self, round: Round, seat: int, rest: list[str]) -> None:
+        record = self.record.rounds[-1]
+        _expect(rest and 0 <= seat < len(round.hands))
+        verb, by_bot = rest[0].lower(), rest[-1].lower() == _BY_BOT
+        if verb == "taken-from":
+            record.takeovers.append(Takeover(len(record.moves), seat, " ".join(rest[1:])))
+            return
+        cards = _cards(rest[1 : len(rest) - by_bot])
+        _expect(verb in (("plays", "gives") if cards else ("passes",)))
+        round.play(seat, cards)
+        record.by_bot += [len(record.moves)] * by_bot
+        record.moves.append((seat, cards))

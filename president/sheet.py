@@ -1,0 +1,101 @@
+"""The score sheet. Points belong to names, not to seats, so people can come and go."""
+
+from collections.abc import Mapping, Sequence
+from typing import Annotated
+
+from msgspec import Meta, Struct
+
+from president.roles import Role, roles_for
+from president.rules import MAX_SEATS, Rules
+
+# Past this many names, the sheet forgets whoever has left with the fewest points.
+MAX_ROWS = 100
+BOT_NAMES = tuple(
+    f"Bot {name}"
+    for name in (
+        *("Anna", "Léon", "Zoé", "Hugo", "Mila", "Noé"),
+        *("Jade", "Paul", "Rose", "Élie", "Lou", "Max"),
+    )
+)
+
+Count = Annotated[int, Meta(ge=0, le=10**12)]
+Names = Annotated[tuple[str, ...], Meta(max_length=MAX_SEATS)]
+
+
+def is_bot(name: str) -> bool:
+    """Whether it is one of a table's own bots. A server gives these names to nobody else."""
+    return name in BOT_NAMES
+
+
+class Row(Struct, frozen=True):
+    """One name's totals for a match. `earlier` is its points in the evening's earlier matches."""
+
+    name: str
+    points: Count = 0
+    rounds: Count = 0
+    president: Count = 0
+    pigeon: Count = 0
+    moves: Count = 0
+    stand_in_moves: Count = 0
+    earlier: Count = 0
+
+
+class Lineup(Struct, frozen=True):
+    """All that a round starts from, but its cards. `scores` are the totals before it."""
+
+    round: Annotated[int, Meta(ge=1, le=10**12)]
+    rules: Rules
+    names: Names
+    roles: tuple[Role | None, ...]
+    scores: tuple[Count, ...]
+
+
+class Sheet(Struct, frozen=True):
+    """The totals after `round` finished rounds, and the last one's `ranking`, Président first."""
+
+    round: Count = 0
+    rows: Annotated[tuple[Row, ...], Meta(max_length=MAX_ROWS)] = ()
+    ranking: Names = ()
+
+    def row(self, name: str) -> Row:
+        return next((row for row in self.rows if row.name == name), None) or Row(name)
+
+    def lineup(self, rules: Rules, names: Sequence[str]) -> Lineup:
+        """The next round, for these names by seat. Newcomers rank in the middle."""
+        stayers = [name for name in self.ranking if name in names]
+        middle = (len(stayers) + 1) // 2
+        ranking = [*stayers[:middle], *(n for n in names if n not in stayers), *stayers[middle:]]
+        roles = roles_for([names.index(name) for name in ranking])
+        return Lineup(
+            self.round + 1,
+            rules.for_seats(len(names)),
+            tuple(names),
+            roles if stayers else (None,) * len(names),
+            tuple(self.row(name).points for name in names),
+        )
+
+    def after(
+        self, ranking: Sequence[str], moves: Mapping[str, tuple[int, int]] | None = None
+    ) -> "Sheet":
+        """With one more round. `moves` has each name's count of moves, and a stand-in's share."""
+        rows = {row.name: row for row in self.rows}
+        for place, name in enumerate(ranking):
+            row, behind = rows.get(name) or Row(name), len(ranking) - 1 - place
+            made, stood_in = moves.get(name, (0, 0)) if moves else (0, 0)
+            rows[name] = Row(
+                name,
+                row.points + behind,
+                row.rounds + 1,
+                row.president + (place == 0),
+                row.pigeon + (behind == 0),
+                row.moves + made,
+                row.stand_in_moves + stood_in,
+                row.earlier,
+            )
+        while len(rows) > MAX_ROWS:
+            gone = (row for row in rows.values() if row.name not in ranking)
+            del rows[min(gone, key=lambda row: row.points + row.earlier).name]
+        return Sheet(self.round + 1, tuple(rows.values()), tuple(ranking))
+
+    def for_rematch(self) -> "Sheet":
+        return Sheet(rows=tuple(Row(r.name, earlier=r.earlier + r.points) for r in self.rows))

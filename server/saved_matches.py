@@ -1,0 +1,141 @@
+"""A match as a journal holds it, and reading one back. docs/hosting.md describes the tables."""
+
+import json
+import sqlite3
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from typing import Any, Literal
+
+import msgspec
+from msgspec import Struct
+
+from president.protocol.checkpoint import Checkpoint, Ranking
+from president.protocol.limits import SHEET_ROUNDS
+from president.record import RecordedRound
+from president.round import Round
+
+# `playing` is resumed at start-up. `abandoned` left memory. `shelved`: the host declined it.
+Status = Literal["playing", "abandoned", "shelved", "over"]
+UNSOUND = (
+    sqlite3.Error,
+    msgspec.MsgspecError,
+    ValueError,
+    TypeError,
+    AttributeError,
+    RecursionError,
+)
+_NO_LAST_ROW = 2**62
+
+
+class Setup(Struct, frozen=True):
+    """A match's checkpoint and its latest deal. That round's moves are the steps after the deal."""
+
+    checkpoint: Checkpoint
+    first_step: int
+    deal_step: int
+    deal_row: int = 0
+    round: RecordedRound | None = None
+
+
+@dataclass
+class SavedMatch:
+    """`round` is the latest, played as far as it went."""
+
+    id: int
+    status: Status
+    setup: Setup
+    round: Round | None = None
+    rankings: list[Ranking] = field(default_factory=list)
+
+
+class DamagedMatch(Exception):
+    """A match in a journal cannot be played back."""
+
+    def __init__(self, match_id: int, where: str, why: object) -> None:
+        super().__init__(f"match {match_id} is damaged at {where}: {why!s:.200}")
+
+
+def read_setup(db: sqlite3.Connection, match_id: int) -> tuple[Status, Setup, int]:
+    """A match's status, its set-up, and the last row that can hold one of its steps."""
+    try:
+        query = "SELECT status, setup, last_row, damage FROM matches WHERE id = ?"
+        status, text, last_row, damage = db.execute(query, (match_id,)).fetchone()
+        if damage:
+            raise DamagedMatch(match_id, *json.loads(damage))
+        setup = msgspec.json.decode(text, type=Setup)
+        setup.checkpoint.check()
+        return status, setup, int(last_row or _NO_LAST_ROW)
+    except UNSOUND as error:
+        raise DamagedMatch(match_id, "its set-up", error) from None
+
+
+def read_matches(db: sqlite3.Connection, ids: Sequence[int]) -> Iterator[SavedMatch | DamagedMatch]:
+    """Only each one's latest round is played back, and the steps are read in one pass."""
+    setups = {}
+    for match_id in ids:
+        try:
+            setups[match_id] = read_setup(db, match_id)
+        except DamagedMatch as damage:
+            yield damage
+    firsts = {match_id: setup.deal_row for match_id, (_, setup, _) in setups.items() if setup.round}
+    steps = defaultdict(list)
+    if firsts:
+        rows = db.execute(
+            "SELECT match, id, step, seat, cards, by_bot FROM steps WHERE id BETWEEN ? AND ?"
+            f" AND match IN ({','.join(map(str, firsts))}) ORDER BY id",
+            (min(firsts.values()), max(last_row for _, _, last_row in setups.values())),
+        )
+        for match_id, row, *step in rows:
+            if row > firsts[match_id]:
+                steps[match_id].append(step)
+    for match_id, (status, setup, _) in setups.items():
+        try:
+            yield _played_back(db, SavedMatch(match_id, status, setup), steps[match_id])
+        except DamagedMatch as damage:
+            yield damage
+
+
+def _played_back(db: sqlite3.Connection, saved: SavedMatch, steps: list[list[Any]]) -> SavedMatch:
+    setup, record, where = saved.setup, saved.setup.round, "its set-up"
+    try:
+        query = "SELECT ranking FROM rounds WHERE match = ? ORDER BY number DESC LIMIT ?"
+        rankings = db.execute(query, (saved.id, SHEET_ROUNDS)).fetchall()
+        saved.rankings = [msgspec.json.decode(text, type=Ranking) for (text,) in rankings[::-1]]
+        if record is None:
+            return saved
+        saved.round = round = record.played()
+        if len(round.hands) != len(setup.checkpoint.seats):
+            raise ValueError("the deal does not fit the seats")
+        for expected, (step, seat, cards, by_bot) in enumerate(steps, setup.deal_step + 1):
+            where = f"step {expected - setup.first_step + 1}"
+            if step != expected or seat not in range(len(round.hands)):
+                raise ValueError("it is missing")
+            round.play(seat, move := tuple(cards.split()))
+            record.by_bot += [len(record.moves)] * bool(by_bot)
+            record.moves.append((seat, move))
+        if setup.checkpoint.sheet.round != round.number - (not round.over):
+            raise ValueError("the steps after it are missing")
+        return saved
+    except UNSOUND as error:
+        raise DamagedMatch(saved.id, where, error) from None
+
+
+def read_whole(db: sqlite3.Connection, match_id: int) -> tuple[Checkpoint, list[RecordedRound]]:
+    """Every round of a match, each checked, the unfinished one too; or `DamagedMatch`."""
+    (saved,) = read_matches(db, [match_id])
+    if isinstance(saved, DamagedMatch):
+        raise saved
+    rounds, where = [], "its rounds"
+    try:
+        query = "SELECT number, record FROM rounds WHERE match = ? ORDER BY number"
+        for number, text in db.execute(query, (match_id,)):
+            where = f"round {number}"
+            rounds.append(msgspec.json.decode(text, type=RecordedRound))
+            if not rounds[-1].played().over:
+                raise ValueError("it is cut short")
+    except UNSOUND as error:
+        raise DamagedMatch(match_id, where, error) from None
+    if saved.setup.round and saved.round and not saved.round.over:
+        rounds.append(saved.setup.round)
+    return saved.setup.checkpoint, rounds

@@ -1,0 +1,101 @@
+"""When a match next moves by itself: a deal, a bot's move, or the end of a turn's time."""
+
+from math import inf
+
+from president.events import Played
+from president.protocol.limits import REACTION_TIME
+from president.round import Round
+from president.server.interfaces import Clock
+from president.server.seats import Seating
+
+# Pauses, as multiples of the table's pace, so that people can follow.
+AFTER_ROUND = 12.0
+AFTER_DEAL = 3.0
+AFTER_TRICK = 1.8
+AFTER_SKIP = 1.5
+WHEN_ONLY_BOTS_REMAIN = 0.4
+
+
+class TurnClock:
+    """A turn's time is set once, whoever comes and goes. It stands still while it is held."""
+
+    def __init__(self, clock: Clock, seating: Seating) -> None:
+        self._time, self._seating = clock.time, seating
+        self.held_at: float | None = None
+        self.stop()
+
+    def stop(self) -> None:
+        self.deal_at = self.offers_at = inf
+        self.bot_at = inf  # a bot plays the turn then, in its own seat or for someone late
+        self._late_at = inf
+        self._counts_down = False
+
+    def now(self) -> float:
+        return self._time() if self.held_at is None else self.held_at
+
+    def deadline(self) -> float:
+        return min(self.deal_at, self.bot_at, self.offers_at)
+
+    def hold(self) -> None:
+        self.held_at = self.now()
+
+    def release(self) -> None:
+        held_for, self.held_at = self._time() - self.now(), None
+        self.deal_at += held_for
+        self.offers_at += held_for
+        self.bot_at += held_for
+        self._late_at += held_for
+
+    @property
+    def is_late(self) -> bool:
+        return self.now() >= self._late_at
+
+    def seconds_left(self) -> float | None:
+        if not self._counts_down:
+            return None
+        return max(0.0, int((self._late_at - self.now()) * 10 + 0.5) / 10)
+
+    def between_rounds(self, at_once: bool = False) -> None:
+        self.stop()
+        self.deal_at = self.now() + (0 if at_once else AFTER_ROUND * self._seating.settings.pace)
+
+    def new_turn(self, round: Round) -> float | None:
+        """The seconds that it lasts, if a client must play it within a limit."""
+        self.deal_at = self._late_at = inf
+        return self.time_turn(round)
+
+    def time_turn(self, round: Round) -> float | None:
+        now, seat = self.now(), self._seating.seats[round.position.turn]
+        if seat.bot_plays:
+            self._counts_down = False
+            self.bot_at = min(self._late_at, now + self._bot_pause(round))
+            return None
+        seconds = self._seating.turn_time(seat)
+        self._counts_down = seconds is not None
+        self.bot_at = self._late_at = inf if seconds is None else min(self._late_at, now + seconds)
+        return seconds
+
+    def time_offers(self, round: Round) -> None:
+        if self.offers_at == inf and round.rules.square == "anytime" and round.top:
+            self.offers_at = self.now() + (REACTION_TIME if self._seating.settings.pace else 0)
+
+    def cancel_offers(self) -> None:
+        self.offers_at = inf
+
+    def _bot_pause(self, round: Round) -> float:
+        """It depends on public facts alone, so that it tells nothing about any hand."""
+        pace, position = self._seating.settings.pace, round.position
+        if not pace:
+            return 0.0
+        if not any(s.person_plays and round.hands[n] for n, s in enumerate(self._seating.seats)):
+            return pace * WHEN_ONLY_BOTS_REMAIN
+        last = next((event for _, event in reversed(round.log) if isinstance(event, Played)), None)
+        if last is None:
+            return pace * AFTER_DEAL
+        if not position.size:
+            return pace * AFTER_TRICK
+        if not last.cards:
+            return pace
+        pause = pace * AFTER_SKIP if position.skipped >= 0 else pace
+        # Even one card can be closed on, by a seat that holds the three others.
+        return max(pause, REACTION_TIME * 1.1) if round.rules.square == "anytime" else pause

@@ -1,0 +1,66 @@
+"""What a player is shown, and keeps, when they come back or the evening is cut short."""
+
+import asyncio
+import re
+
+from president.client.client import Client
+from president.client.stored_files import read_kept_match
+from president.rules import PRESETS
+from tests.support.in_process import GUEST, HOST, MemoryTerminal, hosted
+
+
+async def play_until(session, reached):
+    while True:
+        await session.until(lambda: session.must_act or reached())
+        if reached():
+            return
+        session.play(session.table.turn.legal[0])
+
+
+async def test_after_a_cut_the_log_has_what_was_missed(tmp_path):
+    async with hosted(tmp_path, grace=0.0) as home:
+        ana = await home.seat(MemoryTerminal(plain=True), "Ana", HOST)
+        network, writers = asyncio.Event(), []
+
+        async def dial():
+            await network.wait()
+            reader, writer = await home.thread.connect(GUEST)
+            writers.append(writer)
+            return reader, writer
+
+        network.set()
+        ben = await home.show(MemoryTerminal(plain=True), await Client.open(dial, "Ben"))
+        await ana.answers("start", "Your turn")
+        await ben.expect("Your hand")
+        network.clear()
+        writers[0].close()
+        await play_until(ana.session, lambda: "Ben pl" in ana.text and ana.session.must_act)
+        network.set()
+        await ben.expect("A bot played for you")
+        plays = [re.findall(r" plays? (.*)", t.text.replace("bot plays", "")) for t in (ana, ben)]
+        assert plays[0] == plays[1]
+
+
+async def test_back_during_a_gift_the_count_is_that_of_the_hand(tmp_path):
+    async with hosted(tmp_path, rules=PRESETS["english"], seats=3) as home:
+        sessions = [await home.session(MemoryTerminal(), name) for name in "ABC"]
+        home.faces += [asyncio.create_task(session.follow()) for session in sessions]
+        await sessions[0].client.start()
+        await asyncio.gather(*(play_until(s, lambda s=s: s.table.round == 2) for s in sessions))
+        pigeon = next(s for s in sessions if s.table.roles[s.table.seat] == "pigeon")
+        dealt = len(pigeon.table.hand)
+        table = (await home.session(MemoryTerminal(), "", token=pigeon.client.welcome.token)).table
+        assert table.counts[table.seat] == len(table.hand) == dealt - 2
+
+
+async def test_rounds_are_kept_as_they_end_and_an_edited_file_is_left_alone(tmp_path):
+    async with hosted(tmp_path, start_at=1) as home:
+        ana = await home.seat(MemoryTerminal(tmp_path, plain=True), "Bot Marley", HOST)
+        table = ana.session.table
+        await play_until(ana.session, lambda: table.round == 3)
+        (file,) = tmp_path.glob("matches/*")
+        assert len(read_kept_match(file).rounds) == 2
+        file.write_text(edited := file.read_text("utf-8") + "# what a night\n", "utf-8")
+        await play_until(ana.session, lambda: table.round == 4)
+        assert file.read_text("utf-8") == edited
+        assert len(read_kept_match(ana.session.keeper.path).rounds) == 3
