@@ -14,18 +14,27 @@ from president.arena.schedule import usable_cores
 
 ROUNDS = 10_000
 SEATS = 4
+TWO_LINES = "def play(view):\n    return view.legal[0]\n"
+
+
+def arguments(bot: str, workers: int, rounds: int) -> list[str]:
+    options = f"--seats {SEATS} --deals {rounds // SEATS} --workers {workers} --seed 1 --json"
+    return ["arena", bot, *options.split()]
+
+
+def check(output: bytes, rounds: int) -> None:
+    results = json.loads(output)
+    assert results["rounds_played"] == rounds
+    assert not results["bots"][0]["faults"]
 
 
 def seconds_for(bot: str, workers: int) -> float:
-    options = f"--seats {SEATS} --deals {ROUNDS // SEATS} --workers {workers} --seed 1 --json"
     began = time.perf_counter()
     output = subprocess.check_output(
-        [sys.executable, "-m", "president", "arena", bot, *options.split()]
+        [sys.executable, "-m", "president", *arguments(bot, workers, ROUNDS)]
     )
     seconds = time.perf_counter() - began
-    results = json.loads(output)
-    assert results["rounds_played"] == ROUNDS
-    assert not results["bots"][0]["faults"]
+    check(output, ROUNDS)
     return seconds
 
 
@@ -33,7 +42,7 @@ def main() -> None:
     cores = usable_cores()
     with tempfile.TemporaryDirectory() as folder:
         file = Path(folder, "two_lines.py")
-        file.write_text("def play(view):\n    return view.legal[0]\n", encoding="utf-8")
+        file.write_text(TWO_LINES, encoding="utf-8")
         for bot, workers in dict.fromkeys([("lowest", cores), (str(file), cores), ("lowest", 1)]):
             seconds = seconds_for(bot, workers)
             print(

@@ -15,7 +15,7 @@ import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import closing, contextmanager
 from functools import partial
 from pathlib import Path
@@ -67,13 +67,16 @@ def spread(times: list[float]) -> str:
 
 
 @contextmanager
-def our_server(flags: str = "", pinned: bool = True) -> Iterator[Serve]:
+def our_server(
+    flags: str = "", pinned: bool = True, command: Sequence[str] = PRESIDENT
+) -> Iterator[Serve]:
     SCRATCH.mkdir(exist_ok=True)
     with tempfile.TemporaryDirectory(dir=SCRATCH) as folder:
         server = Serve(
             folder,
             f"--seats {SEATS} --start-at {SEATS} {flags}",
             prefix=("taskset", "-c", CPUS[0]) if pinned else (),
+            command=command,
         )
         try:
             os.sched_setaffinity(0, CPUS[1:2] if pinned else CPUS)
@@ -233,20 +236,27 @@ PARTS = {
 }
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
-    parser.add_argument("parts", nargs="*", metavar="PART", help=f"of: {', '.join(PARTS)}")
-    parser.add_argument("--peers", type=Path, default=Path(__file__).with_name("peers"))
-    parser.add_argument("--node", action="append", help="a Node.js for the peers; repeat for more")
+def parse_options(parser: argparse.ArgumentParser, parts: Collection[str]) -> argparse.Namespace:
+    """Adds `parts`, all of them by default, and gets this process ready to measure."""
+    parser.add_argument("parts", nargs="*", metavar="PART", help=f"of: {', '.join(parts)}")
     options = parser.parse_args()
-    if unknown := set(options.parts) - set(PARTS):
-        parser.error(f"no part is called {min(unknown)}: choose from {', '.join(PARTS)}")
+    if unknown := set(options.parts) - set(parts):
+        parser.error(f"no part is called {min(unknown)}: choose from {', '.join(parts)}")
     if len(CPUS) < 2:
         parser.error("the server and the load each need a CPU")
     most_files = resource.getrlimit(resource.RLIMIT_NOFILE)[1]
     resource.setrlimit(resource.RLIMIT_NOFILE, (most_files, most_files))
     sys.stdout.reconfigure(line_buffering=True)
-    for name in options.parts or PARTS:
+    options.parts = options.parts or list(parts)
+    return options
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
+    parser.add_argument("--peers", type=Path, default=Path(__file__).with_name("peers"))
+    parser.add_argument("--node", action="append", help="a Node.js for the peers; repeat for more")
+    options = parse_options(parser, PARTS)
+    for name in options.parts:
         print(f"\n== {name}")
         try:
             PARTS[name](options)

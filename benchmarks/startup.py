@@ -12,6 +12,8 @@ import sys
 import tempfile
 import termios
 import time
+from collections.abc import Iterator
+from contextlib import contextmanager
 from importlib import import_module
 from pathlib import Path
 
@@ -19,7 +21,9 @@ RUNS = 15
 SIGN = "♠♥♦♣"
 
 
-def until_a_card_shows(command: list[str]) -> float:
+@contextmanager
+def showing_a_card(command: list[str]) -> Iterator[tuple[int, float]]:
+    """Gives the process's id, and the seconds that it took."""
     master, slave = pty.openpty()
     termios.tcsetwinsize(master, (24, 80))
     environment = os.environ | {"TERM": "xterm-256color", "LC_ALL": "C.UTF-8"}
@@ -29,10 +33,11 @@ def until_a_card_shows(command: list[str]) -> float:
         shown = b""
         while not any(sign.encode() in shown for sign in SIGN):
             shown += os.read(master, 65536)
-        took = time.perf_counter() - began
-        process.terminate()
+        try:
+            yield process.pid, time.perf_counter() - began
+        finally:
+            process.terminate()
     os.close(master)
-    return took
 
 
 def main() -> None:
@@ -50,7 +55,8 @@ def main() -> None:
                 "president solo": [president, "solo", "--data-dir", folder],
             }
             for name, command in commands.items():
-                times.setdefault(name, []).append(until_a_card_shows(command))
+                with showing_a_card(command) as (_, took):
+                    times.setdefault(name, []).append(took)
     floor = statistics.median(times["our libraries"])
     for name, taken in times.items():
         median = statistics.median(taken)
