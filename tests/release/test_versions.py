@@ -1,5 +1,6 @@
 """The other tests prove nothing unless each side runs its own code, in its workers too."""
 
+import os
 import shutil
 import sys
 from pathlib import Path
@@ -31,7 +32,8 @@ def test_commands_and_their_workers_run_their_own_version(
     commands = release if side == "release" else head
     shutil.copy(PROGRAMS / "log_modules.py", "sitecustomize.py")
     Path("mine.py").write_text("def play(view):\n    return view.legal[0]\n")
-    monkeypatch.setenv("PYTHONPATH", str(tmp_path))
+    # With the checkout on the path, as an editor may put it: that must not turn one into the other.
+    monkeypatch.setenv("PYTHONPATH", f"{tmp_path}{os.pathsep}{ROOT}")
 
     def log_to(name):
         (tmp_path / name).mkdir()

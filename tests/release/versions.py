@@ -60,6 +60,8 @@ def install(source, environment):
     packages = _path_in(environment, "purelib")
     # Python skips the .pth files of a folder named in one: we lend our libraries, but not HEAD.
     (packages / "libraries.pth").write_text("\n".join(site.getsitepackages()), "utf-8")
+    # Ahead of PYTHONPATH, which may name the checkout.
+    (packages / "first.pth").write_text(f"import sys; sys.path.insert(0, {str(packages)!a})")
 
     settings = tomllib.loads((source / "pyproject.toml").read_text("utf-8"))
     folders = settings["tool"]["setuptools"]["package-dir"]
