@@ -5,18 +5,26 @@ queue, so the bot hears of every event before the turn that follows it.
 """
 
 import asyncio
-from collections.abc import Awaitable, Callable, Sequence
+from collections import Counter
+from collections.abc import AsyncIterator, Awaitable, Callable, Sequence
+from contextlib import aclosing, asynccontextmanager, suppress
 from dataclasses import replace
 from functools import partial
+from pathlib import Path
 
-from president.botkit.casebook import Say
-from president.botkit.keeper import Keeper
+from president.botkit.calls import SavedFault
+from president.botkit.child import Say
+from president.botkit.faults import Fault
+from president.botkit.loading import BotSpec
+from president.botkit.process import BotProcess, Supervisor
 from president.cards import Card
 from president.client.client import Client
-from president.client.reconnect import Disconnected, Reconnected
-from president.events import Dealt, Event, Played, Tagged
+from president.client.fault_files import FaultReporter
+from president.client.reconnect import Dial, Disconnected, Reconnected
+from president.events import Event, Played, Tagged
 from president.protocol import messages as m
 from president.protocol.limits import REACTION_TIME
+from president.protocol.text import clean
 
 _MAX_BACKLOG = 5000
 # The end of a turn is kept for the answer's trip: this share of it, up to this many seconds.
@@ -30,13 +38,72 @@ def _margin(turn: m.Turn) -> float:
     return min(_MAX_MARGIN, _MARGIN_SHARE * (turn.seconds or 0))
 
 
-class Runner:
+@asynccontextmanager
+async def seated_bot(
+    spec: BotSpec, dial: Dial, token: str, data_dir: Path, slot: int, tell: Callable[..., object]
+) -> AsyncIterator[None]:
+    """One of the host's `--bot` seats. It loads and sits in the background, and keeps its seat.
+
+    `tell(key, **details)` hears of each match's first fault, and of a stop. All else goes to a
+    log: OSError if that cannot be opened.
+    """
+    path = data_dir / f"bot-{slot}.log"
+
+    def write(text: str) -> None:
+        with suppress(OSError, ValueError):  # a full disk must not stop the bot
+            log.write(text.encode(errors="backslashreplace"))
+
+    def say(text: str) -> None:
+        write(f"{text}\n")
+
+    def on_fault(fault: Fault, number: int, case: SavedFault, allowance: float) -> None:
+        reporter.report(fault, number, case, allowance)
+        if number == 1:
+            tell("cli.bot_fault", bot=spec.text, log=path)
+
+    async def play() -> None:
+        try:
+            async with aclosing(BotProcess(spec, on_output=write)) as process:
+                bot = Supervisor(process, None, say, on_fault)
+                await bot.load()
+                client = await Client.open(dial, spec.player_name, token=token, bot=True)
+                async with client:
+                    await BotSeat(client, bot, say, rematches=True).play(await client.join())
+        except Exception as error:  # whatever ends this seat, the host's game goes on
+            text = str(error) or repr(error)
+            say(text)
+            tell("cli.bot_stopped", bot=spec.text, why=_in_one_line(text), log=path)
+
+    reporter = FaultReporter(spec, data_dir, say)
+    with path.open("wb", buffering=0) as log:
+        playing = asyncio.create_task(play())
+        try:
+            yield
+        finally:
+            playing.cancel()
+            await asyncio.wait([playing])
+
+
+def _in_one_line(text: str) -> str:
+    sentence, *traceback = text.replace(": mend the error below", "").splitlines()
+    errors = [line for line in traceback[-1:] if line[:1] != " "]  # a timeout has only frames
+    return clean(" ".join([sentence, *errors]), 200)
+
+
+class BotSeat:
+    """Plays the seat of a client that has joined. With `start`, it starts a match if it may."""
+
     def __init__(
-        self, client: Client, keeper: Keeper, say: Say, *, start: bool, rematches: bool
+        self,
+        client: Client,
+        bot: Supervisor,
+        say: Say,
+        start: bool = False,
+        rematches: bool = False,
     ) -> None:
         self._client = client
         self._table = client.table
-        self._keeper = keeper
+        self._bot = bot
         self._say = say
         self._start = start
         self._rematches = rematches
@@ -45,8 +112,6 @@ class Runner:
         # A newcomer to a finished table is told of that match too, and waits for the next.
         self._result_is_due = client.welcome.table is not None
         self._said_waiting = False
-        self._deal: Dealt | None = None
-        self._told = 0  # how many events of that deal have been queued
         self._last_play_at = self._loop.time()
         self._timer: asyncio.TimerHandle | None = None
         self._refused: int | None = None
@@ -72,12 +137,12 @@ class Runner:
         await self._take(joined)
         async for message in self._client:
             if isinstance(message, m.MatchOver) and self._result_is_due:
-                self._result_is_due, self._deal = False, None
+                self._result_is_due = False
                 await self._jobs.put(partial(self._report, self._standings(), self._missed))
                 self._missed = 0
                 if not self._rematches:
                     break
-                await self._jobs.put(self._keeper.make_ahead)
+                await self._jobs.put(self._bot.prepare_match)
             else:
                 await self._take(message)
         await self._jobs.put(None)
@@ -85,6 +150,8 @@ class Runner:
     async def _take(self, message: Tagged) -> None:
         match message:
             case m.State():
+                if message.phase == "waiting":  # perhaps as a match was stopped
+                    await self._jobs.put(self._bot.prepare_match)
                 self._look_around(message)
                 await self._queue_new_events()
             case m.Turn():
@@ -113,7 +180,7 @@ class Runner:
                 self._client.send(m.Sync())
             return
         if state.phase == "waiting":
-            self._result_is_due, self._deal = False, None
+            self._result_is_due = False
         if self._result_is_due:
             return
         if self._start and self._table.is_owner:
@@ -126,32 +193,21 @@ class Runner:
                 self._say(f"Waiting for {self._table.names[state.owner]} to start the match.")
 
     async def _queue_new_events(self) -> None:
-        """Events are taken from the history, which a `state` completes after a reconnection."""
-        history = self._table.history
-        if not (history and self._result_is_due):
-            return
-        deal = history[0]
-        assert isinstance(deal, Dealt)
-        if deal != self._deal:
-            if self._deal is None or deal.round <= self._deal.round:
-                await self._jobs.put(self._keeper.begin_match)
-            self._deal, self._told = deal, 0
-        for event in history[self._told :]:
-            await self._jobs.put(partial(self._keeper.notify, event))
-        self._told = len(history)
+        if self._table.history and self._result_is_due:
+            await self._jobs.put(partial(self._bot.hear, self._table.history[:]))
 
     def _is_open(self, prompt: m.Turn | m.Offer) -> bool:
         current = self._table.turn or self._table.offer
         return current is not None and current.id == prompt.id and not self._client.answered
 
     async def _answer(self, prompt: m.Turn | m.Offer) -> None:
-        await self._keeper.ready()
+        await self._bot.ready()
         if not self._is_open(prompt):
             return
         view = self._client.view
         if isinstance(prompt, m.Turn) and view.seconds is not None:
             view = replace(view, seconds=max(0.0, view.seconds - _margin(prompt)))
-        cards = await self._keeper.decide(view)
+        cards = await self._bot.decide(view)
         if isinstance(prompt, m.Turn) or not self._table.state.pace:
             self._send(prompt, cards)
         elif self._is_open(prompt):
@@ -180,7 +236,7 @@ class Runner:
         self._timer = timer
 
     def _recover(self, refusal: m.Error) -> None:
-        """Our engine allowed the move, so the server has a rule that this version lacks."""
+        """The move had the ranks of a legal one, so the server has a rule that we lack."""
         turn = self._table.turn
         if turn and turn.id != self._refused:
             self._refused = turn.id
@@ -194,4 +250,6 @@ class Runner:
         return f"Match over: {scores}."
 
     async def _report(self, standings: str, missed: int) -> None:
-        self._say(f"{standings} {self._keeper.end_match(missed)}")
+        counts = self._bot.faults + Counter(missed=missed)
+        kinds = ", ".join(f"{count} {kind}" for kind, count in counts.most_common())
+        self._say(f"{standings} Faults: {kinds or 'none'}.")

@@ -52,8 +52,9 @@ def read_line(line: bytes) -> tuple[str, bytes]:
 
 
 class Pipe:
+    """One connection. With `join` it sits at once; without, the first line of input opens it."""
+
     def __init__(self, address: Address, hello: Hello, join: Join | None) -> None:
-        """With `join`, sit down at once. Without, the first line of input opens the talk."""
         self.bad_lines = 0
         self._address = address
         self._hello = hello

@@ -8,15 +8,13 @@ free gift is supposed to be its weakest cards.
 
 import random
 from bisect import bisect_left
+from collections.abc import Sequence
 from random import Random
-from typing import TYPE_CHECKING
 
 from president.cards import JOKER_RANK, RANK_OF, Card, pack, sort_cards, without
-from president.events import Dealt, Exchanged, Played
-from president.roles import Trade, trades
-
-if TYPE_CHECKING:
-    from president.view import View
+from president.events import Dealt, Event, Exchanged, Played
+from president.roles import Role, Trade, trades
+from president.rules import Rules
 
 OPENING_CARDS = {"queen-of-hearts": "QH", "three-of-clubs": "3C"}
 _SWAPS_PER_DRAW = 60
@@ -25,57 +23,65 @@ _CARDS = list(RANK_OF)  # in the order by which an exchange picks the best and t
 
 
 class Sampler:
-    def __init__(self, view: "View") -> None:
-        seats = range(len(view.counts))
-        dealt = view.history[0]
+    """Draws for the seat `own`, from its view's fields. `unanswered` trades await their gift."""
+
+    def __init__(
+        self,
+        rules: Rules,
+        unanswered: Sequence[Trade],
+        own: int,
+        hand: list[Card],
+        received: Sequence[Card],
+        unseen: list[Card],
+        counts: list[int],
+        roles: Sequence[Role | None],
+        history: Sequence[Event],
+    ) -> None:
+        seats = range(len(counts))
+        dealt = history[0]
         assert isinstance(dealt, Dealt)
         self._dealt = dealt
-        self._unanswered = view.position.returns
+        self._unanswered = unanswered
         self._played: list[list[Card]] = [[] for _ in seats]
-        for event in view.history:
+        for event in history:
             if isinstance(event, Played):
                 self._played[event.seat] += event.cards
         self._known: list[list[Card]] = [[] for _ in seats]
         # The seat that this one traded with, and the cards that it may hold besides the gift.
-        self._partner, self._fitting = view.seat, _CARDS
-        opening = OPENING_CARDS.get(view.rules.opener)
+        self._partner, self._fitting = own, _CARDS
+        opening = OPENING_CARDS.get(rules.opener)
         if opening and dealt.round == 1:
             self._pin(dealt.leader, [opening])
-        self._others = [t for t in trades(view.roles) if view.seat not in (t.high, t.low)]
-        for trade in trades(view.roles):
-            if trade not in self._others:
-                self._learn_from_own_exchange(view, trade)
+        self._others = [trade for trade in trades(roles) if own not in (trade.high, trade.low)]
+        for trade in set(trades(roles)).difference(self._others):
+            done = next((event for event in history if isinstance(event, Exchanged)), None)
+            gave, got = (done.gave, done.got) if done else (without(dealt.hand, hand), received)
+            self._learn_from_own_exchange(own, trade, gave, sort_cards(got), rules.free_return)
         # A gift chosen freely could be anything, so once made it rules nothing out.
-        self._binding = [
-            trade
-            for trade in self._others
-            if not view.rules.free_return or trade in self._unanswered
-        ]
-        self._known[view.seat] = []
-        pool = without(view.unseen, [card for cards in self._known for card in cards])
+        self._binding = [t for t in self._others if not rules.free_return or t in unanswered]
+        self._known[own] = []
+        pool = without(unseen, [card for cards in self._known for card in cards])
         fitting = set(self._fitting)
         self._fit = [RANK_OF[card] for card in pool if card in fitting]
         self._unfit = [RANK_OF[card] for card in pool if card not in fitting]
-        self._known[view.seat] = view.hand
+        self._known[own] = hand
         self._base = [pack(cards) for cards in self._known]
-        self._room = [view.counts[seat] - len(self._known[seat]) for seat in seats]
+        self._room = [counts[seat] - len(self._known[seat]) for seat in seats]
         self._shown = [
             [RANK_OF[card] for card in self._played[seat] + self._known[seat]] for seat in seats
         ]
 
-    def _pin(self, seat: int, cards: list[Card]) -> None:
+    def _pin(self, seat: int, cards: Sequence[Card]) -> None:
         self._known[seat] = without(cards, self._played[seat])
 
-    def _learn_from_own_exchange(self, view: "View", trade: Trade) -> None:
-        done = next((event for event in view.history if isinstance(event, Exchanged)), None)
-        gave, got = list(done.gave if done else ()), sort_cards(done.got if done else view.received)
-        if view.seat == trade.high:
+    def _learn_from_own_exchange(
+        self, own: int, trade: Trade, gave: Sequence[Card], got: list[Card], free_return: bool
+    ) -> None:
+        if own == trade.high:
             self._pin(trade.low, gave)
             if got:
                 self._partner, self._fitting = trade.low, _CARDS[: _CARDS.index(got[0]) + 1]
-        elif not done:
-            self._pin(trade.high, without(self._dealt.hand, view.hand))
-        elif view.rules.free_return:
+        elif free_return or not got:
             self._pin(trade.high, without(gave, got))
         else:
             self._pin(trade.high, gave)

@@ -4,18 +4,16 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from random import Random
-from typing import TYPE_CHECKING, Literal
+from typing import Literal
 
 from president.cards import Card, deck, pack, sort_cards, without
 from president.events import Dealt, Event, Played, TrickOver
-from president.legality import check, move_of
+from president.legality import IllegalPlay, check, move_of
 from president.moves import PASS, Move, gift_of
 from president.position import Position
 from president.roles import Role, Trade, trades
 from president.rules import Rules
-
-if TYPE_CHECKING:
-    from president.sampling import Sampler
+from president.sampling import Sampler
 
 Kind = Literal["play", "give", "offer", "wait"]
 
@@ -89,7 +87,7 @@ class View:
         if self.kind == "give":
             return [gift_of(pack(cards)) for cards in self.legal]
         reversed = self.reversed
-        return [move_of(cards, reversed) for cards in self.legal]
+        return [_listed_move(cards, reversed) for cards in self.legal]
 
     @property
     def reversed(self) -> bool:
@@ -107,9 +105,15 @@ class View:
         return unseen_cards(self.rules, self.hand, self.history)
 
     def check(self, cards: Sequence[Card]) -> Move:
-        """The move that these cards make, or `IllegalPlay` with the rule that they break."""
-        if self.kind == "offer" and not cards:
-            return PASS
+        """The move that these cards make, or `IllegalPlay` with the rule that they break.
+
+        Whatever `legal` lists is allowed, suits aside: a later server may have a rule that we lack.
+        """
+        if len(without(self.hand, cards)) == len(self.hand) - len(cards):
+            packed = pack(cards)
+            for index, listed in enumerate(self.legal):
+                if pack(listed) == packed:
+                    return self.moves[index]
         return check(self.position, self.seat, self.hand, cards)
 
     def sample(self, rng: Random | None = None) -> Position:
@@ -119,10 +123,16 @@ class View:
         return position
 
     @cached_property
-    def _sampler(self) -> "Sampler":
-        from president.sampling import Sampler  # it imports this module
+    def _sampler(self) -> Sampler:
+        known = self.hand, self.received, self.unseen, self.counts, self.roles, self.history
+        return Sampler(self.rules, self.position.returns, self.seat, *known)
 
-        return Sampler(self)
+
+def _listed_move(cards: Sequence[Card], reversed: bool) -> Move:
+    try:
+        return move_of(cards, reversed)
+    except IllegalPlay:  # a kind of play that we do not know: like a gift, it has only its cards
+        return gift_of(pack(cards))
 
 
 def pile_of(history: Sequence[Event]) -> list[Played]:

@@ -11,7 +11,7 @@ from president.protocol import limits
 from president.protocol.address import Address
 from president.protocol.messages import Error, Notice
 from president.protocol.wire import encode
-from president.server.bot_pool import Thinkers
+from president.server.bot_pool import BotPool
 from president.server.clock import LoopClock
 from president.server.game import Services
 from president.server.journal import Journal
@@ -152,7 +152,7 @@ class Server:
         self._loop = asyncio.get_running_loop()
         self._journal = journal
         self._saving = journal.saving
-        self._thinkers = Thinkers()
+        self._thinkers = BotPool()
         self.to_flush: list[_Connection] = []
         self.flush_is_due = False
         journal.on_write = self.flush_soon

@@ -2,17 +2,24 @@
 
 import sys
 import threading
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager, suppress
-from typing import TextIO
+from contextlib import suppress
+from typing import TextIO, TypeVar
+
+import click
 
 from president.arena.transcript import MARK
 
 _MOST_PRINTED = 4000  # characters in a tournament, or between two lines of a replay
+_ERASE_LINE_ABOVE = "\x1b[A\x1b[2K"
+
+_Deal = TypeVar("_Deal")
 
 
 class Console:
+    """The arena's output while it plays. Several threads write to it."""
+
     def __init__(self, replaying: bool) -> None:
         self._replaying = replaying
         self._room = _MOST_PRINTED
@@ -40,12 +47,13 @@ class Console:
                 self._room = _MOST_PRINTED
                 self._write(sys.stdout, told)
 
-    def on_warning(self, warning: str) -> None:
+    def warn_once(self, warnings: list[str]) -> None:
         """Every worker sends the same ones."""
         with self._lock:
-            if warning not in self._warned:
-                self._warned.add(warning)
-                self._show(f"{warning}\n")
+            for warning in warnings:
+                if warning not in self._warned:
+                    self._warned.add(warning)
+                    self._show(f"{warning}\n")
 
     def _relay(self, printed: str) -> None:
         text = printed[: self._room]
@@ -61,39 +69,17 @@ class Console:
         else:
             self._held.append(text)
 
-    @contextmanager
-    def progress(self, deals: int) -> Iterator[Callable[[], None]]:
-        """Gives a function to call after each deal. Prints wait until the bar is gone."""
+    def with_progress(self, results: Iterator[_Deal], deals: int) -> Iterator[_Deal]:
+        """The results, under a bar if there is a terminal. Prints wait until the bar is gone."""
         if not sys.stderr.isatty():
-            yield lambda: None
+            yield from results
             return
-        held: list[str] = []
-        self._held = held
+        self._held = []
         try:
-            with _progress_bar(deals) as advance:
-                yield advance
+            with click.progressbar(results, deals, "Deals", show_pos=True, file=sys.stderr) as bar:
+                yield from bar
         finally:
+            click.echo(_ERASE_LINE_ABOVE, nl=False, err=True)
             with self._lock:
+                self._write(sys.stderr, "".join(self._held))
                 self._held = None
-                self._write(sys.stderr, "".join(held))
-
-
-@contextmanager
-def _progress_bar(deals: int) -> Iterator[Callable[[], None]]:
-    from prompt_toolkit.input import create_pipe_input
-    from prompt_toolkit.output import create_output
-    from prompt_toolkit.output.vt100 import Vt100_Output
-    from prompt_toolkit.shortcuts import ProgressBar
-
-    # The bar reads no keys and asks the terminal nothing, so Ctrl-C stays a plain signal.
-    output = create_output(sys.stderr)
-    if isinstance(output, Vt100_Output):
-        output.enable_cpr = False
-    with create_pipe_input() as no_keys, ProgressBar(input=no_keys, output=output) as bar:
-        counter = bar(range(deals), label="Deals", remove_when_done=True)
-
-        def advance() -> None:
-            counter.items_completed += 1  # the bar redraws on its own timer
-
-        yield advance
-        counter.done = True

@@ -3,46 +3,32 @@
 import math
 import random
 from collections.abc import Sequence
-from dataclasses import replace
 
-from president.arena.plan import (
-    Incident,
-    Job,
-    Plan,
-    Replay,
-    Score,
-)
-from president.arena.stopwatch import Stopwatch
+from president.arena.plan import FaultReport, Job, Plan, Replay, Score
 from president.arena.transcript import Transcript
+from president.botkit.calls import BotRunner
 from president.botkit.driver import Driver
-from president.botkit.faults import STRIKE_KINDS, STRIKES_TO_RETIRE, Fault
-from president.botkit.loading import BotMaker
-from president.events import Event
+from president.botkit.faults import STRIKES_TO_RETIRE, Fault
 from president.match import Deal, Match
 from president.round import Round
 
 
-def late(allowance: float, starting: bool, traceback: str = "") -> Fault:
-    what, flag = ("to start", "--start-time") if starting else ("to answer", "--move-time")
-    message = f"It took more than {allowance:g} s {what}: make it quicker, or raise {flag}."
-    return Fault("timeout", message, flag, traceback)
+def play_deal(runner: BotRunner, plan: Plan, job: Job) -> list[Score]:
+    return _DealPlayer(runner, plan, job).play()
 
 
-class DealPlayer:
-    """One job. The state of the game in progress is set by `_play_game`."""
+class _DealPlayer:
+    """The state of the game in progress is set by `_play_game`."""
 
-    def __init__(
-        self, plan: Plan, makers: Sequence[BotMaker], stopwatch: Stopwatch, job: Job
-    ) -> None:
-        bots = range(len(makers))
+    def __init__(self, runner: BotRunner, plan: Plan, job: Job) -> None:
+        bots = range(len(plan.bots))
         self._plan = plan
-        self._makers = makers
-        self._stopwatch = stopwatch
+        self._loaded, self._stopwatch = runner.bots, runner.stopwatch
         self._job = job
         self._forced = dict(job.forced)
         self._strikes = list(job.strikes)
         self._calls = [0 for _ in bots]
-        self._allowances = [plan.allowance(bot, starting=False) for bot in bots]
+        self._allowances = [plan.allowance(bot) for bot in bots]
         self._seconds = plan.move_time if plan.move_time < math.inf else None
         self._scores = [Score() for _ in bots]
         self._first_deal: Deal | None = None
@@ -63,14 +49,13 @@ class DealPlayer:
 
     def _play_game(self, game: int, seated: list[int]) -> None:
         plan, deal = self._plan, self._job.deal
-        self._replay = Replay(deal, game, tuple(self._strikes))
-        self._seated = seated
+        self._game, self._seated, self._strikes_at_start = game, seated, tuple(self._strikes)
         if self._transcript:
             self._transcript.game(deal, game, seated)
         luck = self._luck = plan.rng("bots", deal, game)
         random.seed(luck.getrandbits(64))
         self._drivers = [
-            Driver(self._makers[bot], random.Random(luck.getrandbits(64))) for bot in seated
+            Driver(self._loaded[bot], random.Random(luck.getrandbits(64))) for bot in seated
         ]
         for bot, driver in zip(seated, self._drivers, strict=True):
             if self._begin(bot, starting=True):
@@ -115,7 +100,7 @@ class DealPlayer:
         if self._begin(bot):
             cards, fault = driver.decide(view)
             score.moves += 1
-            if self._end(bot, fault) and driver.started:
+            if self._end(bot, fault) and driver.play is not None:
                 return cards
         else:
             score.unasked += 1
@@ -125,15 +110,10 @@ class DealPlayer:
     def _tell(self, round: Round, since: int) -> None:
         if self._transcript:
             self._transcript.events(round, since)
-        for seat, driver in enumerate(self._drivers):
+        for seat, (bot, driver) in enumerate(zip(self._seated, self._drivers, strict=True)):
             for event in round.history(seat, since) if driver.hooks else ():
-                if type(event) in driver.hooks:
-                    self._notify(seat, event)
-
-    def _notify(self, seat: int, event: Event) -> None:
-        bot = self._seated[seat]
-        if self._begin(bot):
-            self._end(bot, self._drivers[seat].notify(event))
+                if type(event) in driver.hooks and self._begin(bot):
+                    self._end(bot, driver.notify(event))
 
     def _begin(self, bot: int, starting: bool = False) -> bool:
         """Whether the bot is to be called. If so, its time is running."""
@@ -143,23 +123,20 @@ class DealPlayer:
         if self._forced and (fault := self._forced.pop((bot, call), None)):
             self._charge(bot, fault)
             return False
+        if scope := self._loaded[bot].scope:
+            scope.enter()
         allowance = self._plan.start_time if starting else self._allowances[bot]
-        self._stopwatch.start(bot, call, allowance, starting)
+        self._stopwatch.start(allowance, starting, bot, call)
         return True
 
     def _end(self, bot: int, fault: Fault | None, starting: bool = False) -> bool:
         """Whether the call went well."""
-        seconds = self._stopwatch.stop()
-        if starting:
-            allowance = self._plan.start_time
-        else:
-            allowance = self._allowances[bot]
-            score = self._scores[bot]
+        fault = self._stopwatch.stop(fault)
+        if not starting:
+            score, seconds = self._scores[bot], self._stopwatch.seconds
             score.seconds += seconds
             if seconds > score.slowest:
                 score.slowest = seconds
-        if seconds > allowance:
-            fault = late(allowance, starting, fault.traceback if fault else "")
         if fault:
             self._charge(bot, fault)
         return fault is None
@@ -167,12 +144,15 @@ class DealPlayer:
     def _charge(self, bot: int, fault: Fault) -> None:
         score = self._scores[bot]
         score.faults[fault.kind] += 1
-        if (fault.kind, fault.origin) not in score.incidents:
+        if (fault.kind, fault.origin) not in score.reports:
             # Strikes change a game only through a retirement, so most replays need none.
-            strikes = self._replay.strikes if max(self._strikes) >= STRIKES_TO_RETIRE else ()
-            replay = replace(self._replay, strikes=strikes)
-            score.incidents[fault.kind, fault.origin] = Incident(fault, replay)
-        if fault.kind in STRIKE_KINDS:
+            strikes = self._strikes_at_start if max(self._strikes) >= STRIKES_TO_RETIRE else ()
+            deal, game = self._job.deal, self._game
+            command = self._plan.replay_command(Replay(deal, game, strikes))
+            report = FaultReport(fault.kind, fault.message, fault.traceback, deal, game, command)
+            score.reports[fault.kind, fault.origin] = report
+        if fault.is_strike:
+            score.strikes += 1
             self._strikes[bot] += 1
             # A call left out drew nothing, and the next one would draw the same fatal numbers.
             random.seed(self._luck.getrandbits(64))

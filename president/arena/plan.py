@@ -4,14 +4,18 @@ A deal is played once for each seat, with the bots moved one seat on. Each of th
 match of `rounds` rounds. Deals and games count from 1. A bot is its index in `Plan.bots`.
 """
 
+import math
 from collections import Counter
 from dataclasses import dataclass, field
 from random import Random
 
-from president.botkit.faults import STRIKE_KINDS, Fault
+from msgspec import Struct
+
+from president.botkit.faults import START_TIME, Fault
 from president.botkit.loading import BotSpec
+from president.command_line import shell_command
 from president.roles import Role
-from president.rules import Rules
+from president.rules import Rules, preset_name, rule_flags
 
 
 class ArenaError(Exception):
@@ -29,7 +33,7 @@ class Replay:
 
 @dataclass(frozen=True)
 class Plan:
-    """Times are in seconds, and infinite for no limit."""
+    """All that settles a tournament. Times are in seconds, and infinite for no limit."""
 
     bots: tuple[BotSpec, ...]
     rules: Rules = field(default_factory=Rules)
@@ -38,7 +42,7 @@ class Plan:
     rounds: int = 1
     seed: int = 0
     move_time: float = 1.0
-    start_time: float = 30.0
+    start_time: float = START_TIME
     replay: Replay | None = None
 
     @property
@@ -54,15 +58,35 @@ class Plan:
             for index, text in enumerate(texts)
         ]
 
-    def allowance(self, bot: int, starting: bool) -> float:
-        if starting:
-            return self.start_time
+    def allowance(self, bot: int) -> float:
         # A built-in bot keeps to its own budget; a tight limit must not weaken the yardstick.
         return self.move_time if self.bots[bot].path else max(self.move_time, self.start_time)
 
     def rng(self, *purpose: object) -> Random:
         """A stream that depends only on the seed and on what it is for."""
         return Random(repr((self.seed, *purpose)))
+
+    def replay_command(self, replay: Replay) -> str:
+        """The command line that shows this game, from the same folder."""
+        usual = Plan(self.bots)
+        words = ["arena", *(bot.text for bot in self.bots)]
+        preset = None if self.rules.decks else preset_name(self.rules)
+        if preset is None:
+            words += [word for flag in rule_flags(self.rules) for word in ("--rule", flag)]
+        elif preset != "classic":
+            words += ["--preset", preset]
+        for flag, value, default in (
+            ("--seats", self.seats, usual.seats),
+            ("--rounds", self.rounds, usual.rounds),
+            ("--move-time", self.move_time, usual.move_time),
+            ("--start-time", self.start_time, usual.start_time),
+        ):
+            if value != default:
+                words += [flag, str(value if value < math.inf else 0)]
+        words += ["--seed", str(self.seed), "--replay", f"{replay.deal}:{replay.game}"]
+        if any(replay.strikes):
+            words += ["--strikes", ":".join(map(str, replay.strikes))]
+        return shell_command(words)
 
 
 @dataclass(frozen=True)
@@ -78,12 +102,15 @@ class Job:
     forced: dict[tuple[int, int], Fault]
 
 
-@dataclass(frozen=True)
-class Incident:
-    """A fault, and how to see it again."""
+class FaultReport(Struct):
+    """The first fault of one cause, and the command that shows it again."""
 
-    fault: Fault
-    replay: Replay
+    kind: str
+    message: str
+    traceback: str
+    deal: int
+    game: int
+    command: str
 
 
 @dataclass
@@ -98,22 +125,5 @@ class Score:
     seconds: float = 0.0
     slowest: float = 0.0
     faults: Counter[str] = field(default_factory=Counter)
-    incidents: dict[tuple[str, str], Incident] = field(default_factory=dict)  # a cause's first
-
-    @property
-    def strikes(self) -> int:
-        return sum(self.faults[kind] for kind in STRIKE_KINDS)
-
-
-@dataclass(frozen=True)
-class Ready:
-    """A worker has loaded every bot."""
-
-    warnings: list[str]
-
-
-@dataclass(frozen=True)
-class Outcome:
-    """A job's result, by bot. It has no scores if the job was out of date, and dropped."""
-
-    scores: list[Score]
+    strikes: int = 0
+    reports: dict[tuple[str, str], FaultReport] = field(default_factory=dict)  # by cause

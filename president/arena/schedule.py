@@ -4,23 +4,27 @@ Results are taken in deal order. A deal depends on the ones before only through 
 when those change, every later deal is played again.
 """
 
-import heapq
 import os
 import time
-from collections.abc import Callable, Generator, Iterator
-from queue import Empty, SimpleQueue
+from collections import deque
+from collections.abc import Generator, Iterator
+from concurrent.futures import FIRST_COMPLETED, Future, wait
+from itertools import chain, islice
+from typing import Any
 
-from president.arena import beacon
-from president.arena.plan import ArenaError, Job, Outcome, Plan, Score
-from president.arena.process import Loss, Message, Worker
+from president.arena.console import Console
+from president.arena.games import play_deal
+from president.arena.plan import ArenaError, Job, Plan, Score
 from president.arena.transcript import MARK
+from president.botkit.calls import BotRunner
+from president.botkit.child import Child
 from president.botkit.faults import Fault
-from president.botkit.loading import BotLoadError
+from president.botkit.loading import BotLoadError, load_error
 
-_WATCH_EVERY = 0.05
+_HEED_CTRL_C_EVERY = 0.05
 _WORK_AHEAD = 0.2  # seconds of deals queued in a worker, so that it never waits for us
 _MOST_QUEUED = 32
-_MOST_STRAY_LOSSES = 3
+_MOST_UNEXPLAINED_LOSSES = 3
 
 
 def usable_cores() -> int:
@@ -30,37 +34,30 @@ def usable_cores() -> int:
 
 
 class Schedule:
-    """`on_output` gets what workers print, line by line, from other threads."""
+    """Plays a plan's deals on up to `workers` processes, and replaces those that are lost."""
 
-    def __init__(
-        self,
-        plan: Plan,
-        workers: int,
-        on_output: Callable[[str], None],
-        on_warning: Callable[[str], None],
-    ) -> None:
+    def __init__(self, plan: Plan, workers: int, console: Console) -> None:
         replay = plan.replay
         self._plan = plan
-        self._on_output = on_output
-        self._on_warning = on_warning
+        self._console = console
         self._first = self._due = replay.deal if replay else 1
         self._last = replay.deal if replay else plan.deals
         self._size = min(workers, self._last - self._first + 1)
         self._strikes = (replay and replay.strikes) or (0,) * len(plan.bots)
-        self._inbox: SimpleQueue[tuple[Worker, Message]] = SimpleQueue()
-        self._workers: list[Worker] = []
-        self._stray_losses = 0
+        # For each worker, its unread results in order: of its loading, then of its jobs.
+        self._workers: dict[Child, deque[tuple[Job | None, Future[Any]]]] = {}
+        self._unexplained_losses = 0
         self._stopping = False
         self._began = time.monotonic()
         self._forget_later_deals()
 
     def _forget_later_deals(self) -> None:
-        self._unassigned = self._due
-        self._returned: list[int] = []  # a heap of the deals of lost workers
+        self._unassigned: Iterator[int] = iter(range(self._due, self._last + 1))
         self._done: dict[int, list[Score]] = {}
         self._forced: dict[int, dict[tuple[int, int], Fault]] = {}
-        for worker in self._workers:
-            worker.beacon[beacon.STRIKES] = sum(self._strikes)
+        for worker, pending in self._workers.items():
+            if pending and pending[0][0]:
+                worker.skip_waiting_calls()
 
     def stop(self) -> None:
         """End `results` early. Safe in a signal handler."""
@@ -68,99 +65,78 @@ class Schedule:
 
     def results(self) -> Generator[list[Score], None, None]:
         """Each deal's scores, by bot."""
-        next_watch = 0.0
         try:
             while self._due <= self._last and not self._stopping:
-                self._staff()
-                self._receive()
+                self._assign_jobs()
+                earliest = [pending[0][1] for pending in self._workers.values() if pending]
+                wait(earliest, _HEED_CTRL_C_EVERY, FIRST_COMPLETED)
+                for worker in list(self._workers):
+                    self._collect(worker)
                 yield from self._take_due()
-                if (now := time.monotonic()) > next_watch:
-                    next_watch = now + _WATCH_EVERY
-                    self._watch()
         finally:
-            for worker in self._workers:
-                worker.end()
+            wait([worker.close() for worker in self._workers])
 
-    def _staff(self) -> None:
+    def _assign_jobs(self) -> None:
+        plan = self._plan
         while len(self._workers) < self._size:
             try:
-                self._workers.append(Worker(self._plan, self._inbox, self._on_output))
+                worker = Child(max(plan.move_time, plan.start_time), self._console.on_output)
             except OSError as error:
                 raise ArenaError(
                     f"A worker process could not start ({error}): try fewer --workers."
                 ) from None
+            loading = worker.call(BotRunner.load, plan.bots, plan.seed, plan.start_time)
+            self._workers[worker] = deque([(None, loading)])
         pace = (self._due - self._first) / (time.monotonic() - self._began + 1e-9) / self._size
         depth = min(1 + int(pace * _WORK_AHEAD), _MOST_QUEUED)
-        for worker in self._workers:
-            if worker.ready and len(worker.jobs) <= depth // 2:
-                worker.assign(list(self._next_jobs(depth - len(worker.jobs))))
+        for worker, pending in self._workers.items():
+            if not pending or (pending[0][0] and len(pending) <= depth // 2):
+                for deal in islice(self._unassigned, depth - len(pending)):
+                    job = Job(deal, self._strikes, self._forced.get(deal, {}))
+                    pending.append((job, worker.call(play_deal, plan, job)))
 
-    def _next_jobs(self, count: int) -> Iterator[Job]:
-        for _ in range(count):
-            if self._returned:
-                deal = heapq.heappop(self._returned)
-            elif self._unassigned <= self._last:
-                deal = self._unassigned
-                self._unassigned += 1
-            else:
+    def _collect(self, worker: Child) -> None:
+        pending = self._workers[worker]
+        while pending and pending[0][1].done():
+            job, result = pending[0][0], pending[0][1].result()
+            if isinstance(result, BotLoadError):
+                raise result
+            if isinstance(result, Fault):
+                self._replace(worker, job, result)
                 return
-            yield Job(deal, self._strikes, self._forced.get(deal, {}))
-
-    def _receive(self) -> None:
-        try:
-            worker, message = self._inbox.get(timeout=_WATCH_EVERY)
-        except Empty:
-            return
-        if worker not in self._workers:
-            return
-        if isinstance(message, BotLoadError):
-            raise message
-        if isinstance(message, Outcome):
-            worker.answered += 1
-            job = worker.jobs.popleft()
-            if job.strikes == self._strikes:
-                self._done[job.deal] = message.scores
-        else:
-            worker.note_ready()
-            for warning in message.warnings:
-                self._on_warning(warning)
+            pending.popleft()
+            if job is None:
+                self._console.warn_once(result)
+            elif job.strikes == self._strikes:
+                self._done[job.deal] = result
 
     def _take_due(self) -> Iterator[list[Score]]:
         while scores := self._done.pop(self._due, None):
             self._due += 1
             if any(score.strikes for score in scores):
-                self._strikes = tuple(
-                    before + score.strikes
-                    for before, score in zip(self._strikes, scores, strict=True)
-                )
+                pairs = zip(self._strikes, scores, strict=True)
+                self._strikes = tuple(before + score.strikes for before, score in pairs)
                 self._forget_later_deals()
             yield scores
 
-    def _watch(self) -> None:
-        for worker in self._workers[:]:
-            if loss := worker.check():
-                self._workers.remove(worker)
-                worker.end()
-                self._account_for(loss)
-                for job in worker.jobs:
-                    if job.strikes == self._strikes:
-                        heapq.heappush(self._returned, job.deal)
-
-    def _account_for(self, loss: Loss) -> None:
-        if loss.bot == beacon.NOBODY:
-            self._stray_losses += 1
-            if self._stray_losses > _MOST_STRAY_LOSSES:
+    def _replace(self, worker: Child, job: Job | None, fault: Fault) -> None:
+        running, pending = worker.culprit, self._workers.pop(worker)
+        worker.close()
+        lost = [job.deal for job, _ in pending if job and job.strikes == self._strikes]
+        self._unassigned = chain(lost, self._unassigned)
+        if running is None:
+            self._unexplained_losses += 1
+            if self._unexplained_losses > _MOST_UNEXPLAINED_LOSSES:
                 raise ArenaError(
                     "Worker processes keep dying between moves. Look for a bot that leaves a "
                     "thread running, or for a lack of memory: try fewer --workers."
                 )
             return
-        name = self._plan.names[loss.bot]
-        if loss.job is None:
-            remedy = " Mend the code that runs on import." if loss.fault.kind == "crash" else ""
-            raise BotLoadError(f"{name} did not load. {loss.fault.message}{remedy}")
-        if loss.job.strikes == self._strikes:
-            self._forced.setdefault(loss.job.deal, {})[loss.bot, loss.call] = loss.fault
+        name = self._plan.names[running[0]]
+        if job is None:
+            raise load_error(name, fault)
+        if job.strikes == self._strikes:
+            self._forced.setdefault(job.deal, {})[running] = fault
         if self._plan.replay:
-            self._on_output(f"{MARK}!! {name}: {loss.fault}\n")
-            self._on_output(f"{MARK}!! Starting again, with that call left out.\n")
+            self._console.on_output(f"{MARK}!! {name}: {fault}\n")
+            self._console.on_output(f"{MARK}!! Starting again, with that call left out.\n")

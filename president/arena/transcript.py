@@ -3,19 +3,9 @@
 import sys
 from collections.abc import Iterable, Sequence
 
+from president import events as e
 from president.arena.plan import Plan
 from president.botkit.faults import Fault
-from president.events import (
-    Dealt,
-    Event,
-    Exchanged,
-    Out,
-    Played,
-    Revolution,
-    RoundOver,
-    Skipped,
-    TrickOver,
-)
 from president.round import Round
 
 # Our lines share a pipe with what bots print, to stay in step with it. This tells them apart.
@@ -32,6 +22,8 @@ def _cards(cards: Iterable[str]) -> str:
 
 
 class Transcript:
+    """Prints a replay's lines, from inside its worker."""
+
     def __init__(self, plan: Plan) -> None:
         self._plan = plan
         self._labels: list[str] = []
@@ -54,25 +46,25 @@ class Transcript:
             if audience is not None:
                 _say(self._describe(round, audience, event))
 
-    def _describe(self, round: Round, audience: int, event: Event) -> str:
+    def _describe(self, round: Round, audience: int, event: e.Event) -> str:
         label = self._labels
         match event:
-            case Dealt():
+            case e.Dealt():
                 return f"  {label[audience]}  is dealt {_cards(event.hand)}"
-            case Exchanged():
+            case e.Exchanged():
                 return f"  {label[audience]}  gives {_cards(event.gave)}, gets {_cards(event.got)}"
-            case Played():
+            case e.Played():
                 move = f"plays {_cards(event.cards)}" if event.cards else "passes"
                 return f"  {label[event.seat]}  {move:18} keeps {_cards(round.hands[event.seat])}"
-            case Skipped():
+            case e.Skipped():
                 return f"  {label[event.seat]}  is skipped"
-            case Out():
+            case e.Out():
                 return f"  {label[event.seat]}  is out{', and demoted' if event.demoted else ''}"
-            case Revolution():
+            case e.Revolution():
                 return f"  -- revolution: the {'3' if event.reversed else '2'} is highest"
-            case TrickOver():
+            case e.TrickOver():
                 return f"  -- new trick, seat {event.leader} leads"
-            case RoundOver():
+            case e.RoundOver():
                 return "Ranking\n" + "".join(
                     f"  {label[seat]}  {event.roles[seat]:14}  total {event.scores[seat]}\n"
                     for seat in event.order

@@ -1,22 +1,19 @@
-"""What the LAN runner asks of a bot's process, and the file that keeps such calls."""
+"""What is asked of the bots in a child process, and the object that answers there."""
 
-import pickle
+import random
+from collections.abc import Sequence
+from math import inf
+from mmap import mmap
 from typing import Literal
 
 from msgspec import Struct
 
+from president.botkit.driver import Driver, Stopwatch
 from president.botkit.faults import Fault
-from president.botkit.loading import BotSpec
-from president.cards import Card
-from president.events import Event
+from president.botkit.imports import share_process
+from president.botkit.loading import BotLoadError, BotSpec, LoadedBot, load_bot
+from president.events import Cards, Event
 from president.view import View
-
-HEADER_BYTES = 4
-
-
-class Load(Struct):
-    spec: BotSpec
-    seed: int
 
 
 class Make(Struct):
@@ -26,25 +23,25 @@ class Make(Struct):
 
 
 class Notify(Struct, tag="notify"):
+    """Call the bot's hooks."""
+
     event: Event
     seed: int
 
 
 class Ask(Struct, tag="ask"):
+    """Ask the bot for a move."""
+
     view: View
     seed: int
 
 
-Call = Load | Make | Notify | Ask
-
-
 class Reply(Struct):
-    """After `Make`, `hooked` names the types of event that the bot wants to hear of."""
+    """How a call went. `hooked` names the types of event that the bot wants to hear of."""
 
     fault: Fault | None = None
-    cards: tuple[Card, ...] = ()
+    cards: Cards = ()
     hooked: frozenset[type] = frozenset()
-    warnings: tuple[str, ...] = ()
 
 
 class SavedFault(Struct):
@@ -55,7 +52,44 @@ class SavedFault(Struct):
     calls: list[Notify | Ask]
 
 
-def framed(value: object) -> bytes:
-    """Pickles pass only between us and our own child. Files, which travel, are JSON."""
-    body = pickle.dumps(value)
-    return len(body).to_bytes(HEADER_BYTES) + body
+class BotRunner:
+    """The bots of one child process, and the stopwatch that times them."""
+
+    def __init__(self, running: mmap) -> None:
+        self.stopwatch = Stopwatch(running)
+        self.bots: list[LoadedBot] = []
+        self._rng = random.Random()
+
+    def load(
+        self, specs: Sequence[BotSpec], seed: int, allowance: float
+    ) -> list[str] | BotLoadError:
+        """Run the bots' files, and give the warnings."""
+        if len({spec.path for spec in specs} - {None}) > 1:
+            share_process()
+        for index, spec in enumerate(specs):
+            random.seed(seed)
+            self.stopwatch.start(allowance, True, index)
+            try:
+                self.bots.append(load_bot(spec))
+            except BotLoadError as error:
+                return error
+            finally:
+                self.stopwatch.stop(None)
+        return [warning for bot in self.bots for warning in bot.warnings]
+
+    def answer(self, call: Make | Notify | Ask, allowance: float) -> Reply:
+        """For a bot with the process to itself. Each call has a seed, so a replay draws alike."""
+        random.seed(call.seed)
+        self._rng.seed(call.seed)
+        cards: Cards = ()
+        self.stopwatch.start(allowance, isinstance(call, Make))
+        match call:
+            case Make():
+                self._driver = Driver(self.bots[0], self._rng)
+                fault = self._driver.start()
+            case Notify(event):
+                fault = self._driver.notify(event)
+            case Ask(view):
+                cards, fault = self._driver.decide(view)
+        self.stopwatch.set_alarm(inf)  # the bot may have put its own handler in place of ours
+        return Reply(self.stopwatch.stop(fault), cards, frozenset(self._driver.hooks))

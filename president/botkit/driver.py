@@ -1,57 +1,55 @@
-"""Runs one seat's bot for one match, so that whatever it does, a legal move comes out.
-
-Every call blocks, for async bots too. A caller with an event loop of its own makes them from
-one other thread. The driver keeps no time: see `interrupt`.
-"""
+"""Calls and times a bot in this process, so that whatever it does, a legal move comes out."""
 
 import inspect
 import reprlib
 import signal
-import threading
+import sys
 from collections.abc import Awaitable, Callable
+from functools import cache
+from math import inf
+from mmap import mmap
 from random import Random
+from struct import Struct
+from time import perf_counter
 from types import FrameType
-from typing import Any, get_args
+from typing import Any
 
-from president.botkit.faults import Fault, Overtime, fault_from
-from president.botkit.loading import BotMaker
-from president.cards import Card
-from president.events import Event
+from president.botkit.faults import Fault, Overtime, fault_from, late
+from president.botkit.imports import ImportScope, own_imports
+from president.botkit.loading import HOOKS, LoadedBot
+from president.events import Cards, Event
 from president.legality import IllegalPlay, UnreadableCard
-from president.moves import Move, spell
+from president.moves import Move
 from president.view import View
 
-Cards = tuple[Card, ...]
-
-HOOKS: dict[type, str] = {kind: f"on_{kind.__struct_config__.tag}" for kind in get_args(Event)}
+# A call in progress: its deadline (0 between calls) and allowance, whether it is a start, and in
+# the arena which bot it is to and its number.
+RUNNING = Struct("dd?qq")
+SOONEST_ALARM = 0.05
 
 
 class Driver:
-    """Call `start`, then `notify` for each event and `decide` for each turn or offer."""
+    """One seat's bot for one match: `start`, then `notify` of events and `decide` on turns."""
 
-    def __init__(self, maker: BotMaker, rng: Random) -> None:
-        self._maker = maker
+    def __init__(self, bot: LoadedBot, rng: Random) -> None:
+        self._bot = bot
         self._rng = rng
-        self._play: Callable[[View], object] | None = None
+        self.play: Callable[[View], object] | None = None
         self.hooks: dict[type, list[Callable[[Event], object]]] = {}
 
     def start(self) -> Fault | None:
         """Make the bot. If that fails, `decide` gives the first legal move all match long."""
         try:
-            _run_bot_code(self._make, self._rng)
+            self._run(self._make, self._rng)
         except BaseException as error:
-            self._play, self.hooks = None, {}
-            return _blame(error)
+            self.play, self.hooks = None, {}
+            return fault_from(error)
         return None
 
-    @property
-    def started(self) -> bool:
-        return self._play is not None
-
     def _make(self, rng: Random) -> None:
-        bot: Any = self._maker(rng)
-        self._play = getattr(bot, "play", bot)
-        if self._play is not bot:
+        bot: Any = self._bot.make(rng)
+        self.play = getattr(bot, "play", bot)
+        if self.play is not bot:
             for kind, name in HOOKS.items():
                 if hooks := [getattr(bot, on) for on in ("on_event", name) if hasattr(bot, on)]:
                     self.hooks[kind] = hooks
@@ -60,35 +58,41 @@ class Driver:
         """Call `on_event`, then the hook named after the event."""
         try:
             for hook in self.hooks.get(type(event), ()):
-                _run_bot_code(hook, event)
+                self._run(hook, event)
         except BaseException as error:
-            return _blame(error)
+            return fault_from(error)
         return None
 
     def decide(self, view: View) -> tuple[Cards, Fault | None]:
         """The bot's move, or the first legal one and the reason why. The view is given away."""
         legal = list(map(tuple, view.legal))
-        if self._play is None:
+        if self.play is None:
             return legal[0], None
         # The bot may change its view, so its answer is judged on what the view held before.
         fields, hand, history = vars(view).copy(), view.hand[:], view.history[:]
         try:
-            answer = _run_bot_code(self._play, view)
+            answer = self._run(self.play, view)
             if type(answer) is list and (cards := tuple(answer)) in legal:
                 return legal[legal.index(cards)], None
             intact = View(**{name: fields[name] for name in View.__dataclass_fields__})
             intact.hand, intact.history, intact.legal = hand, history, list(map(list, legal))
             verdict = _judge(answer, intact)  # looking at an answer can run the bot's code too
         except BaseException as error:
-            return legal[0], _blame(error)
+            return legal[0], fault_from(error)
         return (legal[0], verdict) if isinstance(verdict, Fault) else (verdict, None)
+
+    def _run(self, function: Callable[[Any], object], argument: object) -> object:
+        result = function(argument)
+        if type(result) is not list and inspect.isawaitable(result):
+            return _await(result, self._bot.scope)
+        return result
 
 
 def _judge(answer: object, view: View) -> Cards | Fault:
     if isinstance(answer, Move):
         if answer not in view.moves:
             return Fault("illegal", f"It played {answer}, which is not in view.moves.", "move")
-        return tuple(spell(answer, view.hand))
+        return tuple(view.legal[view.moves.index(answer)])
     if not isinstance(answer, list | tuple) or not all(isinstance(card, str) for card in answer):
         return Fault(
             "nonsense",
@@ -107,33 +111,17 @@ def _judge(answer: object, view: View) -> Cards | Fault:
     return cards
 
 
-def _blame(error: BaseException) -> Fault:
-    if (
-        isinstance(error, KeyboardInterrupt)
-        and threading.current_thread() is threading.main_thread()
-        and signal.getsignal(signal.SIGINT) is not signal.SIG_IGN
-    ):
-        raise error  # it may be the user's Ctrl-C
-    return fault_from(error)
-
-
-def _run_bot_code(function: Callable[[Any], object], argument: object) -> object:
-    result = function(argument)
-    if type(result) is not list and inspect.isawaitable(result):
-        return _await(result)
-    return result
-
-
-_per_thread = threading.local()
-
-
-def _await(awaitable: Awaitable[object]) -> object:
+@cache
+@own_imports()
+def _event_loop(scope: ImportScope | None) -> tuple[Any, Any]:
+    """One loop for each file, for good, as a bot may keep locks and tasks from move to move."""
     import asyncio  # slow to import, and most bots do without
 
-    # One loop for good, as a bot may keep locks and connections from move to move.
-    if not hasattr(_per_thread, "loop"):
-        _per_thread.loop = asyncio.new_event_loop()
-    loop: asyncio.AbstractEventLoop = _per_thread.loop
+    return asyncio, asyncio.new_event_loop()
+
+
+def _await(awaitable: Awaitable[object], scope: ImportScope | None) -> object:
+    asyncio, loop = _event_loop(scope)
     task = asyncio.ensure_future(awaitable, loop=loop)
     try:
         return loop.run_until_complete(task)
@@ -148,9 +136,44 @@ def _await(awaitable: Awaitable[object]) -> object:
         raise
 
 
-def interrupt(frame: FrameType | None) -> None:
-    """For a timer's signal handler: if `frame` is a bot's, stop it with a `timeout` fault."""
-    while frame:
-        if frame.f_code is _run_bot_code.__code__:
-            raise Overtime
-        frame = frame.f_back
+class Stopwatch:
+    """Times calls to bots and interrupts a late one. Another process may be reading `shown`."""
+
+    def __init__(self, shown: mmap) -> None:
+        self._shown, self._shown_deadline = shown, memoryview(shown).cast("d")
+        self._alarm_at = self._deadline = inf
+        self.seconds = 0.0  # that the last call took
+        # With no alarm, a late bot is caught when it returns, or its process is killed.
+        if sys.platform != "win32":
+            signal.signal(signal.SIGALRM, self._ring)
+
+    def start(self, allowance: float, starting: bool, bot: int = 0, call: int = 0) -> None:
+        self._began = began = perf_counter()
+        self._deadline = deadline = began + allowance
+        self._allowance, self._starting = allowance, starting
+        RUNNING.pack_into(self._shown, 0, deadline, allowance, starting, bot, call)
+        # An earlier alarm is left to ring and set the next, which spares a move two system calls.
+        if deadline < self._alarm_at:
+            self.set_alarm(deadline)
+
+    def stop(self, fault: Fault | None) -> Fault | None:
+        """The call's fault, which is a timeout if it was late, whatever else it did."""
+        self._deadline = inf
+        self._shown_deadline[0] = 0.0
+        self.seconds = seconds = perf_counter() - self._began
+        if seconds <= self._allowance:
+            return fault
+        return late(self._allowance, self._starting, fault.traceback if fault else "")
+
+    def set_alarm(self, when: float) -> None:
+        self._alarm_at = when
+        if sys.platform != "win32":
+            wait = 0 if when == inf else max(when - perf_counter(), SOONEST_ALARM)
+            signal.setitimer(signal.ITIMER_REAL, wait)
+
+    def _ring(self, _signal: int, frame: FrameType | None) -> None:
+        self.set_alarm(self._deadline)
+        while frame and self._deadline < perf_counter():
+            if frame.f_code is Driver._run.__code__:
+                raise Overtime
+            frame = frame.f_back

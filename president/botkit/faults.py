@@ -1,6 +1,7 @@
-"""What a bot did wrong, told to its author without the frames of our own code."""
+"""What a bot can do wrong, how its author is told, and when it is retired."""
 
 import os
+import signal
 import sysconfig
 import traceback
 from dataclasses import dataclass
@@ -8,11 +9,14 @@ from pathlib import Path
 from typing import Literal
 
 import president
+from president.botkit.imports import own_imports
 
 FaultKind = Literal["exception", "exit", "nonsense", "illegal", "timeout", "crash"]
-STRIKE_KINDS = ("timeout", "crash")
 STRIKES_TO_RETIRE = 3
+START_TIME = 30.0
+LONGEST_LIMIT = 86_400.0
 
+_OUR_PROCESS = os.getpid()
 _STANDARD_LIBRARY = Path(sysconfig.get_path("stdlib"))
 _NOT_THE_AUTHORS = (
     "<frozen importlib",
@@ -28,19 +32,41 @@ class Overtime(BaseException):
 
 @dataclass(frozen=True)
 class Fault:
-    """`message` is one sentence. `origin` is the same for faults that have the same cause."""
+    """One thing that a bot did wrong. `origin` is the same for faults that have the same cause."""
 
     kind: FaultKind
     message: str
     origin: str = ""
     traceback: str = ""
 
+    @property
+    def is_strike(self) -> bool:
+        """Whether it counts towards `STRIKES_TO_RETIRE`, after which a bot is called no more."""
+        return self.kind in ("timeout", "crash")
+
     def __str__(self) -> str:
         return f"{self.message}\n{self.traceback}".rstrip()
 
 
+def late(allowance: float, starting: bool, traceback: str = "", *, killed: bool = False) -> Fault:
+    what, flag = ("to start", "--start-time") if starting else ("to answer", "--move-time")
+    message = f"It took more than {allowance:g} s {what}: make it quicker, or raise {flag}."
+    if killed:
+        message += " It could not be interrupted, so its process was ended."
+    return Fault("timeout", message, flag, traceback)
+
+
+def crashed(status: int) -> Fault:
+    how = f"exit status {status}" if status >= 0 else signal.strsignal(-status)
+    return Fault("crash", f"It ended its process ({how or f'signal {-status}'}).")
+
+
+@own_imports()
 def fault_from(error: BaseException) -> Fault:
     """The fault of a bot that let `error` out."""
+    if os.getpid() != _OUR_PROCESS:  # the bot forked, and this copy is done: it must not play on
+        code = error.code if isinstance(error, SystemExit) else 1
+        os._exit(code if isinstance(code, int) else bool(code))
     report = traceback.TracebackException.from_exception(error)
     stack = report.stack
     _keep_authors_frames(report)

@@ -1,36 +1,61 @@
-"""From what a user types, a built-in level or `file.py[:name]`, to a maker of bots."""
+"""From what a user types, a built-in level or `file.py[:name]`, to a bot that can be made."""
 
 import difflib
-import importlib.util
 import inspect
+import os
+import re
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import partial
+from functools import cache, partial
 from pathlib import Path
 from random import Random
 from types import ModuleType
+from typing import get_args
 
-from president.botkit.faults import fault_from
+from president.botkit.faults import Fault, fault_from
+from president.botkit.imports import MAIN, ImportScope, own_imports
 from president.bots import LEVELS, make_bot
+from president.events import Event
 
-# Gives the bot of one seat for one match: a function of the view, or an object with `play`.
-BotMaker = Callable[[Random], object]
-
-_modules: dict[Path, ModuleType] = {}
+HOOKS: dict[type, str] = {kind: f"on_{kind.__struct_config__.tag}" for kind in get_args(Event)}
+_ON_NAMES = ("on_event", *HOOKS.values())
+_HOOK_LIKE = re.compile(r"[oO]n(?:_|(?=[A-Z]))(\w+)")
+_is_file = os.path.isfile  # unlike Path's, it does not raise on a name too long
 
 
 class BotLoadError(Exception):
-    """A bot that cannot be loaded. The message gives the cause and the remedy."""
+    """A bot that cannot be loaded. The first line gives the cause and the remedy."""
+
+
+def load_error(name: str, failure: BotLoadError | Fault) -> BotLoadError:
+    """For a bot whose loading gave an error, or cost its process."""
+    if isinstance(failure, BotLoadError):
+        return failure
+    remedy = " Mend the code that runs on import." if failure.kind == "crash" else ""
+    return BotLoadError(f"{name} did not load. {failure.message}{remedy}")
 
 
 @dataclass(frozen=True)
 class BotSpec:
-    """`text` as it was typed. A built-in bot has no `path`."""
+    """Which bot: `text` is as it was typed. A built-in bot has no `path`."""
 
     text: str
     path: Path | None = None
     name: str | None = None
+
+    @property
+    def player_name(self) -> str:
+        return self.name or (self.path.stem if self.path else self.text)
+
+
+@dataclass(frozen=True)
+class LoadedBot:
+    """`make` gives one seat's bot, a function or an object with `play`, to be called in `scope`."""
+
+    make: Callable[[Random], object]
+    scope: ImportScope | None = None
+    warnings: Sequence[str] = ()
 
 
 def parse_spec(text: str) -> BotSpec:
@@ -43,118 +68,81 @@ def parse_spec(text: str) -> BotSpec:
         file, name = text, ""
     if not file.lower().endswith(".py"):
         close = difflib.get_close_matches(text.lower(), LEVELS, n=1)
-        guess = f"{text}.py" if _is_file(Path(f"{text}.py")) else next(iter(close), None)
+        guess = f"{text}.py" if _is_file(f"{text}.py") else next(iter(close), None)
         raise BotLoadError(
             f"There is no bot {text!r}. {f'Did you mean {guess}? ' if guess else ''}"
             f"Name a built-in bot ({', '.join(LEVELS)}) or a Python file, as in mybot.py "
             "or mybot.py:name."
         )
-    if not _is_file(Path(file)):
+    if not _is_file(file):
         raise BotLoadError(f"There is no file {file}: check its name, and the folder you are in.")
     return BotSpec(text, Path(file).resolve(), name or None)
 
 
-def _is_file(path: Path) -> bool:
-    try:
-        return path.is_file()
-    except OSError:  # a name too long, or a folder that may not be read
-        return False
-
-
-def load_bot(spec: BotSpec) -> BotMaker:
-    """Run the bot's file, once in a process, and find the bot in it."""
+def load_bot(spec: BotSpec) -> LoadedBot:
+    """Run the bot's file, once in a process, and find the bot in it. Its scope is left entered."""
     if spec.path is None:
-        return partial(make_bot, spec.text)
-    _, bot = find_bot(spec)
+        with own_imports():
+            make_bot(spec.text, Random(0))  # for what it imports
+        return LoadedBot(partial(make_bot, spec.text))
+    file = spec.path.name
+    module, scope = _run_file(spec.path)
+    scope.enter()
+    bot = _find(module, file, spec.name)
+    warnings = [f"Warning: in {file}, {warning}" for warning in _unused_hooks(module, bot)]
     if inspect.isclass(bot) and _has_play(bot):
         if not _accepts(bot):
             raise BotLoadError(
-                f"{bot.__name__}() in {spec.path.name} needs arguments, and a bot is made with "
-                "none: give them default values."
+                f"{bot.__name__}() in {file} needs arguments, and a bot is made with none: "
+                "give them default values."
             )
-        return lambda _: bot()
+        return LoadedBot(lambda _: bot(), scope, warnings)
+    named = f"{spec.name or 'play'} in {file}"
     if inspect.isclass(bot) or not (_has_play(bot) or callable(bot)):
         raise BotLoadError(
-            f"{spec.name or 'play'} in {spec.path.name} is not a bot: make it a function "
-            "play(view), or a class with a method play(self, view)."
+            f"{named} is not a bot: make it a function play(view), or a class with a method "
+            "play(self, view)."
         )
     if not _accepts(getattr(bot, "play", bot), "view"):
-        raise BotLoadError(
-            f"{spec.name or 'play'} in {spec.path.name} must take one argument: write play(view)."
-        )
-    return lambda _: bot
+        raise BotLoadError(f"{named} must take one argument: write play(view).")
+    return LoadedBot(lambda _: bot, scope, warnings)
 
 
-def find_bot(spec: BotSpec) -> tuple[ModuleType, object]:
-    """A bot file's module, and what `spec` names in it."""
-    assert spec.path
-    if spec.path not in _modules:
-        _modules[spec.path] = _import(spec.path)
-    return _modules[spec.path], _find(_modules[spec.path], spec.path.name, spec.name)
-
-
-def _import(path: Path) -> ModuleType:
-    _put_first(path.parent)
-    # Under a name of its own, a bot called random.py hides nothing, and two bot.py can meet.
-    name = f"president_bot_{len(_modules)}"
-    spec = importlib.util.spec_from_loader(name, loader=None, origin=str(path))
-    assert spec is not None
-    module = importlib.util.module_from_spec(spec)
-    module.__file__ = str(path)
+@cache
+def _run_file(path: Path) -> tuple[ModuleType, ImportScope]:
     try:
         source = path.read_bytes()
     except OSError as error:
         raise BotLoadError(f"{path} cannot be read ({error.strerror}): check its rights.") from None
-    sys.modules[name] = module  # dataclasses and pickle look a class's module up there
+    module = ModuleType(MAIN)
+    module.__file__ = str(path)
+    scope = ImportScope(module, path)
+    scope.enter()
     try:
-        # Not from cached bytecode, which misses an edit made within the same second.
         exec(compile(source, path, "exec"), vars(module))
-    except SyntaxError as error:
+    except (Exception, SystemExit) as error:
+        raise BotLoadError(_why_not_loaded(path, error, fault_from(error)).rstrip()) from None
+    return module, scope
+
+
+def _why_not_loaded(path: Path, error: BaseException, fault: Fault) -> str:
+    if isinstance(error, SystemExit):
+        guard = '`if __name__ == "__main__":`'
+        return f"{path.name} exits while it loads: put its script part under {guard}."
+    if isinstance(error, SyntaxError):
         where = Path(error.filename or path).name
-        raise BotLoadError(
-            f"{where} is not valid Python: mend line {error.lineno or 1}.\n"
-            f"{fault_from(error).traceback}".rstrip()
-        ) from None
-    except SystemExit:
-        raise BotLoadError(
-            f"{path.name} exits while it loads: put its script part under "
-            '`if __name__ == "__main__":`.'
-        ) from None
-    except Exception as error:
-        remedy = "mend the error below"
-        if isinstance(error, ModuleNotFoundError):
-            remedy = f"install {error.name} for {sys.executable}, or put it beside the bot"
-        raise BotLoadError(
-            f"{path.name} failed while it loaded: {remedy}.\n{fault_from(error).traceback}".rstrip()
-        ) from None
-    return module
-
-
-def _put_first(folder: Path) -> None:
-    """Let a bot import its neighbours, even if another bot's neighbours have the same names."""
-    sys.path.insert(0, str(folder))
-    importlib.invalidate_caches()
-    others = {path.parent for path in _modules} - {folder}
-    if not others:
-        return
-    for name, module in list(sys.modules.items()):
-        top = name.partition(".")[0]
-        file = Path(getattr(module, "__file__", None) or "")
-        if any(
-            file == other / f"{top}.py" or file.is_relative_to(other / top) for other in others
-        ) and ((folder / f"{top}.py").exists() or (folder / top).is_dir()):
-            del sys.modules[name]
+        return f"{where} is not valid Python: mend line {error.lineno or 1}.\n{fault.traceback}"
+    remedy = "mend the error below"
+    if isinstance(error, ModuleNotFoundError):
+        remedy = f"install {error.name} for {sys.executable}, or put it beside the bot"
+    return f"{path.name} failed while it loaded: {remedy}.\n{fault.traceback}"
 
 
 def _find(module: ModuleType, file: str, name: str | None) -> object:
     names = vars(module)
     if (name or "play") in names:
         return names[name or "play"]
-    own = {
-        key: value
-        for key, value in names.items()
-        if getattr(value, "__module__", None) == module.__name__
-    }
+    own = {key: value for key, value in names.items() if getattr(value, "__module__", "") == MAIN}
     classes = [key for key, value in own.items() if inspect.isclass(value) and _has_play(value)]
     if not name and len({own[key] for key in classes}) == 1:
         return own[classes[0]]
@@ -183,3 +171,33 @@ def _accepts(function: object, *arguments: object) -> bool:
     except ValueError:  # compiled code may have no signature to read
         return True
     return True
+
+
+def _unused_hooks(module: ModuleType, bot: object) -> Iterator[str]:
+    """What looks like a hook but would never be called. It may be a helper, so we only warn."""
+    methods = _hook_like(bot.__self__ if inspect.ismethod(bot) else bot)
+    for name, guess in (_hook_like(module) | methods).items():
+        if hasattr(bot, "play") and name in methods:
+            if name not in _ON_NAMES:
+                advice = f"Did you mean {guess}?" if guess else f"Hooks are {', '.join(_ON_NAMES)}."
+                yield f"{name} is not a hook, so no event calls it. {advice}"
+        elif guess:
+            yield (
+                f"no event calls {name}, as hooks belong to a class. "
+                f"Did you mean a class with the methods play and {guess} as the bot?"
+            )
+
+
+def _hook_like(holder: object) -> dict[str, str | None]:
+    """Each such function of `holder`, with the hook that is nearest in name."""
+    stems = [name.removeprefix("on_") for name in _ON_NAMES]
+    found = {}
+    for name in dir(holder):
+        if not (match := _HOOK_LIKE.fullmatch(name)):
+            continue
+        value = inspect.getattr_static(holder, name, None)  # a property must not run
+        close = difflib.get_close_matches(match[1].lower(), stems, n=1, cutoff=0.7)
+        # A library's base class may have many on_ methods of its own.
+        if callable(value) and (close or getattr(value, "__module__", None) == MAIN):
+            found[name] = f"on_{close[0]}" if close else None
+    return found

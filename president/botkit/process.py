@@ -1,101 +1,170 @@
-"""A bot in a process of its own, where no hang or crash can keep a ping from being answered."""
+"""A bot in a process of its own, where no hang or crash can hold an event loop up."""
 
 import asyncio
-import math
-import os
-import pickle
-import signal
-import subprocess
-import sys
-from contextlib import suppress
+from collections import Counter
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from math import inf
+from random import Random
 
-from president.botkit.calls import HEADER_BYTES, Call, Load, Make, Reply, framed
-from president.botkit.faults import Fault
-from president.botkit.loading import BotLoadError, BotSpec
+from president.botkit.calls import Ask, BotRunner, Make, Notify, Reply, SavedFault
+from president.botkit.child import Child, Say
+from president.botkit.driver import SOONEST_ALARM
+from president.botkit.faults import START_TIME, STRIKES_TO_RETIRE, Fault
+from president.botkit.loading import BotLoadError, BotSpec, load_error
+from president.events import Cards, Dealt, Event
+from president.view import View
 
-# How long after its allowance a process may take to stop a bot by itself.
-_GRACE = 0.5
-_EXIT_WITHIN = 3.0
+MOVE_TIME = 10.0
+
+# Gets a fault, its number in the match, the calls that led to it, and the last one's allowance.
+OnFault = Callable[[Fault, int, SavedFault, float], None]
 
 
+@dataclass
 class BotProcess:
     """Takes one call at a time. A call that kills it, or gets it killed, leaves it not `alive`."""
 
-    def __init__(self, spec: BotSpec, *, move_time: float, start_time: float) -> None:
-        self.spec = spec
-        self.move_time = move_time
-        self._start_time = start_time
-        self._child: asyncio.subprocess.Process | None = None
-        self._busy = False
+    spec: BotSpec
+    move_time: float = MOVE_TIME
+    start_time: float = START_TIME
+    on_output: Say | None = None
+    alive: bool = False
+    child: Child | None = None
 
-    @property
-    def alive(self) -> bool:
-        return self._child is not None
-
-    async def load(self, seed: int) -> tuple[str, ...]:
+    async def load(self, seed: int, niceness: int = 0) -> list[str]:
         """Start the process and run the bot's file. Gives warnings, or raises `BotLoadError`."""
-        self._child = await asyncio.create_subprocess_exec(
-            *(sys.executable, "-P", "-u", "-m", "president.botkit.worker"),
-            stdin=subprocess.PIPE,
-            stdout=subprocess.PIPE,
-            # A fixed hash seed gives sets of cards the same order when a fault is replayed.
-            env=os.environ | {"PYTHONHASHSEED": "0", "PYTHONPATH": os.pathsep.join(sys.path)},
-            start_new_session=True,
-            creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),
-        )
-        reply = await self.call(Load(self.spec, seed), self._start_time)
-        if (fault := reply.fault) is None:
-            return reply.warnings
-        await self.aclose()
-        if fault.kind == "timeout":
-            raise BotLoadError(
-                f"{self.spec.text} took over {self._start_time:g} s to load: "
-                "raise --start-time, or make it load faster."
-            )
-        if fault.kind == "crash":
-            raise BotLoadError(f"{self.spec.text} could not be loaded. {fault}")
-        raise BotLoadError(str(fault))
-
-    async def make(self, seed: int) -> Reply:
-        return await self.call(Make(seed), self._start_time)
-
-    async def call(self, call: Call, allowance: float) -> Reply:
-        child = self._child
-        assert child and child.stdin and child.stdout
-        self._busy = True
-        child.stdin.write(framed((call, allowance)))
         try:
-            async with asyncio.timeout(None if allowance == math.inf else allowance + _GRACE):
-                size = int.from_bytes(await child.stdout.readexactly(HEADER_BYTES))
-                reply: Reply = pickle.loads(await child.stdout.readexactly(size))
-        except TimeoutError:
-            await self.aclose()
-            return Reply(Fault("timeout", "It ran out of time, and its process was ended."))
-        except asyncio.IncompleteReadError:
-            self._busy = False
-            await self.aclose()
-            return Reply(Fault("crash", f"It ended its process (status {child.returncode})."))
-        self._busy = False
-        return reply
+            self.child = Child(max(self.move_time, self.start_time), self.on_output, niceness)
+        except OSError as error:
+            raise BotLoadError(f"No process could start ({error}): close some programs.") from None
+        loading = self.child.call(BotRunner.load, [self.spec], seed, self.start_time)
+        if isinstance(loaded := await asyncio.wrap_future(loading), list):
+            self.alive = True
+            return loaded
+        await self.aclose()
+        raise load_error(self.spec.text, loaded)
+
+    async def call(self, call: Make | Notify | Ask, allowance: float = inf) -> Reply:
+        """Within the move time or the start time, or within `allowance` if that is less."""
+        assert self.child
+        starting = isinstance(call, Make)
+        allowance = min(allowance, self.start_time if starting else self.move_time)
+        self.child.expect_answer(allowance, starting)
+        reply = await asyncio.wrap_future(self.child.call(BotRunner.answer, call, allowance))
+        if isinstance(reply, Reply):
+            return reply
+        await self.aclose()
+        return Reply(reply)
 
     async def aclose(self) -> None:
-        child, self._child = self._child, None
-        if child is None:
-            return
-        assert child.stdin
-        child.stdin.close()
+        self.alive = False
+        if self.child:
+            await asyncio.wrap_future(self.child.close())
+
+
+class Supervisor:
+    """Keeps a bot going from match to match, through its faults and its lost processes."""
+
+    def __init__(self, process: BotProcess, seed: int | None, say: Say, on_fault: OnFault) -> None:
+        self.faults: Counter[str] = Counter()  # of this match, by kind
+        self._process = process
+        self._seeds = Random(seed)
+        self._say = say
+        self._on_fault = on_fault
+        self._match_seed = self._strikes = 0
+        self._retired = False
+        self._hooked: frozenset[type] = frozenset()
+        self._deal: Dealt | None = None  # None until the bot has been dealt into a match
+        self._calls: list[Notify | Ask] = []  # what the bot has been told of this round
+        self._events = 0  # how many of this round have been dealt with
+
+    async def load(self) -> None:
+        """Run the bot's file and make the bot of the first match, or raise `BotLoadError`."""
+        for warning in await self._process.load(self._next_seed()):
+            self._say(warning)
+        self._match_seed = self._next_seed()
+        if fault := await self._make():
+            remedy = "" if fault.kind == "timeout" else ": mend its __init__"
+            raise BotLoadError(f"{self._process.spec.text} could not be made{remedy}. {fault}")
+
+    async def prepare_match(self) -> None:
+        """Make a new bot, unless the last has yet to play. Best done while no clock is running."""
+        if self._deal:
+            self.faults.clear()
+            self._match_seed, self._strikes, self._calls = self._next_seed(), 0, []
+            self._retired, self._deal = False, None
+            await self._make_again()
+
+    async def hear(self, history: Sequence[Event]) -> None:
+        """Tell the bot what is new in a round's history, be it one event or all that a drop hid."""
+        deal = history[0]
+        assert isinstance(deal, Dealt)
+        if deal != self._deal:
+            if self._deal and deal.round <= self._deal.round:
+                await self.prepare_match()
+            self._deal, self._calls, self._events = deal, [], 0
+        for event in history[self._events :]:
+            if type(event) in self._hooked and await self.ready():
+                await self._call(Notify(event, self._next_seed()), self._process.move_time)
+        self._events = len(history)
+
+    async def decide(self, view: View) -> Cards:
+        """A legal move. Call `ready` first. The bot gets `view.seconds` or its move time."""
+        left = inf if view.seconds is None else max(view.seconds, SOONEST_ALARM)
+        allowance = min(left, self._process.move_time)
+        if not self._retired:
+            view = replace(view, seconds=None if allowance == inf else allowance)
+            reply = await self._call(Ask(view, self._next_seed()), allowance)
+            if reply.fault is None:
+                return reply.cards
+        return tuple(view.legal[0])
+
+    async def ready(self) -> bool:
+        """Replace a lost process, and tell the new bot the round so far. False once retired."""
+        while not (self._retired or self._process.alive):
+            heard, self._calls = [call for call in self._calls if isinstance(call, Notify)], []
+            await self._make_again()
+            for call in heard:
+                if self._process.alive and not self._retired:
+                    await self._call(call, self._process.move_time, again=True)
+        return not self._retired
+
+    async def _make(self) -> Fault | None:
+        made = await self._process.call(Make(self._match_seed))
+        self._hooked = made.hooked
+        return made.fault
+
+    async def _make_again(self) -> None:
         try:
-            if not self._busy:
-                await _exit_of(child)
-        finally:
-            with suppress(OSError):
-                if sys.platform == "win32":
-                    child.kill()
-                else:
-                    os.killpg(child.pid, signal.SIGKILL)  # with any process that the bot started
-        await _exit_of(child)
+            if not self._process.alive:
+                await self._process.load(self._next_seed())
+            if fault := await self._make():
+                self._record(fault, inf)
+                self._retire("The bot could not be made.")
+        except BotLoadError as error:
+            self._retire(f"It cannot be loaded again. {error}")
 
+    async def _call(self, call: Notify | Ask, allowance: float, again: bool = False) -> Reply:
+        self._calls.append(call)
+        reply = await self._process.call(call, allowance)
+        if reply.fault and not (again and self._process.alive):
+            self._record(reply.fault, allowance)
+            self._strikes += reply.fault.is_strike
+            if self._strikes >= STRIKES_TO_RETIRE:
+                self._retire(f"That makes {STRIKES_TO_RETIRE} timeouts or crashes.")
+        if not self._process.alive:
+            self._calls.pop()  # it would end the next process too
+        return reply
 
-async def _exit_of(child: asyncio.subprocess.Process) -> None:
-    with suppress(TimeoutError):
-        await asyncio.wait_for(child.communicate(), _EXIT_WITHIN)
+    def _record(self, fault: Fault, allowance: float) -> None:
+        self.faults[fault.kind] += 1
+        case = SavedFault(1, self._match_seed, self._calls)
+        self._on_fault(fault, self.faults.total(), case, allowance)
+
+    def _retire(self, why: str) -> None:
+        self._retired = True
+        self._say(f"{why}\nIt is retired: its seat plays as lowest for the rest of this match.")
+
+    def _next_seed(self) -> int:
+        return self._seeds.getrandbits(32)

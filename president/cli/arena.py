@@ -2,7 +2,6 @@
 
 import io
 import json
-import math
 import re
 import secrets
 import signal
@@ -14,15 +13,14 @@ import msgspec
 
 from president.arena.console import Console
 from president.arena.plan import ArenaError, Plan, Replay
-from president.arena.report import render, replay_ending
+from president.arena.report import render, replay_ending, summarize
 from president.arena.schedule import Schedule, usable_cores
-from president.arena.summary import summarize
-from president.arena.tally import Tally
+from president.arena.statistics import Tally
 from president.botkit.loading import BotLoadError, parse_spec
 from president.bots import LEVELS
+from president.cli.bot_flags import INTERRUPTED, time_flags
 from president.cli.rule_options import chosen_rules, rule_options
 
-_INTERRUPTED = 130
 _USUAL = Plan(bots=())
 
 _HELP = f"""Play bots against each other, and say which is stronger.
@@ -32,12 +30,6 @@ Each deal is played once for each seat, with the bots rotated.
 
 Example: president arena mybot.py lowest
 """
-
-
-def _allowance(_context: click.Context, _option: click.Parameter, seconds: float) -> float:
-    if not seconds >= 0:
-        raise click.BadParameter("give a number of seconds, or 0 for no limit.")
-    return seconds or math.inf
 
 
 @click.command("arena", help=_HELP, context_settings={"show_default": True})
@@ -61,20 +53,7 @@ def _allowance(_context: click.Context, _option: click.Parameter, seconds: float
 @click.option(
     "--workers", type=click.IntRange(1, 512), help="Processes to play in.  [default: one a core]"
 )
-@click.option(
-    "--move-time",
-    default=_USUAL.move_time,
-    callback=_allowance,
-    metavar="SECONDS",
-    help="Time for a move; 0 for no limit.",
-)
-@click.option(
-    "--start-time",
-    default=_USUAL.start_time,
-    callback=_allowance,
-    metavar="SECONDS",
-    help="Time to import a bot's file, and to make an instance; 0 for no limit.",
-)
+@time_flags(_USUAL.move_time)
 @click.option("--replay", metavar="DEAL[:GAME]", help="Show one deal of --seed, move by move.")
 @click.option(
     "--strikes",
@@ -126,7 +105,7 @@ def command(
     except (ArenaError, BotLoadError) as error:
         raise click.ClickException(str(error)) from None
     if not finished:
-        sys.exit(_INTERRUPTED)
+        sys.exit(INTERRUPTED)
 
 
 def _parse_replay(text: str, strikes: str | None, seats: int, bots: int) -> Replay:
@@ -147,24 +126,18 @@ def _parse_replay(text: str, strikes: str | None, seats: int, bots: int) -> Repl
 def _run(plan: Plan, workers: int, as_json: bool) -> bool:
     """Play and print. False if Ctrl-C cut it short."""
     console = Console(replaying=plan.replay is not None)
-    schedule = Schedule(plan, workers, console.on_output, console.on_warning)
+    schedule, tally = Schedule(plan, workers, console), Tally(plan)
     previous = signal.signal(signal.SIGINT, lambda *_: schedule.stop())
     try:
-        if plan.replay:
-            replayed = list(schedule.results())
-        else:
-            tally = Tally(plan)
-            with console.progress(plan.deals) as advance, closing(schedule.results()) as results:
-                for scores in results:
-                    tally.add(scores)
-                    advance()
+        with closing(console), closing(schedule.results()) as results:
+            for scores in results if plan.replay else console.with_progress(results, plan.deals):
+                tally.add(scores)
     finally:
         signal.signal(signal.SIGINT, previous)
-        console.close()
     if plan.replay:
-        if replayed:
-            click.echo(replay_ending(plan, replayed[0]))
-        return bool(replayed)
+        if tally.deals:
+            click.echo(replay_ending(plan, scores))
+        return bool(tally.deals)
     summary = summarize(tally)
     click.echo(json.dumps(msgspec.to_builtins(summary), indent=2) if as_json else render(summary))
     return not summary.interrupted

@@ -10,8 +10,8 @@ from typing import Any
 import click
 from msgspec import structs
 
-from president.cli import bot_seats, hosting
-from president.cli.options import EARLY, BadFlag, Player, command_line, flag, player_flags
+from president.cli import hosting
+from president.cli.options import EARLY, BadFlag, Player, Problem, command_line, flag, player_flags
 from president.cli.running import run
 from president.cli.seated import choose, sit_through
 from president.client.client import Client
@@ -22,7 +22,6 @@ from president.protocol.address import Address
 from president.server.announce import reachable_at
 from president.server.journal import Journal
 from president.server.journal_files import open_journal
-from president.server.server import bind
 
 _ADDRESSES_EVERY = 5.0
 
@@ -44,7 +43,13 @@ async def play_at_home(given: dict[str, Any], player: Player, *, solo: bool) -> 
     if len(bots) >= (settings.seats or 8):
         raise BadFlag(player.words("cli.too_many_bots", n=len(bots)))
     if bots:
-        bot_seats.check_names(bots)
+        from president.botkit.loading import BotLoadError, parse_spec  # most games have no bot
+        from president.client.bot_seat import seated_bot
+
+        try:
+            specs = list(map(parse_spec, bots))
+        except BotLoadError as error:
+            raise BadFlag(str(error)) from None
     if solo:
         settings = structs.replace(settings, start_at=1 + len(bots))
     password = secrets.token_hex(16) if solo else given.get("password")
@@ -69,18 +74,23 @@ async def play_at_home(given: dict[str, Any], player: Player, *, solo: bool) -> 
         while solo and not bots and not client.table.history:
             await anext(client)  # the deal is on its way: skip the waiting room
         invitation = None
-        if bots or not solo:
-            port = bind("127.0.0.1", 0) if solo else hosting.open_port(given, player)
-            address = server.listen(stack.enter_context(port))
-            if not solo:
-                invitation = await stack.enter_async_context(_invitation(address))
-                wanted = not given.get("no_announce")
-                await stack.enter_async_context(hosting.announced(server, address, wanted))
-            for slot, spec in enumerate(bots, 1):
-                bot = bot_seats.seated_bot(
-                    spec, slot, server.lobby.local_token(slot), address, player
-                )
+        if not solo:
+            address = server.listen(stack.enter_context(hosting.open_port(given, player)))
+            invitation = await stack.enter_async_context(_invitation(address))
+            wanted = not given.get("no_announce")
+            await stack.enter_async_context(hosting.announced(server, address, wanted))
+
+        def tell(key: str, **details: object) -> None:
+            player.warn(player.words(key, **details))
+
+        for slot, spec in enumerate(specs if bots else (), 1):
+            token = server.lobby.local_token(slot)
+            bot = seated_bot(spec, server.connect_locally, token, player.data_dir, slot, tell)
+            try:
                 await stack.enter_async_context(bot)
+            except OSError as error:
+                why = player.words.os_error(error)
+                raise Problem(player.words("warn.cannot_write", error.filename, why)) from None
         sitting = Sitting(
             client, player.words, player.settings, player.data_dir, invitation=invitation
         )

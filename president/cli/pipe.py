@@ -5,6 +5,7 @@ import sys
 
 import click
 
+from president.cli.bot_flags import CANNOT_JOIN, INTERRUPTED, SEAT_LOST, password_flag, stop
 from president.cli.options import typed_address
 from president.client.pipe import Pipe, PipeEnded
 from president.client.ui.words import Words
@@ -12,9 +13,6 @@ from president.protocol import limits
 from president.protocol.messages import Hello, Join
 
 BAD_LINES = 1
-CANNOT_JOIN = 3
-CONNECTION_LOST = 4
-INTERRUPTED = 130
 
 _HELP = """Speak the protocol as JSON lines, on standard input and output.
 
@@ -32,7 +30,7 @@ cannot connect or join, 4 if the connection ends first, 130 if interrupted.
 @click.option("--name", help="Join at once, under this name.")
 @click.option("--table", metavar="NAME", help="Join this table at once.")
 @click.option("--watch", is_flag=True, help="Join at once, as a watcher.")
-@click.option("--password", envvar="PRESIDENT_PASSWORD", help="Or set PRESIDENT_PASSWORD.")
+@password_flag
 def command(
     address: str, name: str | None, table: str | None, watch: bool, password: str | None
 ) -> None:
@@ -43,8 +41,7 @@ def command(
     try:
         pipe.run()
     except PipeEnded as error:
-        click.echo(str(error), err=True)
-        sys.exit(CONNECTION_LOST if error.admitted else CANNOT_JOIN)
+        stop(SEAT_LOST if error.admitted else CANNOT_JOIN, error)
     except KeyboardInterrupt:
         sys.exit(INTERRUPTED)
     except OSError:

@@ -1,11 +1,10 @@
 import json
-import sys
 from textwrap import dedent
 
 import pytest
 from click.testing import CliRunner
 
-from president.botkit import loading
+from president.botkit.imports import own_imports
 from president.cli.arena import command
 
 
@@ -13,19 +12,15 @@ from president.cli.arena import command
 def write(tmp_path, monkeypatch):
     """Writes a file in a new current folder, and undoes what loading bots from there does."""
     monkeypatch.chdir(tmp_path)
-    monkeypatch.setattr(sys, "path", sys.path[:])
-    monkeypatch.setattr(loading, "_modules", {})
 
     def write_file(source, name="bot.py"):
         path = tmp_path / name
-        path.parent.mkdir(exist_ok=True)
+        path.parent.mkdir(parents=True, exist_ok=True)
         path.write_text(dedent(source).lstrip("\n"), encoding="utf-8")
         return name
 
-    yield write_file
-    for name, module in list(sys.modules.items()):
-        if str(getattr(module, "__file__", "")).startswith(str(tmp_path)):
-            del sys.modules[name]
+    with own_imports():
+        yield write_file
 
 
 @pytest.fixture

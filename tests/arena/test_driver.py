@@ -1,4 +1,3 @@
-from concurrent.futures import ThreadPoolExecutor
 from random import Random
 
 import pytest
@@ -99,7 +98,7 @@ def test_a_traceback_has_only_the_authors_frames(drive, view, define):
     assert "KeyError: 'oops'" in str(fault)
 
 
-def test_an_async_class_keeps_its_memory_and_its_loop_in_another_thread(drive, view):
+def test_an_async_class_keeps_its_memory_and_its_loop(drive, view):
     bot = drive("""
         import asyncio
         class Bot:
@@ -108,9 +107,8 @@ def test_an_async_class_keeps_its_memory_and_its_loop_in_another_thread(drive, v
             async def play(self, view):
                 return await self.plan
     """)
-    with ThreadPoolExecutor(1) as thread:
-        assert thread.submit(bot.notify, Played(0, ("7C",))).result() is None
-        assert thread.submit(bot.decide, view).result() == (("KS",), None)
+    assert bot.notify(Played(0, ("7C",))) is None
+    assert bot.decide(view) == (("KS",), None)
 
 
 def test_hooks_are_named_after_events(drive, capsys):
@@ -133,7 +131,24 @@ def test_a_bot_that_cannot_start_is_played_for(write, view):
     assert driver.decide(view) == (LOWEST, None)
 
 
-def test_ctrl_c_is_not_the_bots_fault(drive, view, monkeypatch):
-    monkeypatch.setattr("signal.getsignal", lambda number: print)
-    with pytest.raises(KeyboardInterrupt):
-        drive("def play(view): raise KeyboardInterrupt").decide(view)
+@pytest.mark.parametrize(
+    ("answer", "cards"),
+    [
+        ("view.legal[0]", ("4C",)),
+        ("('4C',)", ("4C",)),
+        ("view.moves[0]", ("4C",)),
+        ("['KS', '9H']", ("KS", "9H")),
+        ("view.moves[1]", ("9C", "KS")),
+        ("view.check(['9H', 'KS'])", ("9C", "KS")),
+    ],
+)
+def test_what_is_listed_as_legal_is_trusted_under_a_rule_that_we_lack(drive, view, answer, cards):
+    view.legal = [["4C"], ["9C", "KS"], []]
+    assert drive(f"def play(view): return {answer}").decide(view) == (cards, None)
+
+
+@pytest.mark.parametrize("answer", ["['9D', 'KS']", "['9C', '9C']", "['9C', '4C']"])
+def test_that_trust_goes_no_further(drive, view, answer):
+    view.legal = [["4C"], ["9C", "KS"], ["9C", "9H"]]
+    cards, fault = drive(f"def play(view): return {answer}").decide(view)
+    assert (cards, fault.kind) == (("4C",), "illegal")

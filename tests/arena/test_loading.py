@@ -6,14 +6,13 @@ import pytest
 
 from president.botkit import loading
 from president.botkit.loading import BotLoadError, load_bot, parse_spec
-from president.botkit.strays import stray_hooks
 from president.bots import LEVELS
 
 TWO_LINES = "def play(view):\n    return view.legal[0]\n"
 
 
 def make(spec):
-    return load_bot(parse_spec(spec))(Random(0))
+    return load_bot(parse_spec(spec)).make(Random(0))
 
 
 @pytest.mark.parametrize("level", LEVELS)
@@ -130,7 +129,7 @@ CLASS = "class Bot:\n    def play(self, view): return view.legal[0]\n"
     ],
 )
 def test_a_hook_that_would_never_be_called_is_pointed_out(write, source, expected):
-    warnings = stray_hooks(parse_spec(write(source)))
+    warnings = load_bot(parse_spec(write(source))).warnings
     assert [expected in warning for warning in warnings] == ([True] if expected else [])
 
 

@@ -4,23 +4,22 @@ from types import SimpleNamespace
 
 import pytest
 
-from president.arena.games import DealPlayer
+from president.arena.games import play_deal
 from president.arena.plan import Job, Plan, Score
-from president.arena.report import render
-from president.arena.summary import summarize
-from president.arena.tally import Tally, student_quantile
+from president.arena.report import render, summarize
+from president.arena.statistics import Tally, student_quantile
 from president.botkit.loading import load_bot, parse_spec
 
-STOPPED_CLOCK = SimpleNamespace(start=lambda *_: None, stop=lambda: 0.0)
+STOPPED_CLOCK = SimpleNamespace(start=lambda *_: None, stop=lambda fault: fault, seconds=0.0)
 
 
 def tournament(bots, **settings):
     plan = Plan(tuple(map(parse_spec, bots.split())), **settings)
-    makers = [load_bot(spec) for spec in plan.bots]
+    runner = SimpleNamespace(bots=list(map(load_bot, plan.bots)), stopwatch=STOPPED_CLOCK)
     tally = Tally(plan)
     for deal in range(1, plan.deals + 1):
-        job = Job(deal, (0,) * len(makers), {})
-        tally.add(DealPlayer(plan, makers, STOPPED_CLOCK, job).play())
+        job = Job(deal, (0,) * len(plan.bots), {})
+        tally.add(play_deal(runner, plan, job))
     return summarize(tally)
 
 
@@ -97,7 +96,7 @@ def test_a_bot_that_was_played_for_gets_no_plain_verdict(write, source, rival, d
         (Score(moves=1000, played_for=9), None),
         (Score(moves=1000, played_for=10), "normal had 1% of its moves played for it"),
         (
-            Score(moves=1000, played_for=3, faults=Counter(crash=3)),
+            Score(moves=1000, played_for=3, faults=Counter(crash=3), strikes=3),
             "normal was retired in deal 20 and had some of its moves played for it",
         ),
     ],

@@ -5,7 +5,6 @@ import re
 import shlex
 import signal
 import sys
-from contextlib import suppress
 
 import pytest
 from click.testing import CliRunner
@@ -25,7 +24,6 @@ posix_only = pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX sig
 def run_here(tmp_path, monkeypatch):
     """The command in this process, which is quicker where nothing else has to happen."""
     monkeypatch.chdir(tmp_path)
-    monkeypatch.setattr("logging.root.handlers", [])
     env = {"PRESIDENT_DATA_DIR": str(tmp_path), "PRESIDENT_TOKEN": "", "PRESIDENT_PASSWORD": ""}
 
     def run(*words, status=0):
@@ -154,7 +152,7 @@ def test_three_hangs_or_crashes_retire_a_bot_with_no_turn_time(run_here, write, 
                 pass
     """)
     output = run_here("bot.py", serve("--turn-time 0").address, "--start", "--move-time", "0.3")
-    assert "It ended its process (status 7)" in output and "its process was ended" in output
+    assert "It ended its process (exit status 7)" in output and "its process was ended" in output
     assert "It is retired" in output and "Faults: 2 timeout, 1 crash." in output
     assert "--move-time 0.3" in output
     assert sys.platform == "win32" or 'bot.py", line 1' in output
@@ -165,7 +163,7 @@ def test_three_hangs_or_crashes_retire_a_bot_with_no_turn_time(run_here, write, 
     [
         (LOWEST, "absent.py ADDRESS", 1, "There is no file absent.py"),
         ("def play(view:", "bot.py ADDRESS", 1, "mend line 1"),
-        ("import os; os._exit(3)", "bot.py ADDRESS", 1, "could not be loaded"),
+        ("import os; os._exit(3)", "bot.py ADDRESS", 1, "did not load. It ended its process"),
         ("while True: pass", "bot.py ADDRESS --start-time 0.2", 1, "--start-time"),
         (STARTS_WITH.format("1 / 0"), "bot.py ADDRESS", 1, "ZeroDivisionError"),
         (STARTS_WITH.format("__import__('os')._exit(3)"), "bot.py ADDRESS", 1, "be made: mend"),
@@ -215,66 +213,6 @@ def test_an_interruption_frees_the_seat(president, connect, shared_address, tabl
     bot.process.send_signal(signal.SIGTERM)  # SIGINT is ignored in a shell's background jobs
     assert "Traceback" not in bot.finish(130)
     assert [owner.expect("state")["players"][1]["status"] for _ in "12"] == ["present", "empty"]
-
-
-def test_an_attached_bot_stays_for_rematches_until_its_input_ends(
-    president, write, connect, shared_address, table
-):
-    write("""
-        class Fresh:
-            def __init__(self):
-                print("a new bot")
-
-            def play(self, view):
-                return view.legal[0]
-    """)
-    owner, earlier = connect(shared_address), connect(shared_address)
-    owner.join("Parent", table=table)
-    earlier.join("Child", table=table)
-    bot = president("bot", "bot.py", shared_address, "--attached", PRESIDENT_TOKEN=earlier.token)
-    assert earlier.expect("error")["code"] == "replaced"
-    bot.expect("a new bot")
-    bot.expect("sits at table")
-    for _ in range(2):
-        owner.send("start")
-        owner.play_out()
-        bot.expect("Match over")
-        bot.expect("a new bot")  # ahead of the rematch
-    bot.end_input()
-    assert bot.finish(130).count("a new bot") == 3
-    while (status := owner.expect("state")["players"][1]["status"]) == "present":
-        pass
-    assert status == "away"
-
-
-SOLO = ("--plain", "--lang", "en", "--pace", "0", "--bots", "lowest", "--bot", "bot.py")
-
-
-def test_solo_seats_a_bot_file_which_dies_with_the_game(president, write, mock_server):
-    address, accept = mock_server
-    write(f"""
-        import socket
-
-        def play(view):
-            with socket.create_connection(("127.0.0.1", {address.split(":")[1]})):
-                while True:
-                    pass
-    """)
-    game = president(
-        "solo", *SOLO, "--seats", "3", "--seed", "2", "--turn-time", "0"
-    )  # the bot's seat leads
-    thinking = accept()
-    game.kill()
-    with suppress(ConnectionResetError):
-        assert thinking.socket.recv(1) == b""
-
-
-def test_host_says_why_a_bot_file_cannot_play(president, write):
-    host = ("host", *SOLO, "--bind", "127.0.0.1", "--no-announce", "--port", "0")
-    assert "There is no file bot.py" in president(*host).finish(2)
-    write("1 / 0")
-    line = president(*host).expect("has stopped")
-    assert "bot.py failed while it loaded" in line and "ZeroDivisionError" in line
 
 
 def test_a_saved_view_with_nothing_to_decide_is_refused(run_here, write):

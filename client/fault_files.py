@@ -1,24 +1,20 @@
-"""Counts and reports a LAN bot's faults, and saves each so that it can be put to the bot again.
+"""Reports a bot's faults at a table, and saves each so that it can be put to the bot again.
 
 The other hands are unknown on a LAN, so no deal can be replayed: what the bot was told is.
 """
 
 import hashlib
 import math
-from collections import Counter
-from collections.abc import Callable
 from pathlib import Path
 
 import msgspec
 
-from president.botkit.calls import Ask, Notify, SavedFault
-from president.botkit.driver import HOOKS
+from president.botkit.calls import Ask, Make, Notify, SavedFault
+from president.botkit.child import Say
 from president.botkit.faults import Fault
-from president.botkit.loading import BotSpec
+from president.botkit.loading import HOOKS, BotSpec
 from president.botkit.process import BotProcess
 from president.command_line import shell_command
-
-Say = Callable[[str], None]
 
 _FILES_KEPT = 100
 
@@ -27,18 +23,20 @@ class UnreadableFault(Exception):
     """A file that is no saved fault. The message gives the cause and the remedy."""
 
 
-class Casebook:
-    def __init__(self, spec: BotSpec, folder: Path, say: Say) -> None:
+class FaultReporter:
+    """Tells in full, and saves, the first fault of each cause in a match."""
+
+    def __init__(self, spec: BotSpec, data_dir: Path, say: Say) -> None:
         self._spec = spec
-        self._folder = folder
+        self._folder = data_dir / "faults"
         self._say = say
-        self._counts: Counter[str] = Counter()
         self._first_of: dict[tuple[str, str], int] = {}
 
-    def record(self, fault: Fault, case: SavedFault, allowance: float) -> None:
-        self._counts[fault.kind] += 1
-        number = self._counts.total()
-        first = self._first_of.setdefault((fault.kind, fault.origin or fault.traceback), number)
+    def report(self, fault: Fault, number: int, case: SavedFault, allowance: float) -> None:
+        if number == 1:
+            self._first_of.clear()
+        cause = fault.traceback if fault.is_strike else fault.origin or fault.traceback
+        first = self._first_of.setdefault((fault.kind, cause), number)
         heading = f"Fault {number} ({fault.kind}) {_occasion(case)}."
         if first != number:
             self._say(f"{heading} {fault.message} See fault {first}.")
@@ -53,14 +51,6 @@ class Casebook:
         if fault.kind == "timeout" and allowance != math.inf:
             words += ["--move-time", f"{max(allowance, 0.01):.3g}"]
         self._say(f"Reproduce it with: {shell_command(words)}")
-
-    def close_match(self, missed: int) -> str:
-        """This match's faults and `missed` turns, as a sentence. The next match starts afresh."""
-        self._counts += Counter(missed=missed)
-        kinds = ", ".join(f"{count} {kind}" for kind, count in self._counts.most_common())
-        self._counts.clear()
-        self._first_of.clear()
-        return f"Faults: {kinds or 'none'}."
 
     def _save(self, case: SavedFault) -> Path:
         data = msgspec.json.encode(case)
@@ -82,7 +72,7 @@ def _occasion(case: SavedFault) -> str:
     return "while the bot was being made"
 
 
-def read_fault(path: Path) -> SavedFault:
+def _read(path: Path) -> SavedFault:
     remedy = "name a file that a fault report gave"
     try:
         case = msgspec.json.decode(path.read_bytes(), type=SavedFault)
@@ -99,21 +89,22 @@ def read_fault(path: Path) -> SavedFault:
     return case
 
 
-async def replay(case: SavedFault, process: BotProcess, say: Say) -> bool:
+async def replay_fault(path: Path, process: BotProcess, say: Say, warn: Say) -> bool:
     """Make the saved calls again, and tell how the last one went. True if it went well."""
-    reply = await process.make(case.seed)
+    case = _read(path)
+    for warning in await process.load(case.seed):
+        warn(warning)
+    reply = await process.call(Make(case.seed))
     for call in [] if reply.fault else case.calls:
-        reply = await process.call(call, process.move_time)
+        reply = await process.call(call)
         if not process.alive:
             break
+    outcome = "No fault."
     match case.calls[-1:]:
         case [Ask(view)]:
             say(f"kind:  {view.kind}\nhand:  {view.hand}\ntop:   {view.top}\nlegal: {view.legal}")
             outcome = f"No fault: it answered {list(reply.cards)}."
         case [Notify(event)]:
             say(f"event: {event}")
-            outcome = "No fault."
-        case _:
-            outcome = "No fault."
     say(f"Fault ({reply.fault.kind}). {reply.fault}" if reply.fault else outcome)
     return reply.fault is None

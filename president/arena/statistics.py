@@ -9,7 +9,7 @@ from president.arena.plan import Plan, Score
 from president.botkit.faults import STRIKES_TO_RETIRE
 
 RISK = 0.05
-_MOST_INCIDENTS = 3
+_MOST_REPORTS = 3
 
 
 @dataclass(frozen=True)
@@ -42,6 +42,8 @@ def student_quantile(probability: float, freedom: int) -> float:
 
 
 class Tally:
+    """The totals of the deals played so far."""
+
     def __init__(self, plan: Plan) -> None:
         self.plan = plan
         self.deals = 0
@@ -68,10 +70,11 @@ class Tally:
     def _add_faults(self, bot: int, score: Score) -> None:
         total = self.scores[bot]
         total.faults.update(score.faults)
-        for cause, incident in score.incidents.items():
+        total.strikes += score.strikes
+        for cause, report in score.reports.items():
             # A few of each kind, so that many exceptions cannot hide the one timeout.
-            if sum(kind == incident.fault.kind for kind, _ in total.incidents) < _MOST_INCIDENTS:
-                total.incidents.setdefault(cause, incident)
+            if sum(kind == report.kind for kind, _ in total.reports) < _MOST_REPORTS:
+                total.reports.setdefault(cause, report)
         if total.strikes >= STRIKES_TO_RETIRE and self.retired_at[bot] is None:
             self.retired_at[bot] = self.deals
 
