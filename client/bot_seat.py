@@ -12,14 +12,12 @@ from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
-from president.botkit.calls import SavedFault
 from president.botkit.child import Say
-from president.botkit.faults import Fault
 from president.botkit.loading import BotSpec
-from president.botkit.process import BotProcess, Supervisor
+from president.botkit.process import BotProcess
 from president.cards import Card
+from president.client.bot_supervisor import Supervisor
 from president.client.client import Client
-from president.client.fault_files import FaultReporter
 from president.client.reconnect import Dial, Disconnected, Reconnected
 from president.events import Event, Played, Tagged
 from president.protocol import messages as m
@@ -56,25 +54,20 @@ async def seated_bot(
     def say(text: str) -> None:
         write(f"{text}\n")
 
-    def on_fault(fault: Fault, number: int, case: SavedFault, allowance: float) -> None:
-        reporter.report(fault, number, case, allowance)
-        if number == 1:
-            tell("cli.bot_fault", bot=spec.text, log=path)
-
     async def play() -> None:
         try:
             async with aclosing(BotProcess(spec, on_output=write)) as process:
-                bot = Supervisor(process, None, say, on_fault)
+                bot = Supervisor(process, data_dir, None, say)
+                bot.on_first_fault = partial(tell, "cli.bot_fault", bot=spec.text, log=path)
                 await bot.load()
                 client = await Client.open(dial, spec.player_name, token=token, bot=True)
                 async with client:
-                    await BotSeat(client, bot, say, rematches=True).play(await client.join())
+                    await BotSeat(client, bot, say).play(await client.join(), rematches=True)
         except Exception as error:  # whatever ends this seat, the host's game goes on
             text = str(error) or repr(error)
             say(text)
             tell("cli.bot_stopped", bot=spec.text, why=_in_one_line(text), log=path)
 
-    reporter = FaultReporter(spec, data_dir, say)
     with path.open("wb", buffering=0) as log:
         playing = asyncio.create_task(play())
         try:
@@ -93,20 +86,12 @@ def _in_one_line(text: str) -> str:
 class BotSeat:
     """Plays the seat of a client that has joined. With `start`, it starts a match if it may."""
 
-    def __init__(
-        self,
-        client: Client,
-        bot: Supervisor,
-        say: Say,
-        start: bool = False,
-        rematches: bool = False,
-    ) -> None:
+    def __init__(self, client: Client, bot: Supervisor, say: Say, start: bool = False) -> None:
         self._client = client
         self._table = client.table
         self._bot = bot
         self._say = say
         self._start = start
-        self._rematches = rematches
         self._loop = asyncio.get_running_loop()
         self._jobs: asyncio.Queue[_Job | None] = asyncio.Queue(_MAX_BACKLOG)
         # A newcomer to a finished table is told of that match too, and waits for the next.
@@ -117,9 +102,9 @@ class BotSeat:
         self._refused: int | None = None
         self._missed = 0  # turns of this match that were played before the bot had answered
 
-    async def play(self, joined: m.State) -> None:
-        """Until the match ends, or `ConnectionEnded`."""
-        tasks = [asyncio.create_task(self._follow(joined)), asyncio.create_task(self._work())]
+    async def play(self, joined: m.State, *, rematches: bool = False) -> None:
+        """Until `ConnectionEnded`, or without `rematches` until the match ends."""
+        tasks = list(map(asyncio.create_task, (self._follow(joined, rematches), self._work())))
         try:
             for finished in asyncio.as_completed(tasks):
                 await finished
@@ -133,14 +118,14 @@ class BotSeat:
         while job := await self._jobs.get():
             await job()
 
-    async def _follow(self, joined: m.State) -> None:
+    async def _follow(self, joined: m.State, rematches: bool) -> None:
         await self._take(joined)
         async for message in self._client:
             if isinstance(message, m.MatchOver) and self._result_is_due:
                 self._result_is_due = False
                 await self._jobs.put(partial(self._report, self._standings(), self._missed))
                 self._missed = 0
-                if not self._rematches:
+                if not rematches:
                     break
                 await self._jobs.put(self._bot.prepare_match)
             else:
@@ -151,6 +136,7 @@ class BotSeat:
         match message:
             case m.State():
                 if message.phase == "waiting":  # perhaps as a match was stopped
+                    self._result_is_due = False
                     await self._jobs.put(self._bot.prepare_match)
                 self._look_around(message)
                 await self._queue_new_events()
@@ -179,8 +165,6 @@ class BotSeat:
             if state.seat is not None and state.players[state.seat].status == "idle":
                 self._client.send(m.Sync())
             return
-        if state.phase == "waiting":
-            self._result_is_due = False
         if self._result_is_due:
             return
         if self._start and self._table.is_owner:
@@ -236,7 +220,7 @@ class BotSeat:
         self._timer = timer
 
     def _recover(self, refusal: m.Error) -> None:
-        """The move had the ranks of a legal one, so the server has a rule that we lack."""
+        """Our engine allowed the move, so the server has a rule that this version lacks."""
         turn = self._table.turn
         if turn and turn.id != self._refused:
             self._refused = turn.id

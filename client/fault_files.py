@@ -1,4 +1,4 @@
-"""Reports a bot's faults at a table, and saves each so that it can be put to the bot again.
+"""Saves a bot's fault at a table, so that it can be put to the bot again.
 
 The other hands are unknown on a LAN, so no deal can be replayed: what the bot was told is.
 """
@@ -6,13 +6,13 @@ The other hands are unknown on a LAN, so no deal can be replayed: what the bot w
 import hashlib
 import math
 from pathlib import Path
+from typing import Literal
 
 import msgspec
 
-from president.botkit.calls import Ask, Make, Notify, SavedFault
+from president.botkit.calls import Ask, Make, Notify
 from president.botkit.child import Say
-from president.botkit.faults import Fault
-from president.botkit.loading import HOOKS, BotSpec
+from president.botkit.loading import HOOKS
 from president.botkit.process import BotProcess
 from president.command_line import shell_command
 
@@ -23,53 +23,37 @@ class UnreadableFault(Exception):
     """A file that is no saved fault. The message gives the cause and the remedy."""
 
 
-class FaultReporter:
-    """Tells in full, and saves, the first fault of each cause in a match."""
+class SavedFault(msgspec.Struct):
+    """The calls of one round, of which the last failed. `seed` made the bot."""
 
-    def __init__(self, spec: BotSpec, data_dir: Path, say: Say) -> None:
-        self._spec = spec
-        self._folder = data_dir / "faults"
-        self._say = say
-        self._first_of: dict[tuple[str, str], int] = {}
+    version: Literal[1]
+    seed: int
+    calls: list[Notify | Ask]
 
-    def report(self, fault: Fault, number: int, case: SavedFault, allowance: float) -> None:
-        if number == 1:
-            self._first_of.clear()
-        cause = fault.traceback if fault.is_strike else fault.origin or fault.traceback
-        first = self._first_of.setdefault((fault.kind, cause), number)
-        heading = f"Fault {number} ({fault.kind}) {_occasion(case)}."
-        if first != number:
-            self._say(f"{heading} {fault.message} See fault {first}.")
-            return
-        self._say(f"{heading} {fault}")
-        try:
-            path = self._save(case)
-        except OSError as error:
-            self._say(f"It cannot be saved in {self._folder} ({error.strerror}): set --data-dir.")
-            return
-        words = ["bot", self._spec.text, "--replay", str(path)]
-        if fault.kind == "timeout" and allowance != math.inf:
-            words += ["--move-time", f"{max(allowance, 0.01):.3g}"]
-        self._say(f"Reproduce it with: {shell_command(words)}")
+    @property
+    def occasion(self) -> str:
+        match self.calls[-1:]:
+            case [Ask(view)]:
+                return f"in round {view.round}, holding {' '.join(view.hand)}"
+            case [Notify(event)]:
+                return f"in {HOOKS[type(event)]} or on_event"
+        return "while the bot was being made"
 
-    def _save(self, case: SavedFault) -> Path:
-        data = msgspec.json.encode(case)
-        self._folder.mkdir(parents=True, exist_ok=True)
-        saved = sorted(self._folder.glob("fault-*.json"), key=lambda path: path.stat().st_mtime)
+
+def save_fault(case: SavedFault, folder: Path, bot: str, move_time: float) -> str:
+    """Gives a sentence: how to replay it, within `move_time`, or why it cannot be saved."""
+    data = msgspec.json.encode(case)
+    path = folder / f"fault-{hashlib.sha256(data).hexdigest()[:8]}.json"
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        saved = sorted(folder.glob("fault-*.json"), key=lambda path: path.stat().st_mtime)
         for old in saved[: -_FILES_KEPT + 1]:
             old.unlink(missing_ok=True)
-        path = self._folder / f"fault-{hashlib.sha256(data).hexdigest()[:8]}.json"
         path.write_bytes(data)
-        return path
-
-
-def _occasion(case: SavedFault) -> str:
-    match case.calls[-1:]:
-        case [Ask(view)]:
-            return f"in round {view.round}, holding {' '.join(view.hand)}"
-        case [Notify(event)]:
-            return f"in {HOOKS[type(event)]} or on_event"
-    return "while the bot was being made"
+    except OSError as error:
+        return f"It cannot be saved in {folder} ({error.strerror}): set --data-dir."
+    limit = [] if move_time == math.inf else ["--move-time", f"{max(move_time, 0.01):.3g}"]
+    return f"Reproduce it with: {shell_command(['bot', bot, '--replay', str(path), *limit])}"
 
 
 def _read(path: Path) -> SavedFault:

@@ -9,7 +9,7 @@ from typing import Literal
 from president.cards import Card, deck, pack, sort_cards, without
 from president.events import Dealt, Event, Played, TrickOver
 from president.legality import IllegalPlay, check, move_of
-from president.moves import PASS, Move, gift_of
+from president.moves import Move, gift_of
 from president.position import Position
 from president.roles import Role, Trade, trades
 from president.rules import Rules
@@ -19,24 +19,6 @@ Kind = Literal["play", "give", "offer", "wait"]
 
 # Above every real count: it keeps a seat "holding cards" while its plays are replayed.
 _UNKNOWN_CARDS = 1 << 60
-
-
-def public_position(rules: Rules, history: Sequence[Event]) -> Position:
-    """Where a round's history leads. Its `hands` only tell whether a seat holds cards."""
-    dealt = history[0]
-    assert isinstance(dealt, Dealt)
-    counts = list(dealt.counts)
-    position = Position(rules, [_UNKNOWN_CARDS if count else 0 for count in counts], dealt.leader)
-    for event in history:
-        if isinstance(event, Played):
-            seat, move = event.seat, PASS
-            if event.cards:
-                move = move_of(event.cards, position.reversed)
-                counts[seat] -= move.size
-                if not counts[seat]:
-                    position.hands[seat] = move.packed
-            position.play(move, seat)
-    return position
 
 
 @dataclass
@@ -64,21 +46,29 @@ class View:
     @cached_property
     def position(self) -> Position:
         """The public state of the round, with this seat's hand; other hands are 0. Read only."""
-        position = public_position(self.rules, self.history)
+        dealt = self.history[0]
+        assert isinstance(dealt, Dealt)
+        left = list(dealt.counts)
+        position = Position(self.rules, [_UNKNOWN_CARDS if n else 0 for n in left], dealt.leader)
+        for event in self.history:
+            if isinstance(event, Played):
+                move = move_of(event.cards, position.reversed)
+                left[event.seat] -= move.size
+                if not left[event.seat]:
+                    position.hands[event.seat] = move.packed
+                position.play(move, event.seat)
         position.hands = [0] * len(self.counts)
         position.hands[self.seat] = pack(self.hand)
-        if self.kind in ("give", "wait") and (pending := self._gifts_to_come()):
+        if self.kind in ("give", "wait") and (pending := self._gifts_to_come(dealt)):
             position.returns = pending
             position.turn = pending[0].high
         return position
 
-    def _gifts_to_come(self) -> tuple[Trade, ...]:
+    def _gifts_to_come(self, dealt: Dealt) -> tuple[Trade, ...]:
         every = trades(self.roles)
         if self.kind == "give":
             return every[[trade.high for trade in every].index(self.seat) :]
         # Only a seat that has yet to give back holds more cards than it was dealt.
-        dealt = self.history[0]
-        assert isinstance(dealt, Dealt)
         return tuple(trade for trade in every if self.counts[trade.high] > dealt.counts[trade.high])
 
     @cached_property

@@ -23,7 +23,6 @@ class Console:
     def __init__(self, replaying: bool) -> None:
         self._replaying = replaying
         self._room = _MOST_PRINTED
-        self._held: list[str] | None = None
         self._warned: set[str] = set()
         self._lock = threading.Lock()
         # A pager that stops reading must not block a bot's print, and make it late.
@@ -49,11 +48,10 @@ class Console:
 
     def warn_once(self, warnings: list[str]) -> None:
         """Every worker sends the same ones."""
-        with self._lock:
-            for warning in warnings:
-                if warning not in self._warned:
-                    self._warned.add(warning)
-                    self._show(f"{warning}\n")
+        for warning in warnings:
+            if warning not in self._warned:
+                self._warned.add(warning)
+                self._write(sys.stderr, f"{warning}\n")
 
     def _relay(self, printed: str) -> None:
         text = printed[: self._room]
@@ -61,25 +59,18 @@ class Console:
         if self._room < 0:
             more = "" if self._replaying else "; --replay DEAL shows one deal's"
             text += f"\n[The rest of what the bots print is left out{more}.]\n"
-        self._show(text)
-
-    def _show(self, text: str) -> None:
-        if self._held is None:
-            self._write(sys.stderr, text)
-        else:
-            self._held.append(text)
+        self._write(sys.stderr, text)
 
     def with_progress(self, results: Iterator[_Deal], deals: int) -> Iterator[_Deal]:
         """The results, under a bar if there is a terminal. Prints wait until the bar is gone."""
         if not sys.stderr.isatty():
             yield from results
             return
-        self._held = []
+        bar_is_gone = threading.Event()
+        self._writer.submit(bar_is_gone.wait)
+        self._writer.submit(click.echo, _ERASE_LINE_ABOVE, nl=False, err=True)
         try:
             with click.progressbar(results, deals, "Deals", show_pos=True, file=sys.stderr) as bar:
                 yield from bar
         finally:
-            click.echo(_ERASE_LINE_ABOVE, nl=False, err=True)
-            with self._lock:
-                self._write(sys.stderr, "".join(self._held))
-                self._held = None
+            bar_is_gone.set()

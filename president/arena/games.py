@@ -98,7 +98,7 @@ class _DealPlayer:
         driver, score = self._drivers[seat], self._scores[bot]
         view = round.view(seat, self._seconds)
         if self._begin(bot):
-            cards, fault = driver.decide(view)
+            cards, fault = driver.decide(view, lambda: round.view(seat))
             score.moves += 1
             if self._end(bot, fault) and driver.play is not None:
                 return cards

@@ -6,10 +6,9 @@ match of `rounds` rounds. Deals and games count from 1. A bot is its index in `P
 
 import math
 from collections import Counter
-from dataclasses import dataclass, field
 from random import Random
 
-from msgspec import Struct
+from msgspec import Struct, field
 
 from president.botkit.faults import START_TIME, Fault
 from president.botkit.loading import BotSpec
@@ -22,8 +21,7 @@ class ArenaError(Exception):
     """The tournament cannot go on. The message gives the cause and the remedy."""
 
 
-@dataclass(frozen=True)
-class Replay:
+class Replay(Struct, frozen=True):
     """One deal, or one game of it, to tell move by move. `strikes` are by bot, at its start."""
 
     deal: int
@@ -31,8 +29,7 @@ class Replay:
     strikes: tuple[int, ...] = ()
 
 
-@dataclass(frozen=True)
-class Plan:
+class Plan(Struct, frozen=True):
     """All that settles a tournament. Times are in seconds, and infinite for no limit."""
 
     bots: tuple[BotSpec, ...]
@@ -89,8 +86,7 @@ class Plan:
         return shell_command(words)
 
 
-@dataclass(frozen=True)
-class Job:
+class Job(Struct, frozen=True):
     """A deal to play, given each bot's strikes so far.
 
     `forced` holds the calls, as (bot, its call's number in the deal), that cost an earlier
@@ -113,8 +109,7 @@ class FaultReport(Struct):
     command: str
 
 
-@dataclass
-class Score:
+class Score(Struct):
     """One bot's totals, over a deal or over many."""
 
     points: int = 0

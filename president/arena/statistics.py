@@ -2,8 +2,9 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
 from statistics import NormalDist
+
+from msgspec import Struct
 
 from president.arena.plan import Plan, Score
 from president.botkit.faults import STRIKES_TO_RETIRE
@@ -12,8 +13,7 @@ RISK = 0.05
 _MOST_REPORTS = 3
 
 
-@dataclass(frozen=True)
-class Estimate:
+class Estimate(Struct, frozen=True):
     """A mean, give or take `margin`. One deal gives no margin."""
 
     mean: float
@@ -62,21 +62,16 @@ class Tally:
             total.played_for += score.played_for
             total.seconds += score.seconds
             total.slowest = max(total.slowest, score.slowest)
-            if score.faults:
-                self._add_faults(bot, score)
+            total.faults.update(score.faults)
+            total.strikes += score.strikes
+            for cause, report in score.reports.items():
+                # A few of each kind, so that many exceptions cannot hide the one timeout.
+                if sum(kind == report.kind for kind, _ in total.reports) < _MOST_REPORTS:
+                    total.reports.setdefault(cause, report)
+            if total.strikes >= STRIKES_TO_RETIRE and self.retired_at[bot] is None:
+                self.retired_at[bot] = self.deals
             for other, theirs in enumerate(scores):
                 self._products[bot][other] += score.points * theirs.points
-
-    def _add_faults(self, bot: int, score: Score) -> None:
-        total = self.scores[bot]
-        total.faults.update(score.faults)
-        total.strikes += score.strikes
-        for cause, report in score.reports.items():
-            # A few of each kind, so that many exceptions cannot hide the one timeout.
-            if sum(kind == report.kind for kind, _ in total.reports) < _MOST_REPORTS:
-                total.reports.setdefault(cause, report)
-        if total.strikes >= STRIKES_TO_RETIRE and self.retired_at[bot] is None:
-            self.retired_at[bot] = self.deals
 
     def played_for(self, bot: int) -> float:
         """The share of a bot's moves that it did not choose."""

@@ -1,10 +1,11 @@
 """What is asked of the bots in a child process, and the object that answers there."""
 
+import pickle
 import random
 from collections.abc import Sequence
+from functools import partial
 from math import inf
 from mmap import mmap
-from typing import Literal
 
 from msgspec import Struct
 
@@ -42,14 +43,6 @@ class Reply(Struct):
     fault: Fault | None = None
     cards: Cards = ()
     hooked: frozenset[type] = frozenset()
-
-
-class SavedFault(Struct):
-    """The calls of one round, of which the last failed. `seed` made the bot."""
-
-    version: Literal[1]
-    seed: int
-    calls: list[Notify | Ask]
 
 
 class BotRunner:
@@ -90,6 +83,6 @@ class BotRunner:
             case Notify(event):
                 fault = self._driver.notify(event)
             case Ask(view):
-                cards, fault = self._driver.decide(view)
+                cards, fault = self._driver.decide(view, partial(pickle.loads, pickle.dumps(view)))
         self.stopwatch.set_alarm(inf)  # the bot may have put its own handler in place of ours
         return Reply(self.stopwatch.stop(fault), cards, frozenset(self._driver.hooks))

@@ -63,20 +63,19 @@ class Driver:
             return fault_from(error)
         return None
 
-    def decide(self, view: View) -> tuple[Cards, Fault | None]:
-        """The bot's move, or the first legal one and the reason why. The view is given away."""
+    def decide(self, view: View, view_again: Callable[[], View]) -> tuple[Cards, Fault | None]:
+        """The bot's move, or the first legal one and the reason why.
+
+        The bot may change `view`, so an answer that is not as listed is judged on a new one.
+        """
         legal = list(map(tuple, view.legal))
         if self.play is None:
             return legal[0], None
-        # The bot may change its view, so its answer is judged on what the view held before.
-        fields, hand, history = vars(view).copy(), view.hand[:], view.history[:]
         try:
             answer = self._run(self.play, view)
             if type(answer) is list and (cards := tuple(answer)) in legal:
                 return legal[legal.index(cards)], None
-            intact = View(**{name: fields[name] for name in View.__dataclass_fields__})
-            intact.hand, intact.history, intact.legal = hand, history, list(map(list, legal))
-            verdict = _judge(answer, intact)  # looking at an answer can run the bot's code too
+            verdict = _judge(answer, view_again())  # looking at an answer can run bot code too
         except BaseException as error:
             return legal[0], fault_from(error)
         return (legal[0], verdict) if isinstance(verdict, Fault) else (verdict, None)

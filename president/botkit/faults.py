@@ -4,9 +4,10 @@ import os
 import signal
 import sysconfig
 import traceback
-from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
+
+from msgspec import Struct
 
 import president
 from president.botkit.imports import own_imports
@@ -30,8 +31,7 @@ class Overtime(BaseException):
     """Raised inside a bot whose time is up. `except Exception` does not catch it."""
 
 
-@dataclass(frozen=True)
-class Fault:
+class Fault(Struct, frozen=True):
     """One thing that a bot did wrong. `origin` is the same for faults that have the same cause."""
 
     kind: FaultKind

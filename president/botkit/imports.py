@@ -21,7 +21,7 @@ from typing import Any
 # What multiprocessing calls a script that it runs without its `if __name__ == "__main__"` part.
 MAIN = "__mp_main__"
 # No neighbour takes the place of these: Python starts with them, or our own pickles name them.
-_RESERVED = {*sys.builtin_module_names, "encodings", "collections", "msgspec", "president"}
+_RESERVED = {"encodings", "collections", "msgspec", "pathlib", "president"}
 _THREAD_IMPORTS_WITHIN = 30.0
 
 _libraries = {k: module for k, module in sys.modules.items() if k not in ("__main__", MAIN)}
@@ -48,7 +48,8 @@ class ImportScope:
             self._path, self._argv = [str(script.parent), *sys.path], [str(script)]
             self._folder = _GAME._folder
             names = {module.name for module in pkgutil.iter_modules([str(script.parent)])}
-            names -= {*_RESERVED, script.stem}  # a bot called random.py may still import random
+            # Its own name is left out too: a bot called random.py may still import random.
+            names -= {*_RESERVED, *sys.builtin_module_names, script.stem}
             self._neighbours = {name for name in names if not FrozenImporter.find_spec(name)}
             _neighbours.update(self._neighbours)
 
@@ -64,7 +65,8 @@ class ImportScope:
         if len(_libraries) != self._libraries_seen:
             self._libraries_seen = len(_libraries)
             self._hidden = {k: v for k, v in _libraries.items() if _top(k) in self._neighbours}
-        old._own = {name: modules.pop(name) for name in old._own if name in modules}
+        for name, module in old._own.items():
+            old._own[name] = modules.pop(name, module)
         if old._hidden or self._hidden:
             modules.update(old._hidden)
             for name in self._hidden:
@@ -83,6 +85,7 @@ class ImportScope:
             self.turn.release()
 
     def _sort_new_modules(self) -> None:
+        self._own = {name: module for name, module in self._own.items() if name in sys.modules}
         for name, module in list(sys.modules.items()):
             if name not in self._own and _libraries.get(name) is not module:
                 shared = _top(name) not in self._neighbours and _is_library(_top(name))

@@ -6,12 +6,13 @@ import os
 import re
 import sys
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
 from functools import cache, partial
 from pathlib import Path
 from random import Random
 from types import ModuleType
-from typing import get_args
+from typing import Any, get_args
+
+from msgspec import Struct
 
 from president.botkit.faults import Fault, fault_from
 from president.botkit.imports import MAIN, ImportScope, own_imports
@@ -36,8 +37,7 @@ def load_error(name: str, failure: BotLoadError | Fault) -> BotLoadError:
     return BotLoadError(f"{name} did not load. {failure.message}{remedy}")
 
 
-@dataclass(frozen=True)
-class BotSpec:
+class BotSpec(Struct, frozen=True):
     """Which bot: `text` is as it was typed. A built-in bot has no `path`."""
 
     text: str
@@ -49,8 +49,7 @@ class BotSpec:
         return self.name or (self.path.stem if self.path else self.text)
 
 
-@dataclass(frozen=True)
-class LoadedBot:
+class LoadedBot(Struct, frozen=True):
     """`make` gives one seat's bot, a function or an object with `play`, to be called in `scope`."""
 
     make: Callable[[Random], object]
@@ -121,21 +120,19 @@ def _run_file(path: Path) -> tuple[ModuleType, ImportScope]:
     try:
         exec(compile(source, path, "exec"), vars(module))
     except (Exception, SystemExit) as error:
-        raise BotLoadError(_why_not_loaded(path, error, fault_from(error)).rstrip()) from None
+        details = fault_from(error).traceback
+        why = f"{path.name} failed while it loaded: mend the error below."
+        if isinstance(error, SystemExit):
+            guard, details = '`if __name__ == "__main__":`', ""
+            why = f"{path.name} exits while it loads: put its script part under {guard}."
+        elif isinstance(error, SyntaxError):
+            where = Path(error.filename or path).name
+            why = f"{where} is not valid Python: mend line {error.lineno or 1}."
+        elif isinstance(error, ModuleNotFoundError):
+            remedy = f"install {error.name} for {sys.executable}, or put it beside the bot"
+            why = f"{path.name} failed while it loaded: {remedy}."
+        raise BotLoadError(f"{why}\n{details}".rstrip()) from None
     return module, scope
-
-
-def _why_not_loaded(path: Path, error: BaseException, fault: Fault) -> str:
-    if isinstance(error, SystemExit):
-        guard = '`if __name__ == "__main__":`'
-        return f"{path.name} exits while it loads: put its script part under {guard}."
-    if isinstance(error, SyntaxError):
-        where = Path(error.filename or path).name
-        return f"{where} is not valid Python: mend line {error.lineno or 1}.\n{fault.traceback}"
-    remedy = "mend the error below"
-    if isinstance(error, ModuleNotFoundError):
-        remedy = f"install {error.name} for {sys.executable}, or put it beside the bot"
-    return f"{path.name} failed while it loaded: {remedy}.\n{fault.traceback}"
 
 
 def _find(module: ModuleType, file: str, name: str | None) -> object:
@@ -162,8 +159,7 @@ def _has_play(bot: object) -> bool:
     return callable(getattr(bot, "play", None))
 
 
-def _accepts(function: object, *arguments: object) -> bool:
-    assert callable(function)
+def _accepts(function: Any, *arguments: object) -> bool:
     try:
         inspect.signature(function).bind(*arguments)
     except TypeError:

@@ -5,15 +5,15 @@ import logging
 import os
 import sys
 from contextlib import aclosing
-from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 from typing import Any
 
 import click
+from msgspec import Struct
 
 from president.botkit.loading import BotLoadError, parse_spec
-from president.botkit.process import MOVE_TIME, BotProcess, Supervisor
+from president.botkit.process import MOVE_TIME, BotProcess
 from president.bots import LEVELS
 from president.cli.bot_flags import (
     CANNOT_JOIN,
@@ -26,10 +26,11 @@ from president.cli.bot_flags import (
 from president.cli.options import BadFlag, _data_dir, typed_address
 from president.cli.running import run
 from president.client.bot_seat import BotSeat
+from president.client.bot_supervisor import Supervisor
 from president.client.client import Client
 from president.client.dialing import Dialer
 from president.client.discovery import find_hosts
-from president.client.fault_files import FaultReporter, UnreadableFault, replay_fault
+from president.client.fault_files import UnreadableFault, replay_fault
 from president.client.reconnect import ConnectionEnded
 from president.client.ui.scores import tables_of
 from president.client.ui.words import Words
@@ -54,8 +55,7 @@ cannot join, 4 if it loses its seat or its server, 130 if interrupted.
 """
 
 
-@dataclass
-class _Flags:
+class _Flags(Struct):
     bot: str
     address: str | None
     name: str | None
@@ -110,11 +110,9 @@ async def _play(flags: _Flags, address: Address | None) -> None:
         if flags.replay:
             mended = await replay_fault(flags.replay, process, click.echo, warn)
             raise click.exceptions.Exit(0 if mended else BOT_FAILED)
-        reporter = FaultReporter(spec, _data_dir(flags.data_dir), warn)
-        bot = Supervisor(process, flags.seed, warn, reporter.report)
+        bot = Supervisor(process, _data_dir(flags.data_dir), flags.seed, warn)
         await bot.load()
-        address, table = (address, flags.table) if address else await _find_table(flags)
-        await _sit(flags, bot, flags.name or spec.player_name, address, table)
+        await _sit(flags, bot, flags.name or spec.player_name, address)
     raise click.exceptions.Exit(0)
 
 
@@ -138,9 +136,8 @@ async def _find_table(flags: _Flags) -> tuple[Address, str]:
     return found[0]
 
 
-async def _sit(
-    flags: _Flags, bot: Supervisor, name: str, address: Address, table: str | None
-) -> None:
+async def _sit(flags: _Flags, bot: Supervisor, name: str, address: Address | None) -> None:
+    address, table = (address, flags.table) if address else await _find_table(flags)
     token = os.environ.get("PRESIDENT_TOKEN") or None
     seated = False
     try:

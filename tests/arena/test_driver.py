@@ -1,3 +1,4 @@
+from copy import deepcopy
 from random import Random
 
 import pytest
@@ -39,7 +40,7 @@ def drive(write):
     ],
 )
 def test_legal_answers_go_through(drive, view, answer, cards):
-    played, fault = drive(f"def play(view): return {answer}").decide(view)
+    played, fault = drive(f"def play(view): return {answer}").decide(deepcopy(view), lambda: view)
     assert (played, fault) == (cards, None)
     assert all(type(card) is str for card in played)
 
@@ -68,14 +69,14 @@ def test_legal_answers_go_through(drive, view, answer, cards):
     ],
 )
 def test_a_bad_answer_is_a_fault_and_a_legal_move(drive, view, body, kind, expected):
-    cards, fault = drive(f"def play(view): {body}").decide(view)
+    cards, fault = drive(f"def play(view): {body}").decide(deepcopy(view), lambda: view)
     assert (cards, fault.kind) == (LOWEST, kind)
     assert expected in fault.message
 
 
 def test_a_legal_answer_stands_whatever_became_of_the_view(drive, view):
     bot = drive("def play(view): view.hand.clear(); view.history.pop(); return ['9H']")
-    assert bot.decide(view) == (("9H",), None)
+    assert bot.decide(deepcopy(view), lambda: view) == (("9H",), None)
 
 
 @pytest.mark.parametrize("define", ["def", "async def"])
@@ -88,7 +89,7 @@ def test_a_traceback_has_only_the_authors_frames(drive, view, define):
                 think(view)
             except ValueError as error:
                 raise KeyError('oops') from error
-    """).decide(view)
+    """).decide(deepcopy(view), lambda: view)
     files = [line for line in fault.traceback.splitlines() if line.startswith("  File")]
     assert [line.split("bot.py")[1] for line in files] == [
         '", line 5, in play',
@@ -108,7 +109,7 @@ def test_an_async_class_keeps_its_memory_and_its_loop(drive, view):
                 return await self.plan
     """)
     assert bot.notify(Played(0, ("7C",))) is None
-    assert bot.decide(view) == (("KS",), None)
+    assert bot.decide(deepcopy(view), lambda: view) == (("KS",), None)
 
 
 def test_hooks_are_named_after_events(drive, capsys):
@@ -128,7 +129,7 @@ def test_a_bot_that_cannot_start_is_played_for(write, view):
     write("class Bot:\n    def __init__(self): 1 / 0\n    def play(self, view): return []")
     driver = Driver(load_bot(parse_spec("bot.py")), Random(0))
     assert "in __init__" in driver.start().traceback
-    assert driver.decide(view) == (LOWEST, None)
+    assert driver.decide(deepcopy(view), lambda: view) == (LOWEST, None)
 
 
 @pytest.mark.parametrize(
@@ -144,11 +145,14 @@ def test_a_bot_that_cannot_start_is_played_for(write, view):
 )
 def test_what_is_listed_as_legal_is_trusted_under_a_rule_that_we_lack(drive, view, answer, cards):
     view.legal = [["4C"], ["9C", "KS"], []]
-    assert drive(f"def play(view): return {answer}").decide(view) == (cards, None)
+    assert drive(f"def play(view): return {answer}").decide(deepcopy(view), lambda: view) == (
+        cards,
+        None,
+    )
 
 
 @pytest.mark.parametrize("answer", ["['9D', 'KS']", "['9C', '9C']", "['9C', '4C']"])
 def test_that_trust_goes_no_further(drive, view, answer):
     view.legal = [["4C"], ["9C", "KS"], ["9C", "9H"]]
-    cards, fault = drive(f"def play(view): return {answer}").decide(view)
+    cards, fault = drive(f"def play(view): return {answer}").decide(deepcopy(view), lambda: view)
     assert (cards, fault.kind) == (("4C",), "illegal")
