@@ -20,6 +20,8 @@ _BY_BOT = "(bot)"
 
 @dataclass
 class MatchRecord:
+    """A match as its deals and moves."""
+
     table: str = ""
     date: str = ""
     rules: Rules = field(default_factory=Rules)

@@ -12,7 +12,7 @@ from president.protocol import limits
 from president.protocol.address import Address
 from president.protocol.messages import Error, Notice
 from president.protocol.wire import encode
-from president.server.bot_pool import Thinkers
+from president.server.bot_pool import BotPool
 from president.server.clock import LoopClock
 from president.server.game import Services
 from president.server.interfaces import Access, Bots, Dealer
@@ -161,7 +161,7 @@ class Server:
         self._loop = asyncio.get_running_loop()
         self.journal = journal
         self._saving = journal.saving
-        self._pool = Thinkers()
+        self._pool = BotPool()
         self.to_flush: list[_Connection] = []
         self.flush_is_due = False
         journal.on_write = self.flush_soon

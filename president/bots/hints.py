@@ -38,6 +38,8 @@ _NEARLY_OUT = 2
 
 
 class Hint(NamedTuple):
+    """The cards to play, and why."""
+
     cards: list[Card]
     reason: str  # a key of REASONS
 

@@ -30,6 +30,8 @@ _MOST_DEALS = 1000
 
 
 class Mistake(NamedTuple):
+    """A better move than the one played, and by how much."""
+
     better: list[Card]
     loss: float  # in points
     margin: float  # half the width of the loss's 95% interval

@@ -3,6 +3,7 @@
 import math
 import os
 import sys
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, field, fields
 from itertools import pairwise
@@ -18,7 +19,7 @@ from president.client.ui.words import LANGUAGES, Words, system_language, to_asci
 from president.protocol.address import Address, parse_address
 from president.protocol.limits import MAX_ROUNDS
 from president.protocol.text import clean
-from president.rules import HOUSE_RULES, MAX_SEATS, MIN_SEATS
+from president.rules import HOUSE_RULES, MAX_SEATS, MIN_SEATS, Rules, RulesError, parse_rules
 
 _DAY = 86400
 
@@ -134,13 +135,28 @@ class PlayerOptions(FaceOptions, MdnsOptions):
 
 
 @dataclass(frozen=True)
-class TableOptions:
+class RuleOptions:
+    """A preset, and changes to it."""
+
+    preset: str | None = flag("NAME")
+    rule: tuple[str, ...] = flag("NAME[=VALUE]", multiple=True)
+
+    def rules(self, seats: Callable[[Rules], int], usual: Rules, words: Words) -> Rules:
+        try:
+            asked = self.preset or self.rule
+            rules = parse_rules(self.preset or "classic", self.rule) if asked else usual
+            rules.for_seats(seats(rules))
+        except RulesError as error:
+            raise BadFlag(words.rules_error(error)) from None
+        return rules
+
+
+@dataclass(frozen=True)
+class TableOptions(RuleOptions):
     """How a server's tables play."""
 
     seats: int | None = number(MIN_SEATS, MAX_SEATS)
     rounds: int | None = number(0, MAX_ROUNDS)
-    preset: str | None = flag("NAME")
-    rule: tuple[str, ...] = flag("NAME[=VALUE]", multiple=True)
     bots: str | None = flag("LEVEL")
     no_hints: bool = flag(is_flag=True)
     pace: float | None = number(0, 60, "SECONDS")

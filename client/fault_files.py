@@ -1,0 +1,94 @@
+"""Saves a bot's fault at a table, so that it can be put to the bot again.
+
+The other hands are unknown on a LAN, so no deal can be replayed: what the bot was told is.
+"""
+
+import hashlib
+import math
+from pathlib import Path
+from typing import Literal
+
+import msgspec
+
+from president.botkit.calls import Ask, Make, Notify
+from president.botkit.child import Say
+from president.botkit.loading import HOOKS
+from president.botkit.process import BotProcess
+from president.command_line import shell_command
+
+_FILES_KEPT = 100
+
+
+class UnreadableFault(Exception):
+    """A file that is no saved fault. The message gives the cause and the remedy."""
+
+
+class SavedFault(msgspec.Struct):
+    """The calls of one round, of which the last failed. `seed` made the bot."""
+
+    version: Literal[1]
+    seed: int
+    calls: list[Notify | Ask]
+
+    @property
+    def occasion(self) -> str:
+        match self.calls[-1:]:
+            case [Ask(view)]:
+                return f"in round {view.round}, holding {' '.join(view.hand)}"
+            case [Notify(event)]:
+                return f"in {HOOKS[type(event)]} or on_event"
+        return "while the bot was being made"
+
+
+def save_fault(case: SavedFault, folder: Path, bot: str, move_time: float) -> str:
+    """Gives a sentence: how to replay it, within `move_time`, or why it cannot be saved."""
+    data = msgspec.json.encode(case)
+    path = folder / f"fault-{hashlib.sha256(data).hexdigest()[:8]}.json"
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        saved = sorted(folder.glob("fault-*.json"), key=lambda path: path.stat().st_mtime)
+        for old in saved[: -_FILES_KEPT + 1]:
+            old.unlink(missing_ok=True)
+        path.write_bytes(data)
+    except OSError as error:
+        return f"It cannot be saved in {folder} ({error.strerror}): set --data-dir."
+    limit = [] if move_time == math.inf else ["--move-time", f"{max(move_time, 0.01):.3g}"]
+    return f"Reproduce it with: {shell_command(['bot', bot, '--replay', str(path), *limit])}"
+
+
+def _read(path: Path) -> SavedFault:
+    remedy = "name a file that a fault report gave"
+    try:
+        case = msgspec.json.decode(path.read_bytes(), type=SavedFault)
+    except OSError as error:
+        raise UnreadableFault(f"{path} cannot be read ({error.strerror}): {remedy}.") from None
+    except (ValueError, RecursionError, msgspec.DecodeError) as error:
+        raise UnreadableFault(f"{path} is not a saved fault ({error}): {remedy}.") from None
+    for view in (call.view for call in case.calls if isinstance(call, Ask)):
+        if not (view.legal and view.history):
+            raise UnreadableFault(f"{path} holds a view with nothing to decide: {remedy}.")
+        # JSON has only lists, and the bot must get the very types that it got at the table.
+        view.roles, view.scores = tuple(view.roles), tuple(view.scores)
+        view.received = tuple(view.received)
+    return case
+
+
+async def replay_fault(path: Path, process: BotProcess, say: Say, warn: Say) -> bool:
+    """Make the saved calls again, and tell how the last one went. True if it went well."""
+    case = _read(path)
+    for warning in await process.load(case.seed):
+        warn(warning)
+    reply = await process.call(Make(case.seed))
+    for call in [] if reply.fault else case.calls:
+        reply = await process.call(call)
+        if not process.alive:
+            break
+    outcome = "No fault."
+    match case.calls[-1:]:
+        case [Ask(view)]:
+            say(f"kind:  {view.kind}\nhand:  {view.hand}\ntop:   {view.top}\nlegal: {view.legal}")
+            outcome = f"No fault: it answered {list(reply.cards)}."
+        case [Notify(event)]:
+            say(f"event: {event}")
+    say(f"Fault ({reply.fault.kind}). {reply.fault}" if reply.fault else outcome)
+    return reply.fault is None
