@@ -13,7 +13,7 @@ from president.protocol.address import Address
 from president.protocol.checkpoint import TableSettings
 from president.protocol.messages import Error, Notice
 from president.protocol.wire import encode
-from president.server.bot_pool import Thinkers
+from president.server.bot_pool import BotPool
 from president.server.clock import LoopClock
 from president.server.dealer import deal_at_random
 from president.server.game import Services
@@ -164,7 +164,7 @@ class Server:
         self._loop = asyncio.get_running_loop()
         self.journal = journal
         self._saving = journal.saving
-        self._pool = Thinkers()
+        self._pool = BotPool()
         self.to_flush: list[_Connection] = []
         self.flush_is_due = False
         journal.on_write = self.flush_soon

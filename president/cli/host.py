@@ -1,14 +1,21 @@
 """`president host`: the server and the host's own seat. `solo` is the same with no port open."""
 
 import asyncio
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import AsyncExitStack, aclosing, asynccontextmanager
 from dataclasses import dataclass
 from functools import partial
 
 from msgspec import structs
 
-from president.cli.options import BadFlag, NetworkOptions, PlayerOptions, TableOptions, flag
+from president.cli.options import (
+    BadFlag,
+    NetworkOptions,
+    PlayerOptions,
+    Problem,
+    TableOptions,
+    flag,
+)
 from president.cli.running import return_command, terminal_command
 from president.cli.serve import open_port, table_settings
 from president.client.client import Client
@@ -75,6 +82,7 @@ async def _own_table(
     words = keyboard.words
     if len(options.bot) >= (options.seats or 8):
         raise BadFlag(words("cli.too_many_bots", n=len(options.bot)))
+    seat_bots = _bot_seater(options.bot, keyboard) if options.bot else None
     settings = table_settings(options, start_at, keyboard.preferences.rules, words)
     if isinstance(options, HostOptions):
         settings = structs.replace(settings, door=options.door or "next-deal")
@@ -94,8 +102,8 @@ async def _own_table(
             await client.join()
         except ConnectionEnded:
             await client.join(watch=True)  # a resumed table may be full without us
-        if options.bot:
-            await _seat_bots(options.bot, thread, keyboard)
+        if seat_bots:
+            await seat_bots(thread)
         session = TableSession(client, keyboard)
         session.log.extend(Line(note, "warning") for note in notes)
         yield thread, session
@@ -104,8 +112,37 @@ async def _own_table(
         keyboard.write(words("cli.saved", command=return_command(again, options)))
 
 
-async def _seat_bots(names: tuple[str, ...], thread: ServerThread, keyboard: Keyboard) -> None:
-    raise NotImplementedError
+def _bot_seater(
+    names: tuple[str, ...], keyboard: Keyboard
+) -> Callable[[ServerThread], Awaitable[None]]:
+    """The names are checked at once. The bots then play on the server's loop."""
+    from president.botkit.loading import BotLoadError, parse_spec  # most games have no bot
+    from president.client.bot_seat import seated_bot
+
+    try:
+        specs, words, loop = (
+            list(map(parse_spec, names)),
+            keyboard.words,
+            asyncio.get_running_loop(),
+        )
+    except BotLoadError as error:
+        raise BadFlag(str(error)) from None
+
+    def tell(key: str, **details: object) -> None:
+        loop.call_soon_threadsafe(keyboard.warn, words(key, **details))
+
+    async def seat(thread: ServerThread) -> None:
+        dial = partial(thread.connect, Access(needs_password=False))
+        for slot, spec in enumerate(specs, 1):
+            token = await thread.call(thread.server.lobby.local_token, slot)
+            try:
+                await thread.keep(seated_bot(spec, dial, token, keyboard.data_dir, slot, tell))
+            except OSError as error:
+                raise Problem(
+                    words("warn.cannot_write", error.filename, words.os_error(error))
+                ) from None
+
+    return seat
 
 
 @asynccontextmanager

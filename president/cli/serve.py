@@ -23,7 +23,7 @@ from president.client.ui.scores import match_standings
 from president.client.ui.words import Words
 from president.protocol.checkpoint import TableSettings
 from president.protocol.limits import DEFAULT_PORT
-from president.rules import Rules, RulesError, parse_rules
+from president.rules import Rules
 from president.server.announce import reachable_at
 from president.server.server import bind
 from president.server.thread import ServerThread
@@ -46,14 +46,13 @@ def table_settings(
         chosen["bots"] = words.code_named("level", LEVELS, options.bots)
         if chosen["bots"] is None:
             raise BadFlag(words("cli.bad_level", text=options.bots, levels=", ".join(LEVELS)))
-    try:
-        if options.preset or options.rule:
-            usual_rules = parse_rules(options.preset or "classic", options.rule)
-        chosen |= {"rounds": options.rounds or None, "hints": not options.no_hints}
-        settings = TableSettings(usual_rules, start_at=start_at, **chosen)
-        settings.rules.for_seats(settings.opening_seats)
-    except RulesError as error:
-        raise BadFlag(words.rules_error(error)) from None
+    chosen |= {
+        "rounds": options.rounds or None,
+        "hints": not options.no_hints,
+        "start_at": start_at,
+    }
+    rules = options.rules(lambda r: TableSettings(r, **chosen).opening_seats, usual_rules, words)
+    settings = TableSettings(rules, **chosen)
     if (start_at or 0) > settings.opening_seats:
         raise BadFlag(words("cli.start_at", n=start_at, seats=settings.seats))
     return settings

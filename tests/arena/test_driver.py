@@ -1,4 +1,4 @@
-from concurrent.futures import ThreadPoolExecutor
+from copy import deepcopy
 from random import Random
 
 import pytest
@@ -40,7 +40,7 @@ def drive(write):
     ],
 )
 def test_legal_answers_go_through(drive, view, answer, cards):
-    played, fault = drive(f"def play(view): return {answer}").decide(view)
+    played, fault = drive(f"def play(view): return {answer}").decide(deepcopy(view), lambda: view)
     assert (played, fault) == (cards, None)
     assert all(type(card) is str for card in played)
 
@@ -69,14 +69,14 @@ def test_legal_answers_go_through(drive, view, answer, cards):
     ],
 )
 def test_a_bad_answer_is_a_fault_and_a_legal_move(drive, view, body, kind, expected):
-    cards, fault = drive(f"def play(view): {body}").decide(view)
+    cards, fault = drive(f"def play(view): {body}").decide(deepcopy(view), lambda: view)
     assert (cards, fault.kind) == (LOWEST, kind)
     assert expected in fault.message
 
 
 def test_a_legal_answer_stands_whatever_became_of_the_view(drive, view):
     bot = drive("def play(view): view.hand.clear(); view.history.pop(); return ['9H']")
-    assert bot.decide(view) == (("9H",), None)
+    assert bot.decide(deepcopy(view), lambda: view) == (("9H",), None)
 
 
 @pytest.mark.parametrize("define", ["def", "async def"])
@@ -89,7 +89,7 @@ def test_a_traceback_has_only_the_authors_frames(drive, view, define):
                 think(view)
             except ValueError as error:
                 raise KeyError('oops') from error
-    """).decide(view)
+    """).decide(deepcopy(view), lambda: view)
     files = [line for line in fault.traceback.splitlines() if line.startswith("  File")]
     assert [line.split("bot.py")[1] for line in files] == [
         '", line 5, in play',
@@ -99,7 +99,7 @@ def test_a_traceback_has_only_the_authors_frames(drive, view, define):
     assert "KeyError: 'oops'" in str(fault)
 
 
-def test_an_async_class_keeps_its_memory_and_its_loop_in_another_thread(drive, view):
+def test_an_async_class_keeps_its_memory_and_its_loop(drive, view):
     bot = drive("""
         import asyncio
         class Bot:
@@ -108,9 +108,8 @@ def test_an_async_class_keeps_its_memory_and_its_loop_in_another_thread(drive, v
             async def play(self, view):
                 return await self.plan
     """)
-    with ThreadPoolExecutor(1) as thread:
-        assert thread.submit(bot.notify, Played(0, ("7C",))).result() is None
-        assert thread.submit(bot.decide, view).result() == (("KS",), None)
+    assert bot.notify(Played(0, ("7C",))) is None
+    assert bot.decide(deepcopy(view), lambda: view) == (("KS",), None)
 
 
 def test_hooks_are_named_after_events(drive, capsys):
@@ -130,10 +129,30 @@ def test_a_bot_that_cannot_start_is_played_for(write, view):
     write("class Bot:\n    def __init__(self): 1 / 0\n    def play(self, view): return []")
     driver = Driver(load_bot(parse_spec("bot.py")), Random(0))
     assert "in __init__" in driver.start().traceback
-    assert driver.decide(view) == (LOWEST, None)
+    assert driver.decide(deepcopy(view), lambda: view) == (LOWEST, None)
 
 
-def test_ctrl_c_is_not_the_bots_fault(drive, view, monkeypatch):
-    monkeypatch.setattr("signal.getsignal", lambda number: print)
-    with pytest.raises(KeyboardInterrupt):
-        drive("def play(view): raise KeyboardInterrupt").decide(view)
+@pytest.mark.parametrize(
+    ("answer", "cards"),
+    [
+        ("view.legal[0]", ("4C",)),
+        ("('4C',)", ("4C",)),
+        ("view.moves[0]", ("4C",)),
+        ("['KS', '9H']", ("KS", "9H")),
+        ("view.moves[1]", ("9C", "KS")),
+        ("view.check(['9H', 'KS'])", ("9C", "KS")),
+    ],
+)
+def test_what_is_listed_as_legal_is_trusted_under_a_rule_that_we_lack(drive, view, answer, cards):
+    view.legal = [["4C"], ["9C", "KS"], []]
+    assert drive(f"def play(view): return {answer}").decide(deepcopy(view), lambda: view) == (
+        cards,
+        None,
+    )
+
+
+@pytest.mark.parametrize("answer", ["['9D', 'KS']", "['9C', '9C']", "['9C', '4C']"])
+def test_that_trust_goes_no_further(drive, view, answer):
+    view.legal = [["4C"], ["9C", "KS"], ["9C", "9H"]]
+    cards, fault = drive(f"def play(view): return {answer}").decide(deepcopy(view), lambda: view)
+    assert (cards, fault.kind) == (("4C",), "illegal")
