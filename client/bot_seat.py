@@ -47,16 +47,13 @@ async def seated_bot(
     """
     path = data_dir / f"bot-{slot}.log"
 
-    def write(text: str) -> None:
+    def say(text: str, end: str = "\n") -> None:
         with suppress(OSError, ValueError):  # a full disk must not stop the bot
-            log.write(text.encode(errors="backslashreplace"))
-
-    def say(text: str) -> None:
-        write(f"{text}\n")
+            log.write(f"{text}{end}".encode(errors="backslashreplace"))
 
     async def play() -> None:
         try:
-            async with aclosing(BotProcess(spec, on_output=write)) as process:
+            async with aclosing(BotProcess(spec, on_output=partial(say, end=""))) as process:
                 bot = Supervisor(process, data_dir, None, say)
                 bot.on_first_fault = partial(tell, "cli.bot_fault", bot=spec.text, log=path)
                 await bot.load()

@@ -3,6 +3,7 @@
 import math
 import random
 from collections.abc import Sequence
+from random import Random
 
 from president.arena.plan import FaultReport, Job, Plan, Replay, Score
 from president.arena.transcript import Transcript
@@ -54,10 +55,10 @@ class _DealPlayer:
             self._transcript.game(deal, game, seated)
         luck = self._luck = plan.rng("bots", deal, game)
         random.seed(luck.getrandbits(64))
-        self._drivers = [
-            Driver(self._loaded[bot], random.Random(luck.getrandbits(64))) for bot in seated
-        ]
-        for bot, driver in zip(seated, self._drivers, strict=True):
+        self._drivers: list[Driver] = []
+        for bot, seed in [(bot, luck.getrandbits(64)) for bot in seated]:
+            loaded = self._loaded[bot]  # a generator is slow to make, and a file has no use for it
+            self._drivers.append(driver := Driver(loaded, luck if loaded.scope else Random(seed)))
             if self._begin(bot, starting=True):
                 self._end(bot, driver.start(), starting=True)
         match = Match(plan.rules, plan.seats, plan.rounds)

@@ -5,6 +5,7 @@ when those change, every later deal is played again.
 """
 
 import os
+import sys
 import time
 from collections import deque
 from collections.abc import Generator, Iterator
@@ -28,9 +29,7 @@ _MOST_UNEXPLAINED_LOSSES = 3
 
 
 def usable_cores() -> int:
-    if affinity := getattr(os, "sched_getaffinity", None):
-        return len(affinity(0))
-    return os.cpu_count() or 1
+    return len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
 
 
 class Schedule:

@@ -149,7 +149,6 @@ class Stopwatch:
     def start(self, allowance: float, starting: bool, bot: int = 0, call: int = 0) -> None:
         self._began = began = perf_counter()
         self._deadline = deadline = began + allowance
-        self._allowance, self._starting = allowance, starting
         RUNNING.pack_into(self._shown, 0, deadline, allowance, starting, bot, call)
         # An earlier alarm is left to ring and set the next, which spares a move two system calls.
         if deadline < self._alarm_at:
@@ -157,12 +156,12 @@ class Stopwatch:
 
     def stop(self, fault: Fault | None) -> Fault | None:
         """The call's fault, which is a timeout if it was late, whatever else it did."""
-        self._deadline = inf
-        self._shown_deadline[0] = 0.0
-        self.seconds = seconds = perf_counter() - self._began
-        if seconds <= self._allowance:
+        ended, deadline, self._deadline = perf_counter(), self._deadline, inf
+        self._shown_deadline[0], self.seconds = 0.0, ended - self._began
+        if ended <= deadline:
             return fault
-        return late(self._allowance, self._starting, fault.traceback if fault else "")
+        _, allowance, starting, _, _ = RUNNING.unpack(self._shown)
+        return late(allowance, starting, fault.traceback if fault else "")
 
     def set_alarm(self, when: float) -> None:
         self._alarm_at = when

@@ -39,7 +39,7 @@ class ImportScope:
         self._modules_seen = self._libraries_seen = 0
         self._start_method: str | None = None
         self.turn = threading.RLock()  # held against the script's threads while it is not in place
-        self._locked = False
+        self._locked = self.has_threads = False
         self._path: list[str] = sys.path
         self._argv, self._folder = sys.argv, os.curdir
         if script:
@@ -59,25 +59,26 @@ class ImportScope:
         old, modules = _current, sys.modules
         if old is self:
             return
-        old._locked = old.turn.acquire(False) or old.turn.acquire(timeout=_THREAD_IMPORTS_WITHIN)
+        old._locked = old.has_threads and old.turn.acquire(timeout=_THREAD_IMPORTS_WITHIN)
         if len(modules) != old._modules_seen:
             old._sort_new_modules()
         if len(_libraries) != self._libraries_seen:
             self._libraries_seen = len(_libraries)
             self._hidden = {k: v for k, v in _libraries.items() if _top(k) in self._neighbours}
-        for name, module in old._own.items():
-            old._own[name] = modules.pop(name, module)
-        if old._hidden or self._hidden:
-            modules.update(old._hidden)
-            for name in self._hidden:
+        for name in old._own:
+            if name not in self._own:
                 modules.pop(name, None)
-        modules.update(self._own)
+        if old._hidden:
+            modules |= old._hidden
+        for name in self._hidden:
+            modules.pop(name, None)
+        modules |= self._own
         old._path, old._argv, sys.path, sys.argv = sys.path, sys.argv, self._path, self._argv
         if self._folder != old._folder:
             with suppress(OSError):
                 os.chdir(self._folder)
         if _multiprocessing:
-            old._start_method = _multiprocessing.get_start_method(allow_none=True)
+            old._start_method = _multiprocessing.get_start_method(True)  # None until one is set
             if self._start_method != old._start_method:
                 _multiprocessing.set_start_method(self._start_method, force=True)
         _current = self
@@ -85,7 +86,7 @@ class ImportScope:
             self.turn.release()
 
     def _sort_new_modules(self) -> None:
-        self._own = {name: module for name, module in self._own.items() if name in sys.modules}
+        self._own = {name: sys.modules[name] for name in self._own if name in sys.modules}
         for name, module in list(sys.modules.items()):
             if name not in self._own and _libraries.get(name) is not module:
                 shared = _top(name) not in self._neighbours and _is_library(_top(name))
@@ -134,7 +135,8 @@ def share_process() -> None:
     start_thread, process = threading.Thread.start, multiprocessing.process.BaseProcess
 
     def start(thread: threading.Thread) -> None:
-        vars(thread)["bot_scope"] = vars(threading.current_thread()).get("bot_scope", _current)
+        scope = vars(threading.current_thread()).get("bot_scope", _current)
+        vars(thread)["bot_scope"], scope.has_threads = scope, True
         start_thread(thread)
 
     def in_turn(function: Callable[..., object]) -> Callable[..., object]:
