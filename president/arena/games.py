@@ -14,8 +14,8 @@ from president.match import Deal, Match
 from president.round import Round
 
 
-def play_deal(runner: BotRunner, plan: Plan, job: Job) -> list[Score]:
-    return _DealPlayer(runner, plan, job).play()
+def play_deal(runner: BotRunner, job: Job) -> list[Score]:
+    return _DealPlayer(runner, runner.plan, job).play()
 
 
 class _DealPlayer:
@@ -26,7 +26,6 @@ class _DealPlayer:
         self._plan = plan
         self._loaded, self._stopwatch = runner.bots, runner.stopwatch
         self._job = job
-        self._forced = dict(job.forced)
         self._strikes = list(job.strikes)
         self._calls = [0 for _ in bots]
         self._allowances = [plan.allowance(bot) for bot in bots]
@@ -44,7 +43,7 @@ class _DealPlayer:
         for game in [only] if only else range(1, plan.seats + 1):
             self._play_game(game, lineup[game - 1 :] + lineup[: game - 1])
         # A bot that does not play the same way twice may never reach the call that killed it.
-        for (bot, _), fault in self._forced.items():
+        for (bot, _), fault in self._job.forced.items():
             self._charge(bot, fault)
         return self._scores
 
@@ -121,7 +120,7 @@ class _DealPlayer:
         if self._strikes[bot] >= STRIKES_TO_RETIRE:
             return False
         call = self._calls[bot] = self._calls[bot] + 1
-        if self._forced and (fault := self._forced.pop((bot, call), None)):
+        if self._job.forced and (fault := self._job.forced.pop((bot, call), None)):
             self._charge(bot, fault)
             return False
         if scope := self._loaded[bot].scope:

@@ -84,6 +84,7 @@ class Schedule:
                 raise ArenaError(
                     f"A worker process could not start ({error}): try fewer --workers."
                 ) from None
+            worker.call(setattr, "plan", plan)
             loading = worker.call(BotRunner.load, plan.bots, plan.seed, plan.start_time)
             self._workers[worker] = deque([(None, loading)])
         pace = (self._due - self._first) / (time.monotonic() - self._began + 1e-9) / self._size
@@ -92,7 +93,7 @@ class Schedule:
             if not pending or (pending[0][0] and len(pending) <= depth // 2):
                 for deal in islice(self._unassigned, depth - len(pending)):
                     job = Job(deal, self._strikes, self._forced.get(deal, {}))
-                    pending.append((job, worker.call(play_deal, plan, job)))
+                    pending.append((job, worker.call(play_deal, job)))
 
     def _collect(self, worker: Child) -> None:
         pending = self._workers[worker]
@@ -119,8 +120,8 @@ class Schedule:
             yield scores
 
     def _replace(self, worker: Child, job: Job | None, fault: Fault) -> None:
-        running, pending = worker.culprit, self._workers.pop(worker)
         worker.close()
+        running, pending = worker.culprit, self._workers.pop(worker)
         lost = [job.deal for job, _ in pending if job and job.strikes == self._strikes]
         self._unassigned = chain(lost, self._unassigned)
         if running is None:

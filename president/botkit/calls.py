@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from functools import partial
 from math import inf
 from mmap import mmap
+from typing import Any
 
 from msgspec import Struct
 
@@ -47,6 +48,8 @@ class Reply(Struct):
 
 class BotRunner:
     """The bots of one child process, and the stopwatch that times them."""
+
+    plan: Any  # the arena's, which is sent once and not with each job
 
     def __init__(self, running: mmap) -> None:
         self.stopwatch = Stopwatch(running)

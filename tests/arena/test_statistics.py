@@ -16,10 +16,10 @@ STOPPED_CLOCK = SimpleNamespace(start=lambda *_: None, stop=lambda fault: fault,
 def tournament(bots, **settings):
     plan = Plan(tuple(map(parse_spec, bots.split())), **settings)
     runner = SimpleNamespace(bots=list(map(load_bot, plan.bots)), stopwatch=STOPPED_CLOCK)
-    tally = Tally(plan)
+    runner.plan, tally = plan, Tally(plan)
     for deal in range(1, plan.deals + 1):
         job = Job(deal, (0,) * len(plan.bots), {})
-        tally.add(play_deal(runner, plan, job))
+        tally.add(play_deal(runner, job))
     return summarize(tally)
 
 
