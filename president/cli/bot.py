@@ -3,7 +3,6 @@
 import asyncio
 import logging
 import os
-import sys
 from contextlib import aclosing
 from functools import partial
 from pathlib import Path
@@ -101,7 +100,7 @@ def command(**given: Any) -> None:
         stop(BOT_FAILED, error)
     except UnreadableFault as error:
         raise BadFlag(str(error)) from None
-    sys.exit(INTERRUPTED)  # any other end raises its status
+    raise click.exceptions.Exit(INTERRUPTED)  # any other end has raised its own status
 
 
 async def _play(flags: _Flags, address: Address | None) -> None:
