@@ -3,6 +3,7 @@
 import math
 import random
 from collections.abc import Sequence
+from random import Random
 
 from president.arena.plan import FaultReport, Job, Plan, Replay, Score
 from president.arena.transcript import Transcript
@@ -13,8 +14,8 @@ from president.match import Deal, Match
 from president.round import Round
 
 
-def play_deal(runner: BotRunner, plan: Plan, job: Job) -> list[Score]:
-    return _DealPlayer(runner, plan, job).play()
+def play_deal(runner: BotRunner, job: Job) -> list[Score]:
+    return _DealPlayer(runner, runner.plan, job).play()
 
 
 class _DealPlayer:
@@ -25,7 +26,6 @@ class _DealPlayer:
         self._plan = plan
         self._loaded, self._stopwatch = runner.bots, runner.stopwatch
         self._job = job
-        self._forced = dict(job.forced)
         self._strikes = list(job.strikes)
         self._calls = [0 for _ in bots]
         self._allowances = [plan.allowance(bot) for bot in bots]
@@ -43,7 +43,7 @@ class _DealPlayer:
         for game in [only] if only else range(1, plan.seats + 1):
             self._play_game(game, lineup[game - 1 :] + lineup[: game - 1])
         # A bot that does not play the same way twice may never reach the call that killed it.
-        for (bot, _), fault in self._forced.items():
+        for (bot, _), fault in self._job.forced.items():
             self._charge(bot, fault)
         return self._scores
 
@@ -54,10 +54,10 @@ class _DealPlayer:
             self._transcript.game(deal, game, seated)
         luck = self._luck = plan.rng("bots", deal, game)
         random.seed(luck.getrandbits(64))
-        self._drivers = [
-            Driver(self._loaded[bot], random.Random(luck.getrandbits(64))) for bot in seated
-        ]
-        for bot, driver in zip(seated, self._drivers, strict=True):
+        self._drivers: list[Driver] = []
+        for bot, seed in [(bot, luck.getrandbits(64)) for bot in seated]:
+            loaded = self._loaded[bot]  # a generator is slow to make, and a file has no use for it
+            self._drivers.append(driver := Driver(loaded, luck if loaded.scope else Random(seed)))
             if self._begin(bot, starting=True):
                 self._end(bot, driver.start(), starting=True)
         match = Match(plan.rules, plan.seats, plan.rounds)
@@ -120,7 +120,7 @@ class _DealPlayer:
         if self._strikes[bot] >= STRIKES_TO_RETIRE:
             return False
         call = self._calls[bot] = self._calls[bot] + 1
-        if self._forced and (fault := self._forced.pop((bot, call), None)):
+        if self._job.forced and (fault := self._job.forced.pop((bot, call), None)):
             self._charge(bot, fault)
             return False
         if scope := self._loaded[bot].scope:
