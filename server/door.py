@@ -70,7 +70,7 @@ class Doorkeeper:
         if player.version > 1 and coming < seating.settings.most_seats:
             return "wait", None
         if player.version == 1 and free and (coming < len(seating.seats) or not in_match):
-            return "reserve", min(free) if phase == "waiting" else free[0]
+            return "reserve", free[0] if round else min(free)
         may_grow = phase == "waiting" and seating.settings.seats is None
         if player.version == 1 and may_grow and coming < seating.settings.most_seats:
             return "reserve", len(seating.seats)

@@ -195,11 +195,8 @@ class TableSession:
             return self.words("refused.paused")
         if self.client.answered or not (table.turn or (table.offer and cards)):
             return self.words("illegal.not_your_turn")
-        view = table.view()
-        if _ranks(cards) in map(_ranks, view.legal):
-            return None  # a later server may know a rule that we do not
         try:
-            view.check(cards)
+            table.view().check(cards)
         except IllegalPlay as error:
             return self.words.illegal(error)
         return None
@@ -227,10 +224,7 @@ class TableSession:
             return None, words("hint.forbidden")
         if asked is None:
             return None, words("hint.wait")
-        try:
-            cards, code, english = await asyncio.to_thread(_think, table.view())
-        except IllegalPlay:
-            return None, words("ended.unsupported_version")
+        cards, code, english = await asyncio.to_thread(_think, table.view())
         if asked is not (table.turn or table.offer):
             return None, words("hint.wait")
         reason = english if words.language == "en" else words(f"hint_reason.{code}")
@@ -261,10 +255,6 @@ class TableSession:
         """Whether hanging up now leaves a seat to come back to."""
         has_place = self.table.seat is not None or self.table.why_waiting == "sitting_out"
         return self.table.in_match and has_place and not self.leaving_for_good
-
-
-def _ranks(cards: Sequence[Card]) -> list[str]:
-    return sorted(card[0] for card in cards)
 
 
 def _think(view: View) -> tuple[list[Card], str, str]:

@@ -54,7 +54,7 @@ async def later_server(rules):
     server.close()
 
 
-@pytest.mark.parametrize(("plain", "keys"), [(True, "3 4 5"), (False, "\r")])
+@pytest.mark.parametrize(("plain", "keys"), [(True, "3 4 5"), (False, "3 4 5\r")])
 async def test_a_play_that_the_server_lists_is_trusted(plain, keys):
     async with (
         later_server({"runs": True}) as (address, plays),
@@ -64,7 +64,7 @@ async def test_a_play_that_the_server_lists_is_trusted(plain, keys):
         terminal = MemoryTerminal(plain=plain)
         playing = asyncio.create_task(play_at_table(TableSession(client, terminal)))
         await terminal.expect("Your turn")
-        await terminal.answers("h", "Update whichever")
+        await terminal.answers("h", "Hint: ")
         terminal.type(keys)
         assert await asyncio.wait_for(plays.get(), 60) == HAND[:3]
         playing.cancel()
