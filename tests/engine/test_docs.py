@@ -27,7 +27,7 @@ def rows(text):
 
 @pytest.mark.parametrize("name", ["rules.md", "fr/regles.md"])
 def test_the_rules_pages_follow_the_code(name):
-    _, classic, house, presets, _ = page(name).split("\n## ")
+    _, classic, house, presets, *_ = page(name).split("\n## ")
     assert re.findall(r"^(\d+)\. ", classic, re.MULTILINE) == [str(n) for n in range(1, 15)]
     assert rows(house) == {
         rule.name: list(dict.fromkeys(map(rule.spell, (rule.default, *rule.values))))
