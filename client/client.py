@@ -13,7 +13,7 @@ from president.events import Exchanged, Played, Tagged
 from president.moves import Move, spell
 from president.protocol import limits
 from president.protocol import messages as m
-from president.protocol.address import parse_address
+from president.protocol.address import Address, parse_address
 from president.view import View
 
 _MAX_UNREAD = 2000
@@ -49,10 +49,11 @@ class Client:
         token: str | None = None,
         password: str | None = None,
         bot: bool = False,
+        can_host: bool = False,
         give_up_after: float | None = None,
     ) -> Self:
         versions = limits.PROGRAM_VERSIONS if bot else limits.VERSIONS
-        hello = m.Hello(versions, name[: 8 * limits.NAME_CHARS], token, password, bot)
+        hello = m.Hello(versions, name[: 8 * limits.NAME_CHARS], token, password, bot, can_host)
         link = Reconnector(route, hello, give_up_after)
         return cls(link, await link.open(), bot)
 
@@ -109,6 +110,17 @@ class Client:
 
     def send(self, message: m.ClientMessage) -> None:
         self._link.send(message)
+
+    def redirect(self, route: Dialer | Dial, token: str | None) -> None:
+        """Go on at another server. A move that is on its way would mean nothing there."""
+        self._unconfirmed = None
+        self._link.redirect(route, token)
+
+    @property
+    def address(self) -> Address | None:
+        """Where the server last answered, unless it is in this process."""
+        route = self._link.route
+        return route.addresses[0] if isinstance(route, Dialer) else None
 
     async def close(self) -> None:
         """Hang up. The seat is kept for whoever holds the token."""

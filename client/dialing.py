@@ -32,7 +32,7 @@ def hang_up(writer: asyncio.StreamWriter) -> None:
     writer.transport.abort()
 
 
-def _is_loopback(host: str) -> bool:
+def is_loopback(host: str) -> bool:
     try:
         address = ipaddress.ip_address(host)
     except ValueError:
@@ -69,7 +69,7 @@ class Dialer:
 
     @property
     def may_use_mdns(self) -> bool:
-        return self._use_mdns and not all(_is_loopback(a.host) for a in self.addresses)
+        return self._use_mdns and not all(is_loopback(a.host) for a in self.addresses)
 
 
 async def _open(address: Address) -> Streams:

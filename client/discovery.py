@@ -28,14 +28,16 @@ class Host(NamedTuple):
     info: Tables
 
 
-async def probe(addresses: Iterable[Address]) -> Host | None:
+async def probe(
+    addresses: Iterable[Address], question: Probe | None = None, within: float = _PROBE_WITHIN
+) -> Host | None:
     """What the server at any of these addresses is hosting, with its text cleaned."""
     dialer = Dialer(addresses)
     with suppress(OSError, ConnectionEnded):
-        async with asyncio.timeout(_PROBE_WITHIN):
+        async with asyncio.timeout(within):
             connection = Connection(await dialer.dial())
             try:
-                connection.send(Probe())
+                connection.send(question or Probe())
                 info = await connection.receive()
             finally:
                 hang_up(connection.writer)

@@ -60,6 +60,7 @@ class TableModel:
         self.scores: list[int] = []
         self.history: list[Event] = []
         self.evening = m.Evening()  # made up from `state` if the server speaks version 1
+        self.copy: m.CheckpointCopy | None = None
         self.sheet = Sheet()
         self.rankings: list[tuple[str, ...]] = []
         self.acting: m.Acting | None = None
@@ -88,6 +89,11 @@ class TableModel:
     def is_member(self) -> bool:
         """Whether we play, or have a place held."""
         return self.seat is not None or self.why_waiting not in (None, "door")
+
+    @property
+    def is_gathering(self) -> bool:
+        """Whether the match waits for people, and can be started anyway."""
+        return bool(self.evening.paused and self.evening.paused.why in ("gathering", "following"))
 
     @property
     def missing(self) -> list[str]:
@@ -187,6 +193,10 @@ class TableModel:
                 self._end_turn()
             case m.Chat(name, text):
                 return m.Chat(_name(name), clean(text, limits.CHAT_CHARS))
+            case m.CheckpointCopy():
+                self.copy = message
+            case m.Moved(name, address, port):
+                return m.Moved(_name(name), clean(address, 64), port)
             case m.Watchers(names):
                 self.state = structs.replace(self.state, watchers=tuple(map(_name, names)))
             case m.Error():
@@ -243,7 +253,7 @@ class TableModel:
 
     def _load_evening(self, evening: m.Evening) -> None:
         _require(all(len(ranking) >= MIN_SEATS for ranking in evening.rankings))
-        sheet, paused = evening.sheet, evening.paused
+        sheet, paused, plan = evening.sheet, evening.paused, evening.handing_over
         rows = tuple(structs.replace(row, name=_name(row.name)) for row in sheet.rows)
         self.sheet = Sheet(sheet.round, rows, tuple(map(_name, sheet.ranking)))
         self.rankings = [tuple(map(_name, ranking)) for ranking in evening.rankings]
@@ -253,6 +263,9 @@ class TableModel:
             paused=paused and m.Paused(paused.why, _name(paused.by)),
             owner=evening.owner and _name(evening.owner),
             door=_name(evening.door),
+            can_host=tuple(map(_name, evening.can_host)),
+            handing_over=plan
+            and structs.replace(plan, host=_name(plan.host), heir=_name(plan.heir)),
             old_clients=tuple(map(_name, evening.old_clients)),
         )
         self.name = _name(evening.you) or self.name

@@ -17,6 +17,7 @@ from president.protocol.limits import HELLO_WITHIN
 PING_AFTER = 1.0
 PONG_WITHIN = 1.5
 _WELCOME_BACK_WITHIN = 1.2
+_REDIRECTED_WITHIN = 4.0
 
 Dial = Callable[[], Awaitable[Streams]]
 
@@ -41,17 +42,25 @@ class Reconnector:
     """Keeps one player connected to one server."""
 
     def __init__(self, route: Dialer | Dial, hello: m.Hello, give_up_after: float | None) -> None:
-        self._route = route
+        self.route = route
         self._hello = hello
         self._give_up_after = give_up_after
         self._connection: Connection | None = None
         self._server_id = ""
+        self._redirected = asyncio.Event()
 
     async def open(self) -> m.Welcome:
         try:
             return await self._greet(HELLO_WITHIN)
         except OSError as error:
             raise _ended(error) from None
+
+    def redirect(self, route: Dialer | Dial, token: str | None) -> None:
+        """Drop this server, or stop dialling it, for another."""
+        self.route, self._hello = route, structs.replace(self._hello, token=token)
+        self._redirected.set()
+        if self._connection:
+            self._connection.writer.transport.abort()
 
     def send(self, message: Tagged) -> None:
         """While the link is down, the message is dropped."""
@@ -90,7 +99,7 @@ class Reconnector:
         clock = asyncio.get_running_loop().time
         began = clock()
         connection = Connection(
-            await (self._route.dial() if isinstance(self._route, Dialer) else self._route())
+            await (self.route.dial() if isinstance(self.route, Dialer) else self.route())
         )
         try:
             connection.send(self._hello)
@@ -110,9 +119,29 @@ class Reconnector:
         return answer
 
     async def _reconnect(self) -> m.Welcome:
+        while True:
+            self._redirected.clear()
+            dialling = asyncio.create_task(self._dial_until_welcomed())
+            redirected = asyncio.create_task(self._redirected.wait())
+            try:
+                await asyncio.wait([dialling, redirected], return_when=asyncio.FIRST_COMPLETED)
+                error = dialling.exception() if dialling.done() else None
+                if self._hello.can_host and getattr(error, "code", "") == "unknown_token":
+                    # A new host may have taken the very same address.
+                    await asyncio.wait([redirected], timeout=_REDIRECTED_WITHIN)
+                if not self._redirected.is_set():
+                    return dialling.result()
+                if self._connection:
+                    hang_up(self._connection.writer)
+                    self._connection = None
+            finally:
+                dialling.cancel()
+                redirected.cancel()
+
+    async def _dial_until_welcomed(self) -> m.Welcome:
         search: AbstractAsyncContextManager[None] = nullcontext()
-        if isinstance(self._route, Dialer):
-            search = following(self._server_id, self._route)
+        if isinstance(self.route, Dialer):
+            search = following(self._server_id, self.route)
         with suppress(TimeoutError):
             async with search, asyncio.timeout(self._give_up_after):
                 for wait in backoff():

@@ -14,7 +14,7 @@ from president.protocol.text import clean
 from president.record import MatchRecord, RecordedRound
 
 _MAX_MATCH_BYTES = 64 * 2**20
-UNREADABLE = (OSError, ValueError, msgspec.MsgspecError)
+UNREADABLE = (OSError, ValueError, RecursionError, msgspec.MsgspecError)
 CannotWrite = Callable[[Path, OSError], None]
 
 

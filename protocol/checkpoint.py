@@ -15,6 +15,7 @@ from president.sheet import Count, Names, Sheet
 
 USUAL_SEATS = 4
 USUAL_TURN_TIME = 60.0
+MAX_HOSTS = 200
 LONGEST_PACE = 60
 LONGEST_WAIT = 86400
 
@@ -64,6 +65,9 @@ class Member(Struct, frozen=True):
     is_program: bool = False
     version: int = 1
     wish: Wish = "play"
+    can_host: bool = False
+    address: str = ""  # as the server last saw it
+    is_here: bool = False
 
 
 class Place(Struct, frozen=True):
@@ -74,12 +78,22 @@ class Place(Struct, frozen=True):
     dealt_in: bool = True
 
 
+class HostChange(Struct, frozen=True):
+    """`name` became the host after `round` rounds of match `number`."""
+
+    name: str
+    number: Count
+    round: Count
+    dealt_again: bool = False
+
+
 class MatchIdentity(Struct, frozen=True):
-    """`id` outlasts restarts and hosts. `number` is 1, then 2 for the rematch."""
+    """`id` is the evening's, through restarts and `hosts`. `number` is 1, then 2 for a rematch."""
 
     id: str
     number: Count
     started: Date
+    hosts: Annotated[tuple[HostChange, ...], Meta(max_length=MAX_HOSTS)] = ()
 
 
 class Ranking(Struct, frozen=True, array_like=True):

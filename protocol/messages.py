@@ -6,7 +6,7 @@ from msgspec import UNSET, Meta, Struct, UnsetType
 
 from president.events import Cards, Event, Seat, Tagged
 from president.match import RoundRecord
-from president.protocol.checkpoint import Door, MatchIdentity, Pace, Rounds, Wait
+from president.protocol.checkpoint import Checkpoint, Door, MatchIdentity, Pace, Rounds, Wait
 from president.record import Takeover
 from president.roles import Role
 from president.rules import MAX_SEATS, Rules
@@ -26,6 +26,14 @@ class Pong(Tagged, frozen=True, tag="pong"):
     """Answers a `ping`."""
 
 
+class Moved(Tagged, frozen=True, tag="moved"):
+    """The table goes on at the computer of `name`. An empty `address` is the server's own."""
+
+    name: str
+    address: str
+    port: Annotated[int, Meta(ge=1, le=65535)]
+
+
 # A client sends these.
 
 
@@ -37,10 +45,15 @@ class Hello(Tagged, frozen=True, tag="hello", omit_defaults=True):
     token: str | None = None
     password: str | None = None
     bot: bool = False
+    can_host: bool = False
 
 
-class Probe(Tagged, frozen=True, tag="probe"):
-    """Asks for `tables`. It needs no `hello`."""
+class Probe(Tagged, frozen=True, tag="probe", omit_defaults=True):
+    """Asks for `tables`. It needs no `hello`. With the rest, it asks where an evening goes on."""
+
+    evening: str | None = None
+    name: str = ""
+    nonce: str = ""
 
 
 class Join(Tagged, frozen=True, tag="join", omit_defaults=True):
@@ -94,6 +107,19 @@ class Resume(Tagged, frozen=True, tag="resume"):
 
 class SitOut(Tagged, frozen=True, tag="sit_out"):
     """Be dealt no cards from the next round on, until another `join`."""
+
+
+class HandOver(Tagged, frozen=True, tag="hand_over", omit_defaults=True):
+    """Host: ask this player to host, `now` or after this round. With no name, take that back."""
+
+    name: str | None = None
+    now: bool = False
+
+
+class WillHost(Tagged, frozen=True, tag="will_host"):
+    """Answers the host's request."""
+
+    agrees: bool
 
 
 class Remove(Tagged, frozen=True, tag="remove"):
@@ -172,10 +198,19 @@ class Waiting(Struct, frozen=True):
 
 
 class Paused(Struct, frozen=True):
-    """`why` is `asked` (`by` someone), `idle`, `gathering` or `deserted`."""
+    """`why` is `asked` (`by` someone), `idle`, `gathering`, `following`, `moving` or `deserted`."""
 
     why: str
     by: str = ""
+
+
+class HandingOver(Struct, frozen=True):
+    """`stage` is `asked`, `agreed`, or `due` once `heir` is to open their table."""
+
+    host: str
+    heir: str
+    now: bool
+    stage: str = "asked"
 
 
 class Evening(Struct, frozen=True):
@@ -193,6 +228,8 @@ class Evening(Struct, frozen=True):
     door: str = "open"
     fixed: bool = False
     old_clients: Names = ()
+    can_host: tuple[str, ...] = ()
+    handing_over: HandingOver | None = None
 
 
 class State(Tagged, frozen=True, tag="state"):
@@ -275,6 +312,28 @@ class Record(Tagged, frozen=True, tag="record"):
     takeovers: tuple[Takeover, ...] | UnsetType = UNSET
 
 
+class CheckpointCopy(Tagged, frozen=True, tag="checkpoint"):
+    """What `holder` needs to go on as the host. Its keys are good at that table alone."""
+
+    checkpoint: Checkpoint
+    holder: str
+    host: str | None
+    stage: Literal["in_round", "between_rounds", "over"]
+    rankings: tuple[Names, ...]
+    password_hash: str
+    salt: str
+
+
+class Whereabouts(Struct, frozen=True):
+    """The table at which an evening goes on, with `round` finished rounds and `people` there."""
+
+    table: str
+    match: MatchIdentity
+    round: int
+    people: int
+    proof: str = ""
+
+
 class TableInfo(Struct, frozen=True):
     """A table in a listing. `players` is empty when the server has a password."""
 
@@ -294,6 +353,7 @@ class Tables(Tagged, frozen=True, tag="tables"):
     versions: tuple[int, ...]
     locked: bool
     tables: tuple[TableInfo, ...]
+    whereabouts: Whereabouts | UnsetType = UNSET
 
 
 class Error(Tagged, frozen=True, tag="error", omit_defaults=True):
@@ -310,7 +370,7 @@ FATAL_ERRORS = frozenset(
     {"unsupported_version", "bad_frame", "bad_password", "unknown_token", "replaced", "removed"}
 )
 
-ONLY_IN_VERSION_2 = (Admit, Pause, Resume, SitOut)
+ONLY_IN_VERSION_2 = (Admit, Pause, Resume, SitOut, HandOver, WillHost, Moved)
 
 ClientMessage = (
     Hello
@@ -324,6 +384,9 @@ ClientMessage = (
     | Pause
     | Resume
     | SitOut
+    | HandOver
+    | WillHost
+    | Moved
     | Remove
     | GiveSeat
     | Ready
@@ -346,6 +409,8 @@ ServerMessage = (
     | Watchers
     | Notice
     | Record
+    | CheckpointCopy
+    | Moved
     | Tables
     | Error
     | Ping

@@ -20,7 +20,7 @@ def _marks(player: Player) -> list[str]:
     """What a removed player is known by. All the players on the host's computer share loopback."""
     marks = [player.key, f"name {player.name.casefold()}"]
     with suppress(ValueError):
-        if not ipaddress.ip_address(player.address.removeprefix("::ffff:")).is_loopback:
+        if not ipaddress.ip_address(player.address).is_loopback:
             marks.append(player.address)
     return marks
 

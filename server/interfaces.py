@@ -32,6 +32,9 @@ class Link(Protocol):
 
     def close(self) -> None: ...
 
+    def is_lively(self) -> bool:
+        """Whether it has answered its last ping. A dead one is dropped only much later."""
+
 
 # Gets the bot's cards, or None if it failed. It may be called at once, late or never.
 Answer = Callable[[Sequence[Card] | None], None]
@@ -52,6 +55,9 @@ class Access(NamedTuple):
     address: str = ""
     needs_password: bool = True
     is_host: bool = False
+
+
+HOST = Access(needs_password=False, is_host=True)
 
 
 class Refusal(Exception):

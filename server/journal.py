@@ -68,6 +68,11 @@ class Journal:
             self.note(key, secrets.token_hex(16))
         return self._meta[key]
 
+    @property
+    def salt(self) -> str:
+        """Of the password's hash. It is the first host's id, as only the hash is handed on."""
+        return self.noted("salt") or self.secret("id")[:16]
+
     def noted(self, key: str) -> str:
         return self._meta.get(key, "")
 

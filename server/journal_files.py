@@ -76,10 +76,10 @@ def _latest_unfinished(path: Path) -> float:
         raise UnusableJournal(f"is damaged ({error})") from None
 
 
-def _claim(folder: Path, kind: str, locks: ExitStack) -> Path:
+def _claim(folder: Path, kind: str, locks: ExitStack, fresh: bool) -> Path:
     """The free file with the latest unfinished match, or else the first free one."""
     candidates: list[tuple[float, Path]] = []
-    for path in sorted(folder.glob(f"{kind}-*.sqlite")):
+    for path in [] if fresh else sorted(folder.glob(f"{kind}-*.sqlite")):
         with ExitStack() as trial:
             if _lock(path, trial):
                 try:
@@ -102,8 +102,8 @@ def _claim(folder: Path, kind: str, locks: ExitStack) -> Path:
     for _, path in sorted(candidates, key=lambda candidate: -candidate[0]):
         if _lock(path, locks):
             return path
-    fresh = (folder / f"{kind}-{number}.sqlite" for number in count(1))
-    return next(path for path in fresh if not path.exists() and _lock(path, locks))
+    unused = (folder / f"{kind}-{number}.sqlite" for number in count(1))
+    return next(path for path in unused if not path.exists() and _lock(path, locks))
 
 
 def _lock(path: Path, locks: ExitStack) -> bool:
@@ -115,13 +115,13 @@ def _lock(path: Path, locks: ExitStack) -> bool:
 
 
 @contextmanager
-def open_journal(data_dir: Path, kind: str) -> Iterator[Journal]:
+def open_journal(data_dir: Path, kind: str, fresh: bool = False) -> Iterator[Journal]:
     """A journal for this server alone. If none can be written, one that lives in memory."""
     with ExitStack() as stack:
         try:
             folder = data_dir / "journals"
             folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-            path = _claim(folder, kind, stack)
+            path = _claim(folder, kind, stack, fresh)
             path.touch(mode=0o600)
             db = sqlite3.connect(path, timeout=0.1, isolation_level=None)
             stack.callback(db.close)

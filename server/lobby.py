@@ -1,30 +1,39 @@
 """All the tables and players of one server: tokens, names, and what is in memory."""
 
-import hashlib
 import hmac
 import secrets
 from collections import Counter
-from collections.abc import Container
+from collections.abc import Callable, Container
 from itertools import count
 
+from msgspec import UNSET, structs
+
 from president.protocol import limits
-from president.protocol.checkpoint import TableSettings
-from president.protocol.messages import Error, Hello, TableInfo, Tables, Welcome
+from president.protocol.checkpoint import Ranking, TableSettings
+from president.protocol.messages import (
+    CheckpointCopy,
+    Error,
+    Hello,
+    Moved,
+    Probe,
+    TableInfo,
+    Tables,
+    Welcome,
+    Whereabouts,
+)
+from president.protocol.succession import key_of, proof
 from president.protocol.text import clean, with_suffix
 from president.server.game import Services
+from president.server.handover import taken_over
 from president.server.interfaces import Access, Link, Refusal
 from president.server.rate_limits import ChatLimits
-from president.server.saved_matches import SavedMatch
+from president.server.saved_matches import SavedMatch, Setup
 from president.server.seats import Player
-from president.server.snapshots import listing
+from president.server.snapshots import listing, whereabouts
 from president.server.table import Table
 from president.sheet import BOT_NAMES
 
 _RESERVED_NAMES = {name.casefold() for name in BOT_NAMES}
-
-
-def _key(token: str) -> str:
-    return hashlib.sha256(token.encode()).hexdigest()[:32]
 
 
 def _numbered(name: str, limit: int, *taken: Container[str]) -> str:
@@ -79,16 +88,39 @@ class Lobby:
             journal.set_status(match_id, "shelved")
         journal.secret("local", renew=True)
 
-    def _restore(self, saved: SavedMatch) -> None:
+    def take_over(self, copy: CheckpointCopy, *, planned: bool, at_once: bool) -> None:
+        """Go on with another host's evening. Its holder has the first local token."""
+        journal = self.services.journal
+        checkpoint = taken_over(copy, key_of(self.local_token(0)), planned=planned)
+        match_id, step = journal.new_match()
+        saved = SavedMatch(
+            match_id, "over" if copy.stage == "over" else "playing", Setup(checkpoint, step, step)
+        )
+        saved.rankings = [Ranking((), names) for names in copy.rankings]
+        journal.save_match(match_id, saved.setup, over=saved.status == "over")
+        keys = {member.key for member in checkpoint.members}
+        self._restore(saved, keys.__contains__).go_on_from(copy, at_once=at_once)
+
+    def move(self, table: Table, player: Player, news: Moved) -> None:
+        """The evening goes on elsewhere, so this copy stays only as a replay."""
+        news = table.handover.moved(player, news)
+        for other in table.seating.everyone:
+            self.services.journal.forget_token(other.key)
+            if other.version > 1:
+                other.tell(news)
+        del self.tables[table.seating.name.casefold()]
+        table.close("shelved")
+
+    def _restore(self, saved: SavedMatch, is_held: Callable[[str], bool] | None = None) -> Table:
         checkpoint, journal = saved.setup.checkpoint, self.services.journal
         name = _numbered(checkpoint.table, limits.TABLE_NAME_CHARS, self.tables)
         table = self._open_table(name, checkpoint.settings)
-        table.restore(
-            saved, lambda key: key not in self._players and journal.match_of(key) == saved.id
-        )
+        is_held = is_held or (lambda key: journal.match_of(key) == saved.id)
+        table.restore(saved, lambda key: key not in self._players and is_held(key))
         for player in table.seating.everyone:
             self._register(player)
             self.table_of[player] = table
+        return table
 
     def _wake(self, key: str) -> None:
         journal = self.services.journal
@@ -106,18 +138,17 @@ class Lobby:
 
     def has_seat(self, token: str) -> bool:
         """Whether the token holds a seat. Its match is brought back into memory if need be."""
-        if not self._is_ours(token):
-            return False
-        key = _key(token)
+        key = key_of(token)
         if key not in self._players:
             self._wake(key)
         return key in self._players and self._players[key].is_member
 
     def admit(self, hello: Hello, version: int, link: Link, access: Access) -> Player:
-        if hello.token and not self._is_ours(hello.token):
+        # A token that came with a change of host is not signed, but its key is here.
+        if hello.token and not (self._is_ours(hello.token) or key_of(hello.token) in self._players):
             raise Refusal("unknown_token", "This server did not issue that token: send none.")
         token = hello.token or self._sign(secrets.token_hex(16))
-        player = self._players.get(_key(token))
+        player = self._players.get(key_of(token))
         if player and (older := player.link):
             player.tell(Error("replaced", "This player has connected again from elsewhere."))
             if not player.is_member:
@@ -128,9 +159,10 @@ class Lobby:
             older.close()
         if player is None:
             name = clean(hello.name, limits.NAME_CHARS) or "Player"
-            player = self._register(Player(_key(token), self._free_name(name), hello.bot))
+            player = self._register(Player(key_of(token), self._free_name(name), hello.bot))
         player.link, player.version = link, version
         player.address, player.is_host = access.address, access.is_host
+        player.can_host = hello.can_host and version > 1 and not player.is_program
         if version == 1 and player.is_member and player.seat is None:
             self.table_of[player].leave(player)  # version 1 has no bench
         table = self.table_of.get(player)
@@ -222,7 +254,7 @@ class Lobby:
         if len(self.tables) >= limits.MAX_TABLES:
             empty = [table for table in self.tables.values() if table.empty]
             if empty:
-                self._expired(min(empty, key=lambda table: table.empty_since))
+                self._expired(min(empty, key=lambda table: table.absences.empty_since))
         if len(self.tables) >= limits.MAX_TABLES:
             raise Refusal("server_full", "This server has all the tables it can hold.")
 
@@ -240,9 +272,23 @@ class Lobby:
         for table in self.tables.values():
             table.freeze()
 
-    def describe(self, locked: bool) -> Tables:
+    def whereabouts(self, evening: str, name: str = "", nonce: str = "") -> Whereabouts | None:
+        """With a proof, if a player of that name has a place there."""
+        for table in self.tables.values():
+            if (game := table.game or table.previous) and game.identity.id == evening:
+                player = table.seating.named(name)
+                signed = (
+                    proof(player.key, nonce, game.identity.hosts)
+                    if player and player.is_member
+                    else ""
+                )
+                return structs.replace(whereabouts(table.seating, game), proof=signed)
+        return None
+
+    def describe(self, locked: bool, probe: Probe) -> Tables:
         tables = sorted(self.tables.values(), key=lambda table: table.empty)[: limits.LISTED_TABLES]
         listed = tuple(listing(table.seating, table.phase, not locked) for table in tables)
         seats, rules = self.settings.opening_seats, self.settings.rules
         unopened = TableInfo(limits.DEFAULT_TABLE, "waiting", (), 0, seats, rules)
-        return Tables(self.id, limits.VERSIONS, locked, listed or (unopened,))
+        found = probe.evening and self.whereabouts(probe.evening, probe.name, probe.nonce)
+        return Tables(self.id, limits.VERSIONS, locked, listed or (unopened,), found or UNSET)

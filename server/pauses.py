@@ -10,6 +10,7 @@ class Pauses:
 
     - `asked`: someone has paused it, and nobody has resumed it;
     - `gathering`: it was taken up again, and some of its people are missing;
+    - `following`: it has just come to this host, and nobody else has yet;
     - `deserted`: none of its players is there;
     - `idle`: a bot plays for each of the people who are.
     """
@@ -19,6 +20,8 @@ class Pauses:
         self._asked_by: str | None = None
         self._overruled: set[str] = set()  # they may not pause again in this round
         self.gathering = False
+        # Right after a change of host, the wait ends as soon as one of these has followed.
+        self.followers: set[str] | None = None
 
     def new_round(self) -> None:
         self._overruled.clear()
@@ -56,11 +59,14 @@ class Pauses:
         can_resume = any(p.link and p.version > 1 and not p.is_program for p in seating.members)
         if self.gathering and (here or can_resume):
             missing = any(not (p.link or p.is_program or p.covered) for p in seating.players)
+            if self.followers is not None:
+                followed = (p.link and p.name in self.followers for p in seating.members)
+                missing = bool(self.followers) and not any(followed)
             self.gathering = missing and can_resume
         if self._asked_by and (can_resume or not here):
             return Paused("asked", self._asked_by)
         if self.gathering:
-            return Paused("gathering")
+            return Paused("gathering" if self.followers is None else "following")
         if any(player.seat is None for player in seating.next_players(in_match=True)):
             return None  # someone is waiting for this round to end
         if not here:

@@ -1,9 +1,17 @@
 """Who is at a table: the seats, the players that hold them, and those who have none."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
 
 from president.events import Tagged
-from president.protocol.checkpoint import USUAL_TURN_TIME, Member, Place, TableSettings, Wish
+from president.protocol.checkpoint import (
+    USUAL_TURN_TIME,
+    Checkpoint,
+    Member,
+    Place,
+    TableSettings,
+    Wish,
+)
 from president.protocol.wire import encode
 from president.server.interfaces import Link
 from president.sheet import BOT_NAMES, Sheet, is_bot
@@ -26,19 +34,21 @@ class Player:
     link: Link | None = None
     seat: int | None = None
     address: str = ""
+    can_host: bool = False
     is_host: bool = False  # the server stops when they go
     away_since: float = 0.0
     covered: bool = False  # they are away, and their grace has run out
 
     @classmethod
     def of(cls, member: Member, seat: int | None) -> "Player":
-        return cls(
-            member.key, member.name, member.is_program, member.version, member.wish, seat=seat
-        )
+        player = cls(member.key, member.name, member.is_program, member.version, member.wish)
+        player.seat, player.address, player.can_host = seat, member.address, member.can_host
+        return player
 
     @property
     def member(self) -> Member:
-        return Member(self.name, self.key, self.is_program, self.version, self.wish)
+        who = self.name, self.key, self.is_program, self.version
+        return Member(*who, self.wish, self.can_host, self.address, is_here=self.link is not None)
 
     @property
     def is_member(self) -> bool:
@@ -109,6 +119,10 @@ class Seating:
         return [player for player in self.everyone if player.is_member]
 
     @property
+    def is_empty(self) -> bool:
+        return not any(player.link for player in self.everyone)
+
+    @property
     def old_clients(self) -> list[Player]:
         """While one is seated, the seats keep their numbers, and a match its size and rules."""
         return [player for player in self.players if player.version == 1]
@@ -118,6 +132,15 @@ class Seating:
         return tuple(
             Place(s.name, s.player.member if s.player else None, s.dealt_in) for s in self.seats
         )
+
+    def restore(self, checkpoint: Checkpoint, is_still_here: Callable[[str], bool]) -> None:
+        self.seats = [Seat(place.name) for place in checkpoint.seats]
+        for number, place in enumerate(checkpoint.seats):
+            if place.member and is_still_here(place.member.key):
+                key = place.member.key if place.dealt_in else ""
+                self.seats[number] = Seat(place.name, Player.of(place.member, number), key)
+        self.watchers = [Player.of(m, None) for m in checkpoint.bench if is_still_here(m.key)]
+        self.founder = self.owner = self.named(checkpoint.owner or "")
 
     def named(self, name: str) -> Player | None:
         return next((player for player in self.everyone if player.name == name), None)

@@ -11,7 +11,7 @@ from typing import cast
 from president.protocol import limits
 from president.protocol.address import Address
 from president.protocol.checkpoint import TableSettings
-from president.protocol.messages import Error, Notice
+from president.protocol.messages import CheckpointCopy, Error, Notice
 from president.protocol.wire import encode
 from president.server.bot_pool import BotPool
 from president.server.clock import LoopClock
@@ -58,13 +58,10 @@ def bind(host: str | None, port: int) -> socket.socket:
 
 
 class _Connection(asyncio.BufferedProtocol):
-    # Shared, as each read is handled before the next begins. Its size bounds the work that
-    # one client can cause before the others get their turn.
-    _buffer = memoryview(bytearray(4096))
-
     def __init__(self, server: "Server", access: Access | None = None) -> None:
         self._server = server
         self._access = access
+        self._buffer = server.read_buffer
         self._outbox: bytes | None = None  # None while no flush is due
         self._closing = False
         self._peer_is_done = False
@@ -73,7 +70,9 @@ class _Connection(asyncio.BufferedProtocol):
         self.transport = cast(asyncio.Transport, transport)
         self.transport.set_write_buffer_limits(limits.UNSENT_BYTES)
         if (access := self._access) is None:
-            access = Access((transport.get_extra_info("peername") or ("",))[0])
+            access = Access(
+                (transport.get_extra_info("peername") or ("",))[0].removeprefix("::ffff:")
+            )
             with suppress(OSError):
                 sock = transport.get_extra_info("socket")
                 sock.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
@@ -123,6 +122,9 @@ class _Connection(asyncio.BufferedProtocol):
             self._closing = True
             self.session.ended()
 
+    def is_lively(self) -> bool:
+        return self.session.is_lively()
+
     def flush(self) -> None:
         if self._outbox:
             self.transport.write(self._outbox)
@@ -165,6 +167,9 @@ class Server:
         self.journal = journal
         self._saving = journal.saving
         self._pool = BotPool()
+        # Shared, as each read is handled before the next begins. Its size bounds the work that
+        # one client can cause before the others get their turn.
+        self.read_buffer = memoryview(bytearray(4096))
         self.to_flush: list[_Connection] = []
         self.flush_is_due = False
         journal.on_write = self.flush_soon
@@ -173,7 +178,7 @@ class Server:
             settings, Services(self._clock, journal, bots or self._pool, dealer, on_result)
         )
         self._password = password
-        self.passwords = PasswordCheck(password, self._clock, self.lobby.id)
+        self.passwords = PasswordCheck(password, self._clock, journal.salt)
         self.connections: set[_Connection] = set()
         self.max_connections = _connection_limit()
         self._accepting: asyncio.Task[None] | None = None
@@ -185,6 +190,12 @@ class Server:
         if self._password is None and self.journal.with_status("playing", "abandoned"):
             self.passwords.digest = self.journal.noted("password")
         return self._password is None and self.passwords.locked
+
+    def take_over(self, copy: CheckpointCopy, planned: bool, at_once: bool) -> None:
+        self.journal.note("salt", copy.salt)
+        self.passwords = PasswordCheck(None, self._clock, copy.salt)
+        self.passwords.digest = copy.password_hash
+        self.lobby.take_over(copy, planned=planned, at_once=at_once)
 
     def listen(self, listener: socket.socket) -> Address:
         self.journal.note("password", self.passwords.digest)

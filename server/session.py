@@ -67,6 +67,9 @@ class Session:
             self._pinged = now
             self._link.send(_PING)
 
+    def is_lively(self) -> bool:
+        return self._clock.time() - self._heard < limits.PING_AFTER + 1
+
     def restart_timers(self) -> None:
         self._opened = self._heard = self._clock.time()
 
@@ -107,7 +110,7 @@ class Session:
         elif isinstance(message, m.Probe):
             if not self._probes.take(self._heard):
                 raise Refusal("rate_limited", "Too many probes: wait a moment.")
-            self._link.send(encode(self._lobby.describe(self._passwords.locked)))
+            self._link.send(encode(self._lobby.describe(self._passwords.locked, message)))
         elif player is None:
             if not isinstance(message, m.Hello):
                 raise Refusal("bad_message", "The first message is `hello`.")
@@ -144,6 +147,14 @@ class Session:
                 table.resume(player)
             case m.SitOut():
                 table.sit_out(player)
+            case m.HandOver():
+                table.handover.ask(player, message)
+                table.settle()
+            case m.WillHost(agrees):
+                table.handover.answer(player, agrees)
+                table.settle()
+            case m.Moved():
+                self._lobby.move(table, player, message)
             case m.GetRecord(round):
                 table.send_record(player, round)
             case m.Leave():

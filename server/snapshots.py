@@ -2,7 +2,7 @@
 
 from itertools import takewhile
 
-from msgspec import UNSET
+from msgspec import UNSET, UnsetType
 
 from president.match import RoundRecord
 from president.protocol import messages as m
@@ -38,7 +38,7 @@ def state_for(
     game: Game | None,
     sheet: Sheet,
     phase: m.Phase,
-    paused: m.Paused | None,
+    evening: m.Evening | UnsetType,
     saving: bool,
 ) -> m.State:
     round, lineup = (game.round, game.lineup) if game else (None, None)
@@ -72,13 +72,20 @@ def state_for(
         saving=saving,
         watchers=tuple(watcher.name for watcher in seating.watchers if watcher.link),
         sheet=tuple(ranking.seats for ranking in of_this_size)[::-1],
-        evening=_evening(player, seating, game, sheet, paused) if player.version > 1 else UNSET,
+        evening=evening,
     )
 
 
-def _evening(
-    player: Player, seating: Seating, game: Game | None, sheet: Sheet, paused: m.Paused | None
-) -> m.Evening:
+def evening_for(
+    player: Player,
+    seating: Seating,
+    game: Game | None,
+    sheet: Sheet,
+    paused: m.Paused | None,
+    handing_over: m.HandingOver | None,
+) -> m.Evening | UnsetType:
+    if player.version == 1:
+        return UNSET
     in_match = game is not None and not game.over
     dealt_next = seating.next_players(in_match)
 
@@ -105,6 +112,8 @@ def _evening(
         door=settings.door,
         fixed=settings.fixed,
         old_clients=tuple(old.name for old in seating.old_clients),
+        can_host=tuple(p.name for p in seating.members if p.can_host and p.link),
+        handing_over=handing_over,
     )
 
 
@@ -121,6 +130,11 @@ def checkpoint_of(seating: Seating, game: Game) -> Checkpoint:
     return Checkpoint(
         seating.name, game.identity, seating.settings, game.sheet, seating.places, bench, founder
     )
+
+
+def whereabouts(seating: Seating, game: Game) -> m.Whereabouts:
+    people = sum(p.link.is_lively() for p in seating.members if p.link and not p.is_program)
+    return m.Whereabouts(seating.name, game.identity, game.sheet.round, people)
 
 
 def listing(seating: Seating, phase: m.Phase, with_names: bool) -> m.TableInfo:

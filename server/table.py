@@ -22,19 +22,18 @@ from president.protocol import limits
 from president.protocol import messages as m
 from president.protocol.checkpoint import Checkpoint, MatchIdentity, TableSettings
 from president.record import RecordedRound
+from president.server.absences import Absences
 from president.server.clock import Alarm
 from president.server.door import Doorkeeper
 from president.server.game import Game, Services
+from president.server.handover import PlannedHandover, copy_for
 from president.server.interfaces import Refusal
 from president.server.pauses import Pauses
-from president.server.saved_matches import SavedMatch, Setup
+from president.server.saved_matches import SavedMatch, Setup, Status
 from president.server.seats import Player, Seat, Seating
-from president.server.snapshots import checkpoint_of, record_for, state_for
+from president.server.snapshots import checkpoint_of, evening_for, record_for, state_for
 from president.sheet import Sheet
 
-WAITING_SEAT_KEPT = 60.0
-FINISHED_TABLE_KEPT = 60.0
-ABANDONED_TABLE_KEPT = 600.0
 _NOT_DEALT_IN_YET = "You will be dealt in at the next round. Until then, a bot plays your seat."
 
 
@@ -51,15 +50,16 @@ class Table:
     ) -> None:
         self.seating = Seating(name, settings, [Seat() for _ in range(settings.opening_seats)])
         self.door = Doorkeeper(self.seating)
+        self.handover = PlannedHandover(self.seating)
         self.game: Game | None = None
         self.previous: Game | None = None  # the last match, once the table is `waiting` again
         self.paused: m.Paused | None = None
         self._services, self._clock = services, services.clock
         self._released, self._expired = released, expired
         self._pauses = Pauses(self.seating)
-        self._closed = False
-        self.empty_since = self._clock.time()
-        self._housekeeping_at = inf
+        self.closed = False
+        self.absences = Absences(self._clock, self.seating)
+        self._absences_due_at = inf
         self._alarm = Alarm(self._clock, self._ring)
 
     @property
@@ -70,7 +70,7 @@ class Table:
 
     @property
     def empty(self) -> bool:
-        return not any(player.link for player in self.seating.everyone)
+        return self.seating.is_empty
 
     @property
     def running(self) -> Game | None:
@@ -194,7 +194,7 @@ class Table:
 
     def _watchers_changed(self) -> None:
         self.seating.tell_all(m.Watchers(tuple(w.name for w in self.seating.watchers if w.link)))
-        self.empty_since = self._clock.time()
+        self.absences.empty_since = self._clock.time()
         self._plan_housekeeping()
 
     # Playing
@@ -230,9 +230,10 @@ class Table:
         if player.link:
             saving, game = self._services.journal.saving, self.game
             sheet = game.sheet if game else self._sheet_for_next_match()
-            player.tell(
-                state_for(player, self.seating, game, sheet, self.phase, self.paused, saving)
+            evening = evening_for(
+                player, self.seating, game, sheet, self.paused, self.handover.plan
             )
+            player.tell(state_for(player, self.seating, game, sheet, self.phase, evening, saving))
 
     def send_record(self, player: Player, number: int) -> None:
         game = self.game or self.previous
@@ -272,8 +273,10 @@ class Table:
 
     def start(self) -> None:
         self.previous = self.game or self.previous
-        number = self.previous.identity.number + 1 if self.previous else 1
-        identity = MatchIdentity(secrets.token_hex(8), number, time.time())
+        last = (
+            self.previous.identity if self.previous else MatchIdentity(secrets.token_hex(8), 0, 0)
+        )
+        identity = MatchIdentity(last.id, last.number + 1, time.time(), last.hosts)
         for seat in self.seating.seats:
             seat.name = ""
         seating, sheet = self.seating, self._sheet_for_next_match()
@@ -318,6 +321,8 @@ class Table:
                 player.tell(record_for(player, record, game.sheet.round))
         if rounds and game.sheet.round >= rounds:
             game.finish()
+        elif self.handover.plan:
+            self.settle()
         else:
             self._save(game, tokens=False)
 
@@ -332,16 +337,8 @@ class Table:
 
     def restore(self, saved: SavedMatch, is_still_here: Callable[[str], bool]) -> None:
         """Take up a saved match, which waits for its people. Some keys may have left since."""
-        checkpoint, seating = saved.setup.checkpoint, self.seating
-        seating.seats = [Seat(place.name) for place in checkpoint.seats]
-        for number, (seat, place) in enumerate(zip(seating.seats, checkpoint.seats, strict=True)):
-            if place.member and is_still_here(place.member.key):
-                seat.player, seat.key = (
-                    Player.of(place.member, number),
-                    place.member.key * place.dealt_in,
-                )
-        seating.watchers = [Player.of(m, None) for m in checkpoint.bench if is_still_here(m.key)]
-        seating.founder = seating.owner = seating.named(checkpoint.owner or "")
+        seating = self.seating
+        seating.restore(saved.setup.checkpoint, is_still_here)
         for player in seating.everyone:
             self.door.admit(player)
         self.game = Game(seating, self._services, self, saved)
@@ -354,32 +351,46 @@ class Table:
         checkpoint = checkpoint_of(self.seating, game)
         setup = Setup(checkpoint, game.first_step, game.deal_step, game.deal_row, game.record)
         self._services.journal.save_match(game.match_id, setup, over=game.over, tokens=tokens)
+        for player in self.seating.everyone:
+            if player.can_host and player.link and player.is_member:
+                player.tell(copy_for(player, checkpoint, game, self._services.journal))
+
+    def go_on_from(self, copy: m.CheckpointCopy, *, at_once: bool) -> None:
+        """After `restore`, at a new host. Bots cover at once for those who cannot follow."""
+        for player in self.seating.members:
+            player.covered = player.name == copy.host or player.is_program
+        if at_once:
+            there = (
+                member for member in copy.checkpoint.members if member.is_here and member.can_host
+            )
+            self._pauses.followers = {member.name for member in there} - {copy.host, copy.holder}
 
     def freeze(self) -> None:
-        """The server is stopping."""
-        self._closed = True
+        """Nothing more is played, told or saved."""
+        self.closed = True
         self._alarm.switch_off()
         if self.game:
             self.game.hold()
         for player in self.seating.everyone:
             player.link = None
 
-    def close(self) -> None:
+    def close(self, status: Status = "abandoned") -> None:
         """Leave memory. A started match stays in the journal, where a token can wake it."""
-        self._closed = True
+        self.closed = True
         self._alarm.switch_off()
         if self.running:
-            self._services.journal.set_status(self.running.match_id, "abandoned")
+            self._services.journal.set_status(self.running.match_id, status)
+        if self.game:
+            self.game.hold()
         for player in self.seating.everyone:
+            player.seat, player.wish = None, "watch"
             self._released(player)
 
     # Time
 
     def restart_timers(self, *, turn_too: bool = True) -> None:
         """After a pause or the host's sleep, nobody has lost any time."""
-        self.empty_since = now = self._clock.time()
-        for player in self.seating.everyone:
-            player.away_since = now
+        self.absences.restart()
         if self.game and turn_too:
             self.game.restart_clocks()
         self._plan_housekeeping()
@@ -388,14 +399,17 @@ class Table:
         seating, game, was = self.seating, self.game, self.paused
         if game is None:
             seating.rearrange(in_match=False)
-        self.paused = self._pauses.why() if self.running else None
+        is_moving = self.handover.is_due(game)
+        self.paused = (
+            None if not self.running else m.Paused("moving") if is_moving else self._pauses.why()
+        )
         if game and self.paused and not was:
             game.hold()
         elif game and was and not self.paused:
             game.clock.release()
-            self.restart_timers(turn_too=was.why != "asked")
+            self.restart_timers(turn_too=was.why not in ("asked", "moving"))
         if self.empty:
-            self.empty_since = self._clock.time()
+            self.absences.empty_since = self._clock.time()
         seating.choose_owner()
         if game:
             self._save(game)
@@ -405,49 +419,27 @@ class Table:
             game.send_owed_prompts()
         self._plan_housekeeping()
 
-    def _absence_deadline(self, player: Player) -> float:
-        """When a bot covers for them, and then when their place is given up."""
-        grace = self.seating.settings.grace
-        if player.link:
-            return inf
-        if not player.covered:
-            return inf if self.paused or self.empty else player.away_since + grace
-        is_held = self.game and (player.seat is not None or player.wish == "rest")
-        return inf if is_held else player.away_since + grace + WAITING_SEAT_KEPT
-
-    def _expiry(self) -> float:
-        if not self.empty:
-            return inf
-        if not self.seating.members:
-            return self.empty_since
-        return self.empty_since + (ABANDONED_TABLE_KEPT if self.running else FINISHED_TABLE_KEPT)
-
-    def _plan_housekeeping(self) -> None:
-        absences = map(self._absence_deadline, self.seating.members)
-        self._housekeeping_at = min([self._expiry(), *absences])
-        self.set_alarm()
-
     def set_alarm(self) -> None:
-        when = self._housekeeping_at
+        when = self._absences_due_at
         if self.game and not self.paused:
             when = min(when, self.game.deadline())
         self._alarm.ring_by(when)
 
+    def _plan_housekeeping(self) -> None:
+        self._absences_due_at = self.absences.deadline(self.phase)
+        self.set_alarm()
+
     def _ring(self) -> None:
-        if self._clock.time() >= self._housekeeping_at:
+        if self._clock.time() >= self._absences_due_at:
             self._keep_house()
-        if self.game and not self.paused:
+        if self.game and not (self.paused or self.closed):
             self.game.tick()
         self.set_alarm()
 
     def _keep_house(self) -> None:
-        now = self._clock.time()
-        if now >= self._expiry():
-            self.empty_since = now
+        if self.absences.has_expired(self.phase):
             self._expired(self)
-        for player in self.seating.members:
-            if self._closed or now < self._absence_deadline(player):
-                continue
+        for player in () if self.closed else self.absences.overdue(self.phase):
             if player.covered:
                 self.leave(player)
                 continue

@@ -27,6 +27,7 @@ class ServerThread:
 
     def __init__(self) -> None:
         self._loop = asyncio.new_event_loop()
+        self._closed = False
         self._open = AsyncExitStack()
         threading.Thread(target=self._loop.run_forever, name="server", daemon=True).start()
 
@@ -44,12 +45,19 @@ class ServerThread:
         await self._run(self._open.enter_async_context(context))
 
     async def start(
-        self, settings: TableSettings, data_dir: Path, kind: str, password: str | None, **given: Any
+        self,
+        settings: TableSettings,
+        data_dir: Path,
+        kind: str,
+        password: str | None,
+        *,
+        fresh: bool = False,
+        **given: Any,
     ) -> None:
-        """`kind` names its journals. The rest is for `Server`."""
+        """`kind` names its journals, of which `fresh` takes a new one. The rest is for `Server`."""
 
         def there() -> None:
-            journal = self._open.enter_context(open_journal(data_dir, kind))
+            journal = self._open.enter_context(open_journal(data_dir, kind, fresh))
             self.server = Server(settings, journal, password, **given)
             self._open.push_async_callback(self.server.close)
 
@@ -66,11 +74,16 @@ class ServerThread:
 
     async def connect(self, access: Access) -> tuple[asyncio.StreamReader, asyncio.StreamWriter]:
         """A connection that uses no port."""
+        if self._closed:
+            raise ConnectionRefusedError
         ours, theirs = socket.socketpair()
         await self._run(self.server.adopt(ours, access))
         return await asyncio.open_connection(sock=theirs)
 
     async def aclose(self) -> None:
+        if self._closed:
+            return
+        self._closed = True
         if hasattr(self, "server"):
             # First, so that guests hear that the game has closed, not that our own seats dropped.
             await self._run(self.server.close())

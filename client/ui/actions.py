@@ -3,21 +3,22 @@
 Both faces go through `perform`. An argument is text, as it is typed in `--plain`.
 """
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from functools import partial
 from typing import Any, Literal, NamedTuple, get_args
 
 from president.bots import LEVELS
-from president.client.ui.session import TableSession
+from president.client.ui.session import Question, TableSession
 from president.client.ui.words import LANGUAGES, NO, YES
 from president.protocol import limits
 from president.protocol import messages as m
+from president.protocol.address import parse_address
 from president.protocol.checkpoint import LONGEST_PACE, LONGEST_WAIT, Door
+from president.protocol.text import clean
 from president.rules import RulesError, fold, parse_rules, rule_flags
 
-# Puts a question to the player, and on a yes calls the function.
-Ask = Callable[[str, Callable[[], object]], None]
+Ask = Callable[[Question], None]
 
 
 class Action(NamedTuple):
@@ -57,16 +58,52 @@ def perform(session: TableSession, name: str, argument: str, ask: Ask) -> str | 
     carry_out = outcome if callable(outcome) else partial(session.request, outcome)
     # Nor does a script expect a question, but for the one that protects a host's guests.
     if action.needs_confirming(session) and (interactive or name in ("quit", "leave")):
-        ask(_question(session, name, argument), carry_out)
+        ask(_question(session, name, argument, carry_out))
     else:
         carry_out()
     return None
 
 
-def _question(session: TableSession, name: str, argument: str) -> str:
-    if name in ("quit", "leave"):
-        name = "quit" if session.table.in_match else "quit_after"
-    return session.words(f"confirm.{name}", name=argument)
+def _question(
+    session: TableSession, name: str, argument: str, on_yes: Callable[[], None]
+) -> Question:
+    words = session.words
+    if name not in ("quit", "leave"):
+        return Question(words(f"confirm.{name}", name=argument), on_yes)
+    text = words("confirm.quit" if session.table.in_match else "confirm.quit_after")
+    return Question(text, on_yes, others=tuple(handover_choices(session)))
+
+
+def handover_choices(session: TableSession) -> Iterator[tuple[str, str, str]]:
+    in_round = session.table.phase == "playing" and not session.table.result
+    for heir in session.heirs:
+        for action in ("hand_over", "hand_over_later")[: 1 + in_round]:
+            yield session.words(f"menu.{action}", name=heir), action, heir
+
+
+def _hand_over(now: bool) -> Action:
+    def run(session: TableSession, typed: str) -> m.HandOver | str:
+        if not session.host:
+            return session.words("refused.not_host")
+        if not session.table.evening.match:
+            return session.words("refused.no_match")
+        takes_it_back = fold(typed) in NO and session.table.evening.handing_over
+        return m.HandOver(None if takes_it_back else _someone(session, typed), now)
+
+    return Action(run, version=2)
+
+
+def _continue(session: TableSession, typed: str) -> Callable[[], None] | str:
+    """With an address, on the computer that is there."""
+    continuing = session.continuing
+    if not (continuing and session.can_continue):
+        return session.words(
+            "refused.cannot_continue" if session.link_down else "refused.host_is_here"
+        )
+    try:
+        return partial(continuing.look_at, parse_address(typed)) if typed else continuing.take_over
+    except ValueError:
+        return session.words("cli.bad_address", text=clean(typed, 60))
 
 
 def _given(text: str | None) -> str:
@@ -158,6 +195,9 @@ ACTIONS = {
     "language": Action(_speak),
     "leave": Action(lambda s, _: s.leave, "anyone", lambda s: s.quitting_stops_others),
     "quit": Action(lambda s, _: s.finished.set, "anyone", lambda s: s.quitting_stops_others),
+    "continue": Action(_continue),
+    "hand_over": _hand_over(now=True),
+    "hand_over_later": _hand_over(now=False),
     "start": Action(
         lambda s, _: m.Start(), "owner", lambda s: s.table.phase == "over" and s.has_company
     ),

@@ -9,6 +9,9 @@ from president.client.ui.scores import date_of, totals_in_brief
 from president.client.ui.words import Words
 from president.events import Event, Played, RoundOver
 from president.protocol import messages as m
+from president.protocol.checkpoint import HostChange
+from president.protocol.limits import NAME_CHARS
+from president.protocol.text import clean
 
 
 class Seen(NamedTuple):
@@ -28,7 +31,10 @@ def tell_changes(before: Seen, table: TableModel, words: Words, face: str) -> It
     """`face` is `screen` or `plain`, which are worked in different ways."""
     yield from _tell_company(before, table, words, face)
     was, now = before.evening, table.evening
-    if now.owner and was.owner not in (None, now.owner):
+    same_host = _hosts(was) == _hosts(now)
+    if same_host and was.handing_over != now.handing_over:
+        yield from _tell_handover(was.handing_over, now.handing_over, words)
+    if now.owner and was.owner not in (None, now.owner) and same_host:
         yield Line(words("presence.owner", name=now.owner))
     if table.in_match and was.match == now.match:
         settings = zip(
@@ -37,13 +43,42 @@ def tell_changes(before: Seen, table: TableModel, words: Words, face: str) -> It
         yield from (Line(new) for old, new in settings if old != new)
     if now.paused and (now.paused != was.paused or _gathered_more(before, table)):
         yield Line(" ".join(pause_notes(table, words, face)), "pause")
-    elif was.paused and table.phase == "playing":
+    elif was.paused and table.phase == "playing" and same_host:
         yield Line(words("pause.over"))
+
+
+def _hosts(evening: m.Evening) -> tuple[HostChange, ...]:
+    return evening.match.hosts if evening.match else ()
+
+
+def tell_new_host(table: TableModel, words: Words, *, just_now: bool) -> Iterator[Line]:
+    match, hosts = table.evening.match, _hosts(table.evening)
+    is_fresh = (
+        match and hosts and (hosts[-1].number, hosts[-1].round) == (match.number, table.sheet.round)
+    )
+    if just_now or is_fresh:
+        name = clean(hosts[-1].name, NAME_CHARS) if hosts else ""
+        whose = "here" if name == table.name else "there" if name else "back"
+        again = words("handover.dealt_again", n=table.sheet.round + 1)
+        notes = [
+            words(f"handover.{whose}", name=name),
+            again * bool(is_fresh and hosts[-1].dealt_again),
+        ]
+        yield Line(" ".join(notes).rstrip(), "warning")
+
+
+def _tell_handover(
+    was: m.HandingOver | None, now: m.HandingOver | None, words: Words
+) -> Iterator[Line]:
+    if now and words.get(f"handover.{now.stage}", ""):
+        yield Line(words(f"handover.{now.stage}", name=now.heir, host=now.host))
+    elif was and not now:
+        yield Line(words("handover.dropped", name=was.heir), "warning")
 
 
 def _gathered_more(before: Seen, table: TableModel) -> bool:
     was_missing = [player.name for player in before.state.players if player.status == "away"]
-    return table.evening.paused == m.Paused("gathering") and was_missing != table.missing
+    return table.is_gathering and was_missing != table.missing
 
 
 def _tell_company(before: Seen, table: TableModel, words: Words, face: str) -> Iterator[Line]:
@@ -92,14 +127,15 @@ def pause_notes(table: TableModel, words: Words, face: str) -> list[str]:
         return [words("pause.deserted")]
     date = date_of(evening.match.started) if evening.match else ""
     notes = [words(f"pause.{paused.why}", name=paused.by, date=date, n=table.sheet.round)]
-    if paused.why == "gathering":
+    if table.is_gathering:
         notes += [words("pause.totals", totals=totals_in_brief(table.sheet))] * bool(
             table.sheet.round
         )
         notes += [words("pause.missing", names=", ".join(table.missing))] * bool(table.missing)
-    if words.get(f"how_{face}.{paused.why}", "") and may_resume(table):
-        notes.append(words(f"how_{face}.{paused.why}"))
-    elif paused.why in ("asked", "gathering"):
+    how = f"how_{face}.{'gathering' if table.is_gathering else paused.why}"
+    if words.get(how, "") and may_resume(table):
+        notes.append(words(how))
+    elif paused.by or table.is_gathering:
         names = dict.fromkeys(filter(None, (paused.by, evening.owner)))
         notes.append(words("pause.who_resumes", names=words("pause.or").join(names)))
     return notes
@@ -107,7 +143,7 @@ def pause_notes(table: TableModel, words: Words, face: str) -> list[str]:
 
 def may_resume(table: TableModel) -> bool:
     evening, paused = table.evening, table.evening.paused
-    if paused is None or not table.is_member:
+    if paused is None or paused.why == "moving" or not table.is_member:
         return False
     present = [p.name for p in table.state.players if p.status in ("present", "idle")]
     unowned = evening.fixed or evening.owner not in (*present, *table.state.watchers)
@@ -136,6 +172,8 @@ def settings_of(state: m.State, evening: m.Evening, words: Words) -> list[str]:
 
 def tell_missed(before: Seen, table: TableModel, words: Words, sent_a_move: bool) -> Iterator[Line]:
     """What was played while our link was down. Our last move may have arrived after all."""
+    if _hosts(before.evening) != _hosts(table.evening):
+        yield from tell_new_host(table, words, just_now=True)
     same_match = before.evening.match == table.evening.match
     same_round = same_match and before.history[:1] == table.history[:1]
     missed = table.history[len(before.history) :] if same_round else table.history

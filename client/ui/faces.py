@@ -1,7 +1,8 @@
 """Shows a table, or a question, in the face that suits the terminal. The screen loads late."""
 
 import asyncio
-from collections.abc import Sequence
+from collections.abc import Coroutine, Mapping, Sequence
+from typing import Any
 
 from president.client.connection import ConnectionEnded
 from president.client.ui.narration import Line
@@ -9,6 +10,8 @@ from president.client.ui.session import TableSession
 from president.client.ui.terminal import Terminal
 from president.client.ui.words import NO, YES, Words
 from president.rules import fold
+
+YES_OR_NO = dict.fromkeys(YES, 0) | dict.fromkeys(NO, 1)
 
 
 def why_it_ended(error: ConnectionEnded, words: Words, address: object = "") -> str:
@@ -31,9 +34,10 @@ async def _show_table(session: TableSession) -> None:
         await show(TableScene(session), terminal)
 
 
-async def play_at_table(session: TableSession) -> None:
-    """Until the player quits, or `ConnectionEnded`."""
+async def play_at_table(session: TableSession, *beside: Coroutine[Any, Any, None]) -> None:
+    """Until the player quits, the work `beside` ends, or `ConnectionEnded`."""
     tasks = [asyncio.create_task(_show_table(session)), asyncio.create_task(session.follow())]
+    tasks += [asyncio.create_task(work) for work in beside]
     try:
         done, _ = await asyncio.wait(tasks, return_when=asyncio.FIRST_COMPLETED)
         for task in done:
@@ -52,14 +56,20 @@ async def play_at_table(session: TableSession) -> None:
 
 
 async def choose(
-    terminal: Terminal, question: str, options: Sequence[str], *, yes_no: bool = False
+    terminal: Terminal,
+    question: str,
+    options: Sequence[str],
+    words: Mapping[str, int] | None = None,
 ) -> int:
-    """The index of the option chosen. With nobody there to ask, the first."""
+    """The index of the option chosen. With nobody there to ask, the first.
+
+    `words` are other ways to give an answer.
+    """
     if not terminal.plain:
         from president.client.ui.screen.app import show
         from president.client.ui.screen.home import QuestionScene
 
-        scene = QuestionScene(question, options, terminal.words, yes_no=yes_no)
+        scene = QuestionScene(question, options, terminal.words, words or {})
         await show(scene, terminal)
         if scene.answer is None:
             raise asyncio.CancelledError
@@ -68,8 +78,7 @@ async def choose(
     for number, option in enumerate(options, 1):
         terminal.write(f"  {number}. {option}")
     answers = {str(number + 1): number for number in range(len(options))} | {"": 0}
-    if yes_no:
-        answers |= dict.fromkeys(YES, 0) | dict.fromkeys(NO, 1)
+    answers |= words or {}
     while (answer := fold(line := await terminal.read_line() or "")) not in answers:
         if not terminal.interactive:
             terminal.unread_lines.append(line)  # a script that did not expect the question

@@ -20,7 +20,7 @@ from president.kept_file import END, write_record, write_round
 from president.match import RoundRecord
 from president.protocol import limits
 from president.protocol import messages as m
-from president.protocol.checkpoint import MatchIdentity
+from president.protocol.checkpoint import HostChange, MatchIdentity
 from president.record import MatchRecord, RecordedRound, with_fixed_company
 
 _ASKED_AT_ONCE = 50  # the rest of a long match must not use up our allowance of messages
@@ -58,8 +58,14 @@ class MatchKeeper:
         table = self._table
         match message:
             case m.State() if (match := table.evening.match) and table.is_member:
-                if match != self._match:
+                if not self._match or (match.id, match.number) != (
+                    self._match.id,
+                    self._match.number,
+                ):
                     self._take_up(match)
+                elif match.hosts != self._match.hosts:
+                    self._leave_fork(self._match.hosts, match)
+                self._match = match
                 self._record.kept_by, self._last = table.name, table.sheet.round
             case m.MatchOver() if table.state.evening is UNSET and table.seat is not None:
                 self._begin(time.time())
@@ -97,11 +103,20 @@ class MatchKeeper:
                 self._next = kept.rounds[-1].lineup.round + 1
                 return
 
+    def _leave_fork(self, hosts: tuple[HostChange, ...], match: MatchIdentity) -> None:
+        """The host has changed. Any rounds that we played apart stay in the old file."""
+        apart = set(hosts) ^ set(match.hosts)
+        common = min(change.round if change.number == match.number else 0 for change in apart)
+        rounds = [round for round in self._record.rounds if round.lineup.round <= common]
+        if len(rounds) < len(self._record.rounds):
+            self._record.rounds, self.path, self._written = rounds, None, 0
+        self._next = min(self._next, common + 1)
+
     def _paths(self) -> Iterator[Path]:
         folder = self._terminal.data_dir
         stamp = self._record.date.replace(" ", "-").replace(":", "")
         if self._match:
-            whose = f"{self._match.id} {self._record.kept_by}".encode()
+            whose = f"{self._match.id} {self._match.number} {self._record.kept_by}".encode()
             stamp += f"-{hashlib.sha256(whose).hexdigest()[:4]}"
         for number in count(1) if folder else ():
             assert folder

@@ -1,7 +1,5 @@
 """The line-by-line client, for screen readers and pipes. It can do all that the screen can."""
 
-from collections.abc import Callable
-
 from president.client.ui.actions import perform
 from president.client.ui.company_news import pause_notes, settings_of
 from president.client.ui.narration import ask, presence, seat_status
@@ -12,9 +10,9 @@ from president.client.ui.scores import (
     round_standings,
     unseen_counts,
 )
-from president.client.ui.session import TableSession
+from president.client.ui.session import Question, TableSession
 from president.client.ui.typed_play import EntryError, read_play
-from president.client.ui.words import LANGUAGES, YES, catalog
+from president.client.ui.words import LANGUAGES, NO, YES, catalog
 from president.events import Dealt, RoundOver, Tagged
 from president.protocol import messages as m
 from president.protocol.text import clean
@@ -43,15 +41,18 @@ class PlainClient:
         self._described: object = None
         self._was_paused = self._table.phase == "paused"
         self._claim_told: str | None = None
-        self._on_yes: Callable[[], object] | None = None
+        self._confirming: Question | None = None
+        self._asked: Question | None = None
+        self._invited_to: list[str] | None = None
+        self._offered_to_continue = False
         session.on_line = lambda line: write(line.text)
+        session.on_change = self._on_change
         session.on_message = self._on_message
 
     async def run(self) -> None:
         table = self._table
         self._write(self._words("plain.welcome", name=table.name, table=table.state.table))
-        for address in self._session.host.addresses[:1] if self._session.host else ():
-            self._write(self._words("room.invite", address=address))
+        self._invite()
         if table.phase == "waiting":
             self._describe_room()
         else:
@@ -69,16 +70,21 @@ class PlainClient:
         session, table = self._session, self._table
         while (typed := await self._terminal.read_line()) is not None:
             session.note_activity()
-            on_yes, self._on_yes = self._on_yes, None
-            if on_yes and fold(typed) in YES:
-                on_yes()
-            elif not on_yes and (reply := await self._take_command(clean(typed, 4096))):
+            confirming, self._confirming, answer = self._confirming, None, fold(typed)
+            if confirming and not self._commands.get(answer.partition("-")[0], "").startswith(
+                "hand_over"
+            ):
+                if answer in YES:
+                    confirming.on_yes()
+            elif session.question and answer in (*YES, *NO):
+                session.answer(answer in YES)
+            elif reply := await self._take_command(clean(typed, 4096)):
                 self._write(reply)
             if session.finished.is_set():
                 return
             await session.until(lambda: not session.change_is_pending)
         # With nothing more to read, a watcher can still watch, and a host still host.
-        if (not table.is_member or session.host) and not self._on_yes:
+        if (not table.is_member or session.host) and not self._confirming:
             await session.until(lambda: table.phase == "over")
         await self._last_move_confirmed()
 
@@ -91,6 +97,7 @@ class PlainClient:
     def _on_message(self, message: Tagged) -> None:
         table, words = self._table, self._words
         self._tell_claim()
+        self._on_change()
         match message:
             case m.State() if table.phase == "waiting":
                 self._describe_room()
@@ -108,6 +115,23 @@ class PlainClient:
                 self._show_match_standings()
                 self._write(words("plain.over_owner" if table.is_owner else "plain.over"))
         self._was_paused = table.phase == "paused"
+
+    def _invite(self) -> None:
+        """Again whenever the address changes, and when we become the host."""
+        host = self._session.host
+        lines = host.invitation(self._words) if host else None
+        if host and lines and host.addresses[:1] != self._invited_to:
+            self._write("\n".join([*lines, *host.details(self._words)]))
+        self._invited_to = host.addresses[:1] if host else None
+
+    def _on_change(self) -> None:
+        session = self._session
+        self._invite()
+        if session.question and session.question is not self._asked:
+            self._write_question(session.question)
+        if session.host_is_lost and session.can_continue and not self._offered_to_continue:
+            self._write(f"{self._words('handover.lost')} {self._words('handover.how_to_continue')}")
+        self._asked, self._offered_to_continue = session.question, session.host_is_lost
 
     def _tell_claim(self) -> None:
         note = self._session.claim_note
@@ -165,8 +189,11 @@ class PlainClient:
 
     def _show_table(self) -> None:
         table, words = self._table, self._words
-        if not table.history and table.phase == "paused":
-            self._write(" ".join(pause_notes(table, words, "plain")))
+        if not table.history and table.phase != "waiting":
+            if table.phase == "paused":
+                self._write(" ".join(pause_notes(table, words, "plain")))
+            elif table.phase == "over":
+                self._show_match_standings()
             return
         if not table.history:
             self._described = None
@@ -264,7 +291,11 @@ class PlainClient:
         session, table = self._session, self._table
         if not self._terminal.interactive and table.is_member and not table.offer:
             await self._session.until(
-                lambda: (session.must_act and not session.will_pass) or table.phase == "over"
+                lambda: (
+                    (session.must_act and not session.will_pass)
+                    or table.phase == "over"
+                    or session.host_closed
+                )
             )
 
     async def _play(self, typed: str) -> str | None:
@@ -289,12 +320,17 @@ class PlainClient:
             return self._words("keep.nothing")
         return await review_in_lines(record, record.kept_by, self._terminal)
 
-    def _ask(self, question: str, on_yes: Callable[[], object]) -> None:
-        self._on_yes = on_yes
-        self._write(f"{question} {self._words('plain.yes_or_no')}")
+    def _ask(self, question: Question) -> None:
+        self._confirming = question
+        self._write_question(question)
+
+    def _write_question(self, question: Question) -> None:
+        self._write(f"{question.text} {self._words('plain.yes_or_no')}")
+        if question.others:
+            self._write(self._words("handover.how", names=", ".join(self._session.heirs)))
 
     def _asks_before_quitting(self) -> bool:
-        if self._on_yes or not self._session.quitting_stops_others:
+        if self._confirming or not self._session.quitting_stops_others:
             return False
         perform(self._session, "quit", "", self._ask)
         return True

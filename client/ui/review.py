@@ -1,11 +1,10 @@
 """The review of one seat's match: its few costliest moves, in words."""
 
-import asyncio
 from collections.abc import Callable, Iterator
+from functools import partial
 from random import Random
 
-from president.client.ui.terminal import Terminal
-from president.client.ui.words import Words
+from president.client.ui.terminal import Terminal, TooMuchThinking
 from president.events import Cards, Played
 from president.record import MatchRecord
 from president.sheet import is_bot
@@ -27,18 +26,22 @@ def _decisions(record: MatchRecord, name: str) -> Iterator[tuple[int, View, Card
 
 
 async def review(
-    record: MatchRecord, name: str, words: Words, progress: Callable[[int, int], None]
+    record: MatchRecord, name: str, terminal: Terminal, progress: Callable[[int, int], None]
 ) -> list[str]:
     """It takes a while, and calls `progress(done, total)` as it goes."""
     from president.bots.review import judge  # loads the expert
 
-    decisions = list(_decisions(record, name))
+    words, decisions = terminal.words, list(_decisions(record, name))
     if not decisions:
         return [words("review.nothing")]
     mistakes = []
     for done, (number, view, cards) in enumerate(decisions):
         progress(done, len(decisions))
-        if mistake := await asyncio.to_thread(judge, view, cards, Random(done)):
+        try:
+            mistake = await terminal.think(partial(judge, view, cards, Random(done)))
+        except TooMuchThinking:
+            return [words("hint.busy")]
+        if mistake:
             mistakes.append((mistake, number, view, cards))
     progress(len(decisions), len(decisions))
 
@@ -71,4 +74,4 @@ async def review_in_lines(
         if done < total and done % max(1, total // 4) == 0:
             terminal.write(terminal.words("review.progress", done=done, total=total), aside=aside)
 
-    return "\n".join(await review(record, name, terminal.words, progress))
+    return "\n".join(await review(record, name, terminal, progress))

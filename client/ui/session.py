@@ -5,19 +5,29 @@ import random
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import partial
+from typing import NamedTuple, Protocol
 
 from msgspec import UNSET
 
 from president.cards import Card
 from president.client.client import Client
 from president.client.reconnect import Disconnected, Reconnected
-from president.client.ui.company_news import Seen, tell_changes, tell_missed, waiting_note
+from president.client.ui.company_news import (
+    Seen,
+    tell_changes,
+    tell_missed,
+    tell_new_host,
+    waiting_note,
+)
 from president.client.ui.keeping import MatchKeeper
 from president.client.ui.narration import Line, tell, tell_event
-from president.client.ui.terminal import Terminal
+from president.client.ui.terminal import Terminal, TooMuchThinking
+from president.client.ui.words import Words
 from president.events import Dealt, Tagged
 from president.legality import IllegalPlay
 from president.protocol import messages as m
+from president.protocol.address import Address, parse_address
 from president.record import MatchRecord
 from president.view import View
 
@@ -32,6 +42,45 @@ class HostRole:
 
     addresses: list[str]
     has_other_tables: Callable[[], bool]
+    on_change: Callable[[], None] = lambda: None
+    ssh_fingerprint: str | None = None  # None where SSH is off
+
+    def invitation(self, words: Words) -> list[str]:
+        """What friends type, the easiest first."""
+        if not self.addresses:
+            return [words("room.no_network")]
+        host, port = parse_address(self.addresses[0])
+        lines = [words("invite.ssh", host=host, port=port)] * bool(self.ssh_fingerprint)
+        key = "invite.or_join" if lines else "room.invite"
+        return [*lines, words(key, address=self.addresses[0])]
+
+    def details(self, words: Words) -> list[str]:
+        """The rest of what a host may have to tell their friends."""
+        lines = [words("room.also", addresses=", ".join(self.addresses[1:]))] * (
+            len(self.addresses) > 1
+        )
+        if self.ssh_fingerprint and self.addresses:
+            host, port = parse_address(self.addresses[0])
+            lines.append(words("invite.first_time", fingerprint=self.ssh_fingerprint))
+            lines.append(words("invite.changed_key", host=host, port=port))
+        return lines
+
+
+class Continuing(Protocol):
+    """What a session can ask of whatever keeps its evening going when the host is lost."""
+
+    def take_over(self) -> None: ...
+
+    def look_at(self, address: Address) -> None: ...
+
+
+class Question(NamedTuple):
+    """Yes or no. `others` are further answers: a label, an action and its argument."""
+
+    text: str
+    on_yes: Callable[[], object]
+    on_no: Callable[[], object] | None = None  # given if the player did not ask for the question
+    others: tuple[tuple[str, str, str], ...] = ()
 
 
 class TableSession:
@@ -46,6 +95,11 @@ class TableSession:
         self.log: deque[Line] = deque(maxlen=_LOG_LINES)
         self.on_line: Callable[[Line], None] = lambda line: None
         self.on_message: Callable[[Tagged], None] = lambda message: None
+        self.question: Question | None = None  # one that came unasked, until it is answered
+        self.on_change: Callable[[], None] = lambda: None  # of `question` or `host_is_lost`
+        self.continuing: Continuing | None = None
+        self.host_is_lost = False  # silent for long enough to go on without them
+        self.moved: m.Moved | None = None
         self.link_down = False
         self.host_closed = False
         self.leaving_for_good = False
@@ -53,6 +107,8 @@ class TableSession:
         self.keeper = MatchKeeper(client, terminal)
         self._sent_a_move: bool | None = None  # when the link went down, until we have caught up
         self._news = asyncio.Event()
+        self.agreed_to_host = False  # no server can open our port by its word alone
+        self._asked_to_host: m.HandingOver | None = None
         self._attentive = True
         self._passing: asyncio.TimerHandle | None = None
         table = self.table
@@ -62,6 +118,7 @@ class TableSession:
         self._saw_the_match = bool(table.history)
         self._seen = Seen.of(table)
         self.keeper.take(table.state)
+        self.log.extend(tell_new_host(table, words, just_now=False))
         if not table.state.saving:
             self.log.append(Line(words("notice.not_saving"), "warning"))
 
@@ -77,8 +134,11 @@ class TableSession:
     async def until(self, condition: Callable[[], bool]) -> None:
         """Wait for a message that makes the condition true."""
         while not condition():
-            self._news.clear()
-            await self._news.wait()
+            await self.next_news()
+
+    async def next_news(self) -> None:
+        self._news.clear()
+        await self._news.wait()
 
     def say(self, line: Line) -> None:
         self.log.append(line)
@@ -100,7 +160,10 @@ class TableSession:
                 self.link_down = True
                 self._sent_a_move = self._sent_a_move or self.client.answered
             case Reconnected():
-                self.link_down = self.host_closed = False
+                self.link_down = self.host_closed = self.host_is_lost = False
+                self.moved = None
+            case m.Moved():
+                self.moved = message
             case m.Notice("closing"):
                 self.host_closed = True
             case m.Notice("late" | "idle"):
@@ -111,8 +174,55 @@ class TableSession:
                 self.terminal.remember(rules=table.evening.next_rules)
             case m.State() if table.turn and not table.evening.paused:
                 self._plan_pass(table.turn)
+        self._follow_handover()
         self._news.set()
         self.on_message(message)
+
+    def ask(self, question: Question | None) -> None:
+        self.question = question
+        self.on_change()
+
+    def answer(self, yes: bool) -> None:
+        question, self.question = self.question, None
+        if question and (then := question.on_yes if yes else question.on_no):
+            then()
+
+    def _follow_handover(self) -> None:
+        plan = self.table.evening.handing_over
+        asked = plan if plan and (plan.heir, plan.stage) == (self.table.name, "asked") else None
+        if asked != self._asked_to_host:
+            self._asked_to_host, question = asked, None
+            if asked:
+                text = self.words(
+                    f"handover.ask_{'now' if asked.now else 'later'}", name=asked.host
+                )
+                question = Question(
+                    text, self._agree_to_host, partial(self.request, m.WillHost(False))
+                )
+            self.ask(question)
+
+    def _agree_to_host(self) -> None:
+        self.agreed_to_host = True
+        self.request(m.WillHost(True))
+
+    @property
+    def can_continue(self) -> bool:
+        return (
+            self.link_down
+            and self.continuing is not None
+            and self.table.copy is not None
+            and not self.host
+        )
+
+    @property
+    def heirs(self) -> list[str]:
+        """The players that this host can hand the table to."""
+        evening = self.table.evening
+        return (
+            [name for name in evening.can_host if name != self.table.name]
+            if self.host and evening.match
+            else []
+        )
 
     def _news_in(self, message: Tagged) -> Iterator[Line]:
         if isinstance(message, m.State) and self._sent_a_move is not None:
@@ -120,6 +230,8 @@ class TableSession:
             yield from tell_missed(self._seen, self.table, self.words, sent_a_move)
         if isinstance(message, m.State | m.Watchers):
             yield from tell_changes(self._seen, self.table, self.words, self.face)
+        if self.moved and (isinstance(message, Disconnected) or message == m.Notice("closing")):
+            return
         yield from tell(message, self.table, self.words)
 
     @property
@@ -189,6 +301,8 @@ class TableSession:
     def objection(self, cards: Sequence[Card]) -> str | None:
         """Why these cards cannot be played now, if they cannot."""
         table = self.table
+        if self.host_is_lost or self.moved:
+            return self.words("refused.offline")
         if table.seat is None:
             return self.waiting_note or self.words("refused.watching")
         if table.phase == "paused":
@@ -224,7 +338,10 @@ class TableSession:
             return None, words("hint.forbidden")
         if asked is None:
             return None, words("hint.wait")
-        cards, code, english = await asyncio.to_thread(_think, table.view())
+        try:
+            cards, code, english = await self.terminal.think(partial(_think, table.view()))
+        except TooMuchThinking:
+            return None, words("hint.busy")
         if asked is not (table.turn or table.offer):
             return None, words("hint.wait")
         reason = english if words.language == "en" else words(f"hint_reason.{code}")

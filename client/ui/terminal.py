@@ -1,9 +1,11 @@
 """One user's input, output, language, preferences and warnings. Nothing of these is global."""
 
+import asyncio
 from abc import ABC, abstractmethod
 from collections.abc import Callable
 from contextlib import AbstractContextManager, nullcontext
 from pathlib import Path
+from typing import TypeVar
 
 from msgspec import structs
 
@@ -13,6 +15,11 @@ from president.protocol.text import clean
 from president.rules import Rules
 
 PREFERENCES_FILE = "settings.json"
+_Result = TypeVar("_Result")
+
+
+class TooMuchThinking(Exception):
+    """This terminal has used up its share of another person's computer, for now."""
 
 
 class Preferences(Stored, kw_only=True):
@@ -39,6 +46,7 @@ class Terminal(ABC):
         self.unread_lines: list[str] = []
         self.warnings: list[str] = []  # those given while no table was there to show them
         self.on_warning: Callable[[str], None] | None = None
+        self.on_resize: Callable[[], None] = lambda: None  # for a terminal that no signal tells of
         self.preferences = Preferences()
         self._preferences_file = data_dir and data_dir / PREFERENCES_FILE
         try:
@@ -61,6 +69,10 @@ class Terminal(ABC):
     @abstractmethod
     def screen(self) -> AbstractContextManager[object]:
         """Within it, prompt_toolkit reads and draws on this terminal."""
+
+    async def think(self, work: Callable[[], _Result]) -> _Result:
+        """Do the work of a hint, or of one step of a review. It may raise `TooMuchThinking`."""
+        return await asyncio.to_thread(work)
 
     def ask_secret(self, prompt: str) -> str | None:
         return None

@@ -1,10 +1,10 @@
 """`president host`: the server and the host's own seat. `solo` is the same with no port open."""
 
 import asyncio
-from collections.abc import AsyncIterator, Awaitable, Callable
-from contextlib import AsyncExitStack, aclosing, asynccontextmanager
+from contextlib import AsyncExitStack, aclosing
 from dataclasses import dataclass
 from functools import partial
+from typing import TYPE_CHECKING
 
 from msgspec import structs
 
@@ -20,17 +20,18 @@ from president.cli.running import return_command, terminal_command
 from president.cli.serve import open_port, table_settings
 from president.client.client import Client
 from president.client.connection import ConnectionEnded
-from president.client.ui.faces import choose, play_at_table
+from president.client.ui.faces import YES_OR_NO, choose, play_at_table
 from president.client.ui.keyboard import Keyboard
 from president.client.ui.narration import Line
 from president.client.ui.scores import date_of, totals_in_brief
-from president.client.ui.session import HostRole, TableSession
-from president.protocol.address import Address
-from president.server.announce import reachable_at
-from president.server.interfaces import Access
+from president.client.ui.session import TableSession
+from president.protocol.checkpoint import TableSettings
+from president.server.interfaces import HOST, Access
+from president.server.saved_matches import SavedMatch
 from president.server.thread import ServerThread
 
-_ADDRESSES_EVERY = 5.0
+if TYPE_CHECKING:
+    from president.botkit.loading import BotSpec
 
 
 @dataclass(frozen=True)
@@ -52,120 +53,130 @@ class HostOptions(NetworkOptions, _OwnSeatOptions):
 
 
 async def solo(options: SoloOptions, keyboard: Keyboard) -> None:
-    async with _own_table(options, keyboard, "solo", 1 + len(options.bot), None) as (_, session):
-        while not options.bot and not session.table.history:
-            session.take(await anext(session.client))  # skip the waiting room
+    settings = _settings(options, 1 + len(options.bot), keyboard)
+    async with AsyncExitStack() as after_server, aclosing(ServerThread()) as thread:
+        await thread.start(settings, keyboard.data_dir, "solo", None)
+        resumes = await _wants_to_resume(thread, await _unfinished(thread), keyboard)
+        client, notes = await _sit_down(thread, resumes, options, keyboard, after_server)
+        while not options.bot and not client.table.history:
+            await anext(client)  # the deal is on its way: skip the waiting room
+        session = TableSession(client, keyboard)
+        session.log.extend(notes)
         await play_at_table(session)
+    if session.keeps_seat and thread.server.journal.saving:
+        again = return_command(_command("solo", options), options)
+        keyboard.write(keyboard.words("cli.saved", command=again))
 
 
 async def host(options: HostOptions, keyboard: Keyboard, *, any_port: bool = False) -> None:
+    # `solo` starts faster without these.
+    from president.cli.evening import Evening
+    from president.cli.held_seats import hosts_ticket
+    from president.cli.join import JoinOptions, join_at, wants_seat_elsewhere
+    from president.cli.own_server import OwnServer
+
+    settings = _settings(options, options.start_at, keyboard)
+    settings = structs.replace(settings, door=options.door or "next-deal")
     # Only a trial: waiting guests' calls would pile up while the host is asked to resume.
     open_port(options, keyboard.words, or_any=any_port).close()
-    table = _own_table(options, keyboard, "host", options.start_at, options.password)
-    async with table as (thread, session):
-        port = open_port(options, keyboard.words, or_any=any_port)
-        address = await thread.listen(port, announced=not options.no_announce)
-        async with _invitation(address) as addresses:
-            session.host = HostRole(addresses, lambda: thread.server.lobby.tables_in_use > 1)
-            await play_at_table(session)
+    async with AsyncExitStack() as after_server, aclosing(ServerThread()) as thread:
+        await thread.start(settings, keyboard.data_dir, "lan", options.password)
+        lobby, saved = thread.server.lobby, await _unfinished(thread)
+        evening = saved.setup.checkpoint.match.id if saved else None
+        elsewhere, name = await wants_seat_elsewhere(evening, options, keyboard)
+        resumes = not name and await _wants_to_resume(thread, saved, keyboard)
+        if elsewhere:
+            await thread.call(lobby.shelve)
+        else:
+            client, notes = await _sit_down(thread, resumes, options, keyboard, after_server)
+            port = open_port(options, keyboard.words, or_any=any_port)
+            bound = await thread.listen(port, announced=not options.no_announce)
+            own = OwnServer(thread, bound, client.welcome.token, _command("host", options))
+            held = hosts_ticket(client.welcome, keyboard)
+            after_server.callback(held.release)
+            playing = Evening(client, held, options, keyboard, own)
+            playing.session.log.extend(notes)
+            await playing.play()
+    if elsewhere:
+        guest = JoinOptions(data_dir=options.data_dir, no_announce=options.no_announce, name=name)
+        await join_at(elsewhere, guest, keyboard)
 
 
-@asynccontextmanager
-async def _own_table(
+def _settings(options: _OwnSeatOptions, start_at: int | None, keyboard: Keyboard) -> TableSettings:
+    if len(options.bot) >= (options.seats or 8):
+        raise BadFlag(keyboard.words("cli.too_many_bots", n=len(options.bot)))
+    _bot_specs(options.bot)
+    return table_settings(options, start_at, keyboard.preferences.rules, keyboard.words)
+
+
+def _command(name: str, options: _OwnSeatOptions) -> list[str]:
+    return [name, *(word for bot in options.bot for word in ("--bot", bot))]
+
+
+async def _sit_down(
+    thread: ServerThread,
+    resumes: bool,
     options: _OwnSeatOptions,
     keyboard: Keyboard,
-    command: str,
-    start_at: int | None,
-    password: str | None,
-) -> AsyncIterator[tuple[ServerThread, TableSession]]:
-    """A server with its last match resumed if wanted, and the host and their bots seated."""
-    words = keyboard.words
-    if len(options.bot) >= (options.seats or 8):
-        raise BadFlag(words("cli.too_many_bots", n=len(options.bot)))
-    seat_bots = _bot_seater(options.bot, keyboard) if options.bot else None
-    settings = table_settings(options, start_at, keyboard.preferences.rules, words)
-    if isinstance(options, HostOptions):
-        settings = structs.replace(settings, door=options.door or "next-deal")
-    async with AsyncExitStack() as after_server, aclosing(ServerThread()) as thread:
-        await thread.start(settings, keyboard.data_dir, command.replace("host", "lan"), password)
-        server = thread.server
-        notes = [words("cli.bot_loading", bot=spec) for spec in options.bot]
-        if await _wants_to_resume(thread, keyboard):
-            notes += [words("cli.kept_password")] * await thread.call(server.resume)
-        else:
-            await thread.call(server.lobby.shelve)
-        dial = partial(thread.connect, Access(needs_password=False, is_host=True))
-        token = await thread.call(server.lobby.local_token, 0)
-        client = await Client.open(dial, keyboard.name, token=token)
-        await after_server.enter_async_context(client)
-        try:
-            await client.join()
-        except ConnectionEnded:
-            await client.join(watch=True)  # a resumed table may be full without us
-        if seat_bots:
-            await seat_bots(thread)
-        session = TableSession(client, keyboard)
-        session.log.extend(Line(note, "warning") for note in notes)
-        yield thread, session
-    if session.keeps_seat and server.journal.saving:
-        again = [command, *(word for bot in options.bot for word in ("--bot", bot))]
-        keyboard.write(words("cli.saved", command=return_command(again, options)))
+    stack: AsyncExitStack,
+) -> tuple[Client, list[Line]]:
+    """Seat the host and their bots. It also gives what the host should be told at the table."""
+    words, server = keyboard.words, thread.server
+    notes = [words("cli.bot_loading", bot=spec) for spec in options.bot]
+    if resumes:
+        notes += [words("cli.kept_password")] * await thread.call(server.resume)
+    else:
+        await thread.call(server.lobby.shelve)
+    token = await thread.call(server.lobby.local_token, 0)
+    dial, can_host = partial(thread.connect, HOST), isinstance(options, HostOptions)
+    client = await Client.open(dial, keyboard.name, token=token, can_host=can_host)
+    await stack.enter_async_context(client)
+    try:
+        await client.join()
+    except ConnectionEnded:
+        await client.join(watch=True)  # a resumed table may be full without us
+    for slot, spec in enumerate(_bot_specs(options.bot), 1):
+        await _seat_bot(spec, slot, thread, keyboard)
+    return client, [Line(note, "warning") for note in notes]
 
 
-def _bot_seater(
-    names: tuple[str, ...], keyboard: Keyboard
-) -> Callable[[ServerThread], Awaitable[None]]:
-    """The names are checked at once. The bots then play on the server's loop."""
+def _bot_specs(names: tuple[str, ...]) -> "list[BotSpec]":
+    if not names:
+        return []
     from president.botkit.loading import BotLoadError, parse_spec  # most games have no bot
-    from president.client.bot_seat import seated_bot
 
     try:
-        specs, words, loop = (
-            list(map(parse_spec, names)),
-            keyboard.words,
-            asyncio.get_running_loop(),
-        )
+        return list(map(parse_spec, names))
     except BotLoadError as error:
         raise BadFlag(str(error)) from None
+
+
+async def _seat_bot(spec: "BotSpec", slot: int, thread: ServerThread, keyboard: Keyboard) -> None:
+    """It plays on the server's loop."""
+    from president.client.bot_seat import seated_bot
+
+    words, loop = keyboard.words, asyncio.get_running_loop()
 
     def tell(key: str, **details: object) -> None:
         loop.call_soon_threadsafe(keyboard.warn, words(key, **details))
 
-    async def seat(thread: ServerThread) -> None:
-        dial = partial(thread.connect, Access(needs_password=False))
-        for slot, spec in enumerate(specs, 1):
-            token = await thread.call(thread.server.lobby.local_token, slot)
-            try:
-                await thread.keep(seated_bot(spec, dial, token, keyboard.data_dir, slot, tell))
-            except OSError as error:
-                raise Problem(
-                    words("warn.cannot_write", error.filename, words.os_error(error))
-                ) from None
-
-    return seat
-
-
-@asynccontextmanager
-async def _invitation(bound: Address) -> AsyncIterator[list[str]]:
-    """The addresses to give to friends, kept up to date as this machine changes networks."""
-    addresses = [address.short for address in reachable_at(bound)]
-
-    async def refresh() -> None:
-        while True:
-            await asyncio.sleep(_ADDRESSES_EVERY)
-            addresses[:] = [address.short for address in reachable_at(bound)]
-
-    refreshing = asyncio.create_task(refresh())
+    dial = partial(thread.connect, Access(needs_password=False))
+    token = await thread.call(thread.server.lobby.local_token, slot)
     try:
-        yield addresses
-    finally:
-        refreshing.cancel()
+        await thread.keep(seated_bot(spec, dial, token, keyboard.data_dir, slot, tell))
+    except OSError as error:
+        raise Problem(words("warn.cannot_write", error.filename, words.os_error(error))) from None
 
 
-async def _wants_to_resume(thread: ServerThread, keyboard: Keyboard) -> bool:
+async def _unfinished(thread: ServerThread) -> SavedMatch | None:
     journal = thread.server.journal
     latest = await thread.call(journal.with_status, "playing", "abandoned")
-    saved = await thread.call(journal.load, latest[0]) if latest else None
+    return await thread.call(journal.load, latest[0]) if latest else None
+
+
+async def _wants_to_resume(
+    thread: ServerThread, saved: SavedMatch | None, keyboard: Keyboard
+) -> bool:
     if saved is None:
         return False
     words = keyboard.words
@@ -181,9 +192,9 @@ async def _wants_to_resume(thread: ServerThread, keyboard: Keyboard) -> bool:
     if totals := totals_in_brief(checkpoint.sheet):
         question = f"{question} {words('pause.totals', totals=totals)}"
     question = f"{question} {words('resume.ask')}"
-    if await choose(keyboard, question, [words("resume.yes"), words("resume.no")], yes_no=True):
+    if await choose(keyboard, question, [words("resume.yes"), words("resume.no")], YES_OR_NO):
         return False
-    await thread.call(journal.set_status, saved.id, "playing")
+    await thread.call(thread.server.journal.set_status, saved.id, "playing")
     return True
 
 

@@ -1,25 +1,36 @@
 """`president join`: find the table, take a seat or get it back, and play."""
 
-import asyncio
-from contextlib import suppress
+from contextlib import AsyncExitStack
 from dataclasses import dataclass, replace
+from functools import partial
 
-from msgspec import structs
-
+from president.cli.evening import Evening
+from president.cli.held_seats import (
+    free_tickets,
+    own_ticket,
+    point_at,
+    search,
+    to_continue,
+    where_a_seat_waits,
+    where_it_went,
+    with_checkpoints,
+)
 from president.cli.options import PlayerOptions, Problem, flag, typed_address
-from president.cli.running import return_command, terminal_command
+from president.cli.own_server import take_over
+from president.cli.running import terminal_command
 from president.client.client import Client
 from president.client.connection import ConnectionEnded
 from president.client.dialing import Dialer
-from president.client.discovery import find_hosts, probe
-from president.client.tickets import HeldTicket, Ticket
-from president.client.ui.faces import choose, play_at_table, why_it_ended
+from president.client.discovery import find_hosts
+from president.client.tickets import HeldTicket
+from president.client.ui.faces import YES_OR_NO, choose, why_it_ended
 from president.client.ui.keyboard import Keyboard
 from president.client.ui.scores import describe_table, tables_of
-from president.client.ui.session import TableSession
+from president.client.ui.words import NO, YES
 from president.protocol import limits
-from president.protocol.address import Address, parse_address
+from president.protocol.address import Address
 from president.protocol.text import clean
+from president.server.interfaces import HOST
 
 _PASSWORD_TRIES = 3
 
@@ -35,21 +46,21 @@ class JoinOptions(PlayerOptions):
 
 
 async def join(options: JoinOptions, keyboard: Keyboard) -> None:
-    words, table = keyboard.words, options.table
+    words, table, use_mdns = keyboard.words, options.table, not options.no_announce
     if options.address is not None:
         address = typed_address(options.address, words)
-    elif last := await _game_in_progress(keyboard):
+    elif last := await where_a_seat_waits(keyboard, use_mdns):
         address = last
     else:
         keyboard.write(words("list.searching"), aside=True)
-        found = [] if options.no_announce else tables_of(await find_hosts())
+        found = tables_of(await find_hosts()) if use_mdns else []
         if table:
-            named = [
-                (host, info) for host, info in found if info.name.casefold() == table.casefold()
-            ]
-            found = named or found
+            found = [
+                (host, t) for host, t in found if t.name.casefold() == table.casefold()
+            ] or found
         if not found:
-            raise Problem(words("list.none_found"))
+            await _offer_to_continue(options, keyboard, Problem(words("list.none_found")))
+            return
         lines = [describe_table(host, info, words) for host, info in found]
         pick = await choose(keyboard, words("list.which"), lines) if len(found) > 1 else 0
         keyboard.write(lines[pick], aside=True)
@@ -57,109 +68,95 @@ async def join(options: JoinOptions, keyboard: Keyboard) -> None:
     await join_at(address, replace(options, table=table), keyboard)
 
 
-def _servers_with_a_seat(keyboard: Keyboard) -> dict[Address, str]:
-    servers = {}
-    for held in HeldTicket.all_free(keyboard.data_dir):
-        held.release()
-        with suppress(ValueError):
-            if held.ticket:
-                servers[parse_address(held.ticket.address)] = held.ticket.server
-    return servers
-
-
-async def _where_it_went(address: Address, keyboard: Keyboard) -> Address:
-    """The new address of the server that held our seat at this one, if it has moved."""
-    server = _servers_with_a_seat(keyboard).get(address)
-    if server and Dialer([address]).may_use_mdns:
-        here = await probe([address])
-        for host in [] if here and here.info.server == server else await find_hosts():
-            if host.info.server == server:
-                return host.address
-    return address
-
-
-async def _game_in_progress(keyboard: Keyboard) -> Address | None:
-    """Where a seat is held for us. This works on networks that block mDNS, too."""
-    servers = _servers_with_a_seat(keyboard)
-    for host in await asyncio.gather(*(probe([address]) for address in servers)):
-        ours = host and host.info.server == servers[host.address]
-        if host and ours and any(t.phase in ("playing", "paused") for t in host.info.tables):
-            return host.address
-    return None
-
-
 async def join_at(address: Address, options: JoinOptions, keyboard: Keyboard) -> None:
-    if not options.no_announce:
-        address = await _where_it_went(address, keyboard)
+    address = await where_it_went(address, keyboard, not options.no_announce)
     dialer = Dialer([address], use_mdns=not options.no_announce)
-    held = await _own_ticket(keyboard, options.name, address) or HeldTicket.new(keyboard.data_dir)
+    held = await own_ticket(keyboard, options.name, address) or HeldTicket.new(keyboard.data_dir)
     name = held.ticket.name if held.ticket else keyboard.name
+    evening = None
     try:
         async with await _connect(dialer, name, held, options.password, keyboard) as client:
-            welcome = client.welcome
-            ticket = Ticket(
-                server=welcome.server,
-                address=str(address),
-                name=name,
-                token=welcome.token,
-                seated_as=client.table.name,
-            )
-            held.save(ticket, keyboard.cannot_write)
             try:
                 await _sit(client, options, name, keyboard)
             except ConnectionEnded:
                 held.discard()
                 raise
-            session = TableSession(client, keyboard)
-            try:
-                await play_at_table(session)
-            finally:
-                if not session.keeps_seat:
-                    held.discard()
-                    await client.leave()
-            if session.keeps_seat:
-                address = dialer.addresses[0]
-                held.save(structs.replace(ticket, address=str(address)), keyboard.cannot_write)
-                again = return_command(["join", address.short], options)
-                keyboard.write(keyboard.words("cli.seat_kept", command=again))
+            evening = Evening(client, held, options, keyboard)
+            await evening.play()
+        return
     except ConnectionEnded as error:
-        raise Problem(why_it_ended(error, keyboard.words, address.short)) from None
+        problem = Problem(why_it_ended(error, keyboard.words, address.short))
+        if evening or not held.ticket or error.code not in ("refused", "unreachable"):
+            raise problem from None
     finally:
         held.release()
+    await _offer_to_continue(options, keyboard, problem)
 
 
-async def _own_ticket(
-    keyboard: Keyboard, typed_name: str | None, address: Address
-) -> HeldTicket | None:
-    """The ticket that this player left at this server. They may share the computer."""
-    free = HeldTicket.all_free(keyboard.data_dir)
-    chosen = None
-    try:
-        name = clean(typed_name or "", 64).casefold()
-        tickets = {
-            held: held.ticket
-            for held in free
-            if held.ticket
-            and name in ("", held.ticket.name.casefold(), held.ticket.seated_as.casefold())
-        }
-        host = await probe([address]) if tickets else None
-        ours = [
-            held
-            for held, ticket in tickets.items()
-            if (ticket.server == host.info.server if host else ticket.address == str(address))
-        ]
-        # Without --name, a lone ticket is taken only by the name last used on this computer.
-        if len(ours) == 1 and (name or tickets[ours[0]].name == keyboard.name):
-            chosen = ours[0]
-        elif ours:
-            options = [clean(tickets[held].seated_as or tickets[held].name, 64) for held in ours]
-            options.append(keyboard.words("cli.someone_else"))
-            chosen = [*ours, None][await choose(keyboard, keyboard.words("cli.who"), options)]
-        return chosen
-    finally:
-        for held in free:
-            if held is not chosen:
-                held.release()
+async def _offer_to_continue(
+    options: PlayerOptions, keyboard: Keyboard, otherwise: Problem
+) -> None:
+    words = keyboard.words
+    with free_tickets(keyboard) as free:
+        entry = to_continue(free, keyboard)
+    if entry is None:
+        raise otherwise
+    question = f"{entry.describe(keyboard)} {words('handover.offer')}"
+    answers = dict.fromkeys(NO, 0) | dict.fromkeys((*YES, "continue", "continuer"), 1)
+    if not await choose(keyboard, question, [words("menu.no"), words("menu.continue")], answers):
+        raise otherwise
+    await continue_here(options, keyboard)
+
+
+async def continue_here(options: PlayerOptions, keyboard: Keyboard) -> None:
+    """Host this player's unfinished match, unless someone already does."""
+    with free_tickets(keyboard) as free:
+        if (entry := to_continue(free, keyboard)) is None:
+            return
+        if sighting := await search(entry, not options.no_announce):
+            point_at(sighting, entry.held, keyboard)
+        else:
+            free.remove(entry.held)
+    if sighting:
+        joining = JoinOptions(data_dir=options.data_dir, no_announce=options.no_announce)
+        await join_at(sighting.address, replace(joining, name=entry.ticket.name), keyboard)
+        return
+    async with AsyncExitStack() as stack:
+        stack.callback(entry.held.release)
+        own = await take_over(entry.copy, entry.server, options, keyboard)
+        stack.push_async_callback(own.aclose)
+        dial = partial(own.thread.connect, HOST)
+        client = await Client.open(dial, entry.ticket.name, token=own.token, can_host=True)
+        await stack.enter_async_context(client)
+        await client.join()
+        await Evening(client, entry.held, options, keyboard, own).play()
+
+
+async def wants_seat_elsewhere(
+    evening: str | None, options: PlayerOptions, keyboard: Keyboard
+) -> tuple[Address | None, str]:
+    """Where a host will join the evening that has gone on without them, if they want to.
+
+    Their name comes back whenever it was found, since their own copy is then stale.
+    """
+    words = keyboard.words
+    with free_tickets(keyboard) as free:
+        for entry in with_checkpoints(free, keyboard, quiet=True):
+            others = [member for member in entry.copy.checkpoint.members if member.can_host][1:]
+            if not (entry.ticket.is_hosts and entry.ticket.evening == evening and others):
+                continue
+            keyboard.write(words("list.searching"), aside=True)
+            sighting = await search(entry, not options.no_announce)
+            if sighting and (hosts := sighting.table.match.hosts):
+                question = words(
+                    "handover.elsewhere", name=clean(hosts[-1].name, limits.NAME_CHARS)
+                )
+                answers = [words("handover.take_seat"), words("resume.no")]
+                if await choose(keyboard, question, answers, YES_OR_NO):
+                    return None, entry.ticket.name
+                point_at(sighting, entry.held, keyboard)
+                return sighting.address, entry.ticket.name
+    return None, ""
 
 
 async def _connect(
@@ -169,7 +166,7 @@ async def _connect(
     asked = 0
     while True:
         try:
-            return await Client.open(dialer, name, token=token, password=password)
+            return await Client.open(dialer, name, token=token, password=password, can_host=True)
         except ConnectionEnded as error:
             if error.code == "unknown_token" and token:
                 token = None  # another game runs at this address now
@@ -197,7 +194,7 @@ async def _sit(client: Client, options: JoinOptions, name: str, keyboard: Keyboa
         if error.code != "table_full" or options.watch or not keyboard.interactive:
             raise
         answers = [words("list.watch"), words("menu.no")]
-        if await choose(keyboard, words("list.full"), answers, yes_no=True):
+        if await choose(keyboard, words("list.full"), answers, YES_OR_NO):
             raise ConnectionEnded("no_seat", "") from None
         await client.join(table, watch=True)
 

@@ -53,7 +53,7 @@ async def replay(options: ReplayOptions, keyboard: Keyboard) -> None:
         from president.client.ui.screen.app import show
         from president.client.ui.screen.replay import ReplayScene
 
-        await show(ReplayScene(Playback(record, words)), keyboard)
+        await show(ReplayScene(Playback(record, words), keyboard), keyboard)
     else:
         await play_back_in_lines(Playback(record, words), keyboard)
 

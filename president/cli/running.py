@@ -61,10 +61,10 @@ def run_at_keyboard(
     run(with_keyboard())
 
 
-def return_command(start: list[str], options: PlayerOptions) -> str:
+def return_command(start: list[str], options: PlayerOptions, listens: bool = True) -> str:
     """The command to type to come back, with those of the given flags that say where."""
     words = list(start)
-    for name in ("bind", "port", "data_dir"):
+    for name in ("bind", "port", "data_dir") if listens else ("data_dir",):
         if value := getattr(options, name, None):
             words += [f"--{name.replace('_', '-')}", str(value)]
     return shell_command(words + ["--no-announce"] * options.no_announce)

@@ -6,7 +6,8 @@ import re
 from president.client.client import Client
 from president.client.stored_files import read_kept_match
 from president.rules import PRESETS
-from tests.support.in_process import GUEST, HOST, MemoryTerminal, hosted
+from president.server.interfaces import HOST
+from tests.support.in_process import GUEST, MemoryTerminal, hosted
 
 
 async def play_until(session, reached):

@@ -7,7 +7,8 @@ import pytest
 from president.client.ui.actions import ACTIONS
 from president.client.ui.session import HostRole
 from president.client.ui.words import Words, catalog
-from tests.support.in_process import HOST, MemoryTerminal, hosted
+from president.server.interfaces import HOST
+from tests.support.in_process import MemoryTerminal, hosted
 
 
 class Typist:
@@ -58,6 +59,8 @@ async def test_every_command(tmp_path, language):
         await do(ana, "auto_pass", then="plain.auto_pass", value=no)
         await do(ana, "language", language, then="language")
         await do(ana, "keep", then="keep.nothing")
+        await do(ana, "continue", then="refused.host_is_here")
+        await do(ana, "hand_over", "ben", then="refused.no_match")
         await do(ana, "pace", "fast", then="usage.pace")
         await do(ana, "pace", "0,001", then="news.setting", value="0.001 s")
         await do(ana, "turn_time", "0", then="news.setting", value=do.words("room.no_limit"))
@@ -73,6 +76,7 @@ async def test_every_command(tmp_path, language):
         cleo = await plain("Cléo", watch=True)
         await do.sees(ana, "presence.watching")
         await do(ana, "give", "2 cleo", then="presence.joined", name="Cléo")
+        await do(ana, "hand_over_later", "cleo", then="refused.cannot_host")
         await do(cleo, "pause", then="pause.asked", name="Cléo")
         await do(ana, "resume", then="pause.over")
         await do(cleo, "sit_out", then="waiting_you.sitting_out")

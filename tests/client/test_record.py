@@ -9,6 +9,7 @@ from president.client.ui.review import review
 from president.client.ui.words import Words
 from president.kept_file import RecordError, write_record
 from president.record import MatchRecord, Takeover, with_fixed_company
+from tests.support.in_process import MemoryTerminal
 
 V1 = Path(__file__).with_name("match-v1.txt").read_text(encoding="utf-8")
 
@@ -97,10 +98,12 @@ async def test_a_review_leaves_out_what_a_stand_in_played():
     record, words = read_record(V1), Words("en")
     for round in record.rounds:
         round.by_bot = list(range(len(round.moves)))
-    assert await review(record, "Inès", words, lambda *_: None) == [words("review.nothing")]
+    assert await review(record, "Inès", MemoryTerminal(), lambda *_: None) == [
+        words("review.nothing")
+    ]
     record.rounds[1].by_bot.remove(0)
     giver = record.rounds[1].moves[0][0]
     assert giver == 0
-    assert (await review(record, "Inès", words, lambda *_: None))[
+    assert (await review(record, "Inès", MemoryTerminal(), lambda *_: None))[
         0
     ] == "Review of Inès's 1 decision"

@@ -9,7 +9,8 @@ import pytest
 from president.client.connection import ConnectionEnded
 from president.match import Deal
 from president.server.dealer import deal_at_random
-from tests.support.in_process import HOST, MemoryTerminal, hosted
+from president.server.interfaces import HOST
+from tests.support.in_process import MemoryTerminal, hosted
 
 
 async def test_two_full_screens_play_a_match_each_with_its_own_settings(tmp_path):

@@ -6,10 +6,10 @@ from collections import Counter
 
 from president.client.stored_files import read_kept_match
 from president.client.ui.review import review
-from president.client.ui.words import Words
 from president.server.journal_files import saved_match
 from tests.screen.terminal import CTRL_C, ENTER, PRESIDENT, play_on
 from tests.screen.test_match import choose_in_menu
+from tests.support.in_process import MemoryTerminal
 
 
 def choices_of(name, rounds):
@@ -77,7 +77,7 @@ def test_friends_arrive_leave_pause_and_outlive_a_crash(lan, run, tmp_path, monk
         (file,) = (tmp_path / name / "matches").iterdir()
         kept = read_kept_match(file)
         assert (kept.rounds, kept.kept_by) == (rounds, name)
-        title, *_ = asyncio.run(review(kept, name, Words("en"), lambda *_: None))
+        title, *_ = asyncio.run(review(kept, name, MemoryTerminal(), lambda *_: None))
         assert title == f"Review of {name}'s {choices_of(name, rounds)} decisions"
     at["Ben"].send("r")
     at["Ben"].expect(f"Review of Ben's {choices_of('Ben', rounds)} decisions")

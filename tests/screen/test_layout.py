@@ -15,8 +15,9 @@ from president.client.ui.screen.pages import draw_box, match_rows, round_rows
 from president.client.ui.screen.table import TableScene
 from president.client.ui.session import HostRole
 from president.client.ui.words import Words
+from president.server.interfaces import HOST
 from president.sheet import Row, Sheet
-from tests.support.in_process import HOST, MemoryTerminal, hosted
+from tests.support.in_process import MemoryTerminal, hosted
 
 KEYS = [*"34789tjqkadrx2 usmh?c", "left", "right", "up", "down", "tab", "escape", "backspace"]
 KEYS += ["pageup", "pagedown", "wheel-up"]

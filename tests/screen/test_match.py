@@ -119,7 +119,7 @@ def test_a_host_is_asked_before_quitting_and_guests_slip_back_in_on_resume(run):
     ana.until(lambda: "quitting stops" not in ana.text)
     ana.send(CTRL_C + "y")
     assert ana.wait() == 0
-    ben.expect("Waiting in case it")
+    ben.expect("Continue on my computer")
     assert "lost the connection" not in ben.text
 
     ana = run(f"host --port {address.split(':')[1]}", computer="host")
@@ -259,3 +259,43 @@ def test_the_server_goes_on_while_the_hosts_terminal_is_stopped(run, face):
     ana.expect("anyone there")
     for guest in guests:
         guest.close()
+
+
+def click_until(terminal, label, gone):
+    """What opens by itself ignores its first keys."""
+    terminal.expect(label)
+    while re.search(gone, terminal.text):
+        for y, row in enumerate(terminal.rows):
+            if label in row:
+                terminal.click(row.index(label), y)
+        terminal.read(0.3)
+
+
+def test_the_table_is_handed_over_and_then_taken_over(run):
+    ana, address = host(run, "--start-at 3")
+    ben = run(f"join {address} --name Ben", computer="b")
+    ana.expect("2  Ben")
+    cleo = run(f"join {address} --name Cléo --lang fr", computer="c")
+    ana.expect("Your turn: lead")
+    ana.send(CTRL_C)
+    click_until(ana, "Hand the table to Ben now", "You are the host")
+    ben.expect("asks you to host")
+    click_until(ben, "Yes", "asks you to host")
+    assert ana.wait() == 0
+    cleo.expect("l'ordinateur(.|\n)*redistribuée")
+    ben.expect(r"127\.0\.0\.1(.|\n)*Ben · 1\d cards")
+
+    ben.close()
+    click_until(cleo, "Continuer sur mon ordinateur", "Attendre")
+    cleo.expect(r"127\.0\.0\.1(.|\n)*votre(.|\n)*Cléo · 1\d cartes")
+
+
+def test_a_guest_continues_last_nights_match_from_the_home_screen(run):
+    ana, address = host(run, "--start-at 2")
+    ben = run(f"join {address} --name Ben", computer="b")
+    ben.expect("Ben · 14 cards")
+    ben.hang_up()
+    ana.close()
+    home = run("--no-announce", computer="b")
+    click_until(home, "Continue on my computer", "Play alone")
+    home.expect(r"127\.0\.0\.1(.|\n)*Ben · 1\d cards")

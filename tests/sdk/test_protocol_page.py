@@ -20,6 +20,7 @@ from president.roles import Role
 from president.rules import HOUSE_RULES, MAX_SEATS, MIN_SEATS
 from president.sheet import Row
 from tests.sdk.harness import ROOT, code_blocks
+from tests.support.stage import Guest, Stage
 
 PAGE = (ROOT / "docs/protocol.md").read_text(encoding="utf-8")
 SCHEMA = json.loads((ROOT / "docs/protocol.schema.json").read_text(encoding="utf-8"))
@@ -73,6 +74,9 @@ def test_real_traffic_of_every_type_fits_the_schema(serve, connect):
     player.send("chat", text="salut")
     player.send("give_seat", seat=1, name="Marc")
     player.send("admit", name="Nobody")
+    player.send("hand_over", name="Marc", now=True)
+    player.send("will_host", agrees=True)
+    player.send("moved", name="Marc", address="", port=1)
     player.send("remove", name="Marc")
     for kind in ("sync", "ping", "pong", "start", "ready", "pause", "resume", "sit_out"):
         player.send(kind)
@@ -81,9 +85,15 @@ def test_real_traffic_of_every_type_fits_the_schema(serve, connect):
     player.send("stop")
     player.send("leave")
     player.expect("notice")
+    stage = Stage()
+    host = Guest(stage, address=None)
+    host.hello(versions=[2], can_host=True)
+    for kind in ("join", "start", "pause"):
+        host.say(kind)
+    host.say("moved", name="Ben", address="10.0.0.2", port=7531)
     for side, types, traffic in (
         ("ClientMessage", CLIENT_TYPES, player.sent),
-        ("ServerMessage", SERVER_TYPES, [*player.heard, {"type": "ping"}]),
+        ("ServerMessage", SERVER_TYPES, [*player.heard, *host.heard, {"type": "ping"}]),
     ):
         assert {message["type"] for message in traffic} == set(types)
         for kind in types:

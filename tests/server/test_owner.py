@@ -2,7 +2,7 @@
 
 import pytest
 
-from president.server.table import WAITING_SEAT_KEPT
+from president.server.absences import WAITING_SEAT_KEPT
 from tests.support.stage import Guest, Stage, types
 
 

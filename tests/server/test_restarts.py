@@ -7,7 +7,7 @@ import pytest
 
 from president.protocol import limits
 from president.rules import PRESETS
-from president.server.table import ABANDONED_TABLE_KEPT, FINISHED_TABLE_KEPT
+from president.server.absences import ABANDONED_TABLE_KEPT, FINISHED_TABLE_KEPT
 from tests.support.stage import Stage, types
 
 

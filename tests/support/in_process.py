@@ -22,7 +22,6 @@ from president.server.interfaces import Access
 from president.server.thread import ServerThread
 from tests.support.raw import PATIENCE
 
-HOST = Access(needs_password=False, is_host=True)
 GUEST = Access("10.0.0.2")
 
 

@@ -36,10 +36,14 @@ class Process:
             for line in output:
                 with self._news:
                     self.lines.append(line.rstrip("\n"))
+                    self.heard(line)
                     self._news.notify_all()
         with self._news:
             self._ended = True
             self._news.notify_all()
+
+    def heard(self, line):
+        """Called on the reading thread."""
 
     @property
     def output(self):

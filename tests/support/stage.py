@@ -8,7 +8,7 @@ from math import inf
 
 from president.protocol.checkpoint import TableSettings
 from president.server.game import Services
-from president.server.interfaces import Access
+from president.server.interfaces import HOST, Access
 from president.server.journal import Journal
 from president.server.lobby import Lobby
 from president.server.rate_limits import PasswordCheck
@@ -74,12 +74,15 @@ class FakeLink:
         self.deliver = deliver
         self.closed = False
         self._stage = stage
-        access = Access(address) if address else Access(needs_password=False, is_host=True)
+        access = Access(address) if address else HOST
         self.session = Session(stage.lobby, stage.passwords, self, access)
 
     def send(self, data):
         if not self.closed:
             self._stage.outbox.append((self, data))
+
+    def is_lively(self):
+        return self.session.is_lively()
 
     def close(self):
         if not self.closed:

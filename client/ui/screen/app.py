@@ -203,7 +203,9 @@ class _Stage:
 
 async def show(scene: Scene, terminal: Terminal) -> None:
     with terminal.screen():
-        await _run(scene, _Stage(scene, terminal.ascii), terminal.owns_signals)
+        stage = _Stage(scene, terminal.ascii)
+        terminal.on_resize = stage.app._on_resize
+        await _run(scene, stage, terminal.owns_signals)
 
 
 async def _run(scene: Scene, stage: _Stage, owns_signals: bool) -> None:

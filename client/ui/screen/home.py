@@ -1,7 +1,7 @@
 """The scenes before a table: the home screen, and a question with a few answers."""
 
 import asyncio
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import aclosing
 from functools import partial
 from typing import NamedTuple
@@ -29,12 +29,12 @@ class QuestionScene(Scene):
     """`answer` is the index of the option chosen, or None."""
 
     def __init__(
-        self, question: str, options: Sequence[str], words: Words, *, yes_no: bool = False
+        self, question: str, options: Sequence[str], words: Words, shortcuts: Mapping[str, int]
     ) -> None:
         super().__init__()
         self.answer: int | None = None
         self._words = words
-        self._shortcuts = {"y": 0, "o": 0, "n": 1} if yes_no else {}
+        self._shortcuts = shortcuts
         items = [Item(option, partial(self._give, n)) for n, option in enumerate(options)]
         self._box = MenuBox("", lambda: items, question)
 
@@ -57,7 +57,7 @@ class QuestionScene(Scene):
 class Choice(NamedTuple):
     """What the home screen was left for."""
 
-    command: str  # solo, host, join or replay
+    command: str  # solo, host, join, continue or replay
     level: str = LEVELS[-1]
     address: Address | None = None
     table: str | None = None
@@ -66,11 +66,14 @@ class Choice(NamedTuple):
 class HomeScene(Scene):
     """The menu, with the tables found on the network."""
 
-    def __init__(self, terminal: Terminal, *, use_mdns: bool, problem: str) -> None:
+    def __init__(
+        self, terminal: Terminal, *, use_mdns: bool, problem: str, unfinished: str = ""
+    ) -> None:
         super().__init__()
         self.choice: Choice | None = None
         self._terminal, self._words = terminal, terminal.words
         self._problem = problem
+        self._unfinished = unfinished  # a match that this player can host from its checkpoint
         self._level = LEVELS[-1]
         self._hosts: list[Host] = []
         self._searching = use_mdns
@@ -114,6 +117,8 @@ class HomeScene(Scene):
             solo,
             item("host", choosing("host")),
             *tables,
+            *[Item(words("menu.continue"), choosing("continue"), help=self._unfinished)]
+            * bool(self._unfinished),
             item("address", partial(self._ask, "address", self._take_address)),
             item("replay", choosing("replay")),
             item("name", partial(self._ask, "name", self._take_name), self._terminal.name),

@@ -9,7 +9,8 @@ from president.client.ui.scores import Standing, match_standings, roles_by_round
 from president.client.ui.screen.app import Scene
 from president.client.ui.screen.canvas import Area, Canvas, fit, pad, width_of
 from president.client.ui.screen.widgets import Item, MenuBox, Page, Text, dialog
-from president.client.ui.session import TableSession
+from president.client.ui.session import HostRole, TableSession
+from president.client.ui.terminal import Terminal
 from president.client.ui.words import Words
 from president.record import MatchRecord
 from president.sheet import Sheet
@@ -29,6 +30,14 @@ def help_page(session: TableSession) -> Page:
         return [*((line, "chat") for line in words("help.keys").splitlines()), ("", ""), *rules]
 
     return Page(session.words("screen.help"), lines)
+
+
+def invitation_page(host: HostRole, words: Words) -> Page:
+    def lines(width: int) -> list[Text]:
+        details = [row for line in host.details(words) for row in (("", ""), (line, ""))]
+        return [*((line, "turn") for line in host.invitation(words)), *details]
+
+    return Page(words("menu.invite"), lines)
 
 
 def score_page(session: TableSession) -> Page:
@@ -116,8 +125,9 @@ def draw_box(canvas: Canvas, within: Area, title: str, rows: Sequence[Text]) -> 
         canvas.put(area.x, y, fit(text, area.width), style)
 
 
-def review_page(scene: Scene, record: MatchRecord, name: str, words: Words) -> Page:
+def review_page(scene: Scene, record: MatchRecord, name: str, terminal: Terminal) -> Page:
     """It shows a progress bar until the review is done. Closing it stops the work."""
+    words = terminal.words
     shown: list[Text] = [("", "")]
     page = Page(words("screen.review"), lambda _: shown)
 
@@ -130,12 +140,29 @@ def review_page(scene: Scene, record: MatchRecord, name: str, words: Words) -> P
         scene.redraw()
 
     async def think() -> None:
-        lines = await review(record, name, words, progress)
+        lines = await review(record, name, terminal, progress)
         shown[:] = [(line, "" if line.startswith(" ") else "strong") for line in lines]
         shown[-1] = (lines[-1], "quiet")
 
     work = scene.spawn(think())
     return page
+
+
+def lost_host_menu(session: TableSession, do: Callable[[str, str], None]) -> MenuBox:
+    words = session.words
+
+    def wait() -> None:
+        box.closed = True
+
+    def item(key: str, choose: Callable[[], None]) -> Item:
+        return Item(words(f"menu.{key}"), choose, help=words(f"menu.{key}_help"))
+
+    items = [
+        item("wait", wait),
+        *(item(key, partial(do, key, "")) for key in ("continue", "address")),
+    ]
+    box = MenuBox("", lambda: items, words("handover.lost"))
+    return box
 
 
 def table_menu(session: TableSession, do: Callable[[str, str], None]) -> MenuBox:
@@ -185,6 +212,12 @@ def table_menu(session: TableSession, do: Callable[[str, str], None]) -> MenuBox
             found.append(item("sit_out"))
         if version > 1 and table.in_match and table.is_member:
             found.append(item("resume" if table.evening.paused else "pause"))
+        if session.host:
+            found.append(item("invite"))
+        if session.can_continue:
+            found[:0] = [item("continue"), item("address")]
+        if session.host and table.evening.handing_over:
+            found.append(Item(words("menu.keep_hosting"), partial(do, "hand_over", "no")))
         if session.keeper.record:
             found += [item("keep")] * bool(session.terminal.data_dir) + [item("review")]
         if table.is_owner and not table.evening.fixed:

@@ -11,6 +11,7 @@ from president.client.ui.screen.canvas import Area, Canvas, pad, width_of
 from president.client.ui.screen.cards import LARGE, SMALL
 from president.client.ui.screen.pages import review_page
 from president.client.ui.screen.widgets import Item, KeyTip, MenuBox, Overlay, key_bar, title_bar
+from president.client.ui.terminal import Terminal
 
 _TIPS = (
     KeyTip("right", "step"),
@@ -24,9 +25,10 @@ _STEPS = {"right": 1, " ": 1, "enter": 1, "wheel-down": 1, "left": -1, "wheel-up
 class ReplayScene(Scene):
     """The arrows step through the moves and the rounds."""
 
-    def __init__(self, playback: Playback) -> None:
+    def __init__(self, playback: Playback, terminal: Terminal) -> None:
         super().__init__()
         self._playback, self._words = playback, playback.words
+        self._terminal = terminal
         self._overlay: Overlay | None = None
 
     def press(self, key: str) -> None:
@@ -50,7 +52,7 @@ class ReplayScene(Scene):
             self._overlay = MenuBox("", lambda: items, self._words("review.who"))
 
     def _review(self, name: str) -> None:
-        self._overlay = review_page(self, self._playback.record, name, self._words)
+        self._overlay = review_page(self, self._playback.record, name, self._terminal)
 
     def draw(self, canvas: Canvas) -> None:
         playback, words = self._playback, self._words

@@ -43,14 +43,13 @@ class WaitingRoom:
 
     def _draw_heading(self, canvas: Canvas, area: Area) -> None:
         words, table, host = self._session.words, self._session.table, self._session.host
-        invitation = host.addresses if host else None
-        if invitation:
-            canvas.centre(area, area.y + 1, words("room.invite", address=invitation[0]), "turn")
-            if invitation[1:]:
-                others = words("room.also", addresses=", ".join(invitation[1:]))
-                canvas.centre(area, area.y + 2, others, "quiet")
-        elif invitation is not None:
-            canvas.centre(area, area.y + 1, words("room.no_network"), "warning")
+        if host:
+            for y, line in enumerate(
+                host.invitation(words), area.y + 1 - bool(host.ssh_fingerprint)
+            ):
+                canvas.centre(area, y, line, "turn" if host.addresses else "warning")
+            if host.details(words):
+                canvas.centre(area, area.y + 2, words("invite.press_m"), "quiet")
         elif table.evening.owner and not table.is_owner:
             waiting = words("room.wait_for", name=table.evening.owner)
             canvas.centre(area, area.y + 1, waiting, "turn")

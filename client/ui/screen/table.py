@@ -2,7 +2,7 @@
 
 import asyncio
 import time
-from collections.abc import Callable
+from functools import partial
 
 from president.cards import Card
 from president.client.reconnect import Reconnected
@@ -15,8 +15,8 @@ from president.client.ui.screen.room import WaitingRoom
 from president.client.ui.screen.selection import Selection
 from president.client.ui.screen.settings_menu import SettingsMenu
 from president.client.ui.screen.table_layout import TablePicture
-from president.client.ui.screen.widgets import SCROLL_KEYS, Confirm, MenuBox, Overlay, Page
-from president.client.ui.session import TableSession
+from president.client.ui.screen.widgets import SCROLL_KEYS, Confirm, Item, MenuBox, Overlay, Page
+from president.client.ui.session import Question, TableSession
 from president.client.ui.typed_play import EntryError, NotAPlay, read_play
 from president.events import Dealt, Played, RoundOver, Tagged
 from president.protocol import messages as m
@@ -26,6 +26,7 @@ _MAX_TYPED = 200
 _STANDINGS_AT_LEAST = 0.7
 _IN_A_WORD = 0.4
 _BOUNCE = 0.25
+_UNASKED_IS_DEAF = 0.6
 
 
 class TableScene(TablePicture):
@@ -43,6 +44,9 @@ class TableScene(TablePicture):
         self._quit_question: Overlay | None = None
         self._chat = TextField("", self._send_chat)
         session.on_message = self._on_message
+        self._unasked: tuple[object, Overlay | None] = False, None
+        self._deaf_until = 0.0
+        session.on_change = self._on_change
         session.on_line = self._on_line
 
     # News from the table
@@ -75,7 +79,7 @@ class TableScene(TablePicture):
             if turn and self._alerts and session.has_company:
                 self.bell()
         self.title = f"▸ {self.words('screen.your_turn')} · " * self._alerts + "Président"
-        self.redraw()
+        self._on_change()
 
     @property
     def animated(self) -> bool:
@@ -111,6 +115,8 @@ class TableScene(TablePicture):
         after_command, self._last_command = self._last_command, False
         if key == "quit":
             self.do("quit")
+        elif self.overlay and now < self._deaf_until:
+            pass
         elif was_idle and key in ("enter", " ", "tab", "=") and not self.overlay:
             self.message = None
         elif after_command and now - pressed_at < _IN_A_WORD and self._continues(previous, key):
@@ -169,7 +175,7 @@ class TableScene(TablePicture):
             commands["enter"] = "sit"
         if self.table.in_match:
             commands["="] = "resume" if self.table.evening.paused else "pause"
-        if self.table.evening.paused == m.Paused("gathering") and may_resume(self.table):
+        if self.table.is_gathering and may_resume(self.table):
             commands["enter"] = "resume"
         if self.table.phase == "over":
             return (
@@ -194,6 +200,10 @@ class TableScene(TablePicture):
                 self.open(pages.table_menu(session, self.do))
             case "chat":
                 self._chat.label, self.field = self.words("chat.label"), self._chat
+            case "invite" if session.host:
+                self.open(pages.invitation_page(session.host, self.words))
+            case "address":
+                self.field = TextField(self.words("home.address_label"), self._look_at)
             case "hint":
                 self._command_at_work = self.spawn(self._hint())
             case "keep" | "review":
@@ -208,8 +218,27 @@ class TableScene(TablePicture):
     def _change_setting(self, action: str, argument: str) -> None:
         self._complain(perform(self.session, action, argument, self._confirm))
 
-    def _confirm(self, question: str, on_yes: Callable[[], object]) -> None:
-        self.open(Confirm(question, self.words, on_yes))
+    def _confirm(self, question: Question) -> None:
+        others = [Item(label, partial(self.do, *action)) for label, *action in question.others]
+        self.open(Confirm(question.text, self.words, lambda yes: yes and question.on_yes(), others))
+
+    def _on_change(self) -> None:
+        """What opens by itself takes no key for a moment: one may be on its way to the table."""
+        session, wanted = self.session, self.session.question or self.session.host_is_lost
+        if wanted != self._unasked[0]:
+            if self.overlay is self._unasked[1]:
+                self.open(None)
+            if session.question:
+                self.open(Confirm(session.question.text, self.words, session.answer))
+            elif wanted and session.can_continue and self.table.in_match:
+                self.open(pages.lost_host_menu(session, self.do))
+            self._unasked = wanted, self.overlay if wanted else None
+            self._deaf_until = time.monotonic() + _UNASKED_IS_DEAF * bool(wanted)
+        self.redraw()
+
+    def _look_at(self, address: str) -> bool:
+        self.do("continue", address or "?")
+        return self.message is None
 
     async def _hint(self) -> None:
         cards, text = await self.session.hint()
@@ -222,7 +251,7 @@ class TableScene(TablePicture):
         if self.typed:
             return  # the key was the first letter of a word
         if action == "review" and record and record.kept_by is not None:
-            self.open(pages.review_page(self, record, record.kept_by, self.words))
+            self.open(pages.review_page(self, record, record.kept_by, self.session.terminal))
         else:
             news = self.session.where_kept()
             self.open(Page(self.words("menu.keep"), lambda _: [(news, "")]))

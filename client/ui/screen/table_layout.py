@@ -21,7 +21,6 @@ from president.client.ui.screen.widgets import (
 from president.client.ui.session import TableSession
 from president.events import Exchanged, Played
 from president.moves import spell
-from president.protocol.messages import Paused
 
 _SMALLEST = (36, 10)
 
@@ -79,8 +78,12 @@ def _draw_table(canvas: Canvas, scene: TablePicture) -> None:
     else:
         message_row = scene.room.draw(canvas, scene.log_back)
     _draw_message(canvas, message_row, *_message(scene))
-    if scene.session.link_down:
+    if scene.session.link_down and not scene.overlay:
         text = words("screen.host_closed" if scene.session.host_closed else "screen.offline")
+        if moved := scene.session.moved:
+            text = words("pause.moving", name=moved.name)
+        if scene.session.host_is_lost and scene.session.can_continue:
+            text += " " + words("handover.press_m")
         rows = wrap(text, min(50, canvas.width - 4))
         above_hand = between_bars(canvas)._replace(height=canvas.height * 2 // 3)
         area = dialog(canvas, above_hand, "", max(map(width_of, rows)), len(rows))
@@ -203,7 +206,7 @@ def _message(scene: TablePicture) -> Text:
     words, table, selection = scene.words, scene.table, scene.selection
     if scene.typed:
         return f"> {scene.typed[-60:]}_", "strong"
-    if scene.message and not scene.session.link_down:
+    if scene.message and (scene.session.host_is_lost or not scene.session.link_down):
         return scene.message
     if note := scene.session.waiting_note:
         return note, "chat"
@@ -227,7 +230,7 @@ def _tips(scene: TablePicture) -> list[KeyTip]:
     always = [KeyTip("c", "chat"), KeyTip("m", "menu"), KeyTip("quit", "quit"), KeyTip("?", "help")]
     looks = [KeyTip("u", "unseen"), KeyTip("s", "scores")]
     if table.phase == "paused" and may_resume(table):
-        gathering = table.evening.paused == Paused("gathering")
+        gathering = table.is_gathering
         return [
             KeyTip("enter", "start_anyway") if gathering else KeyTip("=", "resume"),
             *looks[1:],

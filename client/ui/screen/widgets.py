@@ -181,20 +181,25 @@ class MenuBox(Overlay):
 
 
 class Confirm(MenuBox):
-    """A yes or no question, on No at first."""
+    """A yes or no question, on No at first. `others` are further answers."""
 
-    def __init__(self, question: str, words: Words, then: Callable[[], object]) -> None:
-        self._then = then
+    def __init__(
+        self,
+        question: str,
+        words: Words,
+        answer: Callable[[bool], object],
+        others: Sequence[Item] = (),
+    ) -> None:
+        self._answer = answer
         no, yes = (Item(words(f"menu.{a}"), partial(self.press, a[0])) for a in ("no", "yes"))
-        super().__init__("", lambda: [no, yes], question)
+        super().__init__("", lambda: [no, *others, yes], question)
 
     def press(self, key: str) -> None:
-        if key.lower() in ("y", "o", "n"):
+        if key.lower() in ("y", "o", "n", "escape"):
             self.closed = True
-            if key.lower() != "n":
-                self._then()
+            self._answer(key.lower() in "yo")
         else:
-            super().press(key)
+            self.menu.press(key)
 
 
 class Page(Overlay):

@@ -1,0 +1,110 @@
+"""The server that a player hosts beside their own seat, from the start or from a checkpoint."""
+
+import asyncio
+import socket
+from contextlib import suppress
+
+from msgspec import structs
+
+from president.cli.options import PlayerOptions, Problem
+from president.client.dialing import is_loopback
+from president.client.sightings import as_seen_from_here
+from president.client.ui.keyboard import Keyboard
+from president.client.ui.session import HostRole
+from president.protocol.address import Address
+from president.protocol.checkpoint import Member
+from president.protocol.limits import DEFAULT_PORT
+from president.protocol.messages import CheckpointCopy
+from president.server.announce import reachable_at
+from president.server.handover import with_members
+from president.server.server import bind
+from president.server.thread import ServerThread
+
+_ADDRESSES_EVERY = 3.0
+
+
+class OwnServer:
+    """A listening server. `token` is the host's, and `command` would resume its match."""
+
+    def __init__(
+        self, thread: ServerThread, bound: Address, token: str, command: list[str]
+    ) -> None:
+        self.thread, self.token, self.command = thread, token, command
+        self._bound = bound
+        self.role = HostRole([], lambda: thread.server.lobby.tables_in_use > 1)
+        self._look_at_addresses()
+        self._watching = asyncio.create_task(self._watch_addresses())
+
+    def _look_at_addresses(self) -> None:
+        found = reachable_at(self._bound)
+        self.address = found[0] if found else Address("127.0.0.1", self._bound.port)
+        self.role.addresses[:] = [address.short for address in found]
+
+    async def _watch_addresses(self) -> None:
+        """A laptop changes networks."""
+        while True:
+            await asyncio.sleep(_ADDRESSES_EVERY)
+            before = self.role.addresses[:]
+            self._look_at_addresses()
+            if self.role.addresses != before:
+                self.role.on_change()
+
+    async def aclose(self, *, shelve: bool = False) -> None:
+        self._watching.cancel()
+        if shelve:
+            await self.thread.call(self.thread.server.lobby.shelve)
+        await self.thread.aclose()
+
+
+def _open_port(host: str | None, usual: int, keyboard: Keyboard) -> socket.socket:
+    """The others look for us at the old host's port and at the default one."""
+    for port in (usual, DEFAULT_PORT):
+        with suppress(OSError):
+            return bind(host, port)
+    try:
+        return bind(host, 0)
+    except OSError as error:
+        raise Problem(
+            keyboard.words("handover.no_port", why=keyboard.words.os_error(error))
+        ) from None
+
+
+async def take_over(
+    copy: CheckpointCopy,
+    old_host: Address,
+    options: PlayerOptions,
+    keyboard: Keyboard,
+    *,
+    planned: bool = False,
+    at_once: bool = False,
+) -> OwnServer:
+    """Host the evening of this copy, in a journal of its own. It may raise `Problem`."""
+
+    def from_here(member: Member) -> Member:
+        return structs.replace(member, address=as_seen_from_here(member.address, old_host))
+
+    checkpoint = with_members(copy.checkpoint, from_here)
+    try:
+        checkpoint.check()
+        if copy.holder not in (member.name for member in checkpoint.members):
+            raise ValueError
+    except ValueError:
+        raise Problem(keyboard.words("handover.bad_copy")) from None
+    # A game that was played within this computer stays within it.
+    is_local = all(is_loopback(member.address) for member in checkpoint.members)
+    port = _open_port("127.0.0.1" if is_local else None, old_host.port, keyboard)
+    thread = ServerThread()
+    try:
+        await thread.start(checkpoint.settings, keyboard.data_dir, "lan", None, fresh=True)
+        copy = structs.replace(copy, checkpoint=checkpoint)
+        await thread.call(thread.server.take_over, copy, planned, at_once)
+        token = await thread.call(thread.server.lobby.local_token, 0)
+        bound = await thread.listen(port, announced=not options.no_announce)
+    except BaseException:
+        port.close()
+        await thread.aclose()
+        raise
+    where = ["--bind", "127.0.0.1"] * is_local + ["--port", str(bound.port)] * (
+        bound.port != DEFAULT_PORT
+    )
+    return OwnServer(thread, bound, token, ["host", *where])
