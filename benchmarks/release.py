@@ -21,6 +21,7 @@ from pathlib import Path
 from statistics import fmean, median
 
 from benchmarks import arena
+from benchmarks.redraw import at_our_turn
 from benchmarks.server import (
     CPUS,
     SCRATCH,
@@ -39,6 +40,7 @@ TABLES, MOVES_A_TURN = 50, 100
 WARM_UP_TURNS, TURNS = 25, 75
 ARENA_ROUNDS, ARENA_WORKERS = 2_000, 2
 STARTS = 3
+WINDOWS, WARM_UP_KEYS, KEYS = ((80, 24), (160, 48)), 12, 48
 ON_ONE_CORE = ("taskset", "-c", str(CPUS[0]))
 
 Figures = dict[str, float]
@@ -136,12 +138,33 @@ def start(versions: list[Version]) -> list[Figures]:
     return [combined(runs, median) for runs in zip(*pairs, strict=True)]
 
 
+def redraw(versions: list[Version]) -> list[Figures]:
+    figures: list[Figures] = [{} for _ in versions]
+    for width, height in WINDOWS:
+        with ExitStack() as stack:
+            screens = []
+            for version in versions:
+                folder = stack.enter_context(tempfile.TemporaryDirectory(dir=SCRATCH))
+                command = (*ON_ONE_CORE, *version.president)
+                screens.append(stack.enter_context(at_our_turn(command, folder, width, height)))
+            for screen in screens * WARM_UP_KEYS:
+                screen.press()
+            before = [cpu_seconds(screen.pid) for screen in screens]
+            sizes = zip(*([screen.press() for screen in screens] for _ in range(KEYS)), strict=True)
+            for found, screen, began, written in zip(figures, screens, before, sizes, strict=True):
+                cpu = cpu_seconds(screen.pid) - began
+                found[f"a key at {width}x{height}: CPU ms"] = cpu / KEYS * 1000
+                found[f"a key at {width}x{height}: bytes"] = fmean(written)
+    return figures
+
+
 PARTS: dict[str, Part] = {
     "move": move,
     "memory": memory,
     "arena": arena_cpu,
     "arena-elapsed": arena_elapsed,
     "start": start,
+    "redraw": redraw,
 }
 
 

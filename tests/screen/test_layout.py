@@ -41,10 +41,14 @@ async def next_decision(scene):
     return scene.table.phase != "over"
 
 
+def rows_of(canvas):
+    return ["".join(text for text, _ in row) for row in canvas.rows]
+
+
 def drawn(scene, width=80, height=24, ascii=False):
     canvas = Canvas(width, height, ascii)
     scene.draw(canvas)
-    rows = ["".join(text for _, text in canvas.fragments(y)) for y in range(height)]
+    rows = rows_of(canvas)
     assert {width_of(row) for row in rows} == {width}
     return canvas, "\n".join(rows)
 
@@ -139,7 +143,7 @@ def test_standings_stay_in_their_box(length):
     for rows, ending in ((round_rows, r"\+2 +1234 pts"), (match_rows, "1234 +9 +3 +2 +1235")):
         canvas = Canvas(80, 9)
         draw_box(canvas, Area(1, 0, 50, 9), "", rows(sheet, 46, names[1], Words("en")))
-        text = "\n".join("".join(text for _, text in canvas.fragments(y)) for y in range(9))
+        text = "\n".join(rows_of(canvas))
         assert re.search(rf"│ ▸ \d 小.*{ending} +│", text)
 
 
@@ -152,4 +156,4 @@ def test_half_a_wide_character_is_never_left_behind():
     canvas = Canvas(5, 1)
     canvas.put(0, 0, "小明小")
     canvas.put(1, 0, "x\x1by")
-    assert canvas.fragments(0) == [("", " xy  ")]
+    assert rows_of(canvas) == [" xy  "]

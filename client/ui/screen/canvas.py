@@ -1,10 +1,9 @@
 """A grid of styled cells. All text reaches the terminal through it, as text and never markup."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
-from prompt_toolkit.formatted_text import StyleAndTextTuples
-from prompt_toolkit.styles import Style
 from prompt_toolkit.utils import get_cwidth
 
 from president.client.ui.words import to_ascii
@@ -12,39 +11,28 @@ from president.client.ui.words import to_ascii
 LIGHT = "╭╮╰╯─│"
 HEAVY = "┏┓┗┛━┃"
 
-# Text keeps the terminal's own colours, so light and dark themes both work; cards and the felt
-# bring their own background. Whatever a colour says, a word or a shape says too.
-_FELT = "bg:#005f00"
-STYLE = Style.from_dict(
-    {
-        "bar": "reverse",
-        "strong": "bold",
-        "quiet": "#808080",
-        "move": "",
-        "news": "bold",
-        "pause": "bold",
-        "chat": "#0087af",
-        "warning": "bold #d75f00",
-        "turn": "bold #00875f",
-        "chosen": "reverse bold",
-        "key": "bold",
-        "felt": f"{_FELT} #ffffff",
-        "felt-edge": f"{_FELT} #5faf87",
-        "felt-news": f"{_FELT} #ffd75f bold",
-        "edge": "bg:#ffffff #9e9e9e",
-        "black": "bg:#ffffff #000000 bold",
-        "red": "bg:#ffffff #d70000 bold",
-        "joker": "bg:#ffffff #8700af bold",
-        "picked": "bg:#ffffaf",
-        "faded": "bg:#bcbcbc nobold",
-        "dimmed": "bg:default #808080 nobold",
-    }
-)
+# A character and its style. The cell after a wide character holds "".
+Cell = tuple[str, str]
+_BLANK: Cell = (" ", "")
 
 
 def width_of(text: str) -> int:
-    # Character by character, as the renderer counts.
-    return len(text) if text.isascii() else sum(map(get_cwidth, text))
+    return len(text) if text.isascii() else len(_cells(text, "", False))
+
+
+@lru_cache(maxsize=4096)
+def _cells(text: str, style: str, ascii: bool) -> tuple[Cell, ...]:
+    """Most of a frame is text that the last one had too, so it is worked out once."""
+    cells: list[Cell] = []
+    for char in to_ascii(text) if ascii else text.replace("\u00a0", " "):
+        if char < " " or "\x7f" <= char < "\xa0":
+            continue
+        if size := 1 if char < "\x7f" else get_cwidth(char):
+            cells += [(char, style), ("", style)][:size]
+        elif cells:
+            base = -1 if cells[-1][0] else -2
+            cells[base] = (cells[base][0] + char, style)
+    return tuple(cells)
 
 
 def fit(text: str, width: int) -> str:
@@ -107,34 +95,46 @@ class Canvas:
 
     def __init__(self, width: int, height: int, ascii: bool = False) -> None:
         self.width, self.height = width, height
-        self._ascii = ascii
-        # The cell after a wide character holds "".
-        self._chars = [[" "] * width for _ in range(height)]
-        self._styles = [[""] * width for _ in range(height)]
+        self.ascii = ascii
+        self.rows = [[_BLANK] * width for _ in range(height)]
+        self.cursor: tuple[int, int] | None = None  # shown only where text is being typed
         self._buttons: list[tuple[Area, Callable[[], object]]] = []
+
+    def shown(self, text: str) -> str:
+        return to_ascii(text) if self.ascii else text.replace("\u00a0", " ")
 
     def put(self, x: int, y: int, text: str, style: str = "") -> int:
         """Write what fits, and return the column after it."""
-        if not 0 <= y < self.height:
-            return x
-        chars, styles = self._chars[y], self._styles[y]
-        text = text.replace("\u00a0", " ")
-        for char in to_ascii(text) if self._ascii else text:
-            if char < " " or "\x7f" <= char < "\xa0":
-                continue
-            size = 1 if char < "\x7f" else get_cwidth(char)
-            if size == 0 and 0 < x <= self.width:
-                chars[x - 1 - (chars[x - 1] == "")] += char
-            elif 0 <= x <= self.width - size and size:
-                if chars[x] == "":
-                    chars[x - 1] = " "
-                if x + size < self.width and chars[x + size] == "":
-                    chars[x + size] = " "
-                chars[x], styles[x] = char, style
-                if size == 2:
-                    chars[x + 1], styles[x + 1] = "", style
-            x += size
-        return x
+        return self.put_cells(x, y, _cells(text, style, self.ascii))
+
+    def put_cells(self, x: int, y: int, cells: Sequence[Cell]) -> int:
+        end = after = x + len(cells)
+        if not (cells and 0 <= y < self.height and x < self.width and end > 0):
+            return after
+        if x < 0 or end > self.width:
+            cells = self._cut(cells, max(0, -x), self.width - x)
+            x, end = max(0, x), min(end, self.width)
+        row = self.rows[y]
+        # Half a wide character is never left behind.
+        if not row[x][0]:
+            row[x - 1] = (" ", row[x][1])
+        if end < self.width and not row[end][0]:
+            row[end] = (" ", row[end][1])
+        row[x:end] = cells
+        return after
+
+    @staticmethod
+    def _cut(cells: Sequence[Cell], start: int, stop: int) -> list[Cell]:
+        kept = list(cells[start:stop])
+        if not kept[0][0]:
+            kept[0] = (" ", kept[0][1])
+        if stop < len(cells) and not cells[stop][0]:
+            kept[-1] = (" ", kept[-1][1])
+        return kept
+
+    def stamp(self, x: int, y: int, picture: "Canvas") -> None:
+        for below, row in enumerate(picture.rows):
+            self.put_cells(x, y + below, row)
 
     def centre(self, area: Area, y: int, text: str, style: str = "") -> None:
         text = fit(text, area.width)
@@ -151,11 +151,11 @@ class Canvas:
 
     def box(self, area: Area, style: str = "", lines: str = LIGHT, inside: str = "") -> None:
         top_left, top_right, bottom_left, bottom_right, across, down = list(lines)
-        self.fill(area, inside)
         self.put(area.x, area.y, top_left + across * (area.width - 2) + top_right, style)
+        side = _cells(down, style, self.ascii)
+        middle = side + _cells(" " * (area.width - 2), inside, False) + side
         for y in range(area.y + 1, area.bottom - 1):
-            self.put(area.x, y, down, style)
-            self.put(area.right - 1, y, down, style)
+            self.put_cells(area.x, y, middle)
         last = bottom_left + across * (area.width - 2) + bottom_right
         self.put(area.x, area.bottom - 1, last, style)
 
@@ -165,23 +165,9 @@ class Canvas:
     def forget_buttons(self) -> None:
         self._buttons.clear()
 
-    def click(self, index: int, y: int) -> None:
-        """Press the topmost button under the row's `index`-th character."""
-        if not 0 <= y < self.height:
-            return
-        x = width_of("".join(self._chars[y])[:index])
+    def click(self, x: int, y: int) -> None:
+        """Press the topmost button there."""
         for area, action in reversed(self._buttons):
             if area.x <= x < area.right and area.y <= y < area.bottom:
                 action()
                 return
-
-    def fragments(self, y: int) -> StyleAndTextTuples:
-        chars, styles = self._chars[y], self._styles[y]
-        fragments: StyleAndTextTuples = []
-        start = 0
-        for end in range(1, self.width + 1):
-            if end == self.width or styles[end] != styles[start]:
-                style = f"class:{styles[start]}" if styles[start] else ""
-                fragments.append((style, "".join(chars[start:end])))
-                start = end
-        return fragments

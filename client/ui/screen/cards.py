@@ -1,6 +1,7 @@
 """Draws playing cards, alone or fanned."""
 
 from collections.abc import Sequence
+from functools import cache
 from typing import NamedTuple
 
 from president.cards import JOKER, RANK_OF, Card
@@ -27,16 +28,22 @@ def draw_card(
     canvas: Canvas, x: int, y: int, card: Card, size: CardSize, words: Words, look: str = ""
 ) -> None:
     """`look` is nothing, `picked`, `faded` or `dimmed`; a dimmed card has a dotted edge too."""
+    canvas.stamp(x, y, _face(card, words.rank(RANK_OF[card]), size, look, canvas.ascii))
+
+
+@cache
+def _face(card: Card, label: str, size: CardSize, look: str, ascii: bool) -> Canvas:
+    face = Canvas(*size, ascii)
     ink = "joker" if card == JOKER else "red" if card[1] in "DH" else "black"
     ink, edge = (f"{ink},{look}", f"edge,{look}") if look else (ink, "edge")
-    canvas.box(Area(x, y, *size), edge, _DOTTED if look == "dimmed" else LIGHT, inside=edge)
-    label = words.rank(RANK_OF[card])
+    face.box(Area(0, 0, *size), edge, _DOTTED if look == "dimmed" else LIGHT, inside=edge)
     sign = _SUIT_SIGNS.get(card[1], "")
-    canvas.put(x + 1, y + 1, label, ink)
-    canvas.put(x + 1, y + 2, sign or "JK", ink)
+    face.put(1, 1, label, ink)
+    face.put(1, 2, sign or "JK", ink)
     if size == LARGE:
-        canvas.put(x + size.width // 2, y + size.height // 2, sign or label, ink)
-        canvas.put_right(x + size.width - 1, y + size.height - 2, label, ink)
+        face.put(size.width // 2, size.height // 2, sign or label, ink)
+        face.put_right(size.width - 1, size.height - 2, label, ink)
+    return face
 
 
 def fan(cards: Sequence[Card], area: Area, size: CardSize) -> list[int]:

@@ -9,10 +9,11 @@ from typing import NamedTuple
 from president.bots import LEVELS
 from president.client.discovery import Host, watch_lan
 from president.client.ui.scores import describe_table, tables_of
-from president.client.ui.screen.app import Scene, TextField
 from president.client.ui.screen.canvas import Area, Canvas, width_of, wrap
 from president.client.ui.screen.cards import SMALL, draw_card
+from president.client.ui.screen.scene import Scene
 from president.client.ui.screen.settings_menu import next_of
+from president.client.ui.screen.text_field import TextField
 from president.client.ui.screen.widgets import Item, KeyTip, Menu, MenuBox, key_bar, title_bar
 from president.client.ui.terminal import Terminal
 from president.client.ui.words import Words

@@ -6,8 +6,8 @@ from functools import partial
 from president.client.ui.actions import perform
 from president.client.ui.review import review
 from president.client.ui.scores import Standing, match_standings, roles_by_round, round_standings
-from president.client.ui.screen.app import Scene
 from president.client.ui.screen.canvas import Area, Canvas, fit, pad, width_of
+from president.client.ui.screen.scene import Scene
 from president.client.ui.screen.widgets import Item, MenuBox, Page, Text, dialog
 from president.client.ui.session import HostRole, TableSession
 from president.client.ui.terminal import Terminal

@@ -6,10 +6,10 @@ from president.cards import RANK_OF
 from president.client.ui.narration import seat_status
 from president.client.ui.playback import Playback
 from president.client.ui.screen import board
-from president.client.ui.screen.app import Scene
 from president.client.ui.screen.canvas import Area, Canvas, pad, width_of
 from president.client.ui.screen.cards import LARGE, SMALL
 from president.client.ui.screen.pages import review_page
+from president.client.ui.screen.scene import Scene
 from president.client.ui.screen.widgets import Item, KeyTip, MenuBox, Overlay, key_bar, title_bar
 from president.client.ui.terminal import Terminal
 

@@ -10,11 +10,12 @@ from president.client.ui.actions import perform
 from president.client.ui.company_news import may_resume
 from president.client.ui.narration import Line
 from president.client.ui.screen import pages
-from president.client.ui.screen.app import TextField
+from president.client.ui.screen.keys import Key
 from president.client.ui.screen.room import WaitingRoom
 from president.client.ui.screen.selection import Selection
 from president.client.ui.screen.settings_menu import SettingsMenu
 from president.client.ui.screen.table_layout import TablePicture
+from president.client.ui.screen.text_field import TextField
 from president.client.ui.screen.widgets import SCROLL_KEYS, Confirm, Item, MenuBox, Overlay, Page
 from president.client.ui.session import Question, TableSession
 from president.client.ui.typed_play import EntryError, NotAPlay, read_play
@@ -82,9 +83,9 @@ class TableScene(TablePicture):
         self._on_change()
 
     @property
-    def animated(self) -> bool:
-        """A turn's clock runs, or the host's addresses may change."""
-        return self.table.seconds is not None or bool(self.session.host and not self.table.in_match)
+    def changes_in(self) -> float | None:
+        seconds = self.table.seconds
+        return seconds % 1 + 0.01 if seconds and self.table.phase == "playing" else None
 
     @property
     def _alerts(self) -> bool:
@@ -93,12 +94,13 @@ class TableScene(TablePicture):
 
     # Keys
 
-    def touched(self) -> None:
+    def take(self, key: Key) -> None:
         seat, players = self.table.seat, self.table.state.players
         # The key that takes the seat back from a bot plays no card.
         self._was_idle = (
             self.session.note_activity() and seat is not None and players[seat].status == "idle"
         )
+        super().take("?" if key == "help" and not self.field else key)
 
     def _complain(self, text: str | None) -> None:
         self.message = (text, "warning") if text else None
@@ -318,7 +320,7 @@ class TableScene(TablePicture):
         try:
             cards = self._read(typed) if typed else []
         except NotAPlay:
-            self._chat.text = self._chat.text or typed
+            self._chat.insert(typed * (not self._chat.text))
             self._complain(self.words("screen.not_a_play"))
             return
         except EntryError as error:

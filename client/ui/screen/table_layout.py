@@ -4,10 +4,10 @@ from president.cards import Card
 from president.client.ui.company_news import may_resume, pause_notes
 from president.client.ui.narration import ask, tell_event, tell_winners
 from president.client.ui.screen import board
-from president.client.ui.screen.app import Scene
 from president.client.ui.screen.canvas import Area, Canvas, fit, width_of, wrap
 from president.client.ui.screen.pages import draw_box, match_rows, round_rows
 from president.client.ui.screen.room import WaitingRoom
+from president.client.ui.screen.scene import Scene
 from president.client.ui.screen.selection import Selection
 from president.client.ui.screen.widgets import (
     KeyTip,

@@ -1,0 +1,137 @@
+"""Writes to a terminal the cells in which a frame differs from the one before.
+
+prompt_toolkit's own layout and renderer would cost twice as much as drawing the frame.
+"""
+
+from functools import cache
+from itertools import compress, count
+from operator import ne
+
+from prompt_toolkit.output import Output
+from prompt_toolkit.output.vt100 import Vt100_Output
+from prompt_toolkit.styles import Attrs, Style
+
+from president.client.ui.screen.canvas import Canvas, Cell
+
+# Text keeps the terminal's own colours, so light and dark themes both work; cards and the felt
+# bring their own background. Whatever a colour says, a word or a shape says too.
+_FELT = "bg:#005f00"
+_STYLE = Style.from_dict(
+    {
+        "bar": "reverse",
+        "strong": "bold",
+        "quiet": "#808080",
+        "move": "",
+        "news": "bold",
+        "pause": "bold",
+        "chat": "#0087af",
+        "warning": "bold #d75f00",
+        "turn": "bold #00875f",
+        "chosen": "reverse bold",
+        "key": "bold",
+        "felt": f"{_FELT} #ffffff",
+        "felt-edge": f"{_FELT} #5faf87",
+        "felt-news": f"{_FELT} #ffd75f bold",
+        "edge": "bg:#ffffff #9e9e9e",
+        "black": "bg:#ffffff #000000 bold",
+        "red": "bg:#ffffff #d70000 bold",
+        "joker": "bg:#ffffff #8700af bold",
+        "picked": "bg:#ffffaf",
+        "faded": "bg:#bcbcbc nobold",
+        "dimmed": "bg:default #808080 nobold",
+    }
+)
+
+
+@cache
+def _attributes(style: str) -> Attrs:
+    return _STYLE.get_attrs_for_style_str(f"class:{style}" if style else "")
+
+
+class Painter:
+    """The full screen of one terminal, between `enter` and `leave`."""
+
+    def __init__(self, output: Output) -> None:
+        self._output = output
+        self._depth = output.get_default_color_depth()
+        # Escape codes count from 1, and an old Windows console from 0.
+        self._origin = int(isinstance(getattr(output, "vt100_output", output), Vt100_Output))
+        self._shown: Canvas | None = None
+        self._style: str | None = None
+        self._title = ""
+        self._has_mouse = False
+
+    def enter(self) -> None:
+        output = self._output
+        output.enter_alternate_screen()
+        output.enable_bracketed_paste()
+        output.reset_cursor_key_mode()
+        output.disable_autowrap()
+        self._shown, self._has_mouse = None, False
+
+    def leave(self) -> None:
+        output = self._output
+        self.set_title("")
+        self.take_mouse(False)
+        output.reset_attributes()
+        output.enable_autowrap()
+        output.disable_bracketed_paste()
+        output.quit_alternate_screen()
+        output.show_cursor()
+        output.flush()
+
+    def forget(self) -> None:
+        """The next frame is written whole."""
+        self._shown = None
+
+    def set_title(self, title: str) -> None:
+        if title != self._title:
+            self._title = title
+            self._output.set_title(title)
+
+    def take_mouse(self, wanted: bool) -> None:
+        """While we do not have it, the terminal selects text with it."""
+        output, had, self._has_mouse = self._output, self._has_mouse, wanted
+        if had and not wanted:
+            output.disable_mouse_support()
+        elif wanted and not had:
+            output.enable_mouse_support()
+            if isinstance(output, Vt100_Output):
+                output.write_raw("\x1b[?1003l\x1b[?1000h")  # clicks, and not every movement
+
+    def paint(self, canvas: Canvas) -> None:
+        output, shown = self._output, self._shown
+        if shown is None or (shown.width, shown.height) != (canvas.width, canvas.height):
+            shown, self._style = Canvas(canvas.width, canvas.height), ""
+            output.reset_attributes()
+            output.erase_screen()
+            # The output skips what it takes to be so already, and a shell may have come between.
+            output.show_cursor()
+            output.hide_cursor()
+        self._shown = canvas
+        changed = list(compress(count(), map(ne, shown.rows, canvas.rows)))
+        for y in changed:
+            self._paint_row(y, shown.rows[y], canvas.rows[y])
+        if canvas.cursor and (changed or canvas.cursor != shown.cursor):
+            self._go_to(*canvas.cursor)
+            output.show_cursor()
+        elif shown.cursor and not canvas.cursor:
+            output.hide_cursor()
+        output.flush()
+
+    def _go_to(self, x: int, y: int) -> None:
+        self._output.cursor_goto(y + self._origin, x + self._origin)
+
+    def _paint_row(self, y: int, old: list[Cell], new: list[Cell]) -> None:
+        output, at = self._output, -1
+        for x in compress(count(), map(ne, old, new)):
+            text, style = new[x]
+            if not text:
+                continue  # the right half of a wide character
+            if x != at:
+                self._go_to(x, y)
+            if style != self._style:
+                self._style = style
+                output.set_attributes(_attributes(style), self._depth)
+            output.write(text)
+            at = x + 1  # not so after a wide character, on whose width terminals may disagree
