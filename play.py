@@ -35,7 +35,8 @@ def install(target: str) -> None:
         pip = (sys.executable, "-m", "pip", "--python", PYTHON)
     if not succeeds(*pip, "--version"):
         sys.exit("This Python has no pip. On Debian or Ubuntu: sudo apt install python3-venv")
-    flags = ("--quiet", "--disable-pip-version-check", "--editable")
+    # An older wheel is better than a newer source that needs a compiler, as on an Intel Mac.
+    flags = ("--quiet", "--disable-pip-version-check", "--prefer-binary", "--editable")
     if not succeeds(*pip, "install", *flags, target, quiet=False):
         sys.exit("The installation failed: see above. It needs the internet, the first time only.")
 

@@ -84,7 +84,7 @@ def our_server(
         finally:
             os.sched_setaffinity(0, CPUS)
             server.kill()
-    for line in sorted(set(server.lines[2:])):
+    for line in sorted(set(server.complaints)):
         print(f"  the server said, {server.lines.count(line)} times: {line}")
 
 

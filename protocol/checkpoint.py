@@ -68,6 +68,7 @@ class Member(Struct, frozen=True):
     can_host: bool = False
     address: str = ""  # as the server last saw it
     is_here: bool = False
+    ssh_key: str | None = None  # an SSH guest's fingerprint, or "" if they have no key
 
 
 class Place(Struct, frozen=True):

@@ -55,6 +55,8 @@ class Access(NamedTuple):
     address: str = ""
     needs_password: bool = True
     is_host: bool = False
+    ssh_key: str | None = None  # an SSH guest's fingerprint, or "" if they have no key
+    resumes: str | None = None  # the key of the player that they have proved to be
 
 
 HOST = Access(needs_password=False, is_host=True)

@@ -34,6 +34,11 @@ _RETRY_SECONDS = 2.0
 _MAX_QUEUED = 100_000
 
 
+def ssh_entry(name: str) -> str:
+    """An SSH guest has no token, so their match is found by name. That alone opens no seat."""
+    return f"ssh {name.casefold()}"
+
+
 class Journal:
     """One server's open journal."""
 
@@ -101,6 +106,8 @@ class Journal:
         )
         for member in setup.checkpoint.members if tokens else ():
             self._write("REPLACE INTO tokens VALUES (?, ?)", member.key, match_id)
+            if member.ssh_key is not None:
+                self._write("REPLACE INTO tokens VALUES (?, ?)", ssh_entry(member.name), match_id)
 
     def forget_token(self, key: str) -> None:
         self._write("DELETE FROM tokens WHERE key = ?", key)

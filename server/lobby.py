@@ -9,7 +9,7 @@ from itertools import count
 from msgspec import UNSET, structs
 
 from president.protocol import limits
-from president.protocol.checkpoint import Ranking, TableSettings
+from president.protocol.checkpoint import Member, Ranking, TableSettings
 from president.protocol.messages import (
     CheckpointCopy,
     Error,
@@ -22,10 +22,11 @@ from president.protocol.messages import (
     Whereabouts,
 )
 from president.protocol.succession import key_of, proof
-from president.protocol.text import clean, with_suffix
+from president.protocol.text import clean, is_renumbered, with_suffix
 from president.server.game import Services
 from president.server.handover import taken_over
 from president.server.interfaces import Access, Link, Refusal
+from president.server.journal import ssh_entry
 from president.server.rate_limits import ChatLimits
 from president.server.saved_matches import SavedMatch, Setup
 from president.server.seats import Player
@@ -143,12 +144,26 @@ class Lobby:
             self._wake(key)
         return key in self._players and self._players[key].is_member
 
+    def ssh_members(self, typed_name: str) -> list[Member]:
+        """The SSH guests whose place is held under that name, or under a numbered form of it."""
+        name = clean(typed_name, limits.NAME_CHARS)
+        if name.casefold() not in self._names:
+            self._wake(ssh_entry(name))
+        return [
+            player.member
+            for player in self._players.values()
+            if player.ssh_key is not None and player.is_member
+            if player.name.casefold() == name.casefold() or is_renumbered(player.name, name)
+        ]
+
     def admit(self, hello: Hello, version: int, link: Link, access: Access) -> Player:
         # A token that came with a change of host is not signed, but its key is here.
         if hello.token and not (self._is_ours(hello.token) or key_of(hello.token) in self._players):
             raise Refusal("unknown_token", "This server did not issue that token: send none.")
-        token = hello.token or self._sign(secrets.token_hex(16))
-        player = self._players.get(key_of(token))
+        resumes = not hello.token and access.resumes in self._players
+        token = "" if resumes else hello.token or self._sign(secrets.token_hex(16))
+        key = access.resumes if resumes and access.resumes else key_of(token)
+        player = self._players.get(key)
         if player and (older := player.link):
             player.tell(Error("replaced", "This player has connected again from elsewhere."))
             if not player.is_member:
@@ -159,9 +174,10 @@ class Lobby:
             older.close()
         if player is None:
             name = clean(hello.name, limits.NAME_CHARS) or "Player"
-            player = self._register(Player(key_of(token), self._free_name(name), hello.bot))
+            player = self._register(Player(key, self._free_name(name), hello.bot))
         player.link, player.version = link, version
         player.address, player.is_host = access.address, access.is_host
+        player.ssh_key = access.ssh_key
         player.can_host = hello.can_host and version > 1 and not player.is_program
         if version == 1 and player.is_member and player.seat is None:
             self.table_of[player].leave(player)  # version 1 has no bench

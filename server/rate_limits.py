@@ -52,6 +52,7 @@ class Attempt(NamedTuple):
     password: str
     still_waiting: Callable[[], bool]
     verdict: Callable[[bool], None]
+    right_answers: tuple[str, ...] | None = None  # for a secret other than the game's password
 
 
 def _digest(password: str, salt: str) -> str:
@@ -77,7 +78,7 @@ class PasswordCheck:
         return bool(self.digest)
 
     def check(self, address: str, attempt: Attempt) -> None:
-        if not self.locked:
+        if not self.locked and attempt.right_answers is None:
             attempt.verdict(True)
         elif (queue := self._queues.get(address)) is not None:
             waiting = [earlier for earlier in queue if earlier.still_waiting()]
@@ -95,7 +96,9 @@ class PasswordCheck:
             if not attempt.still_waiting():
                 continue
             guess = _digest(attempt.password, self._salt)
-            if not hmac.compare_digest(guess.encode(), self.digest.encode()):
+            answers = attempt.right_answers
+            right = [self.digest] if answers is None else [_digest(a, self._salt) for a in answers]
+            if not any(hmac.compare_digest(guess.encode(), digest.encode()) for digest in right):
                 rested = self._clock.time() + 1 / limits.GUESSES_PER_SECOND
                 self._clock.call_at(rested, partial(self._serve, address, attempt))
                 return

@@ -35,6 +35,7 @@ class Player:
     seat: int | None = None
     address: str = ""
     can_host: bool = False
+    ssh_key: str | None = None
     is_host: bool = False  # the server stops when they go
     away_since: float = 0.0
     covered: bool = False  # they are away, and their grace has run out
@@ -43,12 +44,15 @@ class Player:
     def of(cls, member: Member, seat: int | None) -> "Player":
         player = cls(member.key, member.name, member.is_program, member.version, member.wish)
         player.seat, player.address, player.can_host = seat, member.address, member.can_host
+        player.ssh_key = member.ssh_key
         return player
 
     @property
     def member(self) -> Member:
         who = self.name, self.key, self.is_program, self.version
-        return Member(*who, self.wish, self.can_host, self.address, is_here=self.link is not None)
+        return Member(
+            *who, self.wish, self.can_host, self.address, self.link is not None, self.ssh_key
+        )
 
     @property
     def is_member(self) -> bool:

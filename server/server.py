@@ -21,6 +21,7 @@ from president.server.interfaces import Access, Bots, Dealer
 from president.server.journal import Journal
 from president.server.lobby import Lobby
 from president.server.rate_limits import PasswordCheck
+from president.server.relay import Answerer, Caller
 from president.server.session import Session
 from president.sheet import Sheet
 
@@ -78,6 +79,7 @@ class _Connection(asyncio.BufferedProtocol):
                 sock.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
         server = self._server
         self.session = Session(server.lobby, server.passwords, self, access)
+        self._address, self._is_fresh = access.address, self._access is None
         if len(server.connections) >= server.max_connections:
             self.send(encode(Error("server_full", "This server is full: try again later.")))
             self.close()
@@ -87,8 +89,22 @@ class _Connection(asyncio.BufferedProtocol):
         return self._buffer
 
     def buffer_updated(self, nbytes: int) -> None:
+        if self._is_fresh:
+            self._is_fresh = False
+            # An SSH client speaks first, "SSH-", while a frame of ours begins with a zero byte.
+            if self._buffer[0] == ord("S") and self._server.answer_ssh and not self._closing:
+                self._turn_to_ssh(bytes(self._buffer[:nbytes]), self._server.answer_ssh)
         if not self._closing:
             self.session.receive(self._buffer[:nbytes])
+
+    def _turn_to_ssh(self, first: bytes, answer: Answerer) -> None:
+        self.connection_lost(None)
+        self.transport.pause_reading()
+        caller = Caller(self.transport, self._address)
+        self.transport.set_protocol(caller)
+        starting = asyncio.create_task(caller.relay(first, answer))
+        self._server.relays_starting.add(starting)
+        starting.add_done_callback(self._server.relays_starting.discard)
 
     def eof_received(self) -> bool:
         self._peer_is_done = True
@@ -170,6 +186,8 @@ class Server:
         # Shared, as each read is handled before the next begins. Its size bounds the work that
         # one client can cause before the others get their turn.
         self.read_buffer = memoryview(bytearray(4096))
+        self.answer_ssh: Answerer | None = None
+        self.relays_starting: set[asyncio.Task[None]] = set()
         self.to_flush: list[_Connection] = []
         self.flush_is_due = False
         journal.on_write = self.flush_soon

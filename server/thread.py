@@ -14,6 +14,7 @@ from president.protocol.checkpoint import TableSettings
 from president.server.announce import announce
 from president.server.interfaces import Access
 from president.server.journal_files import open_journal
+from president.server.rate_limits import Attempt
 from president.server.server import Server
 
 _OBJECTS_BETWEEN_COLLECTIONS = 10_000
@@ -79,6 +80,17 @@ class ServerThread:
         ours, theirs = socket.socketpair()
         await self._run(self.server.adopt(ours, access))
         return await asyncio.open_connection(sock=theirs)
+
+    async def guess(self, address: str, text: str, right: tuple[str, ...] | None = None) -> bool:
+        """Whether it is the password, or one of `right`, under the one limit on guesses."""
+
+        async def there() -> bool:
+            verdict: asyncio.Future[bool] = self._loop.create_future()
+            attempt = Attempt(text, lambda: not verdict.done(), verdict.set_result, right)
+            self.server.passwords.check(address, attempt)
+            return await verdict
+
+        return await self._run(there())
 
     async def aclose(self) -> None:
         if self._closed:

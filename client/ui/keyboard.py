@@ -51,7 +51,6 @@ class Keyboard(Terminal):
         super().__init__(words, data_dir, plain=plain, ascii=ascii or not has_unicode())
         # The server's records, and asyncio's and zeroconf's: on stderr they would tear the screen.
         logging.getLogger().handlers = [_LogAsWarnings(self)]
-        logging.getLogger("zeroconf").setLevel(logging.CRITICAL)
 
     def send(self, line: str, *, aside: bool) -> None:
         print(line, file=sys.stderr if aside else sys.stdout, flush=True)

@@ -356,6 +356,8 @@ class TableSession:
 
     def where_kept(self) -> str:
         words, folder = self.words, self.terminal.data_dir
+        if folder is None:
+            return words("keep.no_folder")
         if error := self.keeper.write():
             return words("warn.cannot_write", folder, words.os_error(error))
         path = self.keeper.path

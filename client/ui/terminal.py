@@ -39,6 +39,7 @@ class Terminal(ABC):
     # Whether someone types as they go. A script's lines come early, and it expects no question.
     interactive = True
     owns_signals = False
+    reminder = ""  # a few words that the table keeps in view
 
     def __init__(self, words: Words, data_dir: Path | None, *, plain: bool, ascii: bool) -> None:
         self.words, self.data_dir = words, data_dir

@@ -45,6 +45,7 @@ class SoloOptions(_OwnSeatOptions):
 
     bind: str | None = flag(hidden=True)
     port: str | None = flag(hidden=True)
+    no_ssh: bool = flag(is_flag=True, hidden=True)
 
 
 @dataclass(frozen=True)
@@ -90,8 +91,10 @@ async def host(options: HostOptions, keyboard: Keyboard, *, any_port: bool = Fal
         else:
             client, notes = await _sit_down(thread, resumes, options, keyboard, after_server)
             port = open_port(options, keyboard.words, or_any=any_port)
-            bound = await thread.listen(port, announced=not options.no_announce)
-            own = OwnServer(thread, bound, client.welcome.token, _command("host", options))
+            own = OwnServer(thread, client.welcome.token, _command("host", options))
+            await own.open(
+                port, keyboard, ssh=not options.no_ssh, announced=not options.no_announce
+            )
             held = hosts_ticket(client.welcome, keyboard)
             after_server.callback(held.release)
             playing = Evening(client, held, options, keyboard, own)

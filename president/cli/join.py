@@ -26,6 +26,7 @@ from president.client.tickets import HeldTicket
 from president.client.ui.faces import YES_OR_NO, choose, why_it_ended
 from president.client.ui.keyboard import Keyboard
 from president.client.ui.scores import describe_table, tables_of
+from president.client.ui.sitting_down import sit_down
 from president.client.ui.words import NO, YES
 from president.protocol import limits
 from president.protocol.address import Address
@@ -77,7 +78,7 @@ async def join_at(address: Address, options: JoinOptions, keyboard: Keyboard) ->
     try:
         async with await _connect(dialer, name, held, options.password, keyboard) as client:
             try:
-                await _sit(client, options, name, keyboard)
+                await sit_down(client, keyboard, name, options.table, options.watch)
             except ConnectionEnded:
                 held.discard()
                 raise
@@ -178,25 +179,6 @@ async def _connect(
                     raise
             else:
                 raise
-
-
-async def _sit(client: Client, options: JoinOptions, name: str, keyboard: Keyboard) -> None:
-    table, words = options.table, keyboard.words
-    renamed = client.table.name != clean(name, limits.NAME_CHARS)
-    if renamed and not options.watch and client.welcome.table is None:
-        # Our name is taken, perhaps by ourselves on a laptop that died. Look before sitting.
-        await client.join(table, watch=True)
-        if client.table.name in client.table.claims:
-            return
-    try:
-        await client.join(table, watch=options.watch)
-    except ConnectionEnded as error:
-        if error.code != "table_full" or options.watch or not keyboard.interactive:
-            raise
-        answers = [words("list.watch"), words("menu.no")]
-        if await choose(keyboard, words("list.full"), answers, YES_OR_NO):
-            raise ConnectionEnded("no_seat", "") from None
-        await client.join(table, watch=True)
 
 
 command = terminal_command("join", JoinOptions, join)

@@ -172,4 +172,5 @@ class NetworkOptions(MdnsOptions):
     bind: str | None = flag("ADDRESS")
     port: int | None = number(0, 65535)
     password: str | None = flag()
+    no_ssh: bool = flag(is_flag=True)
     door: Door | None = flag(type=click.Choice(get_args(Door), case_sensitive=False))

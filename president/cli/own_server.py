@@ -7,6 +7,7 @@ from contextlib import suppress
 from msgspec import structs
 
 from president.cli.options import PlayerOptions, Problem
+from president.cli.serve import answer_ssh
 from president.client.dialing import is_loopback
 from president.client.sightings import as_seen_from_here
 from president.client.ui.keyboard import Keyboard
@@ -26,12 +27,20 @@ _ADDRESSES_EVERY = 3.0
 class OwnServer:
     """A listening server. `token` is the host's, and `command` would resume its match."""
 
-    def __init__(
-        self, thread: ServerThread, bound: Address, token: str, command: list[str]
-    ) -> None:
+    def __init__(self, thread: ServerThread, token: str, command: list[str]) -> None:
         self.thread, self.token, self.command = thread, token, command
-        self._bound = bound
         self.role = HostRole([], lambda: thread.server.lobby.tables_in_use > 1)
+
+    async def open(
+        self, port: socket.socket, keyboard: Keyboard, *, ssh: bool, announced: bool
+    ) -> None:
+        def show(fingerprint: str) -> None:
+            self.role.ssh_fingerprint = fingerprint
+            keyboard.warn(keyboard.words("invite.first_time", fingerprint=fingerprint))
+
+        if ssh:
+            self.role.ssh_fingerprint = await answer_ssh(self.thread, keyboard, show)
+        self._bound = await self.thread.listen(port, announced=announced)
         self._look_at_addresses()
         self._watching = asyncio.create_task(self._watch_addresses())
 
@@ -99,12 +108,12 @@ async def take_over(
         copy = structs.replace(copy, checkpoint=checkpoint)
         await thread.call(thread.server.take_over, copy, planned, at_once)
         token = await thread.call(thread.server.lobby.local_token, 0)
-        bound = await thread.listen(port, announced=not options.no_announce)
+        own = OwnServer(thread, token, ["host"])
+        await own.open(port, keyboard, ssh=True, announced=not options.no_announce)
     except BaseException:
         port.close()
         await thread.aclose()
         raise
-    where = ["--bind", "127.0.0.1"] * is_local + ["--port", str(bound.port)] * (
-        bound.port != DEFAULT_PORT
-    )
-    return OwnServer(thread, bound, token, ["host", *where])
+    own.command += ["--bind", "127.0.0.1"] * is_local
+    own.command += ["--port", str(own.address.port)] * (own.address.port != DEFAULT_PORT)
+    return own

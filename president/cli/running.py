@@ -2,6 +2,7 @@
 
 import asyncio
 import errno
+import logging
 import os
 import signal
 import sys
@@ -70,6 +71,12 @@ def return_command(start: list[str], options: PlayerOptions, listens: bool = Tru
     return shell_command(words + ["--no-announce"] * options.no_announce)
 
 
+def _is_more_than_a_lost_connection(record: logging.LogRecord) -> bool:
+    """asyncio logs a peer's reset in several ways, most of all on Windows. We have handled it."""
+    error = record.exc_info[1] if record.exc_info else None
+    return not (isinstance(error, OSError) or "socket.send()" in record.getMessage())
+
+
 def run(main: Coroutine[Any, Any, None]) -> None:
     """Ctrl-C, a closed terminal and `kill` all cancel `main`, so its clean-ups run."""
 
@@ -82,6 +89,8 @@ def run(main: Coroutine[Any, Any, None]) -> None:
                     asyncio.get_running_loop().add_signal_handler(number, task.cancel)
         await main
 
+    logging.getLogger("asyncio").addFilter(_is_more_than_a_lost_connection)
+    logging.getLogger("zeroconf").setLevel(logging.CRITICAL)
     try:
         with suppress(KeyboardInterrupt, asyncio.CancelledError):
             asyncio.run(until_signalled())

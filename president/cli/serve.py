@@ -3,6 +3,7 @@
 import asyncio
 import errno
 import socket
+from collections.abc import Callable
 from contextlib import aclosing
 from dataclasses import dataclass
 
@@ -20,6 +21,7 @@ from president.cli.options import (
 from president.cli.running import terminal_command
 from president.client.ui.keyboard import Keyboard
 from president.client.ui.scores import match_standings
+from president.client.ui.session import HostRole
 from president.client.ui.words import Words
 from president.protocol.checkpoint import TableSettings
 from president.protocol.limits import DEFAULT_PORT
@@ -70,6 +72,19 @@ def open_port(options: NetworkOptions, words: Words, *, or_any: bool = False) ->
         raise Problem(words(f"cli.{reason}", port=port, host=host)) from None
 
 
+async def answer_ssh(
+    thread: ServerThread, keyboard: Keyboard, on_fingerprint: Callable[[str], None]
+) -> str:
+    """It gives the host key's fingerprint, or words that stand for it until the key is made."""
+    from president.ssh.gateway import SshGateway
+
+    gateway = SshGateway(thread, keyboard.data_dir, keyboard.words.language)
+    loop = asyncio.get_running_loop()
+    gateway.on_fingerprint = lambda made: loop.call_soon_threadsafe(on_fingerprint, made)
+    await thread.keep(gateway)
+    return gateway.fingerprint or keyboard.words("ssh.no_fingerprint_yet")
+
+
 def _result(table: str, sheet: Sheet, words: Words) -> str:
     def describe(row: Row) -> str:
         stood_in = words("cli.stood_in", n=row.stand_in_moves, moves=row.moves)
@@ -92,6 +107,9 @@ async def serve(options: ServeOptions, keyboard: Keyboard) -> None:
     def on_result(table: str, sheet: Sheet) -> None:
         loop.call_soon_threadsafe(results.put_nowait, _result(table, sheet, words))
 
+    def on_fingerprint(fingerprint: str) -> None:
+        keyboard.write(words("invite.first_time", fingerprint=fingerprint), aside=True)
+
     with open_port(options, words) as port:
         async with aclosing(ServerThread()) as thread:
             await thread.start(
@@ -99,10 +117,13 @@ async def serve(options: ServeOptions, keyboard: Keyboard) -> None:
             )
             kept_password = await thread.call(thread.server.resume)
             resumed = len(thread.server.lobby.tables)
+            role = HostRole([], lambda: False)
+            if not options.no_ssh:
+                role.ssh_fingerprint = await answer_ssh(thread, keyboard, on_fingerprint)
             address = await thread.listen(port, announced=not options.no_announce)
             keyboard.write(f"listening on {address}")
-            for best in reachable_at(address)[:1]:
-                keyboard.write(words("room.invite", address=best.short), aside=True)
+            role.addresses += [found.short for found in reachable_at(address)]
+            keyboard.write("\n".join([*role.invitation(words), *role.details(words)]), aside=True)
             if resumed:
                 keyboard.write(words.count("cli.resumed", resumed), aside=True)
             if kept_password:

@@ -18,7 +18,7 @@ def shared_server(tmp_path_factory):
     server = Serve(tmp_path_factory.mktemp("data"), "--seats 4 --rounds 2")
     yield server
     server.kill()
-    assert [line for line in server.lines[2:] if not line.startswith("Match over at")] == []
+    assert server.complaints == []
 
 
 @pytest.fixture

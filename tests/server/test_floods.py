@@ -50,7 +50,7 @@ def test_garbage_and_floods_end_their_connection_and_leave_no_mark(serve):
         assert resident_kib(server) - before < 3000
     ana.answer(turn)
     play_match([ana])
-    assert [line for line in server.lines[2:] if not line.startswith("Match over at")] == []
+    assert server.complaints == []
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="needs ulimit")

@@ -93,6 +93,12 @@ class Serve(Process):
             self.kill()
             raise
 
+    @property
+    def complaints(self):
+        """What it has printed besides its address, its invitation and its results."""
+        usual = "listening on|Friends type|Or, if they|The first time|If ssh warns|Match over at"
+        return [line for line in self.lines if not re.match(usual, line)]
+
     def connect(self):
         self.clients.append(RawClient(self.port))
         return self.clients[-1]

@@ -1,0 +1,79 @@
+"""Answers SSH callers on a thread of its own. Nothing heavy is imported until the first calls."""
+
+import asyncio
+import logging
+import socket
+import sys
+import threading
+import warnings
+from collections.abc import Callable
+from concurrent.futures import Future
+from contextlib import suppress
+from pathlib import Path
+from typing import TYPE_CHECKING, Self
+
+from president.server.relay import Caller
+from president.server.thread import ServerThread
+from president.ssh.host_key import known_fingerprint
+
+if TYPE_CHECKING:
+    from president.ssh.login import Logins
+
+log = logging.getLogger(__name__)
+
+# How long the server's thread may have to wait for Python's lock while a screen is being drawn.
+_SWITCH_THREADS_EVERY = 0.0005
+_LAST_WORDS_WITHIN = 2.0
+
+
+class SshGateway:
+    """Entered on the server's loop. `on_fingerprint` may be called from any thread."""
+
+    def __init__(self, thread: ServerThread, data_dir: Path, language: str) -> None:
+        self._thread, self._data_dir, self._language = thread, data_dir, language
+        self.fingerprint = known_fingerprint(data_dir)
+        self.on_fingerprint: Callable[[str], object] = lambda fingerprint: None
+        self._loop: asyncio.AbstractEventLoop | None = None
+        self._logins: Logins | None = None
+
+    async def __aenter__(self) -> Self:
+        self._thread.server.answer_ssh = self._call
+        return self
+
+    def _call(self, sock: socket.socket, caller: Caller) -> None:
+        if self._loop is None:
+            sys.setswitchinterval(_SWITCH_THREADS_EVERY)
+            self._loop = asyncio.new_event_loop()
+            self._loop.call_soon(self._load)
+            threading.Thread(target=self._loop.run_forever, name="ssh", daemon=True).start()
+        self._loop.call_soon_threadsafe(self._answer, sock, caller)
+
+    def _load(self) -> None:
+        warnings.filterwarnings("ignore", module="asyncssh")  # of ciphers that we do not offer
+        logging.getLogger("asyncssh").setLevel(logging.CRITICAL)
+        try:
+            from president.ssh.login import Logins
+        except ImportError as error:
+            text = "SSH guests cannot be answered (%s). Install the game again, or use --no-ssh."
+            log.warning(text, error, extra={"code": "no_ssh"})
+            return
+        self._logins = Logins(self._thread, self._data_dir, self._language)
+        if self._logins.fingerprint != self.fingerprint:
+            self.fingerprint = self._logins.fingerprint
+            self.on_fingerprint(self.fingerprint)
+
+    def _answer(self, sock: socket.socket, caller: Caller) -> None:
+        if not (self._logins and self._logins.answer(sock, caller)):
+            sock.close()
+
+    async def __aexit__(self, *_: object) -> None:
+        """Each guest's terminal is restored, and they are told why."""
+        self._thread.server.answer_ssh = None
+        if self._loop and self._logins:
+            closing: Future[None] = asyncio.run_coroutine_threadsafe(
+                self._logins.aclose(), self._loop
+            )
+            with suppress(TimeoutError):
+                await asyncio.wait_for(asyncio.wrap_future(closing), _LAST_WORDS_WITHIN)
+        if self._loop:
+            self._loop.call_soon_threadsafe(self._loop.stop)

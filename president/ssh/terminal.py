@@ -1,0 +1,192 @@
+"""An SSH guest's terminal. It has no data folder, and takes nothing from the host's environment."""
+
+import asyncio
+import time
+from collections.abc import Callable, Iterator
+from concurrent.futures import Executor
+from contextlib import AbstractContextManager, contextmanager, nullcontext
+from typing import TextIO, TypeVar, cast
+
+from prompt_toolkit.application import create_app_session
+from prompt_toolkit.data_structures import Size
+from prompt_toolkit.input import Input
+from prompt_toolkit.input.vt100_parser import Vt100Parser
+from prompt_toolkit.key_binding import KeyPress
+from prompt_toolkit.keys import Keys
+from prompt_toolkit.output import ColorDepth
+from prompt_toolkit.output.vt100 import Vt100_Output
+
+from president.client.ui.terminal import Terminal, TooMuchThinking
+from president.client.ui.words import Words
+from president.ssh import limits
+from president.ssh.channel import Channel
+
+_Result = TypeVar("_Result")
+_LINES_AHEAD = 4
+
+
+class _Keys(Input):
+    """prompt_toolkit's input, fed from the channel. Its own pipe would take a thread on Windows."""
+
+    def __init__(self) -> None:
+        self._pressed: list[KeyPress] = []
+        self._parser = Vt100Parser(self._pressed.append)
+        self.on_keys: Callable[[], None] | None = None
+        self.has_ended = False
+
+    def feed(self, text: str) -> None:
+        self._parser.feed(text)
+
+    def read_keys(self) -> list[KeyPress]:
+        pressed = self._pressed[:]
+        self._pressed.clear()
+        return pressed
+
+    def flush_keys(self) -> list[KeyPress]:
+        self._parser.flush()
+        return self.read_keys()
+
+    @property
+    def closed(self) -> bool:
+        return self.has_ended
+
+    @contextmanager
+    def attach(self, input_ready_callback: Callable[[], None]) -> Iterator[None]:
+        self.on_keys = input_ready_callback
+        try:
+            yield
+        finally:
+            self.on_keys = None
+
+    def fileno(self) -> int:
+        raise NotImplementedError
+
+    def typeahead_hash(self) -> str:
+        return f"ssh-{id(self)}"
+
+    def raw_mode(self) -> AbstractContextManager[None]:
+        return nullcontext()
+
+    cooked_mode = detach = raw_mode
+
+
+class _Stream:
+    encoding = "utf-8"
+
+    def __init__(self, channel: Channel) -> None:
+        self.write = channel.write
+
+    def flush(self) -> None:
+        pass
+
+    def isatty(self) -> bool:
+        return True
+
+
+def _colour_depth(channel: Channel) -> ColorDepth:
+    term = channel.term or ""
+    if channel.environment.get("NO_COLOR") or term.startswith("vt"):
+        return ColorDepth.MONOCHROME
+    return ColorDepth.ANSI_COLORS_ONLY if term in ("linux", "ansi") else ColorDepth.DEFAULT
+
+
+class SshTerminal(Terminal):
+    """`read_input` must be running. Outside the full screen, it echoes and edits lines itself."""
+
+    def __init__(
+        self, channel: Channel, words: Words, thinker: Executor, *, plain: bool, ascii: bool
+    ) -> None:
+        self.interactive = channel.term is not None
+        self._channel, self._thinker = channel, thinker
+        super().__init__(
+            words, None, plain=plain or channel.term in (None, "dumb", "unknown"), ascii=ascii
+        )
+        channel.on_resize = lambda: self.on_resize()
+        self._keys = _Keys()
+        self._in_full_screen = False
+        self._line = ""
+        self._lines: asyncio.Queue[str | None] = asyncio.Queue(_LINES_AHEAD)
+        self._after_return = False
+        self._thought_until = 0.0  # when the thinking done so far is paid for
+
+    async def read_input(self) -> None:
+        """It ends only at Ctrl-C outside the full screen."""
+        async for text in self._channel.typed():
+            self._keys.feed(text)
+            if self._keys.on_keys:
+                self._keys.on_keys()
+            elif not self._in_full_screen:
+                for press in self._keys.read_keys():
+                    if press.key == Keys.ControlC:
+                        return
+                    await self._edit_line(press)
+        self._keys.has_ended = True
+        if self._keys.on_keys:
+            self._keys.on_keys()
+        if self._line:
+            await self._lines.put(self._line)
+        while True:
+            await self._lines.put(None)
+
+    async def _edit_line(self, press: KeyPress) -> None:
+        echo = self._channel.write if self.interactive else lambda text: None
+        after_return, self._after_return = self._after_return, press.key == Keys.ControlM
+        if press.key == Keys.ControlM or (press.key == Keys.ControlJ and not after_return):
+            line, self._line = self._line, ""
+            echo("\r\n")
+            await self._lines.put(line)
+        elif press.key == Keys.ControlD and not self._line:
+            await self._lines.put(None)
+        elif press.key == Keys.Backspace and self._line:
+            self._line = self._line[:-1]
+            echo("\b \b")
+        elif press.key == Keys.BracketedPaste or not isinstance(press.key, Keys):
+            text = "".join(filter(str.isprintable, press.data))[
+                : limits.PASTE_CHARS - len(self._line)
+            ]
+            self._line += text
+            echo(text)
+
+    def send(self, line: str, *, aside: bool) -> None:
+        if self.interactive:
+            # What is being typed moves below the news.
+            erase = "\r\x1b[K" * bool(self._line)
+            self._channel.write(erase + f"{line}\n".replace("\n", "\r\n") + self._line)
+        else:
+            self._channel.write(f"{line}\n", aside=aside)
+
+    async def receive(self) -> str | None:
+        return await self._lines.get()
+
+    @contextmanager
+    def screen(self) -> Iterator[None]:
+        channel = self._channel
+        output = Vt100_Output(
+            cast(TextIO, _Stream(channel)),
+            lambda: Size(columns=channel.size[0], rows=channel.size[1]),
+            channel.term,
+            _colour_depth(channel),
+            enable_cpr=False,
+        )
+        self._in_full_screen = True
+        try:
+            with create_app_session(self._keys, output):
+                yield
+        finally:
+            self._in_full_screen, self.on_resize = False, lambda: None
+
+    async def think(self, work: Callable[[], _Result]) -> _Result:
+        """All guests share one thread, and each has a budget of its time."""
+        rest_for_a_second = 60 / limits.THINKING_SECONDS_A_MINUTE
+        if self._thought_until - time.monotonic() > limits.THINKING_SECONDS * rest_for_a_second:
+            raise TooMuchThinking
+
+        def timed() -> _Result:
+            began = time.thread_time()
+            try:
+                return work()
+            finally:
+                cost = (time.thread_time() - began) * rest_for_a_second
+                self._thought_until = max(self._thought_until, time.monotonic()) + cost
+
+        return await asyncio.get_running_loop().run_in_executor(self._thinker, timed)

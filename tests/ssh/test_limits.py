@@ -1,0 +1,91 @@
+"""Each stated limit, met by an SSH client that the test controls."""
+
+import asyncio
+from contextlib import asynccontextmanager
+from pathlib import Path
+
+import asyncssh
+import pytest
+
+from president.server.server import bind
+from president.ssh import limits
+from president.ssh.gateway import SshGateway
+from tests.support.in_process import MemoryTerminal, hosted
+
+
+@asynccontextmanager
+async def ssh_host(folder, **settings):
+    async with hosted(folder, **settings) as home:
+        await home.thread.keep(SshGateway(home.thread, folder, "en"))
+        port = (await home.thread.listen(bind("127.0.0.1", 0), announced=False)).port
+
+        def call(name="Eve"):
+            unset = {"known_hosts": None, "client_keys": None, "agent_path": None, "config": None}
+            return asyncssh.connect("127.0.0.1", port, username=name, password="", **unset)
+
+        async with asyncio.timeout(60):
+            yield home, call
+
+
+async def test_connections_and_sessions(tmp_path, monkeypatch):
+    monkeypatch.setattr(limits, "CONNECTIONS_OF_AN_ADDRESS", 2)
+    async with ssh_host(tmp_path) as (_, call), call() as first, call():
+        with pytest.raises((asyncssh.Error, OSError)):
+            await call()
+        await first.create_process()
+        with pytest.raises(asyncssh.ChannelOpenError):
+            await first.create_process()
+
+
+async def test_time_to_log_in(tmp_path, monkeypatch):
+    monkeypatch.setattr(limits, "LOG_IN_WITHIN", 1)
+    async with ssh_host(tmp_path) as (_, call), call() as idle:
+        await idle.wait_closed()
+        assert idle.is_closed()
+
+
+async def test_window_and_paste(tmp_path, monkeypatch):
+    pasted = []
+    monkeypatch.setattr("president.ssh.terminal._Keys.feed", lambda _, text: pasted.append(text))
+    async with ssh_host(tmp_path) as (_, call), call() as connection:
+        guest = await connection.create_process(term_type="xterm", term_size=(60_000, 60_000))
+        shown = await guest.stdout.readuntil("help")
+        assert len(shown) < 10 * limits.WIDEST * limits.TALLEST
+        guest.stdin.write("\x1b[200~" + "a" * 20_000 + "\x1b[201~")
+        guest.stdin.write_eof()
+        await guest.wait()
+    assert [len(text) for text in pasted] == [limits.PASTE_CHARS + len("\x1b[201~")]
+
+
+async def test_a_guest_who_floods_and_stops_reading_is_dropped_and_the_others_play_on(
+    tmp_path, monkeypatch
+):
+    monkeypatch.setattr(limits, "UNSENT_BYTES", 20_000)
+    async with ssh_host(tmp_path) as (home, call), call() as connection:
+        ana = await home.seat(MemoryTerminal(plain=True), "Ana")
+        eve = await connection.create_process(window=4096)
+        await ana.expect("Eve sits down")
+        await ana.answers("start", "Your turn")
+        eve.channel.pause_reading()
+        eve.stdin.write("help\n" * 200_000)
+        await ana.expect("Eve lost the connection")
+        await ana.answers("4", "You play 4")
+
+
+async def test_thinking(tmp_path, monkeypatch):
+    monkeypatch.setattr(limits, "THINKING_SECONDS", 0)
+    monkeypatch.setattr(limits, "THINKING_SECONDS_A_MINUTE", 1e-6)
+    async with ssh_host(tmp_path, start_at=1) as (_, call), call() as connection:
+        guest = await connection.create_process(input="hint\nhint\n")
+        said = await guest.stdout.read()
+    assert said.count("Hint: ") == said.count("thought enough") == 1
+
+
+def test_the_page_states_every_limit():
+    page = (Path(__file__).parents[2] / "docs" / "ssh.md").read_text("utf-8")
+    table = page.split("## Limits")[1].split("\n## ")[0]
+    for name, value in vars(limits).items():
+        if name.isupper():
+            assert (
+                f"{value // 1024} KiB" in table if name.endswith("BYTES") else f"{value:,}" in table
+            ), name

@@ -1,0 +1,113 @@
+"""Guests with nothing but `ssh`, in real terminals."""
+
+import re
+
+from tests.screen.terminal import CTRL_C, ENTER, PRESIDENT, Terminal, play_on
+from tests.support.friends import Party
+from tests.support.ssh import needs_ssh, new_key, ssh
+
+pytestmark = needs_ssh
+
+
+def test_a_host_a_native_guest_and_two_ssh_guests_play_through_a_cut(
+    lan, started, screen, tmp_path
+):
+    at = {
+        name: lan.machine(f"10.9.0.{n}") for n, name in enumerate(["Ana", "Ben", "Inès", "Dan"], 1)
+    }
+
+    def native(name, line):
+        words = [*line.split(), "--name", name, "--data-dir", tmp_path / name]
+        return started(Terminal(*words, command=(*at[name].inside, *PRESIDENT)))
+
+    def by_ssh(name, **options):
+        return screen(7531, name, inside=at[name].inside, host="10.9.0.1", **options)
+
+    ana = native("Ana", "host --pace 0 --bots lowest --rounds 2 --grace 0 --start-at 4 --seed 5")
+    ana.expect(r"ssh -p 7531 NAME@10.9.0.1(.|\n)*president join 10.9.0.1")
+    ben = native("Ben", "join 10.9.0.1")
+    ana.expect("Ben sits down")
+    ines = by_ssh("Inès", env={"LANG": "fr_FR.UTF-8"})
+    code = ines.expect(r"\b(\d{6})\b")[1]
+    dan = by_ssh("Dan", key=new_key(tmp_path / "key"))
+    dan.expect(r"Dan · 1\d cards")
+    ines.expect(r"Inès · 1\d cartes")
+    assert code not in ana.text + ben.text + dan.text
+
+    lan.cut(at["Inès"])
+    ana.expect("A bot plays for Inès")
+    play_on([ana, ben, dan], "round 2 of")
+    ines.close()
+    lan.mend(at["Inès"])
+    ines = by_ssh("Inès", env={"LANG": "fr_FR.UTF-8"})
+    ines.expect("tapez votre code")
+    ines.send(code + ENTER)
+    ines.expect(r"Inès · .* cartes")
+    dan.close()
+    dan = by_ssh("Dan", key=tmp_path / "key")
+    dan.expect(r"Dan · .* cards")
+    everyone = [ana, ben, ines, dan]
+    play_on(everyone, "─ Match over|─ Fin de la partie")
+    sheets = [re.findall(r"\d (\w+) +(\d) +2 +\d +\d", terminal.text) for terminal in everyone]
+    assert all(sheet == sheets[0] for sheet in sheets) and {name for name, _ in sheets[0]} == set(
+        at
+    )
+
+    dan.send("r")
+    dan.expect("Review of Dan's")
+    ana.send(CTRL_C + "y")
+    for terminal in (ines, dan):
+        assert terminal.wait() == 0 and terminal.restored
+    assert b"host has closed" in dan.raw and b"Traceback" not in ana.raw
+
+
+def test_a_short_cut_needs_no_new_command_and_a_handover_gives_the_new_one(lan, started, tmp_path):
+    with Party(lan, tmp_path, "Ana Ben", "--door open") as party:
+        (ana, ben), phone = party.friends, lan.machine("10.9.0.3")
+        (askpass := tmp_path / "askpass").write_text("#!/bin/sh\necho sésame\n")
+        askpass.chmod(0o700)
+
+        def call(host):
+            asking = ("env", f"SSH_ASKPASS={askpass}", "SSH_ASKPASS_REQUIRE=force", "LANG=C.UTF-8")
+            return phone.run(*asking, *ssh(tmp_path, 7531, "Inès", host=host))
+
+        ines = call("10.9.0.1")
+        ines.expect("Your hand")
+        lan.cut(phone)
+        ana.expect("Inès lost the connection")
+        lan.mend(phone)
+        ana.expect("Inès is back")
+        ana.type("handover inès")
+        ana.expect("That player cannot host")
+        ana.type("handover ben")
+        ben.expect("Host it")
+        ben.type("yes")
+        code = ines.expect(r"Ben hosts the game now.* ssh -p 7531 Inès@10.9.0.2 \(code (\d+)\)")[1]
+        ines = call("10.9.0.2")
+        ines.type(code)
+        ines.expect("You are Inès,")
+        ines.expect("Your hand")
+
+
+def test_the_guest_has_their_own_size_mouse_colours_and_words(shared_server, screen):
+    guest = screen(shared_server.port, "Ana", "table own lang fr ascii", env={"NO_COLOR": "1"})
+    guest.expect("Lancer la partie")
+    guest.click(
+        *next((row.index("Lancer"), y) for y, row in enumerate(guest.rows) if "Lancer" in row)
+    )
+    guest.expect(r"Ana - 1\d cartes")
+    guest.resize(160, 50)
+    guest.until(lambda: any("cartes" in row for row in guest.rows[40:]))
+    guest.send(CTRL_C)
+    assert guest.wait() == 0 and guest.restored and guest.raw.isascii()
+    assert not re.search(rb"\x1b\[[\d;]*(38|48|3\d|4\d)[\d;]*m", guest.raw)
+    assert b"Pour revenir : ssh -p" in guest.raw
+
+
+def test_plain_in_a_terminal_echoes_and_edits_its_line(shared_server, screen):
+    guest = screen(shared_server.port, "Bea", "-- --table=edit --plain")
+    guest.expect("Type start")
+    guest.send("say hx\x7fé\x1b[D" + ENTER)
+    guest.expect("say hé *\nBea: hé")
+    guest.send(CTRL_C)
+    assert guest.wait() == 0
