@@ -1,6 +1,7 @@
 """Finds games on the LAN. mDNS gives addresses; only a server that answers a probe is listed."""
 
 import asyncio
+import ipaddress
 from collections.abc import AsyncGenerator, AsyncIterator, Iterable
 from contextlib import aclosing, asynccontextmanager, suppress
 from typing import Any, NamedTuple
@@ -58,6 +59,22 @@ def _cleaned(info: Tables) -> Tables:
     return structs.replace(info, tables=tables)
 
 
+def _nearest_first(hosts: list[str]) -> list[str]:
+    """Those on one of our networks. A container bridge has the same address on every computer."""
+    import ifaddr
+
+    ips = (ip for adapter in ifaddr.get_adapters() for ip in adapter.ips if isinstance(ip.ip, str))
+    ours = [ipaddress.IPv4Interface(f"{ip.ip}/{ip.network_prefix}") for ip in ips]
+
+    def distance(host: str) -> tuple[bool, bool]:
+        address = ipaddress.ip_address(host)
+        return any(address == own.ip for own in ours), not any(
+            address in own.network for own in ours
+        )
+
+    return sorted(hosts, key=distance)
+
+
 async def watch_lan() -> AsyncGenerator[list[Host]]:
     """The live hosts, again about every second. Where mDNS cannot run, there are none."""
     await asyncio.to_thread(__import__, "zeroconf.asyncio")
@@ -92,7 +109,8 @@ async def _browse(known: dict[str, list[Address]]) -> AsyncGenerator[list[Host]]
         except BadTypeInNameException:
             return None  # one odd announcement must not hide the others
         if await info.async_request(mdns.zeroconf, 700) and info.port:
-            known[name] = [Address(host, info.port) for host in info.parsed_scoped_addresses()]
+            hosts = _nearest_first(info.parsed_scoped_addresses())
+            known[name] = [Address(host, info.port) for host in hosts]
         host = await probe(known[name]) if known.get(name) else None
         if host is None:
             known.pop(name, None)

@@ -1,19 +1,23 @@
 """Reads and writes the files that a client keeps: JSON with a `version`, and kept matches."""
 
+import io
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from pathlib import Path
 from typing import TypeVar
 
 import msgspec
 
-from president.kept_file import read_record
+from president.kept_file import RecordError, read_record, skim_record
 from president.protocol.limits import NAME_CHARS
 from president.protocol.text import clean
 from president.record import MatchRecord, RecordedRound
 
+_MAX_JSON_BYTES = 256 * 1024
 _MAX_MATCH_BYTES = 64 * 2**20
+_FIRST_LOOK_BYTES = 64 * 1024
+_MAX_LINE_CHARS = 1000
 UNREADABLE = (OSError, ValueError, RecursionError, msgspec.MsgspecError)
 CannotWrite = Callable[[Path, OSError], None]
 
@@ -37,9 +41,20 @@ def decode_text(raw: bytes) -> str:
         return raw.decode("cp1252", "replace")
 
 
+def read_json(path: Path) -> str:
+    with path.open("rb") as file:
+        raw = file.read(_MAX_JSON_BYTES + 1)
+    if len(raw) > _MAX_JSON_BYTES:
+        raise ValueError(f"it is over {_MAX_JSON_BYTES // 1024} KiB")
+    return decode_text(raw)
+
+
 def read_stored(path: Path, kind: type[_Stored]) -> _Stored:
     """It raises one of `UNREADABLE`."""
-    stored = msgspec.json.decode(decode_text(path.read_bytes()), type=kind)
+    return checked(msgspec.json.decode(read_json(path), type=kind))
+
+
+def checked(stored: _Stored) -> _Stored:
     if stored.version > 1:
         raise ValueError("it is from a later version")
     return stored
@@ -59,9 +74,20 @@ def write_stored(path: Path, stored: Stored, cannot_write: CannotWrite) -> None:
             draft.unlink()
 
 
-def kept_lines(path: Path) -> list[str]:
+def _lines(raw: bytes) -> Iterator[str]:
+    return (line[:_MAX_LINE_CHARS] for line in io.StringIO(decode_text(raw), newline=None))
+
+
+def kept_lines(path: Path) -> Iterator[str]:
+    """Another kind of file is refused by its first lines, before the rest is read."""
     with path.open("rb") as file:
-        return decode_text(file.read(_MAX_MATCH_BYTES)).splitlines()
+        start = file.read(_FIRST_LOOK_BYTES)
+        skim_record(
+            _lines(start.rpartition(b"\n")[0] if len(start) == _FIRST_LOOK_BYTES else start)
+        )
+        if os.fstat(file.fileno()).st_size > _MAX_MATCH_BYTES:
+            raise RecordError("too_large", 0)
+        return _lines(start + file.read(_MAX_MATCH_BYTES))
 
 
 def read_kept_match(path: Path) -> MatchRecord:

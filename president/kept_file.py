@@ -24,7 +24,8 @@ _BY_BOT = "(bot)"
 
 
 class RecordError(ValueError):
-    """`code` is `not_a_record`, `newer`, `bad_line`, `bad_deal`, `illegal` or `cut_short`."""
+    """`code` is `not_a_record`, `newer`, `too_large`, `bad_line`, `bad_deal`, `illegal` or
+    `cut_short`."""
 
     def __init__(self, code: str, line: int, text: str = "", play: IllegalPlay | None = None):
         super().__init__(f"line {line}: {code}")

@@ -32,9 +32,9 @@ class TableSettings(Struct, frozen=True):
     """How a table plays. The server's flags give the first values, and its owner changes some."""
 
     rules: Rules = Rules()
-    seats: int | None = None  # bots fill the table up to this, or with None to the usual four
+    seats: Count | None = None  # bots fill the table up to this, or with None to the usual four
     rounds: Rounds | None = None
-    start_at: int | None = None
+    start_at: Count | None = None
     bots: str = LEVELS[-1]
     pace: Pace = 0.8
     grace: Wait = 15.0

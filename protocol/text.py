@@ -35,7 +35,14 @@ def is_renumbered(name: str, original: str) -> bool:
 
 
 def clean(text: str, limit: int) -> str:
-    """At most `limit` printable characters, with single spaces."""
+    """At most `limit` printable characters, with single spaces. Cleaning again changes nothing."""
+    # What one pass removes or composes can bare an accent, which the next pass removes.
+    while (cleaned := _clean_once(text, limit)) != text:
+        text = cleaned
+    return text
+
+
+def _clean_once(text: str, limit: int) -> str:
     kept: list[str] = []
     marks = _MAX_MARKS
     for char in unicodedata.normalize("NFC", " ".join(text.split())[: 8 * limit]):

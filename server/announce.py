@@ -3,6 +3,7 @@
 import asyncio
 import ipaddress
 import logging
+from collections.abc import AsyncIterator
 
 import ifaddr
 
@@ -11,6 +12,8 @@ from president.protocol.address import SERVER_ID_KEY, SERVICE_TYPE, Address
 log = logging.getLogger(__name__)
 
 _RECHECK_SECONDS = 3.0
+# A released client keeps no more than this many, and mDNS does not keep their order.
+_MOST_ANNOUNCED = 8
 _VIRTUAL_PREFIXES = (
     *("docker", "br-", "veth", "virbr", "vmnet", "vboxnet", "lxc", "lxd", "podman", "cni"),
     *("tun", "tap", "utun", "wg", "zt", "ppp", "ipsec", "nordlynx", "bridge"),
@@ -24,22 +27,49 @@ def _unlikelihood(interface: str, address: str, prefix: int) -> tuple[bool, ...]
     return (virtual or prefix > 30, ip.is_link_local, not ip.is_private, ip.packed[0] != 192)
 
 
+def _live_addresses() -> set[str]:
+    """ifaddr, whose names for adapters tell more, also lists those that are down."""
+    import psutil  # a server on loopback does without
+
+    is_up = {name for name, state in psutil.net_if_stats().items() if state.isup}
+    by_adapter = psutil.net_if_addrs().items()
+    # Linux names a second address of eth0 "eth0:1", which has no state of its own.
+    return {
+        ip.address
+        for name, ips in by_adapter
+        if {name, name.partition(":")[0]} & is_up
+        for ip in ips
+    }
+
+
 def lan_addresses() -> list[str]:
-    """This machine's IPv4 addresses but loopback: the LAN's first, containers and VPNs last."""
+    """This machine's working IPv4 addresses: the LAN's first, containers and VPNs last."""
+    live = _live_addresses()
     found = [
         (_unlikelihood(adapter.nice_name, ip.ip, ip.network_prefix), ip.ip)
         for adapter in ifaddr.get_adapters()
         for ip in adapter.ips
-        if isinstance(ip.ip, str) and not ip.ip.startswith("127.")
+        if isinstance(ip.ip, str) and ip.ip in live and not ip.ip.startswith("127.")
     ]
     return [address for _, address in sorted(found)]
 
 
 def reachable_at(bound: Address) -> list[Address]:
-    """Where a server bound to this address can be reached, best first."""
-    if not ipaddress.ip_address(bound.host).is_unspecified:
-        return [bound]
-    return [Address(host, bound.port) for host in lan_addresses()]
+    """Where a server bound to this address can be reached now, best first."""
+    ip = ipaddress.ip_address(bound.host)
+    if ip.is_unspecified:
+        return [Address(host, bound.port) for host in lan_addresses()]
+    return [bound] if ip.is_loopback or ip.version == 6 or bound.host in _live_addresses() else []
+
+
+async def changes_of_address(
+    bound: Address, addresses: list[Address]
+) -> AsyncIterator[list[Address]]:
+    """Each time that they are no longer these, as when a laptop changes networks."""
+    while True:
+        await asyncio.sleep(_RECHECK_SECONDS)
+        if (now := reachable_at(bound)) != addresses:
+            yield (addresses := now)
 
 
 async def announce(server_id: str, bound: Address) -> None:
@@ -60,12 +90,7 @@ async def announce(server_id: str, bound: Address) -> None:
                 error,
                 extra={"code": "cannot_announce"},
             )
-            await _until_changed(bound, addresses)
-
-
-async def _until_changed(bound: Address, addresses: list[Address]) -> None:
-    while reachable_at(bound) == addresses:
-        await asyncio.sleep(_RECHECK_SECONDS)
+            await anext(changes_of_address(bound, addresses))
 
 
 async def _announce_while_unchanged(
@@ -74,16 +99,16 @@ async def _announce_while_unchanged(
     from zeroconf.asyncio import AsyncServiceInfo, AsyncZeroconf
 
     if not addresses:
-        await _until_changed(bound, addresses)
+        await anext(changes_of_address(bound, addresses))
         return
     info = AsyncServiceInfo(
         SERVICE_TYPE,
         f"president-{server_id}.{SERVICE_TYPE}",
         port=bound.port,
-        parsed_addresses=[address.host for address in addresses],
+        parsed_addresses=[address.host for address in addresses[:_MOST_ANNOUNCED]],
         properties={SERVER_ID_KEY: server_id},
         server=f"president-{server_id}.local.",
     )
     async with AsyncZeroconf() as zeroconf:
         await (await zeroconf.async_register_service(info, allow_name_change=True))
-        await _until_changed(bound, addresses)
+        await anext(changes_of_address(bound, addresses))

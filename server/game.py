@@ -259,7 +259,7 @@ class Game:
         record.moves.append((seat, tuple(cards)))
         self._journal.add_move(self.match_id, self._step, seat, cards, by_bot)
         if cards:
-            self.clock.cancel_offers()
+            self.clock.cards_laid()
             self._asked.clear()
         self._tell(round, since)
 

@@ -53,7 +53,9 @@ class Journal:
         self._gave_up = False
         self.on_write: Callable[[], None] = lambda: None
         bring_up_to_date(db)
-        self._meta: dict[str, str] = dict(db.execute("SELECT key, value FROM meta"))
+        self._meta: dict[str, str] = dict(
+            db.execute("SELECT key, value FROM meta WHERE typeof(value) = 'text'")
+        )
         self._last_match: int = db.execute("SELECT max(id) FROM matches").fetchone()[0] or 0
         # A match numbers its steps from the id of its first row, so no step is above its row's id.
         self._next_row: int = (db.execute("SELECT max(id) FROM steps").fetchone()[0] or 0) + 1
@@ -196,7 +198,9 @@ class Journal:
         return [match_id for match_id, status in rows if status in statuses]
 
     def match_of(self, key: str) -> int | None:
-        rows = self._read("SELECT match FROM tokens WHERE key = ?", key)
+        rows = self._read(
+            "SELECT match FROM tokens WHERE key = ? AND typeof(match) = 'integer'", key
+        )
         return int(rows[0][0]) if rows else None
 
     def finished_round(self, match_id: int, number: int) -> RecordedRound | None:

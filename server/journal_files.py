@@ -4,6 +4,7 @@ A server holds a lock on its file, so a second one takes the next: lan-1, lan-2 
 A file that is damaged, or from a later version, is never written to.
 """
 
+import errno
 import logging
 import os
 import sqlite3
@@ -23,6 +24,7 @@ from president.server.saved_matches import DamagedMatch, read_setup, read_whole
 log = logging.getLogger(__name__)
 
 _SMALLEST_FILE = 512
+_LARGEST_FILE = 2 * 2**30
 _NOT_THE_FILES_FAULT = tuple(
     f"SQLITE_{name}" for name in ("FULL", "IOERR", "CANTOPEN", "BUSY", "READONLY")
 )
@@ -43,6 +45,10 @@ class _OutOfReach(UnusableJournal):
     """The file may well be sound: on a full disk, even reading one can fail."""
 
 
+class _TooLarge(UnusableJournal):
+    """Vetting a file takes a time in proportion to its size."""
+
+
 def _read_only(path: Path) -> sqlite3.Connection:
     return sqlite3.connect(f"{path.resolve().as_uri()}?mode=ro", uri=True)
 
@@ -54,6 +60,8 @@ def _latest_unfinished(path: Path) -> float:
         size, log_file = path.stat().st_size, Path(f"{path}-wal")
         if size < _SMALLEST_FILE and (size or (log_file.exists() and log_file.stat().st_size)):
             raise UnusableJournal("is damaged")
+        if size > _LARGEST_FILE:
+            raise _TooLarge("is over 2 GiB")
         with closing(_read_only(path)) as db:
             version = db.execute("PRAGMA user_version").fetchone()[0]
             if version > VERSION:
@@ -67,7 +75,7 @@ def _latest_unfinished(path: Path) -> float:
             db.execute(_EVERY_COLUMN)
             if version > 1:
                 db.execute(_EVERY_NEW_COLUMN)
-            latest = db.execute("SELECT max(started) FROM matches WHERE status = 'playing'")
+            latest = db.execute("SELECT max(started + 0) FROM matches WHERE status = 'playing'")
             return float(latest.fetchone()[0] or 0)
     except (OSError, sqlite3.Error, ValueError) as error:
         name = getattr(error, "sqlite_errorname", "")
@@ -83,7 +91,11 @@ def _claim(folder: Path, kind: str, locks: ExitStack, fresh: bool) -> Path:
         with ExitStack() as trial:
             if _lock(path, trial):
                 try:
-                    candidates.append((_latest_unfinished(path), path))
+                    # New matches move on to another file long before this one is too large.
+                    if (
+                        latest := _latest_unfinished(path)
+                    ) or path.stat().st_size < _LARGEST_FILE / 2:
+                        candidates.append((latest, path))
                 except _OutOfReach as error:
                     log.warning(
                         "%s %s. Its matches are not resumed: check the disk, then start again.",
@@ -97,7 +109,9 @@ def _claim(folder: Path, kind: str, locks: ExitStack, fresh: bool) -> Path:
                         " Move it away to silence this warning.",
                         path,
                         error,
-                        extra={"code": "damaged_file"},
+                        extra={
+                            "code": "too_large" if isinstance(error, _TooLarge) else "damaged_file"
+                        },
                     )
     for _, path in sorted(candidates, key=lambda candidate: -candidate[0]):
         if _lock(path, locks):
@@ -112,6 +126,27 @@ def _lock(path: Path, locks: ExitStack) -> bool:
     except Timeout:
         return False
     return True
+
+
+def _warn_of_no_journal(data_dir: Path, error: Exception) -> None:
+    text = "Cannot save matches in %s (%s). Play goes on unsaved. %s, or choose another --data-dir."
+    may_not_write = getattr(error, "errno", None) in (
+        errno.EACCES,
+        errno.EROFS,
+        errno.EPERM,
+        errno.ENOTDIR,
+        errno.EEXIST,
+    )
+    if may_not_write or getattr(error, "sqlite_errorname", "").startswith("SQLITE_READONLY"):
+        log.warning(text, data_dir, error, "Make that folder writable", extra={"code": "read_only"})
+    else:
+        log.warning(
+            text,
+            data_dir,
+            error,
+            "Free some disk space",
+            extra={"code": "no_journal"},
+        )
 
 
 @contextmanager
@@ -133,13 +168,7 @@ def open_journal(data_dir: Path, kind: str, fresh: bool = False) -> Iterator[Jou
             db.execute("PRAGMA wal_autocheckpoint = 4000")
             journal = Journal(db, str(path))
         except (OSError, sqlite3.Error) as error:
-            log.warning(
-                "Cannot save matches in %s (%s). Play goes on unsaved. Free some disk space, or"
-                " choose another folder with --data-dir.",
-                data_dir,
-                error,
-                extra={"code": "no_journal"},
-            )
+            _warn_of_no_journal(data_dir, error)
             db = sqlite3.connect(":memory:", isolation_level=None)
             journal = Journal(db, "memory", durable=False)
         stack.callback(journal.close)
@@ -149,20 +178,31 @@ def open_journal(data_dir: Path, kind: str, fresh: bool = False) -> Iterator[Jou
 @contextmanager
 def _for_reading(path: Path) -> Iterator[sqlite3.Connection]:
     """The file is never written to: an older one is upgraded in memory."""
-    _latest_unfinished(path)
+    import shutil  # a server does without these
+    import tempfile
+
     try:
-        with (
-            closing(_read_only(path)) as db,
-            closing(sqlite3.connect(":memory:", isolation_level=None)) as copy,
-        ):
-            if db.execute("PRAGMA user_version").fetchone()[0] == VERSION:
-                yield db
-            else:
-                db.backup(copy)
-                bring_up_to_date(copy)
-                yield copy
+        with ExitStack() as stack:
+            try:
+                _latest_unfinished(path)
+            except _OutOfReach:
+                # SQLite writes beside a journal even to read it, which a backup may not allow.
+                folder = stack.enter_context(tempfile.TemporaryDirectory())
+                for file in (path, Path(f"{path}-wal")):
+                    if file.exists():
+                        shutil.copyfile(file, Path(folder, file.name))
+                _latest_unfinished(path := Path(folder, path.name))
+            db = stack.enter_context(closing(_read_only(path)))
+            if db.execute("PRAGMA user_version").fetchone()[0] != VERSION:
+                old, db = db, sqlite3.connect(":memory:", isolation_level=None)
+                stack.callback(db.close)
+                old.backup(db)
+                bring_up_to_date(db)
+            yield db
     except sqlite3.Error as error:
         raise UnusableJournal(f"is damaged ({error})") from None
+    except OSError as error:
+        raise _OutOfReach(f"cannot be opened: {error.strerror}") from None
 
 
 def saved_matches(data_dir: Path) -> Iterator[tuple[str, Checkpoint, int]]:

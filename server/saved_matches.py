@@ -14,6 +14,7 @@ from president.protocol.checkpoint import Checkpoint, Ranking
 from president.protocol.limits import SHEET_ROUNDS
 from president.record import RecordedRound
 from president.round import Round
+from president.sheet import Count
 
 # `playing` is resumed at start-up. `abandoned` left memory. `shelved`: the host declined it.
 Status = Literal["playing", "abandoned", "shelved", "over"]
@@ -24,6 +25,7 @@ UNSOUND = (
     TypeError,
     AttributeError,
     RecursionError,
+    OverflowError,
 )
 _NO_LAST_ROW = 2**62
 
@@ -32,9 +34,9 @@ class Setup(Struct, frozen=True):
     """A match's checkpoint and its latest deal. That round's moves are the steps after the deal."""
 
     checkpoint: Checkpoint
-    first_step: int
-    deal_step: int
-    deal_row: int = 0
+    first_step: Count
+    deal_step: Count
+    deal_row: Count = 0
     round: RecordedRound | None = None
 
 
@@ -65,7 +67,7 @@ def read_setup(db: sqlite3.Connection, match_id: int) -> tuple[Status, Setup, in
             raise DamagedMatch(match_id, *json.loads(damage))
         setup = msgspec.json.decode(text, type=Setup)
         setup.checkpoint.check()
-        return status, setup, int(last_row or _NO_LAST_ROW)
+        return status, setup, min(int(last_row or _NO_LAST_ROW), _NO_LAST_ROW)
     except UNSOUND as error:
         raise DamagedMatch(match_id, "its set-up", error) from None
 

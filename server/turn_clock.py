@@ -22,6 +22,7 @@ class TurnClock:
     def __init__(self, clock: Clock, seating: Seating) -> None:
         self._time, self._seating = clock.time, seating
         self.held_at: float | None = None
+        self._laid_at = -inf  # when the last cards were
         self.stop()
 
     def stop(self) -> None:
@@ -75,6 +76,9 @@ class TurnClock:
         self.bot_at = self._late_at = inf if seconds is None else min(self._late_at, now + seconds)
         return seconds
 
+    def cards_laid(self) -> None:
+        self.offers_at, self._laid_at = inf, self.now()
+
     def time_offers(self, round: Round) -> None:
         if self.offers_at == inf and round.rules.square == "anytime" and round.top:
             self.offers_at = self.now() + (REACTION_TIME if self._seating.settings.pace else 0)
@@ -94,8 +98,8 @@ class TurnClock:
             return pace * AFTER_DEAL
         if not position.size:
             return pace * AFTER_TRICK
-        if not last.cards:
-            return pace
-        pause = pace * AFTER_SKIP if position.skipped >= 0 else pace
+        pause = pace * AFTER_SKIP if last.cards and position.skipped >= 0 else pace
         # Even one card can be closed on, by a seat that holds the three others.
-        return max(pause, REACTION_TIME * 1.1) if round.rules.square == "anytime" else pause
+        if round.rules.square == "anytime":
+            return max(pause, self._laid_at + REACTION_TIME * 1.1 - self.now())
+        return pause

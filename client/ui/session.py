@@ -359,7 +359,7 @@ class TableSession:
         if folder is None:
             return words("keep.no_folder")
         if error := self.keeper.write():
-            return words("warn.cannot_write", folder, words.os_error(error))
+            return words.cannot_write(folder, error)
         path = self.keeper.path
         return words("keep.done", path=path, name=path.stem) if path else words("keep.nothing")
 

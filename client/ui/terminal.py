@@ -2,17 +2,18 @@
 
 import asyncio
 from abc import ABC, abstractmethod
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import AbstractContextManager, nullcontext
 from pathlib import Path
-from typing import TypeVar
+from typing import Any, TypeVar
 
+import msgspec
 from msgspec import structs
 
-from president.client.stored_files import UNREADABLE, Stored, read_stored, write_stored
-from president.client.ui.words import Words, to_ascii
+from president.client.stored_files import UNREADABLE, Stored, checked, read_json, write_stored
+from president.client.ui.words import LANGUAGES, Words, to_ascii
 from president.protocol.text import clean
-from president.rules import Rules
+from president.rules import HOUSE_RULES, Rules, fold
 
 PREFERENCES_FILE = "settings.json"
 _Result = TypeVar("_Result")
@@ -31,6 +32,32 @@ class Preferences(Stored, kw_only=True):
     bell: bool = True
     auto_pass: bool = True
     show_unseen: bool = False
+
+
+def _is_a_misspelling(key: str, known: Sequence[str]) -> bool:
+    import difflib  # only a typing mistake pays for this import
+
+    return bool(difflib.get_close_matches(key, known, cutoff=0.7))
+
+
+def read_preferences(path: Path) -> tuple[Preferences, list[str]]:
+    """The file as people edit it, and its names that mean nothing. It raises `UNREADABLE`."""
+    typed = msgspec.json.decode(read_json(path), type=dict[str, Any])
+    typed = {fold(key).replace("-", "_"): value for key, value in typed.items()}
+    known = Preferences.__struct_fields__
+    # Any other name may be a later version's.
+    unknown = [key for key in typed if key not in known and _is_a_misspelling(key, known)]
+    if isinstance(rules := typed.get("rules"), dict):
+        typed["rules"] = {
+            fold(key): fold(v) if isinstance(v, str) else v for key, v in rules.items()
+        }
+        unknown += [key for key in rules if fold(key) not in HOUSE_RULES]
+    if isinstance(language := typed.get("language"), str):
+        typed["language"] = next(
+            (code for code in LANGUAGES if fold(language).startswith(code)), None
+        )
+        unknown += [language] * bool(language.strip() and not typed["language"])
+    return checked(msgspec.convert(typed, Preferences)), unknown
 
 
 class Terminal(ABC):
@@ -52,7 +79,12 @@ class Terminal(ABC):
         self._preferences_file = data_dir and data_dir / PREFERENCES_FILE
         try:
             if self._preferences_file:
-                self.preferences = read_stored(self._preferences_file, Preferences)
+                self.preferences, unknown = read_preferences(self._preferences_file)
+                if unknown:
+                    self.warn(
+                        words("warn.unknown_settings", self._preferences_file, ", ".join(unknown))
+                    )
+                    self._preferences_file = None
         except (FileNotFoundError, NotADirectoryError):
             pass
         except UNREADABLE as error:
@@ -97,7 +129,7 @@ class Terminal(ABC):
             self.write(text, aside=True)
 
     def cannot_write(self, path: Path, error: OSError) -> None:
-        self.warn(self.words("warn.cannot_write", path, self.words.os_error(error)))
+        self.warn(self.words.cannot_write(path, error))
 
     def remember(self, **changes: object) -> None:
         before, self.preferences = self.preferences, structs.replace(self.preferences, **changes)

@@ -26,6 +26,7 @@ from president.client.ui.narration import Line
 from president.client.ui.scores import date_of, totals_in_brief
 from president.client.ui.session import TableSession
 from president.protocol.checkpoint import TableSettings
+from president.protocol.text import clean
 from president.server.interfaces import HOST, Access
 from president.server.saved_matches import SavedMatch
 from president.server.thread import ServerThread
@@ -168,7 +169,7 @@ async def _seat_bot(spec: "BotSpec", slot: int, thread: ServerThread, keyboard: 
     try:
         await thread.keep(seated_bot(spec, dial, token, keyboard.data_dir, slot, tell))
     except OSError as error:
-        raise Problem(words("warn.cannot_write", error.filename, words.os_error(error))) from None
+        raise Problem(words.cannot_write(error.filename, error)) from None
 
 
 async def _unfinished(thread: ServerThread) -> SavedMatch | None:
@@ -194,7 +195,7 @@ async def _wants_to_resume(
     )
     if totals := totals_in_brief(checkpoint.sheet):
         question = f"{question} {words('pause.totals', totals=totals)}"
-    question = f"{question} {words('resume.ask')}"
+    question = f"{clean(question, 1000)} {words('resume.ask')}"
     if await choose(keyboard, question, [words("resume.yes"), words("resume.no")], YES_OR_NO):
         return False
     await thread.call(thread.server.journal.set_status, saved.id, "playing")

@@ -12,9 +12,9 @@ from typing import Any, get_args
 
 import click
 
-from president.client.stored_files import UNREADABLE, read_stored
+from president.client.stored_files import UNREADABLE
 from president.client.ui.keyboard import has_unicode
-from president.client.ui.terminal import PREFERENCES_FILE, Preferences
+from president.client.ui.terminal import PREFERENCES_FILE, read_preferences
 from president.client.ui.words import LANGUAGES, Words, system_language, to_ascii
 from president.protocol.address import Address, parse_address
 from president.protocol.checkpoint import LONGEST_PACE, LONGEST_WAIT, Door
@@ -59,7 +59,7 @@ def _help_language() -> str:
     named = following.get("--lang", "").lower()
     with suppress(*UNREADABLE):
         file = data_folder(following.get("--data-dir")) / PREFERENCES_FILE
-        named = named or read_stored(file, Preferences).language or ""
+        named = named or read_preferences(file)[0].language or ""
     return named if named in LANGUAGES else system_language()
 
 

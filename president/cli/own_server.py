@@ -7,7 +7,7 @@ from contextlib import suppress
 from msgspec import structs
 
 from president.cli.options import PlayerOptions, Problem
-from president.cli.serve import answer_ssh
+from president.cli.serve import answer_ssh, warn_if_unreachable
 from president.client.dialing import is_loopback
 from president.client.sightings import as_seen_from_here
 from president.client.ui.keyboard import Keyboard
@@ -16,12 +16,10 @@ from president.protocol.address import Address
 from president.protocol.checkpoint import Member
 from president.protocol.limits import DEFAULT_PORT
 from president.protocol.messages import CheckpointCopy
-from president.server.announce import reachable_at
+from president.server.announce import changes_of_address, reachable_at
 from president.server.handover import with_members
 from president.server.server import bind
 from president.server.thread import ServerThread
-
-_ADDRESSES_EVERY = 3.0
 
 
 class OwnServer:
@@ -40,23 +38,19 @@ class OwnServer:
 
         if ssh:
             self.role.ssh_fingerprint = await answer_ssh(self.thread, keyboard, show)
-        self._bound = await self.thread.listen(port, announced=announced)
-        self._look_at_addresses()
-        self._watching = asyncio.create_task(self._watch_addresses())
+        bound = await self.thread.listen(port, announced=announced)
+        self._show(found := reachable_at(bound), bound)
+        self._watching = asyncio.create_task(self._watch_addresses(bound, found))
+        warn_if_unreachable(found, keyboard)
 
-    def _look_at_addresses(self) -> None:
-        found = reachable_at(self._bound)
-        self.address = found[0] if found else Address("127.0.0.1", self._bound.port)
+    def _show(self, found: list[Address], bound: Address) -> None:
+        self.address = found[0] if found else Address("127.0.0.1", bound.port)
         self.role.addresses[:] = [address.short for address in found]
 
-    async def _watch_addresses(self) -> None:
-        """A laptop changes networks."""
-        while True:
-            await asyncio.sleep(_ADDRESSES_EVERY)
-            before = self.role.addresses[:]
-            self._look_at_addresses()
-            if self.role.addresses != before:
-                self.role.on_change()
+    async def _watch_addresses(self, bound: Address, first: list[Address]) -> None:
+        async for found in changes_of_address(bound, first):
+            self._show(found, bound)
+            self.role.on_change()
 
     async def aclose(self, *, shelve: bool = False) -> None:
         self._watching.cancel()

@@ -2,9 +2,10 @@
 
 import asyncio
 import errno
+import ipaddress
 import socket
 from collections.abc import Callable
-from contextlib import aclosing
+from contextlib import aclosing, suppress
 from dataclasses import dataclass
 
 from msgspec import structs
@@ -22,11 +23,12 @@ from president.cli.running import terminal_command
 from president.client.ui.keyboard import Keyboard
 from president.client.ui.scores import match_standings
 from president.client.ui.session import HostRole
-from president.client.ui.words import Words
+from president.client.ui.words import Words, platform_name
+from president.protocol.address import Address
 from president.protocol.checkpoint import TableSettings
 from president.protocol.limits import DEFAULT_PORT
 from president.rules import Rules
-from president.server.announce import reachable_at
+from president.server.announce import changes_of_address, reachable_at
 from president.server.server import bind
 from president.server.thread import ServerThread
 from president.sheet import Row, Sheet
@@ -85,6 +87,13 @@ async def answer_ssh(
     return gateway.fingerprint or keyboard.words("ssh.no_fingerprint_yet")
 
 
+def warn_if_unreachable(found: list[Address], keyboard: Keyboard) -> None:
+    """WSL 2 sits behind its own address translation, in this range, unless it is told to mirror."""
+    behind_windows = ipaddress.ip_network("172.16.0.0/12")
+    if platform_name() == "wsl" and found and ipaddress.ip_address(found[0].host) in behind_windows:
+        keyboard.warn(keyboard.words("advice.wsl_host"))
+
+
 def _result(table: str, sheet: Sheet, words: Words) -> str:
     def describe(row: Row) -> str:
         stood_in = words("cli.stood_in", n=row.stand_in_moves, moves=row.moves)
@@ -101,11 +110,18 @@ async def serve(options: ServeOptions, keyboard: Keyboard) -> None:
     words = keyboard.words
     settings = table_settings(options, options.start_at, Rules(), words)
     settings = structs.replace(settings, door=options.door or "open", fixed=options.fixed)
-    results: asyncio.Queue[str] = asyncio.Queue()
     loop = asyncio.get_running_loop()
 
+    def print_result(line: str) -> None:
+        with suppress(OSError):  # a script may have closed our output once it had the port
+            keyboard.write(line)
+
     def on_result(table: str, sheet: Sheet) -> None:
-        loop.call_soon_threadsafe(results.put_nowait, _result(table, sheet, words))
+        loop.call_soon_threadsafe(print_result, _result(table, sheet, words))
+
+    def invite(role: HostRole, found: list[Address]) -> None:
+        role.addresses = [address.short for address in found]
+        keyboard.write("\n".join([*role.invitation(words), *role.details(words)]), aside=True)
 
     def on_fingerprint(fingerprint: str) -> None:
         keyboard.write(words("invite.first_time", fingerprint=fingerprint), aside=True)
@@ -122,14 +138,14 @@ async def serve(options: ServeOptions, keyboard: Keyboard) -> None:
                 role.ssh_fingerprint = await answer_ssh(thread, keyboard, on_fingerprint)
             address = await thread.listen(port, announced=not options.no_announce)
             keyboard.write(f"listening on {address}")
-            role.addresses += [found.short for found in reachable_at(address)]
-            keyboard.write("\n".join([*role.invitation(words), *role.details(words)]), aside=True)
+            invite(role, found := reachable_at(address))
+            warn_if_unreachable(found, keyboard)
             if resumed:
                 keyboard.write(words.count("cli.resumed", resumed), aside=True)
             if kept_password:
                 keyboard.write(words("cli.kept_password"), aside=True)
-            while True:
-                keyboard.write(await results.get())
+            async for moved in changes_of_address(address, found):
+                invite(role, moved)
 
 
 command = terminal_command("serve", ServeOptions, serve)

@@ -1,6 +1,13 @@
+import json
+import tracemalloc
+
 import pytest
 
+from president.client.stored_files import read_kept_match
 from president.client.tickets import HeldTicket, Ticket
+from president.client.ui.terminal import Preferences
+from president.kept_file import RecordError
+from president.rules import Rules
 from tests.support.in_process import MemoryTerminal
 
 SETTINGS_V1 = """{"version": 1, "name": "Zoé", "language": "fr", "bell": false, "auto_pass": false,
@@ -45,3 +52,51 @@ def test_a_ticket_of_version_1_is_held_by_one_client_at_a_time(tmp_path):
     assert HeldTicket.all_free(tmp_path) == []
     held.release()
     assert len(HeldTicket.all_free(tmp_path)) == 1
+
+
+@pytest.mark.parametrize("language", ["FR", "fr_FR", " Français", "fr-CA.UTF-8"])
+def test_settings_are_read_as_people_spell_them(tmp_path, language):
+    typed = {
+        "Language": language,
+        "auto-pass": False,
+        "rules": {"no_two_finish": True, "Equal": "Match"},
+    }
+    (tmp_path / "settings.json").write_text(json.dumps(typed))
+    terminal = MemoryTerminal(tmp_path)
+    rules = Rules(no_two_finish=True, equal="match")
+    assert terminal.preferences == Preferences(language="fr", auto_pass=False, rules=rules)
+    assert not terminal.warnings
+
+
+@pytest.mark.parametrize(
+    ("text", "named"),
+    [
+        ('{"language": "de"}', "ignored: de."),
+        ('{"langage": "fr"}', "ignored: langage."),
+        ('{"rules": {"revolutoin": true}}', "ignored: revolutoin."),
+        ('{"rules": {"jokers": "many"}}', "rules.jokers"),
+        ('{"name": ' + "[" * 100_000, "Cannot read"),
+        (" " * 300_000 + "{}", "over 256 KiB"),
+    ],
+    ids=range(6),
+)
+def test_a_setting_that_means_nothing_is_named_and_left_in_the_file(tmp_path, text, named):
+    (file := tmp_path / "settings.json").write_text(text)
+    terminal = MemoryTerminal(tmp_path)
+    terminal.remember(name="Léa")
+    assert named in terminal.warnings[0] and file.read_text() == text
+
+
+@pytest.mark.parametrize(
+    ("start", "code"), [(b"a b c\n", "not_a_record"), (b"president-match 2\n", "too_large")]
+)
+def test_a_large_file_is_refused_without_being_read(tmp_path, start, code):
+    with (path := tmp_path / "large.txt").open("wb") as file:
+        file.write(start)
+        file.truncate(65 * 2**20)
+    tracemalloc.start()
+    with pytest.raises(RecordError) as caught:
+        read_kept_match(path)
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert caught.value.code == code and peak < 2**20

@@ -46,6 +46,12 @@ def test_any_match_survives_the_file(preset, seats):
     assert read_record(write_record(record)) == record
 
 
+def test_a_signature_may_follow_the_end_but_not_another_match():
+    assert read_record(V1 + "\n-- \nInès\nSent from my phone\n") == read_record(V1)
+    with pytest.raises(RecordError):
+        read_record(V1 + V1)
+
+
 def test_line_ends_case_and_stray_spaces_do_not_matter():
     retyped = V1.replace("plays", " PLAYS\t").replace(" TH", " 10h").replace("\n", " \r\n")
     assert read_record(retyped) == read_record(V1)

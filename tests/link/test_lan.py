@@ -125,3 +125,35 @@ def test_the_command_to_return_works_after_the_host_has_changed_address(lan, pre
     desktop.ip("address flush dev eth0", "address add 10.9.0.77/24 dev eth0")
     president(laptop, "join 10.9.0.1 --plain").expect("You are Marc")
     host.expect("Marc is back")
+
+
+@pytest.mark.parametrize("command", ["host --plain", "serve"])
+def test_the_address_shown_is_that_of_an_adapter_that_is_up(lan, president, command):
+    laptop = lan.machine("172.20.10.2")
+    laptop.ip(
+        "link add wlan0 type veth peer name air",
+        "address add 192.168.1.20/24 dev wlan0",
+        "link set wlan0 up",
+    )
+    host = president(laptop, command)
+    assert host.expect(r"president join (\S+)")[1] == "172.20.10.2", "wlan0 has no carrier"
+    laptop.ip("link set air up")
+    assert host.expect(r"president join (\S+)")[1] == "192.168.1.20"
+    laptop.ip("link set wlan0 down", "link set eth0 down")
+    host.expect("No network found")
+
+
+def test_a_host_with_many_container_bridges_is_found(lan, president):
+    desktop, laptop = lan.machine("10.9.0.1"), lan.machine("10.9.0.2")
+    for n in range(16):
+        desktop.ip(
+            f"link add br-{n} type veth peer name veth{n}",
+            f"link set br-{n} up",
+            f"link set veth{n} up",
+            f"address add 172.{16 + n}.0.1/16 dev br-{n}",
+        )
+    assert president(desktop, "serve").expect(r"president join (\S+)")[1] == "10.9.0.1"
+    president(laptop, "join --plain --name Marc").expect("You are Marc")
+    order = "from president.client.discovery import _nearest_first as order\n"
+    order += "print(order(['172.17.0.1', '10.9.0.2', '10.9.0.1']))"
+    laptop.run(sys.executable, "-P", "-c", order).expect(r"^\['10.9.0.1', '172")

@@ -56,3 +56,7 @@ def test_what_a_removal_brings_together_is_settled_the_first_time(text):
 )
 def test_a_numbered_name_is_traced_to_its_original(name, original, expected):
     assert is_renumbered(name, original) == expected
+
+
+def test_an_accent_left_at_the_start_goes_in_the_first_cleaning():
+    assert clean("\u0301 \u0301", 16) == ""

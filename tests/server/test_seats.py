@@ -264,6 +264,22 @@ def test_bots_leave_people_time_to_close_a_carre():
     assert ana.all("played")[before]["cards"]
 
 
+def test_no_bot_lays_cards_before_people_have_had_time_to_close_a_carre():
+    stage = Stage(rules=PRESETS["lycee"], pace=0.1)
+    (ana,) = stage.start("Ana")
+    laid_at, gaps = None, []
+    while not ana.all("out"):
+        heard = len(ana.heard)
+        stage.play_until([ana], lambda heard=heard: len(ana.heard) > heard)
+        for message in ana.heard[heard:]:
+            if message["type"] == "played" and message["cards"]:
+                gaps += [stage.clock.now - laid_at] if laid_at and message["seat"] else []
+                laid_at = stage.clock.now
+            elif message["type"] == "trick_over":
+                laid_at = None
+    assert len(gaps) > 5 and min(gaps) > limits.REACTION_TIME - 0.001
+
+
 def test_watchers_come_and_go_without_touching_the_match():
     stage, ana, _ = two_people()
     stage.wait(30)

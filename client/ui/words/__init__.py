@@ -57,6 +57,14 @@ def system_language(environment: Mapping[str, str] = os.environ) -> str:
     return "fr" if name.lower().startswith("fr") else "en"
 
 
+def platform_name() -> str:
+    return (
+        "wsl"
+        if sys.platform == "linux" and "microsoft" in os.uname().release.lower()
+        else sys.platform
+    )
+
+
 def _flatten(table: dict[str, Any], prefix: str = "") -> Iterator[tuple[str, str]]:
     for key, value in table.items():
         if isinstance(value, dict):
@@ -74,6 +82,10 @@ def catalog(language: str) -> dict[str, str]:
         for rule in HOUSE_RULES.values():
             helps = {f"{rule.name}.{value}": text for value, text in rule.value_help.items()}
             texts |= {f"rule_help.{k}": v for k, v in (helps or {rule.name: rule.help}).items()}
+    # On some systems, the likeliest reason for finding nobody is the system itself.
+    if advice := texts.get(f"advice.{platform_name()}"):
+        for key in ("list.none_found", "home.none_found", "ended.unreachable"):
+            texts[key] = texts[key].replace(". ", f". {advice} ", 1)
     if language == "fr":
         # French puts a space beside these signs, and a line must not break there.
         texts = {key: re.sub(" (?=[:;!?»])|(?<=«) ", "\u00a0", text) for key, text in texts.items()}
@@ -150,6 +162,14 @@ class Words:
     def os_error(self, error: OSError) -> str:
         code = errno.errorcode.get(error.errno or 0)
         return self.get(f"os_error.{code}", error.strerror or str(error))
+
+    def cannot_write(self, path: object, error: OSError) -> str:
+        remedy = self(
+            "warn.no_room"
+            if error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
+            else "warn.no_right"
+        )
+        return f"{self('warn.cannot_write', path, self.os_error(error))} {remedy}"
 
     def rules_name(self, rules: Rules) -> str:
         return self(f"preset.{preset_name(rules) or 'custom'}")

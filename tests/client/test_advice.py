@@ -1,0 +1,46 @@
+"""macOS and WSL are named where they are the likely reason for finding nobody."""
+
+from types import SimpleNamespace
+
+import pytest
+
+from president.cli.serve import warn_if_unreachable
+from president.client.ui import words
+from president.protocol.address import Address
+from tests.support.in_process import MemoryTerminal
+
+
+@pytest.fixture
+def running_on(monkeypatch):
+    def pretend(platform, release):
+        monkeypatch.setattr(words, "sys", SimpleNamespace(platform=platform))
+        monkeypatch.setattr(
+            words.os, "uname", lambda: SimpleNamespace(release=release), raising=False
+        )
+
+    return pretend
+
+
+@pytest.mark.parametrize("language", words.LANGUAGES)
+@pytest.mark.parametrize(
+    ("platform", "release", "named"),
+    [
+        ("darwin", "24.1.0", ["macOS"]),
+        ("linux", "5.15.1-microsoft-standard-WSL2", ["WSL"]),
+        ("linux", "6.1", []),
+    ],
+)
+def test_a_guest(running_on, language, platform, release, named):
+    running_on(platform, release)
+    texts = words.catalog.__wrapped__(language)
+    for key in ("list.none_found", "home.none_found", "ended.unreachable"):
+        assert [system for system in ("macOS", "WSL") if system in texts[key]] == named
+
+
+@pytest.mark.parametrize(("address", "warnings"), [("172.28.3.4", 1), ("192.168.1.20", 0)])
+def test_a_host_under_wsl_unless_its_network_is_mirrored(running_on, address, warnings):
+    terminal = MemoryTerminal()
+    terminal.words("language")  # the texts are kept, so they are read before we pretend
+    running_on("linux", "5.15.1-microsoft-standard-WSL2")
+    warn_if_unreachable([Address(address)], terminal)
+    assert len(terminal.warnings) == warnings
