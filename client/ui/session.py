@@ -189,6 +189,7 @@ class TableSession:
 
     def _follow_handover(self) -> None:
         plan = self.table.evening.handing_over
+        self.agreed_to_host &= plan is not None
         asked = plan if plan and (plan.heir, plan.stage) == (self.table.name, "asked") else None
         if asked != self._asked_to_host:
             self._asked_to_host, question = asked, None

@@ -57,6 +57,8 @@ def read_preferences(path: Path) -> tuple[Preferences, list[str]]:
             (code for code in LANGUAGES if fold(language).startswith(code)), None
         )
         unknown += [language] * bool(language.strip() and not typed["language"])
+    if isinstance(name := typed.get("name"), str):
+        typed["name"] = clean(name, 64)
     return checked(msgspec.convert(typed, Preferences)), unknown
 
 

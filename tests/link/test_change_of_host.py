@@ -159,3 +159,21 @@ def test_the_next_day_a_guest_continues_from_a_checkpoint_unless_it_was_edited(l
         ben.type("continue")
         ben.expect("Still missing: Cléo")
         play_on_together([party.start("Cléo", "join --no-announce"), ben], party.totals)
+
+
+def test_a_handover_between_matches_keeps_the_evenings_total(lan, tmp_path):
+    with Party(lan, tmp_path, "Ana Ben Cléo") as party:
+        ana, ben, cleo = party.friends
+        ana.type("stop")
+        ana.expect("Match over")
+        ana.type("handover ben")
+        ben.expect("Host it")
+        ben.type("yes")
+        cleo.expect("goes on at Ben's")
+        assert cleo.totals == party.totals
+        ben.type("start")
+        cleo.expect("^Round 1")
+        for friend in (ben, cleo):
+            friend.until_dealt(2)
+        total = party.totals["Cléo"][0] + cleo.totals["Cléo"][0]
+        assert re.search(f"Cléo, .*evening total {total}", cleo.ask("scores"))
