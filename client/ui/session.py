@@ -189,6 +189,7 @@ class TableSession:
 
     def _follow_handover(self) -> None:
         plan = self.table.evening.handing_over
+        self.agreed_to_host &= plan is not None
         asked = plan if plan and (plan.heir, plan.stage) == (self.table.name, "asked") else None
         if asked != self._asked_to_host:
             self._asked_to_host, question = asked, None
@@ -359,7 +360,7 @@ class TableSession:
         if folder is None:
             return words("keep.no_folder")
         if error := self.keeper.write():
-            return words("warn.cannot_write", folder, words.os_error(error))
+            return words.cannot_write(folder, error)
         path = self.keeper.path
         return words("keep.done", path=path, name=path.stem) if path else words("keep.nothing")
 
