@@ -167,6 +167,17 @@ def _say(session: TableSession, text: str) -> m.Say | str | None:
     return m.Say(text) if text.strip() else None
 
 
+def _react(session: TableSession, typed: str) -> m.Say | str:
+    reactions = session.words.reactions
+    numbered = dict(zip("123456789", reactions, strict=False))
+    choices = ", ".join(" ".join(pair) for pair in numbered.items())
+    return (
+        m.Say(numbered[typed])
+        if typed in numbered
+        else session.words("chat.react", choices=choices)
+    )
+
+
 def _preference(name: str) -> Action:
     def run(session: TableSession, typed: str) -> str:
         value = _switch(typed, getattr(session.terminal.preferences, name))
@@ -184,6 +195,7 @@ def _speak(session: TableSession, typed: str) -> str:
 
 ACTIONS = {
     "say": Action(_say),
+    "react": Action(_react),
     "ready": Action(lambda s, _: m.Ready()),
     "sit": Action(lambda s, _: m.Join(), "anyone", lambda s: s.table.name in s.table.claims),
     "sit_out": Action(lambda s, _: m.SitOut(), version=2),

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from president.client.model import TableModel
-from president.client.ui.narration import Line, tell_event
+from president.client.ui.narration import Line, tell_events
 from president.client.ui.scores import date_of, totals_in_brief
 from president.client.ui.words import Words
 from president.events import Event, Played, RoundOver
@@ -170,7 +170,9 @@ def settings_of(state: m.State, evening: m.Evening, words: Words) -> list[str]:
     return [*lines, words("news.next_rules", rules=rules)]
 
 
-def tell_missed(before: Seen, table: TableModel, words: Words, sent_a_move: bool) -> Iterator[Line]:
+def tell_missed(
+    before: Seen, table: TableModel, words: Words, face: str, sent_a_move: bool
+) -> Iterator[Line]:
     """What was played while our link was down. Our last move may have arrived after all."""
     if _hosts(before.evening) != _hosts(table.evening):
         yield from tell_new_host(table, words, just_now=True)
@@ -181,7 +183,7 @@ def tell_missed(before: Seen, table: TableModel, words: Words, sent_a_move: bool
     rankings = table.rankings[: len(table.rankings) - bool(table.result)]
     for ranking in rankings[-unseen:] if same_match and unseen > 0 else ():
         yield Line(words("news.round_over", first=ranking[0], last=ranking[-1]))
-    yield from (tell_event(event, table.names, table.seat, words) for event in missed)
+    yield from tell_events(missed, table, words, face)
     ours = sum(isinstance(event, Played) and event.seat == table.seat for event in missed)
     if ours > sent_a_move or (table.seat is not None and same_match and unseen > 1):
         yield Line(words("news.played_for"), "warning")

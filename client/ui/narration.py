@@ -1,10 +1,12 @@
 """Puts what happens at the table into sentences, for the screen's log and the plain client."""
 
 from collections.abc import Iterator, Sequence
+from functools import partial
 from typing import NamedTuple
 
 from president.client.model import TableModel
 from president.client.reconnect import Disconnected, Reconnected
+from president.client.ui.trick import Trick
 from president.client.ui.words import Words
 from president.events import (
     Dealt,
@@ -18,37 +20,38 @@ from president.events import (
     Tagged,
     TrickOver,
 )
-from president.legality import move_of
-from president.moves import MAX_PLAY, spell
+from president.moves import spell
 from president.protocol import messages as m
+from president.roles import trades
 from president.sheet import Sheet
-from president.view import View, pile_of
+from president.view import View
 
 
 class Line(NamedTuple):
     """A sentence of the log. `kind` is also its style."""
 
     text: str
-    kind: str = "news"  # or: move, quiet, chat, warning
+    kind: str = "news"  # or: move, quiet, chat, pause, alert, warning
 
 
-def tell_event(event: Event, names: Sequence[str], me: int | None, words: Words) -> Line:
+def tell_event(event: Event, names: Sequence[str], me: int | None, words: Words, face: str) -> Line:
     def about(seat: int, key: str, **values: object) -> str:
         return words(f"{'you' if seat == me else 'they'}.{key}", name=names[seat], **values)
 
+    shown = partial(words.shown_cards, face=face)
     match event:
         case Dealt(round, leader):
             return Line(about(leader, "deal", n=round))
         case Exchanged(gave, got):
-            return Line(words("news.exchange", gave=words.cards(gave), got=words.cards(got)))
+            return Line(words("news.exchange", gave=shown(gave), got=shown(got)))
         case Played(seat, cards) if cards:
-            return Line(about(seat, "play", cards=words.cards(cards)), "move")
+            return Line(about(seat, "play", cards=shown(cards)), "move")
         case Played(seat):
             return Line(about(seat, "pass"), "quiet")
         case Skipped(seat):
             return Line(about(seat, "skipped"))
         case Revolution(reversed):
-            return Line(words("news.revolution" if reversed else "news.restoration"), "warning")
+            return Line(words("news.revolution" if reversed else "news.restoration"), "alert")
         case TrickOver(leader):
             return Line(about(leader, "lead"))
         case Out(seat, demoted):
@@ -57,7 +60,7 @@ def tell_event(event: Event, names: Sequence[str], me: int | None, words: Words)
             return Line(words("news.round_over", first=names[order[0]], last=names[order[-1]]))
 
 
-def tell(message: Tagged, table: TableModel, words: Words) -> Iterator[Line]:
+def tell(message: Tagged, table: TableModel, words: Words, face: str) -> Iterator[Line]:
     """`table` has taken the message in. What a `state` brings is for `company_news`."""
     match message:
         case m.Chat(name, text):
@@ -74,19 +77,26 @@ def tell(message: Tagged, table: TableModel, words: Words) -> Iterator[Line]:
             yield Line(words("news.disconnected"), "warning")
         case Reconnected():
             yield Line(words("news.reconnected"))
+        case m.Acting() if Trick(table).binding_rank is not None:
+            yield Line(words("news.bound"))
         case _ if isinstance(message, Event):
-            if won_by_carre(table):
+            if isinstance(message, TrickOver) and Trick(table).closed_by_carre:
                 yield Line(words("news.carre"))
-            yield tell_event(message, table.names, table.seat, words)
+            yield from tell_events([message], table, words, face)
 
 
-def won_by_carre(table: TableModel) -> bool:
-    """Whether the latest event is the end of a trick that four of a rank closed."""
-    if table.rules.square == "off" or not isinstance(table.history[-1], TrickOver):
-        return False
-    pile = pile_of(table.history[:-1])
-    ranks = [move_of(play.cards, table.reversed).rank for play in pile for _ in play.cards]
-    return len(ranks) >= MAX_PLAY and len(set(ranks[-MAX_PLAY:])) == 1
+def tell_events(
+    events: Sequence[Event], table: TableModel, words: Words, face: str
+) -> Iterator[Line]:
+    """Of this round. Those who take no part in an exchange hear of it too, but not its cards."""
+    names = table.names
+    for event in events:
+        yield tell_event(event, names, table.seat, words, face)
+        for high, low, size in trades(table.roles) if isinstance(event, Dealt) else ():
+            if table.seat not in (high, low):
+                yield Line(
+                    words.count("news.trade", size, low=names[low], high=names[high]), "move"
+                )
 
 
 def tell_winners(sheet: Sheet, words: Words) -> str:
@@ -98,13 +108,14 @@ def tell_winners(sheet: Sheet, words: Words) -> str:
     return words.count("news.match_over", len(winners), names=", ".join(winners), points=points)
 
 
-def ask(view: View, words: Words) -> str:
+def ask(view: View, words: Words, face: str) -> str:
     """What this seat is asked to do."""
+    shown = partial(words.shown_cards, face=face)
     if view.kind == "give":
-        got = words.cards(view.received)
+        got = shown(view.received)
         return words.count("prompt.give", len(view.legal[0]), got=got)
     if view.kind == "offer":
-        return words("prompt.offer", cards=words.cards(view.legal[0]))
+        return words("prompt.offer", cards=shown(view.legal[0]))
     if not view.top:
         return words("prompt.lead")
     if view.legal == [[]]:
@@ -116,30 +127,13 @@ def ask(view: View, words: Words) -> str:
         how = "below" if position.reversed else "above"
         how = f"strictly_{how}" if view.rules.equal == "forbidden" else how
     size = words.count("unit.cards", len(view.top))
-    asked = words(f"prompt.{how}", size=size, rank=words.rank_name(position.rank))
+    rank = words.so_many(1 if len(view.top) == 1 else None, position.rank)
+    if (face, words.language) == ("plain", "en"):  # scripts read this line
+        rank = words.rank_name(position.rank)
+    asked = words(f"prompt.{how}", size=size, rank=rank)
     if closing := position.closing(view.seat):
-        asked += " " + words("prompt.or_carre", cards=words.cards(spell(closing[0], view.hand)))
+        asked += " " + words("prompt.or_carre", cards=shown(spell(closing[0], view.hand)))
     return asked
-
-
-def seat_status(table: TableModel, seat: int, words: Words) -> str:
-    """Where a seat stands in the trick, or in the round once it is out."""
-    outs = [event for event in table.history if isinstance(event, Out)]
-    place = 0
-    for out in outs:
-        place += not out.demoted
-        if out.seat == seat:
-            return words("status.demoted") if out.demoted else words.count("status.out", place)
-    if table.acting and table.acting.seat == seat:
-        return ""
-    for event in reversed(table.history):
-        if isinstance(event, TrickOver):
-            break
-        if isinstance(event, Skipped) and event.seat == seat:
-            return words("status.skipped")
-        if isinstance(event, Played) and event.seat == seat:
-            return "" if event.cards else words("status.passed")
-    return ""
 
 
 def presence(player: m.PlayerInfo, words: Words) -> str:

@@ -1,8 +1,12 @@
 """The line-by-line client, for screen readers and pipes. It can do all that the screen can."""
 
+from contextlib import nullcontext
+from functools import partial
+
 from president.client.ui.actions import perform
 from president.client.ui.company_news import pause_notes, settings_of
-from president.client.ui.narration import ask, presence, seat_status
+from president.client.ui.job_control import can_suspend, on_signal, suspend
+from president.client.ui.narration import ask, presence
 from president.client.ui.review import review_in_lines
 from president.client.ui.scores import (
     match_standings,
@@ -11,6 +15,7 @@ from president.client.ui.scores import (
     unseen_counts,
 )
 from president.client.ui.session import Question, TableSession
+from president.client.ui.trick import seat_status
 from president.client.ui.typed_play import EntryError, read_play
 from president.client.ui.words import LANGUAGES, NO, YES, catalog
 from president.events import Dealt, RoundOver, Tagged
@@ -63,7 +68,13 @@ class PlainClient:
         if note := self._session.waiting_note:
             self._write(note)
         self._tell_claim()
-        with self._terminal.catching_ctrl_c(self._asks_before_quitting):
+        ctrl_z = partial(self._session.before_suspending, suspend, self._ask)
+        with (
+            self._terminal.catching_ctrl_c(self._asks_before_quitting),
+            on_signal(self._terminal, "SIGTSTP", ctrl_z)
+            if can_suspend(self._terminal)
+            else nullcontext(),
+        ):
             await self._take_lines()
 
     async def _take_lines(self) -> None:
@@ -181,7 +192,9 @@ class PlainClient:
             self._write(words("plain.choices", plays=", ".join(map(words.cards, view.legal))))
         seconds = f" ({view.seconds:.0f} s)" if view.seconds is not None else ""
         bell = ring and self._terminal.interactive and self._session.terminal.preferences.bell
-        self._write(ask(view, words) + seconds + "\a" * (bell and self._session.has_company))
+        self._write(
+            ask(view, words, "plain") + seconds + "\a" * (bell and self._session.has_company)
+        )
 
     def _show_hand(self) -> None:
         if self._table.hand:
@@ -210,7 +223,7 @@ class PlainClient:
         if table.reversed:
             self._write(words("news.revolution"))
         if table.top:
-            self._write(words("plain.pile", cards=words.cards(table.top)))
+            self._write(words("plain.pile", cards=words.shown_cards(table.top, "plain")))
         if table.phase == "paused":
             self._show_hand()
             self._write(" ".join(pause_notes(table, words, "plain")))
@@ -268,7 +281,7 @@ class PlainClient:
             case "scores":
                 self._show_scores()
             case "unseen":
-                counts = (f"{n} × {words.rank_name(r)}" for r, n in unseen_counts(table) if n)
+                counts = (words.so_many(n, r) for r, n in unseen_counts(table) if n)
                 return words("plain.unseen", cards=", ".join(counts))
             case "rules":
                 return self._list_rules()

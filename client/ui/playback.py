@@ -5,11 +5,12 @@ from typing import NamedTuple
 
 from president.cards import Card
 from president.client.model import TableModel
-from president.client.ui.narration import Line, tell_event
+from president.client.ui.narration import Line, tell_event, tell_events
 from president.client.ui.terminal import Terminal
 from president.client.ui.words import Words
 from president.protocol.messages import Acting, PlayerInfo, State
 from president.record import MatchRecord
+from president.round import Round
 
 
 class Moment(NamedTuple):
@@ -23,8 +24,8 @@ class Moment(NamedTuple):
 class Playback:
     """A round and a move of a saved match."""
 
-    def __init__(self, record: MatchRecord, words: Words) -> None:
-        self.record, self.words = record, words
+    def __init__(self, record: MatchRecord, words: Words, face: str) -> None:
+        self.record, self.words, self._face = record, words, face
         self.round = self.move = 0
 
     @property
@@ -50,25 +51,31 @@ class Playback:
         round, is_open = played.start(), played.played().over
         seats = range(len(round.hands))
         names = [played.name_at(0, seat) for seat in seats]
-        log = [tell_event(event, names, None, words) for event in round.history(None)]
+        log = list(tell_events(round.history(None), _watched(round, names), words, self._face))
         for index, (seat, cards) in enumerate(played.moves[: self.move]):
             before, names = names, [played.name_at(index, seat) for seat in seats]
             log += [Line(words("presence.joined", name=n)) for n in names if n not in before]
             if round.position.returns:
                 key = "replay.gift" if is_open else "replay.hidden_gift"
-                log.append(Line(words(key, name=names[seat], cards=words.cards(cards))))
+                shown = words.shown_cards(cards, self._face)
+                log.append(Line(words(key, name=names[seat], cards=shown)))
             since = len(round.log)
             round.play(seat, cards)
-            log += [tell_event(event, names, None, words) for event in round.history(None, since)]
-        result = round.result or round
-        players = tuple(map(PlayerInfo, names, round.counts, result.roles, result.scores))
-        acting = None if round.over else Acting(round.turn, "play", None)
-        history = tuple(round.history(None))
-        table = TableModel()
-        table.apply(
-            State("", None, "playing", round.number, round.rules, (), (), players, history, acting)
-        )
-        return Moment(table, round.hands if is_open else (), log)
+            events = round.history(None, since)
+            log += [tell_event(event, names, None, words, self._face) for event in events]
+        return Moment(_watched(round, names), round.hands if is_open else (), log)
+
+
+def _watched(round: Round, names: Sequence[str]) -> TableModel:
+    result = round.result or round
+    players = tuple(map(PlayerInfo, names, round.counts, result.roles, result.scores))
+    acting = None if round.over else Acting(round.turn, "play", None)
+    history = tuple(round.history(None))
+    table = TableModel()
+    table.apply(
+        State("", None, "playing", round.number, round.rules, (), (), players, history, acting)
+    )
+    return table
 
 
 async def play_back_in_lines(playback: Playback, terminal: Terminal) -> None:
@@ -80,7 +87,7 @@ async def play_back_in_lines(playback: Playback, terminal: Terminal) -> None:
     while command != "q":
         moment = playback.moment()
         fresh = playback.move == 0 or command in ("b", "-", "+", "h")
-        for line in moment.log[-1:] if fresh else moment.log[told:]:
+        for line in moment.log[-bool(playback.move) :] if fresh else moment.log[told:]:
             write(line.text)
         told = len(moment.log)
         if fresh and not moment.hands:

@@ -21,11 +21,12 @@ from president.client.ui.company_news import (
     waiting_note,
 )
 from president.client.ui.keeping import MatchKeeper
-from president.client.ui.narration import Line, tell, tell_event
+from president.client.ui.narration import Line, tell, tell_events
 from president.client.ui.terminal import Terminal, TooMuchThinking
 from president.client.ui.words import Words
 from president.events import Dealt, Tagged
 from president.legality import IllegalPlay
+from president.moves import spell
 from president.protocol import messages as m
 from president.protocol.address import Address, parse_address
 from president.record import MatchRecord
@@ -93,6 +94,7 @@ class TableSession:
         self.finished = asyncio.Event()
         self.change_is_pending = False  # the server has yet to answer a `configure` or a `start`
         self.log: deque[Line] = deque(maxlen=_LOG_LINES)
+        self.chat: deque[Line] = deque(maxlen=_LOG_LINES)
         self.on_line: Callable[[Line], None] = lambda line: None
         self.on_message: Callable[[Tagged], None] = lambda message: None
         self.question: Question | None = None  # one that came unasked, until it is answered
@@ -114,7 +116,7 @@ class TableSession:
         table = self.table
         if table.phase == "over" and client.welcome.table is None and table.state.evening is UNSET:
             table.forget_match()  # a newcomer: what a bot did in this seat is not theirs
-        self.log.extend(tell_event(e, table.names, table.seat, words) for e in table.history)
+        self.log.extend(tell_events(table.history, table, words, self.face))
         self._saw_the_match = bool(table.history)
         self._seen = Seen.of(table)
         self.keeper.take(table.state)
@@ -141,7 +143,7 @@ class TableSession:
         await self._news.wait()
 
     def say(self, line: Line) -> None:
-        self.log.append(line)
+        (self.chat if line.kind == "chat" else self.log).append(line)
         self.on_line(line)
 
     def take(self, message: Tagged) -> None:
@@ -228,12 +230,12 @@ class TableSession:
     def _news_in(self, message: Tagged) -> Iterator[Line]:
         if isinstance(message, m.State) and self._sent_a_move is not None:
             sent_a_move, self._sent_a_move = self._sent_a_move, None
-            yield from tell_missed(self._seen, self.table, self.words, sent_a_move)
+            yield from tell_missed(self._seen, self.table, self.words, self.face, sent_a_move)
         if isinstance(message, m.State | m.Watchers):
             yield from tell_changes(self._seen, self.table, self.words, self.face)
         if self.moved and (isinstance(message, Disconnected) or message == m.Notice("closing")):
             return
-        yield from tell(message, self.table, self.words)
+        yield from tell(message, self.table, self.words, self.face)
 
     @property
     def claim_note(self) -> str | None:
@@ -275,6 +277,34 @@ class TableSession:
         return any(player.status not in ("bot", "empty", "left") for player in others) or any(
             entry.name != self.table.name for entry in self.table.evening.waiting
         )
+
+    @property
+    def has_audience(self) -> bool:
+        """Whether anyone could read our chat."""
+        return self.has_company or any(
+            name != self.table.name for name in self.table.state.watchers
+        )
+
+    @property
+    def can_sit(self) -> bool:
+        return self.table.seat is None and self.table.why_waiting in (None, "sitting_out")
+
+    @property
+    def is_stood_in_for(self) -> bool:
+        """Whether a bot plays our seat until we do something."""
+        table = self.table
+        is_idle = table.seat is not None and table.state.players[table.seat].status == "idle"
+        return is_idle and table.in_match
+
+    @property
+    def carre(self) -> list[Card] | None:
+        """The cards with which this seat can close a carré now, in or out of turn."""
+        table = self.table
+        if not (table.turn or table.offer) or table.rules.square != "anytime":
+            return None
+        view = table.view()
+        closing = view.position.closing(view.seat)
+        return spell(closing[0], view.hand) if closing else None
 
     def _plan_pass(self, turn: m.Turn) -> None:
         def pass_now() -> None:
@@ -327,6 +357,14 @@ class TableSession:
         self.change_is_pending |= isinstance(message, m.Configure | m.Start) and not self.link_down
         self.client.send(message)
 
+    def before_suspending(
+        self, suspend: Callable[[], None], ask: Callable[[Question], None]
+    ) -> None:
+        if self.host and (self.has_audience or self.host.has_other_tables()):
+            ask(Question(self.words("confirm.suspend"), suspend))
+        else:
+            suspend()
+
     def leave(self) -> None:
         self.leaving_for_good = not self.quitting_stops_others
         self.finished.set()
@@ -346,7 +384,7 @@ class TableSession:
         if asked is not (table.turn or table.offer):
             return None, words("hint.wait")
         reason = english if words.language == "en" else words(f"hint_reason.{code}")
-        return cards, words("hint.move", cards=words.cards(cards), reason=reason)
+        return cards, words("hint.move", cards=words.shown_cards(cards, self.face), reason=reason)
 
     # After the match
 

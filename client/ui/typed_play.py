@@ -38,8 +38,13 @@ class NotAPlay(EntryError):
     """The text names no cards at all."""
 
 
-def read_play(text: str, hand: Sequence[Card], words: Words, *, suits: bool = True) -> list[Card]:
-    """The cards of `hand` that the text names, or none for a pass."""
+def read_play(
+    text: str, hand: Sequence[Card], words: Words, *, amid_chat: bool = False
+) -> list[Card]:
+    """The cards of `hand` that the text names, or none for a pass.
+
+    Where the text may be meant for the chat, "ah" is a sigh and "xd" a laugh.
+    """
     typed = text.strip()
     text = unicodedata.normalize("NFKC", typed).lower()
     text = " ".join(re.sub(r"[,;.+/]", " ", text).split())
@@ -57,7 +62,8 @@ def read_play(text: str, hand: Sequence[Card], words: Words, *, suits: bool = Tr
             raise EntryError(words("entry.count_or_card", n=count))
         text = " ".join([what] * _COUNTS[count])
     wanted = [card for word in text.split() for card in _read_word(word, typed, hand, words)]
-    if not wanted or (not suits and any(suit for _, suit in wanted)):
+    is_chat = amid_chat and (any(suit for _, suit in wanted) or text.startswith("xd"))
+    if not wanted or is_chat:
         raise NotAPlay(words("entry.unreadable", text=typed))
     return _pick(wanted, hand, words)
 

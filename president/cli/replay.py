@@ -53,9 +53,9 @@ async def replay(options: ReplayOptions, keyboard: Keyboard) -> None:
         from president.client.ui.screen.app import show
         from president.client.ui.screen.replay import ReplayScene
 
-        await show(ReplayScene(Playback(record, words), keyboard), keyboard)
+        await show(ReplayScene(Playback(record, words, "screen"), keyboard), keyboard)
     else:
-        await play_back_in_lines(Playback(record, words), keyboard)
+        await play_back_in_lines(Playback(record, words, "plain"), keyboard)
 
 
 def _entries(keyboard: Keyboard) -> Iterator[tuple[str, _Entry]]:

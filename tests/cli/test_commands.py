@@ -92,7 +92,13 @@ def test_a_full_table_and_a_missing_password(president, processes, tmp_path):
 def test_piped_moves_wait_for_their_turn(president):
     done = president(SOLO, "pass\n1\n2\nunseen\nqq\n")
     assert done.returncode == 0
-    expected = ["cannot pass", "a ten or an ace", "You play 2", "4 × 3, 3 × 4", "You play Q Q"]
+    expected = [
+        "cannot pass",
+        "a ten or an ace",
+        "You play a 2",
+        "four 3s, three 4s",
+        "You play a pair (Q Q)",
+    ]
     assert all(text in done.stdout for text in expected)
     assert "\x1b" not in done.stdout
     again = president(SOLO, "hand\n").stdout

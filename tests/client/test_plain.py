@@ -69,6 +69,8 @@ async def test_every_command(tmp_path, language):
         ben = await plain("Ben", watch=True)
         await do(ben, "start", then="refused.not_owner")
         await do(ben, "say", "{0} hi", then="news.chat", name="Ben", text=r"\{0\} hi")
+        await do(ben, "react", "9", then="chat.react")
+        await do(ben, "react", "4", then="news.chat", name="Ben", text="GG")
         await do(ben, "sit", then="presence.joined", name="Ben")
         await do(ana, "start", then="plain.hand")
         await ben.session.client.close()

@@ -89,12 +89,12 @@ def test_a_file_cut_anywhere_is_noticed():
 def test_playback_goes_both_ways_and_keeps_an_unfinished_round_closed():
     record = read_record(V1)
     del record.rounds[1].moves[5:]
-    playback = Playback(record, Words("en"))
+    playback = Playback(record, Words("en"), "plain")
     forward = [playback.moment()]
     while playback.step(1):
         forward.append(playback.moment())
     assert all(bool(moment.hands) == (moment.table.round == 1) for moment in forward)
-    assert "gives cards back" in forward[-1].log[1].text
+    assert "gives cards back" in forward[-1].log[2].text
     for moment in reversed(forward):
         assert playback.moment()[1:] == moment[1:]
         playback.step(-1)

@@ -68,6 +68,12 @@ class Terminal:
     def text(self):
         return "\n".join(self.rows)
 
+    @property
+    def news(self):
+        """The log and the chat beside a table, with each of their lines in one piece."""
+        beside = (row.rpartition("│ ")[2].rstrip() for row in self.rows[1:16] if "│ " in row)
+        return "\n".join(beside).replace("\n  ", " ")
+
     def until(self, condition):
         deadline = time.monotonic() + PATIENCE
         self.read()
@@ -77,7 +83,7 @@ class Terminal:
         return found
 
     def expect(self, pattern):
-        return self.until(lambda: re.search(pattern, self.text))
+        return self.until(lambda: re.search(pattern, f"{self.text}\n{self.news}"))
 
     def send(self, keys):
         os.write(self._master, keys.encode())
@@ -95,7 +101,7 @@ class Terminal:
         rows = self.rows
         found = (
             (card[1], card.start(1), y)
-            for y in (18, 19)
+            for y in (19, 20)
             for card in re.finditer(r"[│┆](10|[2-9JQKAVDR★])(?=[ │┆╭])", rows[y])
             if card[1] != "J" or rows[y][card.end()] != "K"
         )
@@ -103,7 +109,7 @@ class Terminal:
 
     @property
     def raised(self):
-        return " ".join(label for label, _, y in self.hand if y == 18)
+        return " ".join(label for label, _, y in self.hand if y == 19)
 
     def wait(self):
         self.until(lambda: self.process.poll() is not None)

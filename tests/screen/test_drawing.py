@@ -6,7 +6,6 @@ from random import Random
 import pyte
 import pytest
 from prompt_toolkit.data_structures import Size
-from prompt_toolkit.input.vt100_parser import Vt100Parser
 from prompt_toolkit.key_binding import KeyPress
 from prompt_toolkit.keys import Keys
 from prompt_toolkit.output.vt100 import Vt100_Output
@@ -15,6 +14,7 @@ from president.client.ui.screen.canvas import Area, Canvas
 from president.client.ui.screen.keys import Click, Paste, name_keys
 from president.client.ui.screen.painter import Painter
 from president.client.ui.screen.text_field import TextField
+from tests.screen.scenes import keys_of
 
 
 def painter_on(stream):
@@ -48,16 +48,6 @@ def test_only_what_changed_is_written():
         painter.paint(canvas)
         written.append(stream.getvalue()[start:])
     assert written[1:] == ["", "\x1b[3;12H8"]
-
-
-def keys_of(sent):
-    """As they are read: first what is sure, then after a moment what may have been a prefix."""
-    presses = []
-    parser = Vt100Parser(presses.append)
-    parser.feed(sent)
-    sure = len(presses)
-    parser.flush()
-    return [*name_keys(presses[:sure]), *name_keys(presses[sure:])]
 
 
 WAYS_TO_SEND = {

@@ -46,7 +46,7 @@ def test_friends_arrive_leave_pause_and_outlive_a_crash(lan, run, tmp_path, monk
     play_on([*at.values()], "round 3 of")
     at["Ben"] = start("Ben", "join")
     at["Ben"].expect("We'll deal you in")
-    at["Eve"].send("=")
+    at["Eve"].send("=" + ENTER)
     for terminal in at.values():
         terminal.expect("Eve has paused the game")
 

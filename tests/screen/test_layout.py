@@ -1,84 +1,166 @@
-"""The table scene on a real server, drawn at many sizes under random keys and rules."""
+"""The table on a real server, drawn at many sizes under random keys and rules."""
 
-import asyncio
 import re
-from contextlib import asynccontextmanager
 from random import Random
-from types import SimpleNamespace
 
 import pytest
 
 from president import parse_rules
-from president.client.ui.screen import table as table_module
 from president.client.ui.screen.canvas import Area, Canvas, fit, width_of, wrap
+from president.client.ui.screen.keys import Click
+from president.client.ui.screen.layout import lay_out
 from president.client.ui.screen.pages import draw_box, match_rows, round_rows
-from president.client.ui.screen.table import TableScene
 from president.client.ui.session import HostRole
-from president.client.ui.words import Words
-from president.server.interfaces import HOST
+from president.client.ui.words import Words, to_ascii
+from president.protocol.messages import Resume, Say
 from president.sheet import Row, Sheet
-from tests.support.in_process import MemoryTerminal, hosted
+from tests.screen.scenes import dealing, rows_of, seated
 
 KEYS = [*"34789tjqkadrx2 usmh?c", "left", "right", "up", "down", "tab", "escape", "backspace"]
-KEYS += ["pageup", "pagedown", "wheel-up"]
+KEYS += ["pageup", "pagedown", "wheel-up", "erase-word", "home"]
+# A Windows console reports 79 columns of its 80, and tmux takes a row.
+SIZES = [(80, 24), (79, 23), (160, 48), (45, 25)]
+PHONE = (45, 25)
 
 
-@asynccontextmanager
-async def scene_at(tmp_path, language, **settings):
-    settings = {"start_at": 1, "bots": "normal", "seed": None} | settings
-    async with hosted(tmp_path, **settings) as home:
-        session = await home.session(MemoryTerminal(tmp_path, language), "Ana", HOST)
-        home.faces.append(asyncio.create_task(session.follow()))
-        async with asyncio.timeout(60):
-            yield TableScene(session)
-
-
-async def next_decision(scene):
-    session = scene.session
-    await session.until(
-        lambda: (session.must_act and not session.will_pass) or scene.table.phase == "over"
-    )
-    return scene.table.phase != "over"
-
-
-def rows_of(canvas):
-    return ["".join(text for text, _ in row) for row in canvas.rows]
-
-
-def drawn(scene, width=80, height=24, ascii=False):
-    canvas = Canvas(width, height, ascii)
-    scene.draw(canvas)
-    rows = rows_of(canvas)
-    assert {width_of(row) for row in rows} == {width}
-    return canvas, "\n".join(rows)
+def within(rows, area):
+    return "\n".join(row[area.x : area.right] for row in rows[area.y : area.bottom])
 
 
 @pytest.mark.parametrize("language", ["en", "fr"])
-@pytest.mark.parametrize("size", [(80, 23), (80, 24), (160, 50)])
-async def test_twelve_seats_show_their_names_roles_and_counts(tmp_path, language, size):
-    async with scene_at(tmp_path, language, seats=12, rounds=2, seed=1) as scene:
-        table = scene.table
-        while await next_decision(scene) and table.round == 1:
-            scene.press("enter")
-        _, text = drawn(scene, *size)
-        for name, count in list(zip(table.names, table.counts, strict=True))[1:]:
-            assert re.search(
-                f"{count}▮.{name}" if size[1] <= 24 else f"{name}.*\n.*{count} ▮", text
-            )
-        assert len(re.findall("Neutr", text)) >= 8
-        while await next_decision(scene):
-            scene.press("enter")
-        _, text = drawn(scene, *size)
-        assert len(re.findall(r"(Ana|Bot \w+) +\d+ +2 +\d +\d", text)) == 12
+@pytest.mark.parametrize("seats", [3, 6, 12])
+async def test_each_seat_has_its_place_with_its_name_count_and_role(tmp_path, language, seats):
+    async with seated(tmp_path, language, seats=seats, rounds=2, seed=1) as ana:
+        table, words = ana.table, ana.session.words
+        await ana.play_until(lambda: table.round == 2)
+        for size, ascii in ((size, ascii) for size in SIZES for ascii in (False, True)):
+            rows, shown = rows_of(ana.draw(size, ascii)), to_ascii if ascii else str
+            assert "".join(rows).isascii() == ascii
+            places = lay_out(*size, seats, len(table.hand), 2).ring.places
+            for seat, place in enumerate(places):
+                plate = within(rows, place.plate)
+                assert shown(table.names[seat]) in plate and f"{table.counts[seat]} " in plate
+                roles = words.role(table.roles[seat]), words(f"short_role.{table.roles[seat]}")
+                assert size == PHONE or any(shown(role) in plate for role in roles), plate
+            faces = re.findall(r"[│┆|:][♣♦♥♠★cdhs*]", "\n".join(rows[places[0].plate.bottom :]))
+            assert len(faces) == len(table.hand)
+        await ana.play_until(lambda: False)
+        for size in SIZES:
+            ana.size = size
+            assert len(re.findall(r"(Ana|Bot \w+…?) +\d+ +2 +\d +\d", ana.text)) == seats, ana.text
 
 
-async def test_the_largest_hand_fits_80_columns(tmp_path):
+@pytest.mark.parametrize("size", [*SIZES, (100, 30), (124, 38), (60, 40), (250, 70)])
+def test_seats_go_clockwise_and_touch_neither_each_other_nor_the_felt(size):
+    for seats in range(3, 13):
+        ring = lay_out(*size, seats, 9, 2).ring
+        areas = [ring.felt, *(place.plate for place in ring.places)]
+        cells = [(x, y) for a in areas for x in range(a.x, a.right) for y in range(a.y, a.bottom)]
+        assert len(cells) == len(set(cells))
+        along = [
+            {"bottom": (0, 0), "left": (1, -y), "top": (2, x), "right": (3, y)}[side]
+            for (x, y, *_), side in ring.places
+        ]
+        assert along == sorted(along) and len(along) == seats
+
+
+@pytest.mark.parametrize("size", SIZES)
+async def test_each_seats_last_action_is_beside_it(tmp_path, size):
+    given = dealing("3K 79 79 89 45 45")
+    async with seated(tmp_path, size=size, seats=6, given=given) as ana:
+        ana.send("\r")
+        await ana.decision()
+        ring = lay_out(*size, 6, 1, 2).ring
+        rows = ana.text.splitlines()
+        for seat, action in [(1, "7"), (2, "7"), (3, "skipped"), (4, "passed"), (5, "passed")]:
+            plate, reach = ring.places[seat].plate, 10 if size[0] > 100 else 9
+            near = Area(max(0, plate.x - reach - 2), plate.y, plate.width + 2 * reach + 4, 7)
+            assert action in within(rows, near)
+
+
+@pytest.mark.parametrize(
+    ("rules", "hands", "keys", "seen"),
+    [
+        ("equal=match", "7K 79 89", "\r", "7 or nothing!"),
+        ("square=closes", "7777K 34 56", "\r", "Carré! Your trick!"),
+        ("revolution", "77773 KA KA", "7777\r", r"REVERSED(.|\n)*Revolution!"),
+        ("jokers=0", "7K 3 45", "7\r", "Your trick!"),
+        ("jokers=0", "3K 4 Q5", "\r", r"out first"),
+        ("no-two-finish", "3K4 2 Q5", "\r", r"ranks last"),
+    ],
+)
+async def test_what_happens_is_seen_on_the_table_itself(tmp_path, rules, hands, keys, seen):
+    rules = parse_rules("classic", [rules])
+    async with seated(tmp_path, seats=3, rules=rules, given=dealing(hands)) as ana:
+        area, shown = lay_out(80, 24, 3, 5, 2).ring.area, []
+        told = ana.session.on_message
+
+        def look(message):
+            told(message)
+            shown.append(within(ana.text.splitlines(), area))
+
+        ana.session.on_message = look
+        ana.send(keys)
+        await ana.decision()
+        assert any(re.search(seen, frame) for frame in shown), shown[-1]
+
+
+async def test_a_watcher_sees_the_exchange_but_not_its_cards(tmp_path):
+    async with seated(tmp_path, given=dealing("33 45 67 89"), pace=0.0) as ana:
+        watcher = await ana.friend("Léa", watch=True)
+        ana.send("\r")
+        await watcher.terminal.expect(r"Round 2.*\n.* and Ana swap two cards.\n.* swap a card.")
+        await ana.expect(r"The exchange.*\n.*←▮▮→ Ana.*\n.*←▮→")
+        assert "gave" not in watcher.terminal.text
+
+
+async def test_the_largest_hand_fits_and_each_card_can_be_tapped(tmp_path):
     rules = parse_rules("classic", ["jokers=4", "free-return"])
-    async with scene_at(tmp_path, "en", rules=rules, seats=3, rounds=40, seed=2) as scene:
-        while await next_decision(scene) and len(scene.table.hand) < 21:
-            scene.press("enter")
-        hand_rows = "\n".join(drawn(scene)[1].splitlines()[17:22])
-        assert len(re.findall("[♣♦♥♠★]", hand_rows)) == len(scene.table.hand) == 21
+    async with seated(tmp_path, rules=rules, seats=3, rounds=40, seed=2, bots="normal") as ana:
+        await ana.play_until(lambda: len(ana.table.hand) == 21)
+        for size in SIZES:
+            tapped, top = [], lay_out(*size, 3, 21, 2).hand.y
+            ana.scene.click_card = tapped.append
+            canvas = ana.draw(size)
+            for y, row in enumerate(rows_of(canvas)[top:], top):
+                for face in re.finditer("(?<=[│┆])[♣♦♥♠★]", row):
+                    canvas.click(face.start(), y)
+            assert sorted(tapped) == list(range(21))
+
+
+async def test_a_phone_plays_a_whole_match_by_taps(tmp_path):
+    async with seated(tmp_path, size=PHONE, rounds=1) as ana:
+        ana.tap("(?<=│)Q")
+        assert ana.raised == "Q Q Q"
+        ana.tap("PLAY")
+        await ana.decision()
+        assert len(ana.table.hand) == 11
+        while await ana.decision():
+            ana.tap("PASS" if len(ana.table.history) < 30 and ana.table.top else "PLAY")
+            assert ana.session.client.answered
+        ana.tap("menu")
+        ana.tap("Score sheet")
+        ana.tap("close")
+        ana.tap("REMATCH")
+        await ana.expect("Your turn")
+
+
+async def test_chat_keeps_its_place_and_its_marks_until_it_is_read(tmp_path):
+    async with seated(tmp_path) as ana:
+        lea = await ana.friend("Léa", watch=True)
+        for text in ("hello", "good luck"):
+            lea.request(Say(text))
+        await ana.expect(r"Chat +2 new(.|\n)*• Léa: hello(.|\n)*• Léa: good luck")
+        await ana.play_until(lambda: len(ana.table.history) > 30)
+        assert "• Léa: hello" in ana.text
+        ana.size = PHONE
+        ana.find("• Léa: good luck +2 new")
+        ana.send("\r")
+        ana.tap("2 new")
+        assert "Léa: hello" in ana.text and "•" not in ana.text
+        ana.tap("Haha")
+        ana.send("\x1bOQ")
+        await lea.terminal.expect("Ana: Haha(.|\n)*Ana: Nice!")
 
 
 @pytest.mark.parametrize("seed", range(6))
@@ -86,54 +168,29 @@ async def test_random_keys_and_clicks_at_any_size_break_nothing(tmp_path, seed):
     rng = Random(seed)
     rules = parse_rules(rng.choice(["classic", "lycee", "english"]), [f"jokers={seed % 5}"])
     settings = {"rules": rules, "seats": rng.randint(3, 12), "rounds": 2, "seed": seed}
-    async with scene_at(tmp_path, ("en", "fr")[seed % 2], **settings) as scene:
-        while await next_decision(scene):
+    async with seated(tmp_path, ("en", "fr")[seed % 2], bots="normal", **settings) as ana:
+        scene = ana.scene
+        while await ana.decision():
             for _ in range(4):
-                scene.press(rng.choice(KEYS))
-                width, height = rng.randint(1, 130), rng.randint(1, 44)
-                canvas, text = drawn(scene, width, height, ascii=seed < 3)
-                assert text.isascii() or seed >= 3
+                ana.now += rng.choice([0.1, 5])
+                scene.take(rng.choice(KEYS))
+                width, height = rng.randint(1, 170), rng.randint(1, 50)
+                rows = rows_of(ana.draw((width, height), ascii=seed < 3))
+                assert {width_of(row) for row in rows} == {width}
+                assert "".join(rows).isascii() or seed >= 3
                 if not scene.overlay:
-                    canvas.click(rng.randrange(width), rng.randrange(height))
-            scene.open(None)
-            scene.typed = ""
-            scene.press("right")
-            scene.press("enter")
+                    scene.take(Click(rng.randrange(width), rng.randrange(1, height + 1)))
+            ana.session.client.send(Resume())
+            ana.send("\x1b", "\x1b", "\x1b[C", "\r")
+            ana.send(*"y" * bool(scene.overlay))
         assert scene.table.sheet.round == 2
 
 
-async def test_a_doubled_enter_does_not_lead_unseen_cards(tmp_path, monkeypatch):
-    async with scene_at(tmp_path, "en", seed=5, pace=60) as scene:
-        now = [100.0]
-        monkeypatch.setattr(table_module, "time", SimpleNamespace(monotonic=lambda: now[0]))
-        await next_decision(scene)
-        scene.press("2")
-        scene.press("enter")
-        await next_decision(scene)
-        now[0] += 0.1
-        scene.press("enter")
-        assert scene.session.must_act
-        now[0] += 1
-        scene.press("enter")
-        assert not scene.session.must_act
-
-
-async def test_a_word_that_begins_with_h_brings_no_late_hint(tmp_path):
-    async with scene_at(tmp_path, "en", seed=5) as scene:
-        await next_decision(scene)
-        before = asyncio.all_tasks()
-        for key in ("h", "a", "enter"):
-            scene.press(key)
-        await asyncio.wait(asyncio.all_tasks() - before)
-        assert "That is not a play" in drawn(scene)[1]
-
-
 async def test_a_question_keeps_its_answers_in_the_smallest_window(tmp_path):
-    async with scene_at(tmp_path, "fr") as scene:
-        await next_decision(scene)
-        scene.session.host = HostRole([], lambda: False)
-        scene.press("quit")
-        assert re.search("Non(.|\n)*Oui", drawn(scene, 36, 10)[1])
+    async with seated(tmp_path, "fr", size=(36, 10)) as ana:
+        ana.session.host = HostRole([], lambda: False)
+        ana.send("\x03")
+        assert re.search("Non(.|\n)*Oui", ana.text)
 
 
 @pytest.mark.parametrize("length", [3, 10, 16])

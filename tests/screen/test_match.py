@@ -56,7 +56,7 @@ def test_a_host_and_two_guests_play_three_rounds_with_a_bot_and_then_again(run, 
     elsewhere.expect(r"round 3 of 3.*move 1 of")
     assert re.search(r"Cléo +\S+ +(\S+ ){9}", elsewhere.text), "a finished round's hands are open"
 
-    ana.send("ny")
+    ana.send("n" + DOWN + ENTER)
     cleo.expect("manche 1 sur 3")
 
 
@@ -173,15 +173,15 @@ def test_chat_never_plays_and_a_turn_never_eats_it(run):
     ben.send("\x1b[200~<b>é\n🙂</b>\x1b[201~" + ENTER)
     ana.expect(r"小明\[2J: 7 7 <b>é 🙂</b>")
     assert "14 cards" in ben.text and "Your turn" in ben.text
-    top, sides = (ana.screen.buffer[y] for y in (2, 3))
-    assert (top[26].data, sides[26].data) == ("┓", "┃"), "a wide name keeps its box square"
+    edges = {ana.screen.buffer[y][56].data for y in range(1, 15)}
+    assert edges == {"│"}, "a wide name moves nothing beside it"
 
 
 def test_a_watcher_sees_no_hand_and_can_take_a_bots_seat(run):
     ana, address = host(run, "--start-at 1 --door open")
     ana.expect("Your turn")
     ben = run(f"join {address} --name Ben --watch", computer="b")
-    ben.expect("Ben · watching")
+    ben.expect("salon · watching")
     assert not ben.hand
     ana.expect("1 watching")
     ben.send(ENTER)
@@ -198,7 +198,7 @@ def test_a_newcomer_at_a_finished_table_waits_for_the_rematch(run):
     ben.expect("We'll deal you in at the next match")
     ana.expect("Ben will be dealt")
     assert "Bot Léon" in ana.text and "You play" not in ben.text
-    ana.send("ny")
+    ana.send("n" + DOWN + ENTER)
     ben.expect(r"Ben · 1\d cards")
 
 
@@ -208,7 +208,7 @@ def test_a_plain_host_is_asked_on_ctrl_c(run):
     ana.send(CTRL_C)
     ana.expect("Quit\\? ")
     ana.send("no\n2\n")
-    ana.expect("You play 2")
+    ana.expect("You play a 2")
     ana.send(CTRL_C)
     ana.until(lambda: ana.text.count("Quit? ") == 2)
     ana.send(CTRL_C)
@@ -287,7 +287,7 @@ def test_the_table_is_handed_over_and_then_taken_over(run):
 
     ben.close()
     click_until(cleo, "Continuer sur mon ordinateur", "Attendre")
-    cleo.expect(r"127\.0\.0\.1(.|\n)*votre(.|\n)*Cléo · 1\d cartes")
+    cleo.expect(r"127\.0\.0\.1(.|\n)*Cléo · 1\d cartes(.|\n)*sur votre ordinateur")
 
 
 def test_a_guest_continues_last_nights_match_from_the_home_screen(run):

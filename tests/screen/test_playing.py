@@ -44,7 +44,7 @@ def test_arrows_step_through_the_plays_split_a_set_and_add_a_joker(table):
     picks(table, DOWN * 2, "Q Q")
     picks(table, LEFT * 8, "★")
     table.send(ENTER)
-    table.expect("You play joker(.|\n)*won by Ana(.|\n)*13 cards")
+    table.expect("You play joker(.|\n)*Your trick!(.|\n)*13 cards")
 
 
 @pytest.mark.parametrize(("typed", "cards"), [("qq", "Q Q"), ("9 joker", "9 ★"), ("çç", "9 9")])
@@ -65,15 +65,6 @@ def test_an_illegal_try_is_explained_and_costs_nothing(table):
     assert "14 cards" in table.text
 
 
-@pytest.mark.parametrize("prose", ["ah", "ha", "so what", "merci a tous", "much better"])
-def test_chatting_without_opening_the_chat_plays_nothing_and_loses_nothing(table, prose):
-    table.send(prose + ENTER)
-    table.expect("That is not a play. To chat, press c")
-    table.send("c")
-    table.expect(f"Say: {prose}")
-    assert "14 cards" in table.text and "You p" not in table.text
-
-
 def test_the_key_that_takes_the_seat_back_still_opens_the_chat(run):
     table = run(f"{SOLO} --turn-time 0.2 --pace 0.1")
     table.expect("A bot is playing for you")
@@ -92,7 +83,7 @@ def test_the_player_hears_of_their_bots_faults(run, tmp_path):
 
 def test_a_click_on_the_suggested_card_keeps_it(table):
     table.click(*table.hand[0][1:])
-    table.click(20, 9)
+    table.click(28, 8)
     table.expect("You play 4")
 
 
@@ -102,8 +93,8 @@ def test_the_mouse_picks_cards_and_the_pile_plays_them(table):
     table.until(lambda: table.raised == "Q Q Q")
     table.click(x, y)
     table.until(lambda: table.raised == "Q Q")
-    table.click(20, 9)
-    table.expect("You play Q Q")
+    table.click(28, 8)
+    table.expect("You play Q. Q.")
 
 
 def test_cards_that_cannot_be_played_differ_in_shape(table):
@@ -119,10 +110,11 @@ def test_help_unseen_cards_hints_and_the_log(table):
     table.send(ESCAPE)
     table.expect("Your turn: lead")
     table.send("u")
-    table.expect(r"3 4 5 6 7 8 9 10 J Q K A 2 ★.*\n.*4 3 3 3 3 3 2  4 3 1 4 3 3 1")
-    table.send("h")
+    table.expect(r"3  4  5  6  7  8  9.*\n.*4  3  3  3  3  3  2")
+    table.expect(r"10  J  Q  K  A  2  ★.*\n.*4  3  1  4  3  3  1")
+    table.send(RIGHT + "h")
     advice = table.expect(r"Hint: (.+?)\. \w")[1]
-    assert table.raised == advice.replace("joker", "★")
+    assert table.raised == re.sub("[♣♦♥♠]", "", advice.replace("joker", "★"))
     play_on([table], r"Ana · \d cards")
     table.send(PAGE_UP * 40)
     table.expect("Round 1: you lead.*\n.*PgDn")
@@ -136,7 +128,7 @@ def test_a_table_can_forbid_hints(run):
 
 
 def test_the_automatic_pass_can_be_turned_off(table):
-    table.send("m" + DOWN + ENTER + "m")
+    table.send("m" + DOWN * 4 + ENTER + "m")
     play_on([table], "you have no play, so pass", turn="Your turn: (lead|\\d)")
     table.send(" ")
     table.expect("You pass")
@@ -156,7 +148,7 @@ def test_choosing_what_to_give_back_and_closing_a_carre_in_french(run):
     best = " ".join(label for label, _, _ in table.hand[-size:])
     picks(table, (LEFT + " ") * size, best)
     table.send(ENTER)
-    table.expect(f"Vous donnez {best} et recevez")
+    table.expect(f"Vous donnez {best.replace(' ', '. ')}. et recevez")
     play_on([table], "Tab CARRÉ(.|\n)*", turn="Choisissez|À vous :(?![\\s\\S]*Tab CARRÉ)")
     table.send(TAB)
     table.expect("Carré !")
@@ -190,7 +182,7 @@ def test_the_table_survives_every_resize(run, language, turn):
         ((160, 50), r"│A +│(.|\n)*│ +A│"),
         ((50, 14), r"\[4\] 5 6 7 8 9 9(.|\n)*(you lead|à vous d'ouvrir)"),
         ((80, 23), r"│9 │9  │"),
-        ((30, 6), "80×24"),
+        ((30, 6), "--plain"),
         ((80, 24), r"│9 │9  │"),
     ]:
         table.resize(*size)

@@ -97,7 +97,7 @@ def test_the_guest_has_their_own_size_mouse_colours_and_words(shared_server, scr
     )
     guest.expect(r"Ana - 1\d cartes")
     guest.resize(160, 50)
-    guest.until(lambda: any("cartes" in row for row in guest.rows[40:]))
+    guest.until(lambda: any("cartes" in row for row in guest.rows[30:]))
     guest.send(CTRL_C)
     assert guest.wait() == 0 and guest.restored and guest.raw.isascii()
     assert not re.search(rb"\x1b\[[\d;]*(38|48|3\d|4\d)[\d;]*m", guest.raw)

@@ -28,10 +28,10 @@ GUEST = Access("10.0.0.2")
 class MemoryTerminal(Terminal):
     """`text` is its screen; or, if it is plain, the lines since the last one typed."""
 
-    def __init__(self, data_dir=None, language="en", plain=False):
+    def __init__(self, data_dir=None, language="en", plain=False, size=(80, 24)):
         self.lines, self._typed, self._changed = [], asyncio.Queue(), asyncio.Event()
-        self._screen = pyte.Screen(80, 24)
-        self._stream = pyte.Stream(self._screen)
+        self.cells = pyte.Screen(*size)
+        self._stream = pyte.Stream(self.cells)
         super().__init__(Words(language), data_dir, plain=plain, ascii=False)
 
     def send(self, line, *, aside):
@@ -47,15 +47,15 @@ class MemoryTerminal(Terminal):
             self._stream.feed(text)
             self._changed.set()
 
-        stream = io.StringIO()
+        stream, size = io.StringIO(), Size(self.cells.lines, self.cells.columns)
         stream.write = draw
-        output = Vt100_Output(stream, lambda: Size(24, 80), "xterm", enable_cpr=False)
+        output = Vt100_Output(stream, lambda: size, "xterm", enable_cpr=False)
         with create_pipe_input() as self._keys, create_app_session(self._keys, output):
             yield
 
     @property
     def text(self):
-        return "\n".join(self.lines if self.plain else self._screen.display)
+        return "\n".join(self.lines if self.plain else self.cells.display)
 
     def type(self, keys):
         if self.plain:

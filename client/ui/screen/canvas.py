@@ -62,7 +62,8 @@ def wrap(text: str, width: int, indent: str = "") -> list[str]:
     while width_of(text) > width:
         head = _head(text, width)
         space = text.rfind(" ", len(indent) + 1, len(head) + 1)
-        cut = space if space > 0 else len(head)
+        slash = max(head.rfind(sign, len(indent) + 1) for sign in "/\\")  # in a long path
+        cut = space if space > 0 else slash + 1 if slash > 0 else len(head)
         lines.append(text[:cut])
         text = indent + text[cut:].lstrip(" ")
     return [*lines, text]
@@ -131,6 +132,9 @@ class Canvas:
         if stop < len(cells) and not cells[stop][0]:
             kept[-1] = (" ", kept[-1][1])
         return kept
+
+    def is_blank_from(self, x: int, y: int) -> bool:
+        return set(self.rows[y][x:]) <= {_BLANK}
 
     def stamp(self, x: int, y: int, picture: "Canvas") -> None:
         for below, row in enumerate(picture.rows):

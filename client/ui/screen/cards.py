@@ -1,14 +1,16 @@
-"""Draws playing cards, alone or fanned."""
+"""Draws playing cards, alone or as a hand."""
 
-from collections.abc import Sequence
-from functools import cache
+from collections.abc import Callable, Sequence
+from functools import cache, partial
+from itertools import pairwise
+from math import ceil
 from typing import NamedTuple
 
 from president.cards import JOKER, RANK_OF, Card
 from president.client.ui.screen.canvas import LIGHT, Area, Canvas
-from president.client.ui.words import Words
+from president.client.ui.screen.selection import Selection
+from president.client.ui.words import Words, sign_of
 
-_SUIT_SIGNS = dict(zip("CDHS", "♣♦♥♠", strict=True))
 _DOTTED = "╭╮╰╯┄┆"
 MIN_STEP = 3
 
@@ -24,6 +26,10 @@ SMALL = CardSize(5, 4)
 LARGE = CardSize(9, 7)
 
 
+def ink_of(card: Card) -> str:
+    return "joker" if card == JOKER else "red" if card[1] in "DH" else "black"
+
+
 def draw_card(
     canvas: Canvas, x: int, y: int, card: Card, size: CardSize, words: Words, look: str = ""
 ) -> None:
@@ -34,10 +40,10 @@ def draw_card(
 @cache
 def _face(card: Card, label: str, size: CardSize, look: str, ascii: bool) -> Canvas:
     face = Canvas(*size, ascii)
-    ink = "joker" if card == JOKER else "red" if card[1] in "DH" else "black"
+    ink = ink_of(card)
     ink, edge = (f"{ink},{look}", f"edge,{look}") if look else (ink, "edge")
     face.box(Area(0, 0, *size), edge, _DOTTED if look == "dimmed" else LIGHT, inside=edge)
-    sign = _SUIT_SIGNS.get(card[1], "")
+    sign = sign_of(card)
     face.put(1, 1, label, ink)
     face.put(1, 2, sign or "JK", ink)
     if size == LARGE:
@@ -46,7 +52,32 @@ def _face(card: Card, label: str, size: CardSize, look: str, ascii: bool) -> Can
     return face
 
 
-def fan(cards: Sequence[Card], area: Area, size: CardSize) -> list[int]:
+def _most_in_a_row(width: int, size: CardSize) -> int:
+    return (width - size.width) // MIN_STEP + 1
+
+
+def _rows_for(cards: int, width: int, size: CardSize) -> int:
+    return max(1, ceil(cards / _most_in_a_row(width, size)))
+
+
+def _row_starts(hand: Sequence[Card], rows: int, width: int, size: CardSize) -> list[int]:
+    """And the end. Two rows part between two ranks, if both still fit."""
+    starts, most = (
+        [ceil(len(hand) * row / rows) for row in range(rows + 1)],
+        _most_in_a_row(width, size),
+    )
+    if rows == 2:
+        cuts = (n for n in range(len(hand) - most, most + 1) if hand[n][0] != hand[n - 1][0])
+        starts[1] = min(cuts, key=lambda n: abs(2 * n - len(hand)), default=starts[1])
+    return starts
+
+
+def hand_height(cards: int, width: int) -> int:
+    """Of small cards. A hand too wide for the window goes on in a second row."""
+    return _rows_for(cards, width, SMALL) * SMALL.height + 1
+
+
+def _fan(cards: Sequence[Card], area: Area, axis: int, size: CardSize) -> list[int]:
     """The column of each card: a rank's cards overlap, and ranks stand apart if there is room."""
     starts_rank = [n > 0 and card[0] != cards[n - 1][0] for n, card in enumerate(cards)]
     tight = MIN_STEP if size == SMALL else MIN_STEP + 1
@@ -57,5 +88,33 @@ def fan(cards: Sequence[Card], area: Area, size: CardSize) -> list[int]:
     columns: list[int] = []
     for apart in starts_rank:
         columns.append(columns[-1] + tight + gap * apart if columns else 0)
-    margin = area.x + max(0, area.width - size.width - max(columns, default=0)) // 2
+    width = size.width + max(columns, default=0)
+    margin = max(area.x, min(axis - width // 2, area.right - width))
     return [margin + column for column in columns]
+
+
+def draw_hand(
+    canvas: Canvas,
+    area: Area,
+    axis: int,
+    size: CardSize,
+    hand: Sequence[Card],
+    selection: Selection | None,
+    words: Words,
+    click: Callable[[int], None],
+) -> None:
+    """Centred on the column `axis`, as far as the area allows."""
+    rows = _rows_for(len(hand), area.width, size) if area.height > size.height + 1 else 1
+    for row, (start, end) in enumerate(pairwise(_row_starts(hand, rows, area.width, size))):
+        y = area.y + row * size.height
+        for place, x in enumerate(_fan(hand[start:end], area, axis, size), start):
+            picked = selection is not None and place in selection.picked
+            dimmed = selection is not None and not selection.playable(hand[place])
+            look = "picked" if picked else "dimmed" if dimmed else ""
+            draw_card(canvas, x, y + (not picked), hand[place], size, words, look)
+            top = y + (row > 0 and not picked)
+            canvas.button(
+                Area(x, top, size.width, y + size.height + 1 - top), partial(click, place)
+            )
+            if selection and selection.giving and selection.cursor == place:
+                canvas.put(x + 1, y + size.height, "↑↑", "chosen")

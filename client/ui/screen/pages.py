@@ -1,14 +1,12 @@
-"""What opens over the table: help, scores, standings, the review and the menu."""
+"""What there is to read over the table: help, scores, standings and the invitation."""
 
-from collections.abc import Callable, Sequence
-from functools import partial
+from collections.abc import Sequence
 
-from president.client.ui.actions import perform
 from president.client.ui.review import review
 from president.client.ui.scores import Standing, match_standings, roles_by_round, round_standings
 from president.client.ui.screen.canvas import Area, Canvas, fit, pad, width_of
 from president.client.ui.screen.scene import Scene
-from president.client.ui.screen.widgets import Item, MenuBox, Page, Text, dialog
+from president.client.ui.screen.widgets import Page, PageToCopy, Text, dialog
 from president.client.ui.session import HostRole, TableSession
 from president.client.ui.terminal import Terminal
 from president.client.ui.words import Words
@@ -27,7 +25,7 @@ def help_page(session: TableSession) -> Page:
         ]
         if table.state.seeded:
             rules.append((f"· {words('rules.seeded')}", "strong"))
-        return [*((line, "chat") for line in words("help.keys").splitlines()), ("", ""), *rules]
+        return [*rules, ("", ""), *((line, "chat") for line in words("help.keys").splitlines())]
 
     return Page(session.words("screen.help"), lines)
 
@@ -37,7 +35,12 @@ def invitation_page(host: HostRole, words: Words) -> Page:
         details = [row for line in host.details(words) for row in (("", ""), (line, ""))]
         return [*((line, "turn") for line in host.invitation(words)), *details]
 
-    return Page(words("menu.invite"), lines)
+    return PageToCopy(words("menu.invite"), lines, words)
+
+
+def kept_page(session: TableSession) -> Page:
+    lines = [(line, "") for line in session.where_kept().splitlines()]
+    return PageToCopy(session.words("menu.keep"), lambda _: lines, session.words)
 
 
 def score_page(session: TableSession) -> Page:
@@ -146,84 +149,3 @@ def review_page(scene: Scene, record: MatchRecord, name: str, terminal: Terminal
 
     work = scene.spawn(think())
     return page
-
-
-def lost_host_menu(session: TableSession, do: Callable[[str, str], None]) -> MenuBox:
-    words = session.words
-
-    def wait() -> None:
-        box.closed = True
-
-    def item(key: str, choose: Callable[[], None]) -> Item:
-        return Item(words(f"menu.{key}"), choose, help=words(f"menu.{key}_help"))
-
-    items = [
-        item("wait", wait),
-        *(item(key, partial(do, key, "")) for key in ("continue", "address")),
-    ]
-    box = MenuBox("", lambda: items, words("handover.lost"))
-    return box
-
-
-def table_menu(session: TableSession, do: Callable[[str, str], None]) -> MenuBox:
-    words, table, version = session.words, session.table, session.client.welcome.version
-
-    def item(action: str, argument: str = "", **blanks: str) -> Item:
-        return Item(words(f"menu.{action}", **blanks), partial(do, action, argument))
-
-    def switch(action: str, value: str) -> Item:
-        flip = partial(perform, session, action, "", lambda *_: None)
-        return Item(words(f"menu.{action}"), None, value, lambda _: flip())
-
-    def owners_items() -> list[Item]:
-        players, watchers, waiting = (
-            table.state.players,
-            table.state.watchers,
-            table.evening.waiting,
-        )
-        places = {entry.name: entry.why for entry in waiting}
-        knocking = [name for name, why in places.items() if why == "door"]
-        may_admit = version > 1 and table.evening.door == "closed"
-        knocking += [name for name in watchers if may_admit and name not in places]
-        items = [item("admit", name, name=name) for name in knocking]
-        items += [
-            item("give", f"{seat + 1} {name}", seat=player.name, name=name)
-            for seat, player in enumerate(players)
-            if player.status in ("away", "covered")
-            for name in watchers
-        ]
-        if table.in_match:
-            items += [item("settings")] * (version > 1) + [item("stop")]
-        elif table.phase == "over":
-            items.append(item("set_up"))
-        people = [p.name for p in players if p.status not in ("bot", "empty", "left")]
-        others = dict.fromkeys(n for n in (*people, *watchers, *places) if n != table.name)
-        return items + [item("remove", name, name=name) for name in others]
-
-    def items() -> list[Item]:
-        found = [
-            switch(name, words.yes_no(getattr(session.terminal.preferences, name)))
-            for name in ("bell", "auto_pass", "show_unseen")
-        ]
-        found.append(switch("language", words("language")))
-        if not table.is_member or table.why_waiting == "sitting_out":
-            found.append(item("sit"))
-        elif version > 1 and table.in_match and session.has_company:
-            found.append(item("sit_out"))
-        if version > 1 and table.in_match and table.is_member:
-            found.append(item("resume" if table.evening.paused else "pause"))
-        if session.host:
-            found.append(item("invite"))
-        if session.can_continue:
-            found[:0] = [item("continue"), item("address")]
-        if session.host and table.evening.handing_over:
-            found.append(Item(words("menu.keep_hosting"), partial(do, "hand_over", "no")))
-        if session.keeper.record:
-            found += [item("keep")] * bool(session.terminal.data_dir) + [item("review")]
-        if table.is_owner and not table.evening.fixed:
-            found += owners_items()
-        if session.keeps_seat and not session.host and session.has_company:
-            found.append(item("leave"))
-        return [*found, item("quit")]
-
-    return MenuBox(words("menu.title"), items)

@@ -15,7 +15,6 @@ from president.client.ui.screen.canvas import Canvas, Cell
 
 # Text keeps the terminal's own colours, so light and dark themes both work; cards and the felt
 # bring their own background. Whatever a colour says, a word or a shape says too.
-_FELT = "bg:#005f00"
 _STYLE = Style.from_dict(
     {
         "bar": "reverse",
@@ -26,12 +25,19 @@ _STYLE = Style.from_dict(
         "pause": "bold",
         "chat": "#0087af",
         "warning": "bold #d75f00",
+        "alert": "bold #d75f00",
         "turn": "bold #00875f",
         "chosen": "reverse bold",
         "key": "bold",
-        "felt": f"{_FELT} #ffffff",
-        "felt-edge": f"{_FELT} #5faf87",
-        "felt-news": f"{_FELT} #ffd75f bold",
+        "tip": "bold #af5fd7",
+        "back": "#0087af",
+        "felt": "bg:#005f00 #ffffff",
+        "felt-red": "bg:#5f0000 #ffffff",
+        "felt-quiet": "#afd7af",
+        "felt-warning": "#ffd75f bold",
+        "rim": "#875f00",
+        "rim-arrow": "bg:#875f00 #ffffff bold",
+        "headline": "#ffd75f bg:#000000 reverse bold",
         "edge": "bg:#ffffff #9e9e9e",
         "black": "bg:#ffffff #000000 bold",
         "red": "bg:#ffffff #d70000 bold",

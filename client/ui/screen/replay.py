@@ -3,15 +3,16 @@
 from functools import partial
 
 from president.cards import RANK_OF
-from president.client.ui.narration import seat_status
 from president.client.ui.playback import Playback
-from president.client.ui.screen import board
 from president.client.ui.screen.canvas import Area, Canvas, pad, width_of
 from president.client.ui.screen.cards import LARGE, SMALL
+from president.client.ui.screen.felt import draw_felt
 from president.client.ui.screen.pages import review_page
+from president.client.ui.screen.panes import Pane
 from president.client.ui.screen.scene import Scene
 from president.client.ui.screen.widgets import Item, KeyTip, MenuBox, Overlay, key_bar, title_bar
 from president.client.ui.terminal import Terminal
+from president.client.ui.trick import seat_status
 
 _TIPS = (
     KeyTip("right", "step"),
@@ -33,7 +34,8 @@ class ReplayScene(Scene):
 
     def press(self, key: str) -> None:
         playback, overlay, key = self._playback, self._overlay, key.lower()
-        if key == "quit" or (key in ("q", "escape") and not overlay):
+        key = "escape" if key == "q" else key
+        if key == "quit" or (key == "escape" and not overlay):
             self.finished.set()
         elif overlay:
             overlay.press(key)
@@ -84,9 +86,9 @@ class ReplayScene(Scene):
         felt = Area(area.x, y + 1, area.width * 57 // 100, min(14, area.bottom - y - 1))
         if felt.height >= SMALL.height + 3:
             size = LARGE if felt.height >= 12 and felt.width >= 60 else SMALL
-            board.draw_felt(canvas, felt, size, table, words)
+            draw_felt(canvas, felt, size, table, words)
         log = Area(felt.right + 2, felt.y, area.right - felt.right - 2, felt.height)
-        board.draw_log(canvas, log, moment.log, 0, words)
+        Pane(moment.log, words).draw(canvas, log)
         if self._overlay:
             self._overlay.draw(canvas)
         key_bar(canvas, self._overlay.tips if self._overlay else _TIPS, words, self.press)

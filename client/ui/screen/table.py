@@ -1,336 +1,191 @@
-"""The scene of a person at a table: what each key does, and each message."""
+"""The scene of a person at a table: what each key does.
 
-import asyncio
+People also chat without opening the chat. So no letter makes a move or answers a question: at
+most it opens a box, which the next letter of the word closes again.
+"""
+
 import time
 from functools import partial
 
-from president.cards import Card
-from president.client.reconnect import Reconnected
-from president.client.ui.actions import perform
 from president.client.ui.company_news import may_resume
-from president.client.ui.narration import Line
-from president.client.ui.screen import pages
-from president.client.ui.screen.keys import Key
-from president.client.ui.screen.room import WaitingRoom
-from president.client.ui.screen.selection import Selection
-from president.client.ui.screen.settings_menu import SettingsMenu
-from president.client.ui.screen.table_layout import TablePicture
-from president.client.ui.screen.text_field import TextField
-from president.client.ui.screen.widgets import SCROLL_KEYS, Confirm, Item, MenuBox, Overlay, Page
-from president.client.ui.session import Question, TableSession
-from president.client.ui.typed_play import EntryError, NotAPlay, read_play
-from president.events import Dealt, Played, RoundOver, Tagged
-from president.protocol import messages as m
+from president.client.ui.screen.keys import Click, Key
+from president.client.ui.screen.panes import REACTION_KEYS
+from president.client.ui.screen.table_actions import TableActions
+from president.client.ui.screen.widgets import SCROLL_KEYS, Confirm
+from president.client.ui.session import TableSession
 
 _MAX_TYPED = 200
 # An Enter meant for the last play must not wave the standings away.
 _STANDINGS_AT_LEAST = 0.7
-_IN_A_WORD = 0.4
+_IN_A_WORD = 2.5
 _BOUNCE = 0.25
-_UNASKED_IS_DEAF = 0.6
+_AFTER_CHAT = 0.5
+_MOVES = ("enter", " ", "tab")
 
 
-class TableScene(TablePicture):
+class TableScene(TableActions):
     """The full screen of a table, from its waiting room to its final standings."""
 
     def __init__(self, session: TableSession) -> None:
         super().__init__(session)
-        self._settings = SettingsMenu(session, self._change_setting)
-        self.room = WaitingRoom(session, self._settings)
-        self._selecting_for: m.Turn | None = None
-        self._round_ended_at = 0.0
-        self._last_key = "", 0.0
-        self._last_command = self._was_idle = False
-        self._command_at_work: asyncio.Task[None] | None = None
-        self._quit_question: Overlay | None = None
-        self._chat = TextField("", self._send_chat)
-        session.on_message = self._on_message
-        self._unasked: tuple[object, Overlay | None] = False, None
-        self._deaf_until = 0.0
-        session.on_change = self._on_change
-        session.on_line = self._on_line
-
-    # News from the table
-
-    def _on_line(self, line: Line) -> None:
-        self.log_back += self.log_back > 0
-        if line.kind == "warning":
-            self.message = (line.text, "warning")
-        self.redraw()
-
-    def _on_message(self, message: Tagged) -> None:
-        table, session = self.table, self.session
-        match message:
-            case Dealt():
-                self.typed, self.message, self.is_ready = "", None, False
-            case RoundOver():
-                self._round_ended_at, self.typed, self.message = time.monotonic(), "", None
-            case Reconnected():
-                self.message = None
-            case m.State() | m.Error():
-                self._settings.use_held_keys()
-        if table.turn is not self._selecting_for:
-            self._selecting_for = turn = table.turn
-            self.selection = (
-                Selection(table.hand, turn.legal, turn.kind == "give") if turn else None
-            )
-            self._select_typed()
-            if turn and self.message == (self.words("notice.late"), "warning"):
-                self.message = None
-            if turn and self._alerts and session.has_company:
-                self.bell()
-        self.title = f"▸ {self.words('screen.your_turn')} · " * self._alerts + "Président"
-        self._on_change()
-
-    @property
-    def changes_in(self) -> float | None:
-        seconds = self.table.seconds
-        return seconds % 1 + 0.01 if seconds and self.table.phase == "playing" else None
-
-    @property
-    def _alerts(self) -> bool:
-        session = self.session
-        return session.terminal.preferences.bell and session.must_act and not session.will_pass
-
-    # Keys
+        self._letters = ""  # the commands' letters pressed in a row, which may yet be a word
+        self._key_at = self._no_move_until = 0.0
 
     def take(self, key: Key) -> None:
-        seat, players = self.table.seat, self.table.state.players
-        # The key that takes the seat back from a bot plays no card.
-        self._was_idle = (
-            self.session.note_activity() and seat is not None and players[seat].status == "idle"
-        )
-        super().take("?" if key == "help" and not self.field else key)
+        now, was_chatting = time.monotonic(), self.field is not None
+        was_stood_in_for = self.session.is_stood_in_for
+        is_a_move = key in _MOVES and not (self.field or self.overlay) and self.typed is None
+        if self.session.note_activity() and was_stood_in_for and is_a_move:
+            return  # the key that takes the seat back from a bot plays no card
+        if is_a_move and now < self._no_move_until:
+            self._no_move_until = now + _BOUNCE
+            return
+        if isinstance(key, Click) and self.overlay and now < self._deaf_until:
+            return
+        if key in REACTION_KEYS or (key == "help" and not self.field):
+            self.tap("?" if key == "help" else str(key))
+        else:
+            super().take(key)
+        if not (isinstance(key, str) and self._letters.endswith(key)):
+            self._letters = ""
+        self._key_at, self._no_move_until = now, 0.0
+        if was_chatting and not self.field:
+            self._no_move_until = now + _AFTER_CHAT
+        elif key == "enter" and self.table.state.pace:
+            self._no_move_until = now + _BOUNCE  # a doubled Enter would play cards not yet seen
+        if self.overlay and self.overlay.closed:
+            self.overlay = None
+        self._on_change()
 
-    def _complain(self, text: str | None) -> None:
-        self.message = (text, "warning") if text else None
-
-    def open(self, overlay: Overlay | None) -> None:
-        if self.overlay:
-            self.overlay.closed = True
-        self.overlay = overlay
+    def tap(self, key: str) -> None:
+        self.field = None
+        if key in REACTION_KEYS:
+            self._perform("react", str(REACTION_KEYS.index(key) + 1))
+            self.chat.unread = 0
+        elif command := None if self.overlay else self._commands().get(key):
+            self.do(command)
+            self._opened_with = key
+        else:
+            self._letters = ""
+            self.press(key)
 
     def press(self, key: str) -> None:
-        now, was_idle, self._was_idle = time.monotonic(), self._was_idle, False
-        previous, pressed_at = self._last_key
-        self._last_key = key, now
-        after_command, self._last_command = self._last_command, False
+        is_recent = time.monotonic() < self._key_at + _IN_A_WORD
+        if not (self.overlay or is_recent):
+            self._letters = ""
         if key == "quit":
             self.do("quit")
-        elif self.overlay and now < self._deaf_until:
-            pass
-        elif was_idle and key in ("enter", " ", "tab", "=") and not self.overlay:
-            self.message = None
-        elif after_command and now - pressed_at < _IN_A_WORD and self._continues(previous, key):
-            # Someone who chats without opening the chat must not pass, or work a menu.
-            self.open(None)
-            if self._command_at_work:
-                self._command_at_work.cancel()
-            self.paste(previous + key)
-        elif overlay := self.overlay:
-            overlay.press(key)
-            if overlay.closed and overlay is self.overlay:
-                self.overlay = None
-        elif key.startswith(("page", "wheel")):
-            self.log_back -= max(-5, min(5, SCROLL_KEYS[key]))
-            self.log_back = max(0, min(self.log_back, len(self.session.log) - 1))
-        elif not (key == previous == "enter" and now - pressed_at < _BOUNCE and self._leads_again):
-            self._press_at_table(key)
-
-    def _continues(self, command: str, key: str) -> bool:
-        """Whether the two keys look like the start of a word."""
-        meant = (command, "y") if self.overlay else self._commands()
-        return len(command + key) == 2 and (command + key).isalpha() and key not in meant
-
-    @property
-    def _leads_again(self) -> bool:
-        """Our play has just won the trick: a doubled Enter would lead cards not yet seen."""
-        moves = (event for event in reversed(self.table.history) if isinstance(event, Played))
-        last = next(moves, None)
-        return bool(self.table.state.pace and last and last.seat == self.table.seat)
-
-    def _press_at_table(self, key: str) -> None:
-        self.message, self.log_back = None, 0
-        # While cards are played, no rank in either language begins with a command's letter.
-        command = self._commands().get(key.lower()) if key == "?" or not self.typed else None
-        self._last_command = command is not None and command != "chat"
-        if command:
-            self.do(command)
-        elif key in ("backspace", "escape"):
-            self.typed = self.typed[:-1] if key == "backspace" else ""
-            self._select_typed()
-        elif len(key) == 1 and (self.typed or key != " "):
-            self.paste(key)
-        elif key == "enter" and self.typed:
+        elif key.startswith(("page", "wheel")) and not self.overlay:
+            pane = self.chat if self.field is self.chat_field else self.log
+            pane.scroll(max(-5, min(5, SCROLL_KEYS[key])))
+        elif self.typed is not None:
+            self._press_in_typed(self.typed, key)
+        elif len(key) == 1:
+            self._press_character(key, is_recent)
+        elif key == "enter" and len(self._letters) > 1:
+            self.paste("")
             self.play_selection()
-        elif self.table.phase == "waiting":
-            self.typed = ""
-            self._settings.press(key)
-        elif self.table.result:
-            self._wave_standings_away(key)
-        elif self.table.in_match:
-            self._press_in_round(key)
+        elif not self.overlay:
+            self._press_at_table(key)
+        elif time.monotonic() >= self._deaf_until:
+            self.overlay.press(key)
+
+    def _press_character(self, key: str, is_recent: bool) -> None:
+        letters, overlay = self._letters, self.overlay
+        if overlay and key == self._opened_with:
+            self._letters = letters + key if letters and is_recent else ""
+            self.open(None)
+        elif overlay and not letters and overlay.takes(key):
+            overlay.press(key)
+        elif overlay or (letters and not key.isdigit() and letters + key != "h "):
+            self.paste(key)
+        elif command := self._commands().get(key.lower()):
+            self.message, self._undo = None, lambda: None
+            self._do_or_offer(command)
+            self._letters, self._opened_with = key * (not self.field), key
+        elif key == " ":
+            self._press_at_table(key)
+        else:
+            self._letters = ""
+            self.paste(key)
 
     def _commands(self) -> dict[str, str]:
-        commands = {"?": "help", "c": "chat", "m": "menu", "s": "scores"}
-        if self.can_sit:
+        # While cards are played, no rank in either language begins with one of these letters.
+        table, commands = self.table, {"?": "help", "c": "chat", "m": "menu", "s": "scores"}
+        if self.session.host:
+            commands["i"] = "invite"
+        if self.session.can_sit:
             commands["enter"] = "sit"
-        if self.table.in_match:
-            commands["="] = "resume" if self.table.evening.paused else "pause"
-        if self.table.is_gathering and may_resume(self.table):
+        if table.in_match:
+            commands["="] = "resume" if table.evening.paused else "pause"
+        if table.is_gathering and may_resume(table):
             commands["enter"] = "resume"
-        if self.table.phase == "over":
+        if table.phase == "over":
             return (
-                commands
-                | {"k": "keep", "r": "review"}
-                | ({"n": "start"} if self.table.is_owner else {})
+                commands | {"k": "keep", "r": "review"} | ({"n": "start"} if table.is_owner else {})
             )
         return commands | {"h": "hint", "u": "show_unseen"}
 
-    def do(self, action: str, argument: str = "") -> None:
-        session = self.session
-        asked_already = self.overlay is not None and self.overlay is self._quit_question
-        self.open(None)
-        match action:
-            case "help":
-                self.open(pages.help_page(session))
-            case "scores":
-                self.open(pages.score_page(session))
-            case "settings":
-                self.open(MenuBox(self.words("menu.settings"), self._settings))
-            case "menu":
-                self.open(pages.table_menu(session, self.do))
-            case "chat":
-                self._chat.label, self.field = self.words("chat.label"), self._chat
-            case "invite" if session.host:
-                self.open(pages.invitation_page(session.host, self.words))
-            case "address":
-                self.field = TextField(self.words("home.address_label"), self._look_at)
-            case "hint":
-                self._command_at_work = self.spawn(self._hint())
-            case "keep" | "review":
-                self._command_at_work = self.spawn(self._use_record(action))
-            case "quit" if asked_already:
-                self.finished.set()
-            case _:
-                answer = perform(session, action, argument, self._confirm)
-                self._complain(None if action == "show_unseen" else answer)
-                self._quit_question = self.overlay if action == "quit" else None
-
-    def _change_setting(self, action: str, argument: str) -> None:
-        self._complain(perform(self.session, action, argument, self._confirm))
-
-    def _confirm(self, question: Question) -> None:
-        others = [Item(label, partial(self.do, *action)) for label, *action in question.others]
-        self.open(Confirm(question.text, self.words, lambda yes: yes and question.on_yes(), others))
-
-    def _on_change(self) -> None:
-        """What opens by itself takes no key for a moment: one may be on its way to the table."""
-        session, wanted = self.session, self.session.question or self.session.host_is_lost
-        if wanted != self._unasked[0]:
-            if self.overlay is self._unasked[1]:
-                self.open(None)
-            if session.question:
-                self.open(Confirm(session.question.text, self.words, session.answer))
-            elif wanted and session.can_continue and self.table.in_match:
-                self.open(pages.lost_host_menu(session, self.do))
-            self._unasked = wanted, self.overlay if wanted else None
-            self._deaf_until = time.monotonic() + _UNASKED_IS_DEAF * bool(wanted)
-        self.redraw()
-
-    def _look_at(self, address: str) -> bool:
-        self.do("continue", address or "?")
-        return self.message is None
-
-    async def _hint(self) -> None:
-        cards, text = await self.session.hint()
-        self.message = (text, "chat")
-        if cards is not None and self.selection and not self.typed:
-            self.selection.pick(cards)
-
-    async def _use_record(self, action: str) -> None:
-        record = await self.session.finished_record()
-        if self.typed:
-            return  # the key was the first letter of a word
-        if action == "review" and record and record.kept_by is not None:
-            self.open(pages.review_page(self, record, record.kept_by, self.session.terminal))
+    def _do_or_offer(self, command: str) -> None:
+        """What a letter asks of the whole table is done only after an Enter."""
+        if command in ("pause", "resume") or (command == "start" and not self.session.has_company):
+            question = self.words(f"confirm.{'rematch' if command == 'start' else command}")
+            answer = partial(self._when_agreed, partial(self.do, command))
+            self.open(Confirm(question, self.words, answer, starts_on="yes"))
         else:
-            news = self.session.where_kept()
-            self.open(Page(self.words("menu.keep"), lambda _: [(news, "")]))
+            self.do(command)
 
-    def _send_chat(self, text: str) -> bool:
-        self._complain(problem := perform(self.session, "say", text, self._confirm))
-        if problem is None:
-            self._chat = TextField("", self._send_chat)
-        return problem is None
-
-    def _wave_standings_away(self, key: str) -> None:
-        if key == "enter" and time.monotonic() > self._round_ended_at + _STANDINGS_AT_LEAST:
-            self.is_ready = True
-            self.do("ready")
-
-    def _press_in_round(self, key: str) -> None:
-        selection = self.selection
-        if key == "enter":
+    def _press_at_table(self, key: str) -> None:
+        selection, table = self.selection, self.table
+        self.message, self.log.back, self.chat.back = None, 0, 0
+        if command := self._commands().get(key):
+            self.do(command)
+        elif key == "escape":
+            self.chat.glance()
+            self._select_typed()
+        elif table.phase == "waiting":
+            self._settings.press(key)
+        elif table.result or not table.in_match:
+            is_read = time.monotonic() > self._round_ended_at + _STANDINGS_AT_LEAST
+            if key == "enter" and is_read and table.in_match:
+                self.is_ready = True
+                self.do("ready")
+        elif key == "enter":
             self.play_selection()
         elif key == "tab":
             self._close_carre()
-        elif key == " " and selection and selection.giving:
-            selection.vary(1)
-        elif key == " ":
-            self._complain(self.session.play([]))
-        elif key in ("left", "right", "up", "down"):
-            self.typed = ""
-            if selection and key in ("left", "right"):
-                selection.step(1 if key == "right" else -1)
-            elif selection:
-                selection.vary(1 if key == "up" else -1)
+        elif key == " " and not (selection and selection.giving):
+            self._play([])
+        elif selection and key in ("left", "right"):
+            selection.step(1 if key == "right" else -1)
+        elif selection and key in ("up", "down", " "):
+            selection.vary(-1 if key == "down" else 1)
+
+    # Text outside the chat: a play, or words
 
     def paste(self, text: str) -> None:
-        if not self.overlay:
-            self.typed = (self.typed + text)[:_MAX_TYPED]
+        if self._letters:
+            self._undo()
+        if self.overlay is not self._unasked[1]:
+            self.open(None)
+        self.typed = (self._letters + (self.typed or "") + text)[:_MAX_TYPED]
+        self.message, self._letters = None, ""
+        self._select_typed()
+
+    def _press_in_typed(self, typed: str, key: str) -> None:
+        is_words = not typed or self._is_words(typed)
+        if len(key) == 1:
+            self.paste(key)
+        elif key == "enter":
+            self.play_selection()
+        elif key in ("backspace", "escape"):
+            # Words that are rubbed out leave the line open, as the next space is no pass.
+            stays = key == "backspace" and (is_words or len(typed) > 1)
+            self.typed = typed[:-1] if stays else None
             self._select_typed()
-
-    def _read(self, typed: str) -> list[Card]:
-        # No suits here, where cards can be clicked: "ah" is more likely a sigh.
-        return read_play(typed, self.table.hand, self.words, suits=False)
-
-    def _select_typed(self) -> None:
-        if self.selection and self.typed:
-            try:
-                self.selection.pick_typed(self._read(self.typed))
-            except EntryError:
-                self.selection.clear()
-        elif self.selection:
-            self.selection.reset()
-
-    def click_card(self, place: int) -> None:
-        self.typed, self.message = "", None
-        if self.selection and place < len(self.table.hand):
-            self.selection.toggle(place)
-            if self.selection.picked and not self.selection.giving:
-                self._complain(self.session.objection(self.selection.cards))
-        elif self.table.offer:
-            self._close_carre()
+        elif is_words:
+            self._move_typed_to_chat()
+            self.chat_field.press(key)
         else:
-            self._complain(self.session.objection([]))
-
-    def play_selection(self) -> None:
-        typed, self.typed, selection = self.typed, "", self.selection
-        try:
-            cards = self._read(typed) if typed else []
-        except NotAPlay:
-            self._chat.insert(typed * (not self._chat.text))
-            self._complain(self.words("screen.not_a_play"))
-            return
-        except EntryError as error:
-            self._complain(str(error))
-            return
-        if selection and not (selection.picked or selection.passing):
-            self._complain(self.words("screen.choose_cards"))
-        else:
-            self._complain(self.session.play(selection.cards if selection else cards))
-
-    def _close_carre(self) -> None:
-        cards = self.carre
-        self._complain(self.session.play(cards) if cards else self.words("screen.no_offer"))
+            self.typed = None
+            self._press_at_table(key)

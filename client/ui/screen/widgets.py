@@ -3,9 +3,9 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import partial
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
-from president.client.ui.screen.canvas import Area, Canvas, fit, pad, width_of, wrap
+from president.client.ui.screen.canvas import HEAVY, LIGHT, Area, Canvas, fit, pad, width_of, wrap
 from president.client.ui.words import Words
 
 Text = tuple[str, str]  # (text, style)
@@ -20,13 +20,16 @@ class KeyTip(NamedTuple):
 
     key: str
     does: str  # under `key.` in the texts
+    is_main: bool = False  # on a phone, it is a large button
 
 
-def title_bar(canvas: Canvas, parts: Sequence[str], corner: str = "") -> None:
+def title_bar(canvas: Canvas, parts: Sequence[str], corner: str = "") -> Area:
+    """It returns where the corner is."""
     canvas.fill(Area(0, 0, canvas.width, 1), "bar")
     left = canvas.put_right(canvas.width - 1, 0, fit(corner, canvas.width // 2), "bar,strong")
     x = canvas.put(1, 0, "Président", "bar,strong")
     canvas.put(x, 0, fit("".join(f" · {part}" for part in parts if part), left - x - 1), "bar")
+    return Area(left, 0, canvas.width - left, 1)
 
 
 def key_bar(
@@ -50,6 +53,25 @@ def key_bar(
         end = canvas.put(canvas.put(x, y, label, "key"), y, f" {does}", "quiet")
         canvas.button(Area(x, y, end - x, 1), partial(press, key))
         x = end + gap
+
+
+def button_row(
+    canvas: Canvas, area: Area, tips: Sequence[KeyTip], words: Words, press: Callable[[str], None]
+) -> None:
+    """For fingers. What Enter does is always on the right, and a pass on the left."""
+    tips = sorted(tips, key=lambda tip: {" ": 0, "enter": 2}.get(tip.key, 1))
+    in_halves = len(tips) == 1 and tips[0].does in ("play", "pass")
+    width = area.width // max(1, len(tips) + in_halves)
+    for index, tip in enumerate(tips, in_halves and tips[0].does == "play"):
+        button = area._replace(x=area.x + index * width, width=width)
+        label = words(f"key.{tip.does}").upper()
+        style = {"enter": "turn", "tab": "warning"}.get(tip.key, "strong")
+        if area.height > 2:
+            canvas.box(button, style, HEAVY if tip.key == "enter" else LIGHT)
+            canvas.centre(button, button.y + 1, label, style)
+        else:
+            canvas.centre(button, button.y, label.center(width - 2), f"{style},chosen")
+        canvas.button(button, partial(press, tip.key))
 
 
 def dialog(canvas: Canvas, within: Area, title: str, width: int, height: int) -> Area:
@@ -82,6 +104,7 @@ class Menu:
 
     def __init__(self, items: Callable[[], list[Item]]) -> None:
         self.items = items
+        self.has_cursor = True  # or else Enter does nothing, until an arrow brings one
         self._index = 0
         self._label: str | None = None
 
@@ -91,9 +114,9 @@ class Menu:
             labels = [item.label for item in items]
             found = self._label in labels
             self._index = labels.index(self._label or "") if found else self._index
-        return self._point_at(min(self._index, len(items) - 1), items)
+        return self.point_at(min(self._index, len(items) - 1), items)
 
-    def _point_at(self, index: int, items: list[Item]) -> int:
+    def point_at(self, index: int, items: list[Item]) -> int:
         self._index, self._label = index, items[index].label
         return index
 
@@ -101,15 +124,20 @@ class Menu:
         items = self.items()
         index = self.current(items)
         item = items[index]
-        if key in ("up", "down", "wheel-up", "wheel-down"):
-            self._point_at((index + (1 if key.endswith("down") else -1)) % len(items), items)
-        elif key in ("enter", " ") and item.choose:
+        if not self.has_cursor:
+            self.has_cursor = key in ("up", "down")
+        elif key in ("up", "down", "wheel-up", "wheel-down"):
+            self.point_at((index + (1 if key.endswith("down") else -1)) % len(items), items)
+        elif key in ("home", "end"):
+            self.point_at(0 if key == "home" else len(items) - 1, items)
+        elif key == "enter" and item.choose:
             item.choose()
-        elif key in ("left", "right", "enter", " ") and item.change:
+        elif key in ("left", "right", "enter") and item.change:
             item.change(-1 if key == "left" else 1)
 
     def _click(self, index: int, items: list[Item], key: str) -> None:
-        self._point_at(index, items)
+        self.point_at(index, items)
+        self.has_cursor = True
         self.press(key)
 
     def draw(self, canvas: Canvas, area: Area) -> Item:
@@ -118,7 +146,7 @@ class Menu:
         current = self.current(items)
         first = max(0, min(current - area.height // 2, len(items) - area.height))
         for y, index in zip(range(area.y, area.bottom), range(first, len(items)), strict=False):
-            item, here = items[index], index == current
+            item, here = items[index], index == current and self.has_cursor
             value = f"‹ {item.value} ›" if here and item.change else f"{item.value}  "
             value = fit(value if item.value else "", area.width - 12)
             label = pad(("▸ " if here else "  ") + item.label, area.width - width_of(value))
@@ -129,6 +157,13 @@ class Menu:
             if here and item.change:
                 arrow = Area(area.right - width_of(value), y, 2, 1)
                 canvas.button(arrow, partial(self._click, index, items, "left"))
+        if first + area.height < len(items):
+            canvas.put(area.x, area.bottom - 1, "↓", "strong")
+            lowest = Area(area.x, area.bottom - 1, 2, 1)
+            canvas.button(lowest, partial(self.point_at, first + area.height, items))
+        if first:
+            canvas.put(area.x, area.y, "↑", "strong")
+            canvas.button(Area(area.x, area.y, 2, 1), partial(self.point_at, first - 1, items))
         return items[current]
 
 
@@ -136,6 +171,7 @@ class Overlay:
     """Something over a scene that takes the keys until it is `closed`."""
 
     closed = False
+    wants_mouse = True
     tips: Sequence[KeyTip] = ()
 
     def draw(self, canvas: Canvas) -> None:
@@ -143,6 +179,10 @@ class Overlay:
 
     def press(self, key: str) -> None:
         raise NotImplementedError
+
+    def takes(self, character: str) -> bool:
+        """At a table, any other character is the start of a play or of a word."""
+        return False
 
 
 class MenuBox(Overlay):
@@ -174,14 +214,17 @@ class MenuBox(Overlay):
             canvas.put(area.x, y, line, "chat")
 
     def press(self, key: str) -> None:
-        if key in ("escape", "m"):
+        if key == "escape":
             self.closed = True
         else:
             self.menu.press(key)
 
 
 class Confirm(MenuBox):
-    """A yes or no question, on No at first. `others` are further answers."""
+    """A yes or no question. `others` are further answers.
+
+    One that nobody asked for starts on no answer, and takes no letter for one.
+    """
 
     def __init__(
         self,
@@ -189,10 +232,16 @@ class Confirm(MenuBox):
         words: Words,
         answer: Callable[[bool], object],
         others: Sequence[Item] = (),
+        starts_on: Literal["no", "yes"] | None = "no",
     ) -> None:
-        self._answer = answer
+        self._answer, self._was_asked_for = answer, starts_on is not None
         no, yes = (Item(words(f"menu.{a}"), partial(self.press, a[0])) for a in ("no", "yes"))
-        super().__init__("", lambda: [no, *others, yes], question)
+        items = [yes, no] if starts_on == "yes" else [no, *others, yes]
+        super().__init__("", lambda: items, question)
+        self.menu.has_cursor = self._was_asked_for
+
+    def takes(self, character: str) -> bool:
+        return self._was_asked_for and character.lower() in "yon"
 
     def press(self, key: str) -> None:
         if key.lower() in ("y", "o", "n", "escape"):
@@ -206,18 +255,18 @@ class Page(Overlay):
     """Lines to read. `lines` gets the width that there is."""
 
     tips = (KeyTip("down", "scroll"), KeyTip("escape", "close"))
+    _widest = 110
 
     def __init__(self, title: str, lines: Callable[[int], list[Text]]) -> None:
         self._title, self._lines = title, lines
         self._first = 0
 
     def draw(self, canvas: Canvas) -> None:
-        width = min(canvas.width - 4, 110)
+        width = min(canvas.width - 4, self._widest)
         rows = [
             (row, style) for text, style in self._lines(width) for row in wrap(text, width, "  ")
         ]
-        width = max(40, *(width_of(row) for row, _ in rows))
-        area = dialog(canvas, between_bars(canvas), self._title, width, len(rows))
+        area = self._frame(canvas, max(40, *(width_of(row) for row, _ in rows)), len(rows))
         self._first = max(0, min(self._first, len(rows) - area.height))
         for y, (row, style) in enumerate(rows[self._first :][: area.height], area.y):
             canvas.put(area.x, y, row, style)
@@ -225,9 +274,34 @@ class Page(Overlay):
             canvas.put_right(area.right, area.y - 1, " ↑ ", "strong")
         if self._first + area.height < len(rows):
             canvas.put_right(area.right, area.bottom, " ↓ ", "strong")
+        half = area._replace(y=area.y - 1, height=area.height // 2 + 1)
+        canvas.button(half, partial(self.press, "pageup"))
+        canvas.button(
+            half._replace(y=half.bottom, height=half.height + 1), partial(self.press, "pagedown")
+        )
+
+    def _frame(self, canvas: Canvas, width: int, height: int) -> Area:
+        return dialog(canvas, between_bars(canvas), self._title, width, height)
 
     def press(self, key: str) -> None:
         if key in SCROLL_KEYS:
             self._first += SCROLL_KEYS[key]
-        elif key in ("escape", "enter", "?", "s", "q"):
+        elif key in ("escape", "enter"):
             self.closed = True
+
+
+class PageToCopy(Page):
+    """It leaves the mouse to the terminal, and has nothing beside its lines to be selected too."""
+
+    wants_mouse = False
+    _widest = 1000
+
+    def __init__(self, title: str, lines: Callable[[int], list[Text]], words: Words) -> None:
+        how = [("", ""), (words("screen.select_to_copy"), "quiet")]
+        super().__init__(title, lambda width: lines(width) + how)
+
+    def _frame(self, canvas: Canvas, width: int, height: int) -> Area:
+        whole = between_bars(canvas)
+        canvas.fill(whole)
+        canvas.put(2, whole.y + 1, self._title, "strong")
+        return Area(2, whole.y + 3, whole.width - 4, whole.height - 4)

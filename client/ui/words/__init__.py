@@ -10,7 +10,7 @@ import re
 import sys
 import tomllib
 import unicodedata
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cache, lru_cache
 from pathlib import Path
 from typing import Any
@@ -28,8 +28,8 @@ NO = ("n", "no", "non", "off")
 _PROGRAM = shell_command([])
 _ASCII = dict(
     zip(
-        "╭╮╰╯┏┓┗┛─━│┃┆┄♣♦♥♠★▮·▸‹›←→↑↓«»’…×±–\u00a0“”",
-        '++++####-=|#:.cdhs*|-><><>^v""\'.x~- ""',
+        "╭╮╰╯┏┓┗┛─━│┃┆┄♣♦♥♠★▮·▸‹›←→↑↓«»’…×±–\u00a0“”•▄▀█",
+        '++++####-=|#:.cdhs*|-><><>^v""\'.x~- ""*--|',
         strict=True,
     )
 ) | {"œ": "oe"}
@@ -45,6 +45,11 @@ def _ascii_char(char: str) -> str:
 
 def to_ascii(text: str) -> str:
     return text if text.isascii() else "".join(map(_ascii_char, text))
+
+
+def sign_of(card: Card) -> str:
+    """Of its suit. A joker has none."""
+    return {"C": "♣", "D": "♦", "H": "♥", "S": "♠"}.get(card[1], "")
 
 
 def system_language(environment: Mapping[str, str] = os.environ) -> str:
@@ -139,6 +144,29 @@ class Words:
         ranks = [RANK_OF[card] for card in cards]
         labels = (self.rank_name(r) if r == JOKER_RANK else self.rank(r) for r in ranks)
         return " ".join(labels) or self("card.pass")
+
+    def shown_cards(self, cards: Sequence[Card], face: str = "screen") -> str:
+        """So that no rank is read as a count: with suits on the screen, and in words in `plain`."""
+        ranks = [RANK_OF[card] for card in cards]
+        if face != "plain" or not ranks:
+            signs = (self.cards([card]) + sign_of(card) for card in cards)
+            return " ".join(signs) or self("card.pass")
+        if len(ranks) > 1 and len(set(ranks) - {JOKER_RANK}) <= 1:
+            return self.get(f"card.set_of_{len(ranks)}", "{}").format(self.cards(cards))
+        return self("card.and").join(self.so_many(1, rank) for rank in ranks)
+
+    def so_many(self, count: int | None, rank: int) -> str:
+        """From one card to the eight of two decks; or with no count, some."""
+        if count == 1:
+            return self("card.each").split(", ")[rank]
+        several = self("card.several").split()[rank]
+        if count is None:
+            return self("card.some", several)
+        return f"{self('card.numbers').split()[count - 2]} {several}"
+
+    @property
+    def reactions(self) -> list[str]:
+        return self("chat.reactions").split(", ")
 
     def role(self, role: Role | None) -> str:
         return self(f"role.{role}") if role else ""

@@ -1,0 +1,96 @@
+"""Draws the felt: the pile, and on its rim whatever everyone should see happen."""
+
+from functools import lru_cache
+
+from president.client.model import TableModel
+from president.client.ui.screen.canvas import Area, Canvas, fit, width_of
+from president.client.ui.screen.cards import LARGE, MIN_STEP, CardSize, draw_card
+from president.client.ui.trick import Trick
+from president.client.ui.words import Words
+from president.roles import trades
+
+
+def on_felt(table: TableModel, ink: str = "") -> str:
+    """The style for that ink. A revolution turns the felt red."""
+    return ("felt-red" if table.reversed else "felt") + f",felt-{ink}" * bool(ink)
+
+
+@lru_cache(maxsize=32)
+def _cloth(width: int, height: int, felt: str, ascii: bool) -> Canvas:
+    """An oval with a wooden rim, whose arrows show the order of play."""
+    cloth, wood = Canvas(width, height, ascii), f"{felt},rim"
+    corner = (7, 4, 2, 1) if height > 16 else (3, 1) if height > 7 else (1,)
+    insets = [*corner, *[0] * (height - 2 * len(corner)), *reversed(corner)]
+    for y, inset in enumerate(insets):
+        is_upper = y < height / 2
+        if y in (0, height - 1):
+            cloth.put(inset, y, "▄▀"[not is_upper] * (width - 2 * inset), "rim")
+            continue
+        step = max(0, insets[y - 1 if is_upper else y + 1] - inset - 1)
+        edge = "█" + "▀▄"[not is_upper] * step
+        cloth.put(inset, y, edge + " " * (width - 2 * (inset + len(edge))) + edge[::-1], wood)
+    cloth.put(0, height // 2, "↑", "rim-arrow")
+    cloth.put(width - 1, height // 2, "↓", "rim-arrow")
+    return cloth
+
+
+def draw_cloth(canvas: Canvas, area: Area, table: TableModel) -> None:
+    canvas.stamp(area.x, area.y, _cloth(area.width, area.height, on_felt(table), canvas.ascii))
+
+
+def draw_felt(
+    canvas: Canvas, area: Area, size: CardSize, table: TableModel, words: Words, margin: int = 2
+) -> None:
+    """The pile keeps `margin` columns clear on either side. A won trick stays until the next."""
+    draw_cloth(canvas, area, table)
+    trick = Trick(table)
+    if table.reversed:
+        text = words("screen.reversed")
+        short = text.partition(":")[0].strip()
+        _write_on_rim(canvas, area, area.y, text if width_of(text) + 2 <= area.width else short)
+    if trick.plays:
+        middle = area._replace(x=area.x + margin, width=area.width - 2 * margin)
+        _draw_pile(canvas, middle, size, trick, table, words)
+    elif table.history:
+        _draw_exchange(canvas, area, table, words)
+    if headlines := trick.headlines(words):
+        every = " ".join(headlines)
+        text = every if width_of(every) + 2 <= area.width else headlines[0]
+        _write_on_rim(canvas, area, area.bottom - 1, text)
+
+
+def _write_on_rim(canvas: Canvas, felt: Area, y: int, text: str) -> None:
+    canvas.centre(felt, y, f" {fit(text, felt.width - 2)} ", "headline")
+
+
+def _draw_pile(
+    canvas: Canvas, area: Area, size: CardSize, trick: Trick, table: TableModel, words: Words
+) -> None:
+    last = trick.plays[-1]
+    count, tight = len(last.cards), MIN_STEP + (size == LARGE)
+    step = size.width if count * size.width <= area.width else tight
+    width = size.width + step * (count - 1)
+    earlier = [card for play in trick.plays[:-1] for card in play.cards]
+    earlier = earlier[max(0, len(earlier) - max(0, area.width - width) // MIN_STEP) :]
+    under = MIN_STEP * len(earlier)
+    x = max(area.x + under, area.x + (area.width - width) // 2)
+    y = area.y + (area.height - size.height) // 2
+    for index, card in enumerate(earlier):
+        draw_card(canvas, x - under + MIN_STEP * index, y, card, size, words, "faded")
+    for index, card in enumerate(last.cards):
+        draw_card(canvas, x + index * step, y, card, size, words, "faded" * trick.is_won)
+    if y + size.height < area.bottom - 1:
+        canvas.centre(area, y + size.height, table.names[last.seat], on_felt(table))
+
+
+def _draw_exchange(canvas: Canvas, area: Area, table: TableModel, words: Words) -> None:
+    """Who trades with whom, face down."""
+    exchanges = trades(table.roles)
+    y = area.y + (area.height - len(exchanges)) // 2
+    if exchanges:
+        canvas.centre(area, y - 1, words("screen.exchange"), on_felt(table, "warning"))
+    for row, trade in enumerate(exchanges, y):
+        arrows = f" ←{'▮' * trade.size}→ "
+        room = (area.width - 2 - len(arrows)) // 2
+        low, high = (fit(table.names[seat], room) for seat in (trade.low, trade.high))
+        canvas.centre(area, row, low + arrows + high, on_felt(table))

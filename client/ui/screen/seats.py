@@ -1,0 +1,187 @@
+"""Draws the players around the felt, each with what they last did in the trick."""
+
+from collections.abc import Sequence
+from math import ceil
+
+from president.cards import RANK_OF, Card
+from president.client.model import TableModel
+from president.client.ui.narration import presence
+from president.client.ui.screen.canvas import HEAVY, LIGHT, Area, Canvas, fit, width_of
+from president.client.ui.screen.cards import MIN_STEP, SMALL, draw_card, ink_of
+from president.client.ui.screen.felt import draw_felt, on_felt
+from president.client.ui.screen.layout import Place, Regions, Side
+from president.client.ui.trick import Trick, finishing_place
+from president.client.ui.words import Words, sign_of
+
+Spans = list[tuple[str, str]]  # (text, style), side by side
+
+_CHIP_WIDTH = 7
+_FELT_WITH_CHIPS = (30, 9)
+_FELT_WITH_CARDS = (62, 22)
+_LAID_WIDTH = SMALL.width + 3 * MIN_STEP
+
+
+def draw_ring(canvas: Canvas, regions: Regions, table: TableModel, words: Words) -> None:
+    """Our seat is at the bottom. A watcher looks over the first seat's shoulder."""
+    felt, places, trick = regions.ring.felt, regions.ring.places, Trick(table)
+    has_cards = felt.width >= _FELT_WITH_CARDS[0] and felt.height >= _FELT_WITH_CARDS[1]
+    has_chips = felt.width >= _FELT_WITH_CHIPS[0] and felt.height >= _FELT_WITH_CHIPS[1]
+    margin = _LAID_WIDTH + 3 if has_cards else _CHIP_WIDTH + 2 if has_chips else 2
+    draw_felt(canvas, felt, regions.card, table, words, margin)
+    for step, place in enumerate(places):
+        seat = ((table.seat or 0) + step) % len(places)
+        action, is_top = trick.actions.get(seat, ()), seat == trick.top_seat
+        chip: Spans = []
+        if isinstance(action, str):
+            style = "warning" if action == "skipped" else "quiet"
+            style = on_felt(table, style) if has_chips else style
+            chip = [(words(f"status.{action}"), style)]
+        elif has_cards:
+            _lay_cards(canvas, felt, place, action, words, "" if is_top else "faded")
+        elif action:
+            chip = _chip(action, words, "" if is_top else ",faded")
+        if has_chips:
+            _put(canvas, *_spot(felt, place, _width(chip), 1), chip, see_through=True)
+        if place.side == "bottom":
+            _draw_bottom_seat(canvas, place.plate, table, seat, words)
+        elif place.plate.height > 3:
+            _draw_boxed_seat(canvas, place.plate, table, seat, words)
+        else:
+            _draw_seat(canvas, place, table, seat, words, [] if has_chips else chip)
+
+
+def is_acting(table: TableModel, seat: int) -> bool:
+    return table.acting is not None and table.acting.seat == seat
+
+
+def _width(spans: Spans) -> int:
+    return sum(width_of(text) for text, _ in spans)
+
+
+def _put(canvas: Canvas, x: int, y: int, spans: Spans, see_through: bool = False) -> None:
+    for text, style in spans:
+        x = x + 1 if see_through and text == " " else canvas.put(x, y, text, style)
+
+
+def _spot(felt: Area, place: Place, width: int, height: int) -> tuple[int, int]:
+    """On the felt, in front of that place."""
+    plate, inset = place.plate, 2 + (felt.height > 16)
+    left, right = felt.x + inset, felt.right - inset - width
+    top, bottom = felt.y + 1, felt.bottom - 1 - height
+    if place.side in ("left", "right"):
+        y = min(max(plate.y + (plate.height - height) // 2, top + 1), bottom)
+        return left if place.side == "left" else right, y
+    x = min(max(plate.x + (plate.width - width) // 2, left + 1), right - 1)
+    return x, top if place.side == "top" else bottom
+
+
+def _lay_cards(
+    canvas: Canvas, felt: Area, place: Place, cards: Sequence[Card], words: Words, look: str
+) -> None:
+    x, y = _spot(felt, place, SMALL.width + MIN_STEP * (len(cards) - 1), SMALL.height)
+    for index, card in enumerate(cards):
+        draw_card(canvas, x + MIN_STEP * index, y, card, SMALL, words, look)
+
+
+def _chip(cards: Sequence[Card], words: Words, look: str) -> Spans:
+    """A play in a few cells: with its suits if they fit, and at worst as a count and a rank."""
+    ranks = [words.rank(RANK_OF[card]) for card in cards]
+    suited = [rank + sign_of(card) for rank, card in zip(ranks, cards, strict=True)]
+    for labels in (suited, ranks):
+        if len(" ".join(labels)) <= _CHIP_WIDTH:
+            faces = zip(labels, (ink_of(card) + look for card in cards), strict=True)
+            return [span for face in faces for span in ((" ", ""), face)][1:]
+    return [(f"{len(cards)}×{suited[0]}", ink_of(cards[0]) + look)]
+
+
+def _cards_held(table: TableModel, seat: int, words: Words, backs: int) -> Spans:
+    """The count, with up to that many backs of cards; or how the seat finished."""
+    if place := finishing_place(table, seat, words):
+        return [(place, "turn")]
+    count = table.counts[seat]
+    shown = max(1, min(count, backs))
+    return [(f"{count} ", "warning" if count <= 2 else "strong"), ("▮" * shown, "back")] * (
+        count > 0
+    )
+
+
+def _role(table: TableModel, seat: int, words: Words, width: int) -> str:
+    role = table.roles[seat]
+    fits = width_of(words.role(role)) <= width
+    return words.role(role) if fits or not role else words(f"short_role.{role}")
+
+
+def _points(table: TableModel, seat: int, words: Words) -> str:
+    return words.count("unit.pts", table.scores[seat]) if table.sheet.round else ""
+
+
+def _draw_seat(
+    canvas: Canvas, place: Place, table: TableModel, seat: int, words: Words, chip: Spans
+) -> None:
+    area, acting = place.plate, is_acting(table, seat)
+    width = area.width - (place.side != "top")
+    name = fit("▸" * acting + table.names[seat], width)
+    rows: list[Spans] = [[(name, "turn,chosen" if acting else "strong")]]
+    absence = presence(table.state.players[seat], words)
+    if area.height > 2:
+        points = _points(table, seat, words)
+        role = _role(table, seat, words, width - len(points) - 1)
+        standing = f"{role} {points}" if len(role + points) < width else role
+        rows.append(_cards_held(table, seat, words, min(width - 3, 14)))
+        rows.append([(absence, "warning")] if absence else [(standing.strip(), "quiet")])
+    else:
+        held = _cards_held(table, seat, words, 1)
+        room = width - _width(held) - 1
+        role = _role(table, seat, words, room)
+        beside = chip or ([(absence, "warning")] if absence else [(role, "quiet")] * bool(role))
+        if not beside or not table.counts[seat]:
+            rows.append(_cards_held(table, seat, words, min(width - 3, 14)))
+        elif _width(beside) <= room:
+            rows.append([*held, (" ", ""), *beside])
+        else:
+            rows.append([(f"{table.counts[seat]} ", "strong"), *beside])
+    for y, row in enumerate(rows, area.y):
+        _put_towards_felt(canvas, area._replace(y=y), place.side, row, width)
+
+
+def _put_towards_felt(canvas: Canvas, row: Area, side: Side, spans: Spans, width: int) -> None:
+    if spans and (excess := _width(spans) - width) > 0:
+        text, style = spans[-1]
+        spans = [*spans[:-1], (fit(text, width_of(text) - excess), style)]
+    spare = width - _width(spans)
+    _put(canvas, row.x + {"left": spare, "right": 1}.get(side, spare // 2), row.y, spans)
+
+
+def _draw_boxed_seat(
+    canvas: Canvas, area: Area, table: TableModel, seat: int, words: Words
+) -> None:
+    acting = is_acting(table, seat)
+    canvas.box(area, "turn" if acting else "quiet", HEAVY if acting else LIGHT)
+    name = fit("▸ " * acting + table.names[seat], area.width - 4)
+    canvas.put(area.x + 1, area.y, f" {name} ", "turn,chosen" if acting else "strong")
+    _put(canvas, area.x + 2, area.y + 1, _cards_held(table, seat, words, area.width - 7))
+    if absence := presence(table.state.players[seat], words):
+        canvas.put(area.x + 2, area.y + 2, absence, "warning")
+    else:
+        canvas.put(area.x + 2, area.y + 2, _role(table, seat, words, area.width - 4))
+    if points := _points(table, seat, words):
+        canvas.put_right(area.right - 1, area.bottom - 1, f" {points} ", "quiet")
+
+
+def _draw_bottom_seat(
+    canvas: Canvas, area: Area, table: TableModel, seat: int, words: Words
+) -> None:
+    acting, count = is_acting(table, seat), table.counts[seat]
+    held = finishing_place(table, seat, words) or words.count("unit.cards", count) * bool(count)
+    absence = presence(table.state.players[seat], words)
+    name = "▸ " * acting + table.names[seat]
+    for room, points in ((area.width, _points(table, seat, words)), (0, "")):
+        facts = (name, _role(table, seat, words, room), held, absence, points)
+        if width_of(text := " · ".join(filter(None, facts))) <= area.width:
+            break
+    canvas.centre(area, area.y, text, "turn" if acting else "")
+
+
+def clock_text(seconds: float, *, with_bar: bool) -> tuple[str, str]:
+    bar = "━" * ceil(seconds / 3) + " " if with_bar and seconds <= 30 else ""
+    return f"{bar}{ceil(seconds)} s", "warning" if seconds <= 10 else "quiet"

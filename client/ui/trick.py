@@ -1,0 +1,101 @@
+"""What the events of a round say of the trick on the table, and of who has gone out."""
+
+from president.client.model import TableModel
+from president.client.ui.words import Words
+from president.events import Cards, Event, Out, Played, Revolution, Skipped, TrickOver
+from president.legality import move_of
+from president.moves import MAX_PLAY
+
+
+class Trick:
+    """The one in progress, or the one just won until the next lead."""
+
+    def __init__(self, table: TableModel) -> None:
+        self._table = table
+        history = table.history
+        self.is_won = bool(history) and isinstance(history[-1], TrickOver)
+        start = len(history) - self.is_won
+        while start and not isinstance(history[start - 1], TrickOver):
+            start -= 1
+        self.plays: list[Played] = []
+        self.actions: dict[int, Cards | str] = {}  # by seat: cards, `passed` or `skipped`
+        self._since_last_play: list[Event] = []
+        for event in history[start:]:
+            self._since_last_play.append(event)
+            if isinstance(event, Skipped):
+                self.actions[event.seat] = "skipped"
+            elif isinstance(event, Played):
+                self.actions[event.seat] = event.cards or "passed"
+                if event.cards:
+                    self.plays.append(event)
+                    self._since_last_play = []
+
+    @property
+    def top_seat(self) -> int | None:
+        return self.plays[-1].seat if self.plays else None
+
+    def _ranks(self) -> list[int]:
+        return [move_of(play.cards, self._table.reversed).rank for play in self.plays]
+
+    @property
+    def closed_by_carre(self) -> bool:
+        if self._table.rules.square == "off" or not self.is_won:
+            return False
+        each = zip(self._ranks(), self.plays, strict=True)
+        ranks = [rank for rank, play in each for _ in play.cards]
+        return len(ranks) >= MAX_PLAY and len(set(ranks[-MAX_PLAY:])) == 1
+
+    @property
+    def binding_rank(self) -> int | None:
+        """Under "ou rien", the only rank that the seat to act may play."""
+        if self._table.rules.equal != "match" or len(self.plays) < 2 or self.is_won:
+            return None
+        is_answered = any(isinstance(event, Played) for event in self._since_last_play)
+        *_, before, last = self._ranks()
+        return last if last == before and not is_answered else None
+
+    def headlines(self, words: Words) -> list[str]:
+        """A few words for each thing that the last play brought about, the rarest first."""
+        table, found = self._table, []
+
+        def about(seat: int, key: str) -> str:
+            who = "you" if seat == table.seat else "they"
+            return words(f"{who}.{key}", name=table.names[seat])
+
+        for event in self._since_last_play:
+            match event:
+                case Revolution(reversed):
+                    found.append(words(f"screen.{'revolution' if reversed else 'restoration'}"))
+                case Out(seat, demoted):
+                    found.append(about(seat, "ranks_last" if demoted else "is_out"))
+                case Skipped(seat) if not self.is_won:
+                    found.append(about(seat, "skipped"))
+        if self.closed_by_carre:
+            found.insert(0, words("news.carre"))
+        if (rank := self.binding_rank) is not None:
+            found.append(words("screen.bound", rank=words.rank_name(rank)))
+        if self.is_won and self.top_seat is not None:
+            found.append(about(self.top_seat, "wins_trick"))
+        return found
+
+
+def finishing_place(table: TableModel, seat: int, words: Words) -> str:
+    """Nothing while the seat holds cards."""
+    place = 0
+    for event in () if table.counts[seat] else table.history:
+        if isinstance(event, Out):
+            place += not event.demoted
+            if event.seat == seat:
+                return (
+                    words("status.demoted") if event.demoted else words.count("status.out", place)
+                )
+    return ""
+
+
+def seat_status(table: TableModel, seat: int, words: Words) -> str:
+    """Where a seat stands in the trick, or in the round once it is out."""
+    trick = Trick(table)
+    action = trick.actions.get(seat)
+    is_over = trick.is_won or (table.acting and table.acting.seat == seat)
+    in_trick = words(f"status.{action}") if isinstance(action, str) and not is_over else ""
+    return finishing_place(table, seat, words) or in_trick
