@@ -5,8 +5,11 @@ from functools import partial
 
 from president.client.ui.actions import perform
 from president.client.ui.company_news import pause_notes, settings_of
+from president.client.ui.hinting import ask_for_hint
 from president.client.ui.job_control import can_suspend, on_signal, suspend
 from president.client.ui.narration import ask, presence
+from president.client.ui.picks import usual_pick
+from president.client.ui.playback import Playback, play_back_in_lines
 from president.client.ui.review import review_in_lines
 from president.client.ui.scores import (
     match_standings,
@@ -124,7 +127,8 @@ class PlainClient:
                 self._show_round_standings()
             case m.MatchOver() if table.sheet.round:
                 self._show_match_standings()
-                self._write(words("plain.over_owner" if table.is_owner else "plain.over"))
+                if not self._session.guide.is_lesson:
+                    self._write(words("plain.over_owner" if table.is_owner else "plain.over"))
         self._was_paused = table.phase == "paused"
 
     def _invite(self) -> None:
@@ -182,7 +186,7 @@ class PlainClient:
     def _write_notes(self) -> None:
         if self._table.state.seeded:
             self._write(self._words("rules.seeded"))
-        if not self._table.state.hints:
+        if not (self._table.state.hints or self._session.guide.is_lesson):
             self._write(self._words("hint.forbidden"))
 
     def _prompt(self, ring: bool = False) -> None:
@@ -190,6 +194,8 @@ class PlainClient:
         self._show_hand()
         if view.kind == "play" and view.top:
             self._write(words("plain.choices", plays=", ".join(map(words.cards, view.legal))))
+        if warning := self._session.warning(usual_pick(view)):
+            self._write(warning)
         seconds = f" ({view.seconds:.0f} s)" if view.seconds is not None else ""
         bell = ring and self._terminal.interactive and self._session.terminal.preferences.bell
         self._write(
@@ -287,12 +293,12 @@ class PlainClient:
                 return self._list_rules()
             case "hint":
                 await self._scripted_wait()
-                return (await session.hint())[1]
+                return (await ask_for_hint(session))[1]
             case "keep":
                 await session.finished_record()
                 return session.where_kept()
-            case "review":
-                return await self._review()
+            case "review" | "replay" as command:
+                return await self._look_back(command, rest)
             case command:
                 if command in ("quit", "leave"):
                     await self._last_move_confirmed()
@@ -314,9 +320,10 @@ class PlainClient:
     async def _play(self, typed: str) -> str | None:
         await self._scripted_wait()
         try:
-            return self._session.play(read_play(typed, self._table.hand, self._words))
+            cards = read_play(typed, self._table.hand, self._words)
         except EntryError as error:
             return str(error)
+        return self._session.play(cards, self._ask if self._terminal.interactive else None)
 
     def _list_rules(self) -> str:
         rules, lines = self._table.evening.next_rules, []
@@ -327,11 +334,19 @@ class PlainClient:
             )
         return "\n".join(lines)
 
-    async def _review(self) -> str:
+    async def _look_back(self, command: str, where: str) -> str | None:
         record = await self._session.finished_record()
         if record is None or record.kept_by is None:
             return self._words("keep.nothing")
-        return await review_in_lines(record, record.kept_by, self._terminal)
+        if command == "review":
+            return await review_in_lines(
+                record, record.kept_by, self._terminal, "review.see_at_table"
+            )
+        playback = Playback(record, self._words, "plain")
+        playback.go_to_typed(where)
+        await play_back_in_lines(playback, self._terminal)
+        self._show_table()
+        return None
 
     def _ask(self, question: Question) -> None:
         self._confirming = question

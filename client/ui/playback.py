@@ -1,5 +1,6 @@
 """A place in a saved match, and what is to be seen there. It moves forward and back."""
 
+import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -43,6 +44,18 @@ class Playback:
             return False
         return True
 
+    def go_before(self, round: int, move: int) -> bool:
+        """Both count from 1. False if the match has no such round."""
+        numbers = [played.lineup.round for played in self.record.rounds]
+        if round in numbers:
+            self.round = numbers.index(round)
+            self.move = max(0, min(move - 1, self.moves))
+        return round in numbers
+
+    def go_to_typed(self, typed: str) -> bool:
+        found = re.fullmatch(r"(\d{1,7})(?:\W+(\d{1,7}))?", typed)
+        return bool(found and self.go_before(int(found[1]), int(found[2] or 1)))
+
     def turn_round(self, by: int) -> None:
         self.round, self.move = max(0, min(self.round + by, len(self.record.rounds) - 1)), 0
 
@@ -78,11 +91,12 @@ def _watched(round: Round, names: Sequence[str]) -> TableModel:
     return table
 
 
-async def play_back_in_lines(playback: Playback, terminal: Terminal) -> None:
+async def play_back_in_lines(playback: Playback, terminal: Terminal, more_help: str = "") -> None:
     """The plain replay. Once there is nothing more to read, it runs on to the end."""
     words = playback.words
     write, read = terminal.write, terminal.read_line
-    write(words("replay.keys"))
+    keys = f"{words('replay.keys')} {more_help}".rstrip()
+    write(keys)
     told, command = 0, "h"
     while command != "q":
         moment = playback.moment()
@@ -90,12 +104,17 @@ async def play_back_in_lines(playback: Playback, terminal: Terminal) -> None:
         for line in moment.log[-bool(playback.move) :] if fresh else moment.log[told:]:
             write(line.text)
         told = len(moment.log)
+        if fresh and moment.table.top:
+            write(words("plain.pile", cards=words.shown_cards(moment.table.top, "plain")))
         if fresh and not moment.hands:
             write(words("replay.closed"))
         for name, hand in zip(moment.table.names, moment.hands if fresh else (), strict=False):
             write("  " + words("news.chat", name=name, text=words.cards(hand) if hand else "-"))
-        while (command := (await read() or "").strip().lower()[:1]) not in "nb+-hq":
-            write(words("replay.keys"))
+        while True:
+            typed = (await read() or "").strip().lower()
+            if (command := "h" if playback.go_to_typed(typed) else typed[:1]) in "nb+-hq":
+                break
+            write(keys)
         if command == "+" and playback.round + 1 == len(playback.record.rounds):
             playback.move = playback.moves
         elif command in ("+", "-"):

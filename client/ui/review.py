@@ -3,18 +3,48 @@
 from collections.abc import Callable, Iterator
 from functools import partial
 from random import Random
+from typing import TYPE_CHECKING, NamedTuple
 
 from president.client.ui.terminal import Terminal, TooMuchThinking
-from president.events import Cards, Played
+from president.client.ui.words import Words
+from president.events import Cards
 from president.record import MatchRecord
 from president.sheet import is_bot
 from president.view import View
 
+if TYPE_CHECKING:
+    from president.bots.review import Mistake
+
 _SHOWN = 5
 
 
-def _decisions(record: MatchRecord, name: str) -> Iterator[tuple[int, View, Cards]]:
-    """Each choice that was this player's own, with its number in the round."""
+class _Decision(NamedTuple):
+    move: int  # from 1, as the replay counts
+    view: View
+    played: Cards
+    names: list[str]
+
+
+class Finding(NamedTuple):
+    """A costly move: the `position` that it was made in, and the `verdict` on it."""
+
+    round: int
+    move: int
+    heading: str
+    position: list[str]
+    verdict: list[str]
+
+
+class Review(NamedTuple):
+    """With nothing to review, `title` says why."""
+
+    title: str
+    findings: tuple[Finding, ...] = ()
+    closing: str = ""
+
+
+def _decisions(record: MatchRecord, name: str) -> Iterator[_Decision]:
+    """Each choice that was this player's own."""
     # An unfinished round may be resumed, so its hands stay closed.
     for played in (played for played in record.rounds if played.played().over):
         for index, round, seat, cards in played.steps():
@@ -22,56 +52,77 @@ def _decisions(record: MatchRecord, name: str) -> Iterator[tuple[int, View, Card
             if played.name_at(index, seat) == name and not stood_in:
                 view = round.view(seat)
                 if len(view.legal) > 1:
-                    yield 1 + sum(isinstance(event, Played) for event in view.history), view, cards
+                    names = [played.name_at(index, other) for other in range(len(view.counts))]
+                    yield _Decision(index + 1, view, cards, names)
 
 
 async def review(
     record: MatchRecord, name: str, terminal: Terminal, progress: Callable[[int, int], None]
-) -> list[str]:
+) -> Review:
     """It takes a while, and calls `progress(done, total)` as it goes."""
     from president.bots.review import judge  # loads the expert
 
     words, decisions = terminal.words, list(_decisions(record, name))
     if not decisions:
-        return [words("review.nothing")]
+        return Review(words("review.nothing"))
     mistakes = []
-    for done, (number, view, cards) in enumerate(decisions):
+    for done, decision in enumerate(decisions):
         progress(done, len(decisions))
         try:
-            mistake = await terminal.think(partial(judge, view, cards, Random(done)))
+            work = partial(judge, decision.view, decision.played, Random(done))
+            if mistake := await terminal.think(work):
+                mistakes.append((decision, mistake))
         except TooMuchThinking:
-            return [words("hint.busy")]
-        if mistake:
-            mistakes.append((mistake, number, view, cards))
+            return Review(words("hint.busy"))
     progress(len(decisions), len(decisions))
+    mistakes.sort(key=lambda entry: -entry[1].loss)
+    face = "plain" if terminal.plain else "screen"
+    return Review(
+        words.count("review.title", len(decisions), name=name),
+        tuple(_finding(*entry, words, face) for entry in mistakes[:_SHOWN]),
+        words("review.method" if mistakes else "review.clean"),
+    )
 
-    lines = [words.count("review.title", len(decisions), name=name)]
-    mistakes.sort(key=lambda entry: -entry[0].loss)
-    for mistake, number, view, cards in mistakes[:_SHOWN]:
-        situation = "give" if view.kind == "give" else "answer" if view.top else "lead"
-        lines += [
-            "",
-            words(f"review.{situation}", round=view.round, move=number, top=words.cards(view.top)),
-            "  " + words("review.hand", cards=words.cards(view.hand)),
-            "  "
-            + words(
-                "review.verdict",
-                played=words.cards(cards),
-                better=words.cards(mistake.better),
-                loss=words.decimal(mistake.loss),
-                margin=words.decimal(mistake.margin),
-            ),
-        ]
-    return [*lines, "", words("review.method" if mistakes else "review.clean")]
+
+def _finding(decision: _Decision, mistake: "Mistake", words: Words, face: str) -> Finding:
+    move, view, played, names = decision
+    shown, seats = partial(words.shown_cards, face=face), len(names)
+    situation = "give" if view.kind == "give" else "answer" if view.top else "lead"
+    others = ((view.seat + step) % seats for step in range(1, seats))
+    counts = ", ".join(f"{names[seat]} {view.counts[seat]}" for seat in others if view.counts[seat])
+    loss, margin = words.decimal(mistake.loss), words.decimal(mistake.margin)
+    return Finding(
+        view.round,
+        move,
+        words(f"review.{situation}", round=view.round, move=move, top=shown(view.top)),
+        [
+            words("review.hand", cards=words.cards(view.hand)),
+            words("review.others", counts=counts),
+            *[words("review.reversed")] * view.reversed,
+        ],
+        [
+            words("review.played", cards=shown(played), why=words(f"flaw.{mistake.flaw}")),
+            words("review.better", cards=shown(mistake.better), why=words.reason(mistake.reason)),
+            words("review.cost", loss=loss, margin=margin),
+        ],
+    )
 
 
 async def review_in_lines(
-    record: MatchRecord, name: str, terminal: Terminal, *, aside: bool = False
+    record: MatchRecord, name: str, terminal: Terminal, how_to_see: str, *, aside: bool = False
 ) -> str:
-    """Progress is a few whole lines: a screen reader would read out every redraw of a bar."""
+    """Progress is a few whole lines: a screen reader would read out every redraw of a bar.
+
+    `how_to_see` is the key of the text that says how to open the replay at a move.
+    """
+    words = terminal.words
 
     def progress(done: int, total: int) -> None:
         if done < total and done % max(1, total // 4) == 0:
-            terminal.write(terminal.words("review.progress", done=done, total=total), aside=aside)
+            terminal.write(words("review.progress", done=done, total=total), aside=aside)
 
-    return "\n".join(await review(record, name, terminal, progress))
+    title, findings, closing = await review(record, name, terminal, progress)
+    paragraphs = ["\n  ".join([f.heading, *f.position, *f.verdict]) for f in findings]
+    for worst in findings[:1]:
+        closing += " " + words(how_to_see, round=worst.round, move=worst.move)
+    return "\n\n".join(filter(None, [title, *paragraphs, closing]))

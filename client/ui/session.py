@@ -20,9 +20,11 @@ from president.client.ui.company_news import (
     tell_new_host,
     waiting_note,
 )
+from president.client.ui.guide import Guide
 from president.client.ui.keeping import MatchKeeper
 from president.client.ui.narration import Line, tell, tell_events
-from president.client.ui.terminal import Terminal, TooMuchThinking
+from president.client.ui.picks import risk, usual_pick
+from president.client.ui.terminal import Terminal
 from president.client.ui.words import Words
 from president.events import Dealt, Tagged
 from president.legality import IllegalPlay
@@ -30,7 +32,6 @@ from president.moves import spell
 from president.protocol import messages as m
 from president.protocol.address import Address, parse_address
 from president.record import MatchRecord
-from president.view import View
 
 _LOG_LINES = 2000
 # As long as a person takes, so that a quick pass does not show that there was no choice.
@@ -87,7 +88,13 @@ class Question(NamedTuple):
 class TableSession:
     """What one person knows and has asked for at a table, whichever face shows it."""
 
-    def __init__(self, client: Client, terminal: Terminal, host: HostRole | None = None) -> None:
+    def __init__(
+        self,
+        client: Client,
+        terminal: Terminal,
+        host: HostRole | None = None,
+        guide: type[Guide] = Guide,
+    ) -> None:
         self.client, self.table = client, client.table
         self.terminal, self.host = terminal, host
         self.words = words = terminal.words
@@ -106,6 +113,7 @@ class TableSession:
         self.host_closed = False
         self.leaving_for_good = False
         self.face = "plain" if terminal.plain else "screen"
+        self.guide = guide(terminal, self.table)
         self.keeper = MatchKeeper(client, terminal)
         self._sent_a_move: bool | None = None  # when the link went down, until we have caught up
         self._news = asyncio.Event()
@@ -154,6 +162,8 @@ class TableSession:
         self._saw_the_match = bool(table.history)
         for line in self._news_in(message):
             self.say(line)
+        for text in self.guide.take(message):
+            self.on_line(Line(text, "tip"))
         self._seen = Seen.of(table)
         self.keeper.take(message)
         self.change_is_pending &= not isinstance(message, m.State | m.Error | Disconnected)
@@ -172,7 +182,7 @@ class TableSession:
                 self._attentive = False
             case m.Turn():
                 self._plan_pass(message)
-            case Dealt(round=1) if table.is_owner:
+            case Dealt(round=1) if table.is_owner and not table.evening.fixed:
                 self.terminal.remember(rules=table.evening.next_rules)
             case m.State() if table.turn and not table.evening.paused:
                 self._plan_pass(table.turn)
@@ -269,7 +279,8 @@ class TableSession:
     def will_pass(self) -> bool:
         turn = self.table.turn
         only_pass = turn is not None and turn.legal == ((),)
-        return only_pass and self.terminal.preferences.auto_pass and self._attentive
+        is_wanted = self.terminal.preferences.auto_pass and not self.guide.is_lesson
+        return only_pass and is_wanted and self._attentive
 
     @property
     def has_company(self) -> bool:
@@ -346,12 +357,29 @@ class TableSession:
             return self.words.illegal(error)
         return None
 
-    def play(self, cards: Sequence[Card]) -> str | None:
-        """Play, or say why not."""
-        objection = self.objection(cards)
-        if objection is None:
+    def warning(self, cards: Sequence[Card]) -> str | None:
+        """How a play that is allowed would rank this player last, if it would."""
+        if not self.table.rules.no_two_finish or self.objection(cards):
+            return None
+        found = risk(self.table.view(), cards)
+        return self.words(f"risk.{found}") if found else None
+
+    def play(
+        self, cards: Sequence[Card], ask: Callable[[Question], None] | None = None
+    ) -> str | None:
+        """Play, or say why not. A needless last place is asked about first."""
+        table, turn = self.table, self.table.turn or self.table.offer
+        if objection := self.objection(cards):
+            return objection
+        if ask and (warning := self.warning(cards)) and not self.warning(usual_pick(table.view())):
+            question = f"{warning} {self.words('risk.anyway')}"
+            ask(
+                Question(question, lambda: turn is (table.turn or table.offer) and self.play(cards))
+            )
+        else:
             self.client.play_now(cards)
-        return objection
+            self.guide.moved()
+        return None
 
     def request(self, message: m.ClientMessage) -> None:
         self.change_is_pending |= isinstance(message, m.Configure | m.Start) and not self.link_down
@@ -368,23 +396,6 @@ class TableSession:
     def leave(self) -> None:
         self.leaving_for_good = not self.quitting_stops_others
         self.finished.set()
-
-    async def hint(self) -> tuple[list[Card] | None, str]:
-        """The expert's move with its reason, or no move and why there is none."""
-        table, words = self.table, self.words
-        asked = table.turn or table.offer
-        if not table.state.hints:
-            return None, words("hint.forbidden")
-        if asked is None:
-            return None, words("hint.wait")
-        try:
-            cards, code, english = await self.terminal.think(partial(_think, table.view()))
-        except TooMuchThinking:
-            return None, words("hint.busy")
-        if asked is not (table.turn or table.offer):
-            return None, words("hint.wait")
-        reason = english if words.language == "en" else words(f"hint_reason.{code}")
-        return cards, words("hint.move", cards=words.shown_cards(cards, self.face), reason=reason)
 
     # After the match
 
@@ -413,10 +424,3 @@ class TableSession:
         """Whether hanging up now leaves a seat to come back to."""
         has_place = self.table.seat is not None or self.table.why_waiting == "sitting_out"
         return self.table.in_match and has_place and not self.leaving_for_good
-
-
-def _think(view: View) -> tuple[list[Card], str, str]:
-    from president.bots.hints import REASONS, hint  # loads the expert
-
-    cards, code = hint(view)
-    return cards, code, REASONS[code]

@@ -10,6 +10,7 @@ from typing import Any, TypeVar
 import msgspec
 from msgspec import structs
 
+from president.bots import LEVELS
 from president.client.stored_files import UNREADABLE, Stored, checked, read_json, write_stored
 from president.client.ui.words import LANGUAGES, Words, to_ascii
 from president.protocol.text import clean
@@ -32,6 +33,12 @@ class Preferences(Stored, kw_only=True):
     bell: bool = True
     auto_pass: bool = True
     show_unseen: bool = False
+    level: str = "normal"  # of the bots, in games begun from the home screen
+    explained: tuple[str, ...] = ()
+
+    @property
+    def known_level(self) -> str:
+        return fold(self.level) if fold(self.level) in LEVELS else Preferences().level
 
 
 def _is_a_misspelling(key: str, known: Sequence[str]) -> bool:

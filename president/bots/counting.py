@@ -87,6 +87,18 @@ class Outlook(NamedTuple):
         """Whether this play goes out in the way that `no-two-finish` ranks last."""
         return play.packed == self.hand and self.rules.no_two_finish and self.is_boss(play)
 
+    def risk(self, play: Move) -> str | None:
+        """`demotes`; or `strands`, if it leaves nothing else to go out on."""
+        if not (self.rules.no_two_finish and play.size):
+            return None
+        if not (rest := self.hand - play.packed):
+            return "demotes" if self.is_boss(play) else None
+        top = held(rest, boss_rank(self.reversed_after(play)))
+        can_reverse = self.rules.revolution and top and size_of(rest) > MAX_PLAY
+        return (
+            "strands" if top + (rest >> JOKER_SHIFT) == size_of(rest) and not can_reverse else None
+        )
+
     def goes_out(self, play: Move) -> bool:
         return play.packed == self.hand and not self.demotes(play)
 

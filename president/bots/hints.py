@@ -55,6 +55,49 @@ def hint(view: View, rng: Random | None = None) -> Hint:
     return Hint(view.legal[view.moves.index(decision.move)], next(_reasons(view, decision)))
 
 
+def contrast(view: View, decision: Decision, played: Move) -> tuple[str, str]:
+    """Why the expert's move beats the one played: a key of REASONS, and what is wrong with that."""
+    shared = set(_reasons(view, Decision(played, "judgement")))
+    reason = next((code for code in _reasons(view, decision) if code not in shared), "judgement")
+    return reason, next(_flaws(view, played, decision.move))
+
+
+def _flaws(view: View, played: Move, better: Move) -> Iterator[str]:
+    """What is true of the move played and not of the better one, the most telling first."""
+    outlook = Outlook.of_view(view)
+
+    def splits(move: Move) -> bool:
+        ranks = set(ranks_in(move.packed)) - {JOKER_RANK}
+        return any(held(outlook.hand - move.packed, rank) for rank in ranks)
+
+    def lets_out(move: Move) -> bool:
+        return (
+            move.size in outlook.rivals and move.size <= _NEARLY_OUT and not outlook.is_sure(move)
+        )
+
+    if view.kind != "give" and not played.size:
+        yield "passes"
+    if (risk := outlook.risk(played)) and not outlook.risk(better):
+        yield risk
+    if played.jokers > better.jokers:
+        yield "spends_joker"
+    if outlook.is_boss(played) and not outlook.is_boss(better):
+        yield "spends_top"
+    if splits(played) and not splits(better):
+        yield "splits"
+    if lets_out(played) and better.size and not lets_out(better):
+        yield "lets_out"
+    if view.kind == "give":
+        yield "gift"
+    if not better.size:
+        yield "spends"
+    if played.rank == better.rank:
+        sizes = {-1: "fewer", 0: "keeps_joker", 1: "more"}
+        yield sizes[(played.size > better.size) - (played.size < better.size)]
+    is_stronger = strength(played.rank, outlook.reversed) > strength(better.rank, outlook.reversed)
+    yield "stronger" if is_stronger else "weaker"
+
+
 def _reasons(view: View, decision: Decision) -> Iterator[str]:
     """What is true of the move, the most telling first."""
     move, grounds = decision

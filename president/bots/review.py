@@ -11,6 +11,7 @@ from statistics import fmean, stdev
 from typing import NamedTuple
 
 from president.bots.expert import decide
+from president.bots.hints import contrast
 from president.bots.normal import normal_policy
 from president.cards import Card
 from president.moves import Move
@@ -35,13 +36,16 @@ class Mistake(NamedTuple):
     better: list[Card]
     loss: float  # in points
     margin: float  # half the width of the loss's 95% interval
+    reason: str  # for the better move: a key of the hints' REASONS
+    flaw: str  # of the move played
 
 
 def judge(view: View, played_cards: Sequence[Card], rng: Random) -> Mistake | None:
     """What playing these cards cost, or None if no better move stands out from the noise."""
     if len(view.legal) < 2:
         return None
-    played, better = view.check(played_cards), decide(view).move
+    played, decision = view.check(played_cards), decide(view)
+    better = decision.move
     if played is better:
         return None
     # A short trial drops the hopeless cases. Its deals are not reused: they were picked for
@@ -53,7 +57,8 @@ def judge(view: View, played_cards: Sequence[Card], rng: Random) -> Mistake | No
     loss, error = _compare(view, better, played, deals, rng)
     if loss < max(SMALLEST_LOSS, _PROOF * error):
         return None
-    return Mistake(view.legal[view.moves.index(better)], loss, _Z95 * error)
+    cards = view.legal[view.moves.index(better)]
+    return Mistake(cards, loss, _Z95 * error, *contrast(view, decision, played))
 
 
 def _compare(

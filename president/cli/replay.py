@@ -48,14 +48,18 @@ async def replay(options: ReplayOptions, keyboard: Keyboard) -> None:
         names = {fold(name): name for name in record.names} | {name: name for name in record.names}
         if not (whose := names.get(reviewed) or names.get(fold(reviewed))):
             raise Problem(words("replay.no_seat", names=", ".join(record.names)))
-        keyboard.write(await review_in_lines(record, whose, keyboard, aside=True))
+        keyboard.write(
+            await review_in_lines(record, whose, keyboard, "review.see_in_replay", aside=True)
+        )
     elif not keyboard.plain:
         from president.client.ui.screen.app import show
         from president.client.ui.screen.replay import ReplayScene
 
         await show(ReplayScene(Playback(record, words, "screen"), keyboard), keyboard)
     else:
-        await play_back_in_lines(Playback(record, words, "plain"), keyboard)
+        await play_back_in_lines(
+            Playback(record, words, "plain"), keyboard, words("replay.how_to_review")
+        )
 
 
 def _entries(keyboard: Keyboard) -> Iterator[tuple[str, _Entry]]:

@@ -62,6 +62,12 @@ def run_at_keyboard(
     run(with_keyboard())
 
 
+def is_told_to_end() -> bool:
+    """Whether a signal has come. A table takes it for quitting, and returns as usual."""
+    task = asyncio.current_task()
+    return bool(task and task.cancelling())
+
+
 def return_command(start: list[str], options: PlayerOptions, listens: bool = True) -> str:
     """The command to type to come back, with those of the given flags that say where."""
     words = list(start)

@@ -79,7 +79,8 @@ def _draw_pile(
         draw_card(canvas, x - under + MIN_STEP * index, y, card, size, words, "faded")
     for index, card in enumerate(last.cards):
         draw_card(canvas, x + index * step, y, card, size, words, "faded" * trick.is_won)
-    if y + size.height < area.bottom - 1:
+    # Just above our own last play, the name would seem to be on that.
+    if y + size.height < area.bottom - 3:
         canvas.centre(area, y + size.height, table.names[last.seat], on_felt(table))
 
 

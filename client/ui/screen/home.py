@@ -1,16 +1,18 @@
 """The scenes before a table: the home screen, and a question with a few answers."""
 
 import asyncio
-from collections.abc import Callable, Mapping, Sequence
+import re
+from collections.abc import Awaitable, Callable, Mapping, Sequence
 from contextlib import aclosing
 from functools import partial
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from president.bots import LEVELS
 from president.client.discovery import Host, watch_lan
 from president.client.ui.scores import describe_table, tables_of
 from president.client.ui.screen.canvas import Area, Canvas, width_of, wrap
 from president.client.ui.screen.cards import SMALL, draw_card
+from president.client.ui.screen.keys import Key
 from president.client.ui.screen.scene import Scene
 from president.client.ui.screen.settings_menu import next_of
 from president.client.ui.screen.text_field import TextField
@@ -19,6 +21,7 @@ from president.client.ui.terminal import Terminal
 from president.client.ui.words import Words
 from president.protocol import limits
 from president.protocol.address import Address, parse_address
+from president.protocol.messages import TableInfo
 from president.protocol.text import clean
 
 _TIPS = (KeyTip("down", "choose"), KeyTip("enter", "confirm"), KeyTip("quit", "quit"))
@@ -58,29 +61,45 @@ class QuestionScene(Scene):
 class Choice(NamedTuple):
     """What the home screen was left for."""
 
-    command: str  # solo, host, join, continue or replay
-    level: str = LEVELS[-1]
+    command: str  # learn, solo, host, join, watch, continue or replay
     address: Address | None = None
     table: str | None = None
 
 
+def without_flags(text: str) -> str:
+    """Less the sentences that advise a flag, which nobody can type in a menu."""
+    sentences = re.split(r"(?<=[.?]) ", text)
+    return " ".join(each for each in sentences if not re.search(r"(?<![\w/-])--[a-z]", each))
+
+
 class HomeScene(Scene):
-    """The menu, with the tables found on the network."""
+    """The menu. What the player most likely came for is first, with the cursor on it."""
 
     def __init__(
-        self, terminal: Terminal, *, use_mdns: bool, problem: str, unfinished: str = ""
+        self,
+        terminal: Terminal,
+        find_seat: Callable[[], Awaitable[Address | None]],
+        *,
+        use_mdns: bool,
+        problem: str,
+        unfinished: str = "",
     ) -> None:
         super().__init__()
         self.choice: Choice | None = None
         self._terminal, self._words = terminal, terminal.words
-        self._problem = problem
+        self._problem = without_flags(problem)
         self._unfinished = unfinished  # a match that this player can host from its checkpoint
-        self._level = LEVELS[-1]
         self._hosts: list[Host] = []
+        self._seat: Address | None = None
         self._searching = use_mdns
         self._menu = Menu(self._items)
+        self._is_untouched = True
+        self.spawn(self._look_for(find_seat))
         if use_mdns:
             self.spawn(self._search())
+
+    async def _look_for(self, find_seat: Callable[[], Awaitable[Address | None]]) -> None:
+        self._seat = await find_seat()
 
     async def _search(self) -> None:
         clock = asyncio.get_running_loop().time
@@ -100,35 +119,41 @@ class HomeScene(Scene):
         def item(key: str, action: Callable[[], object], value: str = "") -> Item:
             return Item(words(f"home.{key}"), action, value, None, words(f"home.{key}_help"))
 
-        def choosing(command: str) -> Callable[[], None]:
-            return lambda: self._choose(Choice(command, self._level))
+        def choosing(command: str, *where: Any) -> Callable[[], None]:
+            return partial(self._choose, Choice(command, *where))
 
-        solo = item("solo", choosing("solo"), words.level(self._level))
+        def table_item(host: Host, table: TableInfo) -> Item:
+            how = "watch" if table.full else "join"
+            label = f"{words(f'home.{how}')} {describe_table(host, table, words)}"
+            rules = " ".join(words.house_rules(table.rules)) * (not table.full)
+            help = rules or words(f"home.{how}_help")
+            return Item(label, choosing(how, host.address, table.name), help=help, style="turn")
+
+        preferences = self._terminal.preferences
+        found = sorted(tables_of(self._hosts), key=lambda entry: bool(entry[1].full))
+        urgent = [table_item(*entry) for entry in found]
+        if self._seat:
+            urgent.insert(0, item("seat", choosing("join", self._seat)))
+        solo = item("solo", choosing("solo"), words.level(self._terminal.preferences.known_level))
         solo.change = self._change_level
-        tables = [
-            Item(
-                f"{words('home.join')} {describe_table(host, table, words)}",
-                partial(self._choose, Choice("join", address=host.address, table=table.name)),
-                help=" ".join(words.house_rules(table.rules)) or words("home.join_help"),
-                style="turn",
-            )
-            for host, table in tables_of(self._hosts)
-        ]
+        learn, is_new = [item("learn", choosing("learn"))], "goal" not in preferences.explained
         return [
+            *urgent,
+            *learn * is_new,
             solo,
             item("host", choosing("host")),
-            *tables,
             *[Item(words("menu.continue"), choosing("continue"), help=self._unfinished)]
-            * bool(self._unfinished),
+            * bool(self._unfinished and not self._seat),
             item("address", partial(self._ask, "address", self._take_address)),
             item("replay", choosing("replay")),
+            *learn * (not is_new),
             item("name", partial(self._ask, "name", self._take_name), self._terminal.name),
             Item(words("menu.language"), None, words("language"), self._change_language),
             Item(words("menu.quit"), self.finished.set),
         ]
 
     def _change_level(self, by: int) -> None:
-        self._level = next_of(LEVELS, self._level, by)
+        self._terminal.remember(level=next_of(LEVELS, self._terminal.preferences.known_level, by))
 
     def _change_language(self, _: int) -> None:
         self._terminal.speak(self._words.other_language)
@@ -148,6 +173,10 @@ class HomeScene(Scene):
             self._problem = self._words("cli.bad_address", text=clean(text, 60))
         return self.choice is not None
 
+    def take(self, key: Key) -> None:
+        self._is_untouched = False
+        super().take(key)
+
     def press(self, key: str) -> None:
         self._problem = ""
         if key.lower() in ("quit", "q"):
@@ -157,6 +186,8 @@ class HomeScene(Scene):
 
     def draw(self, canvas: Canvas) -> None:
         words, items = self._words, self._items()
+        if self._is_untouched:
+            self._menu.point_at(0, items)
         area = Area(1, 0, canvas.width - 2, canvas.height - 1).centred(100, 26)
         y = area.y + 1
         if area.height >= 22:
@@ -167,13 +198,13 @@ class HomeScene(Scene):
         canvas.centre(area, y, "P R É S I D E N T", "strong")
         canvas.centre(area, y + 1, words("home.tagline"), "quiet")
         width = min(area.width, max(40, *(width_of(item.label) + 4 for item in items)))
-        height = max(1, min(len(items), area.bottom - y - 9))
+        height = max(1, min(len(items), area.bottom - y - 7))
         rows = Area(area.x + (area.width - width) // 2, y + 3, width, height)
         current = self._menu.draw(canvas, rows)
         notes = [(current.help, "chat"), ("", "")]
         if self._problem:
             notes.append((self._problem, "warning"))
-        elif not self._hosts:
+        elif not (self._hosts or self._seat):
             notes.append(
                 (words("list.searching" if self._searching else "home.none_found"), "quiet")
             )

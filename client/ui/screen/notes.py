@@ -36,6 +36,8 @@ def prompt(session: TableSession) -> Text:
 def standing_note(session: TableSession, selection: Selection | None) -> Text:
     """Worked out for each frame, so it is there for just as long as it is true."""
     words, table = session.words, session.table
+    if selection and (warning := session.warning(selection.cards)):
+        return warning, "warning"
     if note := session.waiting_note:
         return note, "chat"
     if table.phase == "over" and not table.is_owner and table.evening.owner:
@@ -78,6 +80,8 @@ def key_tips(session: TableSession, selection: Selection | None, is_ready: bool)
     if table.phase == "waiting":
         owners = [KeyTip("right", "change"), KeyTip("enter", "confirm")]
         return [KeyTip("down", "choose"), *(owners if table.is_owner else ()), *always]
+    if table.phase == "over" and session.guide.is_lesson:
+        return always
     if table.phase == "over":
         rematch = [KeyTip("n", "rematch", is_main=True)] * table.is_owner
         return [*rematch, KeyTip("r", "review", is_main=True), *looks[1:], *always]

@@ -2,15 +2,11 @@
 
 from collections.abc import Sequence
 
-from president.client.ui.review import review
 from president.client.ui.scores import Standing, match_standings, roles_by_round, round_standings
 from president.client.ui.screen.canvas import Area, Canvas, fit, pad, width_of
-from president.client.ui.screen.scene import Scene
 from president.client.ui.screen.widgets import Page, PageToCopy, Text, dialog
 from president.client.ui.session import HostRole, TableSession
-from president.client.ui.terminal import Terminal
 from president.client.ui.words import Words
-from president.record import MatchRecord
 from president.sheet import Sheet
 
 _BESIDE_NAME_AND_ROLE = 19
@@ -25,7 +21,9 @@ def help_page(session: TableSession) -> Page:
         ]
         if table.state.seeded:
             rules.append((f"· {words('rules.seeded')}", "strong"))
-        return [*rules, ("", ""), *((line, "chat") for line in words("help.keys").splitlines())]
+        keys = words("help.keys").splitlines()
+        keys[2:2] = [words("help.carre")] * (table.rules.square == "anytime")
+        return [*rules, ("", ""), *((line, "chat") for line in keys)]
 
     return Page(session.words("screen.help"), lines)
 
@@ -126,26 +124,3 @@ def draw_box(canvas: Canvas, within: Area, title: str, rows: Sequence[Text]) -> 
     area = dialog(canvas, within, title, width, len(rows) + 2 * margin)
     for y, (text, style) in zip(range(area.y + margin, area.bottom), rows, strict=False):
         canvas.put(area.x, y, fit(text, area.width), style)
-
-
-def review_page(scene: Scene, record: MatchRecord, name: str, terminal: Terminal) -> Page:
-    """It shows a progress bar until the review is done. Closing it stops the work."""
-    words = terminal.words
-    shown: list[Text] = [("", "")]
-    page = Page(words("screen.review"), lambda _: shown)
-
-    def progress(done: int, total: int) -> None:
-        if page.closed:
-            work.cancel()
-        filled = 40 * done // max(1, total)
-        bar = "━" * filled + "─" * (40 - filled)
-        shown[:] = [(words("review.progress", done=done, total=total), ""), (bar, "turn")]
-        scene.redraw()
-
-    async def think() -> None:
-        lines = await review(record, name, terminal, progress)
-        shown[:] = [(line, "" if line.startswith(" ") else "strong") for line in lines]
-        shown[-1] = (lines[-1], "quiet")
-
-    work = scene.spawn(think())
-    return page

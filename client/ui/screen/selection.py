@@ -1,8 +1,9 @@
 """Which cards of the hand are picked, and how arrows, typing and clicks change that."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from president.cards import JOKER, RANK_OF, Card
+from president.view import View
 
 
 def _rank(cards: Sequence[Card]) -> int:
@@ -17,17 +18,16 @@ def _ranks(cards: Sequence[Card]) -> list[int]:
 class Selection:
     """The pick of one turn."""
 
-    def __init__(self, hand: Sequence[Card], legal: Sequence[Sequence[Card]], giving: bool) -> None:
-        self._hand = hand
-        self._legal = legal
-        self.giving = giving
+    def __init__(self, view: View, pick: Callable[[View], list[Card]]) -> None:
+        self._hand, self._legal, self._first = view.hand, view.legal, pick(view)
+        self.giving = view.kind == "give"
         self.picked: list[int] = []  # places in the hand, in the order picked
         self.passing = False
         self.cursor = 0  # moves over single cards when giving
         self.reset()
 
     def reset(self) -> None:
-        self.pick(self._legal[0])
+        self.pick(self._first)
         self._suggested = True
 
     @property

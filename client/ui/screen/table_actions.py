@@ -7,6 +7,7 @@ from functools import partial
 from president.cards import Card
 from president.client.reconnect import Reconnected
 from president.client.ui.actions import perform
+from president.client.ui.hinting import ask_for_hint
 from president.client.ui.narration import Line
 from president.client.ui.screen import menus, pages
 from president.client.ui.screen.room import WaitingRoom
@@ -46,7 +47,7 @@ class TableActions(TablePicture):
 
     def _on_line(self, line: Line) -> None:
         pane = self.chat if line.kind == "chat" else self.log
-        pane.back += pane.back > 0
+        pane.back += pane.back > 0 and line.kind != "tip"
         if line.kind == "warning" and line.text != self.words("notice.idle"):
             self.message, self._message_is_about = (line.text, "warning"), None
         self.redraw()
@@ -70,9 +71,7 @@ class TableActions(TablePicture):
             self._complain(None)
         if table.turn is not self._selecting_for:
             self._selecting_for = turn = table.turn
-            self.selection = (
-                Selection(table.hand, turn.legal, turn.kind == "give") if turn else None
-            )
+            self.selection = Selection(table.view(), session.guide.pick) if turn else None
             self._select_typed()
             if turn and self._alerts and session.has_company:
                 self.bell()
@@ -141,7 +140,7 @@ class TableActions(TablePicture):
 
     def _play(self, cards: list[Card]) -> None:
         self.chat.glance()
-        self._complain(self.session.play(cards))
+        self._complain(self.session.play(cards, self._confirm))
 
     def _close_carre(self) -> None:
         if cards := self.session.carre:
@@ -236,7 +235,7 @@ class TableActions(TablePicture):
         return self.message is None
 
     async def _hint(self) -> None:
-        cards, text = await self.session.hint()
+        cards, text = await ask_for_hint(self.session)
         self._complain(text, "chat")
         if cards is not None and self.selection and self.typed is None:
             self.selection.pick(cards)
@@ -244,7 +243,9 @@ class TableActions(TablePicture):
     async def _use_record(self, action: str) -> None:
         record = await self.session.finished_record()
         if action == "review" and record and record.kept_by is not None:
-            self.open(pages.review_page(self, record, record.kept_by, self.session.terminal))
+            from president.client.ui.screen.review_page import ReviewPage  # most games have none
+
+            self.open(ReviewPage(self, record, record.kept_by, self.session.terminal))
         else:
             self.open(pages.kept_page(self.session))
 

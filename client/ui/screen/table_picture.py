@@ -5,7 +5,7 @@ from functools import partial
 from president.client.ui.company_news import pause_notes
 from president.client.ui.screen import notes
 from president.client.ui.screen.bare_table import draw_bare_table
-from president.client.ui.screen.canvas import Area, Canvas, width_of, wrap
+from president.client.ui.screen.canvas import Area, Canvas, pad, width_of, wrap
 from president.client.ui.screen.cards import draw_hand
 from president.client.ui.screen.felt import draw_cloth
 from president.client.ui.screen.layout import WIDE, Regions, lay_out, notes_width
@@ -29,7 +29,8 @@ from president.client.ui.session import TableSession
 
 _SMALLEST = (34, 10)
 _USUAL_NOTE_ROWS = 2
-_MOST_ROWS_OF_A_NOTE = 5
+_LESSON_NOTE_ROWS = 4
+_MOST_ROWS_OF_A_NOTE = 12
 # Another's clock would only be a redraw each second, for everyone, until it is about to run out.
 _THEIR_CLOCK_FROM = 20
 
@@ -164,12 +165,16 @@ class TablePicture(Scene):
         return notes.standing_note(session, self._picking)
 
     def _note_rows(self, width: int) -> list[Text]:
-        texts = [notes.prompt(self.session), self._message()]
-        return [
-            (row, style)
-            for text, style in texts
-            for row in (wrap(text, width)[:_MOST_ROWS_OF_A_NOTE] if text else ())
-        ]
+        guide, rows = self.session.guide, []
+        instruction = guide.instruction * self.session.must_act
+        if self.table.phase != "paused":
+            texts = [*((note, "tip") for note in guide.notes), (instruction, "turn")]
+            rows = _wrapped(texts, width - 2)
+            # A block with a bar at its side reads better than centred lines.
+            longest = max((width_of(row) for row, _ in rows), default=0)
+            rows = [(f"┃ {pad(row, longest)}", style) for row, style in rows]
+        prompt = notes.NOTHING if instruction else notes.prompt(self.session)
+        return rows + _wrapped([prompt, self._message()], width)
 
     # A match
 
@@ -178,7 +183,8 @@ class TablePicture(Scene):
         table, words = self.table, self.words
         fitting = partial(lay_out, canvas.width, canvas.height, len(table.counts), len(table.hand))
         # Long notes take rows from the felt, or cover it if it has none to give.
-        wanted = range(max(_USUAL_NOTE_ROWS, len(rows)), _USUAL_NOTE_ROWS - 1, -1)
+        least = _LESSON_NOTE_ROWS if self.session.guide.is_lesson else _USUAL_NOTE_ROWS
+        wanted = range(max(least, len(rows)), _USUAL_NOTE_ROWS - 1, -1)
         regions = next(filter(None, map(fitting, wanted)), None)
         if regions is None:
             stage = Area(1, 1, canvas.width - 2, canvas.height - 2 - _USUAL_NOTE_ROWS)
@@ -266,11 +272,19 @@ class TablePicture(Scene):
             return
         for area in (felt, stage):
             width = min(area.width - 4, 50)
-            rows = [(row, style) for text, style in texts for row in wrap(text, width)]
+            rows = _wrapped(texts, width)
             if len(rows) + 2 <= area.height and width >= 26:
                 break
         if rows:
             draw_box(canvas, area, title, rows)
+
+
+def _wrapped(texts: list[Text], width: int) -> list[Text]:
+    return [
+        (row, style)
+        for text, style in texts
+        for row in (wrap(text, width)[:_MOST_ROWS_OF_A_NOTE] if text else ())
+    ]
 
 
 def _draw_rows(canvas: Canvas, area: Area, axis: int, rows: list[Text]) -> None:

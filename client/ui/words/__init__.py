@@ -91,7 +91,7 @@ def catalog(language: str) -> dict[str, str]:
     if advice := texts.get(f"advice.{platform_name()}"):
         for key in ("list.none_found", "home.none_found", "ended.unreachable"):
             texts[key] = texts[key].replace(". ", f". {advice} ", 1)
-    if language == "fr":
+    if language.startswith("fr"):
         # French puts a space beside these signs, and a line must not break there.
         texts = {key: re.sub(" (?=[:;!?»])|(?<=«) ", "\u00a0", text) for key, text in texts.items()}
     return texts
@@ -145,12 +145,23 @@ class Words:
         labels = (self.rank_name(r) if r == JOKER_RANK else self.rank(r) for r in ranks)
         return " ".join(labels) or self("card.pass")
 
+    def labels(self, cards: Iterable[Card]) -> str:
+        return " ".join(self.rank(RANK_OF[card]) for card in cards)
+
+    def reason(self, code: str) -> str:
+        """For a hint's move."""
+        from president.bots.hints import REASONS  # whoever has a code has loaded it
+
+        return REASONS[code] if self.language == "en" else self(f"hint_reason.{code}")
+
     def shown_cards(self, cards: Sequence[Card], face: str = "screen") -> str:
         """So that no rank is read as a count: with suits on the screen, and in words in `plain`."""
         ranks = [RANK_OF[card] for card in cards]
         if face != "plain" or not ranks:
-            signs = (self.cards([card]) + sign_of(card) for card in cards)
-            return " ".join(signs) or self("card.pass")
+            if ranks == [JOKER_RANK]:
+                return self.cards(cards)
+            signs = (self.labels([card]) + sign_of(card) for card in cards)
+            return "\u00a0".join(signs) or self("card.pass")
         if len(ranks) > 1 and len(set(ranks) - {JOKER_RANK}) <= 1:
             return self.get(f"card.set_of_{len(ranks)}", "{}").format(self.cards(cards))
         return self("card.and").join(self.so_many(1, rank) for rank in ranks)
@@ -223,9 +234,10 @@ class Words:
 
     def rules_in_force(self, rules: Rules) -> list[str]:
         """The whole game in a few lines, for someone who has never played."""
-        lines = [self(f"rules.{key}") for key in ("goal", "order", "follow", "two")]
+        lines = [self(f"rules.{key}") for key in ("goal", "order", "follow", "trick", "two")]
         lines += [self("rules.joker")] if rules.jokers else []
         if rules.equal == "skip":
             lines.append(self("rule_help.equal.skip"))
         lines += [self("rules.exchange"), self("rules.score")]
-        return lines + self.house_rules(rules) + [self("rules.reversed")] * rules.revolution
+        lines += self.house_rules(rules) + [self("rules.carre")] * (rules.square != "off")
+        return lines + [self("rules.reversed")] * rules.revolution
