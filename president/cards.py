@@ -1,6 +1,7 @@
 """Cards as text ("TH", "XX"), and hands packed into one integer for speed."""
 
 from collections.abc import Iterable
+from functools import cache
 
 Card = str
 
@@ -24,6 +25,15 @@ _PACKED = {card: 1 << 4 * rank for card, rank in RANK_OF.items()}
 def deck(decks: int, jokers: int) -> list[Card]:
     """Every card in play, with `jokers` jokers for each deck."""
     return (_NATURALS + [JOKER] * jokers) * decks
+
+
+def is_whole_deck(cards: Iterable[Card], decks: int, jokers: int) -> bool:
+    return sorted(cards) == _alphabetical_deck(decks, jokers)
+
+
+@cache
+def _alphabetical_deck(decks: int, jokers: int) -> list[Card]:
+    return sorted(deck(decks, jokers))
 
 
 def sort_cards(cards: Iterable[Card]) -> list[Card]:
@@ -53,3 +63,8 @@ def unpack(packed: int) -> list[int]:
 def ranks_in(packed: int) -> list[int]:
     """One rank for each card of a packed hand, weakest first."""
     return [rank for rank, count in enumerate(unpack(packed)) for _ in range(count)]
+
+
+def letters(packed: int) -> str:
+    """A packed hand as its ranks, as in "77KX"."""
+    return "".join((RANKS + JOKER[0])[rank] for rank in ranks_in(packed))

@@ -40,6 +40,10 @@ class IllegalPlay(ValueError):
         return f"{REASONS[self.reason][1].format(count=self.count)} (rule {self.rule})"
 
 
+def not_a_card(thing: object) -> UnreadableCard:
+    return UnreadableCard(f"{thing!r:.30} is not a card: write cards like 'TH' or 'XX'.")
+
+
 def check(
     position: Position, seat: int, hand: Sequence[Card], cards: Sequence[Card], legal: Moves = ()
 ) -> Move:
@@ -49,7 +53,7 @@ def check(
     """
     for card in cards:
         if not isinstance(card, str) or card not in RANK_OF:
-            raise UnreadableCard(f"{card!r:.30} is not a card: write cards like 'TH' or 'XX'.")
+            raise not_a_card(card)
     if position.over:
         raise IllegalPlay("round_over")
     in_turn = seat == position.turn

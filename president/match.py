@@ -6,8 +6,9 @@ from random import Random
 
 from msgspec import Struct, field
 
-from president.cards import Card, deck, sort_cards
+from president.cards import Card, deck, is_whole_deck, sort_cards
 from president.events import Cards, RoundOver, Seat
+from president.moves import Move
 from president.roles import Role
 from president.round import Round
 from president.rules import Rules
@@ -47,7 +48,7 @@ def shuffle(rules: Rules, roles: Sequence[Role | None], number: int, rng: Random
 def check_deal(deal: Deal, rules: Rules, seats: int) -> None:
     sizes = [len(hand) for hand in deal.hands]
     if (
-        sorted(chain.from_iterable(deal.hands)) != sorted(deck(rules.decks, rules.jokers))
+        not is_whole_deck(chain.from_iterable(deal.hands), rules.decks, rules.jokers)
         or len(sizes) != seats
         or max(sizes) - min(sizes) > 1
         or not 0 <= deal.leader < seats
@@ -94,16 +95,20 @@ class Match:
         self.records.append(RoundRecord(deal, []))
         return self.round
 
-    def play(self, seat: int, cards: Sequence[Card], *, by_bot: bool = False) -> None:
+    def play(self, seat: int, cards: Sequence[Card] | Move, *, by_bot: bool = False) -> None:
         """As `Round.play`, and keeps the record and the scores."""
-        if self.round is None:
+        round = self.round
+        if round is None:
             raise ValueError("No round has been dealt yet.")
-        if not 0 <= seat < self.seats:
-            raise ValueError(f"There is no seat {seat}.")
-        self.round.play(seat, cards)
+        if isinstance(cards, Move):
+            cards = round.cards_of(seat, cards)
+        declines = not cards and seat != round.position.turn
+        round.play(seat, cards)
+        if declines:
+            return
         record = self.records[-1]
         if by_bot:
             record.by_bot.append(len(record.moves))
         record.moves.append((seat, tuple(cards)))
-        if self.round.result:
-            self.results.append(self.round.result)
+        if round.result:
+            self.results.append(round.result)

@@ -9,7 +9,7 @@ from functools import cache
 from itertools import combinations
 from typing import TypeVar
 
-from president.cards import JOKER, JOKER_RANK, RANK_OF, RANKS, THREE, TWO, Card, ranks_in
+from president.cards import JOKER, JOKER_RANK, RANK_OF, RANKS, THREE, TWO, Card, letters, ranks_in
 
 MAX_PLAY = 4
 JOKER_SHIFT = 4 * JOKER_RANK
@@ -31,7 +31,7 @@ class Move:
         self.jokers = packed >> JOKER_SHIFT
 
     def __repr__(self) -> str:
-        return f"<{' '.join((RANKS + 'X')[rank] for rank in ranks_in(self.packed)) or 'pass'}>"
+        return f"<{' '.join(letters(self.packed)) or 'pass'}>"
 
     def __reduce__(self) -> tuple[Callable[..., "Move"], tuple[int, ...]]:
         if self.size:

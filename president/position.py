@@ -7,10 +7,10 @@ Invariants, until the round is over:
 - sets of seats are bit masks.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Hashable, Sequence
 from random import Random
 
-from president.cards import THREE, TWO
+from president.cards import RANKS, THREE, TWO, letters
 from president.moves import (
     ABOVE,
     ANSWERS,
@@ -37,6 +37,10 @@ def next_seat(seats: int, after: int) -> int:
     """The first of a non-empty set of seats on the left of `after`."""
     later = seats >> after + 1
     return after + (later & -later).bit_length() if later else (seats & -seats).bit_length() - 1
+
+
+def no_such_seat(seat: int, seats: int) -> ValueError:
+    return ValueError(f"There is no seat {seat}: the seats are 0 to {seats - 1}.")
 
 
 class Position:
@@ -103,6 +107,38 @@ class Position:
         twin.demoted = self.demoted
         twin.over = self.over
         return twin
+
+    def key(self) -> Hashable:
+        """Equal for two positions that go on alike under the same rules, however they arose."""
+        return (
+            *self.hands,
+            self.turn,
+            self.last if self.size or self.returns else -1,
+            self.rank,
+            self.size,
+            self.run if self.rules.square != "off" else 0,
+            self.bound,
+            self.reversed,
+            self.waiting,
+            self.locked,
+            self.finished,
+            self.demoted,
+            self.returns,
+        )
+
+    def __repr__(self) -> str:
+        # A view's position has 0 for the hands that it cannot see.
+        hands = " / ".join(
+            letters(hand) or ("?" if self.holding >> seat & 1 else "-")
+            for seat, hand in enumerate(self.hands)
+        )
+        if self.over:
+            now = f"over, order {' '.join(map(str, self.order))}"
+        elif self.size:
+            now = f"seat {self.turn} to play on {RANKS[self.rank] * self.size}"
+        else:
+            now = f"seat {self.turn} to {'give' if self.returns else 'lead'}"
+        return f"<Position {hands}, {now}{', reversed' * self.reversed}>"
 
     def legal(self) -> Moves:
         """The moves of the seat to act, in the order of `view.legal`."""
@@ -241,8 +277,14 @@ class Position:
         return self.finished + self.demoted
 
     def points(self, seat: int) -> int:
-        """How many seats finished behind `seat`, once the round is over."""
-        return len(self.hands) - 1 - self.order.index(seat)
+        """How many seats finish behind `seat`, once it is out or the round is over."""
+        if seat in self.finished:
+            return len(self.hands) - 1 - self.finished.index(seat)
+        if seat in self.demoted:
+            return len(self.demoted) - 1 - self.demoted.index(seat)
+        if seat not in range(len(self.hands)):
+            raise no_such_seat(seat, len(self.hands))
+        raise ValueError(f"Seat {seat} still holds cards, so it has no points yet: call playout().")
 
     def playout(self, policy: "Callable[[Position], Move] | Random | None" = None) -> "Position":
         """Play to the end and return this position.

@@ -2,8 +2,9 @@
 
 from collections.abc import Sequence
 from copy import copy
+from itertools import chain
 
-from president.cards import Card, pack, sort_cards, without
+from president.cards import Card, is_whole_deck, pack, sort_cards, unpack, without
 from president.events import (
     Dealt,
     Event,
@@ -15,9 +16,9 @@ from president.events import (
     Skipped,
     TrickOver,
 )
-from president.legality import check
-from president.moves import Moves, spell_all
-from president.position import Position
+from president.legality import IllegalPlay, check, not_a_card
+from president.moves import Move, Moves, spell, spell_all
+from president.position import Position, no_such_seat
 from president.roles import Role, Trade, roles_for, trades
 from president.rules import Rules
 from president.view import Kind, View
@@ -44,7 +45,14 @@ class Round:
         self.number = number
         self.roles = tuple(roles or [None] * len(hands))
         self.scores = tuple(scores or [0] * len(hands))
-        self.hands = [sort_cards(hand) for hand in hands]
+        try:
+            self.hands = [sort_cards(hand) for hand in hands]
+        except KeyError as error:
+            raise not_a_card(error.args[0]) from None
+        self._check_seat(leader)
+        cards = list(chain.from_iterable(self.hands))
+        is_whole = is_whole_deck(cards, self.rules.decks, self.rules.jokers)
+        self._deck = None if is_whole else tuple(sort_cards(cards))
         self.top: tuple[Card, ...] = ()
         self.result: RoundOver | None = None
         counts = tuple(self.counts)
@@ -98,17 +106,29 @@ class Round:
     def legal(self, seat: int) -> list[list[Card]]:
         """What `seat` may play now, in or out of turn. A pass is `[]`."""
         position = self.position
-        if position.over:
-            return []
-        if seat == position.turn:
+        if seat == position.turn and not position.over:
             moves = self._legal = position.legal()
         else:
-            moves = position.closing(seat)
+            self._check_seat(seat)
+            moves = () if position.over else position.closing(seat)
         return spell_all(moves, self.hands[seat])
 
-    def play(self, seat: int, cards: Sequence[Card]) -> None:
-        """Play, pass or give. `IllegalPlay` and `UnreadableCard` leave the round unchanged."""
+    def cards_of(self, seat: int, move: Move) -> list[Card]:
+        """The cards with which `seat` would make this move."""
+        self._check_seat(seat)
+        if any(map(int.__gt__, unpack(move.packed), unpack(self.position.hands[seat]))):
+            raise IllegalPlay("not_held")
+        return spell(move, self.hands[seat])
+
+    def play(self, seat: int, cards: Sequence[Card] | Move) -> None:
+        """Play, pass, give, or decline an offer, which changes nothing. Nor does an error."""
         position = self.position
+        if isinstance(cards, Move):
+            cards = self.cards_of(seat, cards)
+        if seat != position.turn:
+            self._check_seat(seat)
+            if not cards and seat in position.offers():
+                return
         move = check(position, seat, self.hands[seat], cards, self._legal)
         self._legal = ()
         if position.returns:
@@ -138,6 +158,10 @@ class Round:
             self.top = ()
             announce(TrickOver(position.turn))
 
+    def _check_seat(self, seat: int) -> None:
+        if not 0 <= seat < len(self.hands):
+            raise no_such_seat(seat, len(self.hands))
+
     def _announce(self, event: Event) -> None:
         self.log.append((EVERYONE, event))
         self._public.append(event)
@@ -151,6 +175,8 @@ class Round:
         private = len(self.log) - len(self._public)
         if since >= private:
             return self._public[since - private :]
+        if seat is not None and seat not in self._private:
+            self._check_seat(seat)
         if since or not self._public:
             return [event for to, event in self.log[since:] if to in (EVERYONE, seat)]
         # Each turn asks for a whole history, so the filtering is done once.
@@ -182,6 +208,7 @@ class Round:
             self.history(seat),
             self.received(seat),
             seconds,
+            self._deck,
         )
 
     def received(self, seat: int) -> tuple[Card, ...]:

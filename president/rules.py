@@ -72,6 +72,11 @@ class Rules(Struct, frozen=True, rename="kebab"):
         Literal[0, 1, 2], _help("One deck seats 3 to 8, two seat 6 to 12; auto picks.")
     ] = 0
 
+    def __post_init__(self) -> None:
+        for rule, value in zip(HOUSE_RULES.values(), structs.astuple(self), strict=True):
+            if type(value) is not type(rule.default) or value not in rule.values:
+                structs.force_setattr(self, rule.field, rule.meant_by(value))
+
     def for_seats(self, seats: int) -> "Rules":
         """These rules with the number of decks settled, or RulesError if they don't fit."""
         if not MIN_SEATS <= seats <= MAX_SEATS:
@@ -116,6 +121,21 @@ class HouseRule:
 
     def set_in(self, rules: Rules, value: RuleValue) -> Rules:
         return structs.replace(rules, **{self.field: value})
+
+    def meant_by(self, value: object) -> RuleValue:
+        """The value that a program means, as by 1 or None for a switch, or `RulesError`."""
+        if isinstance(self.default, bool) and isinstance(value, int | None):
+            return bool(value)
+        for choice in self.values:
+            if choice == value:
+                return choice
+        raise RulesError(
+            "unknown",
+            "{what} cannot be {typed}. The choices are: {choices}.",
+            what=self.field,
+            typed=f"{value!r:.40}",
+            choices=", ".join(map(repr, self.values)),
+        )
 
     def spell(self, value: RuleValue) -> str:
         """A value as it is typed after `NAME=`."""

@@ -50,7 +50,7 @@ class Sampler:
         # The seat that this one traded with, and the cards that it may hold besides the gift.
         self._partner, self._fitting = own, _CARDS
         opening = OPENING_CARDS.get(rules.opener)
-        if opening and dealt.round == 1:
+        if opening in unseen and dealt.round == 1 and counts[dealt.leader]:  # a puzzle may lack it
             self._pin(dealt.leader, [opening])
         self._others = [trade for trade in trades(roles) if own not in (trade.high, trade.low)]
         for trade in set(trades(roles)).difference(self._others):

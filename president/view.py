@@ -42,6 +42,7 @@ class View:
     history: Sequence[Event] = field(repr=False)
     received: Sequence[Card] = ()
     seconds: float | None = None
+    deck: Sequence[Card] | None = field(default=None, repr=False)  # None: the whole one
 
     @cached_property
     def position(self) -> Position:
@@ -92,7 +93,7 @@ class View:
     @cached_property
     def unseen(self) -> list[Card]:
         """The cards in the other hands, all together and sorted."""
-        return unseen_cards(self.rules, self.hand, self.history)
+        return unseen_cards(self.rules, self.hand, self.history, self.deck)
 
     def check(self, cards: Sequence[Card]) -> Move:
         """The move that these cards make, or `IllegalPlay` with the rule that they break.
@@ -135,6 +136,11 @@ def pile_of(history: Sequence[Event]) -> list[Played]:
     return pile[::-1]
 
 
-def unseen_cards(rules: Rules, hand: Sequence[Card], history: Sequence[Event]) -> list[Card]:
+def unseen_cards(
+    rules: Rules,
+    hand: Sequence[Card],
+    history: Sequence[Event],
+    dealt: Sequence[Card] | None = None,
+) -> list[Card]:
     played = [card for event in history if isinstance(event, Played) for card in event.cards]
-    return sort_cards(without(deck(rules.decks, rules.jokers), [*hand, *played]))
+    return sort_cards(without(dealt or deck(rules.decks, rules.jokers), [*hand, *played]))

@@ -1,11 +1,17 @@
-"""The built-in bots. Each is a function from a seat's view to cards."""
+"""The built-in bots. Each is a function from a seat's view to an entry of its `legal`.
+
+The names in `__all__` are public, and so is `president.bots.expert.expert`.
+"""
 
 from collections.abc import Callable, Sequence
-from random import Random
+from functools import partial
+from random import Random, choice
 
 from president.bots.normal import normal
 from president.cards import Card
 from president.view import View
+
+__all__ = ["at_random", "lowest", "normal"]
 
 Bot = Callable[[View], Sequence[Card]]
 
@@ -13,14 +19,20 @@ Bot = Callable[[View], Sequence[Card]]
 LEVELS = ("random", "lowest", "normal", "expert")
 
 
+def at_random(view: View, rng: Random | None = None) -> Sequence[Card]:
+    """The `random` bot. Without `rng` it follows `random.seed`."""
+    return (rng.choice if rng else choice)(view.legal)
+
+
 def lowest(view: View) -> Sequence[Card]:
+    """The first legal move: its weakest cards."""
     return view.legal[0]
 
 
 def make_bot(level: str, rng: Random) -> Bot:
     """The bot of that level. The same `rng` state gives the same moves."""
     if level == "random":
-        return lambda view: rng.choice(view.legal)
+        return partial(at_random, rng=rng)
     if level == "lowest":
         return lowest
     if level == "normal":

@@ -25,6 +25,8 @@ def size_of(hand: int) -> int:
 
 def unseen_by(view: View) -> int:
     """`view.unseen`, packed, at a fraction of its cost."""
+    if view.deck:
+        return pack(view.unseen)
     rules = view.rules
     deck = rules.decks * (4 * _EVERY_RANK + (rules.jokers << JOKER_SHIFT))
     played = [card for event in view.history if type(event) is Played for card in event.cards]

@@ -17,6 +17,7 @@ _SPARE_SETS = 1
 
 
 def normal(view: View) -> Sequence[Card]:
+    """Keeps its sets whole, and its best cards for when they win the lead."""
     if len(view.legal) == 1:
         return view.legal[0]
     outlook = Outlook.of_view(view)

@@ -76,7 +76,7 @@ def test_any_cards_are_accepted_if_listed_and_else_change_nothing(seats):
         round = match.round
         before = snapshot(round)
         for seat in {round.turn, rng.randrange(seats), *round.offers()}:
-            hand, listed = round.hands[seat], set(map(letters, round.legal(seat)))
+            hand, listed = round.hands[seat], set(map(letters, round.view(seat).legal))
             # Neighbours in a sorted hand, and jokers, are what could pass for a set.
             start = rng.randrange(len(hand) + 1)
             some = hand[:-2][start : start + 5] + hand[-2:]
