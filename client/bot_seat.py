@@ -18,8 +18,10 @@ from president.botkit.process import BotProcess
 from president.cards import Card
 from president.client.bot_supervisor import Supervisor
 from president.client.client import Client
+from president.client.connection import ConnectionEnded
+from president.client.missed_turns import RECORDS_WITHIN, MissedTurns, is_dealt_in
 from president.client.reconnect import Dial, Disconnected, Reconnected
-from president.events import Event, Played, Tagged
+from president.events import Event, MatchStart, Played, Tagged
 from president.protocol import messages as m
 from president.protocol.limits import REACTION_TIME
 from president.protocol.text import clean
@@ -97,7 +99,8 @@ class BotSeat:
         self._last_play_at = self._loop.time()
         self._timer: asyncio.TimerHandle | None = None
         self._refused: int | None = None
-        self._missed = 0  # turns of this match that were played before the bot had answered
+        self._missed = MissedTurns(self._table, returning=client.welcome.table is not None)
+        self._missed_before = self._missed  # in the match before, whose records may be on their way
 
     async def play(self, joined: m.State, *, rematches: bool = False) -> None:
         """Until `ConnectionEnded`, or without `rematches` until the match ends."""
@@ -120,20 +123,33 @@ class BotSeat:
         async for message in self._client:
             if isinstance(message, m.MatchOver) and self._result_is_due:
                 self._result_is_due = False
+                self._said_waiting = False
+                self._missed.ask_for_records(self._client.send)
+                await self._jobs.put(partial(self._bot.end_match, message))
                 await self._jobs.put(partial(self._report, self._standings(), self._missed))
-                self._missed = 0
+                self._missed_before, self._missed = self._missed, MissedTurns(self._table, False)
                 if not rematches:
+                    await self._read_records()
                     break
                 await self._jobs.put(self._bot.prepare_match)
             else:
                 await self._take(message)
         await self._jobs.put(None)
 
+    async def _read_records(self) -> None:
+        with suppress(TimeoutError, ConnectionEnded):  # the match is played, whatever comes now
+            async with asyncio.timeout(RECORDS_WITHIN):
+                while self._missed_before.awaits_records:
+                    self._missed_before.take_record(await anext(self._client))
+
     async def _take(self, message: Tagged) -> None:
+        self._missed.follow(message)
         match message:
+            case m.Record() | m.Error(code="no_record"):
+                self._missed_before.take_record(message)
             case m.State():
                 if message.phase == "waiting":  # perhaps as a match was stopped
-                    self._result_is_due = False
+                    self._result_is_due, self._missed = False, MissedTurns(self._table, False)
                     await self._jobs.put(self._bot.prepare_match)
                 self._look_around(message)
                 await self._queue_new_events()
@@ -145,9 +161,9 @@ class BotSeat:
             case m.Error(code="illegal_play"):
                 self._recover(message)
             case m.Notice("late" | "idle"):
-                self._missed += 1
                 self._say("The turn's time ran out, so the table's own bot played it.")
             case Disconnected():
+                self._missed.dropped()
                 self._say("The connection is lost. Trying to get it back...")
             case Reconnected():
                 self._say("The connection is back.")
@@ -158,6 +174,8 @@ class BotSeat:
 
     def _look_around(self, state: m.State) -> None:
         if self._table.in_match:
+            if not (self._result_is_due or is_dealt_in(self._table)) and self._table.history:
+                self._say("A round is being played: the bot is dealt in at the next one.")
             self._result_is_due = True
             if state.seat is not None and state.players[state.seat].status == "idle":
                 self._client.send(m.Sync())
@@ -168,14 +186,15 @@ class BotSeat:
             self._client.send(m.Start())
         elif not self._said_waiting:
             self._said_waiting = True
-            if self._table.is_owner or state.owner is None:
-                self._say("Waiting for the match to start. With --start, the bot starts it.")
-            else:
-                self._say(f"Waiting for {self._table.names[state.owner]} to start the match.")
+            # A table does not say whether it will start by itself, or wait for its owner.
+            remedy = " With --start, the bot starts it at once." * self._table.is_owner
+            self._say(f"Waiting for the match to start.{remedy}")
 
     async def _queue_new_events(self) -> None:
-        if self._table.history and self._result_is_due:
-            await self._jobs.put(partial(self._bot.hear, self._table.history[:]))
+        table = self._table
+        if self._result_is_due and table.seat is not None and is_dealt_in(table):
+            match = MatchStart(table.seat, table.rules, tuple(table.names), table.state.rounds)
+            await self._jobs.put(partial(self._bot.hear, match, table.history[:]))
 
     def _is_open(self, prompt: m.Turn | m.Offer) -> bool:
         current = self._table.turn or self._table.offer
@@ -204,7 +223,7 @@ class BotSeat:
 
         def step_in() -> None:
             if self._is_open(turn):
-                self._missed += 1
+                self._missed.stepped_in(turn)
                 self._say("The bot is still busy, so the first legal move was played for it.")
                 self._client.play_now(turn.legal[0])
 
@@ -230,7 +249,9 @@ class BotSeat:
         scores = ", ".join(f"{table.names[seat]} {table.scores[seat]}" for seat in ranked)
         return f"Match over: {scores}."
 
-    async def _report(self, standings: str, missed: int) -> None:
-        counts = self._bot.faults + Counter(missed=missed)
+    async def _report(self, standings: str, missed: MissedTurns) -> None:
+        turns, is_all = await missed.count()
+        counts = self._bot.faults + Counter(missed=turns)
         kinds = ", ".join(f"{count} {kind}" for kind, count in counts.most_common())
-        self._say(f"{standings} Faults: {kinds or 'none'}.")
+        doubt = "" if is_all else " It was away for a while, and may have missed more turns."
+        self._say(f"{standings} Faults: {kinds or 'none'}.{doubt}")

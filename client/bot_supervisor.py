@@ -10,11 +10,11 @@ from random import Random
 from president.botkit.calls import Ask, Make, Notify, Reply
 from president.botkit.child import Say
 from president.botkit.driver import SOONEST_ALARM
-from president.botkit.faults import STRIKES_TO_RETIRE, Fault
+from president.botkit.faults import STRIKES, STRIKES_TO_RETIRE, Fault
 from president.botkit.loading import BotLoadError
 from president.botkit.process import BotProcess
 from president.client.fault_files import SavedFault, save_fault
-from president.events import Cards, Dealt, Event
+from president.events import Cards, Dealt, Event, MatchEvent, MatchOver, MatchStart
 from president.view import View
 
 
@@ -53,18 +53,29 @@ class Supervisor:
             self._retired, self._deal = False, None
             await self._make_again()
 
-    async def hear(self, history: Sequence[Event]) -> None:
+    async def hear(self, match: MatchStart, history: Sequence[Event]) -> None:
         """Tell the bot what is new in a round's history, be it one event or all that a drop hid."""
         deal = history[0]
         assert isinstance(deal, Dealt)
         if deal != self._deal:
             if self._deal and deal.round <= self._deal.round:
                 await self.prepare_match()
-            self._deal, self._calls, self._events = deal, [], 0
+            # A bot that replaces this one, here or in a replay, must hear of the match first.
+            self._calls = [call for call in self._calls[:1] if _is_match_start(call)]
+            is_first, self._deal, self._events = self._deal is None, deal, 0
+            if is_first:
+                await self._notify(match)
         for event in history[self._events :]:
-            if type(event) in self._hooked and await self.ready():
-                await self._call(Notify(event, self._next_seed()), self._process.move_time)
+            await self._notify(event)
         self._events = len(history)
+
+    async def end_match(self, result: MatchOver) -> None:
+        if self._deal:
+            await self._notify(result)
+
+    async def _notify(self, event: Event | MatchEvent) -> None:
+        if type(event) in self._hooked and await self.ready():
+            await self._call(Notify(event, self._next_seed()), self._process.move_time)
 
     async def decide(self, view: View) -> Cards:
         """A legal move. Call `ready` first. The bot gets `view.seconds` or its move time."""
@@ -109,14 +120,14 @@ class Supervisor:
             self._record(reply.fault, allowance)
             self._strikes += reply.fault.is_strike
             if self._strikes >= STRIKES_TO_RETIRE:
-                self._retire(f"That makes {STRIKES_TO_RETIRE} timeouts or crashes.")
+                self._retire(f"That makes {STRIKES}.")
         if not self._process.alive:
             self._calls.pop()  # it would end the next process too
         return reply
 
     def _record(self, fault: Fault, allowance: float) -> None:
         self.faults[fault.kind] += 1
-        number, case = self.faults.total(), SavedFault(1, self._match_seed, self._calls)
+        number, case = self.faults.total(), SavedFault(2, self._match_seed, self._calls)
         cause = fault.traceback if fault.is_strike else fault.origin or fault.traceback
         first = self._first_of.setdefault((fault.kind, cause), number)
         heading = f"Fault {number} ({fault.kind}) {case.occasion}."
@@ -135,3 +146,7 @@ class Supervisor:
 
     def _next_seed(self) -> int:
         return self._seeds.getrandbits(32)
+
+
+def _is_match_start(call: Notify | Ask) -> bool:
+    return isinstance(call, Notify) and isinstance(call.event, MatchStart)

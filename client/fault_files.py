@@ -12,11 +12,14 @@ import msgspec
 
 from president.botkit.calls import Ask, Make, Notify
 from president.botkit.child import Say
+from president.botkit.faults import printable
 from president.botkit.loading import HOOKS
 from president.botkit.process import BotProcess
 from president.command_line import shell_command
+from president.events import Dealt, Event
 
 _FILES_KEPT = 100
+_MOST_MEGABYTES = 8  # the longest round at twelve seats takes under one
 
 
 class UnreadableFault(Exception):
@@ -24,9 +27,12 @@ class UnreadableFault(Exception):
 
 
 class SavedFault(msgspec.Struct):
-    """The calls of one round, of which the last failed. `seed` made the bot."""
+    """The calls of one round, of which the last failed. `seed` made the bot.
 
-    version: Literal[1]
+    From version 2, the start of the match comes before them, and its end may follow.
+    """
+
+    version: Literal[1, 2]
     seed: int
     calls: list[Notify | Ask]
 
@@ -36,7 +42,7 @@ class SavedFault(msgspec.Struct):
             case [Ask(view)]:
                 return f"in round {view.round}, holding {' '.join(view.hand)}"
             case [Notify(event)]:
-                return f"in {HOOKS[type(event)]} or on_event"
+                return f"in {HOOKS[type(event)]}{' or on_event' * isinstance(event, Event)}"
         return "while the bot was being made"
 
 
@@ -59,13 +65,19 @@ def save_fault(case: SavedFault, folder: Path, bot: str, move_time: float) -> st
 def _read(path: Path) -> SavedFault:
     remedy = "name a file that a fault report gave"
     try:
-        case = msgspec.json.decode(path.read_bytes(), type=SavedFault)
+        with path.open("rb") as file:
+            data = file.read(_MOST_MEGABYTES * 2**20 + 1)
+        if len(data) > _MOST_MEGABYTES * 2**20:
+            raise ValueError(f"it is larger than {_MOST_MEGABYTES} MB")
+        case = msgspec.json.decode(data, type=SavedFault)
     except OSError as error:
         raise UnreadableFault(f"{path} cannot be read ({error.strerror}): {remedy}.") from None
     except (ValueError, RecursionError, msgspec.DecodeError) as error:
         raise UnreadableFault(f"{path} is not a saved fault ({error}): {remedy}.") from None
     for view in (call.view for call in case.calls if isinstance(call, Ask)):
-        if not (view.legal and view.history):
+        if view.kind == "wait" or not (
+            view.legal and view.history and type(view.history[0]) is Dealt
+        ):
             raise UnreadableFault(f"{path} holds a view with nothing to decide: {remedy}.")
         # JSON has only lists, and the bot must get the very types that it got at the table.
         view.roles, view.scores = tuple(view.roles), tuple(view.scores)
@@ -90,5 +102,5 @@ async def replay_fault(path: Path, process: BotProcess, say: Say, warn: Say) -> 
             outcome = f"No fault: it answered {list(reply.cards)}."
         case [Notify(event)]:
             say(f"event: {event}")
-    say(f"Fault ({reply.fault.kind}). {reply.fault}" if reply.fault else outcome)
+    say(printable(f"Fault ({reply.fault.kind}). {reply.fault}" if reply.fault else outcome))
     return reply.fault is None

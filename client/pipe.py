@@ -16,6 +16,7 @@ from president.client.dialing import CONNECT_WITHIN
 from president.protocol import limits
 from president.protocol.address import Address
 from president.protocol.messages import FATAL_ERRORS, Hello, Join, Pong
+from president.protocol.prompts import json_line
 from president.protocol.text import clean
 from president.protocol.wire import BadFrame, FrameReader, encode
 
@@ -153,11 +154,11 @@ class Pipe:
                     self._send(encode(Pong()))
                 continue
             try:
-                line = json.dumps(fields, separators=(",", ":"), allow_nan=False)
+                line = json_line(fields)
             except (TypeError, ValueError, RecursionError):
                 raise self._not_a_server() from None
-            sys.stdout.write(line + "\n")
-            sys.stdout.flush()
+            sys.stdout.buffer.write(line)
+            sys.stdout.buffer.flush()
             if self._greeted and kind in ("welcome", "error"):
                 self._answered.set()
             admitted |= kind == ("state" if self._join else "welcome")

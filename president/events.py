@@ -5,7 +5,7 @@ from typing import Annotated
 from msgspec import Meta, Struct
 
 from president.roles import Role
-from president.rules import MAX_SEATS
+from president.rules import MAX_SEATS, Rules
 
 Seat = Annotated[int, Meta(ge=0, lt=MAX_SEATS)]
 Cards = tuple[Annotated[str, Meta(pattern=r"^([3-9TJQKA2][CDHS]|XX)$", max_length=2)], ...]
@@ -72,3 +72,24 @@ class RoundOver(Tagged, frozen=True, tag="round_over"):
 
 
 Event = Dealt | Exchanged | Played | Skipped | Revolution | TrickOver | Out | RoundOver
+
+
+# Bots hear of these too. They belong to no round, so they are in no history.
+
+
+class MatchStart(Tagged, frozen=True, tag="match_start"):
+    """A bot is dealt into a match. `names` are by seat, and `rounds` is None for no limit."""
+
+    seat: Seat
+    rules: Rules
+    names: tuple[str, ...]
+    rounds: int | None
+
+
+class MatchOver(Tagged, frozen=True, tag="match_over"):
+    """The final totals, by seat."""
+
+    scores: tuple[int, ...]
+
+
+MatchEvent = MatchStart | MatchOver

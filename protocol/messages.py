@@ -5,6 +5,7 @@ from typing import Annotated, Literal
 from msgspec import UNSET, Meta, Struct, UnsetType
 
 from president.events import Cards, Event, Seat, Tagged
+from president.events import MatchOver as MatchOver
 from president.match import RoundRecord
 from president.protocol.checkpoint import Door, MatchIdentity, Pace, Rounds, Wait
 from president.record import Takeover
@@ -238,12 +239,6 @@ class Offer(Tagged, frozen=True, tag="offer"):
 
     id: int
     legal: Annotated[tuple[Cards, ...], Meta(min_length=1)]
-
-
-class MatchOver(Tagged, frozen=True, tag="match_over"):
-    """The final totals, by seat."""
-
-    scores: tuple[int, ...]
 
 
 class Chat(Tagged, frozen=True, tag="chat"):

@@ -1,1 +1,1 @@
-"""Offline tournaments: the same deals, seats rotated, in worker processes."""
+"""The arena and the tournament, offline: the same deals, seats rotated, in worker processes."""

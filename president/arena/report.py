@@ -1,21 +1,22 @@
-"""A tournament's results: as the plain data that `--json` prints, and from that as text."""
+"""The arena's results: as the plain data that `--json` prints, and from that as text."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from itertools import combinations
 from pathlib import Path
 from textwrap import indent
-from typing import get_args
+from typing import Any, get_args
 
-from msgspec import Struct
+from msgspec import Struct, field, structs
 
+from president.arena.deal_log import CostlyDeal, DealLog, DealRow
 from president.arena.plan import FaultReport, Plan, Score
-from president.arena.statistics import RISK, Tally
-from president.botkit.faults import STRIKES_TO_RETIRE
+from president.arena.statistics import FEWEST_DEALS_TO_JUDGE, RISK, Tally
+from president.botkit.faults import STRIKES, printable
 from president.roles import Role, roles_for
 from president.rules import rule_flags
 
-FEWEST_DEALS_TO_JUDGE = 20
+_VERSION = 1
 _NOTICEABLE_SHARE = 0.01
 _ROLE_HEADINGS = {
     "president": "Pres",
@@ -50,6 +51,7 @@ class BotResult(Struct):
     played_for: float
     retired_at_deal: int | None
     fault_reports: list[FaultReport]
+    worst_deals: list[CostlyDeal] = field(default_factory=list)
 
 
 class Comparison(Struct):
@@ -64,9 +66,10 @@ class Comparison(Struct):
     verdict: str
 
 
-class Summary(Struct):
-    """All of a tournament's results."""
+class Run(Struct):
+    """What was asked for and played."""
 
+    version: int
     seed: int
     rules: list[str]
     seats: int
@@ -76,36 +79,56 @@ class Summary(Struct):
     rounds_played: int
     interrupted: bool
     par: float
+
+
+class Summary(Run):
+    """All of the arena's results."""
+
+    stopped_early: bool
     bots: list[BotResult]
     comparisons: list[Comparison]
+    per_deal: list[DealRow] | None
 
 
-def summarize(tally: Tally) -> Summary:
+def run_of(tally: Tally) -> dict[str, Any]:
+    """The fields of its `Run`."""
     plan = tally.plan
-    bots = range(len(plan.bots) if tally.deals else 0)
-    pairs = list(combinations(sorted(bots, key=lambda bot: -tally.points(bot).mean), 2))
-    return Summary(
+    run = Run(
+        version=_VERSION,
         seed=plan.seed,
         rules=rule_flags(plan.rules),
         seats=plan.seats,
         deals=tally.deals,
         deals_asked=plan.deals,
         rounds_per_game=plan.rounds,
-        rounds_played=tally.deals * plan.seats * plan.rounds,
-        interrupted=tally.deals < plan.deals,
+        rounds_played=tally.deals * plan.games * plan.rounds,
+        interrupted=tally.deals < plan.deals and not tally.is_settled,
         par=(plan.seats - 1) / 2,
-        bots=[_standing(tally, bot) for bot in bots],
+    )
+    return structs.asdict(run)
+
+
+def summarize(tally: Tally, log: DealLog) -> Summary:
+    plan = tally.plan
+    bots = range(len(plan.bots) if tally.deals else 0)
+    compared = [bots[0], bots[-1]] if bots and plan.mode == "baseline" else bots
+    pairs = list(combinations(sorted(compared, key=lambda bot: -tally.points(bot).mean), 2))
+    return Summary(
+        **run_of(tally),
+        stopped_early=tally.deals < plan.deals and tally.is_settled,
+        bots=[structs.replace(standing(tally, b), worst_deals=log.worst_deals(b)) for b in bots],
+        per_deal=log.per_deal(bots),
         # The pairs share the risk, or many equal bots would often show one "real" difference.
         comparisons=[_compare(tally, *pair, risk=RISK / len(pairs)) for pair in pairs],
     )
 
 
-def _standing(tally: Tally, bot: int) -> BotResult:
+def standing(tally: Tally, bot: int) -> BotResult:
     plan, score, points = tally.plan, tally.scores[bot], tally.points(bot)
     in_play = roles_for(range(plan.seats))
     return BotResult(
         name=plan.names[bot],
-        seats=plan.lineup.count(bot),
+        seats=plan.copies(bot),
         points=points.mean,
         interval=points.interval,
         roles={r: score.roles[r] / score.roles.total() for r in get_args(Role) if r in in_play},
@@ -159,9 +182,10 @@ def render(summary: Summary) -> str:
     if not summary.deals:
         return "Interrupted before the first deal was finished: there is nothing to report."
     ranking = sorted(summary.bots, key=lambda bot: -bot.points)
-    sections = [_heading(summary), _table(ranking), _verdicts(summary, ranking)]
+    sections = [heading(summary), _table(ranking), _verdicts(summary, ranking)]
+    sections += [costly_deals(bot.name, bot.worst_deals) for bot in summary.bots if bot.worst_deals]
     sections += [_faults(bot) for bot in summary.bots if bot.faults]
-    return "\n\n".join("\n".join(lines) for lines in sections)
+    return printable("\n\n".join("\n".join(lines) for lines in sections))
 
 
 def replay_ending(plan: Plan, scores: Sequence[Score]) -> str:
@@ -174,11 +198,11 @@ def replay_ending(plan: Plan, scores: Sequence[Score]) -> str:
     if not causes:
         return (
             "No fault in this replay. A bot that keeps state between games, or uses its own "
-            "randomness or the clock, may not repeat what it did in the tournament."
+            "randomness or the clock, may not repeat what it did before."
         )
     if more := causes[_MOST_CAUSES:]:
-        causes[_MOST_CAUSES:] = [f"And {_count(len(more), 'other cause')}."]
-    total = _count(sum(score.faults.total() for score in scores), "fault")
+        causes[_MOST_CAUSES:] = [f"And {counted(len(more), 'other cause')}."]
+    total = counted(sum(score.faults.total() for score in scores), "fault")
     return f"{total}, marked !! above. {' '.join(causes)}"
 
 
@@ -189,19 +213,31 @@ def _cause(name: str, fault: FaultReport) -> str:
     return f"{name} in {where}: {' '.join(fault.message.splitlines())}"
 
 
-def _count(number: int, noun: str) -> str:
+def counted(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
-def _heading(summary: Summary) -> Iterator[str]:
-    if summary.interrupted:
-        yield f"Interrupted after {summary.deals:,} of {_count(summary.deals_asked, 'deal')}."
-    length = f" x {summary.rounds_per_game} rounds" if summary.rounds_per_game > 1 else ""
+def heading(run: Run, company: str = "") -> Iterator[str]:
+    if run.deals < run.deals_asked:
+        how = "Interrupted" if run.interrupted else "Stopped early, with its answer,"
+        yield f"{how} after {run.deals:,} of {counted(run.deals_asked, 'deal')}."
+    length = f" x {run.rounds_per_game} rounds" if run.rounds_per_game > 1 else ""
+    games = run.rounds_played // run.deals // run.rounds_per_game
     yield (
-        f"{_count(summary.deals, 'deal')} x {summary.seats} seatings{length} = "
-        f"{summary.rounds_played:,} rounds, seed {summary.seed}"
+        f"{company and f'{company}: '}{counted(run.deals, 'deal')} x {games} seatings{length} = "
+        f"{run.rounds_played:,} rounds, seed {run.seed}"
     )
-    yield f"Rules: {' '.join(summary.rules) or 'classic'}. Par is {summary.par:g} points a round."
+    yield f"Rules: {' '.join(run.rules) or 'classic'}. Par is {run.par:g} points a round."
+
+
+def span(interval: tuple[float, float] | None) -> str:
+    return "{:.3f}-{:.3f}".format(*interval) if interval else "-"
+
+
+def columns(rows: list[list[str]], align_first: Callable[[str, int], str]) -> Iterator[str]:
+    first, *widths = (max(map(len, column)) for column in zip(*rows, strict=True))
+    for start, *cells in rows:
+        yield "  ".join([align_first(start, first), *map(str.rjust, cells, widths)])
 
 
 def _table(ranking: list[BotResult]) -> Iterator[str]:
@@ -211,16 +247,14 @@ def _table(ranking: list[BotResult]) -> Iterator[str]:
         [
             f"{bot.name} (x{bot.seats})" if bot.seats > 1 else bot.name,
             f"{bot.points:.3f}",
-            "{:.3f}-{:.3f}".format(*bot.interval) if bot.interval else "-",
+            span(bot.interval),
             *(f"{share:.0%}" for share in bot.roles.values()),
             f"{bot.thinking.mean_ms:.3f}",
             f"{bot.thinking.max_ms:.1f}",
         ]
         for bot in ranking
     ]
-    first, *widths = (max(map(len, column)) for column in zip(*rows, strict=True))
-    for name, *cells in rows:
-        yield "  ".join([name.ljust(first), *map(str.rjust, cells, widths)])
+    return columns(rows, str.ljust)
 
 
 def _verdicts(summary: Summary, ranking: list[BotResult]) -> Iterator[str]:
@@ -231,18 +265,39 @@ def _verdicts(summary: Summary, ranking: list[BotResult]) -> Iterator[str]:
         neighbours = place[pair.behind] == place[pair.ahead] + 1
         if neighbours or len(summary.comparisons) <= _MOST_VERDICTS:
             yield pair.verdict
+    if summary.stopped_early:
+        yield "An early stop knows which is ahead. To measure by how much, leave out --stop-early."
+
+
+def costly_deals(name: str, deals: list[CostlyDeal]) -> Iterator[str]:
+    yield f"Where {name} lost most, in points a round against others with the same cards:"
+    for costly in deals:
+        yield (
+            f"\n  Deal {costly.deal}: {costly.points:.2f} against {costly.others:.2f}. "
+            f"Its worst was game {costly.game}, in seat {costly.seat}: "
+            f"{costly.game_points:.2f} against {costly.game_others:.2f}."
+        )
+        yield f"  Review it: {costly.review}" if costly.review else f"  See it: {costly.command}"
 
 
 def _faults(bot: BotResult) -> Iterator[str]:
-    kinds = ", ".join(f"{kind} {count:,}" for kind, count in bot.faults.items())
-    total = _count(sum(bot.faults.values()), "fault")
-    yield f"{bot.name}: {total} ({kinds}). Where it gave no move, the first legal one was played."
+    yield fault_total(bot.name, bot.faults)
     if bot.retired_at_deal:
         yield (
-            f"It was retired in deal {bot.retired_at_deal}, after {STRIKES_TO_RETIRE} timeouts or "
-            "crashes. From there on, its score is that of lowest."
+            f"It was retired in deal {bot.retired_at_deal}, after {STRIKES}. "
+            "From there on, its score is that of lowest."
         )
-    for fault in bot.fault_reports:
+    yield from fault_causes(bot.fault_reports)
+
+
+def fault_total(name: str, faults: dict[str, int]) -> str:
+    kinds = ", ".join(f"{kind} {count:,}" for kind, count in faults.items())
+    total = counted(sum(faults.values()), "fault")
+    return f"{name}: {total} ({kinds}). Where it gave no move, the first legal one was played."
+
+
+def fault_causes(reports: list[FaultReport]) -> Iterator[str]:
+    for fault in reports:
         yield f"\n  Deal {fault.deal}, game {fault.game}: {fault.message}"
         if fault.traceback:
             yield indent(fault.traceback.rstrip(), "    ")

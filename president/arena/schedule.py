@@ -11,11 +11,12 @@ from collections import deque
 from collections.abc import Generator, Iterator
 from concurrent.futures import FIRST_COMPLETED, Future, wait
 from itertools import chain, islice
+from threading import Event
 from typing import Any
 
 from president.arena.console import Console
-from president.arena.games import play_deal
-from president.arena.plan import ArenaError, Job, Plan, Score
+from president.arena.games import play_deal, take_plan
+from president.arena.plan import ArenaError, DealResult, Job, Plan, WorkersDie
 from president.arena.transcript import MARK
 from president.botkit.calls import BotRunner
 from president.botkit.child import Child
@@ -35,7 +36,7 @@ def usable_cores() -> int:
 class Schedule:
     """Plays a plan's deals on up to `workers` processes, and replaces those that are lost."""
 
-    def __init__(self, plan: Plan, workers: int, console: Console) -> None:
+    def __init__(self, plan: Plan, workers: int, console: Console, stopping: Event) -> None:
         replay = plan.replay
         self._plan = plan
         self._console = console
@@ -46,26 +47,22 @@ class Schedule:
         # For each worker, its unread results in order: of its loading, then of its jobs.
         self._workers: dict[Child, deque[tuple[Job | None, Future[Any]]]] = {}
         self._unexplained_losses = 0
-        self._stopping = False
+        self._stopping = stopping
         self._began = time.monotonic()
         self._forget_later_deals()
 
     def _forget_later_deals(self) -> None:
         self._unassigned: Iterator[int] = iter(range(self._due, self._last + 1))
-        self._done: dict[int, list[Score]] = {}
+        self._done: dict[int, DealResult] = {}
         self._forced: dict[int, dict[tuple[int, int], Fault]] = {}
         for worker, pending in self._workers.items():
             if pending and pending[0][0]:
                 worker.skip_waiting_calls()
 
-    def stop(self) -> None:
-        """End `results` early. Safe in a signal handler."""
-        self._stopping = True
-
-    def results(self) -> Generator[list[Score], None, None]:
-        """Each deal's scores, by bot."""
+    def results(self) -> Generator[DealResult, None, None]:
+        """In deal order, until `stopping` is set."""
         try:
-            while self._due <= self._last and not self._stopping:
+            while self._due <= self._last and not self._stopping.is_set():
                 self._assign_jobs()
                 earliest = [pending[0][1] for pending in self._workers.values() if pending]
                 wait(earliest, _HEED_CTRL_C_EVERY, FIRST_COMPLETED)
@@ -84,7 +81,7 @@ class Schedule:
                 raise ArenaError(
                     f"A worker process could not start ({error}): try fewer --workers."
                 ) from None
-            worker.call(setattr, "plan", plan)
+            worker.call(take_plan, plan)
             loading = worker.call(BotRunner.load, plan.bots, plan.seed, plan.start_time)
             self._workers[worker] = deque([(None, loading)])
         pace = (self._due - self._first) / (time.monotonic() - self._began + 1e-9) / self._size
@@ -110,14 +107,14 @@ class Schedule:
             elif job.strikes == self._strikes:
                 self._done[job.deal] = result
 
-    def _take_due(self) -> Iterator[list[Score]]:
-        while scores := self._done.pop(self._due, None):
+    def _take_due(self) -> Iterator[DealResult]:
+        while result := self._done.pop(self._due, None):
             self._due += 1
-            if any(score.strikes for score in scores):
-                pairs = zip(self._strikes, scores, strict=True)
+            if any(score.strikes for score in result.scores):
+                pairs = zip(self._strikes, result.scores, strict=True)
                 self._strikes = tuple(before + score.strikes for before, score in pairs)
                 self._forget_later_deals()
-            yield scores
+            yield result
 
     def _replace(self, worker: Child, job: Job | None, fault: Fault) -> None:
         worker.close()
@@ -127,14 +124,14 @@ class Schedule:
         if running is None:
             self._unexplained_losses += 1
             if self._unexplained_losses > _MOST_UNEXPLAINED_LOSSES:
-                raise ArenaError(
+                raise WorkersDie(
                     "Worker processes keep dying between moves. Look for a bot that leaves a "
                     "thread running, or for a lack of memory: try fewer --workers."
                 )
             return
         name = self._plan.names[running[0]]
         if job is None:
-            raise load_error(name, fault)
+            raise load_error(name, fault, running[0])
         if job.strikes == self._strikes:
             self._forced.setdefault(job.deal, {})[running] = fault
         if self._plan.replay:

@@ -7,9 +7,11 @@ from statistics import NormalDist
 from msgspec import Struct
 
 from president.arena.plan import Plan, Score
+from president.arena.sequential import ConfidenceSequence
 from president.botkit.faults import STRIKES_TO_RETIRE
 
 RISK = 0.05
+FEWEST_DEALS_TO_JUDGE = 20
 _MOST_REPORTS = 3
 
 
@@ -51,9 +53,14 @@ class Tally:
         self.retired_at: list[int | None] = [None for _ in plan.bots]
         # Sums of products of two bots' points in a deal: whole numbers, so nothing is rounded.
         self._products = [[0 for _ in plan.bots] for _ in plan.bots]
+        # Of the first bot's lead over the last. Student's interval would not survive the peeking.
+        self._sequence = ConfidenceSequence(plan.seats - 1, RISK) if plan.stop_early else None
 
     def add(self, scores: Sequence[Score]) -> None:
         self.deals += 1
+        if self._sequence:
+            first, last = (scores[bot].points / self._rounds(bot) for bot in (0, len(scores) - 1))
+            self._sequence.add(first - last)
         for bot, (total, score) in enumerate(zip(self.scores, scores, strict=True)):
             total.points += score.points
             total.roles.update(score.roles)
@@ -73,6 +80,16 @@ class Tally:
             for other, theirs in enumerate(scores):
                 self._products[bot][other] += score.points * theirs.points
 
+    @property
+    def is_settled(self) -> bool:
+        """Whether a run that may stop early has its answer."""
+        enough = self.deals >= FEWEST_DEALS_TO_JUDGE
+        return enough and self._sequence is not None and self._sequence.excludes_zero()
+
+    def _rounds(self, bot: int) -> int:
+        """That a bot plays in a deal, over all its seats."""
+        return self.plan.times_dealt(bot) * self.plan.seats * self.plan.rounds
+
     def played_for(self, bot: int) -> float:
         """The share of a bot's moves that it did not choose."""
         score = self.scores[bot]
@@ -80,11 +97,13 @@ class Tally:
 
     def points(self, bot: int) -> Estimate:
         """A bot's points in a round, for one seat."""
-        return self._estimate({bot: 1}, self.plan.lineup.count(bot), RISK)
+        return self._estimate({bot: 1}, self.plan.times_dealt(bot), RISK)
 
     def difference(self, bot: int, other: int, risk: float = RISK) -> Estimate:
         """By how much `bot` outscores `other` on the same deals."""
-        seats, their_seats = self.plan.lineup.count(bot), self.plan.lineup.count(other)
+        if self._sequence:
+            return Estimate(self._sequence.mean * (-1 if bot else 1), self._sequence.margin())
+        seats, their_seats = self.plan.times_dealt(bot), self.plan.times_dealt(other)
         return self._estimate({bot: their_seats, other: -seats}, seats * their_seats, risk)
 
     def _estimate(self, weights: dict[int, int], divisor: int, risk: float) -> Estimate:

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 
 from president import events as e
 from president.arena.plan import Plan
-from president.botkit.faults import Fault
+from president.botkit.faults import Fault, printable
 from president.round import Round
 
 # Our lines share a pipe with what bots print, to stay in step with it. This tells them apart.
@@ -14,7 +14,7 @@ MARK = "\x1e"
 
 def _say(text: str) -> None:
     if stream := sys.__stdout__:
-        stream.write("".join(f"{MARK}{line}\n" for line in text.split("\n")))
+        stream.write("".join(f"{MARK}{line}\n" for line in printable(text).split("\n")))
 
 
 def _cards(cards: Iterable[str]) -> str:
@@ -31,7 +31,7 @@ class Transcript:
     def game(self, deal: int, game: int, seated: Sequence[int]) -> None:
         labels = [f"seat {seat} {self._plan.names[bot]}" for seat, bot in enumerate(seated)]
         self._labels = [label.ljust(max(map(len, labels))) for label in labels]
-        _say(f"== Deal {deal}, game {game} of {self._plan.seats} ==")
+        _say(f"== Deal {deal}, game {game} of {self._plan.games} ==")
 
     def fault(self, bot: int, fault: Fault, retired: bool) -> None:
         name = self._plan.names[bot]

@@ -12,9 +12,9 @@ from msgspec import Struct
 
 from president.botkit.driver import Driver, Stopwatch
 from president.botkit.faults import Fault
-from president.botkit.imports import share_process
+from president.botkit.imports import own_imports, share_process
 from president.botkit.loading import BotLoadError, BotSpec, LoadedBot, load_bot
-from president.events import Cards, Event
+from president.events import Cards, Event, MatchEvent
 from president.view import View
 
 
@@ -27,7 +27,7 @@ class Make(Struct):
 class Notify(Struct, tag="notify"):
     """Call the bot's hooks."""
 
-    event: Event
+    event: Event | MatchEvent
     seed: int
 
 
@@ -66,12 +66,21 @@ class BotRunner:
             random.seed(seed)
             self.stopwatch.start(allowance, True, index)
             try:
-                self.bots.append(load_bot(spec))
+                self.bots.append(self._load(spec, allowance))
             except BotLoadError as error:
+                error.bot = index
                 return error
             finally:
                 self.stopwatch.stop(None)
         return [warning for bot in self.bots for warning in bot.warnings]
+
+    def _load(self, spec: BotSpec, allowance: float) -> LoadedBot:
+        if spec.command is None:
+            return load_bot(spec)
+        with own_imports():  # Python bots do without the protocol
+            from president.botkit.program_bot import load_program
+
+            return load_program(spec, self.stopwatch, allowance)
 
     def answer(self, call: Make | Notify | Ask, allowance: float) -> Reply:
         """For a bot with the process to itself. Each call has a seed, so a replay draws alike."""

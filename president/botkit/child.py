@@ -187,7 +187,11 @@ def _serve(runner: BotRunner, longest: float) -> None:
     os.dup2(nowhere, 0)
     os.dup2(2, 1)
     faulthandler.enable(all_threads=False)
-    if sys.platform != "win32":
+    if sys.platform == "win32":
+        from president.botkit.process_tree import bind_to_job
+
+        bind_to_job()
+    else:
         # A bot's fork would hold the pipe open, and hide our crash.
         os.register_at_fork(after_in_child=lambda: os.dup2(nowhere, results.fileno()))
         # At exit these run last, and in reverse: they end the rest of the group.

@@ -17,7 +17,7 @@ from typing import Any
 from president.botkit.faults import Fault, Overtime, fault_from, late
 from president.botkit.imports import ImportScope, own_imports
 from president.botkit.loading import HOOKS, LoadedBot
-from president.events import Cards, Event
+from president.events import Cards, Event, MatchEvent
 from president.legality import IllegalPlay, UnreadableCard
 from president.moves import Move
 from president.view import View
@@ -31,11 +31,12 @@ SOONEST_ALARM = 0.05
 class Driver:
     """One seat's bot for one match: `start`, then `notify` of events and `decide` on turns."""
 
-    def __init__(self, bot: LoadedBot, rng: Random) -> None:
+    def __init__(self, bot: LoadedBot, rng: Random, copy: int = 0) -> None:
         self._bot = bot
+        self._copy = copy
         self._rng = rng
         self.play: Callable[[View], object] | None = None
-        self.hooks: dict[type, list[Callable[[Event], object]]] = {}
+        self.hooks: dict[type, list[Callable[[Any], object]]] = {}
 
     def start(self) -> Fault | None:
         """Make the bot. If that fails, `decide` gives the first legal move all match long."""
@@ -47,15 +48,16 @@ class Driver:
         return None
 
     def _make(self, rng: Random) -> None:
-        bot: Any = self._bot.make(rng)
+        bot: Any = self._bot.make(rng, self._copy)
         self.play = getattr(bot, "play", bot)
         if self.play is not bot:
             for kind, name in HOOKS.items():
-                if hooks := [getattr(bot, on) for on in ("on_event", name) if hasattr(bot, on)]:
+                names = ("on_event", name) if issubclass(kind, Event) else (name,)
+                if hooks := [getattr(bot, on) for on in names if hasattr(bot, on)]:
                     self.hooks[kind] = hooks
 
-    def notify(self, event: Event) -> Fault | None:
-        """Call `on_event`, then the hook named after the event."""
+    def notify(self, event: Event | MatchEvent) -> Fault | None:
+        """Call `on_event` for a round's event, then the hook named after the event."""
         try:
             for hook in self.hooks.get(type(event), ()):
                 self._run(hook, event)
@@ -153,6 +155,20 @@ class Stopwatch:
         # An earlier alarm is left to ring and set the next, which spares a move two system calls.
         if deadline < self._alarm_at:
             self.set_alarm(deadline)
+
+    def start_over(self, allowance: float, starting: bool) -> None:
+        """Time the call in progress afresh."""
+        self.start(allowance, starting, *RUNNING.unpack(self._shown)[3:])
+
+    def extend(self, seconds: float) -> None:
+        self._shown_deadline[0] = self._deadline = self._deadline + seconds
+
+    def seconds_left(self) -> float:
+        return self._deadline - perf_counter()
+
+    @property
+    def allowance(self) -> float:
+        return float(RUNNING.unpack(self._shown)[1])
 
     def stop(self, fault: Fault | None) -> Fault | None:
         """The call's fault, which is a timeout if it was late, whatever else it did."""

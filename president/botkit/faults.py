@@ -1,6 +1,7 @@
 """What a bot can do wrong, how its author is told, and when it is retired."""
 
 import os
+import re
 import signal
 import sysconfig
 import traceback
@@ -12,11 +13,13 @@ from msgspec import Struct
 import president
 from president.botkit.imports import own_imports
 
-FaultKind = Literal["exception", "exit", "nonsense", "illegal", "timeout", "crash"]
+FaultKind = Literal["exception", "exit", "nonsense", "illegal", "timeout", "crash", "protocol"]
 STRIKES_TO_RETIRE = 3
+STRIKES = f"{STRIKES_TO_RETIRE} timeouts, crashes or protocol faults"
 START_TIME = 30.0
 LONGEST_LIMIT = 86_400.0
 
+_UNPRINTABLE = re.compile(r"[\0-\10\13-\37\x7f-\x9f\u2028-\u202e\u2066-\u2069]")
 _OUR_PROCESS = os.getpid()
 _STANDARD_LIBRARY = Path(sysconfig.get_path("stdlib"))
 _NOT_THE_AUTHORS = (
@@ -42,10 +45,22 @@ class Fault(Struct, frozen=True):
     @property
     def is_strike(self) -> bool:
         """Whether it counts towards `STRIKES_TO_RETIRE`, after which a bot is called no more."""
-        return self.kind in ("timeout", "crash")
+        return self.kind in ("timeout", "crash", "protocol")
 
     def __str__(self) -> str:
         return f"{self.message}\n{self.traceback}".rstrip()
+
+
+class BotFault(Exception):
+    """Raised on a program's behalf."""
+
+    def __init__(self, fault: Fault) -> None:
+        self.fault = fault
+
+
+def printable(text: str) -> str:
+    """With what could drive a terminal spelt out, as in \\x1b. Lines and tabs are kept."""
+    return _UNPRINTABLE.sub(lambda found: ascii(found[0])[1:-1], text)
 
 
 def late(allowance: float, starting: bool, traceback: str = "", *, killed: bool = False) -> Fault:
@@ -67,6 +82,8 @@ def fault_from(error: BaseException) -> Fault:
     if os.getpid() != _OUR_PROCESS:  # the bot forked, and this copy is done: it must not play on
         code = error.code if isinstance(error, SystemExit) else 1
         os._exit(code if isinstance(code, int) else bool(code))
+    if isinstance(error, BotFault):
+        return error.fault
     report = traceback.TracebackException.from_exception(error)
     stack = report.stack
     _keep_authors_frames(report)

@@ -32,7 +32,9 @@ _multiprocessing: Any = None  # once the process is shared
 class ImportScope:
     """What one script sees. With no `script`, what the game itself does."""
 
-    def __init__(self, main: ModuleType, script: Path | None = None) -> None:
+    def __init__(
+        self, main: ModuleType, script: Path | None = None, folder: Path | None = None
+    ) -> None:
         self._own = {"__main__": main, MAIN: main}
         self._hidden: dict[str, ModuleType] = {}  # the libraries whose names its neighbours have
         self._neighbours: set[str] = set()
@@ -46,7 +48,7 @@ class ImportScope:
             _GAME.enter()
             _GAME._sort_new_modules()
             self._path, self._argv = [str(script.parent), *sys.path], [str(script)]
-            self._folder = _GAME._folder
+            self._folder = str(folder or _GAME._folder)
             names = {module.name for module in pkgutil.iter_modules([str(script.parent)])}
             # Its own name is left out too: a bot called random.py may still import random.
             names -= {*_RESERVED, *sys.builtin_module_names, script.stem}

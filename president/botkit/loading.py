@@ -1,4 +1,4 @@
-"""From what a user types, a built-in level or `file.py[:name]`, to a bot that can be made."""
+"""From what a user types, a level, `file.py[:name]` or `cmd:COMMAND`, to a bot that can be made."""
 
 import difflib
 import inspect
@@ -6,7 +6,7 @@ import os
 import re
 import sys
 from collections.abc import Callable, Iterator, Sequence
-from functools import cache, partial
+from functools import cache
 from pathlib import Path
 from random import Random
 from types import ModuleType
@@ -14,12 +14,15 @@ from typing import Any, get_args
 
 from msgspec import Struct
 
+from president.botkit.commands import Command, parse_command
 from president.botkit.faults import Fault, fault_from
 from president.botkit.imports import MAIN, ImportScope, own_imports
 from president.bots import LEVELS, make_bot
-from president.events import Event
+from president.events import Event, MatchEvent
 
-HOOKS: dict[type, str] = {kind: f"on_{kind.__struct_config__.tag}" for kind in get_args(Event)}
+HOOKS: dict[type, str] = {
+    kind: f"on_{kind.__struct_config__.tag}" for kind in get_args(Event | MatchEvent)
+}
 _ON_NAMES = ("on_event", *HOOKS.values())
 _HOOK_LIKE = re.compile(r"[oO]n(?:_|(?=[A-Z]))(\w+)")
 _is_file = os.path.isfile  # unlike Path's, it does not raise on a name too long
@@ -28,37 +31,56 @@ _is_file = os.path.isfile  # unlike Path's, it does not raise on a name too long
 class BotLoadError(Exception):
     """A bot that cannot be loaded. The first line gives the cause and the remedy."""
 
+    bot = 0  # which of those that were loaded together
 
-def load_error(name: str, failure: BotLoadError | Fault) -> BotLoadError:
+
+def load_error(name: str, failure: BotLoadError | Fault, bot: int = 0) -> BotLoadError:
     """For a bot whose loading gave an error, or cost its process."""
     if isinstance(failure, BotLoadError):
         return failure
     remedy = " Mend the code that runs on import." if failure.kind == "crash" else ""
-    return BotLoadError(f"{name} did not load. {failure.message}{remedy}")
+    error = BotLoadError(f"{name} did not load. {failure.message}{remedy}")
+    error.bot = bot
+    return error
 
 
 class BotSpec(Struct, frozen=True):
-    """Which bot: `text` is as it was typed. A built-in bot has no `path`."""
+    """Which bot: `text` is as typed. A Python file has a `path`, and a program a `command`."""
 
     text: str
     path: Path | None = None
     name: str | None = None
+    command: Command | None = None
+    folder: Path | None = None  # where a Python file runs, if not in the current one
+
+    @property
+    def file(self) -> Path | None:
+        """None for a built-in bot."""
+        return self.command.file if self.command else self.path
 
     @property
     def player_name(self) -> str:
-        return self.name or (self.path.stem if self.path else self.text)
+        return self.name or (self.file.stem if self.file else self.text)
 
 
 class LoadedBot(Struct, frozen=True):
-    """`make` gives one seat's bot, a function or an object with `play`, to be called in `scope`."""
+    """`make` gives one seat's bot, a function or an object with `play`, to be called in `scope`.
 
-    make: Callable[[Random], object]
+    It is told how many copies of the bot have been made for that table already.
+    """
+
+    make: Callable[[Random, int], object]
     scope: ImportScope | None = None
     warnings: Sequence[str] = ()
 
 
-def parse_spec(text: str) -> BotSpec:
+def parse_spec(text: str, own_folder: bool = False) -> BotSpec:
     """Check all that can be checked without running the author's code."""
+    if text[:4].lower() == "cmd:":
+        try:
+            return BotSpec(text, command=parse_command(text[4:].strip(), own_folder))
+        except ValueError as error:
+            raise BotLoadError(f"{text} cannot be run. {error}") from None
     if text.lower() in LEVELS:
         return BotSpec(text.lower())
     # Only a colon right after ".py" starts a name, which leaves drive letters alone.
@@ -70,12 +92,13 @@ def parse_spec(text: str) -> BotSpec:
         guess = f"{text}.py" if _is_file(f"{text}.py") else next(iter(close), None)
         raise BotLoadError(
             f"There is no bot {text!r}. {f'Did you mean {guess}? ' if guess else ''}"
-            f"Name a built-in bot ({', '.join(LEVELS)}) or a Python file, as in mybot.py "
-            "or mybot.py:name."
+            f"Name a built-in bot ({', '.join(LEVELS)}), a Python file, as in mybot.py "
+            'or mybot.py:name, or a program, as in "cmd:node bot.js".'
         )
     if not _is_file(file):
         raise BotLoadError(f"There is no file {file}: check its name, and the folder you are in.")
-    return BotSpec(text, Path(file).resolve(), name or None)
+    path = Path(file).resolve()
+    return BotSpec(text, path, name or None, folder=path.parent if own_folder else None)
 
 
 def load_bot(spec: BotSpec) -> LoadedBot:
@@ -83,9 +106,9 @@ def load_bot(spec: BotSpec) -> LoadedBot:
     if spec.path is None:
         with own_imports():
             make_bot(spec.text, Random(0))  # for what it imports
-        return LoadedBot(partial(make_bot, spec.text))
+        return LoadedBot(lambda rng, _: make_bot(spec.text, rng))
     file = spec.path.name
-    module, scope = _run_file(spec.path)
+    module, scope = _run_file(spec.path, spec.folder)
     scope.enter()
     bot = _find(module, file, spec.name)
     warnings = [f"Warning: in {file}, {warning}" for warning in _unused_hooks(module, bot)]
@@ -95,7 +118,7 @@ def load_bot(spec: BotSpec) -> LoadedBot:
                 f"{bot.__name__}() in {file} needs arguments, and a bot is made with none: "
                 "give them default values."
             )
-        return LoadedBot(lambda _: bot(), scope, warnings)
+        return LoadedBot(lambda *_: bot(), scope, warnings)
     named = f"{spec.name or 'play'} in {file}"
     if inspect.isclass(bot) or not (_has_play(bot) or callable(bot)):
         raise BotLoadError(
@@ -104,18 +127,18 @@ def load_bot(spec: BotSpec) -> LoadedBot:
         )
     if not _accepts(getattr(bot, "play", bot), "view"):
         raise BotLoadError(f"{named} must take one argument: write play(view).")
-    return LoadedBot(lambda _: bot, scope, warnings)
+    return LoadedBot(lambda *_: bot, scope, warnings)
 
 
 @cache
-def _run_file(path: Path) -> tuple[ModuleType, ImportScope]:
+def _run_file(path: Path, folder: Path | None) -> tuple[ModuleType, ImportScope]:
     try:
         source = path.read_bytes()
     except OSError as error:
         raise BotLoadError(f"{path} cannot be read ({error.strerror}): check its rights.") from None
     module = ModuleType(MAIN)
     module.__file__ = str(path)
-    scope = ImportScope(module, path)
+    scope = ImportScope(module, path, folder)
     scope.enter()
     try:
         exec(compile(source, path, "exec"), vars(module))

@@ -11,7 +11,7 @@ from president.cli.options import HELP_WORDS, PlayerOptions, parameters
 from president.client.ui.words import catalog
 
 # In the order that --help lists them.
-_COMMANDS = ("solo", "host", "join", "serve", "replay", "bot", "arena", "pipe")
+_COMMANDS = ("solo", "host", "join", "serve", "replay", "bot", "arena", "tournament", "pipe")
 
 
 class _LazyGroup(click.Group):

@@ -3,15 +3,15 @@
 import asyncio
 import logging
 import os
-from contextlib import aclosing
-from functools import partial
+from contextlib import AsyncExitStack, aclosing
 from pathlib import Path
 from typing import Any
 
 import click
 from msgspec import Struct
 
-from president.botkit.loading import BotLoadError, parse_spec
+from president.botkit.faults import printable
+from president.botkit.loading import BotLoadError, BotSpec, parse_spec
 from president.botkit.process import MOVE_TIME, BotProcess
 from president.bots import LEVELS
 from president.cli.bot_flags import (
@@ -26,6 +26,7 @@ from president.cli.options import BadFlag, data_folder, typed_address
 from president.cli.running import run
 from president.client.bot_seat import BotSeat
 from president.client.bot_supervisor import Supervisor
+from president.client.bot_tickets import BotTicket
 from president.client.client import Client
 from president.client.connection import ConnectionEnded
 from president.client.dialing import Dialer
@@ -35,6 +36,7 @@ from president.client.ui.scores import tables_of
 from president.client.ui.words import Words
 from president.command_line import shell_command
 from president.protocol.address import Address
+from president.protocol.messages import State
 
 BOT_FAILED = 1
 
@@ -47,7 +49,8 @@ _REMEDIES = {
 
 _HELP = f"""Seat a bot at a table. With no ADDRESS, find it on this network.
 
-BOT is {", ".join(LEVELS)}, or FILE.py[:NAME].
+BOT is {", ".join(LEVELS)}, FILE.py[:NAME], or "cmd:COMMAND" for a program in any language.
+If it is killed, the same command gets its seat back.
 
 Exit status: 0 when the match ends, 1 if the bot cannot be loaded, 2 for a bad option, 3 if it
 cannot join, 4 if it loses its seat or its server, 130 if interrupted.
@@ -61,6 +64,7 @@ class _Flags(Struct):
     table: str | None
     password: str | None
     start: bool
+    stay: bool
     seed: int | None
     move_time: float
     start_time: float
@@ -76,6 +80,7 @@ class _Flags(Struct):
 @click.option("--table", metavar="NAME", help="The table to sit at; a new name opens one.")
 @password_flag
 @click.option("--start", is_flag=True, help="Start the match, if the bot owns the table.")
+@click.option("--stay", is_flag=True, help="Stay for rematches, until interrupted.")
 @click.option("--seed", type=int, help="Repeat the bot's random choices.")
 @time_flags(MOVE_TIME)
 @click.option(
@@ -85,7 +90,10 @@ class _Flags(Struct):
     help="Put a saved fault to the bot again, offline.",
 )
 @click.option(
-    "--data-dir", metavar="DIR", type=click.Path(path_type=Path), help="Where faults are saved."
+    "--data-dir",
+    metavar="DIR",
+    type=click.Path(path_type=Path),
+    help="Where faults and seats are saved.",
 )
 @click.option("--no-announce", is_flag=True, help="Never use mDNS.")
 def command(**given: Any) -> None:
@@ -97,21 +105,25 @@ def command(**given: Any) -> None:
     try:
         run(_play(flags, address))
     except BotLoadError as error:
-        stop(BOT_FAILED, error)
+        stop(BOT_FAILED, printable(str(error)))
     except UnreadableFault as error:
         raise BadFlag(str(error)) from None
     raise click.exceptions.Exit(INTERRUPTED)  # any other end has raised its own status
 
 
+def _warn(text: str) -> None:
+    click.echo(printable(text), err=True)
+
+
 async def _play(flags: _Flags, address: Address | None) -> None:
-    spec, warn = parse_spec(flags.bot), partial(click.echo, err=True)
+    spec = parse_spec(flags.bot)
     async with aclosing(BotProcess(spec, flags.move_time, flags.start_time)) as process:
         if flags.replay:
-            mended = await replay_fault(flags.replay, process, click.echo, warn)
+            mended = await replay_fault(flags.replay, process, click.echo, _warn)
             raise click.exceptions.Exit(0 if mended else BOT_FAILED)
-        bot = Supervisor(process, data_folder(flags.data_dir), flags.seed, warn)
+        bot = Supervisor(process, data_folder(flags.data_dir), flags.seed, _warn)
         await bot.load()
-        await _sit(flags, bot, flags.name or spec.player_name, address)
+        await _sit(flags, bot, spec, address)
     raise click.exceptions.Exit(0)
 
 
@@ -135,33 +147,51 @@ async def _find_table(flags: _Flags) -> tuple[Address, str]:
     return found[0]
 
 
-async def _sit(flags: _Flags, bot: Supervisor, name: str, address: Address | None) -> None:
+async def _sit(flags: _Flags, bot: Supervisor, spec: BotSpec, address: Address | None) -> None:
     address, table = (address, flags.table) if address else await _find_table(flags)
-    token = os.environ.get("PRESIDENT_TOKEN") or None
-    seated = False
-    try:
-        async with await Client.open(
+    name, given_token = flags.name or spec.player_name, os.environ.get("PRESIDENT_TOKEN") or None
+
+    async def join(token: str | None) -> tuple[Client, State]:
+        client = await Client.open(
             Dialer([address], use_mdns=not flags.no_announce),
             name,
             token=token,
             password=flags.password or None,
             bot=True,
             give_up_after=_GIVE_UP_AFTER,
-        ) as client:
-            state = await client.join(table)
-            seated = True
-            click.echo(f"{client.table.name} sits at table {state.table} of {address.short}.")
-            try:
-                await BotSeat(client, bot, click.echo, start=flags.start).play(state)
-            except asyncio.CancelledError:
-                if token is None:  # nobody could come back for this seat
-                    await client.leave()
-                raise
-            await client.leave()
-    except ConnectionEnded as error:
-        if not seated:
-            why = _REMEDIES.get(error.code, error)
-            stop(CANNOT_JOIN, f"Cannot join {address.short}. {why}")
-        if error.code == "unknown_token":
-            stop(SEAT_LOST, "The host has started another game: join again.")
-        stop(SEAT_LOST, f"The bot is no longer at the table. {error}")
+        )
+        await stack.enter_async_context(client)
+        return client, await client.join(table)
+
+    async with AsyncExitStack() as stack:
+        ticket = BotTicket(data_folder(flags.data_dir), spec, name, table)
+        stack.callback(ticket.close)
+        try:
+            own_token = None if given_token else await ticket.find(address)
+            client, state = await join(given_token or own_token)
+            if own_token and client.welcome.table and state.phase == "over":
+                await client.leave()  # that match ended without it, and it has come for a new one
+                client, state = await join(None)
+        except ConnectionEnded as error:
+            if error.code == "unknown_token":
+                ticket.discard()
+            stop(CANNOT_JOIN, f"Cannot join {address.short}. {_REMEDIES.get(error.code, error)}")
+        if not given_token:
+            ticket.save(client.welcome, address, _warn)
+        again = ", in the seat that it had" if client.welcome.table else ""
+        click.echo(f"{client.table.name} sits at table {state.table} of {address.short}{again}.")
+        try:
+            await BotSeat(client, bot, click.echo, flags.start).play(state, rematches=flags.stay)
+        except asyncio.CancelledError:
+            if not given_token:
+                ticket.discard()
+                await client.leave()
+            raise
+        except ConnectionEnded as error:
+            if error.code != "unreachable":  # a server that comes back still has the seat
+                ticket.discard()
+            if error.code == "unknown_token":
+                stop(SEAT_LOST, "The host has started another game: join again.")
+            stop(SEAT_LOST, f"The bot is no longer at the table. {error}")
+        ticket.discard()
+        await client.leave()

@@ -5,7 +5,8 @@ import pytest
 from click.testing import CliRunner
 
 from president.botkit.imports import own_imports
-from president.cli.arena import command
+from president.cli import arena as arena_command
+from president.cli import tournament as tournament_command
 
 
 @pytest.fixture
@@ -23,14 +24,16 @@ def write(tmp_path, monkeypatch):
         yield write_file
 
 
-@pytest.fixture
-def arena():
+def split(line):
+    return line.split() if isinstance(line, str) else line
+
+
+def runner_of(command):
     """Runs the command here, with real workers. Later options win over the two given here."""
 
     def run(line, status=0):
-        words = line.split() if isinstance(line, str) else line
         result = CliRunner().invoke(
-            command, ["--seed", "1", "--workers", "1", *words], catch_exceptions=False
+            command, ["--seed", "1", "--workers", "1", *split(line)], catch_exceptions=False
         )
         assert result.exit_code == status, result.output
         return result
@@ -39,5 +42,20 @@ def arena():
 
 
 @pytest.fixture
+def arena():
+    return runner_of(arena_command.command)
+
+
+@pytest.fixture
+def tournament():
+    return runner_of(tournament_command.command)
+
+
+@pytest.fixture
 def results(arena):
-    return lambda line: json.loads(arena(f"{line} --json").stdout)
+    return lambda line: json.loads(arena([*split(line), "--json"]).stdout)
+
+
+@pytest.fixture
+def leaderboard(tournament):
+    return lambda line, status=0: json.loads(tournament([*split(line), "--json"], status).stdout)

@@ -96,6 +96,12 @@ def test_a_replay_is_the_game_that_was_scored(arena, results):
         ("lowset", 1, "Did you mean lowest?"),
         ("lowest --seats 2", 2, "A table has 3 to 12 seats"),
         ("lowest " * 4 + "--seats 3", 2, "4 bots do not fit 3 seats"),
+        ("lowest " * 13, 2, "do not fit 12 seats: name fewer, or use `president tournament`"),
+        ("lowest --baseline random", 2, "needs opponents"),
+        ("lowest random normal --stop-early", 2, "compares two bots"),
+        ("lowest --per-deal", 2, "add --json"),
+        ("lowest --replay 1 --worst 1", 2, "leave out --worst"),
+        ("lowest random --baseline normal --replay 1:9", 2, "one of its 8 games"),
         ("lowest --rule revoluton", 2, "Did you mean revolution?"),
         ("lowest --rule decks=2", 2, "too many cards for 4 seats"),
         ("lowest --preset lyce", 2, "Did you mean lycee?"),
@@ -111,3 +117,24 @@ def test_a_replay_is_the_game_that_was_scored(arena, results):
 )
 def test_bad_arguments(arena, line, status, expected):
     assert expected in arena(line, status).stderr
+
+
+def test_a_class_hears_of_the_start_and_the_end_of_each_game(write, results):
+    write("""
+        from president import MatchOver, MatchStart, parse_rules
+        class Bot:
+            def on_match_start(self, event: MatchStart):
+                assert event.rules == parse_rules("english", ["decks=1"]) and event.rounds == 2
+                assert event.names[event.seat] == "bot" and len(set(event.names)) == 4
+                self.seat = event.seat
+            def on_event(self, event):
+                self.last = event
+            async def on_match_over(self, event: MatchOver):
+                assert event.scores == self.last.scores
+                open(f"seat {self.seat}", "x").close()
+            def play(self, view):
+                assert view.seat == self.seat
+                return view.legal[0]
+    """)
+    assert results("bot.py lowest --deals 1 --rounds 2 --preset english")["bots"][0]["faults"] == {}
+    assert len(list(Path().glob("seat *"))) == 4

@@ -1,7 +1,9 @@
 import re
 
-from president.cli.arena import command
+from president.cli import arena, tournament
+from tests.arena.programs import needs
 from tests.engine.test_docs import examples, page
+from tests.sdk.harness import code_blocks
 
 
 def keys_in(data):
@@ -10,10 +12,26 @@ def keys_in(data):
     return set().union(*map(keys_in, data)) if isinstance(data, list) else set()
 
 
+def undescribed(command, report, *pages):
+    options = {option.opts[0] for option in command.params}
+    return (options | keys_in(report)) - set(re.findall(r"`([\w-]+)", "".join(map(page, pages))))
+
+
 def test_the_pages_bot_plays_and_its_tables_are_complete(write, results):
     write(*examples("arena.md"))
     write("def play(view): ...", "broken.py")
-    report = results("bot.py broken.py --deals 2 --rounds 2 --preset lycee")
-    assert report["bots"][0]["faults"] == {}
-    options = {option.opts[0] for option in command.params}
-    assert (options | keys_in(report)) - set(re.findall(r"`([\w-]+)", page("arena.md"))) == set()
+    report = results(
+        "bot.py broken.py normal --deals 2 --rounds 2 --preset lycee --worst 1 --per-deal"
+    )
+    assert report["bots"][0]["faults"] == {} and report["bots"][1]["worst_deals"]
+    assert undescribed(arena.command, report, "arena.md") == set()
+
+
+@needs("node")
+def test_the_first_program_enters_a_tournament_whose_page_is_complete(write, leaderboard):
+    write(*code_blocks("programs.md", "js"), "ana/bot.mjs")
+    board = leaderboard(["cmd:node ana/bot.mjs", "lowest", "--deals=2", "--move-time=50"])
+    assert [(bot["rank"], bot["points"], bot["faults"]) for bot in board["bots"]] == [
+        (1, 1.5, {})
+    ] * 2
+    assert undescribed(tournament.command, board, "arena.md", "tournament.md") == set()

@@ -12,7 +12,7 @@ TWO_LINES = "def play(view):\n    return view.legal[0]\n"
 
 
 def make(spec):
-    return load_bot(parse_spec(spec)).make(Random(0))
+    return load_bot(parse_spec(spec)).make(Random(0), 0)
 
 
 @pytest.mark.parametrize("level", LEVELS)

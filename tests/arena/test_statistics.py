@@ -4,6 +4,7 @@ from types import SimpleNamespace
 
 import pytest
 
+from president.arena.deal_log import DealLog, Details
 from president.arena.games import play_deal
 from president.arena.plan import Job, Plan, Score
 from president.arena.report import render, summarize
@@ -13,14 +14,18 @@ from president.botkit.loading import load_bot, parse_spec
 STOPPED_CLOCK = SimpleNamespace(start=lambda *_: None, stop=lambda fault: fault, seconds=0.0)
 
 
+def summary_of(tally):
+    return summarize(tally, DealLog(tally.plan, Details()))
+
+
 def tournament(bots, **settings):
     plan = Plan(tuple(map(parse_spec, bots.split())), **settings)
     runner = SimpleNamespace(bots=list(map(load_bot, plan.bots)), stopwatch=STOPPED_CLOCK)
     runner.plan, tally = plan, Tally(plan)
     for deal in range(1, plan.deals + 1):
         job = Job(deal, (0,) * len(plan.bots), {})
-        tally.add(play_deal(runner, job))
-    return summarize(tally)
+        tally.add(play_deal(runner, job).scores)
+    return summary_of(tally)
 
 
 @pytest.mark.parametrize(
@@ -108,7 +113,7 @@ def test_a_caveat_needs_a_retirement_or_a_share_and_spares_other_pairs(broken, c
         for score, points in zip(scores, (10, 8, 6), strict=True):
             score.points, score.roles = points, Counter(president=1)
         tally.add(scores)
-    assert [(pair.real, pair.caveat) for pair in summarize(tally).comparisons] == [
+    assert [(pair.real, pair.caveat) for pair in summary_of(tally).comparisons] == [
         (not caveat, caveat),
         (True, None),
         (not caveat, caveat),

@@ -5,7 +5,9 @@ from contextlib import ExitStack, closing, suppress
 from textwrap import dedent
 
 import pytest
+from click.testing import CliRunner
 
+from president.cli import bot as bot_command
 from tests.sdk.harness import PATIENCE, PRESIDENT, Peer, Program, dial
 
 
@@ -53,6 +55,20 @@ def start(stack, tmp_path):
 @pytest.fixture
 def president(start):
     return lambda *words, **env: start(*PRESIDENT, *words, **env)
+
+
+@pytest.fixture
+def run_here(tmp_path, monkeypatch):
+    """The command in this process, which is quicker where nothing else has to happen."""
+    monkeypatch.chdir(tmp_path)
+    env = {"PRESIDENT_DATA_DIR": str(tmp_path), "PRESIDENT_TOKEN": "", "PRESIDENT_PASSWORD": ""}
+
+    def run(*words, status=0):
+        result = CliRunner().invoke(bot_command.command, words, env=env, catch_exceptions=False)
+        assert result.exit_code == status, result.output
+        return result.output
+
+    return run
 
 
 @pytest.fixture

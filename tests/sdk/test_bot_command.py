@@ -7,7 +7,6 @@ import signal
 import sys
 
 import pytest
-from click.testing import CliRunner
 
 from president.cli import bot as bot_command
 from president.client.discovery import Host
@@ -20,25 +19,11 @@ STARTS_WITH = "class Bot:\n    def __init__(self): {}\n    def play(self, view):
 posix_only = pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX signals")
 
 
-@pytest.fixture
-def run_here(tmp_path, monkeypatch):
-    """The command in this process, which is quicker where nothing else has to happen."""
-    monkeypatch.chdir(tmp_path)
-    env = {"PRESIDENT_DATA_DIR": str(tmp_path), "PRESIDENT_TOKEN": "", "PRESIDENT_PASSWORD": ""}
-
-    def run(*words, status=0):
-        result = CliRunner().invoke(bot_command.command, words, env=env, catch_exceptions=False)
-        assert result.exit_code == status, result.output
-        return result.output
-
-    return run
-
-
 def test_it_waits_for_the_owner_plays_and_leaves(president, write, connect, shared_address, table):
     owner = connect(shared_address)
     owner.join("Owner", table=table)
     bot = president("bot", write(LOWEST, "tiny.py"), shared_address, "--table", table)
-    bot.expect("Waiting for Owner")
+    bot.expect("Waiting for the match")
     owner.send("start")
     scores = owner.play_out()["scores"]
     output = bot.finish()
@@ -49,7 +34,7 @@ def test_it_waits_for_the_owner_plays_and_leaves(president, write, connect, shar
 
     # The next bot is told of the finished match as it sits, and must wait for its own.
     second = president("bot", "random", shared_address, "--table", table)
-    second.expect("Waiting for Owner")
+    second.expect("Waiting for the match")
     owner.send("start")
     scores = owner.play_out()["scores"]
     assert f"random {scores[1]}" in second.finish()

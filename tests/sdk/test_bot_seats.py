@@ -12,6 +12,7 @@ import pytest
 from president.botkit.loading import parse_spec
 from president.client.bot_seat import seated_bot
 from president.protocol.address import parse_address
+from tests.arena.programs import cmd, program
 from tests.sdk.harness import PATIENCE
 
 SOLO = ("--plain", "--lang", "en", "--pace", "0", "--bots", "lowest", "--bot", "bot.py")
@@ -56,10 +57,10 @@ def seat(owner, write, connect, shared_address, table, tmp_path):
     """Seats a bot beside the owner, from a loop on another thread. Gives what it tells."""
 
     @contextmanager
-    def seated(source):
+    def seated(source, as_typed=str):
         earlier, told, done = connect(shared_address), SimpleQueue(), threading.Event()
         earlier.join("Child", table=table)
-        spec = parse_spec(str(tmp_path / write(source)))
+        spec = parse_spec(as_typed(tmp_path / write(source)))
         dial = partial(asyncio.open_connection, *parse_address(shared_address))
 
         def tell(key, **details):
@@ -131,3 +132,13 @@ def test_the_first_fault_of_each_match_is_told_and_so_is_a_stop(seat, owner, tmp
         key, details = told.get(timeout=PATIENCE)
         assert key == "cli.bot_stopped" and "removed you" in details["why"]
     assert log.read_text("utf-8").count("Reproduce it with") == 2
+
+
+def test_a_program_takes_a_seat_and_its_prints_are_logged(seat, owner, tmp_path):
+    source = program("if asked: os.write(2, 'thinking ♠\\r\\n'.encode())")
+    with seat(source, as_typed=cmd) as told:
+        for _ in range(2):
+            owner.send("start")
+            owner.play_out()
+    assert told.empty()
+    assert "thinking ♠\n".encode() in (tmp_path / "bot-2.log").read_bytes()

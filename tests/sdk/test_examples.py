@@ -1,20 +1,11 @@
 import ast
 import json
-import shutil
 import sys
 
 import pytest
 
 from president.rules import PRESETS
-from tests.sdk.harness import ROOT
-
-EXAMPLES = ROOT / "examples"
-
-
-def needs(*programs):
-    missing = [name for name in programs if not shutil.which(name)]
-    return pytest.mark.skipif(bool(missing), reason=f"{' and '.join(missing)} not installed")
-
+from tests.arena.programs import EXAMPLES, needs
 
 RAW_CLIENTS = [
     pytest.param((sys.executable, EXAMPLES / "raw_client.py"), id="python"),

@@ -1,4 +1,6 @@
 import json
+import subprocess
+import sys
 
 import pytest
 
@@ -77,3 +79,12 @@ def test_another_kind_of_server_is_named_as_such(president, mock_server):
     pipe = president("pipe", address, "--watch")
     accept().socket.sendall(b"HTTP/1.1 400 Bad Request\r\n\r\n")
     assert "is not a Pr" in pipe.finish(3)
+
+
+def test_lines_end_in_lf_where_text_would_get_crlf(shared_address):
+    as_on_windows = (
+        "import sys, president.cli as c; sys.stdout.reconfigure(newline='\\r\\n'); c.main()"
+    )
+    command = [sys.executable, "-c", as_on_windows, "pipe", shared_address]
+    output = subprocess.check_output(command, input=b'{"type": "probe"}\r\n')
+    assert output.startswith(b'{"type":"tables"') and output.endswith(b"}\n")

@@ -1,0 +1,106 @@
+"""Who sits where in the games of a deal, and under which names.
+
+In every mode, each bot holds every hand of the deal, as often as it holds any other.
+"""
+
+from collections import Counter
+from collections.abc import Sequence
+from functools import lru_cache
+
+from president.arena.plan import Plan
+from president.protocol.limits import NAME_CHARS
+from president.protocol.text import clean, with_suffix
+
+# Meetings are evened out within so many deals, so that any deal can be replayed at once.
+_BLOCK = 100
+
+
+def seatings(plan: Plan, deal: int) -> list[list[int]]:
+    """For each game, its bots by seat."""
+    if plan.mode == "tournament":
+        block, index = divmod(deal - 1, _BLOCK)
+        circle, steps = _block(plan, block)
+        return [
+            [circle[(game + step) % len(circle)] for step in steps[index]]
+            for game in range(len(circle))
+        ]
+    # Rotation keeps neighbours, and who plays after whom matters: each deal draws an order.
+    lineup = plan.lineup
+    plan.rng("seating", deal).shuffle(lineup)
+    games = [lineup[game:] + lineup[:game] for game in range(plan.seats)]
+    if plan.mode == "baseline":
+        games += [[bot or len(plan.bots) - 1 for bot in seated] for seated in games]
+    return games
+
+
+@lru_cache(maxsize=2)
+def _block(plan: Plan, block: int) -> tuple[list[int], list[list[int]]]:
+    """The entrants in a circle, and for each deal the seats' steps along it.
+
+    A deal's games move those steps once round the circle. So two entrants meet as often as their
+    distance occurs between two steps, and each step is chosen to use the rarest distances.
+    """
+    rng, circle = plan.rng("seating", block), plan.lineup
+    rng.shuffle(circle)
+    size = len(circle)
+    met, followed = [0] * size, [0] * size
+
+    def next_step(steps: list[int]) -> int:
+        def cost(step: int) -> tuple[int, float]:
+            meetings = sum(met[(step - earlier) % size] for earlier in steps)
+            closing = followed[-step % size] if len(steps) == plan.seats - 1 else 0
+            return meetings + followed[(step - steps[-1]) % size] + closing, rng.random()
+
+        return min((step for step in range(size) if step not in steps), key=cost)
+
+    deals = []
+    for _ in range(_BLOCK):
+        steps = [0]
+        while len(steps) < plan.seats:
+            step = next_step(steps)
+            for earlier in steps:
+                met[(step - earlier) % size] += 1
+                met[(earlier - step) % size] += 1
+            followed[(step - steps[-1]) % size] += 1
+            steps.append(step)
+        followed[-steps[-1] % size] += 1
+        deals.append(steps)
+    return circle, deals
+
+
+def table_names(plan: Plan, seated: Sequence[int]) -> tuple[str, ...]:
+    """By seat: short and distinct, as a server would make them."""
+    names, seen = _short_names(plan), Counter[int]()
+    by_seat = []
+    for bot in seated:
+        by_seat.append(names[bot][seen[bot]])
+        seen[bot] += 1
+    return tuple(by_seat)
+
+
+@lru_cache(maxsize=2)
+def _short_names(plan: Plan) -> list[list[str]]:
+    """For each bot, one name for each seat that it may take."""
+    wanted = [
+        # Everyone's file may be called bot.py, and then their folders tell them apart.
+        bot.file.parent.name
+        if bot.file
+        and any(b.player_name == bot.player_name and b.file != bot.file for b in plan.bots)
+        else bot.player_name
+        for bot in plan.bots
+    ]
+    taken: set[str] = set()
+
+    def free(name: str) -> str:
+        number, found = 1, (name := clean(name, NAME_CHARS) or "bot")
+        while found.casefold() in taken:
+            number += 1
+            found = with_suffix(name, f" {number}", NAME_CHARS)
+        taken.add(found.casefold())
+        return found
+
+    firsts = list(map(free, wanted))
+    return [
+        [first, *(free(name) for _ in range(1, plan.copies(bot)))]
+        for bot, (first, name) in enumerate(zip(firsts, wanted, strict=True))
+    ]

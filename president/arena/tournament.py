@@ -1,0 +1,101 @@
+"""A tournament's course: a trial for each entrant, then the deals among those who can play.
+
+An entrant that fails later is left out too, and the deals start again. So the others get exactly
+the results that they would have got had it never entered.
+"""
+
+from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor, wait
+
+from msgspec import Struct, structs
+
+from president.arena.deal_log import DealLog, Details
+from president.arena.plan import Plan, WorkersDie
+from president.arena.report import BotResult, standing
+from president.arena.runner import Runner
+from president.arena.statistics import Tally
+from president.botkit.faults import STRIKES, printable
+from president.botkit.loading import BotLoadError, BotSpec, parse_spec
+
+_MOST_PLAYED_FOR = 0.5
+_HEED_CTRL_C_EVERY = 0.1
+
+
+class LeftOut(Struct):
+    """An entrant that cannot be ranked, and how it did until then, if it played."""
+
+    name: str
+    reason: str
+    result: BotResult | None = None
+
+
+class Tournament:
+    """`settings` is a plan that lacks only its bots."""
+
+    def __init__(self, settings: Plan, details: Details, runner: Runner) -> None:
+        self.left_out: list[LeftOut] = []
+        self._settings, self._details, self._runner = settings, details, runner
+
+    def play(self, names: Sequence[str]) -> tuple[Tally, DealLog]:
+        """The results of those who are not `left_out`."""
+        entrants = self._pass_trials(names)
+        while True:
+            plan = structs.replace(self._settings, bots=tuple(entrants))
+            log = DealLog(plan, self._details)
+            if not entrants or self._runner.stopping.is_set():
+                return Tally(plan), log
+            try:
+                tally = self._runner.play(log, _failures)
+            except BotLoadError as error:
+                failures = {error.bot: LeftOut(entrants[error.bot].text, str(error))}
+            else:
+                if not (failures := _failures(tally)):
+                    return tally, log
+            log.delete_saved()
+            for failure in failures.values():
+                self._announce(failure, ", and the deals start again")
+            self.left_out += failures.values()
+            entrants = [spec for bot, spec in enumerate(entrants) if bot not in failures]
+
+    def _pass_trials(self, names: Sequence[str]) -> list[BotSpec]:
+        self._runner.console.say("Trying each entrant on one deal...")
+        with ThreadPoolExecutor(self._runner.workers) as pool:
+            trials = [pool.submit(self._try, name) for name in names]
+            while wait(trials, _HEED_CTRL_C_EVERY).not_done:
+                pass
+        outcomes = [trial.result() for trial in trials]
+        self.left_out += [outcome for outcome in outcomes if isinstance(outcome, LeftOut)]
+        return [outcome for outcome in outcomes if isinstance(outcome, BotSpec)]
+
+    def _try(self, name: str) -> BotSpec | LeftOut:
+        """In a process of its own, where what goes wrong can only be its own doing."""
+        try:
+            spec = parse_spec(name, own_folder=True)
+            bots = (spec, parse_spec("lowest"))
+            plan = structs.replace(self._settings, bots=bots, deals=1, keeps="totals")
+            tally = Tally(plan)
+            for result in self._runner.deals(plan) if spec.file else ():
+                tally.add(result.scores)
+            failure = _failures(tally).get(0)
+        except (BotLoadError, WorkersDie) as error:
+            failure = LeftOut(name, str(error))
+        if failure is None:
+            return spec
+        self._announce(failure)
+        return failure
+
+    def _announce(self, failure: LeftOut, consequence: str = "") -> None:
+        self._runner.console.say(printable(f"{failure.name} is left out{consequence}."))
+
+
+def _failures(tally: Tally) -> dict[int, LeftOut]:
+    failures = {}
+    for bot, spec in enumerate(tally.plan.bots):
+        if deal := tally.retired_at[bot]:
+            reason = f"It was retired in deal {deal}, after {STRIKES}."
+        elif (share := tally.played_for(bot)) > _MOST_PLAYED_FOR:
+            reason = f"By deal {tally.deals}, it had {share:.0%} of its moves played for it."
+        else:
+            continue
+        failures[bot] = LeftOut(spec.text, reason, standing(tally, bot))
+    return failures

@@ -1,0 +1,68 @@
+"""From the text after `cmd:` to the words that start a program. No shell is involved."""
+
+import os
+import shlex
+import shutil
+import sys
+from pathlib import Path
+
+from msgspec import Struct
+
+
+class Command(Struct, frozen=True):
+    """A program's whole path and its arguments, where it runs, and the bot's own file."""
+
+    words: tuple[str, ...]
+    folder: Path
+    file: Path
+
+
+def split_words(text: str, windows: bool = sys.platform == "win32") -> list[str]:
+    """As that system's shell would. On Windows, a backslash and an apostrophe are plain."""
+    reader = shlex.shlex(text, posix=True)
+    reader.whitespace_split, reader.commenters = True, ""
+    if windows:
+        reader.escape, reader.quotes = "", '"'
+    try:
+        return list(reader)
+    except ValueError as error:
+        raise ValueError(f"{error}: check its quotes and backslashes.") from None
+
+
+def parse_command(text: str, own_folder: bool) -> Command:
+    """With `own_folder`, it runs beside the bot's own file. ValueError gives cause and remedy."""
+    words = [text] if os.path.isfile(text) else split_words(text)  # noqa: PTH113 - never raises
+    if not words:
+        raise ValueError('Put a command after it, as in "cmd:node bot.js".')
+    typed, *arguments = (_with_home(word) for word in words)
+    program = _find_program(typed)
+    paths = {word: Path(word).absolute() for word in arguments if os.path.exists(word)}  # noqa: PTH110
+    # `node` and `.venv/bin/python` only run the bot. `ana/bot` is the bot.
+    runs_another = arguments and any(
+        Path(place, program.name).exists() for place in os.get_exec_path() if place
+    )
+    own = next(iter(paths.values()), None) if runs_another else program
+    folder = Path.cwd()
+    if own_folder and own:
+        folder = own if own.is_dir() else own.parent
+        arguments = [str(paths.get(word, word)) for word in arguments]
+    return Command((str(program), *arguments), folder, own or program)
+
+
+def _with_home(word: str) -> str:
+    return os.path.expanduser(word) if word[:2] in ("~/", "~\\") else word  # noqa: PTH111
+
+
+def _find_program(typed: str) -> Path:
+    # Before Python 3.12, Windows adds no ".exe" to a name that has a folder.
+    for name in (typed, f"{typed}.exe") if sys.platform == "win32" else (typed,):
+        if found := shutil.which(name):
+            return Path(found).absolute()  # not resolved: a link may be what picks a venv
+    if not os.path.isfile(typed):  # noqa: PTH113
+        raise ValueError(f"There is no program {typed}: check its name, or install or compile it.")
+    if shutil.which(here := f".{os.sep}{typed}"):
+        raise ValueError(f"A program in this folder needs its path: write {here}.")
+    raise ValueError(
+        f"{typed} is not a program: make it executable, or name what runs it, as in "
+        '"cmd:node bot.js".'
+    )

@@ -1,0 +1,186 @@
+"""Président as a PettingZoo environment. It needs the `env` extra: see docs/learning.md."""
+
+from collections.abc import Iterable, Sequence
+from itertools import combinations_with_replacement
+from random import Random
+from typing import Any, ClassVar, get_args
+
+from president.cards import JOKER_RANK, Card, letters, pack, unpack
+from president.events import Exchanged, Played
+from president.match import Match
+from president.moves import MAX_PLAY, play_of
+from president.roles import Role
+from president.rules import Rules
+from president.view import View
+
+try:
+    import numpy as np
+    from gymnasium import spaces
+    from pettingzoo import AECEnv
+    from pettingzoo.utils.wrappers import OrderEnforcingWrapper
+except ModuleNotFoundError as error:
+    raise ModuleNotFoundError(
+        f"president.env needs {error.name}: install the game with its extra, as in "
+        "pip install '.[env]' from a clone.",
+        name=error.name,
+    ) from None
+
+__all__ = ["ACTIONS", "action_of", "env", "observation_of"]
+
+_CLASSIC = Rules()
+_RANKS = range(JOKER_RANK + 1)
+_KINDS = ("play", "give", "offer")
+_ROLES = get_args(Role)
+_SHARED_SIZE = 5 * len(_RANKS) + len(_KINDS) + 3
+_SEAT_SIZE = len(_RANKS) + 4 + len(_ROLES)
+_HIGHEST = 32  # above any count of cards
+
+
+def _every_choice() -> Iterable[int]:
+    yield 0
+    for rank in _RANKS:
+        for size in range(1, MAX_PLAY + 1):
+            yield from (play_of(rank, size, jokers).packed for jokers in range(size))
+    for pair in combinations_with_replacement(_RANKS, 2):  # gifts
+        yield sum(1 << 4 * rank for rank in pair)
+
+
+_NUMBER_OF = {packed: number for number, packed in enumerate(dict.fromkeys(_every_choice()))}
+ACTIONS = tuple(map(letters, _NUMBER_OF))
+
+
+def action_of(cards: Sequence[Card]) -> int:
+    """The action that plays or gives these cards."""
+    try:
+        return _NUMBER_OF[pack(cards)]
+    except KeyError:
+        raise ValueError(f"{cards!r:.60} is no play or gift: take one of view.legal.") from None
+
+
+def observation_of(view: View) -> dict[str, Any]:
+    """What an agent is shown, so that a trained policy can play as a bot."""
+    mask = np.zeros(len(ACTIONS), np.int8)
+    mask[[action_of(cards) for cards in view.legal]] = 1
+    return {"observation": np.array(_encode(view), np.int8), "action_mask": mask}
+
+
+def env(
+    seats: int = 4, rules: Rules = _CLASSIC, rounds: int = 1, render_mode: str | None = None
+) -> Any:
+    """An AEC environment whose episode is a match of `rounds` rounds."""
+    return OrderEnforcingWrapper(PresidentEnv(seats, rules, rounds, render_mode))
+
+
+class PresidentEnv(AECEnv):  # type: ignore[misc]
+    """A `Match`, with its offers and turns asked one at a time as the arena asks them."""
+
+    metadata: ClassVar = {
+        "name": "president_v0",
+        "render_modes": ["ansi"],
+        "is_parallelizable": False,
+    }
+
+    def __init__(self, seats: int, rules: Rules, rounds: int, render_mode: str | None) -> None:
+        super().__init__()
+        if rounds < 1:
+            raise ValueError(f"An episode has at least one round, not {rounds}.")
+        if render_mode not in (None, "ansi"):
+            raise ValueError(f"render_mode cannot be {render_mode!r}: give 'ansi' or None.")
+        self.render_mode = render_mode
+        self._match = Match(rules, seats, rounds)
+        self._rng = Random()
+        self.possible_agents = [f"player_{seat}" for seat in range(seats)]
+        self.action_spaces = {a: spaces.Discrete(len(ACTIONS)) for a in self.possible_agents}
+        self.observation_spaces = {
+            agent: spaces.Dict(
+                observation=spaces.Box(0, _HIGHEST, (_SHARED_SIZE + seats * _SEAT_SIZE,), np.int8),
+                action_mask=spaces.Box(0, 1, (len(ACTIONS),), np.int8),
+            )
+            for agent in self.possible_agents
+        }
+
+    def observation_space(self, agent: str) -> Any:
+        return self.observation_spaces[agent]
+
+    def action_space(self, agent: str) -> Any:
+        return self.action_spaces[agent]
+
+    def reset(self, seed: int | None = None, options: object = None) -> None:
+        if seed is not None:
+            self._rng.seed(int(seed))
+        self._match = Match(self._match.rules, self._match.seats, self._match.rounds)
+        self.agents = self.possible_agents[:]
+        self.rewards = dict.fromkeys(self.agents, 0)
+        self._cumulative_rewards = dict.fromkeys(self.agents, 0)
+        self.terminations = dict.fromkeys(self.agents, False)
+        self.truncations = dict.fromkeys(self.agents, False)
+        self.infos: dict[str, dict[str, Any]] = {agent: {} for agent in self.agents}
+        self._deal()
+
+    def view(self, agent: str) -> View:
+        """All that the agent may know, as a bot gets it."""
+        return self._round.view(self.possible_agents.index(agent))
+
+    def observe(self, agent: str) -> dict[str, Any]:
+        seen = observation_of(self.view(agent))
+        if agent != self.agent_selection:
+            seen["action_mask"][:] = 0
+        return seen
+
+    def step(self, action: int | None) -> None:
+        agent, round = self.agent_selection, self._round
+        if self.terminations[agent] or self.truncations[agent]:
+            self._was_dead_step(action)
+            return
+        view = self.view(agent)
+        cards = next((cards for cards in view.legal if action_of(cards) == action), None)
+        if cards is None:
+            raise ValueError(f"{agent} cannot take action {action} now: follow its action_mask.")
+        self._match.play(view.seat, cards)
+        self._cumulative_rewards[agent] = 0
+        self.rewards = {
+            name: round.position.points(seat) if round.over else 0
+            for seat, name in enumerate(self.possible_agents)
+        }
+        self._accumulate_rewards()
+        if self._match.over:
+            self.terminations = dict.fromkeys(self.agents, True)
+        elif round.over:
+            self._deal()
+        else:
+            declined = view.kind == "offer" and not cards
+            self._ask(self._to_ask[1:] if declined else [*round.offers(), round.turn])
+
+    def render(self) -> str | None:
+        return repr(self._round.position) if self.render_mode else None
+
+    def close(self) -> None:
+        """There is nothing to release, but PettingZoo wants this beside `render`."""
+
+    def _deal(self) -> None:
+        self._round = self._match.start_round(self._match.shuffle(self._rng))
+        self._ask([self._round.turn])
+
+    def _ask(self, seats: list[int]) -> None:
+        self._to_ask = seats
+        self.agent_selection = self.possible_agents[seats[0]]
+
+
+def _encode(view: View) -> list[int]:
+    position, seats = view.position, len(view.counts)
+    played, gave, got = [0] * seats, 0, pack(view.received)
+    for event in view.history:
+        if isinstance(event, Played):
+            played[event.seat] += pack(event.cards)
+        elif isinstance(event, Exchanged):
+            gave, got = pack(event.gave), pack(event.got)
+    hands = pack(view.hand), pack(view.unseen), pack(view.top), gave, got
+    numbers = [count for hand in hands for count in unpack(hand)]
+    numbers += [view.kind == kind for kind in _KINDS]
+    numbers += [position.reversed, position.bound, position.run]
+    for seat in ((view.seat + step) % seats for step in range(seats)):
+        numbers += unpack(played[seat])
+        numbers += [view.counts[seat], position.waiting >> seat & 1, position.locked >> seat & 1]
+        numbers.append(bool(view.top) and position.last == seat)
+        numbers += [view.roles[seat] == role for role in _ROLES]
+    return numbers

@@ -1,0 +1,194 @@
+import csv
+import json
+import shlex
+import signal
+import socket
+import subprocess
+import sys
+from collections import Counter
+from itertools import combinations, permutations
+from pathlib import Path
+from random import Random
+
+import pytest
+
+from president.arena.deal_log import DealLog, Details
+from president.arena.leaderboard import rank, render
+from president.arena.plan import Plan, Score
+from president.arena.seatings import seatings, table_names
+from president.arena.statistics import Tally
+from president.botkit.loading import BotSpec, parse_spec
+from tests.arena.programs import cmd, program
+from tests.arena.test_stopping import PATIENCE
+
+LOWEST = "def play(view): return view.legal[0]\n"
+
+
+def plan_of(entrants, **settings):
+    return Plan(tuple(BotSpec(f"bot{n}") for n in range(entrants)), mode="tournament", **settings)
+
+
+def standings(board):
+    keys = ("name", "rank", "points", "interval", "places", "faults")
+    return [[bot[key] for key in keys] for bot in board["bots"] if bot["rank"]]
+
+
+def ranked(points_by_deal):
+    tally = Tally(plan_of(len(points_by_deal[0]), deals=len(points_by_deal)))
+    for points in points_by_deal:
+        tally.add([Score(each, Counter(president=1)) for each in points])
+    return rank(tally, DealLog(tally.plan, Details()), [])
+
+
+@pytest.mark.parametrize(("entrants", "seats"), [(2, 3), (3, 4), (4, 4), (8, 4), (13, 6), (30, 4)])
+def test_everyone_holds_every_hand_and_meets_everyone_equally_often(entrants, seats):
+    plan, met, followed = plan_of(entrants, seats=seats), Counter(), Counter()
+    for deal in range(1, 201):
+        games = seatings(plan, deal)
+        for seat in range(seats):
+            assert sorted(seated[seat] for seated in games) == sorted(plan.lineup)
+        for seated in games:
+            met.update(combinations(sorted(seated), 2))
+            followed.update(zip(seated, seated[1:] + seated[:1], strict=True))
+    for counts, pairs in ((met, combinations), (followed, permutations)):
+        times = [counts[pair] for pair in pairs(range(entrants), 2)]
+        assert max(times) - min(times) <= 8
+
+
+def test_names_at_a_table_are_short_and_distinct(write):
+    files = ["ana/bot.py", "ben/bot.py", "Lowest.py", "a very long name indeed.py", "\u200b.py"]
+    bots = [*(write(LOWEST, file) for file in files), "lowest", files[3]]
+    plan = Plan(tuple(map(parse_spec, bots)), seats=8)
+    assert table_names(plan, plan.lineup) == (
+        *("ana", "ben", "Lowest", "a very long name"),
+        *("bot", "lowest 2", "a very long na 2", "a very long na 3"),
+    )
+
+
+def test_those_who_fail_are_unranked_and_change_nothing_for_the_others(write, leaderboard):
+    for folder in ("ana", "ben"):
+        write(folder, f"{folder}/mine.txt")
+    write(f"{LOWEST}class Bot:\n def play(self, v): open('mine.txt'); return play(v)", "ana/bot.py")
+    write(program("assert open('mine.txt').read() == 'ben'"), "ben/main.py")
+    write("def play(view)", "broken.py")
+    write("def play(view): pass", "idle.py")
+    write(program("if asked: sys.exit(1)"), "dies.py")
+    write(
+        """
+        import os
+        class Bot:
+            def on_match_start(self, event):
+                self.is_trial = "lowest" in event.names
+            def play(self, view):
+                return view.legal[0] if self.is_trial else os._exit(1)
+        """,
+        "late.py",
+    )
+    good = ["random", "ana/bot.py:Bot", cmd("ben/main.py"), "normal", "random"]
+    bad = ["broken.py", "absent.py", "idle.py", cmd("dies.py"), "late.py"]
+    flags = ["--deals=5", "--move-time=50"]
+    board = leaderboard([*bad[:2], *good, *bad[2:], *flags, "--save=games", "--workers=2"])
+    assert standings(board) == standings(leaderboard([*good, *flags]))
+    assert [bot["name"] for bot in board["bots"]][3:] == ["random", "random", *bad]
+    assert [bot["rank"] is None for bot in board["bots"]] == [False] * 5 + [True] * 5
+    assert not any(bot["faults"] for bot in board["bots"][:5])
+    reasons = ("not valid Python", "no file", "100% of its moves", "retired", "retired in deal 1")
+    for bot, reason in zip(board["bots"][5:], reasons, strict=True):
+        assert reason in bot["reason"] and bot["points"] is bot["interval"] is None
+    assert len(list(Path("games").iterdir())) == board["rounds_played"] == 25
+
+
+def test_an_entrant_that_loads_only_once_is_left_out_too(write, leaderboard):
+    write(f"open('loaded', 'x').close()\n{LOWEST}")
+    *others, bot = leaderboard("lowest bot.py random --deals 1")["bots"]
+    assert [other["rank"] for other in others] == [1, 2]
+    assert bot["rank"] is None and "FileExistsError" in bot["reason"]
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="splits a command as POSIX does")
+def test_the_text_names_faults_that_replay_in_the_bots_own_folder(write, tournament):
+    write("", "ana/mine.txt")
+    write(
+        "def play(view): open('mine.txt'); return view.legal[0] if view.top else []", "ana/bot.py"
+    )
+    result = tournament("*/bot.py lowest lowest lowest lowest --deals 2")
+    assert "no sandbox" in result.stderr and "Deals: 2 of 2" in result.stderr
+    assert "5 entrants at tables of 4: 2 deals x 5 seatings = 10 rounds, seed 1" in result.stdout
+    assert "Too few deals" in result.stdout
+    command = result.stdout.split("See it again: ")[1].splitlines()[0]
+    ending = tournament(shlex.split(command)[2:]).stdout.splitlines()[-1]
+    assert "ana/bot.py in deal 1" in ending and "cannot pass" in ending
+
+
+def test_names_stay_text_in_the_csv_and_on_the_screen(write, tournament):
+    names = ["=1+1", "+a", " @b", "007", 'a",b;\n=c', "\x1b[2Jé"]
+    result = tournament([*names, "--csv", "out.csv"], status=1)
+    assert "\x1b" not in result.output
+    with Path("out.csv").open(encoding="utf-8-sig", newline="") as file:
+        rows = list(csv.DictReader(file))
+    assert [row["name"] for row in rows] == [
+        *("'=1+1", "'+a", "' @b", "'007", 'a",b;\n=c', "\\x1b[2Jé")
+    ]
+    assert {(row["rank"], row["version"]) for row in rows} == {("", "1")}
+
+
+@pytest.mark.parametrize(
+    ("line", "status", "expected"),
+    [
+        ("--csv ana.py lowest", 2, "ends in .csv"),
+        ("lowest --csv nowhere/out.csv", 1, "cannot be written"),
+        ("lowest --save ana.py", 1, "cannot be written"),
+        ("lowest --replay 1 --csv out.csv", 2, "no CSV form"),
+        ("lowest --seats 13", 2, "3 to 12 seats"),
+    ],
+)
+def test_bad_arguments(write, tournament, line, status, expected):
+    write(LOWEST, "ana.py")
+    assert expected in tournament(line, status).stderr
+    assert Path("ana.py").read_text() == LOWEST
+
+
+def test_places_that_the_data_cannot_separate_are_named():
+    board = ranked([[12, 6 + deal % 2, 7 - deal % 2, 6 + deal % 3 // 2, 0] for deal in range(30)])
+    assert [bot.rank for bot in board.bots] == [1, 2, 2, 4, 5]
+    assert [bot.places for bot in board.bots] == [(1, 1), (2, 4), (2, 4), (2, 4), (5, 5)]
+    assert "cannot separate places 2 to 4." in render(board)
+    assert "the order is real" in render(ranked([[9, 7, 5, 3]] * 20))
+    assert ranked([[9, 7, 5, 3]] * 19).too_close == [(1, 4)]
+
+
+def test_equal_entrants_are_seldom_separated():
+    rng = Random(1)
+    # 5% is 7.5 of these, give or take 2.7. Pairs that did not share the risk would give over 50.
+    boards = [ranked([rng.choices(range(13), k=6) for _ in range(20)]) for _ in range(150)]
+    assert sum(any(bot.places != (1, 6) for bot in board.bots) for board in boards) <= 12
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX signals")
+def test_ctrl_c_prints_and_writes_what_there_is(write):
+    with socket.create_server(("127.0.0.1", 0)) as listener:
+        listener.settimeout(PATIENCE)
+        write(f"""
+            import itertools, socket, threading
+            games = itertools.count()
+            class Bot:
+                def on_match_start(self, event):
+                    if "random" in event.names and next(games) == 2 * 8:
+                        self.line = socket.create_connection({listener.getsockname()})
+                        threading.Event().wait()
+                def play(self, view): return view.legal[0]
+        """)
+        flags = ["--workers=1", "--move-time=0", "--json", "--csv=out.csv", "--deals=10"]
+        line = [sys.executable, "-m", "president", "tournament", "random", "bot.py", *flags]
+        with subprocess.Popen(line, stdout=subprocess.PIPE, stderr=subprocess.PIPE) as process:
+            try:
+                with listener.accept()[0]:
+                    while b"Deals: 2 of" not in process.stderr.readline():
+                        assert process.poll() is None
+                    process.send_signal(signal.SIGINT)
+                    board = json.loads(process.communicate(timeout=PATIENCE)[0])
+            finally:
+                process.kill()
+    assert (process.returncode, board["interrupted"], board["deals"]) == (130, True, 2)
+    assert [bot["name"] for bot in board["bots"]] == ["bot.py", "random"]
+    assert Path("out.csv").read_text("utf-8-sig").splitlines()[1].startswith('1,"bot.py",')
