@@ -15,6 +15,7 @@ from president.sheet import Count, Names, Sheet
 
 USUAL_SEATS = 4
 USUAL_TURN_TIME = 60.0
+MAX_HOSTS = 200
 LONGEST_PACE = 60
 LONGEST_WAIT = 86400
 
@@ -31,9 +32,9 @@ class TableSettings(Struct, frozen=True):
     """How a table plays. The server's flags give the first values, and its owner changes some."""
 
     rules: Rules = Rules()
-    seats: int | None = None  # bots fill the table up to this, or with None to the usual four
+    seats: Count | None = None  # bots fill the table up to this, or with None to the usual four
     rounds: Rounds | None = None
-    start_at: int | None = None
+    start_at: Count | None = None
     bots: str = LEVELS[-1]
     pace: Pace = 0.8
     grace: Wait = 15.0
@@ -64,6 +65,10 @@ class Member(Struct, frozen=True):
     is_program: bool = False
     version: int = 1
     wish: Wish = "play"
+    can_host: bool = False
+    address: str = ""  # as the server last saw it
+    is_here: bool = False
+    ssh_key: str | None = None  # an SSH guest's fingerprint, or "" if they have no key
 
 
 class Place(Struct, frozen=True):
@@ -74,12 +79,22 @@ class Place(Struct, frozen=True):
     dealt_in: bool = True
 
 
+class HostChange(Struct, frozen=True):
+    """`name` became the host after `round` rounds of match `number`."""
+
+    name: str
+    number: Count
+    round: Count
+    dealt_again: bool = False
+
+
 class MatchIdentity(Struct, frozen=True):
-    """`id` outlasts restarts and hosts. `number` is 1, then 2 for the rematch."""
+    """`id` is the evening's, through restarts and `hosts`. `number` is 1, then 2 for a rematch."""
 
     id: str
     number: Count
     started: Date
+    hosts: Annotated[tuple[HostChange, ...], Meta(max_length=MAX_HOSTS)] = ()
 
 
 class Ranking(Struct, frozen=True, array_like=True):

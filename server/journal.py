@@ -34,6 +34,11 @@ _RETRY_SECONDS = 2.0
 _MAX_QUEUED = 100_000
 
 
+def ssh_entry(name: str) -> str:
+    """An SSH guest has no token, so their match is found by name. That alone opens no seat."""
+    return f"ssh {name.casefold()}"
+
+
 class Journal:
     """One server's open journal."""
 
@@ -48,7 +53,9 @@ class Journal:
         self._gave_up = False
         self.on_write: Callable[[], None] = lambda: None
         bring_up_to_date(db)
-        self._meta: dict[str, str] = dict(db.execute("SELECT key, value FROM meta"))
+        self._meta: dict[str, str] = dict(
+            db.execute("SELECT key, value FROM meta WHERE typeof(value) = 'text'")
+        )
         self._last_match: int = db.execute("SELECT max(id) FROM matches").fetchone()[0] or 0
         # A match numbers its steps from the id of its first row, so no step is above its row's id.
         self._next_row: int = (db.execute("SELECT max(id) FROM steps").fetchone()[0] or 0) + 1
@@ -67,6 +74,11 @@ class Journal:
         if renew or key not in self._meta:
             self.note(key, secrets.token_hex(16))
         return self._meta[key]
+
+    @property
+    def salt(self) -> str:
+        """Of the password's hash. It is the first host's id, as only the hash is handed on."""
+        return self.noted("salt") or self.secret("id")[:16]
 
     def noted(self, key: str) -> str:
         return self._meta.get(key, "")
@@ -96,6 +108,8 @@ class Journal:
         )
         for member in setup.checkpoint.members if tokens else ():
             self._write("REPLACE INTO tokens VALUES (?, ?)", member.key, match_id)
+            if member.ssh_key is not None:
+                self._write("REPLACE INTO tokens VALUES (?, ?)", ssh_entry(member.name), match_id)
 
     def forget_token(self, key: str) -> None:
         self._write("DELETE FROM tokens WHERE key = ?", key)
@@ -184,7 +198,9 @@ class Journal:
         return [match_id for match_id, status in rows if status in statuses]
 
     def match_of(self, key: str) -> int | None:
-        rows = self._read("SELECT match FROM tokens WHERE key = ?", key)
+        rows = self._read(
+            "SELECT match FROM tokens WHERE key = ? AND typeof(match) = 'integer'", key
+        )
         return int(rows[0][0]) if rows else None
 
     def finished_round(self, match_id: int, number: int) -> RecordedRound | None:

@@ -11,7 +11,7 @@ from typing import cast
 from president.protocol import limits
 from president.protocol.address import Address
 from president.protocol.checkpoint import TableSettings
-from president.protocol.messages import Error, Notice
+from president.protocol.messages import CheckpointCopy, Error, Notice
 from president.protocol.wire import encode
 from president.server.bot_pool import BotPool
 from president.server.clock import LoopClock
@@ -21,6 +21,7 @@ from president.server.interfaces import Access, Bots, Dealer
 from president.server.journal import Journal
 from president.server.lobby import Lobby
 from president.server.rate_limits import PasswordCheck
+from president.server.relay import Answerer, Caller
 from president.server.session import Session
 from president.sheet import Sheet
 
@@ -58,13 +59,10 @@ def bind(host: str | None, port: int) -> socket.socket:
 
 
 class _Connection(asyncio.BufferedProtocol):
-    # Shared, as each read is handled before the next begins. Its size bounds the work that
-    # one client can cause before the others get their turn.
-    _buffer = memoryview(bytearray(4096))
-
     def __init__(self, server: "Server", access: Access | None = None) -> None:
         self._server = server
         self._access = access
+        self._buffer = server.read_buffer
         self._outbox: bytes | None = None  # None while no flush is due
         self._closing = False
         self._peer_is_done = False
@@ -73,12 +71,15 @@ class _Connection(asyncio.BufferedProtocol):
         self.transport = cast(asyncio.Transport, transport)
         self.transport.set_write_buffer_limits(limits.UNSENT_BYTES)
         if (access := self._access) is None:
-            access = Access((transport.get_extra_info("peername") or ("",))[0])
+            access = Access(
+                (transport.get_extra_info("peername") or ("",))[0].removeprefix("::ffff:")
+            )
             with suppress(OSError):
                 sock = transport.get_extra_info("socket")
                 sock.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
         server = self._server
         self.session = Session(server.lobby, server.passwords, self, access)
+        self._address, self._is_fresh = access.address, self._access is None
         if len(server.connections) >= server.max_connections:
             self.send(encode(Error("server_full", "This server is full: try again later.")))
             self.close()
@@ -88,8 +89,22 @@ class _Connection(asyncio.BufferedProtocol):
         return self._buffer
 
     def buffer_updated(self, nbytes: int) -> None:
+        if self._is_fresh:
+            self._is_fresh = False
+            # An SSH client speaks first, "SSH-", while a frame of ours begins with a zero byte.
+            if self._buffer[0] == ord("S") and self._server.answer_ssh and not self._closing:
+                self._turn_to_ssh(bytes(self._buffer[:nbytes]), self._server.answer_ssh)
         if not self._closing:
             self.session.receive(self._buffer[:nbytes])
+
+    def _turn_to_ssh(self, first: bytes, answer: Answerer) -> None:
+        self.connection_lost(None)
+        self.transport.pause_reading()
+        caller = Caller(self.transport, self._address)
+        self.transport.set_protocol(caller)
+        starting = asyncio.create_task(caller.relay(first, answer))
+        self._server.relays_starting.add(starting)
+        starting.add_done_callback(self._server.relays_starting.discard)
 
     def eof_received(self) -> bool:
         self._peer_is_done = True
@@ -122,6 +137,9 @@ class _Connection(asyncio.BufferedProtocol):
             self.send(b"")
             self._closing = True
             self.session.ended()
+
+    def is_lively(self) -> bool:
+        return self.session.is_lively()
 
     def flush(self) -> None:
         if self._outbox:
@@ -165,6 +183,11 @@ class Server:
         self.journal = journal
         self._saving = journal.saving
         self._pool = BotPool()
+        # Shared, as each read is handled before the next begins. Its size bounds the work that
+        # one client can cause before the others get their turn.
+        self.read_buffer = memoryview(bytearray(4096))
+        self.answer_ssh: Answerer | None = None
+        self.relays_starting: set[asyncio.Task[None]] = set()
         self.to_flush: list[_Connection] = []
         self.flush_is_due = False
         journal.on_write = self.flush_soon
@@ -173,7 +196,7 @@ class Server:
             settings, Services(self._clock, journal, bots or self._pool, dealer, on_result)
         )
         self._password = password
-        self.passwords = PasswordCheck(password, self._clock, self.lobby.id)
+        self.passwords = PasswordCheck(password, self._clock, journal.salt)
         self.connections: set[_Connection] = set()
         self.max_connections = _connection_limit()
         self._accepting: asyncio.Task[None] | None = None
@@ -185,6 +208,12 @@ class Server:
         if self._password is None and self.journal.with_status("playing", "abandoned"):
             self.passwords.digest = self.journal.noted("password")
         return self._password is None and self.passwords.locked
+
+    def take_over(self, copy: CheckpointCopy, planned: bool, at_once: bool) -> None:
+        self.journal.note("salt", copy.salt)
+        self.passwords = PasswordCheck(None, self._clock, copy.salt)
+        self.passwords.digest = copy.password_hash
+        self.lobby.take_over(copy, planned=planned, at_once=at_once)
 
     def listen(self, listener: socket.socket) -> Address:
         self.journal.note("password", self.passwords.digest)

@@ -1,18 +1,26 @@
 """One user's input, output, language, preferences and warnings. Nothing of these is global."""
 
+import asyncio
 from abc import ABC, abstractmethod
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import AbstractContextManager, nullcontext
 from pathlib import Path
+from typing import Any, TypeVar
 
+import msgspec
 from msgspec import structs
 
-from president.client.stored_files import UNREADABLE, Stored, read_stored, write_stored
-from president.client.ui.words import Words, to_ascii
+from president.client.stored_files import UNREADABLE, Stored, checked, read_json, write_stored
+from president.client.ui.words import LANGUAGES, Words, to_ascii
 from president.protocol.text import clean
-from president.rules import Rules
+from president.rules import HOUSE_RULES, Rules, fold
 
 PREFERENCES_FILE = "settings.json"
+_Result = TypeVar("_Result")
+
+
+class TooMuchThinking(Exception):
+    """This terminal has used up its share of another person's computer, for now."""
 
 
 class Preferences(Stored, kw_only=True):
@@ -26,12 +34,41 @@ class Preferences(Stored, kw_only=True):
     show_unseen: bool = False
 
 
+def _is_a_misspelling(key: str, known: Sequence[str]) -> bool:
+    import difflib  # only a typing mistake pays for this import
+
+    return bool(difflib.get_close_matches(key, known, cutoff=0.7))
+
+
+def read_preferences(path: Path) -> tuple[Preferences, list[str]]:
+    """The file as people edit it, and its names that mean nothing. It raises `UNREADABLE`."""
+    typed = msgspec.json.decode(read_json(path), type=dict[str, Any])
+    typed = {fold(key).replace("-", "_"): value for key, value in typed.items()}
+    known = Preferences.__struct_fields__
+    # Any other name may be a later version's.
+    unknown = [key for key in typed if key not in known and _is_a_misspelling(key, known)]
+    if isinstance(rules := typed.get("rules"), dict):
+        typed["rules"] = {
+            fold(key): fold(v) if isinstance(v, str) else v for key, v in rules.items()
+        }
+        unknown += [key for key in rules if fold(key) not in HOUSE_RULES]
+    if isinstance(language := typed.get("language"), str):
+        typed["language"] = next(
+            (code for code in LANGUAGES if fold(language).startswith(code)), None
+        )
+        unknown += [language] * bool(language.strip() and not typed["language"])
+    if isinstance(name := typed.get("name"), str):
+        typed["name"] = clean(name, 64)
+    return checked(msgspec.convert(typed, Preferences)), unknown
+
+
 class Terminal(ABC):
     """With no `data_dir`, nothing is read from this computer's files or written to them."""
 
     # Whether someone types as they go. A script's lines come early, and it expects no question.
     interactive = True
     owns_signals = False
+    reminder = ""  # a few words that the table keeps in view
 
     def __init__(self, words: Words, data_dir: Path | None, *, plain: bool, ascii: bool) -> None:
         self.words, self.data_dir = words, data_dir
@@ -39,11 +76,17 @@ class Terminal(ABC):
         self.unread_lines: list[str] = []
         self.warnings: list[str] = []  # those given while no table was there to show them
         self.on_warning: Callable[[str], None] | None = None
+        self.on_resize: Callable[[], None] = lambda: None  # for a terminal that no signal tells of
         self.preferences = Preferences()
         self._preferences_file = data_dir and data_dir / PREFERENCES_FILE
         try:
             if self._preferences_file:
-                self.preferences = read_stored(self._preferences_file, Preferences)
+                self.preferences, unknown = read_preferences(self._preferences_file)
+                if unknown:
+                    self.warn(
+                        words("warn.unknown_settings", self._preferences_file, ", ".join(unknown))
+                    )
+                    self._preferences_file = None
         except (FileNotFoundError, NotADirectoryError):
             pass
         except UNREADABLE as error:
@@ -61,6 +104,10 @@ class Terminal(ABC):
     @abstractmethod
     def screen(self) -> AbstractContextManager[object]:
         """Within it, prompt_toolkit reads and draws on this terminal."""
+
+    async def think(self, work: Callable[[], _Result]) -> _Result:
+        """Do the work of a hint, or of one step of a review. It may raise `TooMuchThinking`."""
+        return await asyncio.to_thread(work)
 
     def ask_secret(self, prompt: str) -> str | None:
         return None
@@ -84,7 +131,7 @@ class Terminal(ABC):
             self.write(text, aside=True)
 
     def cannot_write(self, path: Path, error: OSError) -> None:
-        self.warn(self.words("warn.cannot_write", path, self.words.os_error(error)))
+        self.warn(self.words.cannot_write(path, error))
 
     def remember(self, **changes: object) -> None:
         before, self.preferences = self.preferences, structs.replace(self.preferences, **changes)

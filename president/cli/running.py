@@ -2,6 +2,7 @@
 
 import asyncio
 import errno
+import logging
 import os
 import signal
 import sys
@@ -61,13 +62,19 @@ def run_at_keyboard(
     run(with_keyboard())
 
 
-def return_command(start: list[str], options: PlayerOptions) -> str:
+def return_command(start: list[str], options: PlayerOptions, listens: bool = True) -> str:
     """The command to type to come back, with those of the given flags that say where."""
     words = list(start)
-    for name in ("bind", "port", "data_dir"):
+    for name in ("bind", "port", "data_dir") if listens else ("data_dir",):
         if value := getattr(options, name, None):
             words += [f"--{name.replace('_', '-')}", str(value)]
     return shell_command(words + ["--no-announce"] * options.no_announce)
+
+
+def _is_more_than_a_lost_connection(record: logging.LogRecord) -> bool:
+    """asyncio logs a peer's reset in several ways, most of all on Windows. We have handled it."""
+    error = record.exc_info[1] if record.exc_info else None
+    return not (isinstance(error, OSError) or "socket.send()" in record.getMessage())
 
 
 def run(main: Coroutine[Any, Any, None]) -> None:
@@ -82,6 +89,8 @@ def run(main: Coroutine[Any, Any, None]) -> None:
                     asyncio.get_running_loop().add_signal_handler(number, task.cancel)
         await main
 
+    logging.getLogger("asyncio").addFilter(_is_more_than_a_lost_connection)
+    logging.getLogger("zeroconf").setLevel(logging.CRITICAL)
     try:
         with suppress(KeyboardInterrupt, asyncio.CancelledError):
             asyncio.run(until_signalled())

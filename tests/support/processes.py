@@ -36,10 +36,14 @@ class Process:
             for line in output:
                 with self._news:
                     self.lines.append(line.rstrip("\n"))
+                    self.heard(line)
                     self._news.notify_all()
         with self._news:
             self._ended = True
             self._news.notify_all()
+
+    def heard(self, line):
+        """Called on the reading thread."""
 
     @property
     def output(self):
@@ -88,6 +92,12 @@ class Serve(Process):
         except BaseException:
             self.kill()
             raise
+
+    @property
+    def complaints(self):
+        """What it has printed besides its address, its invitation and its results."""
+        usual = "listening on|Friends type|Or, if they|The first time|If ssh warns|Match over at"
+        return [line for line in self.lines if not re.match(usual, line)]
 
     def connect(self):
         self.clients.append(RawClient(self.port))
