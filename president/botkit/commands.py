@@ -1,12 +1,15 @@
 """From the text after `cmd:` to the words that start a program. No shell is involved."""
 
 import os
+import re
 import shlex
 import shutil
 import sys
 from pathlib import Path
 
 from msgspec import Struct
+
+_RUNNABLE = re.compile(r"\.(exe|com|bat|cmd)$", re.IGNORECASE)
 
 
 class Command(Struct, frozen=True):
@@ -37,11 +40,11 @@ def parse_command(text: str, own_folder: bool) -> Command:
     typed, *arguments = (_with_home(word) for word in words)
     program = _find_program(typed)
     paths = {word: Path(word).absolute() for word in arguments if os.path.exists(word)}  # noqa: PTH110
-    # `node` and `.venv/bin/python` only run the bot. `ana/bot` is the bot.
-    runs_another = arguments and any(
-        Path(place, program.name).exists() for place in os.get_exec_path() if place
+    # The bot is `ana/bot.js` in `node ana/bot.js`, and has no file in `.venv/bin/python -m ana`.
+    is_a_tool = arguments and any(
+        Path(place, program.name).exists() for place in os.get_exec_path()
     )
-    own = next(iter(paths.values()), None) if runs_another else program
+    own = next(iter(paths.values()), None if is_a_tool else program)
     folder = Path.cwd()
     if own_folder and own:
         folder = own if own.is_dir() else own.parent
@@ -56,11 +59,12 @@ def _with_home(word: str) -> str:
 def _find_program(typed: str) -> Path:
     # Before Python 3.12, Windows adds no ".exe" to a name that has a folder.
     for name in (typed, f"{typed}.exe") if sys.platform == "win32" else (typed,):
-        if found := shutil.which(name):
+        # Windows also finds scripts, which only its shell can start.
+        if (found := shutil.which(name)) and (sys.platform != "win32" or _RUNNABLE.search(found)):
             return Path(found).absolute()  # not resolved: a link may be what picks a venv
     if not os.path.isfile(typed):  # noqa: PTH113
         raise ValueError(f"There is no program {typed}: check its name, or install or compile it.")
-    if shutil.which(here := f".{os.sep}{typed}"):
+    if sys.platform != "win32" and shutil.which(here := f"./{typed}"):
         raise ValueError(f"A program in this folder needs its path: write {here}.")
     raise ValueError(
         f"{typed} is not a program: make it executable, or name what runs it, as in "

@@ -63,11 +63,15 @@ class Program:
     def greet(self, line: bytes) -> None:
         """Send its first line, and wait until it reads that: this is how we know it has started."""
         self.send(line)
+        pause, has_ended = 0.001, False
         if sys.platform == "win32":
             self._close(self._its_input)
-            waiting = threading.Thread(target=_until_read, args=[self._input], daemon=True)
-            waiting.start()
-            is_unread = waiting.is_alive
+            was_read = threading.Event()
+            threading.Thread(target=_until_read, args=[self._input, was_read], daemon=True).start()
+
+            def is_unread() -> bool:
+                return not was_read.wait(_LOOK_EVERY if has_ended else 0)
+
         else:
             import fcntl
             import termios
@@ -75,7 +79,6 @@ class Program:
             def is_unread() -> bool:
                 return any(fcntl.ioctl(self._its_input, termios.FIONREAD, bytes(4)))
 
-        pause = 0.001
         while True:
             has_ended = self._tree.process.poll() is not None
             if not is_unread():
@@ -163,10 +166,11 @@ class Program:
 _decoder = codecs.getincrementaldecoder("utf-8")
 
 
-def _until_read(pipe: int) -> None:
-    """On Windows, flushing a pipe waits for its reader."""
+def _until_read(pipe: int, was_read: threading.Event) -> None:
+    """On Windows, flushing a pipe waits for its reader, and fails if that ends first."""
     with suppress(OSError):
         os.fsync(pipe)
+        was_read.set()
 
 
 def finish(programs: Iterable[Program]) -> None:

@@ -173,9 +173,11 @@ async def _sit(flags: _Flags, bot: Supervisor, spec: BotSpec, address: Address |
                 await client.leave()  # that match ended without it, and it has come for a new one
                 client, state = await join(None)
         except ConnectionEnded as error:
-            if error.code == "unknown_token":
+            why = _REMEDIES.get(error.code, error)
+            if error.code == "unknown_token" and not given_token:
                 ticket.discard()
-            stop(CANNOT_JOIN, f"Cannot join {address.short}. {_REMEDIES.get(error.code, error)}")
+                why = "The game in which this bot had a seat is gone: run the command again."
+            stop(CANNOT_JOIN, f"Cannot join {address.short}. {why}")
         if not given_token:
             ticket.save(client.welcome, address, _warn)
         again = ", in the seat that it had" if client.welcome.table else ""

@@ -194,8 +194,6 @@ def test_a_program_that_stops_at_match_over_is_started_again_without_a_fault(wri
     ],
 )
 def test_a_program_that_does_not_start_stops_the_arena(write, arena, source, start_time, expected):
-    if sys.platform == "win32" and "=" in source:
-        pytest.skip("Windows does not say whether a program that ended had read its input")
     write(source)
     assert expected in arena([cmd("bot.py"), f"--start-time={start_time}"], status=1).stderr
 
@@ -231,7 +229,7 @@ def test_no_shell_reads_the_command_and_windows_keeps_its_backslashes():
     ("text", "folder", "words", "name"),
     [
         ("ana/player --fast", "ana", ["--fast"], "player"),
-        ("ana/player ben/bot.js", "ana", ["{}/ben/bot.js"], "player"),
+        ("ana/player ben/bot.js", "ben", ["{}/ben/bot.js"], "bot"),
         ("sh -e ben/bot.js 3", "ben", ["-e", "{}/ben/bot.js", "3"], "bot"),
         ("/bin/sh -cp ben Bot", "ben", ["-cp", "{}/ben", "Bot"], "ben"),
         ("/bin/sh -c true", ".", ["-c", "true"], "sh"),
