@@ -82,6 +82,10 @@ class PresidentEnv(AECEnv):  # type: ignore[misc]
 
     def __init__(self, seats: int, rules: Rules, rounds: int, render_mode: str | None) -> None:
         super().__init__()
+        if not isinstance(rules, Rules):
+            raise TypeError(
+                f"rules cannot be {rules!r:.40}: give Rules, as parse_rules makes them."
+            )
         if rounds < 1:
             raise ValueError(f"An episode has at least one round, not {rounds}.")
         if render_mode not in (None, "ansi"):

@@ -91,6 +91,10 @@ class DealLog:
             for row in self._deals
         ]
 
+    @property
+    def has_costly_deals(self) -> bool:
+        return any(self._worst.values())
+
     def worst_deals(self, bot: int) -> list[CostlyDeal]:
         """Costliest first. Their worst games are saved now, if any are to be."""
         for costly, game in self._worst.get(bot, ()):

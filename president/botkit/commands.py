@@ -3,7 +3,6 @@
 import os
 import re
 import shlex
-import shutil
 import sys
 from pathlib import Path
 
@@ -57,6 +56,8 @@ def _with_home(word: str) -> str:
 
 
 def _find_program(typed: str) -> Path:
+    import shutil  # slow to import, and every bot's process imports this module
+
     # Before Python 3.12, Windows adds no ".exe" to a name that has a folder.
     for name in (typed, f"{typed}.exe") if sys.platform == "win32" else (typed,):
         # Windows also finds scripts, which only its shell can start.

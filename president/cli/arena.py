@@ -76,6 +76,6 @@ def command(bots: tuple[str, ...], baseline: str | None, stop_early: bool, **giv
             tally = runner.play(log, lambda tally: tally.is_settled)
         summary = summarize(tally, log)
     click.echo(as_json(summary) if flags.as_json else render(summary))
-    flags.tell_of_saved(log)
+    flags.tell_of_details(log)
     if summary.interrupted:
         sys.exit(INTERRUPTED)

@@ -141,7 +141,9 @@ class ArenaFlags(Struct):
         console = Console(self.replay is not None, tournament)
         return Runner(self.workers or usable_cores(), console)
 
-    def tell_of_saved(self, log: DealLog) -> None:
+    def tell_of_details(self, log: DealLog) -> None:
+        if self.worst and not log.has_costly_deals:
+            click.echo("--worst has no deal to list: none was lost against the others.", err=True)
         if log.saved and not self.worst:
             example = shell_command(["replay", str(log.saved[0])])
             click.echo(f"{len(log.saved):,} games are saved. To see one: {example}", err=True)

@@ -77,7 +77,7 @@ def command(bots: tuple[str, ...], csv: Path | None, **given: Any) -> None:
             tally, log = tournament.play(names)
         board = rank(tally, log, tournament.left_out)
         click.echo(as_json(board) if flags.as_json else render(board))
-        flags.tell_of_saved(log)
+        flags.tell_of_details(log)
         if csv:
             _write(csv, "w", partial(write_csv, board))
     sys.exit(INTERRUPTED if board.interrupted else 0 if tally.deals else NOBODY_RANKED)

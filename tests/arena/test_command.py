@@ -22,6 +22,8 @@ def test_the_two_line_bot_is_lowest_and_the_last_bot_fills_the_table(write, resu
 
 
 def test_the_table(arena):
+    result = arena("lowest random --deals 20 --worst 1")
+    assert "no deal to list" in result.stderr
     table = arena("random lowest --deals 20").stdout
     assert "20 deals x 4 seatings = 80 rounds, seed 1" in table
     assert re.search(r"\nlowest \(x3\) +1\.\d+ +1\.\d+-\d\.\d+( +\d+%){4}", table)

@@ -89,6 +89,8 @@ def test_what_is_refused(learning):
     ):
         with pytest.raises(ValueError, match=why):
             call()
+    with pytest.raises(TypeError, match="parse_rules"):
+        learning.env(rules="lycee")
 
 
 def test_the_pages_code_runs(learning):
