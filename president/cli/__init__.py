@@ -7,6 +7,7 @@ from typing import Any
 
 import click
 
+from president.cli.file_arguments import expand_file_arguments
 from president.cli.options import HELP_WORDS, PlayerOptions, parameters
 from president.client.ui.words import catalog
 
@@ -24,6 +25,7 @@ class _LazyGroup(click.Group):
         module = importlib.import_module(f"{__name__}.{cmd_name.replace('solo', 'host')}")
         command: click.Command = getattr(module, f"{cmd_name}_command", None) or module.command
         command.short_help = HELP_WORDS(f"about.{cmd_name}")
+        expand_file_arguments(command)
         return command
 
 
@@ -69,4 +71,5 @@ def main() -> None:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="replace")
     _translate_click()
-    president(prog_name="president")
+    # On Windows, click would rewrite the $, %, ~, * and ? of passwords and names.
+    president(prog_name="president", windows_expand_args=False)
