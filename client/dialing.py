@@ -10,10 +10,12 @@ from contextlib import suppress
 from president.protocol.address import Address
 
 Streams = tuple[asyncio.StreamReader, asyncio.StreamWriter]
+_Route = tuple[Address, socket.AddressFamily]
 
 CONNECT_WITHIN = 4.0
 # The system resends a lost SYN after 1 s, then 3 s: a fresh attempt finds the network sooner.
 _FRESH_ATTEMPT_EVERY = 0.5
+_IPV4_HEAD_START = 0.25
 _MAX_ADDRESSES = 8
 
 
@@ -49,15 +51,15 @@ class Dialer:
 
     async def dial(self) -> Streams:
         """The first connection that any address accepts, or OSError."""
-        attempts: dict[asyncio.Task[Streams], Address] = {}
+        attempts: dict[asyncio.Task[Streams], _Route] = {}
         winner = None
         try:
             async with asyncio.timeout(CONNECT_WITHIN):
                 while winner is None:
-                    for address in self.addresses:
-                        attempts[asyncio.create_task(_open(address))] = address
-                    winner = await _first_success(list(attempts), _FRESH_ATTEMPT_EVERY)
-            self.prefer([attempts.pop(winner)])
+                    for route in _routes(self.addresses):
+                        attempts[asyncio.create_task(_open(*route))] = route
+                    winner = await _first_success(attempts, _FRESH_ATTEMPT_EVERY)
+            self.prefer([attempts.pop(winner)[0]])
             return winner.result()
         finally:
             for attempt in attempts:
@@ -72,37 +74,49 @@ class Dialer:
         return self._use_mdns and not all(is_loopback(a.host) for a in self.addresses)
 
 
-async def _open(address: Address) -> Streams:
+def _routes(addresses: list[Address]) -> Iterator[_Route]:
     # A name may stand for both families. Left to asyncio, a dead IPv6 route would hold up IPv4,
     # and two refusals would become one error of no particular kind.
-    if ":" in address.host:
-        return await asyncio.open_connection(*address)
-    try:
-        return await asyncio.open_connection(*address, family=socket.AF_INET)
-    except OSError:
+    for address in addresses:
+        if ":" not in address.host:
+            yield address, socket.AF_INET
         if not address.host.replace(".", "").isdigit():
-            with suppress(OSError):
-                return await asyncio.open_connection(*address, family=socket.AF_INET6)
-        raise
+            yield address, socket.AF_INET6
+
+
+async def _open(address: Address, family: socket.AddressFamily) -> Streams:
+    if family == socket.AF_INET6 and ":" not in address.host:
+        await asyncio.sleep(_IPV4_HEAD_START)
+    return await asyncio.open_connection(*address, family=family)
 
 
 async def _first_success(
-    attempts: list[asyncio.Task[Streams]], patience: float
+    attempts: dict[asyncio.Task[Streams], _Route], patience: float
 ) -> asyncio.Task[Streams] | None:
-    """None if some are still trying after `patience`. If all have failed, the last one's error."""
-    with suppress(TimeoutError):
-        async with asyncio.timeout(patience):
-            while not any(task.done() and not task.exception() for task in attempts):
-                pending = [task for task in attempts if not task.done()]
-                if not pending:
-                    break
+    """None if a route has no answer after `patience`. Once each has failed, an error.
+
+    Later attempts are not waited for: Windows takes two seconds over each refusal.
+    """
+    deadline = asyncio.get_running_loop().time() + patience
+    while True:
+        errors: dict[_Route, BaseException] = {}
+        for task in filter(asyncio.Task.done, attempts):
+            if (error := task.exception()) is None:
+                return task
+            errors[attempts[task]] = error
+        if errors.keys() == set(attempts.values()):
+            raise min(errors.values(), key=_vagueness)
+        pending = [task for task in attempts if not task.done()]
+        try:
+            async with asyncio.timeout_at(deadline):
                 await asyncio.wait(pending, return_when=asyncio.FIRST_COMPLETED)
-    for task in attempts:
-        if task.done() and not task.exception():
-            return task
-    if all(task.done() for task in attempts):
-        attempts[-1].result()
-    return None
+        except TimeoutError:
+            return None
+
+
+def _vagueness(error: BaseException) -> tuple[bool, bool]:
+    """A name with no address in one family may well be known in the other."""
+    return not isinstance(error, ConnectionRefusedError), isinstance(error, socket.gaierror)
 
 
 def _discard(attempt: asyncio.Task[Streams]) -> None:

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 from msgspec import structs
 
 from president.client.connection import Connection, ConnectionEnded
-from president.client.dialing import Dialer, hang_up
+from president.client.dialing import Dialer
 from president.protocol import limits
 from president.protocol.address import SERVICE_TYPE, Address
 from president.protocol.messages import Probe, Tables
@@ -40,7 +40,7 @@ async def probe(
                 connection.send(question or Probe())
                 info = await connection.receive()
             finally:
-                hang_up(connection.writer)
+                connection.writer.close()
             if isinstance(info, Tables):
                 return Host(dialer.addresses[0], _cleaned(info))
     return None
