@@ -2,6 +2,7 @@
 
 import asyncio
 import getpass
+import io
 import locale
 import logging
 import os
@@ -136,7 +137,10 @@ class _Lines:
         # Unbuffered: Python aborts at exit if a thread still holds a buffered stdin's lock.
         with suppress(RuntimeError):  # the loop has closed
             with suppress(OSError), open(0, "rb", buffering=0, closefd=False) as stdin:
-                while line := stdin.readline(4096):
-                    self._put(line.decode(encoding, "replace").lstrip("\ufeff"))
+                # Only a Windows console is no FileIO. There, Ctrl-C makes a read return nothing.
+                can_end = isinstance(stdin, io.FileIO)
+                while (line := stdin.readline(4096)) or not can_end:
+                    if line:
+                        self._put(line.decode(encoding, "replace").lstrip("\ufeff"))
             while True:
                 self._put(None)
