@@ -1,5 +1,6 @@
 """A real server that is killed, put to sleep, or left with no room on its disk."""
 
+import ctypes
 import os
 import select
 import signal
@@ -15,6 +16,7 @@ import pytest
 from tests.support.raw import PATIENCE, messages_to, play_until
 
 linux_only = pytest.mark.skipif(sys.platform != "linux", reason="needs /proc and prlimit")
+PIDFD_OPEN = 434  # Linux's number for it: some builds of Python lack os.pidfd_open
 EVENTS = (
     "dealt",
     "exchanged",
@@ -146,7 +148,7 @@ def workers_of(server):
 
 
 def ends_after(action, pid):
-    with os.fdopen(os.pidfd_open(pid)) as process:
+    with os.fdopen(ctypes.CDLL(None).syscall(PIDFD_OPEN, pid, 0)) as process:
         action()
         return bool(select.select([process], [], [], PATIENCE)[0])
 
