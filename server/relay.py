@@ -11,6 +11,7 @@ from typing import cast
 
 from president.protocol import limits
 from president.protocol.address import Address
+from president.server.sockets import closable
 
 # Far more than anyone types. It bounds the decrypting that one caller can cause.
 BYTES_PER_SECOND = 32 * 1024
@@ -60,7 +61,7 @@ class Caller(_End):
         self.other.other = self
 
     async def relay(self, first: bytes, answer: "Answerer") -> None:
-        ours, theirs = socket.socketpair()
+        ours, theirs = map(closable, socket.socketpair())
         await asyncio.get_running_loop().connect_accepted_socket(lambda: self.other, ours)
         self.other.transport.write(first)
         if self.transport.is_closing():

@@ -23,6 +23,7 @@ from president.server.lobby import Lobby
 from president.server.rate_limits import PasswordCheck
 from president.server.relay import Answerer, Caller
 from president.server.session import Session
+from president.server.sockets import closable
 from president.sheet import Sheet
 
 _PULSE = 0.25
@@ -228,7 +229,7 @@ class Server:
         with listener:
             while True:
                 try:
-                    sock, _ = await self._loop.sock_accept(listener)
+                    sock = closable((await self._loop.sock_accept(listener))[0])
                     await self._loop.connect_accepted_socket(lambda: _Connection(self), sock)
                 except OSError as error:
                     starved = error.errno in (errno.EMFILE, errno.ENFILE, errno.ENOBUFS)

@@ -5,6 +5,7 @@ import gc
 import socket
 import threading
 from collections.abc import AsyncIterator, Callable, Coroutine
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import AbstractAsyncContextManager, AsyncExitStack, asynccontextmanager
 from pathlib import Path
 from typing import Any, TypeVar
@@ -27,7 +28,9 @@ class ServerThread:
     server: Server
 
     def __init__(self) -> None:
-        self._loop = asyncio.new_event_loop()
+        # On Windows, a loop made on the main thread is the one that Ctrl-C wakes from then on.
+        with ThreadPoolExecutor(1) as elsewhere:
+            self._loop = elsewhere.submit(asyncio.new_event_loop).result()
         self._closed = False
         self._open = AsyncExitStack()
         threading.Thread(target=self._loop.run_forever, name="server", daemon=True).start()
