@@ -2,10 +2,11 @@
 
 from typing import NamedTuple
 
-from president.cards import pack
-from president.events import Played
+from president.cards import JOKER_RANK, RANK_OF, pack
+from president.events import Exchanged, Played
 from president.moves import ABOVE, AT_LEAST, JOKER_SHIFT, MAX_PLAY, ONLY, Move, boss_rank
 from president.position import Position
+from president.roles import trades
 from president.rules import Rules
 from president.view import View
 
@@ -23,12 +24,44 @@ def size_of(hand: int) -> int:
     return ((hand & _EVEN_COUNTS) + (hand >> 4 & _EVEN_COUNTS)) % 255
 
 
+def ranks_held(hand: int) -> int:
+    """How many different ranks a packed hand holds, jokers aside."""
+    return (hand + AT_LEAST[1] & _EVERY_RANK << 3).bit_count()
+
+
 def unseen_by(view: View) -> int:
     """`view.unseen`, packed, at a fraction of its cost."""
     rules = view.rules
     deck = rules.decks * (4 * _EVERY_RANK + (rules.jokers << JOKER_SHIFT))
     played = [card for event in view.history if type(event) is Played for card in event.cards]
     return deck - pack(view.hand) - pack(played)
+
+
+class Partner(NamedTuple):
+    """What a seat's own exchange proves about the other seat in it."""
+
+    seat: int
+    holds: int  # packed: cards that it was given and cannot have parted with
+    ceiling: int  # none of its other cards has a higher rank
+
+
+def partner_of(view: View) -> Partner | None:
+    """None without a finished exchange, or once the other seat is out."""
+    trade = next((t for t in trades(view.roles) if view.seat in (t.high, t.low)), None)
+    done = trade and next((event for event in view.history if type(event) is Exchanged), None)
+    if not trade or not done:
+        return None
+    if view.seat == trade.high:
+        seat, gone, ceiling = trade.low, 0, min(RANK_OF[card] for card in done.got)
+    else:
+        seat, gone, ceiling = trade.high, pack(done.got), JOKER_RANK
+    if not view.counts[seat]:
+        return None
+    gone += sum(pack(e.cards) for e in view.history if type(e) is Played and e.seat == seat)
+    gave = pack(done.gave)
+    ranks = {RANK_OF[card] for card in done.gave}
+    holds = sum(max(held(gave, rank) - held(gone, rank), 0) << 4 * rank for rank in ranks)
+    return Partner(seat, holds, ceiling)
 
 
 class Outlook(NamedTuple):

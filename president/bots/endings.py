@@ -1,76 +1,100 @@
 """Two searches that prove a move best. Their budgets count positions, so they need no clock."""
 
+from collections import deque
 from collections.abc import Sequence
+from contextlib import suppress
+from math import inf
 
-from president.bots.counting import Outlook
+from president.bots.counting import Outlook, ranks_held, size_of
 from president.moves import Move, leads
 from president.position import Position, next_seat
 from president.view import View
 
-RUN_BUDGET = 200
-DUEL_BUDGET = 8000
-
-
-class _OverBudget(Exception):
-    pass
+RUN_BUDGET = 300
+DUEL_BUDGET = 7000
 
 
 def forced_win(outlook: Outlook, moves: Sequence[Move]) -> Move | None:
-    """The first of `moves` from which the whole hand goes down with no answer possible."""
-    dead_ends: set[tuple[int, bool]] = set()
+    """The start of the shortest run that plays the whole hand with no answer possible.
 
-    def runs_out(now: Outlook, play: Move) -> bool:
-        if play.packed == now.hand:
-            return not now.demotes(play)
-        if not now.is_sure(play):
-            return False
+    Between runs of one length, the order of `moves` decides.
+    """
+    # Breadth first: each entry is a run's first play, and a play that may continue it.
+    queue = deque((move, outlook, move) for move in moves if move.size)
+    seen: set[tuple[int, bool]] = set()
+    while queue:
+        first, now, play = queue.popleft()
+        if now.goes_out(play):
+            return first
         hand, reversed = key = now.hand - play.packed, now.reversed_after(play)
-        if key in dead_ends or len(dead_ends) >= RUN_BUDGET:
-            return False
-        dead_ends.add(key)  # hands only shrink, so it cannot come up again before it has failed
-        then = Outlook(now.rules, hand, now.unseen, now.rivals, reversed, -1, 0)
-        return any(runs_out(then, lead) for lead in leads(hand, reversed))
-
-    return next((move for move in moves if move.size and runs_out(outlook, move)), None)
+        if hand and key not in seen and len(seen) < RUN_BUDGET and now.is_sure(play):
+            seen.add(key)
+            then = Outlook(now.rules, hand, now.unseen, now.rivals, reversed, -1, 0)
+            queue.extend((first, then, lead) for lead in leads(hand, reversed))
+    return None
 
 
 def duel_win(view: View, outlook: Outlook, moves: Sequence[Move]) -> Move | None:
-    """With two seats left, the first of `moves` that wins against any defence.
+    """With two seats left, the first of `moves` that wins against any defence in the fewest plays.
 
-    None if there is none, or if the budget runs out first. A race to close a carré out of turn
-    is counted as lost.
+    None if there is none. If the budget runs out, the shortest win proved so far, or None.
     """
     if len(outlook.rivals) > 1 or view.kind != "play":
         return None
     seat, position = view.seat, view.position.copy()
     rival = next_seat(position.holding, seat)
     position.hands[rival] = outlook.unseen
-    known: dict[tuple[int, ...], bool] = {}
-    budget = DUEL_BUDGET
+    duel, best = _Duel(seat, rival), None
+    with suppress(_OverBudget):
+        for plays in range(size_of(outlook.hand), -1, -1):
+            # A move that fails with more plays fails with fewer.
+            moves = moves[moves.index(best) :] if best else moves
+            winner = next((move for move in moves if duel.wins(position, move, seat, plays)), None)
+            if not winner:
+                break
+            best = winner
+    return best
 
-    def wins(before: Position, move: Move, mover: int) -> bool:
-        nonlocal budget
-        budget -= 1
-        if budget < 0:
+
+class _OverBudget(Exception):
+    pass
+
+
+class _Duel:
+    """Minimax for `seat`. A race to close a carré out of turn is counted as lost."""
+
+    def __init__(self, seat: int, rival: int) -> None:
+        self._seat, self._rival = seat, rival
+        self._budget = DUEL_BUDGET
+        # By position, the most plays known to be too few, and the fewest known to be enough.
+        self._known: dict[tuple[int, ...], tuple[int, float]] = {}
+
+    def wins(self, before: Position, move: Move, mover: int, plays: int) -> bool:
+        """Whether the seat wins after this move, with at most `plays` more plays of its own."""
+        seat, rival = self._seat, self._rival
+        self._budget -= 1
+        if self._budget < 0:
             raise _OverBudget
+        if mover == seat and move.size:
+            left = before.hands[seat] - move.packed
+            # Each rank takes a play, unless the rival can be made to go out on a forbidden card.
+            if plays <= (0 if before.rules.no_two_finish else ranks_held(left)):
+                return False
+            plays = min(plays - 1, size_of(left))
         now = before.copy()
         now.play(move, mover)
         if now.over:
             return now.points(seat) > now.points(rival)
         hands, turn = now.hands, now.turn
         key = hands[seat], hands[rival], turn, now.rank, now.size, now.run, now.bound, now.reversed
-        result = known.get(key)
-        if result is None:
-            if turn == seat:
-                result = any(wins(now, reply, seat) for reply in now.legal()) and all(
-                    wins(now, reply, rival) for reply in now.closing(rival)
-                )
-            else:
-                result = all(wins(now, reply, rival) for reply in now.legal())
-            known[key] = result
+        too_few, enough = self._known.get(key, (-1, inf))
+        if not too_few < plays < enough:
+            return plays >= enough
+        if turn == seat:
+            result = any(self.wins(now, reply, seat, plays) for reply in now.legal()) and all(
+                self.wins(now, reply, rival, plays) for reply in now.closing(rival)
+            )
+        else:
+            result = all(self.wins(now, reply, rival, plays) for reply in now.legal())
+        self._known[key] = (too_few, plays) if result else (plays, enough)
         return result
-
-    try:
-        return next((move for move in moves if wins(position, move, seat)), None)
-    except _OverBudget:
-        return None

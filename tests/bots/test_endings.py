@@ -1,11 +1,15 @@
+from collections import Counter
+from math import inf
 from random import Random
 
 from president import Position
 from president.bots import endings
-from president.bots.counting import Outlook, size_of, unseen_by
+from president.bots.counting import Outlook, partner_of, size_of, unseen_by
 from president.bots.endings import duel_win, forced_win
-from president.cards import pack
-from tests.bots.tables import moments, staged
+from president.bots.expert import expert
+from president.bots.hints import hint
+from president.cards import TWO, pack, ranks_in
+from tests.bots.tables import moments, ranks, staged
 
 
 def test_counting_agrees_with_the_view():
@@ -39,6 +43,20 @@ def test_a_forced_win_is_found_in_the_right_order():
     assert forced_win(outlook, view.moves[:1]) is None
 
 
+def test_a_king_and_a_joker_go_out_together():
+    for hands in ("KX 45 67", "KX AA2 67"):
+        view = staged(hands)
+        assert ranks(expert(view)) == "KX"
+        assert hint(view) == (expert(view), "goes_out")
+
+
+def test_the_shortest_forced_win_is_taken_in_any_order_of_moves():
+    view, rng = staged("422 5K 6Q"), Random(4)
+    for _ in range(20):
+        move = forced_win(Outlook.of_view(view), rng.sample(view.moves, len(view.moves)))
+        assert repr(move) == "<2 2>"
+
+
 def test_two_weak_cards_are_no_forced_win():
     view = staged("452 6KK 6QQ")
     assert forced_win(Outlook.of_view(view), view.moves) is None
@@ -70,27 +88,33 @@ def test_a_forced_win_goes_out_before_anyone_plays_a_card():
     assert runs > 50
 
 
-def wins(position: Position, move, mover: int, seat: int, rival: int) -> bool:
+def plays_to_win(position: Position, move, mover: int, seat: int, rival: int) -> float:
     """Plain minimax, in which the rival wins every race to close a carré."""
     after = position.copy()
     after.play(move, mover)
+    spent = mover == seat and move.size > 0
     if after.over:
-        return after.order.index(seat) < after.order.index(rival)
+        return spent if after.order.index(seat) < after.order.index(rival) else inf
     replies = after.legal() if after.turn == rival else after.closing(rival)
-    if not all(wins(after, reply, rival, seat, rival) for reply in replies):
-        return False
-    return after.turn == rival or any(wins(after, m, seat, seat, rival) for m in after.legal())
+    lines = [plays_to_win(after, reply, rival, seat, rival) for reply in replies]
+    if after.turn == seat:
+        lines.append(min(plays_to_win(after, m, seat, seat, rival) for m in after.legal()))
+    return spent + max(lines)
 
 
-def test_the_duel_agrees_with_plain_minimax():
-    found = []
+def test_the_duel_takes_the_shortest_win_of_plain_minimax():
+    found, shortened = [], 0
     for round, view in moments(seed=8, matches=40, most_seats=4):
-        rivals = [seat for seat, count in enumerate(view.counts) if count and seat != view.seat]
-        if view.kind == "play" and len(rivals) == 1 and sum(view.counts) <= 8:
-            best = (m for m in view.moves if wins(round.position, m, view.seat, view.seat, *rivals))
+        seat = view.seat
+        rivals = [other for other, count in enumerate(view.counts) if count and other != seat]
+        if view.kind == "play" and len(rivals) == 1 and sum(view.counts) <= 7:
+            plays = {m: plays_to_win(round.position, m, seat, seat, *rivals) for m in view.moves}
+            wins = [move for move in view.moves if plays[move] < inf]
             found.append(duel_win(view, Outlook.of_view(view), view.moves))
-            assert found[-1] is next(best, None)
+            assert found[-1] is min(wins, key=plays.get, default=None)
+            shortened += bool(wins) and found[-1] is not wins[0]
     assert 50 < found.count(None) < len(found) - 50
+    assert shortened
 
 
 def test_a_duel_over_budget_claims_nothing(monkeypatch):
@@ -98,3 +122,17 @@ def test_a_duel_over_budget_claims_nothing(monkeypatch):
     assert duel_win(view, Outlook.of_view(view), view.moves)
     monkeypatch.setattr(endings, "DUEL_BUDGET", 2)
     assert duel_win(view, Outlook.of_view(view), view.moves) is None
+
+
+def test_an_exchange_tells_only_what_is_true_of_the_partners_hand():
+    known = capped = 0
+    for round, view in moments(seed=13, matches=20, most_seats=6):
+        if partner := partner_of(view):
+            hand = Counter(ranks_in(round.position.hands[partner.seat]))
+            holds = Counter(ranks_in(partner.holds))
+            assert holds <= hand
+            assert max(hand - holds, default=0) <= partner.ceiling
+            known += bool(holds)
+            capped += partner.ceiling < TWO
+    assert known > 100
+    assert capped > 100
