@@ -18,7 +18,8 @@ typedef uint64_t Ranks;  // the top bit of each count
 static const Ranks ALL_RANKS = 0x8888888888888;
 
 typedef struct {
-    int no_two_finish, revolution, equal, square, pass_locks, two_trumps, jokers, decks;
+    int no_two_finish, revolution, equal, square, pass_locks, two_trumps, free_return;
+    int president_leads, jokers, decks;
 } Rules;
 
 typedef struct {
@@ -36,6 +37,8 @@ typedef struct {
     int seats, roles[MAX_SEATS], points[MAX_SEATS];
     Hand hands[MAX_SEATS];
     Habits habits[MAX_SEATS];
+    Hand marked[MAX_SEATS];  // the cards that a seat's partner in the exchange knows it to hold
+    int ceiling[MAX_SEATS];  // and the highest rank that its other cards can have
     int gift;  // cards that the seat to act must give back, or 0
     int turn, last, rank, size, run, bound, reversed;
     int holding, waiting, locked, finished, demoted, over;
@@ -50,7 +53,7 @@ static inline int boss_rank(int reversed) { return reversed ? 0 : TWO; }
 
 static inline int size_of(Hand hand) {
     const Hand even = 0x0F0F0F0F0F0F0F;
-    return ((hand & even) + (hand >> 4 & even)) % 255;
+    return ((hand & even) + (hand >> 4 & even)) * 0x0101010101010101 >> 56;
 }
 
 static inline int strength(int rank, int reversed) {
@@ -116,11 +119,47 @@ static int seat_of(const Game *g, int role) {
     return -1;
 }
 
-// The caller has set the rules, seats, roles and hands, and zeroed the rest.
-static void begin(Game *g, int leader, int free_return) {
+// The `size` cards from one end of a hand: `step` is 1 from the weakest, -1 from the best.
+static Hand end_cards(Hand hand, int size, int step) {
+    Hand cards = 0;
+    for (int rank = step > 0 ? 0 : JOKER; size; rank += step) {
+        int taken = MIN(held(hand, rank), size);
+        cards += taken * one(rank);
+        size -= taken;
+    }
+    return cards;
+}
+
+static void unmark(Game *g, int seat, Hand cards) {
+    for (int rank = 0; rank <= JOKER && g->marked[seat]; rank++)
+        g->marked[seat] -= MIN(held(g->marked[seat], rank), held(cards, rank)) * one(rank);
+}
+
+static void hand_back(Game *g, int high, int low, Hand cards) {
+    g->hands[high] -= cards;
+    g->hands[low] += cards;
+    g->marked[low] = cards;
+    unmark(g, high, cards);
+}
+
+static void exchange(Game *g, int high, int low, int size) {
+    Hand best = end_cards(g->hands[low], size, -1), weakest = end_cards(g->hands[high], size, 1);
+    g->hands[low] -= best;
+    g->hands[high] += best;
+    g->marked[high] = best;
+    g->ceiling[low] = __builtin_ctzll(best) / 4;
+    if (!g->rules.free_return) hand_back(g, high, low, weakest);
+}
+
+// The caller has set the rules, seats, roles and dealt hands, and zeroed the rest.
+static void begin(Game *g, int leader) {
+    for (int seat = 0; seat < g->seats; seat++) g->ceiling[seat] = JOKER;
+    if (g->roles[0]) exchange(g, seat_of(g, PRESIDENT), seat_of(g, PIGEON), 2);
+    if (g->roles[0] && g->seats > 3)
+        exchange(g, seat_of(g, VICE_PRESIDENT), seat_of(g, VICE_PIGEON), 1);
     g->rank = -1;
     g->holding = (1 << g->seats) - 1;
-    g->gift = free_return && g->roles[0] != NO_ROLE ? 2 : 0;
+    g->gift = g->rules.free_return && g->roles[0] != NO_ROLE ? 2 : 0;
     g->last = leader;
     g->turn = g->gift ? seat_of(g, PRESIDENT) : leader;
 }
@@ -184,8 +223,7 @@ static void note_habits(Game *g, int seat, Move move) {
 }
 
 static void give_back(Game *g, int seat, Move gift) {
-    g->hands[seat] -= gift.packed;
-    g->hands[seat_of(g, g->gift == 2 ? PIGEON : VICE_PIGEON)] += gift.packed;
+    hand_back(g, seat, seat_of(g, g->gift == 2 ? PIGEON : VICE_PIGEON), gift.packed);
     g->gift = g->gift == 2 && g->seats > 3;
     g->turn = g->gift ? seat_of(g, VICE_PRESIDENT) : g->last;
 }
@@ -199,6 +237,13 @@ static void go_out(Game *g, int seat, int demoted) {
     }
 }
 
+// The seats that get a turn after a play that does not end the trick.
+static int answerers(const Game *g, int seat, int equal) {
+    int waiting = g->holding & ~(g->locked | 1 << seat);
+    int skips = equal && waiting && g->rules.equal == EQUAL_SKIP;
+    return skips ? waiting ^ 1 << next_seat(waiting, seat) : waiting;
+}
+
 static void play(Game *g, int seat, Move move) {
     if (g->gift) {
         give_back(g, seat, move);
@@ -209,15 +254,14 @@ static void play(Game *g, int seat, Move move) {
         int equal = move.rank == g->rank, ends = ends_trick(g, move);
         if (move.packed == g->hands[seat]) go_out(g, seat, demotes(g, seat, move));
         g->hands[seat] -= move.packed;
+        unmark(g, seat, move.packed);
         g->run = run_after(g, move);
         g->reversed = reversed_after(g, move);
         g->rank = move.rank;
         g->size = move.size;
         g->last = seat;
         g->bound = equal && g->rules.equal == EQUAL_MATCH;
-        g->waiting = ends ? 0 : g->holding & ~(g->locked | 1 << seat);
-        if (equal && g->waiting && g->rules.equal == EQUAL_SKIP)
-            g->waiting ^= 1 << next_seat(g->waiting, seat);
+        g->waiting = ends ? 0 : answerers(g, seat, equal);
     } else {
         g->bound = 0;
         g->locked |= g->rules.pass_locks << seat;

@@ -1,102 +1,107 @@
-"""Trains the expert's network from nothing, by PPO, and writes its weights.
+"""Trains the expert's network, mostly against itself and its release, and writes its weights.
 
 python training/train.py
 """
 
 import argparse
+import pickle
 import time
-from ctypes import CDLL, c_float, c_uint64
+from ctypes import CDLL, c_uint64
+from dataclasses import dataclass
 from pathlib import Path
 from random import Random
 
 import numpy as np
 from check import check
-from native import Weights, build
+from native import build
+from optimizer import Optimizer
+from released import released_file
+from selfplay import measure, play_batch
+from tables import KEEPER, LEARNER, LOWEST, draw_setting, setting, to_array
+from weights import SHIPPED, Weights
 
+from president import Rules
 from president.bots.features import FEATURES
 
-SHIPPED = Path(__file__).parent.parent / "president" / "bots" / "expert.bin"
-
-BATCH = 32_768
-MINIBATCH = 4096
-LEARNING_RATE = 1.2e-3
-WEIGHT_DECAY = 0.03
-LAMBDA = 0.5  # of generalised advantage estimation
-CLIP = 0.2
+BATCH = 65_536
+LEARNING_RATE = 4e-3
+WARM_UP = 100  # batches, in which a new critic learns enough to be listened to
 ENTROPY_BONUS = 0.03
-REPORTS = 20
-# Scripted opponents, as tables.h numbers them.
-LOWEST, KEEPER = 1, 2
+TABLES = 100_000
+REPORTS = 40
 
 
-class Learner:
-    """A network, and Adam climbing its gradient."""
+@dataclass
+class Run:
+    """All that a stopped run needs to go on."""
 
-    def __init__(self, inputs: int, rng: np.random.Generator) -> None:
-        self.weights = Weights.random(inputs, rng)
-        self.gradient = Weights(inputs)
-        self._mean = np.zeros_like(self.weights.flat)
-        self._square = np.zeros_like(self.weights.flat)
-        self._steps = 0
-        # A hidden neuron sums many positive inputs, so equal steps would swing it much further.
-        self._pace = Weights(inputs)
-        self._pace.flat[:] = 1
-        self._pace.hidden[:] = 0.3
-
-    def climb(self, rate: float) -> None:
-        slope = self.gradient.flat
-        # Rows that are seldom used would decay into subnormal numbers, which are very slow.
-        slope += 1e-12
-        self._steps += 1
-        self._mean += 0.1 * (slope - self._mean)
-        self._square += 0.001 * (slope * slope - self._square)
-        self.weights.flat *= 1 - rate * WEIGHT_DECAY
-        rate *= (1 - 0.999**self._steps) ** 0.5 / (1 - 0.9**self._steps)
-        self.weights.flat += rate * self._pace.flat * self._mean / (np.sqrt(self._square) + 1e-3)
-        slope[:] = 0
+    seed: int
+    batches: int
+    policy: Optimizer
+    critic: Optimizer
+    done: int = 0
+    seconds: float = 0
 
 
-def improve(library: CDLL, policy: Learner, critic: Learner, remaining: float) -> None:
-    """Play one batch and learn from it. `remaining` falls from 1 to 0 over the training."""
-    count = library.collect(policy.weights.pointer, critic.weights.pointer, BATCH, c_float(LAMBDA))
-    bonus = c_float(ENTROPY_BONUS * (0.1 + 0.9 * remaining))
-    for start in range(0, count - MINIBATCH + 1, MINIBATCH):
-        span = start, start + MINIBATCH
-        library.policy_gradient(
-            policy.weights.pointer, policy.gradient.pointer, *span, c_float(CLIP), bonus
-        )
-        policy.climb(LEARNING_RATE * remaining)
-        library.critic_gradient(critic.weights.pointer, critic.gradient.pointer, *span)
-        critic.climb(LEARNING_RATE * remaining)
+def start(library: CDLL, seed: int, batches: int, earlier: Path | None) -> Run:
+    rng = np.random.default_rng(seed)
+    policy = Weights.from_bytes(earlier.read_bytes()) if earlier else Weights.random(FEATURES, rng)
+    critic = Weights.random(library.critic_features(), rng)
+    return Run(seed, batches, Optimizer(policy), Optimizer(critic))
+
+
+def report(library: CDLL, run: Run) -> None:
+    policy = run.policy.weights
+    tables = (setting(Rules(), [LEARNER, *[kind] * 3], False) for kind in (LOWEST, KEEPER))
+    lowest, keepers = (measure(library, to_array([t]), policy, policy, 3000, 0) for t in tables)
+    print(
+        f"batch {run.done}, {run.seconds:.0f} s: "
+        f"{lowest} against lowest, {keepers} against set keepers",
+        flush=True,
+    )
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description="Train the expert's network.")
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--batches", type=int, default=8000, help=f"of {BATCH} decisions each")
+    parser.add_argument("--start-from", type=Path, help="weights to improve, instead of random ones")
     parser.add_argument("--output", type=Path, default=SHIPPED)
+    parser.add_argument(
+        "--checkpoint",
+        type=Path,
+        help="a file to save the run in; if it exists, that run goes on, with its seed and length",
+    )
     options = parser.parse_args()
 
-    library = build()
-    library.seed(c_uint64(options.seed))
-    rng = np.random.default_rng(options.seed)
-    policy, critic = Learner(FEATURES, rng), Learner(library.critic_features(), rng)
-    check(library, policy.weights, 100, Random(options.seed))
-    for batch in range(1, options.batches + 1):
-        improve(library, policy, critic, 1 - (batch - 1) / options.batches)
-        if batch * REPORTS % options.batches < REPORTS:
-            lowest, keeper = (
-                library.measure(policy.weights.pointer, opponent, 20_000)
-                for opponent in (LOWEST, KEEPER)
-            )
-            print(
-                f"batch {batch}, {time.process_time():.0f} s: "
-                f"{lowest:.3f} against lowest, {keeper:.3f} against set keepers",
-                flush=True,
-            )
+    library, checkpoint = build(), options.checkpoint
+    if checkpoint and checkpoint.exists():
+        run = pickle.loads(checkpoint.read_bytes())
+    else:
+        run = start(library, options.seed, options.batches, options.start_from)
+    policy, critic, rng = run.policy, run.critic, Random(run.seed)
+    settings = to_array(draw_setting(rng) for _ in range(TABLES))
+    released = Weights.from_bytes(released_file("expert.bin"))
+    check(library, policy.weights, 30, rng)
+    while run.done < run.batches:
+        began, remaining = time.process_time(), 1 - run.done / run.batches
+        run.done += 1
+        # A seed for each batch, so that stopping a run does not change what it makes.
+        library.seed(c_uint64(Random(f"{run.seed} {run.done}").getrandbits(64)))
+        bonus = ENTROPY_BONUS * (0.1 + 0.9 * remaining)
+        play_batch(library, settings, policy, critic, released, BATCH, bonus)
+        policy.climb(LEARNING_RATE * remaining * min(run.done / WARM_UP, 1) ** 2)
+        critic.climb(LEARNING_RATE * remaining * min(5 * run.done / WARM_UP, 1))
+        run.seconds += time.process_time() - began
+        if run.done * REPORTS % run.batches < REPORTS:
+            report(library, run)
             options.output.write_bytes(policy.weights.to_bytes())
+            if checkpoint:
+                draft = checkpoint.with_name(checkpoint.name + ".new")
+                draft.write_bytes(pickle.dumps(run))
+                draft.replace(checkpoint)
     # Again, since trained weights are larger and try the whole-number arithmetic harder.
-    check(library, policy.weights, 10, Random(options.seed))
+    check(library, policy.weights, 30, rng)
 
 
 if __name__ == "__main__":

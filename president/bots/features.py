@@ -6,10 +6,10 @@ training/features.h is a second form of this file: change both, and train again.
 
 from math import prod
 
-from president.bots.counting import Outlook, held, size_of
+from president.bots.counting import Outlook, held, partner_of, size_of
 from president.bots.habits import Habits, answering_ranks
 from president.cards import JOKER_RANK, TWO, ranks_in
-from president.moves import AT_LEAST, JOKER_SHIFT, MAX_PLAY, ONLY, Move
+from president.moves import ABOVE, AT_LEAST, JOKER_SHIFT, MAX_PLAY, ONLY, Move
 from president.position import next_seat
 from president.view import View
 
@@ -67,7 +67,34 @@ KEEPS_SET = _block(4, 8)  # size, unseen sets that answer it
 KEEPS_CARDS = _block(19)
 KEEPS_SHAPE = _block(10, 6)  # sets that can be answered, sure winners
 
+# New blocks go last, so that training can still seat and measure an earlier release's weights.
+FAR_RIVAL = _block(3, 4, 6)  # third from us, last but one or between; part in this trick; cards
+HEIR = _block(PLACES, 2)  # who leads if all pass, whether the pile's owner is out
+FEWEST = _block(6, 4)  # cards in the smallest rival hand, rivals with one or two
+PARTNER = _block(PLACES, 2, 3)  # whether we have the higher role, cards that it is known to hold
+PARTNER_HOLDS = _block(14)
+PARTNER_CEILING = _block(2, 13)  # reversed, rank
+PARTNER_ANSWER = _block(PLACES, 3)  # it cannot, it may, it can
+ORDER = _block(2, 5, 5)  # lead, ranks that we keep below the play, and above
+STRONGER = _block(2, 3, 10)  # lead, size, band of stronger unseen cards
+RETAKES = _block(2, 4, 2, 4)  # lead, size, whether we keep several higher sets, answers to the best
+NEXT = _block(3, 5, 2)  # size, cards of the seat that answers first, whether it is bound
+OPEN = _block(3, 6, 7)  # size, unseen sets that answer, share of the cards that may answer
+LIKELY = _block(4, 3)  # rivals that are likely to answer, those that would go out by it
+KEEPS_TWINS = _block(4, 4, 4)  # the rule on equal plays, size, unseen copies
+KEEPS_STRONGER = _block(4, 10)  # size, band of stronger unseen cards
+KEEPS_WEAKEST = _block(3, 3, 6)  # order from the weakest set, size, share of stronger unseen cards
+KEEPS_BEST = _block(3, 10)  # order from the best set, band of stronger unseen cards
+KEEPS_MIX = _block(6, 4, 3)  # singles, pairs, larger sets
+
 FEATURES = sum(_block_sizes)
+
+# A count of cards, told exactly when it is small and roughly when it is large.
+_BANDS = (0, 1, 2, 3, 4, 5, 5, 6, 6, 6, 7, 7, 7, 7, 7, 8, 8, 8, 8, 8, 8, 9)
+
+
+def _band(count: int) -> int:
+    return _BANDS[min(count, len(_BANDS) - 1)]
 
 
 def _strength(rank: int, reversed: bool) -> int:
@@ -90,6 +117,9 @@ class Scene:
         self._rivals = list(zip(rivals, places, strict=True))
         # By size, the ranks of which that many copies are unseen.
         self._unseen_sets = [outlook.unseen + bias for bias in AT_LEAST]
+        self._unseen_cards = size_of(outlook.unseen)
+        self._partner = partner_of(view)
+        self._set_rows: dict[tuple[int, int, bool], tuple[list[int], int, bool]] = {}
 
     def shared(self) -> list[int]:
         """What is the same for every move."""
@@ -117,11 +147,14 @@ class Scene:
             UNSEEN + _strength(rank, reversed) * 6 + min(held(outlook.unseen, rank), 5)
             for rank in range(JOKER_RANK + 1)
         ]
+        place_of = dict(self._rivals)
         if position.size:
             heir = next_seat(position.holding, position.last - 1)
             waiting = (position.waiting & ~(1 << view.seat)).bit_count()
             rows.append(PILE + position.size * 13 + _strength(position.rank, reversed))
             rows.append(WAITING + (heir == view.seat) * 5 + min(waiting, 4))
+            if heir != view.seat:
+                rows.append(HEIR + place_of[heir] * 2 + (heir != position.last))
         else:
             rows.append(PILE)
         deck = rules.decks * (52 + rules.jokers)
@@ -130,11 +163,22 @@ class Scene:
             sum(habits.surprises) for seat, habits in enumerate(self._habits) if seat != view.seat
         )
         rows.append(SURPRISES + progress * 7 + min(surprises, 6))
-        for seat, place in self._rivals:
-            rows += self._rival(seat, place)
+        nearly_out = sum(cards <= 2 for cards in outlook.rivals)
+        rows.append(FEWEST + (min(*outlook.rivals, 6) - 1) * 4 + min(nearly_out, 3))
+        for index in range(len(self._rivals)):
+            rows += self._rival(index)
+        if partner := self._partner:
+            higher = view.roles[view.seat] in ("president", "vice_president")
+            rows.append(
+                PARTNER + (place_of[partner.seat] * 2 + higher) * 3 + size_of(partner.holds)
+            )
+            rows += [PARTNER_HOLDS + _strength(rank, reversed) for rank in ranks_in(partner.holds)]
+            if partner.ceiling < JOKER_RANK:
+                rows.append(PARTNER_CEILING + reversed * 13 + partner.ceiling)
         return rows
 
-    def _rival(self, seat: int, place: int) -> list[int]:
+    def _rival(self, index: int) -> list[int]:
+        seat, place = self._rivals[index]
         view, habits = self._view, self._habits[seat]
         position, cards = view.position, view.counts[seat]
         if not position.size or position.waiting >> seat & 1:
@@ -149,7 +193,8 @@ class Scene:
             RIVAL_ROLE + place * 6 + ROLES.index(view.roles[seat]),
         ]
         if place == PLACES - 1:
-            return rows
+            where = 0 if index == 2 else 1 if index == len(self._rivals) - 2 else 2
+            return [*rows, FAR_RIVAL + (where * 4 + part) * 6 + min(cards, 6) - 1]
         rows.append(RIVAL_SPLITS + place * 3 + min(habits.splits, 2))
         for situation in range(3):
             block = place * 3 + situation
@@ -174,6 +219,11 @@ class Scene:
         """The unseen ranks that answer such a play without a joker."""
         return self._unseen_sets[size] & answering_ranks(rank, reversed, self._view.rules.equal)
 
+    def _stronger(self, rank: int, reversed: bool) -> int:
+        """How many unseen cards are stronger than this rank, jokers included."""
+        ranks = (ABOVE[reversed][rank] >> 3) * 15 | 15 << JOKER_SHIFT
+        return size_of(self._outlook.unseen & ranks)
+
     def _play(self, play: Move) -> list[int]:
         outlook, rules = self._outlook, self._view.rules
         rank, size = play.rank, play.size
@@ -192,8 +242,13 @@ class Scene:
             rows.append(MATCHES + EQUALS.index(rules.equal) * 4 + min(len(self._rivals), 4) - 1)
         effects = sure, reversed != outlook.reversed, outlook.goes_out(play), outlook.demotes(play)
         rows += [EFFECT + index for index, on in enumerate(effects) if on]
+        kept = outlook.hand - play.packed + AT_LEAST[1]
+        below, above = ((kept & ABOVE[up][rank]).bit_count() for up in (not reversed, reversed))
+        rows.append(ORDER + (lead * 5 + min(below, 4)) * 5 + min(above, 4))
         if sure:
             return rows
+        if play.packed != outlook.hand:
+            rows += self._sequel(play, answers)
         situation = min(size, 3)
         for seat, place in self._rivals:
             cards, shunned = self._view.counts[seat], self._habits[seat].shunned
@@ -206,22 +261,80 @@ class Scene:
             rows.append(THREAT + block * 4 + min(likely.bit_count(), 3))
         return rows
 
+    def _sequel(self, play: Move, answers: int) -> list[int]:
+        """How the trick may go on after a play that is neither sure nor our last."""
+        view, outlook = self._view, self._outlook
+        after = view.position.copy()
+        after.play(play, view.seat)
+        rank, size, reversed = play.rank, play.size, after.reversed
+        lead, situation = outlook.rank < 0, min(size, 3)
+        rows = [STRONGER + (lead * 3 + situation - 1) * 10 + _band(self._stronger(rank, reversed))]
+        if higher := after.hands[view.seat] + AT_LEAST[size] & ABOVE[reversed][rank]:
+            best = (higher & -higher if reversed else higher).bit_length() // 4 - 1
+            block = (lead * 4 + size - 1) * 2 + (higher.bit_count() > 1)
+            beaten = self._unseen_sets[size] & ABOVE[reversed][best]
+            rows.append(RETAKES + block * 4 + min(beaten.bit_count(), 3))
+        if after.waiting:
+            block = (situation - 1) * 5 + min(view.counts[after.turn], 5) - 1
+            rows.append(NEXT + block * 2 + after.bound)
+        open_cards = likely = leaving = 0
+        for seat, place in self._rivals:
+            cards, habits = view.counts[seat], self._habits[seat]
+            if cards < size or not after.waiting >> seat & 1:
+                continue
+            open_cards += cards
+            possible = answers
+            if (partner := self._partner) and partner.seat == seat:
+                known = partner.holds + AT_LEAST[size] & answers
+                possible = known | answers & (16 << 4 * partner.ceiling) - 1
+                rows.append(PARTNER_ANSWER + place * 3 + bool(possible) + bool(known))
+            if possible & ~(habits.shunned[situation] | habits.played):
+                likely += 1
+                leaving += cards == size
+        share = open_cards and 1 + 5 * open_cards // self._unseen_cards
+        rows.append(OPEN + ((situation - 1) * 6 + min(answers.bit_count(), 5)) * 7 + share)
+        rows.append(LIKELY + min(likely, 3) * 3 + min(leaving, 2))
+        return rows
+
     def _hand(self, hand: int, reversed: bool) -> list[int]:
         rows = [KEEPS_CARDS + min(size_of(hand), 18)]
         weak, winners = 0, hand >> JOKER_SHIFT
         if winners:
             rows.append(KEEPS + JOKER_RANK * 5 + min(winners, 5) - 1)
-        for rank in range(TWO + 1):
+        sizes, strongers = [], []  # of the sets below the top rank, weakest first
+        for strength in range(TWO + 1):
+            rank = TWO - strength if reversed else strength
             if not (copies := hand >> 4 * rank & 15):
                 continue
-            strength = _strength(rank, reversed)
             rows.append(KEEPS + strength * 5 + min(copies, 5) - 1)
             if strength == TWO:
                 winners += copies
                 continue
-            size = min(copies, MAX_PLAY)
-            answers = self._answers(rank, size, reversed).bit_count()
-            rows.append(KEEPS_SET + (size - 1) * 8 + min(answers, 7))
-            weak += answers > 0
+            key = rank, min(copies, MAX_PLAY), reversed
+            if key not in self._set_rows:
+                self._set_rows[key] = self._set(*key)
+            set_rows, stronger, answerable = self._set_rows[key]
+            rows += set_rows
+            weak += answerable
+            sizes.append(min(copies, 3))
+            strongers.append(stronger)
         rows.append(KEEPS_SHAPE + min(weak, 9) * 6 + min(winners, 5))
+        for order in range(min(len(sizes), 3)):
+            share = 6 * strongers[order] // (self._unseen_cards + 1)
+            rows.append(KEEPS_WEAKEST + (order * 3 + sizes[order] - 1) * 6 + share)
+            rows.append(KEEPS_BEST + order * 10 + _band(strongers[-1 - order]))
+        block = min(sizes.count(1), 5) * 4 + min(sizes.count(2), 3)
+        rows.append(KEEPS_MIX + block * 3 + min(sizes.count(3), 2))
         return rows
+
+    def _set(self, rank: int, size: int, reversed: bool) -> tuple[list[int], int, bool]:
+        """A kept set's rows, the stronger unseen cards, and whether an unseen set answers it."""
+        answers = self._answers(rank, size, reversed).bit_count()
+        stronger = self._stronger(rank, reversed)
+        block = EQUALS.index(self._view.rules.equal) * 4 + size - 1
+        rows = [
+            KEEPS_SET + (size - 1) * 8 + min(answers, 7),
+            KEEPS_TWINS + block * 4 + min(held(self._outlook.unseen, rank), 3),
+            KEEPS_STRONGER + (size - 1) * 10 + _band(stronger),
+        ]
+        return rows, stronger, answers > 0
