@@ -88,10 +88,7 @@ def double_click(*arguments, python=True):
 @pytest.fixture(scope="module", autouse=True)
 def first_start():
     """A new copy of the game, which play.bat sets up."""
-    if os.environ.get("KEEP"):
-        keep = True
-    else:
-        shutil.rmtree(GAME, ignore_errors=True)
+    shutil.rmtree(GAME, ignore_errors=True)
     listing = ("git", "ls-files", "-z", "--cached", "--others", "--exclude-standard")
     for name in subprocess.check_output(listing, cwd=ROOT, text=True).split("\0"):
         if (ROOT / name).is_file():  # which leaves out the links to folders
@@ -336,27 +333,3 @@ def test_ctrl_c_asks_the_host_first(console, friend):
     ana.send(f"quit{ENTER}yes{ENTER}")
     ben.expect("host has closed")
     assert ana.wait() == 0
-@pytest.mark.parametrize("n", range(12))
-def test_dbg(friend, started, tmp_path, n, monkeypatch):
-    monkeypatch.setenv("WINEDEBUG","-all,err+virtual,err+seh,err+module,err+environ")
-    server = started(Serve(tmp_path / "server", "--start-at 1 --turn-time 0"))
-    for i in range(3):
-        ben = friend(WindowsFriend, "Ben", f"join localhost:{server.port} --no-announce", rests_at=0)
-        try:
-            ben.expect("^Your hand: .*")
-        except AssertionError:
-            print(i, ben.wait(), ben.output); raise
-        ben.totals
-        ben.kill()
-
-def test_dbg_home(started, monkeypatch):
-    monkeypatch.setenv("WINEPATH", on_drive(CACHE / "python"))
-    t = started(Terminal("--no-announce", command=(*WINE, "cmd", "/c", on_drive(GAME / "play.bat")), size=(100,30)))
-    t.expect("(?i)host"); t.read(2); print(t.text)
-    t.send(CTRL_C); print(t.wait(), t.text.strip())
-
-def test_dbg_setup(started, tmp_path):
-    for f in ("play.py","pyproject.toml"): shutil.copy(GAME/f, tmp_path)
-    t = started(Terminal(command=(*WINE, str(CACHE / "python/python.exe"), "play.py")))
-    t.expect("Setting up"); time.sleep(5)
-    t.send(CTRL_C); print(t.wait(), t.text.strip())

@@ -65,7 +65,9 @@ def main() -> None:
     parser = argparse.ArgumentParser(description="Train the expert's network.")
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--batches", type=int, default=8000, help=f"of {BATCH} decisions each")
-    parser.add_argument("--start-from", type=Path, help="weights to improve, instead of random ones")
+    parser.add_argument(
+        "--start-from", type=Path, help="weights to improve, instead of random ones"
+    )
     parser.add_argument("--output", type=Path, default=SHIPPED)
     parser.add_argument(
         "--checkpoint",

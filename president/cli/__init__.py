@@ -12,7 +12,18 @@ from president.cli.options import HELP_WORDS, PlayerOptions, parameters
 from president.client.ui.words import catalog
 
 # In the order that --help lists them.
-_COMMANDS = ("learn", "solo", "host", "join", "serve", "replay", "bot", "arena", "tournament", "pipe")
+_COMMANDS = (
+    "learn",
+    "solo",
+    "host",
+    "join",
+    "serve",
+    "replay",
+    "bot",
+    "arena",
+    "tournament",
+    "pipe",
+)
 
 
 class _LazyGroup(click.Group):
