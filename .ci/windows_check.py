@@ -225,7 +225,7 @@ def test_a_windows_guest_who_is_killed_gets_their_seat_back(friend, started, tmp
     for _ in range(2):
         ben = friend(WindowsFriend, "Ben", joining, rests_at=0)
         hands.append(ben.expect("^Your hand: .*")[0])
-        assert "Ben" in ben.totals  # by this answer, the ticket is on disk
+        assert "Ben" in ben.ask("table")  # by this answer, the ticket is on disk
         ben.kill()
     assert hands[0] == hands[1] and "You are Ben," in ben.output
 

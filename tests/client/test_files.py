@@ -62,7 +62,7 @@ def test_settings_are_read_as_people_spell_them(tmp_path, language):
         "rules": {"no_two_finish": True, "Equal": "Match"},
     }
     (tmp_path / "settings.json").write_text(json.dumps(typed))
-    terminal = MemoryTerminal(tmp_path)
+    terminal = MemoryTerminal(tmp_path, is_new=True)
     rules = Rules(no_two_finish=True, equal="match")
     assert terminal.preferences == Preferences(language="fr", auto_pass=False, rules=rules)
     assert not terminal.warnings

@@ -112,6 +112,8 @@ async def test_every_command(tmp_path, language):
         await do.agrees(ana, "plain.over_owner")
         await do(ana, "keep", then="keep.done")
         await do(ana, "review", then="review.title.many")
+        await do(ana, "replay", "1 2", then="replay.keys")
+        await ana.answers("q", do.words("plain.round", n=1, rules=".*").split()[0])
         do.typed.add("quit")
         ana.type(do.words("command.quit").split()[0])
         await ana.playing

@@ -5,7 +5,7 @@ import pytest
 
 from president import Match, kept_file, parse_rules
 from president.client.ui.playback import Playback
-from president.client.ui.review import review
+from president.client.ui.review import Review, review
 from president.client.ui.words import Words
 from president.kept_file import RecordError, write_record
 from president.record import MatchRecord, Takeover, with_fixed_company
@@ -104,12 +104,10 @@ async def test_a_review_leaves_out_what_a_stand_in_played():
     record, words = read_record(V1), Words("en")
     for round in record.rounds:
         round.by_bot = list(range(len(round.moves)))
-    assert await review(record, "Inès", MemoryTerminal(), lambda *_: None) == [
-        words("review.nothing")
-    ]
+    found = await review(record, "Inès", MemoryTerminal(), lambda *_: None)
+    assert found == Review(words("review.nothing"))
     record.rounds[1].by_bot.remove(0)
     giver = record.rounds[1].moves[0][0]
     assert giver == 0
-    assert (await review(record, "Inès", MemoryTerminal(), lambda *_: None))[
-        0
-    ] == "Review of Inès's 1 decision"
+    found = await review(record, "Inès", MemoryTerminal(), lambda *_: None)
+    assert found.title == "Review of Inès's 1 decision"

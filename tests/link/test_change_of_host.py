@@ -80,7 +80,7 @@ def test_a_killed_host_is_replaced_and_later_offered_their_seat(lan, tmp_path, n
         ben.expect("goes on at Cléo's computer. Round 2 is dealt again")
         ben.expect("^Round 2: .* leads?")
         assert ben.roles == party.roles and "pass-locks=on" in ben.output
-        cleo.expect("Friends type: president join 10.9.0.3")
+        cleo.expect("have the game: president join 10.9.0.3")
         play_on_together([ben, cleo], party.totals)
 
         party.machines["Eve"] = lan.machine("10.9.0.9")

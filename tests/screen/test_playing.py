@@ -171,7 +171,14 @@ def test_review_shows_progress_and_the_costliest_moves(run):
     table.send("r")
     table.expect(r"Review of Ana's \d+ decisions")
     assert b"Reviewing" in table.raw
-    table.expect(r"Round 1, move 1, leading(.|\n)*Played: 2 joker\. Better: .* Cost: about 0\.\d\d")
+    table.expect(
+        r"Round 1, move 1, leading.*\n.*Hand: 4 5 .*\n.*Bot Léon 14, Bot Zoé 13.*\n"
+        r".*Played: 2♥ ★\. It spent a joker.*\n.*Better: .*\n.*Cost: about 0\.\d\d"
+    )
+    table.click(20, next(y for y, row in enumerate(table.rows) if "move 1, leading" in row))
+    table.expect(r"move 0 of \d+(.|\n)*Bot Léon +3(.|\n)*It spent a joker")
+    table.send(ESCAPE)
+    table.expect("Review of Ana's")
 
 
 @pytest.mark.parametrize(("language", "turn"), [("en", "Your turn"), ("fr", "À vous")])
@@ -235,20 +242,3 @@ def test_solo_offers_to_resume_after_a_crash(table, run):
     afresh.expect("unfinished match")
     afresh.send("n")
     afresh.expect("14 cards")
-
-
-def test_the_home_screen_remembers_explains_and_starts_a_game(run):
-    home = run("--no-announce")
-    home.expect("No table found on this network. A firewall")
-    home.send(DOWN * 2 + ENTER + "127.0.0.1:1" + ENTER)
-    home.expect("No game is running at 127.0.0.1:1(.|\n)*Enter confirm")
-    home.send(DOWN * 4 + ENTER + "Zoé" + ENTER + DOWN + ENTER)
-    home.expect("Jouer en solo")
-    home.send(CTRL_C)
-    assert home.wait() == 0
-    home = run("--no-announce")
-    home.expect("Nom +Zoé")
-    home.send(LEFT)
-    home.expect("‹ normal ›")
-    home.send(ENTER)
-    home.expect(r"Zoé · 1\d cartes")

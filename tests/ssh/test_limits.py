@@ -69,7 +69,7 @@ async def test_a_guest_who_floods_and_stops_reading_is_dropped_and_the_others_pl
         eve.channel.pause_reading()
         eve.stdin.write("help\n" * 200_000)
         await ana.expect("Eve lost the connection")
-        await ana.answers("4", "You play 4")
+        await ana.answers("4", "You play a 4")
 
 
 async def test_thinking(tmp_path, monkeypatch):

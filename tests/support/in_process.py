@@ -16,23 +16,26 @@ from president.client.client import Client
 from president.client.ui.faces import play_at_table
 from president.client.ui.session import TableSession
 from president.client.ui.terminal import Terminal
-from president.client.ui.words import Words
+from president.client.ui.words import Words, catalog
 from president.protocol.checkpoint import TableSettings
 from president.server.interfaces import Access
 from president.server.thread import ServerThread
 from tests.support.raw import PATIENCE
 
 GUEST = Access("10.0.0.2")
+TOPICS = tuple(k.split(".", 1)[1] for k in catalog("en") if k.startswith(("tip.", "rule_help.")))
 
 
 class MemoryTerminal(Terminal):
     """`text` is its screen; or, if it is plain, the lines since the last one typed."""
 
-    def __init__(self, data_dir=None, language="en", plain=False, size=(80, 24)):
+    def __init__(self, data_dir=None, language="en", plain=False, size=(80, 24), is_new=False):
         self.lines, self._typed, self._changed = [], asyncio.Queue(), asyncio.Event()
         self.cells = pyte.Screen(*size)
         self._stream = pyte.Stream(self.cells)
         super().__init__(Words(language), data_dir, plain=plain, ascii=False)
+        if not is_new:
+            self.preferences.explained = TOPICS
 
     def send(self, line, *, aside):
         self.lines.append(line)

@@ -1,0 +1,90 @@
+"""The home screen puts first what the player came for."""
+
+import asyncio
+
+from president.client.discovery import probe
+from president.client.ui.screen.home import HomeScene, without_flags
+from president.protocol.address import Address
+from tests.screen.scenes import rows_of
+from tests.screen.terminal import CTRL_C, DOWN, ENTER, LEFT
+from tests.support.in_process import MemoryTerminal
+from tests.support.processes import Serve
+
+
+def test_a_new_player_is_offered_the_lesson_and_comes_back_from_each_game(run):
+    home = run("--no-announce --name Ana")
+    home.expect(r"▸ Learn to play *\n *Play alone +normal")
+    home.send(ENTER)
+    home.expect("Ctrl-C leaves")
+    home.send(CTRL_C)
+    home.expect("▸ Play alone")
+    home.send(ENTER)
+    home.expect(r"Ana · 1\d cards")
+    home.send(CTRL_C)
+    home.expect("Host a game")
+
+
+def test_a_held_seat_comes_first(run, tmp_path):
+    server = Serve(tmp_path / "server", "--start-at 1 --turn-time 0 --grace 600")
+    try:
+        ana = run(f"join 127.0.0.1:{server.port} --name Ana --no-announce")
+        ana.expect("Your turn")
+        hand = [label for label, *_ in ana.hand]
+        ana.hang_up()
+        home = run("--no-announce")
+        home.expect("▸ Return to your seat")
+        home.send(ENTER)
+        home.expect("Your turn")
+        assert [label for label, *_ in home.hand] == hand
+    finally:
+        server.kill()
+
+
+async def test_an_open_table_comes_first_and_a_full_one_offers_to_watch(tmp_path, monkeypatch):
+    server = Serve(tmp_path, "--seats 3")
+    try:
+        server.seat("Ana Ben Dan", table="attic")
+        server.seat("Eve", table="cellar")
+        found = asyncio.Event()
+
+        async def watch_lan():
+            yield [await probe([Address("127.0.0.1", server.port)])]
+            found.set()
+
+        monkeypatch.setattr("president.client.ui.screen.home.watch_lan", watch_lan)
+        home = HomeScene(MemoryTerminal(), lambda: asyncio.sleep(0), use_mdns=True, problem="")
+        await found.wait()
+    finally:
+        server.kill()
+    rows = rows_of(home.frame(80, 24, False))
+    assert "cellar" in next(row for row in rows if "▸ Join" in row)
+    watching = next(y for y, row in enumerate(rows) if "attic" in row)
+    assert "Watch" in rows[watching] and "Play alone" in rows[watching + 1]
+    for _ in range(watching - next(y for y, row in enumerate(rows) if "▸" in row)):
+        home.take("down")
+    home.take("enter")
+    assert (home.choice.command, home.choice.table) == ("watch", "attic")
+
+
+def test_no_advice_about_flags():
+    assert without_flags("It is full. Try --watch. Or wait.") == "It is full. Or wait."
+    assert without_flags("Cannot write in /a--b/c.") == "Cannot write in /a--b/c."
+
+
+def test_the_home_screen_remembers_explains_and_starts_a_game(run):
+    home = run("--no-announce")
+    home.expect("No table found on this network. A firewall")
+    home.send(DOWN * 3 + ENTER + "127.0.0.1:1" + ENTER)
+    home.expect("No game is running at 127.0.0.1:1(.|\n)*Enter confirm")
+    home.send(DOWN * 5 + ENTER + "Zoé" + ENTER + DOWN + ENTER)
+    home.expect("Jouer en solo")
+    home.send(CTRL_C)
+    assert home.wait() == 0
+    home = run("--no-announce")
+    home.expect("Nom +Zoé")
+    home.send(DOWN)
+    home.expect("‹ normal ›")
+    home.send(LEFT)
+    home.expect("‹ (?!normal)")
+    home.send(ENTER)
+    home.expect(r"Zoé · 1\d cartes")
