@@ -71,10 +71,10 @@ class Seat:
 
 
 class Load:
-    def __init__(self, port: int, tables: int) -> None:
+    def __init__(self, port: int, tables: int, seats: int = SEATS) -> None:
         self._port = port
         self._selector = selectors.DefaultSelector()
-        self.tables = [self._open(f"t{number}", SEATS) for number in range(tables)]
+        self.tables = [self._open(f"t{number}", seats) for number in range(tables)]
         self.against_bots: list[Table] = []
         while not all(table.settled for table in self.tables):
             self._poll(None, lambda table: None)
@@ -100,7 +100,7 @@ class Load:
             was_settled = table.settled
             key.data.read()
             if table.settled and not was_settled:
-                if len(table.seats) == SEATS:
+                if len(table.seats) > 1:
                     settled(table)
                 else:
                     table.move()
