@@ -9,7 +9,7 @@ from weights import Weights
 
 from president import Match, Round, View
 from president.bots.counting import Outlook
-from president.bots.features import FEATURES, ROLES, Scene
+from president.bots.features import FEATURES, ROLES, Situation
 from president.bots.habits import read_habits
 from president.bots.network import Network
 from president.cards import pack
@@ -63,8 +63,8 @@ def _compare(library: CDLL, native: c_void_p, network: Network, view: View) -> N
     packed = (c_uint64 * 128)()
     count = library.probe_moves(native, view.seat, packed)
     _same("moves", [move.packed for move in view.moves], packed[:count])
-    scene = Scene(view, Outlook.of_view(view), read_habits(view))
-    shared, moves = scene.shared(), [scene.of_move(move) for move in view.moves]
+    situation = Situation(view, Outlook.of_view(view), read_habits(view))
+    shared, moves = situation.shared(), [situation.of_move(move) for move in view.moves]
     for index, real_score in enumerate(network.scores(shared, moves)):
         uses = np.zeros(FEATURES, np.intc)
         library.probe_rows(index, uses.ctypes.data_as(c_void_p))

@@ -19,7 +19,7 @@ static int readiness(const Game *g, Hand hand) {
     return size_of(hand) == g->size ? 3 : 1 + !!(answers & ~at_least(hand, g->size + 1));
 }
 
-static Row *secret_rows(const Table *table, const Scene *s, Row *out) {
+static Row *secret_rows(const Table *table, const Situation *s, Row *out) {
     const Game *g = s->game;
     out = shape_rows(s, s->hand, g->reversed, out);
     for (int index = 0; index < s->rivals; index++) {

@@ -10,10 +10,10 @@ typedef struct {
     int partner;                                               // a seat, or -1
     int unseen_cards;
     Hand hand, unseen;
-} Scene;
+} Situation;
 
-static Scene scene_of(const Game *g, int seat) {
-    Scene s = {.game = g, .seat = seat, .hand = g->hands[seat]};
+static Situation situation_of(const Game *g, int seat) {
+    Situation s = {.game = g, .seat = seat, .hand = g->hands[seat]};
     for (int step = 1; step < g->seats; step++) {
         int other = (seat + step) % g->seats, index = s.rivals;
         if (!g->hands[other]) continue;
@@ -44,7 +44,7 @@ static inline int weakest_of(Ranks ranks, int reversed) {
     return (reversed ? 63 - __builtin_clzll(ranks) : __builtin_ctzll(ranks)) / 4;
 }
 
-static inline int far_place(const Scene *s, int index) {
+static inline int far_place(const Situation *s, int index) {
     return index == 2 ? 0 : index == s->rivals - 2 ? 1 : 2;
 }
 
@@ -55,7 +55,7 @@ static inline int part_in_trick(const Game *g, int seat) {
 
 // Each function below writes rows from `out` on, and returns where it stopped.
 
-static Row *habit_rows(const Scene *s, int index, Row *out) {
+static Row *habit_rows(const Situation *s, int index, Row *out) {
     const Game *g = s->game;
     const Habits *habits = &g->habits[s->rival[index]];
     int place = s->place[index];
@@ -71,7 +71,7 @@ static Row *habit_rows(const Scene *s, int index, Row *out) {
     return out;
 }
 
-static Row *partner_rows(const Scene *s, int place, Row *out) {
+static Row *partner_rows(const Situation *s, int place, Row *out) {
     const Game *g = s->game;
     Hand holds = g->marked[s->partner];
     int ceiling = g->ceiling[s->partner];
@@ -83,7 +83,7 @@ static Row *partner_rows(const Scene *s, int place, Row *out) {
 }
 
 // The shared rows that hint at the hidden hands. The critic has no use for them.
-static Row *clue_rows(const Scene *s, Row *out) {
+static Row *clue_rows(const Situation *s, Row *out) {
     const Game *g = s->game;
     for (int rank = 0; rank <= JOKER; rank++)
         *out++ = F_UNSEEN + strength(rank, g->reversed) * 6 + MIN(held(s->unseen, rank), 5);
@@ -94,7 +94,7 @@ static Row *clue_rows(const Scene *s, Row *out) {
     return out;
 }
 
-static Row *rival_rows(const Scene *s, int index, Row *out) {
+static Row *rival_rows(const Situation *s, int index, Row *out) {
     const Game *g = s->game;
     int seat = s->rival[index], place = s->place[index], cards = s->cards[index];
     int part = part_in_trick(g, seat);
@@ -109,7 +109,7 @@ static Row *rival_rows(const Scene *s, int index, Row *out) {
 }
 
 // The other shared rows.
-static Row *table_rows(const Scene *s, Row *out) {
+static Row *table_rows(const Situation *s, Row *out) {
     const Game *g = s->game;
     const Rules *rules = &g->rules;
     int switches[] = {rules->no_two_finish, rules->revolution, rules->pass_locks,
@@ -147,11 +147,11 @@ static Row *table_rows(const Scene *s, Row *out) {
     return out;
 }
 
-static inline Ranks answers_to(const Scene *s, int rank, int size, int reversed) {
+static inline Ranks answers_to(const Situation *s, int rank, int size, int reversed) {
     return at_least(s->unseen, size) & answering_ranks(s->game, rank, reversed);
 }
 
-static Row *sequel_rows(const Scene *s, Move play, Ranks answers, Row *out) {
+static Row *sequel_rows(const Situation *s, Move play, Ranks answers, Row *out) {
     const Game *g = s->game;
     int rank = play.rank, size = play.size, lead = !g->size, reversed = reversed_after(g, play);
     int situation = MIN(size, 3), waiting = answerers(g, s->seat, rank == g->rank);
@@ -189,7 +189,7 @@ static Row *sequel_rows(const Scene *s, Move play, Ranks answers, Row *out) {
     return out;
 }
 
-static Row *play_rows(const Scene *s, Move play, Row *out) {
+static Row *play_rows(const Situation *s, Move play, Row *out) {
     const Game *g = s->game;
     int rank = play.rank, size = play.size, lead = !g->size, reversed = reversed_after(g, play);
     int sure = is_sure(g, play, s->unseen, s->most), demoted = demotes(g, s->seat, play);
@@ -223,7 +223,7 @@ static Row *play_rows(const Scene *s, Move play, Row *out) {
 }
 
 // The rows for each of these ranks that the hand holds. A move changes few of them.
-static Row *set_rows(const Scene *s, Hand hand, int reversed, Ranks ranks, Row *out) {
+static Row *set_rows(const Situation *s, Hand hand, int reversed, Ranks ranks, Row *out) {
     for (ranks &= at_least(hand, 1); ranks; ranks &= ranks - 1) {
         int rank = __builtin_ctzll(ranks) / 4, copies = held(hand, rank), size = MIN(copies, 4);
         *out++ = F_KEEPS + strength(rank, reversed) * 5 + MIN(copies, 5) - 1;
@@ -253,7 +253,7 @@ static int weak_sets(const Game *g, Hand hand, Hand others, int reversed) {
 }
 
 // The rows for the hand as a whole.
-static Row *shape_rows(const Scene *s, Hand hand, int reversed, Row *out) {
+static Row *shape_rows(const Situation *s, Hand hand, int reversed, Row *out) {
     int jokers = held(hand, JOKER), boss = boss_rank(reversed);
     *out++ = F_KEEPS_CARDS + MIN(size_of(hand), 18);
     if (jokers) *out++ = F_KEEPS + JOKER * 5 + MIN(jokers, 5) - 1;
@@ -281,7 +281,7 @@ static Ranks changed_ranks(const Game *g, Move move) {
 }
 
 // With the `set_rows` of the unchanged ranks, these are all the rows of a move.
-static Row *move_rows(const Scene *s, Move move, Row *out) {
+static Row *move_rows(const Situation *s, Move move, Row *out) {
     if (move.size)
         out = play_rows(s, move, out);
     else if (!move.packed)

@@ -62,6 +62,8 @@ def _parts(weights: Weights) -> list[Floats]:
 
 
 class Optimizer:
+    """Holds weights, the gradient that a batch adds up, and what earlier steps taught."""
+
     def __init__(self, weights: Weights) -> None:
         self.weights = weights
         self.gradient = Weights(len(weights.inputs))

@@ -18,10 +18,10 @@ int probe_moves(const Network *policy, int seat, Hand *packed) {
     Move moves[MAX_MOVES];
     int count = list_moves(&probed, seat, moves);
     for (int i = 0; i < count; i++) packed[i] = moves[i].packed;
-    Scene scene = scene_of(&probed, seat);
+    Situation situation = situation_of(&probed, seat);
     Row *unused;
     forget_steps();
-    describe(&scene, moves, count, &unused);
+    describe(&situation, moves, count, &unused);
     rate(policy, steps);
     return count;
 }

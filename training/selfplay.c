@@ -52,7 +52,7 @@ static void forget_steps(void) {
 }
 
 // Describes a decision in the next free step, and returns where its rows end.
-static Row *describe(const Scene *s, const Move *moves, int count, Row **table_start) {
+static Row *describe(const Situation *s, const Move *moves, int count, Row **table_start) {
     const Game *g = s->game;
     Step *step = &steps[step_count];
     *table_start = clue_rows(s, free_row);
@@ -101,9 +101,9 @@ static Move decide(const Table *table, int seat, const Cast *cast) {
     int count = list_moves(&table->game, seat, moves), player = table->players[seat];
     if (count == 1) return moves[0];
     if (player > FROZEN) return moves[scripted_move(table, seat, moves, count)];
-    Scene scene = scene_of(&table->game, seat);
+    Situation situation = situation_of(&table->game, seat);
     Step *step = &steps[step_count];
-    Row *table_start, *out = describe(&scene, moves, count, &table_start);
+    Row *table_start, *out = describe(&situation, moves, count, &table_start);
     rate(player == LEARNER ? cast->policy : cast->frozen, step);
     if (player == FROZEN || !cast->exploring) return moves[step->best];
     step->chosen = draw_move(step);
@@ -111,7 +111,7 @@ static Move decide(const Table *table, int seat, const Cast *cast) {
     if (step->judged) {
         Row *start = out;
         for (const Row *row = table_start; row < step->shared.end; row++) *out++ = *row;
-        out = secret_rows(table, &scene, out);
+        out = secret_rows(table, &situation, out);
         step->seen_by_critic = (Sum){start, out, out};
     }
     step->seat = seat;

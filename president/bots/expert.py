@@ -5,7 +5,7 @@ from typing import Literal, NamedTuple
 
 from president.bots.counting import Outlook
 from president.bots.endings import duel_win, forced_win
-from president.bots.features import Scene
+from president.bots.features import Situation
 from president.bots.habits import Habits, read_habits
 from president.bots.network import shipped
 from president.cards import Card
@@ -14,6 +14,8 @@ from president.view import View
 
 
 class Decision(NamedTuple):
+    """A move, and which of the expert's ways of choosing found it."""
+
     move: Move
     grounds: Literal["only_move", "forced_win", "wins_ending", "judgement"]
 
@@ -39,7 +41,7 @@ def decide(view: View) -> Decision:
 
 def best_first(view: View, outlook: Outlook, habits: list[Habits]) -> list[Move]:
     """The legal moves, as the network ranks them."""
-    scene = Scene(view, outlook, habits)
-    scores = shipped().scores(scene.shared(), map(scene.of_move, view.moves))
+    situation = Situation(view, outlook, habits)
+    scores = shipped().scores(situation.shared(), map(situation.of_move, view.moves))
     score_of = dict(zip(view.moves, scores, strict=True))
     return sorted(view.moves, key=score_of.__getitem__, reverse=True)

@@ -101,7 +101,7 @@ def _strength(rank: int, reversed: bool) -> int:
     return TWO - rank if reversed and rank != JOKER_RANK else rank
 
 
-class Scene:
+class Situation:
     """One decision, ready to be described."""
 
     def __init__(self, view: View, outlook: Outlook, habits: list[Habits]) -> None:

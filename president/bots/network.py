@@ -44,6 +44,8 @@ class _Lanes:
 
 
 class Network:
+    """Scores moves with the weights of one file."""
+
     def __init__(self, data: bytes) -> None:
         if len(data) < HEADER.size or HEADER.unpack_from(data)[:3] != (MAGIC, FORMAT, FEATURES):
             raise ValueError("The expert's weights are not for this version: reinstall the game.")

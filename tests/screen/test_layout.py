@@ -11,6 +11,7 @@ from president.client.ui.screen.keys import Click
 from president.client.ui.screen.layout import lay_out
 from president.client.ui.screen.pages import draw_box, match_rows, round_rows
 from president.client.ui.session import HostRole
+from president.client.ui.trick import Trick
 from president.client.ui.words import Words, to_ascii
 from president.protocol.messages import Resume, Say
 from president.sheet import Row, Sheet
@@ -76,6 +77,18 @@ async def test_each_seats_last_action_is_beside_it(tmp_path, size):
             plate, reach = ring.places[seat].plate, 10 if size[0] > 100 else 9
             near = Area(max(0, plate.x - reach - 2), plate.y, plate.width + 2 * reach + 4, 7)
             assert action in within(rows, near)
+
+
+@pytest.mark.parametrize("size", [(160, 48), (140, 44), (250, 70)])
+async def test_at_a_full_table_no_card_hides_a_neighbours_action(tmp_path, size):
+    given = dealing("3K 45 56 57 68 79 8T 8J 9Q 34 34 34")
+    async with seated(tmp_path, size=size, seats=12, given=given) as ana:
+        ana.send("\r")
+        await ana.decision()
+        felt = within(ana.text.splitlines(), lay_out(*size, 12, 1, 2).ring.felt)
+        actions = [a for a in Trick(ana.table).actions.values() if isinstance(a, str)]
+        assert Trick(ana.table).actions[4] == "skipped"
+        assert sorted(re.findall("(?<!is )(?:skipped|passed)", felt)) == sorted(actions)
 
 
 @pytest.mark.parametrize(

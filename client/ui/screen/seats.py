@@ -32,16 +32,17 @@ def draw_ring(canvas: Canvas, regions: Regions, table: TableModel, words: Words)
         seat = ((table.seat or 0) + step) % len(places)
         action, is_top = trick.actions.get(seat, ()), seat == trick.top_seat
         chip: Spans = []
+        front = _clear_of_top_cards(felt, place, places) if has_cards else place
         if isinstance(action, str):
             style = "warning" if action == "skipped" else "quiet"
             style = on_felt(table, style) if has_chips else style
             chip = [(words(f"status.{action}"), style)]
         elif has_cards:
-            _lay_cards(canvas, felt, place, action, words, "" if is_top else "faded")
+            _lay_cards(canvas, felt, front, action, words, "" if is_top else "faded")
         elif action:
             chip = _chip(action, words, "" if is_top else ",faded")
         if has_chips:
-            _put(canvas, *_spot(felt, place, _width(chip), 1), chip, see_through=True)
+            _put(canvas, *_spot(felt, front, _width(chip), 1), chip, see_through=True)
         if place.side == "bottom":
             _draw_bottom_seat(canvas, place.plate, table, seat, words)
         elif place.plate.height > 3:
@@ -61,6 +62,15 @@ def _width(spans: Spans) -> int:
 def _put(canvas: Canvas, x: int, y: int, spans: Spans, see_through: bool = False) -> None:
     for text, style in spans:
         x = x + 1 if see_through and text == " " else canvas.put(x, y, text, style)
+
+
+def _clear_of_top_cards(felt: Area, place: Place, places: Sequence[Place]) -> Place:
+    """Where several seats share the top, their cards reach the corners, so the sides' go lower."""
+    if place.side not in ("left", "right") or sum(each.side == "top" for each in places) < 2:
+        return place
+    above = sum(each.side == place.side and each.plate.y < place.plate.y for each in places)
+    highest = felt.y + 1 + SMALL.height * (above + 1)
+    return place._replace(plate=place.plate._replace(y=max(place.plate.y, highest)))
 
 
 def _spot(felt: Area, place: Place, width: int, height: int) -> tuple[int, int]:
