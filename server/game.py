@@ -4,7 +4,7 @@ import logging
 from collections import deque
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from functools import partial
+from functools import lru_cache, partial
 from random import Random, getrandbits
 from typing import Any, Protocol
 
@@ -258,7 +258,7 @@ class Game:
             record.by_bot.append(len(record.moves))
         record.moves.append((seat, tuple(cards)))
         self._journal.add_move(self.match_id, self._step, seat, cards, by_bot)
-        if cards:
+        if cards and round.rules.square == "anytime":
             self.clock.cards_laid()
             self._asked.clear()
         self._tell(round, since)
@@ -270,8 +270,9 @@ class Game:
             self._tell_events(round, since, b"")
             self._score(self.record, round.result.order)
             return
-        acting = _acting(round, self.clock.new_turn(round))
-        self._tell_events(round, since, encode(acting))
+        position = round.position
+        acting, frame = _acting(position.turn, not position.returns, self.clock.new_turn(round))
+        self._tell_events(round, since, frame)
         self._send_turn(round, acting)
         if round.rules.square == "anytime":
             self.clock.time_offers(round)
@@ -303,8 +304,9 @@ class Game:
         return self._step * _IDS_PER_STEP + 2 * seat + offer
 
     def acting(self) -> Acting | None:
-        round = self.open_round
-        return _acting(round, self.clock.seconds_left()) if round else None
+        if not (round := self.open_round):
+            return None
+        return _acting(round.turn, not round.position.returns, self.clock.seconds_left())[0]
 
     def _prompt(self, seat: int) -> None:
         """Send this seat its pending `turn` or `offer`, if it has one."""
@@ -398,9 +400,11 @@ class Game:
         return legal[0]
 
 
-def _acting(round: Round, seconds: float | None) -> Acting:
-    position = round.position
-    return Acting(position.turn, "give" if position.returns else "play", seconds)
+@lru_cache(maxsize=256, typed=True)
+def _acting(seat: int, plays: bool, seconds: float | None) -> tuple[Acting, bytes]:
+    """With its frame, as every move ends in one of the same few."""
+    acting = Acting(seat, "play" if plays else "give", seconds)
+    return acting, encode(acting)
 
 
 def _ranks(cards: Sequence[Card]) -> list[str]:

@@ -73,7 +73,11 @@ class TurnClock:
             return None
         seconds = self._seating.turn_time(seat)
         self._counts_down = seconds is not None
-        self.bot_at = self._late_at = inf if seconds is None else min(self._late_at, now + seconds)
+        if seconds is None:
+            self._late_at = inf
+        elif now + seconds < self._late_at:
+            self._late_at = now + seconds
+        self.bot_at = self._late_at
         return seconds
 
     def cards_laid(self) -> None:

@@ -1,5 +1,6 @@
 """The `president` command. Each subcommand is imported only when it runs, to start fast."""
 
+import gc
 import importlib
 import io
 import sys
@@ -29,6 +30,14 @@ _COMMANDS = (
 class _LazyGroup(click.Group):
     def list_commands(self, ctx: click.Context) -> list[str]:
         return list(_COMMANDS)
+
+    def resolve_command(
+        self, ctx: click.Context, args: list[str]
+    ) -> tuple[str | None, click.Command | None, list[str]]:
+        try:
+            return super().resolve_command(ctx, args)
+        except click.NoSuchCommand as error:  # it knows no names to suggest
+            raise click.NoSuchCommand(error.command_name, None, _COMMANDS, ctx) from None
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         if cmd_name not in _COMMANDS:
@@ -78,6 +87,8 @@ def _translate_click() -> None:
 
 
 def main() -> None:
+    # Imports make many objects and next to no garbage: collecting less often starts faster.
+    gc.set_threshold(10_000)
     for stream in (sys.stdin, sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="replace")
