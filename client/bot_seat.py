@@ -5,6 +5,7 @@ queue, so the bot hears of every event before the turn that follows it.
 """
 
 import asyncio
+import re
 from collections import Counter
 from collections.abc import AsyncIterator, Awaitable, Callable, Sequence
 from contextlib import aclosing, asynccontextmanager, suppress
@@ -78,8 +79,11 @@ async def seated_bot(
 
 def _in_one_line(text: str) -> str:
     sentence, *traceback = text.replace(": mend the error below", "").splitlines()
-    errors = [line for line in traceback[-1:] if line[:1] != " "]  # a timeout has only frames
-    return clean(" ".join([sentence, *errors]), 200)
+    # A timeout has only frames, and Node.js signs off with its version.
+    last = [line for line in traceback[-1:] if line[:1] != " "]
+    errors = [line for line in traceback if re.match(r"[\w.]*Error\b", line)]
+    error = errors[-1:] if errors and ":" not in "".join(last) else last
+    return clean(" ".join([sentence, *error]), 200)
 
 
 class BotSeat:

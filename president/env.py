@@ -8,7 +8,7 @@ from typing import Any, ClassVar, get_args
 from president.cards import JOKER_RANK, Card, letters, pack, unpack
 from president.events import Exchanged, Played
 from president.match import Match
-from president.moves import MAX_PLAY, play_of
+from president.moves import MAX_PLAY, Move, play_of
 from president.roles import Role
 from president.rules import Rules
 from president.view import View
@@ -49,10 +49,10 @@ _NUMBER_OF = {packed: number for number, packed in enumerate(dict.fromkeys(_ever
 ACTIONS = tuple(map(letters, _NUMBER_OF))
 
 
-def action_of(cards: Sequence[Card]) -> int:
-    """The action that plays or gives these cards."""
+def action_of(cards: Sequence[Card] | Move) -> int:
+    """The action that plays or gives these cards, or makes this move."""
     try:
-        return _NUMBER_OF[pack(cards)]
+        return _NUMBER_OF[cards.packed if isinstance(cards, Move) else pack(cards)]
     except KeyError:
         raise ValueError(f"{cards!r:.60} is no play or gift: take one of view.legal.") from None
 
@@ -82,10 +82,6 @@ class PresidentEnv(AECEnv):  # type: ignore[misc]
 
     def __init__(self, seats: int, rules: Rules, rounds: int, render_mode: str | None) -> None:
         super().__init__()
-        if not isinstance(rules, Rules):
-            raise TypeError(
-                f"rules cannot be {rules!r:.40}: give Rules, as parse_rules makes them."
-            )
         if rounds < 1:
             raise ValueError(f"An episode has at least one round, not {rounds}.")
         if render_mode not in (None, "ansi"):
@@ -123,6 +119,10 @@ class PresidentEnv(AECEnv):  # type: ignore[misc]
 
     def view(self, agent: str) -> View:
         """All that the agent may know, as a bot gets it."""
+        if agent not in self.possible_agents:
+            raise ValueError(f"There is no agent {agent!r}: name one, such as 'player_0'.")
+        if self._match.round is None:
+            raise ValueError("Nothing is dealt yet: call reset() first.")
         return self._round.view(self.possible_agents.index(agent))
 
     def observe(self, agent: str) -> dict[str, Any]:

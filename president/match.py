@@ -60,6 +60,10 @@ class Match:
     """`rounds` rounds, or with None as many as the table wants."""
 
     def __init__(self, rules: Rules, seats: int, rounds: int | None = None) -> None:
+        if not isinstance(rules, Rules):
+            raise TypeError(
+                f"rules cannot be {rules!r:.40}: give Rules, as parse_rules makes them."
+            )
         self.rules = rules.for_seats(seats)
         self.seats = seats
         self.rounds = rounds

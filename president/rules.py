@@ -198,7 +198,7 @@ def parse_rules(preset: str = "classic", changes: Iterable[str] = ()) -> Rules:
     preset = _FRENCH_PRESETS.get(fold(preset), preset)
     rules = PRESETS[_choose("preset", preset, list(PRESETS))]
     chosen: dict[str, str] = {}
-    for change in changes:
+    for change in [changes] * bool(changes) if isinstance(changes, str) else changes:
         name, has_value, text = change.partition("=")
         rule = HOUSE_RULES[_choose("rule", name, list(HOUSE_RULES))]
         values = {rule.spell(value): value for value in rule.values}

@@ -89,7 +89,9 @@ def _finding(decision: _Decision, mistake: "Mistake", words: Words, face: str) -
     shown, seats = partial(words.shown_cards, face=face), len(names)
     situation = "give" if view.kind == "give" else "answer" if view.top else "lead"
     others = ((view.seat + step) % seats for step in range(1, seats))
-    counts = ", ".join(f"{names[seat]} {view.counts[seat]}" for seat in others if view.counts[seat])
+    counts = ", ".join(
+        f"{names[seat]} ({view.counts[seat]})" for seat in others if view.counts[seat]
+    )
     loss, margin = words.decimal(mistake.loss), words.decimal(mistake.margin)
     return Finding(
         view.round,

@@ -18,6 +18,8 @@ from president.botkit.faults import STRIKES, printable
 from president.botkit.loading import BotLoadError, BotSpec, parse_spec
 
 _MOST_PLAYED_FOR = 0.5
+# A few deals can put a share well past its true value.
+_EARLY_DEALS, _MOST_PLAYED_FOR_EARLY = 20, 0.75
 _HEED_CTRL_C_EVERY = 0.1
 
 
@@ -45,11 +47,11 @@ class Tournament:
             if not entrants or self._runner.stopping.is_set():
                 return Tally(plan), log
             try:
-                tally = self._runner.play(log, _failures)
+                tally = self._runner.play(log, self._failures)
             except BotLoadError as error:
                 failures = {error.bot: LeftOut(entrants[error.bot].text, str(error))}
             else:
-                if not (failures := _failures(tally)):
+                if not (failures := self._failures(tally)):
                     return tally, log
             log.delete_saved()
             for failure in failures.values():
@@ -76,7 +78,7 @@ class Tournament:
             tally = Tally(plan)
             for result in self._runner.deals(plan) if spec.file else ():
                 tally.add(result.scores)
-            failure = _failures(tally).get(0)
+            failure = self._failures(tally).get(0)
         except (BotLoadError, WorkersDie) as error:
             failure = LeftOut(name, str(error))
         if failure is None:
@@ -87,15 +89,16 @@ class Tournament:
     def _announce(self, failure: LeftOut, consequence: str = "") -> None:
         self._runner.console.say(printable(f"{failure.name} is left out{consequence}."))
 
-
-def _failures(tally: Tally) -> dict[int, LeftOut]:
-    failures = {}
-    for bot, spec in enumerate(tally.plan.bots):
-        if deal := tally.retired_at[bot]:
-            reason = f"It was retired in deal {deal}, after {STRIKES}."
-        elif (share := tally.played_for(bot)) > _MOST_PLAYED_FOR:
-            reason = f"By deal {tally.deals}, it had {share:.0%} of its moves played for it."
-        else:
-            continue
-        failures[bot] = LeftOut(spec.text, reason, standing(tally, bot))
-    return failures
+    def _failures(self, tally: Tally) -> dict[int, LeftOut]:
+        is_early = tally.deals < min(_EARLY_DEALS, self._settings.deals)
+        most = _MOST_PLAYED_FOR_EARLY if is_early else _MOST_PLAYED_FOR
+        failures = {}
+        for bot, spec in enumerate(tally.plan.bots):
+            if deal := tally.retired_at[bot]:
+                reason = f"It was retired in deal {deal}, after {STRIKES}."
+            elif (share := tally.played_for(bot)) > most:
+                reason = f"By deal {tally.deals}, it had {share:.0%} of its moves played for it."
+            else:
+                continue
+            failures[bot] = LeftOut(spec.text, reason, standing(tally, bot))
+        return failures

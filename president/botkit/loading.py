@@ -107,8 +107,12 @@ def load_bot(spec: BotSpec) -> LoadedBot:
         with own_imports():
             make_bot(spec.text, Random(0))  # for what it imports
         return LoadedBot(lambda rng, _: make_bot(spec.text, rng))
-    file = spec.path.name
-    module, scope = _run_file(spec.path, spec.folder)
+    # As typed, since everyone's file may be called bot.py.
+    file = spec.text.removesuffix(f":{spec.name or ''}")
+    try:
+        module, scope = _run_file(spec.path, spec.folder)
+    except BotLoadError as error:
+        raise BotLoadError(f"{file} {error}") from None
     scope.enter()
     bot = _find(module, file, spec.name)
     warnings = [f"Warning: in {file}, {warning}" for warning in _unused_hooks(module, bot)]
@@ -132,10 +136,11 @@ def load_bot(spec: BotSpec) -> LoadedBot:
 
 @cache
 def _run_file(path: Path, folder: Path | None) -> tuple[ModuleType, ImportScope]:
+    """Its errors are to follow the file's name."""
     try:
         source = path.read_bytes()
     except OSError as error:
-        raise BotLoadError(f"{path} cannot be read ({error.strerror}): check its rights.") from None
+        raise BotLoadError(f"cannot be read ({error.strerror}): check its rights.") from None
     module = ModuleType(MAIN)
     module.__file__ = str(path)
     scope = ImportScope(module, path, folder)
@@ -144,16 +149,20 @@ def _run_file(path: Path, folder: Path | None) -> tuple[ModuleType, ImportScope]
         exec(compile(source, path, "exec"), vars(module))
     except (Exception, SystemExit) as error:
         details = fault_from(error).traceback
-        why = f"{path.name} failed while it loaded: mend the error below."
+        why = "failed while it loaded: mend the error below."
         if isinstance(error, SystemExit):
             guard, details = '`if __name__ == "__main__":`', ""
-            why = f"{path.name} exits while it loads: put its script part under {guard}."
+            why = f"exits while it loads: put its script part under {guard}."
         elif isinstance(error, SyntaxError):
-            where = Path(error.filename or path).name
-            why = f"{where} is not valid Python: mend line {error.lineno or 1}."
+            where = Path(error.filename or path)
+            why = f"imports {where.name}, which " * (where != path)
+            why += f"is not valid Python: mend line {error.lineno or 1}."
         elif isinstance(error, ModuleNotFoundError):
             remedy = f"install {error.name} for {sys.executable}, or put it beside the bot"
-            why = f"{path.name} failed while it loaded: {remedy}."
+            why = f"failed while it loaded: {remedy}."
+        elif isinstance(error, FileNotFoundError) and _is_file(path.parent / str(error.filename)):
+            remedy = f"open it as Path(__file__).parent / {str(error.filename)!r}"
+            why = f"looks in the current folder for a file that is in its own: {remedy}."
         raise BotLoadError(f"{why}\n{details}".rstrip()) from None
     return module, scope
 

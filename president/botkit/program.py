@@ -22,6 +22,7 @@ _LAST_WORDS_CHARS, _LAST_WORDS_LINES = 2000, 20
 _LOOK_EVERY = 0.1
 _ENDS_WITHIN = 1.0
 
+NEVER_RAN = "never ran"  # as a fault's origin
 TOO_MANY_LINES = Fault(
     "protocol",
     f"It wrote more than {MOST_LINES:,} lines on standard output: write one for each answer.",
@@ -54,7 +55,8 @@ class Program:
             self._close(*self._open)
             why = getattr(error, "strerror", None) or error
             remedy = "compile it for this computer, or name what runs it"
-            raise BotFault(Fault("crash", f"It cannot be run ({why}): {remedy}.")) from None
+            message = f"It cannot be run ({why}): {remedy}."
+            raise BotFault(Fault("crash", message, NEVER_RAN)) from None
         _running.add(self)
         self._relay = threading.Thread(target=self._relay_prints, daemon=True)
         self._relay.start()

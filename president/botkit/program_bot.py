@@ -14,7 +14,14 @@ import msgspec
 from president.botkit.driver import Stopwatch
 from president.botkit.faults import BotFault, Fault, Overtime, late
 from president.botkit.loading import BotLoadError, BotSpec, LoadedBot
-from president.botkit.program import LONGEST_LINE, MOST_LINES, TOO_MANY_LINES, Program, finish
+from president.botkit.program import (
+    LONGEST_LINE,
+    MOST_LINES,
+    NEVER_RAN,
+    TOO_MANY_LINES,
+    Program,
+    finish,
+)
 from president.events import Event, MatchOver, MatchStart, RoundOver
 from president.protocol.messages import Welcome
 from president.protocol.prompts import json_line, opening_state, prompt_for
@@ -25,7 +32,7 @@ from president.view import View
 WARM_UP = 2.0
 _STOPS_TO_EXPECT_MORE = 2
 _UNREAD = "It did not read its standard input, where its first line is waiting."
-_UNANSWERED = "It must answer each {} with one line, and flush its standard output after it."
+_UNANSWERED = "It must answer each {} with one line, end that line, and flush its standard output."
 _lines = msgspec.json.Encoder().encode_lines  # as `json_line` for what is all ASCII, but quicker
 
 
@@ -39,10 +46,19 @@ def load_program(spec: BotSpec, stopwatch: Stopwatch, start_time: float) -> Load
     try:
         seat(0).begin_match()
     except BotFault as failure:
-        details = failure.fault.traceback or "It should read its standard input until that ends."
+        details = failure.fault.traceback or _advice_on_silence(spec, failure)
         message = f"{spec.text} did not load. {failure.fault.message}\n{details}"
-        raise BotLoadError(message) from None
+        raise BotLoadError(message.rstrip()) from None
     return LoadedBot(lambda _, copy: seat(copy).begin_match())
+
+
+def _advice_on_silence(spec: BotSpec, failure: BotFault) -> str:
+    if failure.fault.origin == NEVER_RAN:
+        return ""
+    advice = "It should read its standard input until that ends."
+    if spec.file and spec.file.suffix == ".py":
+        advice += f" If {spec.file.name} defines play(view), name that file alone, without cmd:."
+    return advice
 
 
 class ProgramBot:
@@ -168,7 +184,13 @@ def _cards_in(line: bytes, id: int) -> list[str] | None:
     try:
         fields = json.loads(line.decode().removeprefix("\ufeff"))
     except (ValueError, RecursionError):
-        raise fault("junk", ", which is not JSON: print anything else on standard error") from None
+        is_unfinished = line.lstrip().startswith(b"{") and b"}" not in line
+        remedy = (
+            "keep an answer on one line"
+            if is_unfinished
+            else "print anything else on standard error"
+        )
+        raise fault("junk", f", which is not JSON: {remedy}") from None
     match fields:
         case {"type": "play", "id": int() | float() as answered, "cards": list(cards)} if all(
             isinstance(card, str) for card in cards

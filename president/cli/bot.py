@@ -170,7 +170,8 @@ async def _sit(flags: _Flags, bot: Supervisor, spec: BotSpec, address: Address |
             own_token = None if given_token else await ticket.find(address)
             client, state = await join(given_token or own_token)
             if own_token and client.welcome.table and state.phase == "over":
-                await client.leave()  # that match ended without it, and it has come for a new one
+                click.echo("The match in which it had a seat has ended. It sits down for the next.")
+                await client.leave()
                 client, state = await join(None)
         except ConnectionEnded as error:
             why = _REMEDIES.get(error.code, error)

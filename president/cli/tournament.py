@@ -1,5 +1,6 @@
 """`president tournament`: a leaderboard for any number of bots, offline."""
 
+import re
 import sys
 from collections.abc import Callable
 from functools import partial
@@ -28,6 +29,7 @@ from president.cli.options import RuleOptions, parameters
 NOBODY_RANKED = 1
 
 _DEALS = 200
+_A_RESULTS_FILE = r"(?i)(?!cmd:).*\.(json|csv)"
 _NO_SANDBOX = "This is no sandbox: every entrant runs with your rights, and can reach your files."
 
 _HELP = f"""Rank any number of bots. Each plays every hand of the same deals, in its own folder.
@@ -61,6 +63,10 @@ def command(bots: tuple[str, ...], csv: Path | None, **given: Any) -> None:
     settings = flags.settings("tournament", USUAL.seats)
     if csv and csv.suffix.lower() != ".csv":  # `--csv *.py` must not overwrite an entrant
         raise click.UsageError("--csv needs a file name that ends in .csv, such as results.csv.")
+    if stray := next((name for name in names if re.fullmatch(_A_RESULTS_FILE, name)), None):
+        raise click.UsageError(
+            f"{stray} is not a bot. To keep the results, add --csv FILE.csv, or --json > FILE.json."
+        )
     if csv and flags.replay is not None:
         raise click.UsageError("A replay has no CSV form: leave out --csv or --replay.")
     with plain_errors():
@@ -78,7 +84,7 @@ def command(bots: tuple[str, ...], csv: Path | None, **given: Any) -> None:
         board = rank(tally, log, tournament.left_out)
         click.echo(as_json(board) if flags.as_json else render(board))
         flags.tell_of_details(log)
-        if csv:
+        if csv and (tally.deals or not board.interrupted):  # else an earlier run's is worth more
             _write(csv, "w", partial(write_csv, board))
     sys.exit(INTERRUPTED if board.interrupted else 0 if tally.deals else NOBODY_RANKED)
 

@@ -138,3 +138,18 @@ def test_the_arena_warns_once_and_plays_on(write, arena):
     result = arena("bot.py bot.py --deals 4 --workers 2 --json")
     assert result.stderr.count("Did you mean on_played?") == 1
     assert result.stdout.startswith("{")
+
+
+@pytest.mark.parametrize(
+    ("source", "expected"),
+    [
+        ("def play(:", "ana/bot.py is not valid Python: mend line 1"),
+        ("import helper", "ana/bot.py imports helper.py, which is not valid Python"),
+        ("open('w.json')", "Path(__file__).parent / 'w.json'"),
+        ("def choose(view): ...", "as in ana/bot.py:choose"),
+    ],
+)
+def test_a_load_error_says_whose_file_it_is(write, arena, source, expected):
+    write("(", "ana/helper.py")
+    write("{}", "ana/w.json")
+    assert expected in arena([write(source, "ana/bot.py"), "lowest"], 1).stderr

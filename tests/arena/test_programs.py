@@ -243,3 +243,13 @@ def test_a_commands_own_folder_is_that_of_the_bots_file(write, text, folder, wor
     assert (spec.command.folder, spec.player_name) == (Path(folder).absolute(), name)
     assert list(spec.command.words[1:]) == [word.format(Path.cwd()) for word in words]
     assert parse_spec(f"cmd:{text}").command.folder == Path.cwd()
+
+
+def test_a_python_bot_named_as_a_program_is_told_to_drop_the_cmd(write, arena):
+    bot = cmd(write("def play(view): return view.legal[0]"))
+    assert "name that file alone" in arena([bot, "lowest"], 1).stderr
+
+
+def test_an_answer_on_several_lines_is_told_to_keep_to_one(write, arena):
+    bot = cmd(write(program("if asked: print(json.dumps({'type': 'play'}, indent=1), flush=True)")))
+    assert "keep an answer on one line" in arena([bot, "lowest", "--deals", "1"]).stdout

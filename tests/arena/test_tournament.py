@@ -98,6 +98,24 @@ def test_those_who_fail_are_unranked_and_change_nothing_for_the_others(write, le
     assert len(list(Path("games").iterdir())) == board["rounds_played"] == 25
 
 
+@pytest.mark.parametrize(("failing", "reason"), [("calls < 50", "None"), ("True", "By deal 20,")])
+def test_only_a_lasting_share_of_failed_moves_unranks(write, leaderboard, failing, reason):
+    write(f"""
+        calls = 0
+        def play(view):
+            global calls
+            calls += 1
+            assert not ({failing} and calls % 5 < 3)
+            return view.legal[0]
+    """)
+    bots = {bot["name"]: bot for bot in leaderboard("bot.py lowest random --deals 25")["bots"]}
+    assert reason in str(bots["bot.py"]["reason"])
+
+
+def test_a_results_file_is_not_taken_for_an_entrant(tournament):
+    assert "--json > FILE.json" in tournament("lowest normal --json out.json", 2).stderr
+
+
 def test_an_entrant_that_loads_only_once_is_left_out_too(write, leaderboard):
     write(f"open('loaded', 'x').close()\n{LOWEST}")
     *others, bot = leaderboard("lowest bot.py random --deals 1")["bots"]

@@ -111,3 +111,14 @@ import president.env
 """
     errors = subprocess.run([sys.executable, "-c", source], capture_output=True, text=True).stderr
     assert "president.env needs numpy: install the game with its extra" in errors
+
+
+def test_a_move_has_the_action_of_its_cards_and_a_view_needs_a_deal_and_an_agent(learning):
+    table, action_of = learning.env(), learning.action_of
+    with pytest.raises(ValueError, match="call reset"):
+        table.view("player_0")
+    table.reset(seed=1)
+    with pytest.raises(ValueError, match="such as 'player_0'"):
+        table.view(0)
+    view = table.view(table.agent_selection)
+    assert list(map(action_of, view.moves)) == list(map(action_of, view.legal))

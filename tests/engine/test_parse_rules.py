@@ -69,3 +69,7 @@ def test_a_mistake_gets_its_remedy(preset, typed, code, expected):
 def test_seats_that_the_decks_cannot_serve(decks, seats, expected):
     with pytest.raises(RulesError, match=expected):
         Rules(decks=decks).for_seats(seats)
+
+
+def test_one_change_may_be_given_without_a_list():
+    assert parse_rules("lycee", "jokers=2") == parse_rules("lycee", ["jokers=2"])

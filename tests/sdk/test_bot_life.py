@@ -82,6 +82,7 @@ def test_a_seat_whose_match_has_ended_is_given_up_for_a_new_match(
         owner.send(command)
     owner.expect("notice")
     output = run_here(*words, "--start")
+    assert "had a seat has ended" in output
     assert "that it had" not in output and re.search(r"Match over: \D+ [1-9].*Faults: none", output)
 
 
