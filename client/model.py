@@ -126,13 +126,17 @@ class TableModel:
         return rules if rules.decks or not self.history else rules.for_seats(len(self.counts))
 
     @property
-    def claims(self) -> dict[str, int]:
-        """Watchers who go by the name of a player who is away, with that player's seat."""
+    def claims(self) -> dict[str, str]:
+        """Watchers who go by the name of a player who is away, with that name."""
+        players, watchers = self.state.players, self.state.watchers
+        here = {*watchers, *(player.name for player in players)}
+        away = [player.name for player in players if player.status in ("away", "covered")]
+        away += [entry.name for entry in self.evening.waiting if entry.name not in here]
         return {
-            watcher: seat
-            for watcher in (self.state.watchers if self.in_match else ())
-            for seat, player in enumerate(self.state.players)
-            if player.status in ("away", "covered") and is_renumbered(watcher, player.name)
+            watcher: name
+            for watcher in (watchers if self.in_match else ())
+            for name in away
+            if is_renumbered(watcher, name)
         }
 
     def view(self) -> View:

@@ -93,9 +93,10 @@ class Configure(Tagged, frozen=True, tag="configure", omit_defaults=True):
 
 
 class Admit(Tagged, frozen=True, tag="admit"):
-    """Owner: let this watcher in, whatever the door."""
+    """Owner: let this watcher in, whatever the door, perhaps as someone who is away."""
 
     name: str
+    in_place_of: str | None = None
 
 
 class Pause(Tagged, frozen=True, tag="pause"):

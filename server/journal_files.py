@@ -9,7 +9,7 @@ import logging
 import os
 import sqlite3
 from collections.abc import Iterator
-from contextlib import ExitStack, closing, contextmanager
+from contextlib import ExitStack, closing, contextmanager, suppress
 from itertools import count
 from pathlib import Path
 
@@ -82,6 +82,16 @@ def _latest_unfinished(path: Path) -> float:
         if isinstance(error, OSError) or name.startswith(_NOT_THE_FILES_FAULT):
             raise _OutOfReach(f"cannot be opened: {error}") from None
         raise UnusableJournal(f"is damaged ({error})") from None
+
+
+def has_unfinished_match(data_dir: Path, kind: str) -> bool:
+    """Whether a server of that kind, started now, would have a match to resume."""
+    with suppress(OSError):
+        for path in (data_dir / "journals").glob(f"{kind}-*.sqlite"):
+            with ExitStack() as trial, suppress(UnusableJournal):
+                if _lock(path, trial) and _latest_unfinished(path):
+                    return True
+    return False
 
 
 def _claim(folder: Path, kind: str, locks: ExitStack, fresh: bool) -> Path:

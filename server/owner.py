@@ -38,8 +38,11 @@ def run_owner_command(table: Table, player: Player, command: Command, rename: Re
             _remove(table, player, name)
         case m.GiveSeat(number, name):
             _give_seat(table, number, _watcher(table, name), rename)
-        case m.Admit(name):
-            table.door.admit(guest := _watcher(table, name))
+        case m.Admit(name, in_place_of):
+            guest = _watcher(table, name)
+            if in_place_of is not None:
+                _give_name(table, in_place_of, guest, rename)
+            table.door.admit(guest)
             table.sit(guest)
 
 
@@ -96,9 +99,23 @@ def _give_seat(table: Table, number: int, heir: Player, rename: Rename) -> None:
     away = seats[number].player if number < len(seats) else None
     if away is None or away.link:
         raise Refusal("seat_not_held", "Only the seat of a player who is away can be given.")
-    if is_renumbered(heir.name, away.name) and table.seating.founder is away:
+    if is_renumbered(heir.name, away.name):
+        _replace(table, away, heir, rename)
+    else:
+        table.let_go(away)
+    table.take_seat(heir, number, with_its_cards=True)
+
+
+def _give_name(table: Table, name: str, heir: Player, rename: Rename) -> None:
+    away = table.seating.named(name)
+    if away is None or away.link or away.seat is not None:
+        raise Refusal("seat_not_held", "Nobody of that name is away without a seat.")
+    _replace(table, away, heir, rename)
+    table.settle()  # all must hear of it, even if the table then proves full
+
+
+def _replace(table: Table, away: Player, heir: Player, rename: Rename) -> None:
+    if table.seating.founder is away:
         table.seating.founder = heir
     table.let_go(away)
-    if is_renumbered(heir.name, away.name):
-        rename(heir, away.name)
-    table.take_seat(heir, number, with_its_cards=True)
+    rename(heir, away.name)

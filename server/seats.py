@@ -207,8 +207,10 @@ class Seating:
     def spare_bot(self, number: int, sheet: Sheet) -> str:
         """A bot that gave its seat up comes back before a new one."""
         seated = {seat.name for seat in self.seats}
+        namesakes = {f"Bot {player.name}" for player in self.everyone}
         names = (*(row.name for row in sheet.rows if row.rounds), *BOT_NAMES[number:], *BOT_NAMES)
-        return next(name for name in names if is_bot(name) and name not in seated)
+        free = [name for name in names if is_bot(name) and name not in seated]
+        return next((name for name in free if name not in namesakes), free[0])
 
     # Ownership and time
 

@@ -143,7 +143,12 @@ def _someone(session: TableSession, typed: str) -> str:
     return _given(typed if typed in names else spelled)
 
 
-def _give_seat(session: TableSession, typed: str) -> m.GiveSeat:
+def _give_seat(session: TableSession, typed: str) -> m.GiveSeat | m.Admit:
+    """A seat's number and a watcher, or only a watcher who says that a place is theirs."""
+    table = session.table
+    if name := table.claims.get(watcher := _someone(session, typed)):
+        seated = [player.name for player in table.state.players]
+        return m.GiveSeat(seated.index(name), watcher) if name in seated else m.Admit(watcher, name)
     seat, _, heir = typed.partition(" ")
     if not (number := _number(seat, len(session.table.names))):
         raise _BadArgument

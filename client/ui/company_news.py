@@ -56,7 +56,8 @@ def tell_new_host(table: TableModel, words: Words, *, just_now: bool) -> Iterato
     is_fresh = (
         match and hosts and (hosts[-1].number, hosts[-1].round) == (match.number, table.sheet.round)
     )
-    if just_now or is_fresh:
+    is_resumed = table.is_gathering and table.history
+    if just_now or (is_fresh and not is_resumed):
         name = clean(hosts[-1].name, NAME_CHARS) if hosts else ""
         whose = "here" if name == table.name else "there" if name else "back"
         again = words("handover.dealt_again", n=table.sheet.round + 1)
@@ -96,6 +97,8 @@ def _tell_company(before: Seen, table: TableModel, words: Words, face: str) -> I
     for name, status in are.items():
         if name not in were:
             yield Line(words("presence.joined", name=name))
+        elif status == "away" and _hosts(before.evening) != _hosts(table.evening):
+            pass  # they are on their way to the new host
         elif status != were[name]:
             yield Line(words(f"presence.{status}", name=name))
         elif waited.get(name) == "sitting_out" and name not in wait:

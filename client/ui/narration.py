@@ -26,6 +26,9 @@ from president.roles import trades
 from president.sheet import Sheet
 from president.view import View
 
+# A lost race, and a round from before a change of host that `MatchKeeper` asked for.
+_NOT_THE_PLAYERS_CONCERN = ("stale_turn", "no_record")
+
 
 class Line(NamedTuple):
     """A sentence of the log. `kind` is also its style."""
@@ -70,7 +73,7 @@ def tell(message: Tagged, table: TableModel, words: Words, face: str) -> Iterato
         case m.Notice(code):
             if text := words.get(f"notice.{code}", ""):
                 yield Line(text, "warning")
-        case m.Error(code, text) if code != "stale_turn":
+        case m.Error(code, text) if code not in _NOT_THE_PLAYERS_CONCERN:
             general = words.get(f"refused.{code}", text)
             yield Line(words.get(f"refused.{message.reason}", general), "warning")
         case Disconnected():

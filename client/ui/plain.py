@@ -145,7 +145,9 @@ class PlainClient:
         if session.question and session.question is not self._asked:
             self._write_question(session.question)
         if session.host_is_lost and session.can_continue and not self._offered_to_continue:
-            self._write(f"{self._words('handover.lost')} {self._words('handover.how_to_continue')}")
+            self._write(
+                f"{self._session.why_host_is_lost} {self._words('handover.how_to_continue')}"
+            )
         self._asked, self._offered_to_continue = session.question, session.host_is_lost
 
     def _tell_claim(self) -> None:

@@ -46,6 +46,7 @@ class HostRole:
     has_other_tables: Callable[[], bool]
     on_change: Callable[[], None] = lambda: None
     ssh_fingerprint: str | None = None  # None where SSH is off
+    has_password: bool = False
 
     def invitation(self, words: Words) -> list[str]:
         """What friends type, the easiest first."""
@@ -54,7 +55,8 @@ class HostRole:
         host, port = parse_address(self.addresses[0])
         lines = [words("invite.ssh", host=host, port=port)] * bool(self.ssh_fingerprint)
         key = "invite.or_join" if lines else "room.invite"
-        return [*lines, words(key, address=self.addresses[0])]
+        lines.append(words(key, address=self.addresses[0]))
+        return lines + [words("invite.password")] * self.has_password
 
     def details(self, words: Words) -> list[str]:
         """The rest of what a host may have to tell their friends."""
@@ -228,6 +230,11 @@ class TableSession:
         )
 
     @property
+    def why_host_is_lost(self) -> str:
+        why = self.words("notice.closing" if self.host_closed else "handover.lost")
+        return f"{why} {self.words('handover.follow')}"
+
+    @property
     def heirs(self) -> list[str]:
         """The players that this host can hand the table to."""
         evening = self.table.evening
@@ -251,8 +258,8 @@ class TableSession:
     def claim_note(self) -> str | None:
         """What to tell someone who may be back on another computer, or the table's owner."""
         table = self.table
-        for watcher, seat in table.claims.items():
-            names = {"watcher": watcher, "name": table.names[seat], "seat": seat + 1}
+        for watcher, name in table.claims.items():
+            names = {"watcher": watcher, "name": name}
             if watcher == table.name:
                 return self.words("claim.wait", **names)
             if table.is_owner:
@@ -423,4 +430,6 @@ class TableSession:
     def keeps_seat(self) -> bool:
         """Whether hanging up now leaves a seat to come back to."""
         has_place = self.table.seat is not None or self.table.why_waiting == "sitting_out"
+        # A host who cannot hear us leave goes on holding our name.
+        has_place |= self.table.is_member and (self.link_down or self.host_closed)
         return self.table.in_match and has_place and not self.leaving_for_good

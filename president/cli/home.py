@@ -17,6 +17,7 @@ from president.client.ui.faces import why_it_ended
 from president.client.ui.keyboard import Keyboard
 from president.client.ui.screen.app import show
 from president.client.ui.screen.home import Choice, HomeScene
+from president.server.journal_files import has_unfinished_match
 
 
 async def home(options: PlayerOptions, keyboard: Keyboard) -> None:
@@ -31,7 +32,12 @@ async def home(options: PlayerOptions, keyboard: Keyboard) -> None:
         problem, keyboard.warnings = " ".join(keyboard.warnings), []
         find_seat = partial(where_a_seat_waits, keyboard, use_mdns)
         scene = HomeScene(
-            keyboard, find_seat, use_mdns=use_mdns, problem=problem, unfinished=unfinished
+            keyboard,
+            find_seat,
+            use_mdns=use_mdns,
+            problem=problem,
+            unfinished=unfinished,
+            can_resume=has_unfinished_match(keyboard.data_dir, "lan"),
         )
         await show(scene, keyboard)
         if scene.choice is None:

@@ -38,6 +38,7 @@ class OwnServer:
 
         if ssh:
             self.role.ssh_fingerprint = await answer_ssh(self.thread, keyboard, show)
+        self.role.has_password = await self.thread.call(lambda: self.thread.server.passwords.locked)
         bound = await self.thread.listen(port, announced=announced)
         self._show(found := reachable_at(bound), bound)
         self._watching = asyncio.create_task(self._watch_addresses(bound, found))

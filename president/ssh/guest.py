@@ -18,7 +18,7 @@ from president.client.ui.sitting_down import sit_down
 from president.client.ui.words import LANGUAGES, Words, system_language
 from president.protocol.address import Address
 from president.protocol.checkpoint import Member
-from president.protocol.limits import NAME_CHARS
+from president.protocol.limits import NAME_CHARS, TABLE_NAME_CHARS
 from president.protocol.succession import key_of, sign, token_at
 from president.protocol.text import clean
 from president.server.interfaces import Access
@@ -188,10 +188,20 @@ class _Visit:
             await client.leave()
 
     def _command(self, address: Address, key: str) -> str:
-        target = f"{self._name}@{address.host}"
-        # Double quotes, which every system's shell understands.
-        target = (
-            target if all(char.isalnum() or char in "@.:-_" for char in target) else f'"{target}"'
-        )
-        code = "" if self._guest.ssh_key else f" ({self._words('ssh.code', code=return_code(key))})"
-        return f"ssh -p {address.port} {target}{code}"
+        """It brings the guest back with the same choices, and asks them nothing."""
+        terminal, wishes = self._terminal, self._wishes
+        choices = [flag for flag in ("watch", "plain", "ascii") if getattr(wishes, flag)]
+        if wishes.table and wishes.watch:
+            choices += ["table", _quoted(shlex.quote(clean(wishes.table, TABLE_NAME_CHARS)))]
+        if wishes.lang or address != self._address:  # another host may speak another language
+            choices += ["lang", self._words.language]
+        if not (self._guest.ssh_key or wishes.watch):
+            choices += ["code", return_code(key)]
+        start = "ssh -t" if choices and not terminal.plain else "ssh"
+        target = _quoted(f"{self._name}@{address.host}")
+        return " ".join([start, "-p", str(address.port), target, *choices])
+
+
+def _quoted(word: str) -> str:
+    """In double quotes if it needs any, as every system's shell understands those."""
+    return word if all(char.isalnum() or char in "@.:-_" for char in word) else f'"{word}"'

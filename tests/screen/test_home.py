@@ -88,3 +88,22 @@ def test_the_home_screen_remembers_explains_and_starts_a_game(run):
     home.expect("‹ (?!normal)")
     home.send(ENTER)
     home.expect(r"Zoé · 1\d cartes")
+
+
+def test_a_host_is_offered_their_match_and_a_guest_sees_them_come_back(run, tmp_path):
+    flags = "--start-at 2 --turn-time 0"
+    ana = run(f"host --name Ana {flags}")
+    port = ana.expect(r"127\.0\.0\.1:(\d+)")[1]
+    ben = run(f"join 127.0.0.1:{port} --name Ben --no-announce", computer="b")
+    ben.expect(r"Ben · 1\d cards")
+    ana.hang_up()
+    ben.hang_up()
+    ana, ben = run("--no-announce"), run("--no-announce", computer="b")
+    ana.expect("▸ Resume your match")
+    ana.hang_up()
+    ben.expect("Continue on my computer")
+    assert "Resume your match" not in ben.text
+    ana = run(f"host --port {port} {flags}")
+    ana.expect("Resume it")
+    ana.send(ENTER)
+    ben.expect("▸ Return to your seat")

@@ -227,3 +227,11 @@ def test_half_a_wide_character_is_never_left_behind():
     canvas.put(0, 0, "小明小")
     canvas.put(1, 0, "x\x1by")
     assert rows_of(canvas) == [" xy  "]
+
+
+@pytest.mark.parametrize("language", ["en", "fr"])
+def test_an_evenings_sheet_keeps_its_names_and_totals_on_a_phone(language):
+    sheet = Sheet(9, (Row("Élise", 12, 9, 3, 2, earlier=30),), ("Élise",))
+    rows = [text for text, _ in match_rows(sheet, PHONE[0] - 4, "Élise", Words(language))]
+    assert max(map(width_of, rows)) <= PHONE[0] - 4
+    assert re.search("Élise +12 .* 42$", rows[1])

@@ -159,3 +159,13 @@ async def test_a_word_that_begins_with_h_brings_no_late_hint(tmp_path):
         ana.send("ha\r")
         await asyncio.wait(ana.scene.tasks)
         assert "That is not a play" in ana.text
+
+
+async def test_an_enter_held_down_plays_once_but_quick_presses_play_on(tmp_path):
+    async with seated(tmp_path, pace=60) as ana:
+        ana.send("2\r")
+        await ana.decision()
+        ana.send(*"\r" * 30, gap=0.03)
+        assert ana.session.must_act
+        ana.send("\r", gap=0.2)
+        assert not ana.session.must_act

@@ -67,9 +67,9 @@ def test_a_short_cut_needs_no_new_command_and_a_handover_gives_the_new_one(lan, 
         (askpass := tmp_path / "askpass").write_text("#!/bin/sh\necho sésame\n")
         askpass.chmod(0o700)
 
-        def call(host):
+        def call(host, *words):
             asking = ("env", f"SSH_ASKPASS={askpass}", "SSH_ASKPASS_REQUIRE=force", "LANG=C.UTF-8")
-            return phone.run(*asking, *ssh(tmp_path, 7531, "Inès", host=host))
+            return phone.run(*asking, *ssh(tmp_path, 7531, "Inès", host=host), *words)
 
         ines = call("10.9.0.1")
         ines.expect("Your hand")
@@ -82,9 +82,8 @@ def test_a_short_cut_needs_no_new_command_and_a_handover_gives_the_new_one(lan, 
         ana.type("handover ben")
         ben.expect("Host it")
         ben.type("yes")
-        code = ines.expect(r"Ben hosts the game now.* ssh -p 7531 Inès@10.9.0.2 \(code (\d+)\)")[1]
-        ines = call("10.9.0.2")
-        ines.type(code)
+        shown = r"Ben hosts the game now.* ssh -p 7531 Inès@10.9.0.2 (lang en code \d+)"
+        ines = call("10.9.0.2", ines.expect(shown)[1])
         ines.expect("You are Inès,")
         ines.expect("Your hand")
 

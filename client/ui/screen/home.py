@@ -27,6 +27,7 @@ from president.protocol.text import clean
 _TIPS = (KeyTip("down", "choose"), KeyTip("enter", "confirm"), KeyTip("quit", "quit"))
 _EMBLEM = ("JC", "QD", "KS", "AH", "2S")
 _SEARCH_SECONDS = 4.0
+_LOOK_FOR_SEAT_EVERY = 2.0
 
 
 class QuestionScene(Scene):
@@ -83,12 +84,14 @@ class HomeScene(Scene):
         use_mdns: bool,
         problem: str,
         unfinished: str = "",
+        can_resume: bool = False,
     ) -> None:
         super().__init__()
         self.choice: Choice | None = None
         self._terminal, self._words = terminal, terminal.words
         self._problem = without_flags(problem)
         self._unfinished = unfinished  # a match that this player can host from its checkpoint
+        self._can_resume = can_resume  # a match that this computer hosted
         self._hosts: list[Host] = []
         self._seat: Address | None = None
         self._searching = use_mdns
@@ -99,7 +102,9 @@ class HomeScene(Scene):
             self.spawn(self._search())
 
     async def _look_for(self, find_seat: Callable[[], Awaitable[Address | None]]) -> None:
-        self._seat = await find_seat()
+        while not (seat := await find_seat()):
+            await asyncio.sleep(_LOOK_FOR_SEAT_EVERY)  # its host may not be back yet
+        self._seat = seat
 
     async def _search(self) -> None:
         clock = asyncio.get_running_loop().time
@@ -134,6 +139,7 @@ class HomeScene(Scene):
         urgent = [table_item(*entry) for entry in found]
         if self._seat:
             urgent.insert(0, item("seat", choosing("join", self._seat)))
+        urgent += [item("resume", choosing("host"))] * self._can_resume
         solo = item("solo", choosing("solo"), words.level(self._terminal.preferences.known_level))
         solo.change = self._change_level
         learn, is_new = [item("learn", choosing("learn"))], "goal" not in preferences.explained

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from functools import partial
 
-from president.client.ui.actions import perform
+from president.client.ui.actions import handover_choices, perform
 from president.client.ui.screen.widgets import Item, MenuBox
 from president.client.ui.session import TableSession
 
@@ -16,7 +16,15 @@ def lost_host_menu(session: TableSession, do: Do) -> MenuBox:
         Item(words(f"menu.{key}"), partial(do, action, ""), help=words(f"menu.{key}_help"))
         for key, action in (("wait", "back"), ("continue", "continue"), ("address", "address"))
     ]
-    return MenuBox("", lambda: items, words("handover.lost"))
+    return MenuBox("", lambda: items, session.why_host_is_lost)
+
+
+def heir_menu(session: TableSession, do: Do) -> MenuBox:
+    def items() -> list[Item]:
+        choices = [(session.words("menu.back"), "back", ""), *handover_choices(session)]
+        return [Item(label, partial(do, action, heir)) for label, action, heir in choices]
+
+    return MenuBox(session.words("menu.choose_heir"), items)
 
 
 def table_menu(session: TableSession, do: Do) -> MenuBox:
@@ -31,17 +39,20 @@ def table_menu(session: TableSession, do: Do) -> MenuBox:
         return Item(words(f"menu.{action}"), None, value, lambda _: flip())
 
     def requests() -> list[Item]:
-        watchers = table.state.watchers
+        # Someone who is back under a numbered name wants their own place, and no other.
+        claims = [item("give", name, seat=own, name=name) for name, own in table.claims.items()]
+        watchers = [name for name in table.state.watchers if name not in table.claims]
         places = {entry.name: entry.why for entry in table.evening.waiting}
         knocking = [name for name, why in places.items() if why == "door"]
         may_admit = version > 1 and table.evening.door == "closed"
         knocking += [name for name in watchers if may_admit and name not in places]
-        return [item("admit", name, name=name) for name in knocking] + [
+        gifts = [
             item("give", f"{seat + 1} {name}", seat=player.name, name=name)
             for seat, player in enumerate(table.state.players)
             if player.status in ("away", "covered")
             for name in watchers
         ]
+        return claims + [item("admit", name, name=name) for name in knocking] + gifts
 
     def removals() -> list[Item]:
         people = [p.name for p in table.state.players if p.status not in ("bot", "empty", "left")]
@@ -80,6 +91,7 @@ def table_menu(session: TableSession, do: Do) -> MenuBox:
             (plays and not is_out and session.has_company, [item("sit_out")]),
             (owns and table.in_match, [item("stop")]),
             (session.keeps_seat and not session.host and session.has_company, [item("leave")]),
+            (session.heirs and not table.evening.handing_over, [item("choose_heir")]),
             (True, [item("quit")]),
         ]
         return [each for applies, group in offered if applies for each in group]

@@ -10,6 +10,7 @@ from president.client.ui.words import Words
 from president.sheet import Sheet
 
 _BESIDE_NAME_AND_ROLE = 19
+_SHORTEST_NAME = 6
 
 
 def help_page(session: TableSession) -> Page:
@@ -113,6 +114,11 @@ def match_rows(sheet: Sheet, width: int, me: str, words: Words) -> list[Text]:
         row = standing.row
         numbers = (row.points, row.rounds, row.president, row.pigeon, row.earlier + row.points)
         cells.append([_place(standing, me), row.name, *map(str, numbers[: len(heads)])])
+    # In a narrow window, the counts of rounds and roles give way to the names and the points.
+    for dropped in (3, 4, 3):
+        sizes = [max(map(width_of, column)) for column in zip(*cells, strict=True)]
+        if sum(sizes) + len(sizes) - 1 - max(0, sizes[1] - _SHORTEST_NAME) > width:
+            cells = [[*row[:dropped], *row[dropped + 1 :]] for row in cells]
     styles = ["quiet", *("turn" * (standing.row.name == me) for standing in standings)]
     return list(zip(_columns(cells, width, 2), styles, strict=True))
 

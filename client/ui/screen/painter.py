@@ -72,7 +72,6 @@ class Painter:
         output.enter_alternate_screen()
         output.enable_bracketed_paste()
         output.reset_cursor_key_mode()
-        output.disable_autowrap()
         self._shown, self._has_mouse = None, False
 
     def leave(self) -> None:
@@ -80,7 +79,6 @@ class Painter:
         self.set_title("")
         self.take_mouse(False)
         output.reset_attributes()
-        output.enable_autowrap()
         output.disable_bracketed_paste()
         output.quit_alternate_screen()
         output.show_cursor()
@@ -116,8 +114,12 @@ class Painter:
             output.hide_cursor()
         self._shown = canvas
         changed = list(compress(count(), map(ne, shown.rows, canvas.rows)))
-        for y in changed:
-            self._paint_row(y, shown.rows[y], canvas.rows[y])
+        if changed:
+            # Only for a frame, as a host that dies cannot restore its SSH guests' terminals.
+            output.disable_autowrap()
+            for y in changed:
+                self._paint_row(y, shown.rows[y], canvas.rows[y])
+            output.enable_autowrap()
         if canvas.cursor and (changed or canvas.cursor != shown.cursor):
             self._go_to(*canvas.cursor)
             output.show_cursor()

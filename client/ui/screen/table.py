@@ -19,6 +19,7 @@ _MAX_TYPED = 200
 _STANDINGS_AT_LEAST = 0.7
 _IN_A_WORD = 2.5
 _BOUNCE = 0.25
+_KEY_HELD_DOWN = 0.12  # it repeats faster than this, and a finger does not
 _AFTER_CHAT = 0.5
 _MOVES = ("enter", " ", "tab")
 
@@ -38,7 +39,7 @@ class TableScene(TableActions):
         if self.session.note_activity() and was_stood_in_for and is_a_move:
             return  # the key that takes the seat back from a bot plays no card
         if is_a_move and now < self._no_move_until:
-            self._no_move_until = now + _BOUNCE
+            self._no_move_until = max(self._no_move_until, now + _KEY_HELD_DOWN)
             return
         if isinstance(key, Click) and self.overlay and now < self._deaf_until:
             return
@@ -128,7 +129,11 @@ class TableScene(TableActions):
 
     def _do_or_offer(self, command: str) -> None:
         """What a letter asks of the whole table is done only after an Enter."""
-        if command in ("pause", "resume") or (command == "start" and not self.session.has_company):
+        if command == "resume" and not may_resume(self.table):
+            self.do(command)  # to be told who can
+        elif command in ("pause", "resume") or (
+            command == "start" and not self.session.has_company
+        ):
             question = self.words(f"confirm.{'rematch' if command == 'start' else command}")
             answer = partial(self._when_agreed, partial(self.do, command))
             self.open(Confirm(question, self.words, answer, starts_on="yes"))

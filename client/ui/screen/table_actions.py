@@ -195,6 +195,8 @@ class TableActions(TablePicture):
                 self.open(MenuBox(self.words("menu.settings"), self._settings))
             case "menu":
                 self.open(menus.table_menu(session, self.do))
+            case "choose_heir":
+                self.open(menus.heir_menu(session, self.do))
             case "chat":
                 self._open_chat()
             case "invite" if session.host:
@@ -246,6 +248,8 @@ class TableActions(TablePicture):
             from president.client.ui.screen.review_page import ReviewPage  # most games have none
 
             self.open(ReviewPage(self, record, record.kept_by, self.session.terminal))
+        elif action == "review":
+            self._complain(self.words("keep.nothing"))
         else:
             self.open(pages.kept_page(self.session))
 
