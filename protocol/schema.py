@@ -17,12 +17,14 @@ def json_schema() -> dict[str, Any]:
         "title": f"Président wire protocol {VERSIONS[-1]}",
         "description": "One frame's map. Later servers may add fields and types.",
         "anyOf": [{"$ref": f"#/$defs/{side}"} for side in sides],
-        "$defs": json.loads(json.dumps(sides | definitions), object_hook=_without_openapi),
+        "$defs": json.loads(json.dumps(sides | definitions), object_hook=_portable),
     }
 
 
-def _without_openapi(node: dict[str, Any]) -> dict[str, Any]:
+def _portable(node: dict[str, Any]) -> dict[str, Any]:
     """Strict validators refuse `discriminator`, which is no keyword of JSON Schema."""
+    # Versions of msgspec differ on where null goes.
+    node.get("anyOf", []).sort(key=lambda choice: choice == {"type": "null"})
     return {key: value for key, value in node.items() if key != "discriminator"}
 
 

@@ -1,5 +1,7 @@
 """People who come back without a seat, or to a new host, find their own name and true words."""
 
+import asyncio
+
 import pytest
 
 from president.client.ui.actions import perform
@@ -15,9 +17,13 @@ async def with_jules_sitting_out_and_gone(ana):
     await ana.session.until(lambda: bool(ana.table.history))
     jules.request(m.SitOut())
     await ana.session.until(lambda: bool(ana.table.evening.waiting))
-    ana.session.request(m.Configure(turn_time=0.01))
-    await ana.play_until(lambda: ana.table.round > 1)
-    ana.session.request(m.Configure(turn_time=0))
+    while ana.table.round == 1:
+        for player in (ana.session, jules):
+            if player.must_act:
+                player.play(player.table.turn.legal[0])
+        news = [asyncio.create_task(player.next_news()) for player in (ana.session, jules)]
+        for task in (await asyncio.wait(news, return_when=asyncio.FIRST_COMPLETED))[1]:
+            task.cancel()
     await jules.client.close()
     await ana.session.until(lambda: not ana.table.state.watchers)
 

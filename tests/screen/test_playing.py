@@ -74,7 +74,7 @@ def test_the_key_that_takes_the_seat_back_still_opens_the_chat(run):
 
 def test_the_player_hears_of_their_bots_faults(run, tmp_path):
     (bot := tmp_path / "forgetful.py").write_text("def play(view):\n    view.legal[0]\n")
-    table = run(SOLO, "--bot", bot)
+    table = run(SOLO, "--bot", bot, size=(120, 36))  # room in the log for a long path
     table.expect("Loading")
     play_on([table], "made a fault")
     table.until(lambda: list((tmp_path / "a" / "faults").glob("*.json")))
@@ -172,7 +172,7 @@ def test_review_shows_progress_and_the_costliest_moves(run):
     table.expect(r"Review of Ana's \d+ decisions")
     assert b"Reviewing" in table.raw
     table.expect(
-        r"Round 1, move 1, leading.*\n.*Hand: 4 5 .*\n.*Bot Léon 14, Bot Zoé 13.*\n"
+        r"Round 1, move 1, leading.*\n.*Hand: 4 5 .*\n.*Bot Léon \(14\), Bot Zoé \(13\).*\n"
         r".*Played: 2♥ ★\. It spent a joker.*\n.*Better: .*\n.*Cost: about 0\.\d\d"
     )
     table.click(20, next(y for y, row in enumerate(table.rows) if "move 1, leading" in row))

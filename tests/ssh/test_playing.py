@@ -100,7 +100,7 @@ def test_the_guest_has_their_own_size_mouse_colours_and_words(shared_server, scr
     guest.send(CTRL_C)
     assert guest.wait() == 0 and guest.restored and guest.raw.isascii()
     assert not re.search(rb"\x1b\[[\d;]*(38|48|3\d|4\d)[\d;]*m", guest.raw)
-    assert b"Pour revenir : ssh -p" in guest.raw
+    assert re.search(rb"Pour revenir : ssh -t -p \S+ Ana@\S+ ascii lang fr code \d{6}", guest.raw)
 
 
 def test_plain_in_a_terminal_echoes_and_edits_its_line(shared_server, screen):
