@@ -323,7 +323,8 @@ def test_ctrl_c_stops_an_idle_server(console):
 
 def test_ctrl_c_asks_the_host_first(console, friend):
     ana = console("host --plain --name Ana")
-    ben = friend(Friend, "Ben", "join --no-announce " + ana.expect(r"join\s+(127\S+\d)")[1])
+    port = ana.expect(r"ssh -p (\d+) ")[1]
+    ben = friend(Friend, "Ben", f"join --no-announce 127.0.0.1:{port}")
     ben.expect("You are Ben")
     ana.expect("Ben sits down")
     ana.send(CTRL_C)

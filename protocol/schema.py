@@ -1,5 +1,6 @@
 """The JSON Schema of every message. `python -m president.protocol.schema` prints it."""
 
+import inspect
 import json
 from typing import Any
 
@@ -23,8 +24,10 @@ def json_schema() -> dict[str, Any]:
 
 def _portable(node: dict[str, Any]) -> dict[str, Any]:
     """Strict validators refuse `discriminator`, which is no keyword of JSON Schema."""
-    # Versions of msgspec differ on where null goes.
+    # Versions of msgspec differ on where null goes, and on a docstring's margin.
     node.get("anyOf", []).sort(key=lambda choice: choice == {"type": "null"})
+    if isinstance(node.get("description"), str):
+        node["description"] = inspect.cleandoc(node["description"])
     return {key: value for key, value in node.items() if key != "discriminator"}
 
 
