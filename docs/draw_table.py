@@ -9,7 +9,7 @@ from pathlib import Path
 
 from PIL import Image, ImageDraw, ImageFont
 
-from president.client.ui.session import HostRole
+from president.client.ui.host_role import HostRole
 from president.protocol.messages import Say
 from president.server.interfaces import HOST
 from tests.support.in_process import MemoryTerminal, hosted

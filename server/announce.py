@@ -5,8 +5,6 @@ import ipaddress
 import logging
 from collections.abc import AsyncIterator
 
-import ifaddr
-
 from president.protocol.address import SERVER_ID_KEY, SERVICE_TYPE, Address
 
 log = logging.getLogger(__name__)
@@ -44,6 +42,8 @@ def _live_addresses() -> set[str]:
 
 def lan_addresses() -> list[str]:
     """This machine's working IPv4 addresses: the LAN's first, containers and VPNs last."""
+    import ifaddr  # `solo` starts faster without
+
     live = _live_addresses()
     found = [
         (_unlikelihood(adapter.nice_name, ip.ip, ip.network_prefix), ip.ip)

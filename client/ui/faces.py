@@ -8,15 +8,10 @@ from president.client.connection import ConnectionEnded
 from president.client.ui.narration import Line
 from president.client.ui.session import TableSession
 from president.client.ui.terminal import Terminal
-from president.client.ui.words import NO, YES, Words
+from president.client.ui.words import NO, YES
 from president.rules import fold
 
 YES_OR_NO = dict.fromkeys(YES, 0) | dict.fromkeys(NO, 1)
-
-
-def why_it_ended(error: ConnectionEnded, words: Words, address: object = "") -> str:
-    key = f"ended.{error.code}"
-    return words(key, address=address) if words.get(key, "") else str(error)
 
 
 async def _show_table(session: TableSession) -> None:

@@ -4,7 +4,6 @@ import asyncio
 import random
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
 from functools import partial
 from typing import NamedTuple, Protocol
 
@@ -21,53 +20,21 @@ from president.client.ui.company_news import (
     waiting_note,
 )
 from president.client.ui.guide import Guide
+from president.client.ui.host_role import HostRole
 from president.client.ui.keeping import MatchKeeper
 from president.client.ui.narration import Line, tell, tell_events
 from president.client.ui.picks import risk, usual_pick
 from president.client.ui.terminal import Terminal
-from president.client.ui.words import Words
 from president.events import Dealt, Tagged
 from president.legality import IllegalPlay
 from president.moves import spell
 from president.protocol import messages as m
-from president.protocol.address import Address, parse_address
+from president.protocol.address import Address
 from president.record import MatchRecord
 
 _LOG_LINES = 2000
 # As long as a person takes, so that a quick pass does not show that there was no choice.
 _PASS_AFTER = (0.8, 2.2)
-
-
-@dataclass
-class HostRole:
-    """What the host alone is told: where friends can join, and whether other tables are in use."""
-
-    addresses: list[str]
-    has_other_tables: Callable[[], bool]
-    on_change: Callable[[], None] = lambda: None
-    ssh_fingerprint: str | None = None  # None where SSH is off
-    has_password: bool = False
-
-    def invitation(self, words: Words) -> list[str]:
-        """What friends type, the easiest first."""
-        if not self.addresses:
-            return [words("room.no_network")]
-        host, port = parse_address(self.addresses[0])
-        lines = [words("invite.ssh", host=host, port=port)] * bool(self.ssh_fingerprint)
-        key = "invite.or_join" if lines else "room.invite"
-        lines.append(words(key, address=self.addresses[0]))
-        return lines + [words("invite.password")] * self.has_password
-
-    def details(self, words: Words) -> list[str]:
-        """The rest of what a host may have to tell their friends."""
-        lines = [words("room.also", addresses=", ".join(self.addresses[1:]))] * (
-            len(self.addresses) > 1
-        )
-        if self.ssh_fingerprint and self.addresses:
-            host, port = parse_address(self.addresses[0])
-            lines.append(words("invite.first_time", fingerprint=self.ssh_fingerprint))
-            lines.append(words("invite.changed_key", host=host, port=port))
-        return lines
 
 
 class Continuing(Protocol):

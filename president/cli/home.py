@@ -13,7 +13,6 @@ from president.cli.options import PlayerOptions, Problem
 from president.cli.replay import ReplayOptions, replay
 from president.cli.running import is_told_to_end
 from president.client.connection import ConnectionEnded
-from president.client.ui.faces import why_it_ended
 from president.client.ui.keyboard import Keyboard
 from president.client.ui.screen.app import show
 from president.client.ui.screen.home import Choice, HomeScene
@@ -48,7 +47,7 @@ async def home(options: PlayerOptions, keyboard: Keyboard) -> None:
         except Problem as error:
             keyboard.warn(error.message)
         except ConnectionEnded as error:
-            keyboard.warn(why_it_ended(error, keyboard.words))
+            keyboard.warn(keyboard.words.why_it_ended(error))
 
 
 async def _follow(choice: Choice, options: PlayerOptions, keyboard: Keyboard) -> None:

@@ -2,7 +2,6 @@
 
 import asyncio
 from contextlib import AsyncExitStack, aclosing
-from dataclasses import dataclass
 from functools import partial
 from typing import TYPE_CHECKING
 
@@ -15,6 +14,7 @@ from president.cli.options import (
     Problem,
     TableOptions,
     flag,
+    options_class,
 )
 from president.cli.running import return_command, terminal_command
 from president.cli.serve import open_port, table_settings
@@ -35,12 +35,12 @@ if TYPE_CHECKING:
     from president.botkit.loading import BotSpec
 
 
-@dataclass(frozen=True)
+@options_class
 class _OwnSeatOptions(PlayerOptions, TableOptions):
     bot: tuple[str, ...] = flag("FILE", multiple=True)
 
 
-@dataclass(frozen=True)
+@options_class
 class SoloOptions(_OwnSeatOptions):
     """It never listens, but accepts an address so that one set of flags serves every command."""
 
@@ -49,7 +49,7 @@ class SoloOptions(_OwnSeatOptions):
     no_ssh: bool = flag(is_flag=True, hidden=True)
 
 
-@dataclass(frozen=True)
+@options_class
 class HostOptions(NetworkOptions, _OwnSeatOptions):
     """The flags of `host`."""
 

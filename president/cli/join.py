@@ -1,7 +1,7 @@
 """`president join`: find the table, take a seat or get it back, and play."""
 
 from contextlib import AsyncExitStack
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import partial
 
 from president.cli.evening import Evening
@@ -15,7 +15,7 @@ from president.cli.held_seats import (
     where_it_went,
     with_checkpoints,
 )
-from president.cli.options import PlayerOptions, Problem, flag, typed_address
+from president.cli.options import PlayerOptions, Problem, flag, options_class, typed_address
 from president.cli.own_server import take_over
 from president.cli.running import terminal_command
 from president.client.client import Client
@@ -23,7 +23,7 @@ from president.client.connection import ConnectionEnded
 from president.client.dialing import Dialer
 from president.client.discovery import find_hosts
 from president.client.tickets import HeldTicket
-from president.client.ui.faces import YES_OR_NO, choose, why_it_ended
+from president.client.ui.faces import YES_OR_NO, choose
 from president.client.ui.keyboard import Keyboard
 from president.client.ui.scores import describe_table, tables_of
 from president.client.ui.sitting_down import sit_down
@@ -36,7 +36,7 @@ from president.server.interfaces import HOST
 _PASSWORD_TRIES = 3
 
 
-@dataclass(frozen=True)
+@options_class
 class JoinOptions(PlayerOptions):
     """The address and the flags of `join`."""
 
@@ -86,7 +86,7 @@ async def join_at(address: Address, options: JoinOptions, keyboard: Keyboard) ->
             await evening.play()
         return
     except ConnectionEnded as error:
-        problem = Problem(why_it_ended(error, keyboard.words, address.short))
+        problem = Problem(keyboard.words.why_it_ended(error, address.short))
         if evening or not held.ticket or error.code not in ("refused", "unreachable"):
             raise problem from None
     finally:

@@ -3,12 +3,11 @@
 import asyncio
 import tempfile
 from contextlib import aclosing
-from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
 from president.cli.host import SoloOptions, solo
-from president.cli.options import PlayerOptions, number
+from president.cli.options import PlayerOptions, number, options_class
 from president.cli.running import is_told_to_end, terminal_command
 from president.client.client import Client
 from president.client.ui.faces import YES_OR_NO, choose, play_at_table
@@ -25,7 +24,7 @@ _PACE = 1.1
 _LAST_STANDINGS_STAY = 4  # in paces
 
 
-@dataclass(frozen=True)
+@options_class
 class LearnOptions(PlayerOptions):
     """The flags of `learn`."""
 

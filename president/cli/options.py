@@ -8,7 +8,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field, fields
 from itertools import pairwise
 from pathlib import Path
-from typing import Any, get_args
+from typing import Any, TypeVar, cast, dataclass_transform, get_args
 
 import click
 
@@ -21,6 +21,8 @@ from president.protocol.checkpoint import LONGEST_PACE, LONGEST_WAIT, Door
 from president.protocol.limits import MAX_ROUNDS
 from president.protocol.text import clean
 from president.rules import HOUSE_RULES, MAX_SEATS, MIN_SEATS, Rules, RulesError, parse_rules
+
+_Class = TypeVar("_Class", bound=type)
 
 
 class Problem(click.ClickException):
@@ -66,6 +68,12 @@ def _help_language() -> str:
 HELP_WORDS = Words(_help_language())
 
 
+@dataclass_transform(frozen_default=True)
+def options_class(declared: _Class) -> _Class:
+    """A frozen dataclass, less the methods that nothing calls and each start would compile."""
+    return cast(_Class, dataclass(frozen=True, eq=False, repr=False)(declared))
+
+
 def flag(metavar: str | None = None, **settings: Any) -> Any:
     """A field that the flag of the same name sets. `settings` are click's."""
     default = () if settings.get("multiple") else False if settings.get("is_flag") else None
@@ -103,7 +111,7 @@ def parameters(options: type) -> list[click.Parameter]:
     return [parameter(each.name, each.metadata) for each in fields(options)]
 
 
-@dataclass(frozen=True)
+@options_class
 class FolderOptions:
     """Whose files, and which language."""
 
@@ -111,7 +119,7 @@ class FolderOptions:
     lang: str | None = flag(type=click.Choice(LANGUAGES, case_sensitive=False))
 
 
-@dataclass(frozen=True)
+@options_class
 class FaceOptions(FolderOptions):
     """How a game is shown."""
 
@@ -119,21 +127,21 @@ class FaceOptions(FolderOptions):
     ascii: bool = flag(is_flag=True)
 
 
-@dataclass(frozen=True)
+@options_class
 class MdnsOptions:
     """Whether games are announced and looked for."""
 
     no_announce: bool = flag(is_flag=True)
 
 
-@dataclass(frozen=True)
+@options_class
 class PlayerOptions(FaceOptions, MdnsOptions):
     """For anyone who may sit down."""
 
     name: str | None = flag()
 
 
-@dataclass(frozen=True)
+@options_class
 class RuleOptions:
     """A preset, and changes to it."""
 
@@ -150,7 +158,7 @@ class RuleOptions:
         return rules
 
 
-@dataclass(frozen=True)
+@options_class
 class TableOptions(RuleOptions):
     """How a server's tables play."""
 
@@ -164,7 +172,7 @@ class TableOptions(RuleOptions):
     seed: int | None = number(-(2**63), 2**63 - 1)
 
 
-@dataclass(frozen=True)
+@options_class
 class NetworkOptions(MdnsOptions):
     """Where a server listens, and for whom."""
 

@@ -10,8 +10,8 @@ from president.cli.options import PlayerOptions, Problem
 from president.cli.serve import answer_ssh, warn_if_unreachable
 from president.client.dialing import is_loopback
 from president.client.sightings import as_seen_from_here
+from president.client.ui.host_role import HostRole
 from president.client.ui.keyboard import Keyboard
-from president.client.ui.session import HostRole
 from president.protocol.address import Address
 from president.protocol.checkpoint import Member
 from president.protocol.limits import DEFAULT_PORT

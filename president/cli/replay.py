@@ -2,11 +2,10 @@
 
 import os
 from collections.abc import Iterator
-from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
 
-from president.cli.options import FaceOptions, Problem, flag
+from president.cli.options import FaceOptions, Problem, flag, options_class
 from president.cli.running import terminal_command
 from president.client.stored_files import kept_lines, read_kept_match, with_clean_names
 from president.client.ui.faces import choose
@@ -30,7 +29,7 @@ class _Entry(NamedTuple):
     names: list[str]
 
 
-@dataclass(frozen=True)
+@options_class
 class ReplayOptions(FaceOptions):
     """The match and the flags of `replay`."""
 

@@ -22,7 +22,6 @@ from president.cli.options import (
     parameters,
 )
 from president.client.connection import ConnectionEnded
-from president.client.ui.faces import why_it_ended
 from president.client.ui.keyboard import Keyboard
 from president.client.ui.words import Words
 from president.command_line import shell_command
@@ -57,7 +56,7 @@ def run_at_keyboard(
         try:
             await main(options, keyboard)
         except ConnectionEnded as error:
-            raise Problem(why_it_ended(error, words)) from None
+            raise Problem(words.why_it_ended(error)) from None
 
     run(with_keyboard())
 

@@ -6,7 +6,6 @@ import ipaddress
 import socket
 from collections.abc import Callable
 from contextlib import aclosing, suppress
-from dataclasses import dataclass
 
 from msgspec import structs
 
@@ -18,11 +17,12 @@ from president.cli.options import (
     Problem,
     TableOptions,
     flag,
+    options_class,
 )
 from president.cli.running import terminal_command
+from president.client.ui.host_role import HostRole
 from president.client.ui.keyboard import Keyboard
 from president.client.ui.scores import match_standings
-from president.client.ui.session import HostRole
 from president.client.ui.words import Words, platform_name
 from president.protocol.address import Address
 from president.protocol.checkpoint import TableSettings
@@ -34,7 +34,7 @@ from president.server.thread import ServerThread
 from president.sheet import Row, Sheet
 
 
-@dataclass(frozen=True)
+@options_class
 class ServeOptions(FolderOptions, NetworkOptions, TableOptions):
     """The flags of `serve`."""
 

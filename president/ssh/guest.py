@@ -11,7 +11,7 @@ from president.client.client import Client
 from president.client.connection import ConnectionEnded
 from president.client.dialing import Streams
 from president.client.sightings import as_seen_from_here
-from president.client.ui.faces import play_at_table, why_it_ended
+from president.client.ui.faces import play_at_table
 from president.client.ui.narration import Line
 from president.client.ui.session import TableSession
 from president.client.ui.sitting_down import sit_down
@@ -124,7 +124,7 @@ class _Visit:
                 token = client.welcome.token
                 await self._play(client, member.key if member and not token else key_of(token))
         except ConnectionEnded as error:
-            self._terminal.write(why_it_ended(error, self._words, self._address.short), aside=True)
+            self._terminal.write(self._words.why_it_ended(error, self._address.short), aside=True)
             return 1
         return 0
 

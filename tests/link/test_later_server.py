@@ -9,7 +9,7 @@ from president.client.client import Client
 from president.client.connection import ConnectionEnded
 from president.client.dialing import Dialer
 from president.client.discovery import probe
-from president.client.ui.faces import play_at_table, why_it_ended
+from president.client.ui.faces import play_at_table
 from president.client.ui.session import TableSession
 from president.client.ui.words import Words
 from president.protocol.address import Address
@@ -77,4 +77,4 @@ async def test_an_unknown_value_of_a_rule_is_listed_and_says_to_update():
         async with await Client.open(Dialer([address]), "A") as client:
             with pytest.raises(ConnectionEnded) as ended:
                 await client.join()
-    assert "Update whichever" in why_it_ended(ended.value, Words("en"))
+    assert "Update whichever" in Words("en").why_it_ended(ended.value)

@@ -5,7 +5,7 @@ import asyncio
 import pytest
 
 from president.client.ui.actions import perform
-from president.client.ui.session import HostRole
+from president.client.ui.host_role import HostRole
 from president.client.ui.sitting_down import sit_down
 from president.protocol import messages as m
 from tests.screen.scenes import seated

@@ -2,10 +2,11 @@
 
 from collections.abc import Sequence
 
+from president.client.ui.host_role import HostRole
 from president.client.ui.scores import Standing, match_standings, roles_by_round, round_standings
 from president.client.ui.screen.canvas import Area, Canvas, fit, pad, width_of
 from president.client.ui.screen.widgets import Page, PageToCopy, Text, dialog
-from president.client.ui.session import HostRole, TableSession
+from president.client.ui.session import TableSession
 from president.client.ui.words import Words
 from president.sheet import Sheet
 

@@ -16,6 +16,7 @@ from pathlib import Path
 from typing import Any
 
 from president.cards import JOKER_RANK, RANK_OF, Card
+from president.client.connection import ConnectionEnded
 from president.command_line import shell_command
 from president.legality import REASONS, IllegalPlay
 from president.protocol.checkpoint import USUAL_TURN_TIME
@@ -117,6 +118,10 @@ class Words:
     @property
     def other_language(self) -> str:
         return LANGUAGES[LANGUAGES.index(self.language) - 1]
+
+    def why_it_ended(self, error: ConnectionEnded, address: object = "") -> str:
+        key = f"ended.{error.code}"
+        return self(key, address=address) if self.get(key, "") else str(error)
 
     def yes_no(self, value: bool) -> str:
         return self("rule_value.on" if value else "rule_value.off")
