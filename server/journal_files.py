@@ -170,8 +170,8 @@ def open_journal(data_dir: Path, kind: str, fresh: bool = False) -> Iterator[Jou
             path.touch(mode=0o600)
             db = sqlite3.connect(path, timeout=0.1, isolation_level=None)
             stack.callback(db.close)
-            # Small pages, as each commit writes a whole one.
-            db.execute("PRAGMA page_size = 1024")
+            # Each commit writes a whole page, but smaller ones cut every set-up into many.
+            db.execute("PRAGMA page_size = 2048")
             db.execute("PRAGMA journal_mode = WAL")
             db.execute("PRAGMA synchronous = NORMAL")
             # A checkpoint waits for the disk, and every table with it: few moves should meet one.

@@ -15,6 +15,8 @@ from president.server.interfaces import Clock
 class RateLimit:
     """A token bucket."""
 
+    __slots__ = ("_burst", "_left", "_per_second", "_updated")
+
     def __init__(self, per_second: float, burst: float) -> None:
         self._per_second = per_second
         self._burst = self._left = burst

@@ -22,7 +22,7 @@ _SHORT_TURN_SHARE = 0.25
 _SHORTEST_TURN = 5.0
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, slots=True)
 class Player:
     """A client that has said `hello`, for as long as it is connected or its place is held."""
 
@@ -68,7 +68,7 @@ class Player:
             self.link.send(encode(message))
 
 
-@dataclass
+@dataclass(slots=True)
 class Seat:
     """It scores for `name`, and a bot plays it unless its player has the `key` to its cards.
 
@@ -99,7 +99,7 @@ class Seat:
         return self.player is not None and not self.player.is_program and not self.bot_plays
 
 
-@dataclass
+@dataclass(slots=True)
 class Seating:
     """The seats of one table, and its `watchers`: everyone else, whatever their wish."""
 
