@@ -98,6 +98,8 @@ class Evening:
             self._keyboard.write(
                 words("cli.saved", command=return_command(self._own.command, options))
             )
+        elif session.leaving_for_good and not self._own:
+            self._keyboard.write(words("cli.left"))
 
     async def _until_work_fails(self) -> None:
         await self._failed

@@ -61,30 +61,44 @@ async def replay(options: ReplayOptions, keyboard: Keyboard) -> None:
         )
 
 
-def _entries(keyboard: Keyboard) -> Iterator[tuple[str, _Entry]]:
+def _kept_entries(keyboard: Keyboard) -> Iterator[tuple[str, _Entry]]:
     for path in (keyboard.data_dir / "matches").glob("*.txt"):
         try:
             yield path.stem, _Entry(*skim_record(kept_lines(path)))
         except (OSError, RecordError) as error:
             keyboard.warn(_unreadable(path, error, keyboard).message)
+
+
+def _entries(keyboard: Keyboard, *, once_each: bool) -> Iterator[tuple[str, _Entry]]:
+    """A host has each match twice: in the server's journal, and kept as a player."""
+    begun_here: dict[str, list[_Entry]] = {}
     for name, checkpoint, rounds in saved_matches(keyboard.data_dir):
         names = [
             *(row.name for row in checkpoint.sheet.rows if row.rounds),
             *(p.name for p in checkpoint.seats),
         ]
         date, rules = date_of(checkpoint.match.started), checkpoint.settings.rules
-        yield name, _Entry(date, rounds, rules, list(dict.fromkeys(names)))
+        yield name, (entry := _Entry(date, rounds, rules, list(dict.fromkeys(names))))
+        if once_each and not checkpoint.match.hosts:
+            begun_here.setdefault(date, []).append(entry)
+    for name, kept in _kept_entries(keyboard):
+        if not any(
+            kept.rounds <= entry.rounds and set(kept.names) <= set(entry.names)
+            for entry in begun_here.get(kept.date, ())
+        ):
+            yield name, kept
 
 
 async def _pick(keyboard: Keyboard, must: bool) -> MatchRecord | None:
-    words = keyboard.words
-    found = sorted(_entries(keyboard), key=lambda named: named[1].date, reverse=True)
+    words, asks = keyboard.words, must or not keyboard.plain
+    entries = _entries(keyboard, once_each=asks)
+    found = sorted(entries, key=lambda named: named[1].date, reverse=True)
     if not found:
         keyboard.warn(words("replay.none"))
         return None
     width = max(len(name) for name, _ in found)
     lines = [f"{clean(name, 80):{width}}  {_describe(entry, keyboard)}" for name, entry in found]
-    if must or not keyboard.plain:
+    if asks:
         return _open(found[await choose(keyboard, words("replay.which"), lines)][0], keyboard)
     keyboard.write("\n".join([*lines, words("replay.how")]))
     return None

@@ -149,9 +149,17 @@ def test_a_whole_match_in_plain_is_set_up_kept_listed_and_replayed(president, pr
 
     listing = president("replay").stdout
     assert name in listing and "lan-1.1" in listing
+    choices = president("replay --review Ana").stdout
+    assert "1. lan-1.1" in choices and name not in choices
     played = re.findall(r"^You play (.*)", ana.output, re.MULTILINE)
     for match in (name, "lan-1.1"):
         assert re.findall(r"Ana plays (.*)", president(f"replay {match}").stdout) == played
+
+
+def test_leaving_for_good_is_confirmed(president, processes, tmp_path):
+    server = processes(Serve(tmp_path / "server", ""))
+    done = president(f"join 127.0.0.1:{server.port} --name Ana", "leave\n")
+    assert done.stdout.endswith("You have left the table for good.\n")
 
 
 def test_serve_prints_each_result_with_the_stand_ins_share(processes, tmp_path):
