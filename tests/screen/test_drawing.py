@@ -47,7 +47,8 @@ def test_only_what_changed_is_written():
         start = stream.tell()
         painter.paint(canvas)
         written.append(stream.getvalue()[start:])
-    assert written[1:] == ["", "\x1b[3;12H8"]
+    wrap_off, wrap_on = "\x1b[?7l", "\x1b[?7h"
+    assert written[1:] == ["", f"{wrap_off}\x1b[3;12H8{wrap_on}"]
 
 
 WAYS_TO_SEND = {

@@ -31,6 +31,7 @@ class TableScene(TableActions):
         super().__init__(session)
         self._letters = ""  # the commands' letters pressed in a row, which may yet be a word
         self._key_at = self._no_move_until = 0.0
+        self._same_run_within = 0.0  # a key that soon after an ignored one is ignored too
 
     def take(self, key: Key) -> None:
         now, was_chatting = time.monotonic(), self.field is not None
@@ -39,7 +40,7 @@ class TableScene(TableActions):
         if self.session.note_activity() and was_stood_in_for and is_a_move:
             return  # the key that takes the seat back from a bot plays no card
         if is_a_move and now < self._no_move_until:
-            self._no_move_until = max(self._no_move_until, now + _KEY_HELD_DOWN)
+            self._no_move_until = max(self._no_move_until, now + self._same_run_within)
             return
         if isinstance(key, Click) and self.overlay and now < self._deaf_until:
             return
@@ -51,9 +52,10 @@ class TableScene(TableActions):
             self._letters = ""
         self._key_at, self._no_move_until = now, 0.0
         if was_chatting and not self.field:
-            self._no_move_until = now + _AFTER_CHAT
+            self._no_move_until, self._same_run_within = now + _AFTER_CHAT, _BOUNCE
         elif key == "enter" and self.table.state.pace:
-            self._no_move_until = now + _BOUNCE  # a doubled Enter would play cards not yet seen
+            # A doubled Enter would play cards not yet seen.
+            self._no_move_until, self._same_run_within = now + _BOUNCE, _KEY_HELD_DOWN
         if self.overlay and self.overlay.closed:
             self.overlay = None
         self._on_change()
