@@ -21,7 +21,7 @@ from president.cli.running import terminal_command
 from president.client.client import Client
 from president.client.connection import ConnectionEnded
 from president.client.dialing import Dialer
-from president.client.discovery import find_hosts
+from president.client.discovery import find_hosts, following
 from president.client.tickets import HeldTicket
 from president.client.ui.faces import YES_OR_NO, choose
 from president.client.ui.keyboard import Keyboard
@@ -76,7 +76,10 @@ async def join_at(address: Address, options: JoinOptions, keyboard: Keyboard) ->
     name = held.ticket.name if held.ticket else keyboard.name
     evening = None
     try:
-        async with await _connect(dialer, name, held, options.password, keyboard) as client:
+        # A host that has only just changed address takes some seconds to announce it.
+        async with following(held.ticket.server if held.ticket else "", dialer):
+            client = await _connect(dialer, name, held, options.password, keyboard)
+        async with client:
             try:
                 await sit_down(client, keyboard, name, options.table, options.watch)
             except ConnectionEnded:
