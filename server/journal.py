@@ -20,6 +20,7 @@ from president.protocol.checkpoint import Ranking
 from president.record import RecordedRound
 from president.server.journal_schema import ADD_ROUND, as_json, bring_up_to_date, without_moves
 from president.server.saved_matches import (
+    INHERITED_RANKINGS,
     UNSOUND,
     SavedMatch,
     Setup,
@@ -120,6 +121,10 @@ class Journal:
 
     def add_round(self, match_id: int, ranking: Ranking, record: RecordedRound) -> None:
         self._write(ADD_ROUND, match_id, record.lineup.round, as_json(ranking), as_json(record))
+
+    def inherit_rankings(self, match_id: int, rankings: Sequence[Ranking]) -> None:
+        """Of the rounds at earlier hosts, whose cards we do not have."""
+        self.note(INHERITED_RANKINGS.format(match_id), as_json(rankings))
 
     def add_deal(self, match_id: int, step: int) -> int:
         """It only marks the place, whose row it returns: the cards are in the set-up."""

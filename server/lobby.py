@@ -99,6 +99,7 @@ class Lobby:
         )
         saved.rankings = [Ranking((), names) for names in copy.rankings]
         journal.save_match(match_id, saved.setup, over=saved.status == "over")
+        journal.inherit_rankings(match_id, saved.rankings)
         keys = {member.key for member in checkpoint.members}
         self._restore(saved, keys.__contains__).go_on_from(copy, at_once=at_once)
 

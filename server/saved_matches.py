@@ -27,6 +27,7 @@ UNSOUND = (
     RecursionError,
     OverflowError,
 )
+INHERITED_RANKINGS = "rankings {}"  # a key in `meta`, with a match's id
 _NO_LAST_ROW = 2**62
 
 
@@ -98,12 +99,20 @@ def read_matches(db: sqlite3.Connection, ids: Sequence[int]) -> Iterator[SavedMa
             yield damage
 
 
+def _latest_rankings(db: sqlite3.Connection, match_id: int) -> list[Ranking]:
+    query = "SELECT ranking FROM rounds WHERE match = ? ORDER BY number DESC LIMIT ?"
+    rows = db.execute(query, (match_id, SHEET_ROUNDS)).fetchall()
+    rankings = [msgspec.json.decode(text, type=Ranking) for (text,) in rows[::-1]]
+    key = INHERITED_RANKINGS.format(match_id)
+    if inherited := db.execute("SELECT value FROM meta WHERE key = ?", (key,)).fetchone():
+        rankings[:0] = msgspec.json.decode(inherited[0], type=list[Ranking])
+    return rankings[-SHEET_ROUNDS:]
+
+
 def _played_back(db: sqlite3.Connection, saved: SavedMatch, steps: list[list[Any]]) -> SavedMatch:
     setup, record, where = saved.setup, saved.setup.round, "its set-up"
     try:
-        query = "SELECT ranking FROM rounds WHERE match = ? ORDER BY number DESC LIMIT ?"
-        rankings = db.execute(query, (saved.id, SHEET_ROUNDS)).fetchall()
-        saved.rankings = [msgspec.json.decode(text, type=Ranking) for (text,) in rankings[::-1]]
+        saved.rankings = _latest_rankings(db, saved.id)
         if record is None:
             return saved
         saved.round = round = record.played()

@@ -100,3 +100,13 @@ def table(hosts, people, round=3):
 )
 def test_both_hosts_agree_on_which_table_goes_on(winner, loser):
     assert goes_on_rather_than(winner, loser) and not goes_on_rather_than(loser, winner)
+
+
+def test_the_rounds_at_the_old_host_are_still_on_the_sheet_after_a_restart():
+    _, (ana, ben, *_) = evening()
+    at_bens, token = taken_over_by(ben), token_at(key_of(ana.token), "Ben")
+    at_bens.flush()
+    at_bens.restart()
+    back = Guest(at_bens)
+    back.hello(token=token, versions=[2])
+    assert back.evening["rankings"] == ben.last("checkpoint")["rankings"] != []
