@@ -10,6 +10,7 @@ from ctypes import CDLL, c_uint64
 from dataclasses import dataclass
 from pathlib import Path
 from random import Random
+from typing import NamedTuple
 
 import numpy as np
 from check import check
@@ -23,12 +24,21 @@ from weights import SHIPPED, Weights
 from president import Rules
 from president.bots.features import FEATURES
 
-BATCH = 65_536
-LEARNING_RATE = 4e-3
 WARM_UP = 100  # batches, in which a new critic learns enough to be listened to
-ENTROPY_BONUS = 0.03
 TABLES = 100_000
 REPORTS = 40
+
+
+class Schedule(NamedTuple):
+    """The rate and the bonus are those at the start, and fall over the run."""
+
+    batch: int  # decisions
+    learning_rate: float
+    entropy_bonus: float
+
+
+EXPLORING = Schedule(65_536, 4e-3, 0.03)
+REFINING = Schedule(131_072, 3e-3, 0.02)
 
 
 @dataclass
@@ -37,17 +47,18 @@ class Run:
 
     seed: int
     batches: int
+    schedule: Schedule
     policy: Optimizer
     critic: Optimizer
     done: int = 0
     seconds: float = 0
 
 
-def start(library: CDLL, seed: int, batches: int, earlier: Path | None) -> Run:
+def start(library: CDLL, seed: int, batches: int, schedule: Schedule, earlier: Path | None) -> Run:
     rng = np.random.default_rng(seed)
     policy = Weights.from_bytes(earlier.read_bytes()) if earlier else Weights.random(FEATURES, rng)
     critic = Weights.random(library.critic_features(), rng)
-    return Run(seed, batches, Optimizer(policy), Optimizer(critic))
+    return Run(seed, batches, schedule, Optimizer(policy), Optimizer(critic))
 
 
 def report(library: CDLL, run: Run) -> None:
@@ -64,7 +75,10 @@ def report(library: CDLL, run: Run) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description="Train the expert's network.")
     parser.add_argument("--seed", type=int, default=1)
-    parser.add_argument("--batches", type=int, default=8000, help=f"of {BATCH} decisions each")
+    parser.add_argument(
+        "--batches", type=int, default=8000, help=f"of {EXPLORING.batch} decisions each"
+    )
+    parser.add_argument("--refine", action="store_true", help="batches twice as large, and gentler")
     parser.add_argument(
         "--start-from", type=Path, help="weights to improve, instead of random ones"
     )
@@ -80,20 +94,22 @@ def main() -> None:
     if checkpoint and checkpoint.exists():
         run = pickle.loads(checkpoint.read_bytes())
     else:
-        run = start(library, options.seed, options.batches, options.start_from)
+        schedule = REFINING if options.refine else EXPLORING
+        run = start(library, options.seed, options.batches, schedule, options.start_from)
     policy, critic, rng = run.policy, run.critic, Random(run.seed)
     settings = to_array(draw_setting(rng) for _ in range(TABLES))
     released = Weights.from_bytes(released_file("expert.bin"))
     check(library, policy.weights, 30, rng)
+    batch, learning_rate, entropy_bonus = run.schedule
     while run.done < run.batches:
         began, remaining = time.process_time(), 1 - run.done / run.batches
         run.done += 1
         # A seed for each batch, so that stopping a run does not change what it makes.
         library.seed(c_uint64(Random(f"{run.seed} {run.done}").getrandbits(64)))
-        bonus = ENTROPY_BONUS * (0.1 + 0.9 * remaining)
-        play_batch(library, settings, policy, critic, released, BATCH, bonus)
-        policy.climb(LEARNING_RATE * remaining * min(run.done / WARM_UP, 1) ** 2)
-        critic.climb(LEARNING_RATE * remaining * min(5 * run.done / WARM_UP, 1))
+        bonus = entropy_bonus * (0.1 + 0.9 * remaining)
+        play_batch(library, settings, policy, critic, released, batch, bonus)
+        policy.climb(learning_rate * remaining * min(run.done / WARM_UP, 1) ** 2)
+        critic.climb(learning_rate * remaining * min(5 * run.done / WARM_UP, 1))
         run.seconds += time.process_time() - began
         if run.done * REPORTS % run.batches < REPORTS:
             report(library, run)
