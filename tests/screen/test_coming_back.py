@@ -10,6 +10,14 @@ from president.client.ui.sitting_down import sit_down
 from president.protocol import messages as m
 from tests.screen.scenes import seated
 from tests.support.in_process import MemoryTerminal
+from tests.support.raw import PATIENCE
+
+
+async def play_first_round(player):
+    while player.table.round <= 1:
+        if player.must_act:
+            player.play(player.table.turn.legal[0])
+        await player.next_news()
 
 
 async def with_jules_sitting_out_and_gone(ana):
@@ -17,13 +25,8 @@ async def with_jules_sitting_out_and_gone(ana):
     await ana.session.until(lambda: bool(ana.table.history))
     jules.request(m.SitOut())
     await ana.session.until(lambda: bool(ana.table.evening.waiting))
-    while ana.table.round == 1:
-        for player in (ana.session, jules):
-            if player.must_act:
-                player.play(player.table.turn.legal[0])
-        news = [asyncio.create_task(player.next_news()) for player in (ana.session, jules)]
-        for task in (await asyncio.wait(news, return_when=asyncio.FIRST_COMPLETED))[1]:
-            task.cancel()
+    async with asyncio.timeout(PATIENCE):
+        await asyncio.gather(play_first_round(ana.session), play_first_round(jules))
     await jules.client.close()
     await ana.session.until(lambda: not ana.table.state.watchers)
 
