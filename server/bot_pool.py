@@ -7,8 +7,7 @@ from contextlib import aclosing, suppress
 from random import Random
 
 from president.bots import make_bot
-from president.server.game import THINKING_TIME
-from president.server.interfaces import Answer
+from president.server.interfaces import THINKING_TIME, Answer
 from president.view import View
 
 log = logging.getLogger(__name__)

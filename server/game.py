@@ -19,7 +19,7 @@ from president.protocol.wire import encode
 from president.record import RecordedRound, Takeover
 from president.round import WATCHERS, Round
 from president.server.dealer import SystemShuffler, deal_at_random
-from president.server.interfaces import Bots, Clock, Dealer, Refusal
+from president.server.interfaces import THINKING_TIME, Bots, Clock, Dealer, Refusal
 from president.server.journal import Journal
 from president.server.saved_matches import SavedMatch
 from president.server.seats import LATE_TURNS_BEFORE_IDLE, Player, Seating
@@ -27,8 +27,6 @@ from president.server.turn_clock import TurnClock
 from president.sheet import Lineup, Sheet
 
 log = logging.getLogger(__name__)
-
-THINKING_TIME = 3.0
 
 # An id is (step, seat, offer or turn). Steps are journaled, so ids survive a restart.
 _IDS_PER_STEP = 32

@@ -9,6 +9,8 @@ from president.match import Deal
 from president.sheet import Lineup
 from president.view import View
 
+THINKING_TIME = 3.0  # how long a table waits for one of its own bots
+
 
 class Timer(Protocol):
     """A call that a `Clock` will make."""

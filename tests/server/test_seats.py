@@ -4,7 +4,7 @@ import pytest
 
 from president.protocol import limits
 from president.rules import PRESETS
-from president.server.game import THINKING_TIME
+from president.server.interfaces import THINKING_TIME
 from tests.support.stage import Stage, types
 
 

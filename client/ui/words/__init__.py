@@ -1,4 +1,4 @@
-"""What players read, in their language. The texts are in en.toml and fr.toml.
+"""What players read, in their language. The texts are in the TOML files beside this one.
 
 The engine words its own rules, refusals and hints in English, so en.toml does not repeat them.
 """
@@ -26,6 +26,7 @@ from president.rules import HOUSE_RULES, HouseRule, Rules, RulesError, RuleValue
 LANGUAGES = ("en", "fr")
 YES = ("y", "yes", "o", "oui", "on")
 NO = ("n", "no", "non", "off")
+_TOPICS = ("hosting", "ssh")  # each has a file for each language, beside that of the table
 _PROGRAM = shell_command([])
 _ASCII = dict(
     zip(
@@ -79,10 +80,17 @@ def _flatten(table: dict[str, Any], prefix: str = "") -> Iterator[tuple[str, str
             yield prefix + key, value
 
 
+def _read(name: str) -> dict[str, str]:
+    source = Path(__file__).with_name(f"{name}.toml").read_text(encoding="utf-8")
+    return dict(_flatten(tomllib.loads(source)))
+
+
 @cache
 def catalog(language: str) -> dict[str, str]:
-    source = Path(__file__).with_name(f"{language}.toml").read_text(encoding="utf-8")
-    texts = dict(_flatten(tomllib.loads(source)))
+    texts = _read(language)
+    if language in LANGUAGES:
+        for topic in _TOPICS:
+            texts |= _read(f"{language}-{topic}")
     if language == "en":
         texts |= {f"illegal.{reason}": text for reason, (_, text) in REASONS.items()}
         for rule in HOUSE_RULES.values():
