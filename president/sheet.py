@@ -60,24 +60,29 @@ class Sheet(Struct, frozen=True):
     def row(self, name: str) -> Row:
         return next((row for row in self.rows if row.name == name), None) or Row(name)
 
-    def lineup(self, rules: Rules, names: Sequence[str]) -> Lineup:
-        """The next round, for these names by seat. Newcomers rank in the middle."""
+    def roles_of(self, names: Sequence[str]) -> tuple[Role | None, ...]:
+        """The roles of these names in the next round. Newcomers rank in the middle."""
         stayers = [name for name in self.ranking if name in names]
+        if not stayers:
+            return (None,) * len(names)
         middle = (len(stayers) + 1) // 2
         ranking = [*stayers[:middle], *(n for n in names if n not in stayers), *stayers[middle:]]
-        roles = roles_for([names.index(name) for name in ranking])
+        return roles_for([names.index(name) for name in ranking])
+
+    def lineup(self, rules: Rules, names: Sequence[str]) -> Lineup:
+        """The next round, for these names by seat."""
         return Lineup(
             self.round + 1,
             rules.for_seats(len(names)),
             tuple(names),
-            roles if stayers else (None,) * len(names),
+            self.roles_of(names),
             tuple(self.row(name).points for name in names),
         )
 
     def after(
         self, ranking: Sequence[str], moves: Mapping[str, tuple[int, int]] | None = None
     ) -> "Sheet":
-        """With one more round. `moves` has each name's count of moves, and a stand-in's share."""
+        """The sheet with one more round. `moves` has each name's count of moves, and a stand-in's share."""
         rows = {row.name: row for row in self.rows}
         for place, name in enumerate(ranking):
             row, behind = rows.get(name) or Row(name), len(ranking) - 1 - place
@@ -86,8 +91,8 @@ class Sheet(Struct, frozen=True):
                 name,
                 row.points + behind,
                 row.rounds + 1,
-                row.president + (place == 0),
-                row.pigeon + (behind == 0),
+                row.president + int(place == 0),
+                row.pigeon + int(behind == 0),
                 row.moves + made,
                 row.stand_in_moves + stood_in,
                 row.earlier,

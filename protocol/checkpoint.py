@@ -1,31 +1,31 @@
-"""A table between two rounds, as one small value. It holds no card.
+"""A table's `Company`: all that it knows between two rounds, as one value with no card in it.
 
-A round starts from it. The journal stores it, and a change of host carries it.
+The table works on this value itself. The journal stores it, and a change of host carries it.
 """
 
+from copy import copy
 from typing import Annotated, Literal
 
-from msgspec import Meta, Struct
+from msgspec import Meta, Struct, field, structs
 
 from president.bots import LEVELS
 from president.events import Seat
-from president.protocol.limits import MAX_ROUNDS, MAX_WATCHERS
+from president.protocol.history import History, MatchIdentity, RoundMark
+from president.protocol.limits import MAX_HOSTS, MAX_ROUNDS, MAX_WATCHERS, SHEET_ROUNDS
 from president.rules import MAX_SEATS, MAX_SEATS_ONE_DECK, MIN_SEATS_TWO_DECKS, Rules
 from president.sheet import Count, Names, Sheet
 
 USUAL_SEATS = 4
 USUAL_TURN_TIME = 60.0
-MAX_HOSTS = 200
 LONGEST_PACE = 60
 LONGEST_WAIT = 86400
 
 Door = Literal["open", "next-deal", "closed"]
-# To be dealt cards, to sit rounds out, to be let in by the owner, or only to watch.
-Wish = Literal["play", "rest", "knock", "watch"]
+Stage = Literal["waiting", "in_round", "between_rounds", "over"]
+Intent = Literal["play", "sit_out", "be_admitted", "watch"]
 Pace = Annotated[float, Meta(ge=0, le=LONGEST_PACE)]
 Wait = Annotated[float, Meta(ge=0, le=LONGEST_WAIT)]
 Rounds = Annotated[int, Meta(ge=0, le=MAX_ROUNDS)]
-Date = Annotated[float, Meta(ge=0, le=3e10)]  # Unix time, as far as every system can show it
 
 
 class TableSettings(Struct, frozen=True):
@@ -42,7 +42,7 @@ class TableSettings(Struct, frozen=True):
     seed: int | None = None
     hints: bool = True
     capped: bool = True  # no chair is added beyond `seats`
-    door: Door = "open"
+    door: Door = "next-deal"
     fixed: bool = False  # the owner changes nothing
 
     @property
@@ -57,76 +57,127 @@ class TableSettings(Struct, frozen=True):
         return MAX_SEATS_ONE_DECK if self.rules.decks == 1 else MAX_SEATS
 
 
-class Member(Struct, frozen=True):
-    """A client whose place is held. `key` is the hash of its token."""
+class Member(Struct):
+    """A client as a table knows it. `key` is the hash of its token, which is never kept."""
 
     name: str
     key: str
     is_program: bool = False
-    version: int = 1
-    wish: Wish = "play"
+    intent: Intent = "watch"
     can_host: bool = False
-    address: str = ""  # as the server last saw it
-    is_here: bool = False
+    follows: bool = False  # it finds a new host by itself
+    sees_pauses: bool = False
+    address: str = ""  # as the server last saw it; empty on the server's own computer
     ssh_key: str | None = None  # an SSH guest's fingerprint, or "" if they have no key
+    late_turns: Count = 0  # in a row
+    is_idle: bool = False  # a bot plays for it until it acts
+
+    @property
+    def has_place(self) -> bool:
+        """Whether it is in the company, which keeps its place through a drop."""
+        return self.intent in ("play", "sit_out")
 
 
-class Place(Struct, frozen=True):
-    """A seat, with the name that it scores for: its member's, a bot's, or a leaver's."""
+class Place(Struct):
+    """A seat, and the name that it scores for: its member's, a bot's, or a leaver's."""
 
-    name: str
+    name: str = ""
     member: Member | None = None
-    dealt_in: bool = True
+    leaver_key: str = ""  # who left it in this round, and may take its cards back
 
 
-class HostChange(Struct, frozen=True):
-    """`name` became the host after `round` rounds of match `number`."""
+class Removal(Struct, frozen=True):
+    """What someone whom the owner sent away is known by."""
 
     name: str
-    number: Count
-    round: Count
-    dealt_again: bool = False
+    key: str
+    address: str
 
 
-class MatchIdentity(Struct, frozen=True):
-    """`id` is the evening's, through restarts and `hosts`. `number` is 1, then 2 for a rematch."""
-
-    id: str
-    number: Count
-    started: Date
-    hosts: Annotated[tuple[HostChange, ...], Meta(max_length=MAX_HOSTS)] = ()
-
-
-class Ranking(Struct, frozen=True, array_like=True):
+class Ranking(Struct, frozen=True):
     """How a round ended, Président first."""
 
-    seats: tuple[Seat, ...]
+    seats: Annotated[tuple[Seat, ...], Meta(max_length=MAX_SEATS)]
     names: Names
+    mark: RoundMark
 
 
-class Checkpoint(Struct, frozen=True):
-    """`bench` has the members who have no seat, and `owner` is a name."""
+class Company(Struct):
+    """The people at a table, its settings and its scores.
+
+    `match`, `sheet` and `rankings` are still the last match's while the next one is set up.
+    """
 
     table: str
-    match: MatchIdentity
     settings: TableSettings
-    sheet: Sheet
-    seats: Annotated[tuple[Place, ...], Meta(max_length=MAX_SEATS)]
-    bench: Annotated[tuple[Member, ...], Meta(max_length=MAX_WATCHERS)] = ()
-    owner: str | None = None
+    stage: Stage = "waiting"
+    match: MatchIdentity | None = None
+    last_round: Rounds | None = None  # the owner has called it, for this match only
+    sheet: Sheet = Sheet()
+    rankings: Annotated[tuple[Ranking, ...], Meta(max_length=SHEET_ROUNDS)] = ()
+    has_older_rounds: bool = False  # than the first of `rankings`
+    places: Annotated[list[Place], Meta(max_length=MAX_SEATS)] = field(default_factory=list)
+    bench: Annotated[list[Member], Meta(max_length=MAX_WATCHERS + MAX_SEATS)] = field(
+        default_factory=list
+    )
+    founder: str | None = None  # the owner, whenever they are there
+    paused_by: str | None = None
+    overruled: tuple[str, ...] = ()  # they may not pause again in this round
+    leavers: tuple[str, ...] = ()  # the keys of those who left, and need no new admission
+    removals: tuple[Removal, ...] = ()
+    secret: str = ""  # by which the tables of one evening know each other
+    earlier_hosts: Annotated[tuple[str, ...], Meta(max_length=MAX_HOSTS)] = ()  # their addresses
 
-    def check(self) -> None:
-        """ValueError unless a round can start from it."""
-        names = [place.name for place in self.seats]
-        people = [member.name for member in self.members]
-        rows = [row.name for row in self.sheet.rows]
-        if any(len(set(each)) < len(each) for each in (names, people, rows, self.sheet.ranking)):
-            raise ValueError("a name comes twice")
-        if self.settings.bots not in LEVELS:
-            raise ValueError("its bots are unknown")
-        self.settings.rules.for_seats(self.settings.opening_seats)
-        Rules().for_seats(len(names))
+    @property
+    def seated(self) -> list[Member]:
+        return [place.member for place in self.places if place.member]
 
     @property
     def members(self) -> list[Member]:
-        return [*(place.member for place in self.seats if place.member), *self.bench]
+        return self.seated + self.bench
+
+    @property
+    def history(self) -> History | None:
+        if self.match is None:
+            return None
+        marks = tuple(ranking.mark for ranking in self.rankings)
+        return History(self.match, marks, self.has_older_rounds)
+
+    @property
+    def rankings_of_match(self) -> list[Ranking]:
+        number = self.match.number if self.match else 0
+        return [ranking for ranking in self.rankings if ranking.mark.match == number]
+
+    @property
+    def rounds(self) -> int | None:
+        """How many rounds the match has, or None for no limit."""
+        return self.last_round or self.settings.rounds
+
+    def copy(self) -> "Company":
+        """A twin that shares nothing that can change."""
+        places = [Place(p.name, copy(p.member), p.leaver_key) for p in self.places]
+        return structs.replace(self, places=places, bench=list(map(copy, self.bench)))
+
+    def add_ranking(self, ranking: Ranking) -> None:
+        if len(self.rankings) == SHEET_ROUNDS:
+            self.rankings, self.has_older_rounds = self.rankings[1:], True
+        self.rankings += (ranking,)
+
+    def check(self) -> None:
+        """Raise ValueError unless a stored match can go on from this value."""
+        names = [place.name for place in self.places if place.name]
+        people = [member.name for member in self.members]
+        keys = [member.key for member in self.members]
+        rows = [row.name for row in self.sheet.rows]
+        if any(len(set(each)) < len(each) for each in (names, people, keys, rows)):
+            raise ValueError("a name comes twice")
+        if len(set(self.sheet.ranking)) < len(self.sheet.ranking):
+            raise ValueError("a name is ranked twice")
+        if not all(member.has_place for member in self.members):
+            raise ValueError("a watcher has a place")
+        if self.match is None:
+            raise ValueError("it has no match")
+        if self.settings.bots not in LEVELS:
+            raise ValueError("its bots are unknown")
+        self.settings.rules.for_seats(self.settings.opening_seats)
+        Rules().for_seats(len(self.places))

@@ -1,8 +1,7 @@
 """The numbers that both ends agree on. Times are in seconds."""
 
+# The numbers that a `hello` may list. They name one and the same behaviour.
 VERSIONS = (1, 2)
-# A program may count on its seat and on the size of its table, which version 2 can change.
-PROGRAM_VERSIONS = (1,)
 DEFAULT_PORT = 7531
 DEFAULT_TABLE = "salon"
 
@@ -19,7 +18,8 @@ MAX_ROUNDS = 1_000_000
 
 PING_AFTER = 3.0
 DROP_AFTER = 10.0
-HELLO_WITHIN = 10.0
+HELLO_WITHIN = 10.0  # a TLS handshake, and its wait for its turn, count in this
+HANDSHAKES_PER_SECOND = 400
 
 MESSAGES_PER_SECOND = 30
 MESSAGE_BURST = 100
@@ -35,6 +35,7 @@ UNSENT_BYTES = 512 * 1024
 MAX_CONNECTIONS = 2000
 MAX_TABLES = 500
 MAX_WATCHERS = 100
+MAX_HOSTS = 200
 LISTED_TABLES = 50
 # Keeps `state` the same size however long a match runs.
 SHEET_ROUNDS = 100

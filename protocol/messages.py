@@ -2,19 +2,21 @@
 
 from typing import Annotated, Literal
 
-from msgspec import UNSET, Meta, Struct, UnsetType
+from msgspec import UNSET, Meta, Struct, UnsetType, field
 
 from president.events import Cards, Event, Seat, Tagged
 from president.events import MatchOver as MatchOver
 from president.match import RoundRecord
-from president.protocol.checkpoint import Checkpoint, Door, MatchIdentity, Pace, Rounds, Wait
+from president.protocol.checkpoint import Company, Door, Pace, Rounds, Wait
+from president.protocol.history import History, MatchIdentity
 from president.record import Takeover
 from president.roles import Role
 from president.rules import MAX_SEATS, Rules
-from president.sheet import Lineup, Names, Sheet
+from president.sheet import Count, Lineup, Names, Sheet
 
 Phase = Literal["waiting", "playing", "paused", "over"]
 Seconds = Annotated[float, Meta(ge=0, le=1e9)]
+Port = Annotated[int, Meta(ge=1, le=65535)]
 
 # Either side sends these.
 
@@ -32,7 +34,9 @@ class Moved(Tagged, frozen=True, tag="moved"):
 
     name: str
     address: str
-    port: Annotated[int, Meta(ge=1, le=65535)]
+    port: Port
+    fingerprint: str = ""
+    answers_ssh: bool = True
 
 
 # A client sends these.
@@ -47,6 +51,8 @@ class Hello(Tagged, frozen=True, tag="hello", omit_defaults=True):
     password: str | None = None
     bot: bool = False
     can_host: bool = False
+    follows: bool = False
+    sees_pauses: bool = False
 
 
 class Probe(Tagged, frozen=True, tag="probe", omit_defaults=True):
@@ -75,8 +81,10 @@ class Start(Tagged, frozen=True, tag="start"):
     """Owner: start the match, or a rematch."""
 
 
-class Stop(Tagged, frozen=True, tag="stop"):
-    """Owner: end the match now, with the scores of the finished rounds."""
+class Stop(Tagged, frozen=True, tag="stop", omit_defaults=True):
+    """Owner: end the match, now or after the round in play. Only finished rounds score."""
+
+    after_round: bool = False
 
 
 class Configure(Tagged, frozen=True, tag="configure", omit_defaults=True):
@@ -193,7 +201,7 @@ class Acting(Tagged, frozen=True, tag="acting"):
 
 
 class Waiting(Struct, frozen=True):
-    """Who has no seat, and why: `next_deal`, `door`, `old_client`, `full` or `sitting_out`."""
+    """Who has no seat, and why: `next_deal`, `door`, `full` or `sitting_out`."""
 
     name: str
     why: str
@@ -215,8 +223,17 @@ class HandingOver(Struct, frozen=True):
     stage: str = "asked"
 
 
+class OtherTable(Struct, frozen=True):
+    """Another table of the same evening, and how many finished rounds each has alone."""
+
+    where: Moved
+    people: Count
+    only_here: Count
+    only_there: Count
+
+
 class Evening(Struct, frozen=True):
-    """What version 2 adds to `state`. `rankings` are those of the latest rounds, by name."""
+    """The people, totals and pauses of a `state`. `rankings` are the latest rounds', by name."""
 
     you: str = ""
     match: MatchIdentity | None = None
@@ -227,11 +244,11 @@ class Evening(Struct, frozen=True):
     owner: str | None = None
     next_rules: Rules = Rules()
     turn_time: Seconds | None = None
-    door: str = "open"
+    door: str = "next-deal"
     fixed: bool = False
-    old_clients: Names = ()
     can_host: tuple[str, ...] = ()
     handing_over: HandingOver | None = None
+    other_table: OtherTable | None = None
 
 
 class State(Tagged, frozen=True, tag="state"):
@@ -256,7 +273,7 @@ class State(Tagged, frozen=True, tag="state"):
     saving: bool = True
     watchers: tuple[str, ...] = ()
     sheet: tuple[tuple[Seat, ...], ...] = ()
-    evening: Evening | UnsetType = UNSET
+    evening: Evening | UnsetType = UNSET  # a table always gives it; the arena does not
 
 
 class Turn(Tagged, frozen=True, tag="turn"):
@@ -304,20 +321,22 @@ class Record(Tagged, frozen=True, tag="record"):
     round: int
     rounds: int
     record: RoundRecord
-    lineup: Lineup | UnsetType = UNSET
-    takeovers: tuple[Takeover, ...] | UnsetType = UNSET
+    lineup: Lineup
+    takeovers: tuple[Takeover, ...] = ()
 
 
-class CheckpointCopy(Tagged, frozen=True, tag="checkpoint"):
-    """What `holder` needs to go on as the host. Its keys are good at that table alone."""
+class Checkpoint(Tagged, frozen=True, tag="checkpoint"):
+    """What `holder` needs to find a new host, or to be one. Its keys are good there alone."""
 
-    checkpoint: Checkpoint
+    company: Company = field(name="checkpoint")
     holder: str
     host: str | None
     stage: Literal["in_round", "between_rounds", "over"]
     rankings: tuple[Names, ...]
     password_hash: str
     salt: str
+    here: tuple[str, ...] = ()
+    answers_ssh: bool = True
 
 
 class Whereabouts(Struct, frozen=True):
@@ -326,8 +345,12 @@ class Whereabouts(Struct, frozen=True):
     table: str
     match: MatchIdentity
     round: int
-    people: int
+    people: Count
+    history: History
+    host: str = ""
+    answers_ssh: bool = True
     proof: str = ""
+    table_proof: str = ""
 
 
 class TableInfo(Struct, frozen=True):
@@ -350,6 +373,7 @@ class Tables(Tagged, frozen=True, tag="tables"):
     locked: bool
     tables: tuple[TableInfo, ...]
     whereabouts: Whereabouts | UnsetType = UNSET
+    moved: Moved | UnsetType = UNSET
 
 
 class Error(Tagged, frozen=True, tag="error", omit_defaults=True):
@@ -363,10 +387,16 @@ class Error(Tagged, frozen=True, tag="error", omit_defaults=True):
 
 # After these the server closes the connection, and a client does not try again by itself.
 FATAL_ERRORS = frozenset(
-    {"unsupported_version", "bad_frame", "bad_password", "unknown_token", "replaced", "removed"}
+    {
+        "unsupported_version",
+        "bad_frame",
+        "bad_password",
+        "encryption_required",
+        "unknown_token",
+        "replaced",
+        "removed",
+    }
 )
-
-ONLY_IN_VERSION_2 = (Admit, Pause, Resume, SitOut, HandOver, WillHost, Moved)
 
 ClientMessage = (
     Hello
@@ -405,7 +435,7 @@ ServerMessage = (
     | Watchers
     | Notice
     | Record
-    | CheckpointCopy
+    | Checkpoint
     | Moved
     | Tables
     | Error

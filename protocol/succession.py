@@ -9,7 +9,7 @@ import hashlib
 import hmac
 from collections.abc import Sequence
 
-from president.protocol.checkpoint import HostChange
+from president.protocol.history import HostChange, difference
 from president.protocol.messages import Whereabouts
 
 
@@ -18,9 +18,8 @@ def key_of(token: str) -> str:
 
 
 def sign(key: str, purpose: str, text: str) -> str:
-    return hmac.new(
-        key.encode(), f"{purpose} {text}".encode(errors="replace"), "sha256"
-    ).hexdigest()
+    signed = f"{purpose} {text}".encode(errors="replace")
+    return hmac.new(key.encode(errors="replace"), signed, "sha256").hexdigest()
 
 
 def token_at(key: str, new_host: str) -> str:
@@ -33,27 +32,24 @@ def token_after(token: str, changes: Sequence[HostChange]) -> str:
     return token
 
 
-def proof(key: str, nonce: str, hosts: Sequence[HostChange]) -> str:
-    """Only a server that got this player's key from the table before it can give this."""
-    return sign(key, "proof", repr((nonce, [(h.name, h.number, h.round) for h in hosts])))
+def proof(key: str, nonce: str, fingerprint: str) -> str:
+    """What shows that the server with this TLS key knows `key`. It is no use to any other."""
+    return sign(key, "proof", f"{fingerprint} {nonce}")
 
 
-def descends_from(hosts: Sequence[HostChange], earlier: Sequence[HostChange]) -> bool:
-    return tuple(hosts[: len(earlier)]) == tuple(earlier)
+def is_proof(given: str, key: str, nonce: str, fingerprint: str) -> bool:
+    return hmac.compare_digest(given.encode(), proof(key, nonce, fingerprint).encode())
 
 
-def goes_on_rather_than(one: Whereabouts, other: Whereabouts) -> bool:
-    """Both hosts work this out for themselves, and get the same answer.
+def yields_to(ours: Whereabouts, theirs: Whereabouts) -> bool:
+    """Whether our table goes over to theirs by itself. It never holds both ways round."""
+    only_ours, only_theirs = difference(ours.history, theirs.history)
+    if only_ours:
+        return False
+    return bool(only_theirs) or _standing(theirs) > _standing(ours)
 
-    Of two takeovers, the one from the later round wins, so that no finished round is lost. Then the
-    table with more people wins, then the one that has played further, then the older.
-    """
-    pairs = zip(one.match.hosts, other.match.hosts, strict=False)
-    fork = next(((ours, theirs) for ours, theirs in pairs if ours != theirs), None)
 
-    def rank(table: Whereabouts, side: int) -> tuple[object, ...]:
-        taken_at = (fork[side].number, fork[side].round) if fork else ()
-        progress = table.match.number, table.round
-        return taken_at, table.people, progress, -len(table.match.hosts), fork and fork[side].name
-
-    return rank(one, 0) > rank(other, 1)
+def _standing(table: Whereabouts) -> tuple[object, ...]:
+    """Between equal histories: more people, then a rematch begun, then the older table."""
+    hosts = [(change.number, change.round, change.name) for change in table.match.hosts]
+    return table.people, table.match.number, -len(hosts), hosts

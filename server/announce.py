@@ -5,12 +5,15 @@ import ipaddress
 import logging
 from collections.abc import AsyncIterator
 
+import ifaddr
+import psutil
+
 from president.protocol.address import SERVER_ID_KEY, SERVICE_TYPE, Address
 
 log = logging.getLogger(__name__)
 
 _RECHECK_SECONDS = 3.0
-# A released client keeps no more than this many, and mDNS does not keep their order.
+# A client dials no more than this many, and mDNS does not keep their order.
 _MOST_ANNOUNCED = 8
 _VIRTUAL_PREFIXES = (
     *("docker", "br-", "veth", "virbr", "vmnet", "vboxnet", "lxc", "lxd", "podman", "cni"),
@@ -26,9 +29,7 @@ def _unlikelihood(interface: str, address: str, prefix: int) -> tuple[bool, ...]
 
 
 def _live_addresses() -> set[str]:
-    """ifaddr, whose names for adapters tell more, also lists those that are down."""
-    import psutil  # a server on loopback does without
-
+    """The addresses of the adapters that are up. ifaddr also lists those that are down."""
     is_up = {name for name, state in psutil.net_if_stats().items() if state.isup}
     by_adapter = psutil.net_if_addrs().items()
     # Linux names a second address of eth0 "eth0:1", which has no state of its own.
@@ -42,8 +43,6 @@ def _live_addresses() -> set[str]:
 
 def lan_addresses() -> list[str]:
     """This machine's working IPv4 addresses: the LAN's first, containers and VPNs last."""
-    import ifaddr  # `solo` starts faster without
-
     live = _live_addresses()
     found = [
         (_unlikelihood(adapter.nice_name, ip.ip, ip.network_prefix), ip.ip)
@@ -65,7 +64,7 @@ def reachable_at(bound: Address) -> list[Address]:
 async def changes_of_address(
     bound: Address, addresses: list[Address]
 ) -> AsyncIterator[list[Address]]:
-    """Each time that they are no longer these, as when a laptop changes networks."""
+    """The addresses, each time that they change, as when a laptop changes networks."""
     while True:
         await asyncio.sleep(_RECHECK_SECONDS)
         if (now := reachable_at(bound)) != addresses:

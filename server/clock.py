@@ -48,7 +48,7 @@ class Alarm:
             self._when, self._timer = when, self._clock.call_at(when, self._due)
 
     def switch_off(self) -> None:
-        """For good."""
+        """Never ring again."""
         if self._timer:
             self._timer.cancel()
         self._when = -inf

@@ -35,7 +35,7 @@ class Link(Protocol):
     def close(self) -> None: ...
 
     def is_lively(self) -> bool:
-        """Whether it has answered its last ping. A dead one is dropped only much later."""
+        """Whether the peer has answered its last ping. A dead one is dropped only much later."""
 
 
 # Gets the bot's cards, or None if it failed. It may be called at once, late or never.
@@ -59,6 +59,7 @@ class Access(NamedTuple):
     is_host: bool = False
     ssh_key: str | None = None  # an SSH guest's fingerprint, or "" if they have no key
     resumes: str | None = None  # the key of the player that they have proved to be
+    is_private: bool = True  # the link is encrypted, or stays within this computer
 
 
 HOST = Access(needs_password=False, is_host=True)

@@ -1,39 +1,33 @@
-"""All the tables and players of one server: tokens, names, and what is in memory."""
+"""All the tables and players of one server: their names, and what is in memory."""
 
-import hmac
-import secrets
 from collections import Counter
-from collections.abc import Callable, Container
+from collections.abc import Container, Sequence
+from copy import copy
 from itertools import count
 
 from msgspec import UNSET, structs
 
 from president.protocol import limits
-from president.protocol.checkpoint import Member, Ranking, TableSettings
-from president.protocol.messages import (
-    CheckpointCopy,
-    Error,
-    Hello,
-    Moved,
-    Probe,
-    TableInfo,
-    Tables,
-    Welcome,
-    Whereabouts,
-)
+from president.protocol import messages as m
+from president.protocol.checkpoint import Company, Member, TableSettings
+from president.protocol.history import round_digest
 from president.protocol.succession import key_of, proof
 from president.protocol.text import clean, is_renumbered, with_suffix
-from president.server.game import Services
-from president.server.handover import taken_over
+from president.record import RecordedRound
 from president.server.interfaces import Access, Link, Refusal
-from president.server.journal import ssh_entry
+from president.server.journal.reading import SavedMatch, Setup
+from president.server.journal.tokens import evening_entry, ssh_entry
 from president.server.rate_limits import ChatLimits
-from president.server.saved_matches import SavedMatch, Setup
-from president.server.seats import Player
-from president.server.snapshots import listing, whereabouts
-from president.server.table import Table
+from president.server.table import seating, snapshots
+from president.server.table.attendance import Player
+from president.server.table.handover import taken_over
+from president.server.table.pauses import Gathering
+from president.server.table.services import Services
+from president.server.table.table import Table
+from president.server.tokens import Tokens
 from president.sheet import BOT_NAMES
 
+_MOST_FORWARDED = 1000
 _RESERVED_NAMES = {name.casefold() for name in BOT_NAMES}
 
 
@@ -47,92 +41,91 @@ class Lobby:
     """Admits players, and finds or opens their table."""
 
     def __init__(self, settings: TableSettings, services: Services) -> None:
-        self.settings = settings
-        self.services = services
-        self.id = services.journal.secret("id")[:16]
-        self._signing_key = services.journal.secret("signing").encode()
-        self.tables: dict[str, Table] = {}
-        # A player is known while connected or seated.
-        self._players: dict[str, Player] = {}
-        self._names: Counter[str] = Counter()  # a resumed match may bring a name a second time
+        self.settings, self.services, self._journal = settings, services, services.journal
+        self.id = self._journal.secret("id")[:16]
+        self.fingerprint = ""  # of the key that this server shows in TLS
+        self.tokens = Tokens(self._journal)
         self.chats = ChatLimits()
+        self.tables: dict[str, Table] = {}
         self.table_of: dict[Player, Table] = {}
-
-    # Tokens are signed, so that one with no seat is recognised without being remembered.
-
-    def _sign(self, nonce: str) -> str:
-        return nonce + hmac.new(self._signing_key, nonce.encode(), "sha256").hexdigest()[:16]
-
-    def _is_ours(self, token: str) -> bool:
-        return hmac.compare_digest(self._sign(token[:-16]).encode(), token.encode())
-
-    def local_token(self, slot: int) -> str:
-        """The token of the host (slot 0) or one of their bot files, the same after a restart."""
-        return self._sign(f"{self.services.journal.secret('local')}{slot}")
-
-    def is_local(self, token: str) -> bool:
-        secret = self.services.journal.noted("local")
-        return bool(secret) and self._is_ours(token) and token.startswith(secret)
+        self._players: dict[str, Player] = {}  # by key: whoever is connected or has a place
+        self._names: Counter[str] = Counter()  # a resumed match may bring a name a second time
+        # Where a table went, for those who were away, by what their match's entry was.
+        self._forwarding: dict[str, m.Moved] = {}
 
     # Saved matches
 
     def resume(self) -> None:
         """Bring back the matches that were in memory when the server stopped."""
-        journal = self.services.journal
+        journal = self._journal
         for saved in journal.load_all(journal.with_status("playing")[: limits.MAX_TABLES]):
             self._restore(saved)
 
     def shelve(self) -> None:
         """The host wants a new match, and the old ones stay only as replays."""
-        journal = self.services.journal
-        for match_id in journal.with_status("playing", "abandoned"):
-            journal.set_status(match_id, "shelved")
-        journal.secret("local", renew=True)
+        for match_id in self._journal.with_status("playing", "abandoned"):
+            self._journal.set_status(match_id, "shelved")
+        self.tokens.renew_local()
 
-    def take_over(self, copy: CheckpointCopy, *, planned: bool, at_once: bool) -> None:
-        """Go on with another host's evening. Its holder has the first local token."""
-        journal = self.services.journal
-        checkpoint = taken_over(copy, key_of(self.local_token(0)), planned=planned)
-        match_id, step = journal.new_match()
-        saved = SavedMatch(
-            match_id, "over" if copy.stage == "over" else "playing", Setup(checkpoint, step, step)
-        )
-        saved.rankings = [Ranking((), names) for names in copy.rankings]
-        journal.save_match(match_id, saved.setup, over=saved.status == "over")
-        journal.inherit_rankings(match_id, saved.rankings)
-        keys = {member.key for member in checkpoint.members}
-        self._restore(saved, keys.__contains__).go_on_from(copy, at_once=at_once)
+    def take_over(
+        self,
+        checkpoint: m.Checkpoint,
+        rounds: Sequence[RecordedRound] = (),
+        *,
+        planned: bool = False,
+        at_once: bool = False,
+    ) -> None:
+        """Go on with another host's evening, and with those of its `rounds` that we have kept.
 
-    def move(self, table: Table, player: Player, news: Moved) -> None:
-        """The evening goes on elsewhere, so this copy stays only as a replay."""
-        news = table.handover.moved(player, news)
-        for other in table.seating.everyone:
-            self.services.journal.forget_token(other.key)
-            if other.version > 1:
-                other.tell(news)
-        del self.tables[table.seating.name.casefold()]
-        table.close("shelved")
+        `at_once`: the others were there a moment ago. It may raise ValueError.
+        """
+        company = taken_over(checkpoint, planned=planned)
+        match_id, step = self._journal.new_match()
+        saved = SavedMatch(match_id, "playing", Setup(company, step, step))
+        self._journal.save_match(match_id, saved.setup)
+        kept = {record.lineup.round: record for record in rounds}
+        for ranking in company.rankings_of_match:
+            record = kept.get(ranking.mark.round)
+            if record and round_digest(ranking.names, record).startswith(ranking.mark.digest):
+                self._journal.add_round(match_id, ranking, record)
+        followers = None
+        if at_once and not planned:
+            people = {member.name for member in company.members if member.can_host}
+            followers = frozenset(
+                people & set(checkpoint.here) - {checkpoint.host, checkpoint.holder}
+            )
+        table = self._open_saved(saved, Gathering(followers))
+        for player in table.attendance.members:
+            cannot_follow = player.member.is_program and not player.member.follows
+            was_away = at_once and player.name not in checkpoint.here
+            player.grace_is_over = player.name == checkpoint.host or cannot_follow or was_away
 
-    def _restore(self, saved: SavedMatch, is_held: Callable[[str], bool] | None = None) -> Table:
-        checkpoint, journal = saved.setup.checkpoint, self.services.journal
-        name = _numbered(checkpoint.table, limits.TABLE_NAME_CHARS, self.tables)
-        table = self._open_table(name, checkpoint.settings)
-        is_held = is_held or (lambda key: journal.match_of(key) == saved.id)
-        table.restore(saved, lambda key: key not in self._players and is_held(key))
-        for player in table.seating.everyone:
+    def _restore(self, saved: SavedMatch) -> None:
+        company = saved.setup.company
+        for member in company.members:
+            if member.key in self._players or self._journal.match_of(member.key) != saved.id:
+                seating.take_out(company, member)  # they have sat down somewhere else since
+        self._open_saved(saved, Gathering())
+
+    def _open_saved(self, saved: SavedMatch, gathering: Gathering) -> Table:
+        company = saved.setup.company
+        company.table = _numbered(company.table, limits.TABLE_NAME_CHARS, self.tables)
+        table = self._open_table(company)
+        table.restore(saved, gathering)
+        for player in table.attendance.members:
             self._register(player)
             self.table_of[player] = table
         return table
 
-    def _wake(self, key: str) -> None:
-        journal = self.services.journal
-        match_id = journal.match_of(key)
+    def _wake(self, entry: str) -> None:
+        """Bring back into memory the match that has this entry among the journal's tokens."""
+        match_id = self._journal.match_of(entry)
         live = (table.game.match_id for table in self.tables.values() if table.game)
-        if match_id is None or match_id in live or not (saved := journal.load(match_id)):
+        if match_id is None or match_id in live or not (saved := self._journal.load(match_id)):
             return
         # Friends who have started afresh under the same name are the better table to land at.
-        fresh = self.tables.get(saved.setup.checkpoint.table.casefold())
-        if not (fresh and fresh.seating.players and saved.status in ("over", "shelved")):
+        fresh = self.tables.get(saved.setup.company.table.casefold())
+        if not (fresh and fresh.company.seated and saved.status in ("over", "shelved")):
             self._make_room()
             self._restore(saved)
 
@@ -143,7 +136,7 @@ class Lobby:
         key = key_of(token)
         if key not in self._players:
             self._wake(key)
-        return key in self._players and self._players[key].is_member
+        return key in self._players and self._players[key].member.has_place
 
     def ssh_members(self, typed_name: str) -> list[Member]:
         """The SSH guests whose place is held under that name, or under a numbered form of it."""
@@ -151,161 +144,176 @@ class Lobby:
         if name.casefold() not in self._names:
             self._wake(ssh_entry(name))
         return [
-            player.member
+            copy(player.member)
             for player in self._players.values()
-            if player.ssh_key is not None and player.is_member
+            if player.member.ssh_key is not None and player.member.has_place
             if player.name.casefold() == name.casefold() or is_renumbered(player.name, name)
         ]
 
-    def admit(self, hello: Hello, version: int, link: Link, access: Access) -> Player:
+    def take_forwarding(self, entry: str) -> m.Moved | None:
+        """Where the table of this key, or SSH entry, has gone. Each is told once."""
+        return self._forwarding.pop(entry, None)
+
+    def admit(self, hello: m.Hello, version: int, link: Link, access: Access) -> Player:
         # A token that came with a change of host is not signed, but its key is here.
-        if hello.token and not (self._is_ours(hello.token) or key_of(hello.token) in self._players):
+        token = hello.token
+        is_known = token and (key_of(token) in self._players or key_of(token) in self._forwarding)
+        if token and not (is_known or self.tokens.is_ours(token)):
             raise Refusal("unknown_token", "This server did not issue that token: send none.")
-        resumes = not hello.token and access.resumes in self._players
-        token = "" if resumes else hello.token or self._sign(secrets.token_hex(16))
-        key = access.resumes if resumes and access.resumes else key_of(token)
+        if not token and access.resumes and access.resumes in self._players:
+            token, key = "", access.resumes
+        else:
+            token = token or self.tokens.new()
+            key = key_of(token)
+        self._replace_link(key)
+        player = self._players.get(key)
+        if player is None:
+            name = self.free_name(clean(hello.name, limits.NAME_CHARS) or "Player")
+            player = self._register(Player(Member(name, key, hello.bot)))
+        member = player.member
+        player.link, player.is_host = link, access.is_host
+        member.address, member.ssh_key = access.address, access.ssh_key
+        # A checkpoint never crosses a network in the clear.
+        member.follows = access.is_private and (hello.follows or hello.can_host)
+        member.can_host = member.follows and hello.can_host and not member.is_program
+        member.sees_pauses |= hello.sees_pauses and not member.is_program
+        table = self.table_of.get(player)
+        player.tell(m.Welcome(version, member.name, token, table and table.company.table, self.id))
+        if table:
+            table.linked(player)
+        elif news := self.take_forwarding(key):
+            player.tell(news)
+        return player
+
+    def _replace_link(self, key: str) -> None:
         player = self._players.get(key)
         if player and (older := player.link):
-            player.tell(Error("replaced", "This player has connected again from elsewhere."))
-            if not player.is_member:
-                self.dropped(player)
-                player = None
-            else:
+            player.tell(m.Error("replaced", "This player has connected again from elsewhere."))
+            if player.member.has_place:
                 player.link = None
+            else:
+                self.dropped(player)
             older.close()
-        if player is None:
-            name = clean(hello.name, limits.NAME_CHARS) or "Player"
-            player = self._register(Player(key, self._free_name(name), hello.bot))
-        player.link, player.version = link, version
-        player.address, player.is_host = access.address, access.is_host
-        player.ssh_key = access.ssh_key
-        player.can_host = hello.can_host and version > 1 and not player.is_program
-        if version == 1 and player.is_member and player.seat is None:
-            self.table_of[player].leave(player)  # version 1 has no bench
-        table = self.table_of.get(player)
-        table_name = table.seating.name if table else None
-        player.tell(Welcome(version, player.name, token, table_name, self.id))
-        if table:
-            table.came_back(player)
-        return player
 
     def dropped(self, player: Player) -> None:
         player.link = None
         if table := self.table_of.get(player):
-            table.dropped(player)
+            table.unlinked(player)
         else:
             self._forget(player)
 
-    def _free_name(self, name: str) -> str:
+    def free_name(self, name: str) -> str:
         return _numbered(name, limits.NAME_CHARS, self._names, _RESERVED_NAMES)
 
     def _register(self, player: Player) -> Player:
-        self._players[player.key] = player
+        self._players[player.member.key] = player
         self._names[player.name.casefold()] += 1
         return player
 
     def rename(self, player: Player, name: str) -> None:
         self._forget(player)
-        player.name = name
+        player.member.name = name
         self._register(player)
 
-    def _released(self, player: Player) -> None:
+    def released(self, player: Player) -> None:
         del self.table_of[player]
         if player.link is None:
             self._forget(player)
 
     def _forget(self, player: Player) -> None:
-        del self._players[player.key]
+        del self._players[player.member.key]
         self._names[name := player.name.casefold()] -= 1
         if not self._names[name]:
             del self._names[name]
 
     # Tables
 
-    @property
-    def tables_in_use(self) -> int:
-        """Safe to read from another thread."""
-        return sum(not table.empty for table in list(self.tables.values()))
-
-    def join(self, player: Player, typed_name: str | None, watch: bool) -> None:
+    def join(self, player: Player, command: m.Join) -> None:
         current = self.table_of.get(player)
-        name = clean(typed_name or "", limits.TABLE_NAME_CHARS)
-        name = name or (current.seating.name if current else limits.DEFAULT_TABLE)
+        name = clean(command.table or "", limits.TABLE_NAME_CHARS)
+        name = name or (current.company.table if current else limits.DEFAULT_TABLE)
         table = self.tables.get(name.casefold())
-        is_settled = player.seat is None if watch else player.wish == "play"
-        if current and current is table and is_settled:
-            current.send_state(player)
-            return
-        if current and (current is not table or watch):
+        if current and current is not table:
             raise Refusal("already_joined", "You are at a table already: send `leave` first.")
-        spent = table and (not table.seating.members or (table.phase == "over" and not watch))
-        if table and table.empty and spent:
-            self._close_table(table)
-            table = None
+        if table and table.attendance.is_empty:
+            is_finished = table.company.stage == "over" and not command.watch
+            if is_finished or not table.company.members:
+                self._close_table(table)
+                table = None
         if table is None:
             self._make_room()
-            table = self._open_table(name, self.settings)
-        if not current:
-            self._name_for(player, table)
-        if watch:
-            table.watch(player)
-        else:
-            table.sit(player)
+            table = self._open_table(Company(name, self.settings))
+        table.handle(player, command)
         self.table_of[player] = table
 
-    def _name_for(self, player: Player, table: Table) -> None:
-        """A table knows people by name: "ben" gets Ben's row back, unless Ben is still there."""
-        rows = table.game.sheet.rows if table.game else ()
-        folded = player.name.casefold()
-        if any(other.name.casefold() == folded for other in table.seating.everyone):
-            self.rename(player, self._free_name(player.name))
-        elif row := next((row for row in rows if row.name.casefold() == folded), None):
-            self.rename(player, row.name)
-
-    def _open_table(self, name: str, settings: TableSettings) -> Table:
-        table = Table(name, settings, self.services, self._released, self._expired)
-        self.tables[name.casefold()] = table
+    def _open_table(self, company: Company) -> Table:
+        table = self.tables[company.table.casefold()] = Table(company, self.services, self)
         return table
 
     def _make_room(self) -> None:
         if len(self.tables) >= limits.MAX_TABLES:
-            empty = [table for table in self.tables.values() if table.empty]
+            empty = [table for table in self.tables.values() if table.attendance.is_empty]
             if empty:
-                self._expired(min(empty, key=lambda table: table.absences.empty_since))
+                self.expired(min(empty, key=lambda table: table.attended_at))
         if len(self.tables) >= limits.MAX_TABLES:
             raise Refusal("server_full", "This server has all the tables it can hold.")
 
-    def _expired(self, table: Table) -> None:
+    def expired(self, table: Table) -> None:
         # While the disk is full, memory is the only place where a match is whole.
-        if not (table.phase == "paused" and table.seating.members and self.services.journal.behind):
+        if not (table.phase == "paused" and table.company.members and self._journal.behind):
             self._close_table(table)
 
     def _close_table(self, table: Table) -> None:
-        del self.tables[table.seating.name.casefold()]
+        del self.tables[table.company.table.casefold()]
         table.close()
+
+    def moved(self, table: Table, news: m.Moved) -> None:
+        assert table.company.match
+        self._forwarding = dict(list(self._forwarding.items())[-_MOST_FORWARDED:])
+        self._forwarding[evening_entry(table.company.match.id)] = news
+        self._journal.forget_token(evening_entry(table.company.match.id))
+        for player in table.attendance.members:
+            member = player.member
+            entry = member.key if member.ssh_key is None else ssh_entry(member.name)
+            self._journal.forget_token(member.key)
+            self._journal.forget_token(entry)
+            if not player.link:
+                self._forwarding[entry] = news
+        del self.tables[table.company.table.casefold()]
+        table.close("shelved")
 
     def freeze(self) -> None:
         """The server is stopping: from here on, nothing is played, told or saved."""
         for table in self.tables.values():
             table.freeze()
 
-    def whereabouts(self, evening: str, name: str = "", nonce: str = "") -> Whereabouts | None:
-        """With a proof, if a player of that name has a place there."""
-        for table in self.tables.values():
-            if (game := table.game or table.previous) and game.identity.id == evening:
-                player = table.seating.named(name)
-                signed = (
-                    proof(player.key, nonce, game.identity.hosts)
-                    if player and player.is_member
-                    else ""
-                )
-                return structs.replace(whereabouts(table.seating, game), proof=signed)
-        return None
+    # Probes
 
-    def describe(self, locked: bool, probe: Probe) -> Tables:
-        tables = sorted(self.tables.values(), key=lambda table: table.empty)[: limits.LISTED_TABLES]
-        listed = tuple(listing(table.seating, table.phase, not locked) for table in tables)
+    def table_of_evening(self, evening: str) -> Table | None:
+        tables = self.tables.values()
+        return next((t for t in tables if t.company.match and t.company.match.id == evening), None)
+
+    def _whereabouts(self, evening: str, name: str, nonce: str) -> m.Whereabouts | None:
+        """Where that evening stands here, with a proof for the player of that name."""
+        if self.table_of_evening(evening) is None:
+            self._wake(evening_entry(evening))
+        table = self.table_of_evening(evening)
+        if table is None or (found := snapshots.whereabouts(table)) is None:
+            return None
+        keys = [member.key for member in table.company.members if member.name == name]
+        return structs.replace(
+            found,
+            proof=proof(keys[0], nonce, self.fingerprint) if keys else "",
+            table_proof=proof(table.company.secret, nonce, self.fingerprint),
+        )
+
+    def describe(self, locked: bool, probe: m.Probe) -> m.Tables:
+        found = probe.evening and self._whereabouts(probe.evening, probe.name, probe.nonce)
+        tables = sorted(self.tables.values(), key=lambda table: table.attendance.is_empty)
+        listed = tuple(snapshots.listing(t, not locked) for t in tables[: limits.LISTED_TABLES])
         seats, rules = self.settings.opening_seats, self.settings.rules
-        unopened = TableInfo(limits.DEFAULT_TABLE, "waiting", (), 0, seats, rules)
-        found = probe.evening and self.whereabouts(probe.evening, probe.name, probe.nonce)
-        return Tables(self.id, limits.VERSIONS, locked, listed or (unopened,), found or UNSET)
+        unopened = m.TableInfo(limits.DEFAULT_TABLE, "waiting", (), 0, seats, rules)
+        moved = self._forwarding.get(evening_entry(probe.evening or ""), UNSET)
+        return m.Tables(
+            self.id, limits.VERSIONS, locked, listed or (unopened,), found or UNSET, moved
+        )

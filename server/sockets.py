@@ -11,6 +11,8 @@ class _Closable(socket.socket):
 
 
 def closable(sock: socket.socket) -> socket.socket:
-    """It replaces `sock`. On Windows, asyncio leaves open a socket whose `shutdown` fails, as it
-    does after a reset."""
+    """A socket to replace this one, whose `shutdown` cannot fail.
+
+    On Windows it does after a reset, and asyncio then leaves the socket open.
+    """
     return _Closable(sock.family, sock.type, sock.proto, sock.detach())

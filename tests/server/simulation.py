@@ -13,7 +13,7 @@ from president.events import Dealt, Played
 from president.protocol import messages as m
 from president.protocol.wire import FrameReader, encode, server_message
 from president.rules import HOUSE_RULES, PRESETS, Rules, RulesError
-from president.server.saved_matches import read_whole
+from president.server.journal.reading import read_whole
 from tests.support.stage import Stage
 
 # A card in any field of any message: msgpack's mark for two characters, then those two.
@@ -126,7 +126,7 @@ class Person:
             elif kind is Dealt:
                 self.plays_seen = 0
             if kind is m.Record:
-                assert message.round <= story.game.sheet.round, "an open round was shown"
+                assert message.round <= story.company.sheet.round, "an open round was shown"
             elif table.history:
                 door = story.stage.settings.door
                 story.referees[table.round].check_cards(
@@ -315,16 +315,16 @@ class Story:
 
     def _restart(self, person):
         game = self.game
-        committed = game.sheet, game.record.lineup, game.record.moves[:]
+        committed = company.sheet, game.record.lineup, game.record.moves[:]
         if person.online and person.table.turn:
             self._answer(person)  # the server dies before it has saved this move
         self.late_answers.clear()
         self.stage.restart()
-        assert (self.game.sheet, self.game.record.lineup, self.game.record.moves) == committed
+        assert (self.company.sheet, self.game.record.lineup, self.game.record.moves) == committed
 
     def _check_the_journal(self):
         checkpoint, rounds = read_whole(self.stage.db, self.game.match_id)
-        assert checkpoint.sheet == self.game.sheet and len(rounds) == self.stage.settings.rounds
+        assert checkpoint.sheet == self.company.sheet and len(rounds) == self.stage.settings.rounds
         plays, points, played = {}, Counter(), Counter()
         for number, record in enumerate(rounds, 1):
             names, rules = record.lineup.names, record.lineup.rules

@@ -4,14 +4,14 @@ import pytest
 
 from president.protocol import limits
 from president.rules import PRESETS, Rules
-from president.server.saved_matches import read_whole
+from president.server.journal.reading import read_whole
 from president.sheet import MAX_ROWS, Sheet
 from tests.support.stage import Guest, Stage
 
 
 def evening(names="Ana Ben Cléo Dan", **settings):
-    stage = Stage(**{"door": "next-deal"} | settings)
-    return stage, stage.start(names, version=2)
+    stage = Stage(**settings)
+    return stage, stage.start(names)
 
 
 def rows(guest):
@@ -21,7 +21,7 @@ def rows(guest):
 
 def test_latecomers_watch_then_take_a_bots_seat_then_a_new_one():
     stage, guests = evening("Ana Ben Cléo")
-    eve, fred = stage.seat("Eve Fred", version=2)
+    eve, fred = stage.seat("Eve Fred")
     assert guests[0].waiting == {"Eve": "next_deal", "Fred": "next_deal"}
     assert (eve.state["seat"], eve.state["hand"], eve.state["history"][0]["hand"]) == (None, [], [])
     stage.play_to_next_deal(guests)
@@ -47,8 +47,8 @@ def test_newcomers_rank_in_the_middle_of_those_who_stay(names, roles):
 
 def test_the_second_deck_comes_with_the_ninth_player_and_goes_with_them():
     stage, guests = evening("A B C D E F G H")
-    guests += stage.seat("I J K L", version=2)
-    assert stage.greet("M", versions=[2]).refusal("join") == "table_full"
+    guests += stage.seat("I J K L")
+    assert stage.greet("M").refusal("join") == "table_full"
     stage.play_to_next_deal(guests)
     assert guests[0].last("dealt")["counts"] == [9] * 12
     for _ in range(4):
@@ -59,11 +59,11 @@ def test_the_second_deck_comes_with_the_ninth_player_and_goes_with_them():
 
 def test_only_the_servers_own_number_of_seats_caps_a_table():
     stage, _ = evening("Ana Ben Cléo", seats=3)
-    assert stage.greet("Dan", versions=[2]).refusal("join") == "table_full"
+    assert stage.greet("Dan").refusal("join") == "table_full"
     stage = Stage()
-    ana, *_ = stage.seat("Ana Ben Cléo", version=2)
+    ana, *_ = stage.seat("Ana Ben Cléo")
     ana.say("configure", seats=3)
-    assert len(stage.seat("Dan", version=2)[0].names) == 4
+    assert len(stage.seat("Dan")[0].names) == 4
 
 
 def test_a_leaver_keeps_their_row_and_their_last_round_and_gets_them_back():
@@ -77,7 +77,7 @@ def test_a_leaver_keeps_their_row_and_their_last_round_and_gets_them_back():
     assert guests[0].names == ["Ana", "Cléo", "Dan", "Eve"] and guests[1].state["seat"] == 1
     before = rows(guests[0])["Ben"]
     assert before["rounds"] == 2 and before["stand_in_moves"]
-    guests += stage.seat("ben", version=2)
+    guests += stage.seat("ben")
     stage.play_to_next_deal(guests)
     assert guests[0].state["players"][4] | {"role": 0, "cards": 0} == {
         **{"name": "Ben", "score": before["points"], "status": "present"},
@@ -116,7 +116,7 @@ def test_the_evenings_total_survives_rematches_and_a_late_friend_plays_the_next(
     stage, guests = evening(rounds=1)
     stage.finish(guests)
     first = rows(guests[0])
-    guests += stage.seat("Eve", version=2)
+    guests += stage.seat("Eve")
     guests[0].say("configure", rounds=2)
     guests[0].say("start")
     stage.finish(guests)
@@ -128,23 +128,40 @@ def test_the_evenings_total_survives_rematches_and_a_late_friend_plays_the_next(
     assert sum(row["president"] for row in second.values()) == 2 == second["Eve"]["rounds"]
 
 
-def test_a_version_1_client_keeps_the_seats_and_whoever_waits_is_told_why():
-    stage, guests = evening("Ana Ben Cléo", rounds=3)
-    (old,) = stage.seat("Old")
-    assert (old.state["seat"], old.state["hand"]) == (3, []) and old.all("chat")
-    (eve,) = stage.seat("Eve", version=2)
-    assert eve.waiting["Eve"] == "old_client" and eve.evening["old_clients"] == ["Old"]
-    assert guests[0].say("configure", rules={"revolution": True})[0]["reason"] == "old_client"
+@pytest.mark.parametrize("versions", [[1], [2], [1, 2], [0, 1, 7]])
+def test_a_program_holds_neither_the_seats_nor_the_rules_whatever_its_version(versions):
+    stage, guests = evening("Ana Ben Cléo")
+    program = stage.greet("Program", versions=versions, bot=True)
+    assert program.heard[0]["version"] == (2 if 2 in versions else 1)
+    guests[0].say("configure", rules={"revolution": True})
+    assert program.say("join")[0]["seat"] is None
+    guests += [program, *stage.seat("Eve")]
     stage.play_to_next_deal(guests)
-    assert old.last("dealt")["hand"] and eve.state["seat"] is None
-    guests.pop(1).say("leave")
-    stage.finish([*guests, old, eve])
-    assert {(s["seat"], len(s["players"])) for s in old.all("state")} == {(3, 4)}
-    assert eve.state["seat"] == 1 and not any("evening" in s for s in old.all("state"))
+    assert (program.state["seat"], len(program.names)) == (3, 5)
+    assert program.state["rules"]["revolution"] and program.state["history"] == []
+    assert "president" not in [player["role"] for player in program.state["players"][3:]]
+    guests.pop(0).say("leave")
+    stage.play_to_next_deal(guests)
+    assert (program.state["seat"], len(program.last("dealt")["counts"])) == (2, 4)
+
+
+def test_a_deal_that_changes_nothing_comes_with_no_state():
+    stage, guests = evening()
+    told = len(guests[0].all("state"))
+    stage.play_to_next_deal(guests)
+    assert len(guests[0].all("state")) == told
+
+
+def test_by_default_those_who_join_in_mid_round_see_no_hand():
+    stage = Stage(fixed=True, start_at=1)
+    stage.seat("Ana")
+    for name in ("One", "Two", "Three"):
+        (state,) = stage.greet(name, versions=[1], bot=True).say("join")
+        assert state["hand"] == state["history"][0]["hand"] == []
 
 
 def test_at_an_open_door_a_successor_inherits_no_points_and_no_moves():
-    stage = Stage(seats=3, rounds=3)
+    stage = Stage(seats=3, rounds=3, door="open")
     guests = stage.start("Ana Ben Cléo")
     stage.play_to_next_deal(guests)
     leader = max(guests, key=lambda g: g.last("round_over")["scores"][g.state["seat"]])
@@ -165,19 +182,17 @@ def test_at_an_open_door_a_successor_inherits_no_points_and_no_moves():
     assert movers[0] == leader.name and set(movers[1:]) == {"Dan"}
 
 
-@pytest.mark.parametrize("version", [1, 2])
-def test_a_name_alone_shows_no_hand_before_the_next_deal(version):
+def test_a_name_alone_shows_no_hand_before_the_next_deal():
     stage, (_, ben, *_) = evening()
     ben.say("leave")
     ben.drop()
-    (other,) = stage.seat("Ben", version=version)
+    (other,) = stage.seat("Ben")
     assert other.state["hand"] == other.state["history"][0]["hand"] == []
 
 
 def test_a_closed_door_needs_the_owners_say():
     stage, (ana, ben) = evening("Ana Ben", door="closed")
-    assert stage.greet("Old").say("join")[0]["reason"] == "door"
-    eve, fred = stage.seat("Eve Fred", version=2)
+    eve, fred = stage.seat("Eve Fred")
     assert ana.waiting == {"Eve": "door", "Fred": "door"}
     assert ben.refusal("admit", name="Eve") == "not_owner"
     ana.say("admit", name="Eve")
@@ -188,11 +203,15 @@ def test_a_closed_door_needs_the_owners_say():
 
 
 @pytest.mark.parametrize(("name", "address"), [("Ben", "10.0.0.9"), ("Not Ben", "10.0.0.2")])
-def test_a_removed_player_must_be_let_back_in(name, address):
+@pytest.mark.parametrize("restarts", [False, True])
+def test_a_removed_player_must_be_let_back_in(name, address, restarts):
     stage, (ana, *_) = evening(door="open")
     ana.say("remove", name="Ben")
+    if restarts:
+        stage.restart()
+        ana.come_back()
     again = Guest(stage, address)
-    again.hello(name, versions=[2])
+    again.hello(name)
     again.say("join")
     assert ana.waiting == {name: "door"} and again.refusal("chat", text="boo") == "not_owner"
     ana.say("admit", name=name)
@@ -249,3 +268,55 @@ def test_the_sheet_has_a_limit():
     for number in range(MAX_ROWS):
         sheet = sheet.after(["Ana", f"second {number}", f"last {number}"])
     assert len(sheet.rows) == MAX_ROWS and sheet.row("Ana").points == 2 * MAX_ROWS
+
+
+def test_what_is_set_up_after_a_match_outlasts_a_restart():
+    stage, (ana, ben) = evening("Ana Ben", rounds=1)
+    stage.finish([ana, ben])
+    ana.say("configure", rounds=5)
+    ana.say("remove", name="Ben")
+    before = ana.state
+    stage.restart()
+    assert ana.come_back()[1] == before and before["evening"]["sheet"]["rows"]
+    assert stage.seat("Ben")[0].waiting == {"Ben": "door"}
+
+
+def test_a_leaver_takes_their_own_cards_back_after_a_restart():
+    stage, (ana, ben) = evening("Ana Ben", door="closed")
+    hand = ben.last("dealt")["hand"]
+    ben.say("leave")
+    stage.restart()
+    ana.come_back()
+    ben.come_back()
+    assert ben.say("join")[0]["hand"] == hand
+
+
+def test_a_refused_admission_leaves_the_absent_player_and_the_watcher_as_they_were():
+    stage, (ana, ben, cleo) = evening("Ana Ben Cléo", seats=3)
+    cleo.say("sit_out")
+    (dan,) = stage.seat("Dan")
+    stage.play_to_next_deal([ana, ben, cleo])
+    cleo.drop()
+    (watcher,) = stage.seat("Wes", watch=True)
+    assert ana.refusal("admit", name="Wes", in_place_of="Cléo") == "table_full"
+    assert watcher.say("sync")[0]["evening"]["you"] == "Wes"
+    assert cleo.come_back()[0]["table"] == "salon"
+    cleo.drop()
+    dan.say("leave")
+    ana.say("admit", name="Wes", in_place_of="Cléo")
+    assert watcher.evening["you"] == "Cléo" and watcher.waiting == {"Cléo": "next_deal"}
+
+
+def test_the_last_round_is_called_for_one_match_only():
+    stage, (ana, ben) = evening("Ana Ben")
+    stage.play_to_next_deal([ana, ben])
+    ana.say("stop", after_round=True)
+    assert (ben.state["phase"], ben.state["rounds"]) == ("playing", 2)
+    stage.finish([ana, ben])
+    assert len(ben.all("dealt")) == len(ben.all("round_over")) == 2
+    ana.say("start")
+    assert ben.state["rounds"] is None
+    stage.play_until([ana, ben], lambda: len(ben.all("round_over")) == 3)
+    ana.say("stop", after_round=True)
+    stage.wait(60)
+    assert ben.state["phase"] == "over" and len(ben.all("dealt")) == 3

@@ -10,8 +10,8 @@ from contextlib import closing, suppress
 import pytest
 
 from president.client.ui.scores import date_of
-from president.server.journal_files import UnusableJournal, open_journal, saved_match, saved_matches
-from president.server.saved_matches import DamagedMatch
+from president.server.journal.files import UnusableJournal, open_journal, saved_match, saved_matches
+from president.server.journal.reading import DamagedMatch
 from tests.server.test_storage import ANAS_TOKEN, VERSION_1
 from tests.support.processes import PRESIDENT
 from tests.support.stage import Stage

@@ -2,7 +2,7 @@
 
 import pytest
 
-from president.server.absences import WAITING_SEAT_KEPT
+from president.server.table.absences import WAITING_SEAT_KEPT
 from tests.support.stage import Guest, Stage, types
 
 
@@ -76,7 +76,7 @@ def test_stop_keeps_the_finished_rounds_and_only_their_records_are_given():
     (ana,) = stage.start("Ana")
     (watcher,) = stage.seat("Wes", watch=True)
     stage.play_until([ana], lambda: len(ana.all("dealt")) == 2)
-    assert ana.refusal("get_record", round=1) == "no_record"
+    assert ana.refusal("get_record", round=2) == "no_record"
     ana.say("stop")
     assert ana.last("match_over")["scores"] == ana.last("round_over")["scores"]
     (told,) = ana.say("get_record", round=1)
@@ -143,7 +143,8 @@ REFUSALS = [
     ("playing", "Bea", {"type": "chat", "text": " \x1b "}, "bad_message"),
     ("playing", "Bea", {"type": "chat", "text": "a" * 201}, "bad_message"),
     ("playing", "Ana", {"type": "start"}, "wrong_phase"),
-    ("playing", "Ana", {"type": "configure", "rounds": 1}, "wrong_phase"),
+    ("playing", "Ana", {"type": "configure", "seats": 3}, "bad_settings"),
+    ("playing", "Ana", {"type": "admit", "name": "Wes"}, "table_full"),
     ("playing", "Ana", {"type": "remove", "name": "Ana"}, "no_such_player"),
     ("playing", "Ana", {"type": "give_seat", "seat": 1, "name": "Bea"}, "no_such_player"),
     ("playing", "Ana", {"type": "give_seat", "seat": 11, "name": "Wes"}, "seat_not_held"),

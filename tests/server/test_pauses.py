@@ -1,11 +1,14 @@
 """Who can stop a match's clocks, what waits meanwhile, and who starts them again."""
 
+import pytest
+
+from president.server.table.pauses import LONGEST_UNSEEN_PAUSE
 from tests.support.stage import Stage, types
 
 
 def three_people(**settings):
     stage = Stage(**settings)
-    return stage, *stage.start("Ana Ben Cléo", version=2)
+    return stage, *stage.start("Ana Ben Cléo")
 
 
 def test_a_pause_holds_the_turns_clock_where_it_was():
@@ -29,7 +32,7 @@ def test_a_pause_holds_the_turns_clock_where_it_was():
 
 def test_bots_and_deals_wait_too():
     stage = Stage()
-    (ana,) = stage.start("Ana", version=2)
+    (ana,) = stage.start("Ana")
     for moment in (lambda: ana.last("acting")["seat"] != 0, lambda: ana.all("round_over")):
         stage.play_until([ana], moment)
         ana.say("pause")
@@ -43,7 +46,7 @@ def test_bots_and_deals_wait_too():
 
 def test_a_programs_answer_is_taken_but_the_next_turn_waits():
     stage = Stage(seats=3)
-    (ana,) = stage.seat("Ana", version=2)
+    (ana,) = stage.seat("Ana")
     programs = stage.seat("One Two")
     ana.say("start")
     stage.play_to_turn_of(programs[0], [ana, programs[1]])
@@ -64,10 +67,13 @@ def test_whoever_the_owner_overrules_cannot_pause_again_in_that_round():
     assert ben.say("pause")[0]["phase"] == "paused"
 
 
-def test_watchers_and_version_1_cannot_pause():
-    stage, *_ = three_people()
-    assert stage.seat("Wes", version=2, watch=True)[0].refusal("pause") == "wrong_phase"
-    assert stage.seat("Old")[0].refusal("pause") == "bad_message"
+def test_watchers_and_programs_cannot_pause():
+    stage, *guests = three_people()
+    assert stage.seat("Wes", watch=True)[0].refusal("pause") == "wrong_phase"
+    program = stage.greet("Program", bot=True)
+    program.say("join")
+    stage.play_to_next_deal(guests)
+    assert program.refusal("pause") == "wrong_phase"
 
 
 def test_a_pause_outlasts_a_closed_lid_and_then_anyone_may_end_it():
@@ -87,11 +93,17 @@ def test_the_table_pauses_once_all_its_people_are_idle():
     assert ana.state["phase"] == "playing" and ana.statuses[:3] == ["idle", "present", "idle"]
 
 
-def test_version_1_is_played_for_to_the_end_and_the_sheet_says_so():
-    stage = Stage(rounds=1, turn_time=1.0)
-    (mute,) = stage.start("Mute")
+def minimal_client(stage, name="Script"):
+    guest = stage.greet(name, versions=[1], sees_pauses=False)
+    guest.say("join")
+    return guest
+
+
+def test_a_client_that_sees_no_pause_is_played_for_to_the_end_and_the_sheet_says_so():
+    stage = Stage(rounds=1, turn_time=1.0, start_at=1)
+    mute = minimal_client(stage, "Mute")
     stage.wait(3600)
-    row = stage.table.game.sheet.row("Mute")
+    row = stage.table.company.sheet.row("Mute")
     assert mute.all("match_over") and row.stand_in_moves == row.moves > 0
 
 
@@ -113,3 +125,38 @@ def test_a_resumed_match_waits_for_its_people_or_for_the_owners_word():
             stage.wait(15)
             assert ana.statuses[2] == "covered"
         assert ana.state["phase"] == "playing"
+
+
+@pytest.mark.parametrize("why", ["asked", "gathering"])
+def test_a_client_that_sees_no_pause_is_not_left_alone_in_one(why):
+    stage = Stage(rounds=1)
+    (ana,) = stage.seat("Ana")
+    script = minimal_client(stage)
+    ana.say("start")
+    if why == "asked":
+        ana.say("pause")
+        stage.wait(1000)
+        ana.drop()
+    else:
+        stage.restart()
+        script.come_back()
+    stage.wait(LONGEST_UNSEEN_PAUSE - 1)
+    assert script.evening["paused"]["why"] == why
+    stage.wait(1)
+    assert script.evening["paused"] is None
+    stage.finish([script])
+
+
+def test_a_pause_and_who_was_overruled_outlast_a_restart():
+    stage, *guests = three_people()
+    ana, ben, cleo = guests
+    ben.say("pause")
+    ana.say("resume")
+    cleo.say("pause")
+    stage.restart()
+    for guest in guests:
+        guest.come_back()
+    stage.wait(1000)
+    assert ana.evening["paused"] == {"why": "asked", "by": "Cléo"}
+    cleo.say("resume")
+    assert ben.say("pause")[0]["reason"] == "overruled"

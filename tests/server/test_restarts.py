@@ -7,7 +7,7 @@ import pytest
 
 from president.protocol import limits
 from president.rules import PRESETS
-from president.server.absences import ABANDONED_TABLE_KEPT, FINISHED_TABLE_KEPT
+from president.server.table.absences import ABANDONED_TABLE_KEPT, FINISHED_TABLE_KEPT
 from tests.support.stage import Stage, types
 
 
@@ -20,7 +20,8 @@ def test_a_restarted_table_waits_then_gives_a_fresh_grace():
     before = bea.say("sync")[0]
     stage.restart()
     stage.wait(300)
-    after = bea.come_back()[1]
+    assert bea.come_back()[1]["phase"] == "paused"
+    after = bea.say("resume")[0]
     assert after == before | {"acting": before["acting"] | {"seconds": 60}}
     stage.wait(14)
     assert bea.statuses[0] == "away"
@@ -34,11 +35,14 @@ def test_a_restart_between_rounds_deals_on_and_one_in_the_exchange_asks_again():
     stage.play_until(guests, lambda: guests[0].all("round_over"))
     president = guests[guests[0].last("round_over")["order"][0]]
     stage.restart()
-    president.come_back()
+    for guest in guests:
+        guest.come_back()
     gift = stage.play_to_turn_of(president)
     assert gift["kind"] == "give"
     stage.restart()
-    assert president.come_back()[-1] == gift
+    for guest in guests:
+        guest.come_back()
+    assert president.turn == gift
     assert president.play()[0]["type"] == "exchanged"
 
 
@@ -75,7 +79,7 @@ def test_after_a_sleep_nobody_has_lost_time():
     stage.play_to_turn_of(ana, [bea, cyd])
     cyd.drop()
     stage.clock.now += 3600
-    stage.table.restart_timers()
+    stage.table.woke()
     stage.wait(14)
     assert ana.turn and bea.statuses[2] == "away"
 

@@ -42,7 +42,7 @@ def test_a_resent_move_is_applied_once(first_arrived):
 
 
 def test_a_name_alone_never_takes_a_seat_and_a_latecomer_gets_a_bots():
-    stage, ana, _ = two_people(seats=3)
+    stage, ana, _ = two_people(seats=3, door="open")
     ana.drop()
     stage.wait(20)
     namesake, too_late = stage.seat("Ana Dan")
@@ -52,7 +52,7 @@ def test_a_name_alone_never_takes_a_seat_and_a_latecomer_gets_a_bots():
 
 
 def test_a_latecomer_is_asked_to_play_if_it_was_the_bots_turn():
-    stage, ana, bea = two_people(seats=3)
+    stage, ana, bea = two_people(seats=3, door="open")
     stage.play_until([ana, bea], lambda: stage.table.game.acting().seat == 2)
     (cyd,) = stage.seat("Cyd")
     stage.wait(59)
@@ -103,7 +103,7 @@ def test_leave_hands_over_at_once():
     stage, ana, bea = two_people(pace=0.0)
     assert ana.say("leave") == [{"type": "notice", "code": "left"}]
     stage.wait(0)
-    assert bea.statuses[0] == "bot" and bea.moves_of(0)
+    assert bea.statuses[0] == "left" and bea.moves_of(0)
     assert bea.state["owner"] == 1
 
 
@@ -291,7 +291,7 @@ def test_watchers_come_and_go_without_touching_the_match():
 
 
 def test_a_watcher_takes_a_free_seat():
-    stage, ana, _ = two_people()
+    stage, ana, _ = two_people(door="open")
     (watcher,) = stage.seat("Wes", watch=True)
     assert watcher.say("join")[0]["seat"] == 2
     assert ana.state["watchers"] == []
@@ -317,7 +317,9 @@ def test_a_watcher_does_not_keep_a_finished_table_full():
     for guest in guests:
         guest.drop()
     (dan,) = stage.seat("Dan")
-    assert dan.state["owner"] == dan.state["seat"] == 0
+    assert dan.evening["owner"] == "Dan"
+    dan.say("start")
+    assert dan.state["seat"] == 0
 
 
 def test_the_record_tells_a_stand_ins_moves_from_the_players_own():

@@ -7,8 +7,8 @@ from pathlib import Path
 
 import pytest
 
-from president.server.journal_files import open_journal, saved_match, saved_matches
-from president.server.saved_matches import DamagedMatch
+from president.server.journal.files import open_journal, saved_match, saved_matches
+from president.server.journal.reading import DamagedMatch
 from tests.support.processes import Serve
 from tests.support.raw import play_match
 from tests.support.stage import Stage
@@ -68,7 +68,7 @@ def test_damage_to_version_2_is_located(damage, where, path, tmp_path):
     with closing(sqlite3.connect(path, isolation_level=None)) as db:
         stage = Stage(db=db, pace=0.0)
         (ana,) = stage.start("Ana")
-        stage.play_until([ana], lambda: stage.table.game.sheet.round and ana.turn)
+        stage.play_until([ana], lambda: stage.table.company.sheet.round and ana.turn)
         stage.play_until([ana], lambda: len(stage.table.game.record.moves) > 3)
         db.execute(damage)
     with pytest.raises(DamagedMatch, match=where):

@@ -14,8 +14,8 @@ from tests.support.stage import Guest, Stage
 
 def evening():
     stage = Stage(seed=987654321)
-    guests = [stage.greet(name, versions=[2], can_host=True) for name in ("Ana", "Ben", "Cléo")]
-    guests += [stage.greet("Old"), stage.greet("Program", versions=[2], can_host=True, bot=True)]
+    guests = [stage.greet(name, can_host=True) for name in ("Ana", "Ben", "Cléo")]
+    guests += [stage.greet("Old"), stage.greet("Program", can_host=True, bot=True)]
     for guest in guests:
         guest.say("join")
     guests[0].say("start")
@@ -43,7 +43,7 @@ def test_a_token_for_one_new_host_is_good_nowhere_else():
     stage, (ana, ben, cleo, *_) = evening()
     at_bens, at_cleos = taken_over_by(ben), taken_over_by(cleo)
     token = token_at(key_of(ana.token), "Ben")
-    assert Guest(at_bens).hello(token=token, versions=[2])[0]["table"] == "salon"
+    assert Guest(at_bens).hello(token=token)[0]["table"] == "salon"
     for elsewhere in (stage, at_cleos):
         assert Guest(elsewhere).hello(token=token)[0]["code"] == "unknown_token"
 
@@ -69,9 +69,9 @@ def test_those_who_cannot_follow_are_stood_in_for_and_pin_no_seat():
     _, (ana, ben, *_) = evening()
     stage = taken_over_by(ben)
     host, guest = Guest(stage, address=None), Guest(stage)
-    host.hello(token=stage.lobby.local_token(0), versions=[2], can_host=True)
+    host.hello(token=stage.lobby.local_token(0), can_host=True)
     assert host.state["phase"] == "paused"
-    guest.hello(token=token_at(key_of(ana.token), "Ben"), versions=[2], can_host=True)
+    guest.hello(token=token_at(key_of(ana.token), "Ben"), can_host=True)
     stage.wait(16)
     assert host.statuses == ["present", "present", "covered", "covered", "covered"]
     assert not host.evening["old_clients"]
@@ -108,5 +108,5 @@ def test_the_rounds_at_the_old_host_are_still_on_the_sheet_after_a_restart():
     at_bens.flush()
     at_bens.restart()
     back = Guest(at_bens)
-    back.hello(token=token, versions=[2])
+    back.hello(token=token)
     assert back.evening["rankings"] == ben.last("checkpoint")["rankings"] != []

@@ -7,12 +7,12 @@ from itertools import count
 from math import inf
 
 from president.protocol.checkpoint import TableSettings
-from president.server.game import Services
+from president.server.conversation import Conversation
 from president.server.interfaces import HOST, Access
-from president.server.journal import Journal
+from president.server.journal.writing import Journal
 from president.server.lobby import Lobby
-from president.server.rate_limits import PasswordCheck
-from president.server.session import Session
+from president.server.passwords import PasswordCheck
+from president.server.table.services import Services
 from tests.support.raw import frame, split_frames
 
 
@@ -75,19 +75,19 @@ class FakeLink:
         self.closed = False
         self._stage = stage
         access = Access(address) if address else HOST
-        self.session = Session(stage.lobby, stage.passwords, self, access)
+        self.conversation = Conversation(stage.lobby, stage.passwords, self, access)
 
     def send(self, data):
         if not self.closed:
             self._stage.outbox.append((self, data))
 
     def is_lively(self):
-        return self.session.is_lively()
+        return self.conversation.is_lively()
 
     def close(self):
         if not self.closed:
             self.closed = True
-            self.session.ended()
+            self.conversation.ended()
 
 
 class Guest:
@@ -112,7 +112,7 @@ class Guest:
     def write(self, data):
         """Send bytes, and return what is heard in answer."""
         before = len(self.heard)
-        self.link.session.receive(data)
+        self.link.conversation.receive(data)
         self._stage.flush()
         return self.heard[before:]
 
@@ -120,10 +120,10 @@ class Guest:
         return self.write(frame({"type": type, **fields}))
 
     def hello(self, name="Ana", **fields):
-        answers = self.say("hello", **{"versions": [1], "name": name} | fields)
+        answers = self.say("hello", **{"versions": [2], "name": name, "sees_pauses": True} | fields)
         if answers and answers[0]["type"] == "welcome":
             self.token, self.name = answers[0]["token"], answers[0]["name"]
-            self.version = answers[0]["version"]
+            self._greeting = fields
         return answers
 
     def refusal(self, type, **fields):
@@ -136,7 +136,7 @@ class Guest:
 
     def come_back(self):
         self.dial()
-        return self.hello(self.name, token=self.token, versions=[self.version])
+        return self.hello(self.name, **self._greeting | {"token": self.token})
 
     def all(self, type):
         return [message for message in self.heard if message["type"] == type]
@@ -199,7 +199,8 @@ class Stage:
         self.clock = FakeClock()
         self.journal = Journal(self.db, "test")
         self.lobby = Lobby(self.settings, Services(self.clock, self.journal, self.thinker))
-        self.passwords = PasswordCheck(self._password, self.clock)
+        self.passwords = PasswordCheck(self.clock, self.journal)
+        self.passwords.set(self._password or "")
         self.lobby.resume()
         self.flush()
 
@@ -227,9 +228,9 @@ class Stage:
         guest.hello(name, **hello)
         return guest
 
-    def seat(self, names, version=1, **join):
+    def seat(self, names, **join):
         """A guest at the table for each of the names, which are separated by spaces."""
-        guests = [self.greet(name, versions=[version]) for name in names.split()]
+        guests = [self.greet(name) for name in names.split()]
         for guest in guests:
             guest.say("join", **join)
         return guests

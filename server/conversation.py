@@ -7,28 +7,42 @@ from president.protocol import limits
 from president.protocol import messages as m
 from president.protocol.text import clean
 from president.protocol.wire import BadFrame, BadMessage, FrameReader, client_message, encode
-from president.server import owner
 from president.server.interfaces import Access, Link, Refusal
 from president.server.lobby import Lobby
-from president.server.rate_limits import Attempt, PasswordCheck, RateLimit
-from president.server.seats import Player
-from president.server.table import Table
+from president.server.passwords import Attempt, PasswordCheck
+from president.server.rate_limits import RateLimit
+from president.server.table.attendance import Player
+from president.server.table.table import Table
 
 _PING = encode(m.Ping())
 _PONG = encode(m.Pong())
 # A fast player's `sync`s and lost races come with their moves, so moves pay for them.
 _REFUND_PER_MOVE = 3
 _HELD_FRAMES = 16
+_FULL_SERVER_WAITS = 2.0  # for a first message, to which it can say that it is full
 
 
-class Session:
+def _encryption_required() -> Refusal:
+    text = "This server has a password, so a client on another machine must use TLS."
+    return Refusal("encryption_required", text)
+
+
+class Conversation:
     """Checks what one connection sends, and passes it on."""
 
-    def __init__(self, lobby: Lobby, passwords: PasswordCheck, link: Link, access: Access) -> None:
+    def __init__(
+        self,
+        lobby: Lobby,
+        passwords: PasswordCheck,
+        link: Link,
+        access: Access,
+        *,
+        server_is_full: bool = False,
+    ) -> None:
         self._lobby = lobby
         self._passwords = passwords
         self._link = link
-        self._access = access
+        self.access, self.server_is_full = access, server_is_full
         self._clock = lobby.services.clock
         self._reader = FrameReader.of_client()
         self._messages = RateLimit(limits.MESSAGES_PER_SECOND, limits.MESSAGE_BURST)
@@ -56,10 +70,21 @@ class Session:
         if player and player.link is self._link:
             self._lobby.dropped(player)
 
-    def check_pulse(self) -> None:
-        now = self._clock.time()
+    def check_privacy(self) -> None:
+        """The server has been given a password, which a plain link from elsewhere would betray."""
+        if self.player and self._needs_encryption:
+            self._refuse(_encryption_required())
+
+    @property
+    def _needs_encryption(self) -> bool:
+        return self._passwords.locked and not self.access.is_private
+
+    def check_pulse(self, now: float) -> None:
+        if now - self._heard < limits.PING_AFTER and self.player:
+            return
         if self.player is None:
-            if now - self._opened >= limits.HELLO_WITHIN:
+            patience = _FULL_SERVER_WAITS if self.server_is_full else limits.HELLO_WITHIN
+            if now - self._opened >= patience:
                 self._link.close()
         elif now - self._heard >= limits.DROP_AFTER:
             self._link.close()
@@ -107,6 +132,9 @@ class Session:
             if table.play(player, message):
                 self._messages.refund(_REFUND_PER_MOVE)
                 self._refusals.refund(_REFUND_PER_MOVE)
+        elif self.server_is_full:
+            self._refuse(Refusal("server_full", "This server is full: try again later."))
+            self._link.close()
         elif isinstance(message, m.Probe):
             if not self._probes.take(self._heard):
                 raise Refusal("rate_limited", "Too many probes: wait a moment.")
@@ -122,52 +150,21 @@ class Session:
         elif isinstance(message, m.Hello):
             raise Refusal("bad_message", "You have said `hello` already.")
         elif isinstance(message, m.Join):
-            self._lobby.join(player, message.table, bool(message.watch))
-        elif player.version == 1 and isinstance(message, m.ONLY_IN_VERSION_2):
-            raise Refusal("bad_message", "That message needs version 2 of the protocol.")
-        elif table is None:
+            self._lobby.join(player, message)
+        elif table is None or isinstance(message, m.Play):
             code = "not_your_turn" if isinstance(message, m.Play) else "not_joined"
             raise Refusal(code, "You are at no table: send `join` first.")
+        elif isinstance(message, m.Say):
+            table.handle(player, m.Say(self._chat_line(message.text, player, table)))
         else:
-            self._at_table(player, table, message)
-
-    def _at_table(self, player: Player, table: Table, message: m.ClientMessage) -> None:
-        match message:
-            case m.Sync():
-                table.sync(player)
-            case m.Say(text):
-                table.seating.tell_all(m.Chat(player.name, self._chat_line(text, player, table)))
-            case m.Start() | m.Stop() | m.Configure() | m.Remove() | m.GiveSeat() | m.Admit():
-                owner.run_owner_command(table, player, message, self._lobby.rename)
-            case m.Ready():
-                table.ready(player)
-            case m.Pause():
-                table.pause(player)
-            case m.Resume():
-                table.resume(player)
-            case m.SitOut():
-                table.sit_out(player)
-            case m.HandOver():
-                table.handover.ask(player, message)
-                table.settle()
-            case m.WillHost(agrees):
-                table.handover.answer(player, agrees)
-                table.settle()
-            case m.Moved():
-                self._lobby.move(table, player, message)
-            case m.GetRecord(round):
-                table.send_record(player, round)
-            case m.Leave():
-                table.leave(player)
-                player.tell(m.Notice("left"))
+            table.handle(player, message)
 
     def _chat_line(self, text: str, player: Player, table: Table) -> str:
         line = clean(text, limits.CHAT_CHARS + 1)
         if not 0 < len(line) <= limits.CHAT_CHARS:
             raise Refusal("bad_message", f"A chat line has 1 to {limits.CHAT_CHARS} characters.")
-        if table.door.was_removed(player):
-            raise Refusal("not_owner", "You were removed: the owner must let you in.", "removed")
-        if not self._lobby.chats.take(player.name, table.seating.name, player.address, self._heard):
+        name, address = player.name, player.member.address
+        if not self._lobby.chats.take(name, table.company.table, address, self._heard):
             raise Refusal("rate_limited", "Too many chat lines: wait a moment.")
         return line
 
@@ -178,22 +175,24 @@ class Session:
                 f"This server speaks protocols 1 to {limits.VERSIONS[-1]}: update the older side."
             )
             raise Refusal("unsupported_version", message)
+        if self._needs_encryption:
+            raise _encryption_required()
         lobby, token = self._lobby, hello.token
-        known = token is not None and (lobby.has_seat(token) or lobby.is_local(token))
+        known = token is not None and (lobby.has_seat(token) or lobby.tokens.is_local(token))
         self._held = []
         verdict = partial(self._admit, hello, version)
-        if known or not self._access.needs_password:
+        if known or not self.access.needs_password:
             verdict(True)
         else:
             attempt = Attempt(hello.password or "", lambda: not self._ended, verdict)
-            self._passwords.check(self._access.address, attempt)
+            self._passwords.check(self.access.address, attempt)
 
     def _admit(self, hello: m.Hello, version: int, password_ok: bool) -> None:
         held, self._held = self._held or [], None
         try:
             if not password_ok:
                 raise Refusal("bad_password", "Wrong or missing password: ask the host for it.")
-            self.player = self._lobby.admit(hello, version, self._link, self._access)
+            self.player = self._lobby.admit(hello, version, self._link, self.access)
         except Refusal as refusal:
             self._refuse(refusal)
         for fields in held:

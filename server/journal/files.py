@@ -7,19 +7,22 @@ A file that is damaged, or from a later version, is never written to.
 import errno
 import logging
 import os
+import shutil
 import sqlite3
+import tempfile
 from collections.abc import Iterator
 from contextlib import ExitStack, closing, contextmanager, suppress
 from itertools import count
-from pathlib import Path
+from pathlib import Path, PurePath
 
 from filelock import FileLock, Timeout
 
-from president.protocol.checkpoint import Checkpoint
+from president.protocol.checkpoint import Company
 from president.record import RecordedRound
-from president.server.journal import Journal
-from president.server.journal_schema import VERSION, bring_up_to_date
-from president.server.saved_matches import DamagedMatch, read_setup, read_whole
+from president.server.journal.migrations import VERSION, bring_up_to_date
+from president.server.journal.reading import DamagedMatch, read_setup, read_whole
+from president.server.journal.syncing import LogSyncer
+from president.server.journal.writing import Journal
 
 log = logging.getLogger(__name__)
 
@@ -38,19 +41,25 @@ _EVERY_NEW_COLUMN = (
 
 
 class UnusableJournal(Exception):
-    """The message follows the file's name in a sentence."""
+    """A journal that cannot be used. The message follows the file's name in a sentence."""
 
 
 class _OutOfReach(UnusableJournal):
-    """The file may well be sound: on a full disk, even reading one can fail."""
+    """A journal that may well be sound: on a full disk, even reading one can fail."""
 
 
 class _TooLarge(UnusableJournal):
-    """Vetting a file takes a time in proportion to its size."""
+    """A journal too large to vet, which takes a time in proportion to its size."""
+
+
+def read_only_uri(path: PurePath) -> str:
+    """SQLite takes no host in a URI, so a Windows network folder's server goes in its path."""
+    server, _, rest = path.as_uri().removeprefix("file://").partition("/")
+    return f"file:////{server}/{rest}?mode=ro" if server else f"file:///{rest}?mode=ro"
 
 
 def _read_only(path: Path) -> sqlite3.Connection:
-    return sqlite3.connect(f"{path.resolve().as_uri()}?mode=ro", uri=True)
+    return sqlite3.connect(read_only_uri(path.resolve()), uri=True)
 
 
 def _latest_unfinished(path: Path) -> float:
@@ -96,38 +105,43 @@ def has_unfinished_match(data_dir: Path, kind: str) -> bool:
 
 def _claim(folder: Path, kind: str, locks: ExitStack, fresh: bool) -> Path:
     """The free file with the latest unfinished match, or else the first free one."""
-    candidates: list[tuple[float, Path]] = []
-    for path in [] if fresh else sorted(folder.glob(f"{kind}-*.sqlite")):
-        with ExitStack() as trial:
-            if _lock(path, trial):
-                try:
-                    # New matches move on to another file long before this one is too large.
-                    if (
-                        latest := _latest_unfinished(path)
-                    ) or path.stat().st_size < _LARGEST_FILE / 2:
-                        candidates.append((latest, path))
-                except _OutOfReach as error:
-                    log.warning(
-                        "%s %s. Its matches are not resumed: check the disk, then start again.",
-                        path,
-                        error,
-                        extra={"code": "cannot_open"},
-                    )
-                except UnusableJournal as error:
-                    log.warning(
-                        "%s %s. It is left untouched, and another file is used."
-                        " Move it away to silence this warning.",
-                        path,
-                        error,
-                        extra={
-                            "code": "too_large" if isinstance(error, _TooLarge) else "damaged_file"
-                        },
-                    )
-    for _, path in sorted(candidates, key=lambda candidate: -candidate[0]):
-        if _lock(path, locks):
-            return path
+    if not fresh:
+        for _, path in sorted(_usable_files(folder, kind), key=lambda usable: -usable[0]):
+            if _lock(path, locks):
+                return path
     unused = (folder / f"{kind}-{number}.sqlite" for number in count(1))
     return next(path for path in unused if not path.exists() and _lock(path, locks))
+
+
+def _usable_files(folder: Path, kind: str) -> Iterator[tuple[float, Path]]:
+    """Each free and sound journal, with the date of its latest unfinished match."""
+    for path in sorted(folder.glob(f"{kind}-*.sqlite")):
+        with ExitStack() as trial:
+            if not _lock(path, trial):
+                continue
+            try:
+                latest = _latest_unfinished(path)
+            except UnusableJournal as error:
+                _warn_of_unusable(path, error)
+                continue
+        # New matches move on to another file long before this one is too large.
+        if latest or path.stat().st_size < _LARGEST_FILE / 2:
+            yield latest, path
+
+
+def _warn_of_unusable(path: Path, error: UnusableJournal) -> None:
+    if isinstance(error, _OutOfReach):
+        text = "%s %s. Its matches are not resumed: check the disk, then start again."
+        log.warning(text, path, error, extra={"code": "cannot_open"})
+        return
+    text = (
+        "%s %s. It is left untouched, and another file is used."
+        " Move it away to silence this warning."
+    )
+    if isinstance(error, _TooLarge):
+        log.warning(text, path, error, extra={"code": "too_large"})
+    else:
+        log.warning(text, path, error, extra={"code": "damaged_file"})
 
 
 def _lock(path: Path, locks: ExitStack) -> bool:
@@ -176,7 +190,9 @@ def open_journal(data_dir: Path, kind: str, fresh: bool = False) -> Iterator[Jou
             db.execute("PRAGMA synchronous = NORMAL")
             # A checkpoint waits for the disk, and every table with it: few moves should meet one.
             db.execute("PRAGMA wal_autocheckpoint = 4000")
+            db.execute("PRAGMA checkpoint_fullfsync = ON")
             journal = Journal(db, str(path))
+            journal.on_round_stored = stack.enter_context(closing(LogSyncer(path))).sync_soon
         except (OSError, sqlite3.Error) as error:
             _warn_of_no_journal(data_dir, error)
             db = sqlite3.connect(":memory:", isolation_level=None)
@@ -187,10 +203,7 @@ def open_journal(data_dir: Path, kind: str, fresh: bool = False) -> Iterator[Jou
 
 @contextmanager
 def _for_reading(path: Path) -> Iterator[sqlite3.Connection]:
-    """The file is never written to: an older one is upgraded in memory."""
-    import shutil  # a server does without these
-    import tempfile
-
+    """A journal opened without ever writing to it. An older one is upgraded in memory."""
     try:
         with ExitStack() as stack:
             try:
@@ -215,7 +228,7 @@ def _for_reading(path: Path) -> Iterator[sqlite3.Connection]:
         raise _OutOfReach(f"cannot be opened: {error.strerror}") from None
 
 
-def saved_matches(data_dir: Path) -> Iterator[tuple[str, Checkpoint, int]]:
+def saved_matches(data_dir: Path) -> Iterator[tuple[str, Company, int]]:
     """Each match in which a move was made: its name, such as `solo-1.7`, and how many rounds."""
     for path in sorted((data_dir / "journals").glob("*.sqlite")):
         try:
@@ -228,12 +241,12 @@ def saved_matches(data_dir: Path) -> Iterator[tuple[str, Checkpoint, int]]:
                         log.warning("In %s, %s.", path, error, extra={"code": "damaged_match"})
                         continue
                     rounds = setup.round.lineup.round if setup.round else 0
-                    yield f"{path.stem}.{match_id}", setup.checkpoint, rounds
+                    yield f"{path.stem}.{match_id}", setup.company, rounds
         except UnusableJournal as error:
             log.warning("%s %s.", path, error, extra={"code": "damaged_file"})
 
 
-def saved_match(data_dir: Path, name: str) -> tuple[Checkpoint, list[RecordedRound]] | None:
+def saved_match(data_dir: Path, name: str) -> tuple[Company, list[RecordedRound]] | None:
     """The match of that name. It may raise `DamagedMatch` or `UnusableJournal`."""
     stem, _, number = name.rpartition(".")
     path = data_dir / "journals" / f"{stem}.sqlite"

@@ -1,17 +1,16 @@
-"""A match as a journal holds it, and reading one back. docs/hosting.md describes the tables."""
+"""A match as a journal holds it, and reading one back."""
 
 import json
 import sqlite3
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import Any, Literal
 
 import msgspec
 from msgspec import Struct
 
-from president.protocol.checkpoint import Checkpoint, Ranking
-from president.protocol.limits import SHEET_ROUNDS
+from president.protocol.checkpoint import Company
 from president.record import RecordedRound
 from president.round import Round
 from president.sheet import Count
@@ -27,14 +26,13 @@ UNSOUND = (
     RecursionError,
     OverflowError,
 )
-INHERITED_RANKINGS = "rankings {}"  # a key in `meta`, with a match's id
 _NO_LAST_ROW = 2**62
 
 
 class Setup(Struct, frozen=True):
-    """A match's checkpoint and its latest deal. That round's moves are the steps after the deal."""
+    """A match's company and its latest deal. That round's moves are the steps after the deal."""
 
-    checkpoint: Checkpoint
+    company: Company
     first_step: Count
     deal_step: Count
     deal_row: Count = 0
@@ -43,13 +41,12 @@ class Setup(Struct, frozen=True):
 
 @dataclass
 class SavedMatch:
-    """`round` is the latest, played as far as it went."""
+    """A match read back. `round` is the latest, played as far as it went."""
 
     id: int
     status: Status
     setup: Setup
     round: Round | None = None
-    rankings: list[Ranking] = field(default_factory=list)
 
 
 class DamagedMatch(Exception):
@@ -67,14 +64,14 @@ def read_setup(db: sqlite3.Connection, match_id: int) -> tuple[Status, Setup, in
         if damage:
             raise DamagedMatch(match_id, *json.loads(damage))
         setup = msgspec.json.decode(text, type=Setup)
-        setup.checkpoint.check()
+        setup.company.check()
         return status, setup, min(int(last_row or _NO_LAST_ROW), _NO_LAST_ROW)
     except UNSOUND as error:
         raise DamagedMatch(match_id, "its set-up", error) from None
 
 
 def read_matches(db: sqlite3.Connection, ids: Sequence[int]) -> Iterator[SavedMatch | DamagedMatch]:
-    """Only each one's latest round is played back, and the steps are read in one pass."""
+    """Those matches, with each one's latest round played back. Steps are read in one pass."""
     setups = {}
     for match_id in ids:
         try:
@@ -94,45 +91,40 @@ def read_matches(db: sqlite3.Connection, ids: Sequence[int]) -> Iterator[SavedMa
                 steps[match_id].append(step)
     for match_id, (status, setup, _) in setups.items():
         try:
-            yield _played_back(db, SavedMatch(match_id, status, setup), steps[match_id])
+            yield _played_back(SavedMatch(match_id, status, setup), steps[match_id])
         except DamagedMatch as damage:
             yield damage
 
 
-def _latest_rankings(db: sqlite3.Connection, match_id: int) -> list[Ranking]:
-    query = "SELECT ranking FROM rounds WHERE match = ? ORDER BY number DESC LIMIT ?"
-    rows = db.execute(query, (match_id, SHEET_ROUNDS)).fetchall()
-    rankings = [msgspec.json.decode(text, type=Ranking) for (text,) in rows[::-1]]
-    key = INHERITED_RANKINGS.format(match_id)
-    if inherited := db.execute("SELECT value FROM meta WHERE key = ?", (key,)).fetchone():
-        rankings[:0] = msgspec.json.decode(inherited[0], type=list[Ranking])
-    return rankings[-SHEET_ROUNDS:]
-
-
-def _played_back(db: sqlite3.Connection, saved: SavedMatch, steps: list[list[Any]]) -> SavedMatch:
+def _played_back(saved: SavedMatch, steps: list[list[Any]]) -> SavedMatch:
     setup, record, where = saved.setup, saved.setup.round, "its set-up"
+    company = setup.company
     try:
-        saved.rankings = _latest_rankings(db, saved.id)
         if record is None:
+            if company.stage == "in_round":
+                raise ValueError("the deal is missing")
             return saved
         saved.round = round = record.played()
-        if len(round.hands) != len(setup.checkpoint.seats):
+        if company.stage != "waiting" and len(round.hands) != len(company.places):
             raise ValueError("the deal does not fit the seats")
         for expected, (step, seat, cards, by_bot) in enumerate(steps, setup.deal_step + 1):
             where = f"step {expected - setup.first_step + 1}"
             if step != expected or seat not in range(len(round.hands)):
                 raise ValueError("it is missing")
             round.play(seat, move := tuple(cards.split()))
-            record.by_bot += [len(record.moves)] * bool(by_bot)
+            if by_bot:
+                record.by_bot.append(len(record.moves))
             record.moves.append((seat, move))
-        if setup.checkpoint.sheet.round != round.number - (not round.over):
+        finished = round.number if round.over else round.number - 1
+        wrong_stage = "in_round" if round.over else "between_rounds"
+        if company.sheet.round != finished or company.stage == wrong_stage:
             raise ValueError("the steps after it are missing")
         return saved
     except UNSOUND as error:
         raise DamagedMatch(saved.id, where, error) from None
 
 
-def read_whole(db: sqlite3.Connection, match_id: int) -> tuple[Checkpoint, list[RecordedRound]]:
+def read_whole(db: sqlite3.Connection, match_id: int) -> tuple[Company, list[RecordedRound]]:
     """Every round of a match, each checked, the unfinished one too; or `DamagedMatch`."""
     (saved,) = read_matches(db, [match_id])
     if isinstance(saved, DamagedMatch):
@@ -149,4 +141,4 @@ def read_whole(db: sqlite3.Connection, match_id: int) -> tuple[Checkpoint, list[
         raise DamagedMatch(match_id, where, error) from None
     if saved.setup.round and saved.round and not saved.round.over:
         rounds.append(saved.setup.round)
-    return saved.setup.checkpoint, rounds
+    return saved.setup.company, rounds

@@ -6,7 +6,7 @@ from president.events import Played
 from president.protocol.limits import REACTION_TIME
 from president.round import Round
 from president.server.interfaces import Clock
-from president.server.seats import Seating
+from president.server.table.attendance import Attendance
 
 # Pauses, as multiples of the table's pace, so that people can follow.
 AFTER_ROUND = 12.0
@@ -17,10 +17,10 @@ WHEN_ONLY_BOTS_REMAIN = 0.4
 
 
 class TurnClock:
-    """A turn's time is set once, whoever comes and goes. It stands still while it is held."""
+    """A match's deadlines. A turn's time is set once, and stands still while it is held."""
 
-    def __init__(self, clock: Clock, seating: Seating) -> None:
-        self._time, self._seating = clock.time, seating
+    def __init__(self, clock: Clock, attendance: Attendance) -> None:
+        self._time, self._attendance, self._company = clock.time, attendance, attendance.company
         self.held_at: float | None = None
         self._laid_at = -inf  # when the last cards were
         self.stop()
@@ -29,7 +29,7 @@ class TurnClock:
         self.deal_at = self.offers_at = inf
         self.bot_at = inf  # a bot plays the turn then, in its own seat or for someone late
         self._late_at = inf
-        self._counts_down = False
+        self._counts_down = self.is_bots_turn = False
 
     def now(self) -> float:
         return self._time() if self.held_at is None else self.held_at
@@ -58,20 +58,21 @@ class TurnClock:
 
     def between_rounds(self, at_once: bool = False) -> None:
         self.stop()
-        self.deal_at = self.now() + (0 if at_once else AFTER_ROUND * self._seating.settings.pace)
+        self.deal_at = self.now() + (0 if at_once else AFTER_ROUND * self._company.settings.pace)
 
     def new_turn(self, round: Round) -> float | None:
-        """The seconds that it lasts, if a client must play it within a limit."""
+        """Start a turn, and give its seconds if a client must play it within a limit."""
         self.deal_at = self._late_at = inf
         return self.time_turn(round)
 
     def time_turn(self, round: Round) -> float | None:
-        now, seat = self.now(), self._seating.seats[round.position.turn]
-        if seat.bot_plays:
+        now, player = self.now(), self._attendance.by_seat[round.position.turn]
+        self.is_bots_turn = player is None or player.is_stood_in_for
+        if player is None or self.is_bots_turn:
             self._counts_down = False
             self.bot_at = min(self._late_at, now + self._bot_pause(round))
             return None
-        seconds = self._seating.turn_time(seat)
+        seconds = self._attendance.turn_time(player.member)
         self._counts_down = seconds is not None
         if seconds is None:
             self._late_at = inf
@@ -85,17 +86,17 @@ class TurnClock:
 
     def time_offers(self, round: Round) -> None:
         if self.offers_at == inf and round.rules.square == "anytime" and round.top:
-            self.offers_at = self.now() + (REACTION_TIME if self._seating.settings.pace else 0)
+            self.offers_at = self.now() + (REACTION_TIME if self._company.settings.pace else 0)
 
     def cancel_offers(self) -> None:
         self.offers_at = inf
 
     def _bot_pause(self, round: Round) -> float:
-        """It depends on public facts alone, so that it tells nothing about any hand."""
-        pace, position = self._seating.settings.pace, round.position
+        """A bot's pause depends on public facts alone, so that it tells nothing about any hand."""
+        pace, position = self._company.settings.pace, round.position
         if not pace:
             return 0.0
-        if not any(s.person_plays and round.hands[n] for n, s in enumerate(self._seating.seats)):
+        if not any(hand and self._attendance.person_plays(n) for n, hand in enumerate(round.hands)):
             return pace * WHEN_ONLY_BOTS_REMAIN
         last = next((event for _, event in reversed(round.log) if isinstance(event, Played)), None)
         if last is None:

@@ -1,4 +1,4 @@
-"""The journal: every deal and move of every match, in SQLite.
+"""Writes to a server's open journal.
 
 Writes are queued, and `commit` stores them together before any client hears of them. If that
 fails, they stay queued and play goes on.
@@ -18,26 +18,15 @@ from msgspec import structs
 from president.cards import Card
 from president.protocol.checkpoint import Ranking
 from president.record import RecordedRound
-from president.server.journal_schema import ADD_ROUND, as_json, bring_up_to_date, without_moves
-from president.server.saved_matches import (
-    INHERITED_RANKINGS,
-    UNSOUND,
-    SavedMatch,
-    Setup,
-    Status,
-    read_matches,
-)
+from president.server.journal.migrations import ADD_ROUND, as_json, bring_up_to_date, without_moves
+from president.server.journal.reading import UNSOUND, SavedMatch, Setup, Status, read_matches
+from president.server.journal.tokens import evening_entry, ssh_entry
 
 log = logging.getLogger(__name__)
 
 _ADD_STEP = "INSERT INTO steps VALUES (?, ?, ?, ?, ?, ?)"
 _RETRY_SECONDS = 2.0
 _MAX_QUEUED = 100_000
-
-
-def ssh_entry(name: str) -> str:
-    """An SSH guest has no token, so their match is found by name. That alone opens no seat."""
-    return f"ssh {name.casefold()}"
 
 
 class Journal:
@@ -52,7 +41,9 @@ class Journal:
         self._unsaved_matches: set[int] = set()
         self._retry_at: float | None = None
         self._gave_up = False
+        self._has_new_round = False
         self.on_write: Callable[[], None] = lambda: None
+        self.on_round_stored: Callable[[], None] = lambda: None
         bring_up_to_date(db)
         self._meta: dict[str, str] = dict(
             db.execute("SELECT key, value FROM meta WHERE typeof(value) = 'text'")
@@ -78,7 +69,7 @@ class Journal:
 
     @property
     def salt(self) -> str:
-        """Of the password's hash. It is the first host's id, as only the hash is handed on."""
+        """The salt of the password's hash: the first host's id, as only the hash is handed on."""
         return self.noted("salt") or self.secret("id")[:16]
 
     def noted(self, key: str) -> str:
@@ -95,22 +86,26 @@ class Journal:
         self._next_row += 1  # past the step of any open turn, so that no turn's id comes twice
         return self._last_match, self._next_row
 
-    def save_match(self, match_id: int, setup: Setup, *, over: bool, tokens: bool = True) -> None:
-        # A finished match keeps the people that played it, whoever comes and goes afterwards.
+    def save_match(self, match_id: int, setup: Setup, *, tokens: bool = True) -> None:
+        company = setup.company
+        assert company.match
+        is_over = company.stage in ("over", "waiting")
         self._write(
             "INSERT INTO matches VALUES (?, ?, ?, ?, ?, NULL) ON CONFLICT (id) DO UPDATE SET"
-            " status = excluded.status, setup = excluded.setup, last_row = excluded.last_row"
-            " WHERE status != 'over'",
+            " status = excluded.status, setup = excluded.setup,"
+            " last_row = CASE status WHEN 'over' THEN last_row ELSE excluded.last_row END",
             match_id,
-            "over" if over else "playing",
-            setup.checkpoint.match.started,
+            "over" if is_over else "playing",
+            company.match.started,
             as_json(structs.replace(setup, round=setup.round and without_moves(setup.round))),
-            self._next_row if over else None,
+            self._next_row if is_over else None,
         )
-        for member in setup.checkpoint.members if tokens else ():
-            self._write("REPLACE INTO tokens VALUES (?, ?)", member.key, match_id)
-            if member.ssh_key is not None:
-                self._write("REPLACE INTO tokens VALUES (?, ?)", ssh_entry(member.name), match_id)
+        if not tokens:
+            return
+        entries = [evening_entry(company.match.id), *(member.key for member in company.members)]
+        entries += [ssh_entry(m.name) for m in company.members if m.ssh_key is not None]
+        for entry in entries:
+            self._write("REPLACE INTO tokens VALUES (?, ?)", entry, match_id)
 
     def forget_token(self, key: str) -> None:
         self._write("DELETE FROM tokens WHERE key = ?", key)
@@ -120,14 +115,12 @@ class Journal:
         self._write(statement, status, self._next_row, match_id)
 
     def add_round(self, match_id: int, ranking: Ranking, record: RecordedRound) -> None:
-        self._write(ADD_ROUND, match_id, record.lineup.round, as_json(ranking), as_json(record))
-
-    def inherit_rankings(self, match_id: int, rankings: Sequence[Ranking]) -> None:
-        """Of the rounds at earlier hosts, whose cards we do not have."""
-        self.note(INHERITED_RANKINGS.format(match_id), as_json(rankings))
+        self._has_new_round = True
+        by_seat_and_name = as_json((ranking.seats, ranking.names))
+        self._write(ADD_ROUND, match_id, record.lineup.round, by_seat_and_name, as_json(record))
 
     def add_deal(self, match_id: int, step: int) -> int:
-        """It only marks the place, whose row it returns: the cards are in the set-up."""
+        """Mark the deal's place, and give its row. The cards are in the set-up."""
         self._add_step(match_id, step, None, "", False)
         return self._next_row - 1
 
@@ -172,6 +165,9 @@ class Journal:
         self._queue.clear()
         self._steps.clear()
         self._unsaved_matches.clear()
+        if self._has_new_round:
+            self._has_new_round = False
+            self.on_round_stored()
         if self._retry_at is not None:
             self._retry_at = None
             log.warning(

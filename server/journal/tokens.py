@@ -1,0 +1,11 @@
+"""The entries of a journal's `tokens` table that find a match and open no seat."""
+
+
+def ssh_entry(name: str) -> str:
+    """An SSH guest has no token, so their match is found by name."""
+    return f"ssh {name.casefold()}"
+
+
+def evening_entry(evening: str) -> str:
+    """A player asks after their evening before they give their token."""
+    return f"evening {evening}"

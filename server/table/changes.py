@@ -1,0 +1,226 @@
+"""What each granted command does to a table. Nothing here can refuse, and nothing settles."""
+
+from typing import TYPE_CHECKING
+
+from msgspec import structs
+
+from president.protocol import messages as m
+from president.protocol.text import is_renumbered
+from president.protocol.wire import encode
+from president.server.table import door, seating, snapshots, stage
+from president.server.table.attendance import Player
+from president.server.table.checks import Command, changed_settings
+
+if TYPE_CHECKING:
+    from president.server.table.table import Table
+
+_REMEMBERED = 100  # leavers, and removals
+
+
+def apply(table: "Table", player: Player, command: Command) -> bool:
+    """Carry the command out. False if it left the table as it was, but for who watches."""
+    company, game = table.company, table.game
+    match command:
+        case m.Say(text):
+            table.attendance.send_all(encode(m.Chat(player.name, text)))
+            return False
+        case m.GetRecord(number):
+            assert game
+            record = table.services.journal.finished_round(game.match_id, number)
+            assert record
+            player.tell(snapshots.record_message(record, company.sheet.round))
+            return False
+        case m.Sync() if not player.member.is_idle:
+            player.tell(snapshots.state_for(player, table))
+            return False
+        case m.Sync():
+            player.member.is_idle = False
+        case m.Ready():
+            was_idle, player.member.is_idle = player.member.is_idle, False
+            if game and player.seat is not None:
+                game.ready(player.seat)
+            return was_idle
+        case m.Join(watch=watch):
+            return _join(table, player, bool(watch))
+        case m.Leave():
+            is_news = leave(table, player)
+            player.tell(m.Notice("left"))
+            return is_news
+        case m.SitOut():
+            player.member.intent = "sit_out"
+        case m.Pause():
+            player.member.sees_pauses = True
+            company.paused_by = company.paused_by or player.name
+        case m.Resume():
+            _resume(table, player)
+        case m.HandOver(heir, now):
+            table.handing_over = m.HandingOver(player.name, heir, now) if heir else None
+        case m.WillHost(agrees):
+            assert table.handing_over
+            agreed = structs.replace(table.handing_over, stage="agreed")
+            table.handing_over = agreed if agrees else None
+        case m.Moved():
+            table.move(structs.replace(command, name=player.name, address=player.member.address))
+        case m.Start():
+            table.start_match()
+        case m.Stop(after_round=True) if company.stage == "in_round":
+            company.last_round = company.sheet.round + 1
+        case m.Stop():
+            table.end_match()
+        case m.Configure():
+            _configure(table, command)
+        case m.Remove(name):
+            _remove(table, _named(table, name))
+        case m.GiveSeat(seat, name):
+            _give_seat(table, seat, _named(table, name))
+        case m.Admit(name, in_place_of):
+            _admit(table, _named(table, name), in_place_of)
+    return True
+
+
+def _named(table: "Table", name: str) -> Player:
+    player = table.attendance.named(name)
+    assert player
+    return player
+
+
+# Coming and going
+
+
+def _join(table: "Table", player: Player, watch: bool) -> bool:
+    attendance, member = table.attendance, player.member
+    is_new = member.key not in attendance.players
+    if not watch and table.is_forsaken:
+        for gone in attendance.members:
+            leave(table, gone)
+    if is_new:
+        _take_name(table, player)
+        attendance.players[member.key] = player
+    if watch or member.intent == "play":
+        player.tell(snapshots.state_for(player, table))
+        if is_new:
+            _tell_watchers(table)
+        return False
+    if player.seat is not None:
+        member.intent = "play"
+    else:
+        let_in(table, player, door.entry(table.company, table.game, player))
+    return True
+
+
+def _take_name(table: "Table", player: Player) -> None:
+    """A table knows people by name: "ben" gets Ben's row back, unless Ben is still there."""
+    folded = player.name.casefold()
+    if any(other.name.casefold() == folded for other in table.attendance.players.values()):
+        table.lobby.rename(player, table.lobby.free_name(player.name))
+        return
+    for row in table.company.sheet.rows:
+        if row.name.casefold() == folded:
+            table.lobby.rename(player, row.name)
+
+
+def let_in(table: "Table", player: Player, entry: door.Entry) -> None:
+    company, member = table.company, player.member
+    if entry in ("door", "full"):
+        member.intent = "be_admitted"
+        return
+    member.intent = "play"
+    company.leavers = tuple(key for key in company.leavers if key != member.key)
+    if member in company.bench:
+        company.bench.remove(member)
+    if isinstance(entry, str):
+        company.bench.append(member)
+        return
+    assert table.game
+    place = company.places[entry]
+    if place.name != member.name:
+        table.game.take_cards(entry, member.name)
+    place.member, place.leaver_key, member.is_idle = member, "", False
+    table.game.owe_prompt(entry)
+
+
+def leave(table: "Table", player: Player) -> bool:
+    """The player is no longer at the table. False if they were only watching."""
+    company, member = table.company, player.member
+    was_watching = member.intent == "watch"
+    if member.has_place:
+        company.leavers = (*company.leavers, member.key)[-_REMEMBERED:]
+    _let_go(table, player)
+    if was_watching:
+        _tell_watchers(table)
+    return not was_watching
+
+
+def _let_go(table: "Table", player: Player) -> None:
+    member = player.member
+    if member.has_place:
+        table.services.journal.forget_token(member.key)
+        seating.take_out(table.company, member)
+    del table.attendance.players[member.key]
+    table.release(player)
+
+
+def _tell_watchers(table: "Table") -> None:
+    table.attendance.index()
+    table.attendance.send_all(encode(m.Watchers(snapshots.watchers(table.attendance))))
+
+
+def _resume(table: "Table", player: Player) -> None:
+    company = table.company
+    if company.paused_by and company.paused_by != player.name:
+        company.overruled = tuple({*company.overruled, company.paused_by})
+    company.paused_by = table.gathering = None
+    player.member.sees_pauses, player.member.is_idle = True, False
+
+
+# The owner's commands
+
+
+def _configure(table: "Table", change: m.Configure) -> None:
+    company, before = table.company, table.company.settings
+    company.settings = settings = changed_settings(before, change)
+    if change.rounds is not None:
+        company.last_round = None
+    if stage.allows(company, "set_up"):
+        stage.take(company, "set_up")
+    elif (before.turn_time, before.pace) != (settings.turn_time, settings.pace):
+        table.restart_turn()
+
+
+def _remove(table: "Table", target: Player) -> None:
+    company, link = table.company, target.link
+    company.removals = (*company.removals, door.removal_of(target.member))[-_REMEMBERED:]
+    company.leavers = tuple(key for key in company.leavers if key != target.member.key)
+    target.tell(m.Error("removed", "The table's owner removed you."))
+    _let_go(table, target)
+    if link:
+        link.close()
+
+
+def _give_seat(table: "Table", seat: int, heir: Player) -> None:
+    company, away = table.company, table.attendance.by_seat[seat]
+    assert away
+    if is_renumbered(heir.name, away.name):
+        _replace(table, away, heir)
+    else:
+        _let_go(table, away)
+    is_own = company.places[seat].name == heir.name and company.stage != "waiting"
+    if is_own or (table.game and table.game.can_take_cards(seat, heir.name)):
+        let_in(table, heir, seat)
+        return
+    let_in(table, heir, "next_deal")
+    company.bench.insert(0, company.bench.pop())  # before anyone else who waits for that seat
+
+
+def _admit(table: "Table", guest: Player, in_place_of: str | None) -> None:
+    if in_place_of is not None:
+        _replace(table, _named(table, in_place_of), guest)
+    let_in(table, guest, door.entry_once_admitted(table.company, table.game, guest))
+
+
+def _replace(table: "Table", away: Player, heir: Player) -> None:
+    """The heir takes the name, and with it the points and any title."""
+    if table.company.founder == heir.name:
+        table.company.founder = away.name
+    _let_go(table, away)
+    table.lobby.rename(heir, away.name)

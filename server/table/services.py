@@ -1,0 +1,26 @@
+"""What a server gives all its tables."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from random import Random
+
+from president.match import Deal, shuffle
+from president.server.interfaces import Bots, Clock, Dealer
+from president.server.journal.writing import Journal
+from president.sheet import Lineup, Sheet
+
+
+def deal_at_random(lineup: Lineup, rng: Random) -> Deal:
+    return shuffle(lineup.rules, lineup.roles, lineup.round, rng)
+
+
+@dataclass
+class Services:
+    """The clock, the journal, the bots and the dealer. `on_result` hears of each match's end."""
+
+    clock: Clock
+    journal: Journal
+    bots: Bots
+    dealer: Dealer = deal_at_random
+    on_result: Callable[[str, Sheet], None] = lambda table, sheet: None
+    answers_ssh: bool = False
