@@ -27,7 +27,6 @@ class Action(NamedTuple):
     run: Callable[[TableSession, str], m.ClientMessage | Callable[[], None] | str | None]
     who: Literal["anyone", "owner"] = "anyone"
     needs_confirming: Callable[[TableSession], object] = lambda session: False
-    version: int = 1  # of the protocol
 
 
 class _BadArgument(Exception):
@@ -40,8 +39,6 @@ def perform(session: TableSession, name: str, argument: str, ask: Ask) -> str | 
     # A script's lines run ahead of what we know, so the server alone judges them.
     if action.who == "owner" and interactive and not session.table.is_owner:
         return words("refused.not_owner")
-    if action.version > session.client.welcome.version:
-        return words("refused.old_server")
     try:
         outcome = action.run(session, argument)
         if isinstance(outcome, m.Configure):
@@ -90,7 +87,7 @@ def _hand_over(now: bool) -> Action:
         takes_it_back = fold(typed) in NO and session.table.evening.handing_over
         return m.HandOver(None if takes_it_back else _someone(session, typed), now)
 
-    return Action(run, version=2)
+    return Action(run)
 
 
 def _continue(session: TableSession, typed: str) -> Callable[[], None] | str:
@@ -203,9 +200,9 @@ ACTIONS = {
     "react": Action(_react),
     "ready": Action(lambda s, _: m.Ready()),
     "sit": Action(lambda s, _: m.Join(), "anyone", lambda s: s.table.name in s.table.claims),
-    "sit_out": Action(lambda s, _: m.SitOut(), version=2),
-    "pause": Action(lambda s, _: m.Pause(), version=2),
-    "resume": Action(lambda s, _: m.Resume(), version=2),
+    "sit_out": Action(lambda s, _: m.SitOut()),
+    "pause": Action(lambda s, _: m.Pause()),
+    "resume": Action(lambda s, _: m.Resume()),
     "bell": _preference("bell"),
     "auto_pass": _preference("auto_pass"),
     "show_unseen": _preference("show_unseen"),
@@ -221,14 +218,12 @@ ACTIONS = {
     "stop": Action(lambda s, _: m.Stop(), "owner", lambda s: s.table.in_match),
     "remove": Action(lambda s, name: m.Remove(_someone(s, name)), "owner", lambda s: True),
     "give": Action(_give_seat, "owner"),
-    "admit": Action(lambda s, name: m.Admit(_someone(s, name)), "owner", version=2),
+    "admit": Action(lambda s, name: m.Admit(_someone(s, name)), "owner"),
     "door": Action(
-        lambda s, door: m.Configure(door=_code(s, "door", get_args(Door), door)), "owner", version=2
+        lambda s, door: m.Configure(door=_code(s, "door", get_args(Door), door)), "owner"
     ),
-    "pace": Action(lambda s, n: m.Configure(pace=_seconds(n, LONGEST_PACE)), "owner", version=2),
-    "turn_time": Action(
-        lambda s, n: m.Configure(turn_time=_seconds(n, LONGEST_WAIT)), "owner", version=2
-    ),
+    "pace": Action(lambda s, n: m.Configure(pace=_seconds(n, LONGEST_PACE)), "owner"),
+    "turn_time": Action(lambda s, n: m.Configure(turn_time=_seconds(n, LONGEST_WAIT)), "owner"),
     "set_up": Action(lambda s, _: m.Configure(), "owner"),
     "seats": Action(lambda s, n: m.Configure(seats=_number(n)), "owner"),
     "rounds": Action(lambda s, n: m.Configure(rounds=_number(n)), "owner"),

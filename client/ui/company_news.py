@@ -119,8 +119,7 @@ def waiting_note(entry: m.Waiting, table: TableModel, words: Words, face: str) -
     keys = [f"{whose}.{why}"]
     if (why == "door" and table.is_owner) or (why, whose) == ("sitting_out", "waiting_you"):
         keys.append(f"how_{face}.{why}")
-    blanks = {"name": entry.name, "old": ", ".join(table.evening.old_clients)}
-    return " ".join(words(key, **blanks) for key in keys if words.get(key, ""))
+    return " ".join(words(key, name=entry.name) for key in keys if words.get(key, ""))
 
 
 def pause_notes(table: TableModel, words: Words, face: str) -> list[str]:

@@ -7,8 +7,6 @@ from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from typing import NamedTuple, Protocol
 
-from msgspec import UNSET
-
 from president.cards import Card
 from president.client.client import Client
 from president.client.reconnect import Disconnected, Reconnected
@@ -91,10 +89,7 @@ class TableSession:
         self._attentive = True
         self._passing: asyncio.TimerHandle | None = None
         table = self.table
-        if table.phase == "over" and client.welcome.table is None and table.state.evening is UNSET:
-            table.forget_match()  # a newcomer: what a bot did in this seat is not theirs
         self.log.extend(tell_events(table.history, table, words, self.face))
-        self._saw_the_match = bool(table.history)
         self._seen = Seen.of(table)
         self.keeper.take(table.state)
         self.log.extend(tell_new_host(table, words, just_now=False))
@@ -125,10 +120,6 @@ class TableSession:
 
     def take(self, message: Tagged) -> None:
         table = self.table
-        is_old_end = table.phase == "over" and table.state.evening is UNSET
-        if isinstance(message, m.State) and is_old_end and not self._saw_the_match:
-            table.forget_match()
-        self._saw_the_match = bool(table.history)
         for line in self._news_in(message):
             self.say(line)
         for text in self.guide.take(message):

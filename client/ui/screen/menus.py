@@ -29,7 +29,7 @@ def heir_menu(session: TableSession, do: Do) -> MenuBox:
 
 def table_menu(session: TableSession, do: Do) -> MenuBox:
     """What people wait for, then the game, then this player's settings, then the ways out."""
-    words, table, version = session.words, session.table, session.client.welcome.version
+    words, table = session.words, session.table
 
     def item(action: str, argument: str = "", **blanks: str) -> Item:
         return Item(words(f"menu.{action}", **blanks), partial(do, action, argument))
@@ -44,7 +44,7 @@ def table_menu(session: TableSession, do: Do) -> MenuBox:
         watchers = [name for name in table.state.watchers if name not in table.claims]
         places = {entry.name: entry.why for entry in table.evening.waiting}
         knocking = [name for name, why in places.items() if why == "door"]
-        may_admit = version > 1 and table.evening.door == "closed"
+        may_admit = table.evening.door == "closed"
         knocking += [name for name in watchers if may_admit and name not in places]
         gifts = [
             item("give", f"{seat + 1} {name}", seat=player.name, name=name)
@@ -60,7 +60,7 @@ def table_menu(session: TableSession, do: Do) -> MenuBox:
         return [item("remove", n, name=n) for n in dict.fromkeys(people) if n != table.name]
 
     def items() -> list[Item]:
-        owns, plays = table.is_owner and not table.evening.fixed, version > 1 and table.in_match
+        owns, plays = table.is_owner and not table.evening.fixed, table.in_match
         is_out = not table.is_member or table.why_waiting == "sitting_out"
         preferences = session.terminal.preferences
         offered: list[tuple[object, list[Item]]] = [

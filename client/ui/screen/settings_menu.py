@@ -71,26 +71,21 @@ class SettingsMenu(Menu):
             ),
             setting("bots", words.level(state.bots), partial(next_of, LEVELS, state.bots)),
             setting("hints", words.yes_no(state.hints), lambda _: ""),
-        ]
-        if self._session.client.welcome.version > 1:
-            items += [
-                setting(
-                    "turn_time",
-                    words.turn_time(turn_time),
-                    partial(next_of, sorted({*_TURN_TIMES, turn_time}), turn_time),
-                ),
-                setting(
-                    "pace",
-                    words.seconds(state.pace),
-                    partial(next_of, sorted({*_PACES, state.pace}), state.pace),
-                ),
-                setting(
-                    "door",
-                    words.get(f"door.{evening.door}", evening.door),
-                    partial(next_of, get_args(Door), evening.door),
-                ),
-            ]
-        items += [
+            setting(
+                "turn_time",
+                words.turn_time(turn_time),
+                partial(next_of, sorted({*_TURN_TIMES, turn_time}), turn_time),
+            ),
+            setting(
+                "pace",
+                words.seconds(state.pace),
+                partial(next_of, sorted({*_PACES, state.pace}), state.pace),
+            ),
+            setting(
+                "door",
+                words.get(f"door.{evening.door}", evening.door),
+                partial(next_of, get_args(Door), evening.door),
+            ),
             setting(
                 "preset", words.rules_name(rules), partial(next_of, [*PRESETS], preset_name(rules))
             ),
