@@ -50,7 +50,7 @@ def perform(session: TableSession, name: str, argument: str, ask: Ask) -> str | 
         return words.rules_error(error)
     if outcome is None or isinstance(outcome, str):
         return outcome
-    if session.link_down and not callable(outcome):
+    if not session.link.is_up and not callable(outcome):
         return words("refused.offline")
     carry_out = outcome if callable(outcome) else partial(session.request, outcome)
     # Nor does a script expect a question, but for the one that protects a host's guests.
@@ -95,7 +95,7 @@ def _continue(session: TableSession, typed: str) -> Callable[[], None] | str:
     continuing = session.continuing
     if not (continuing and session.can_continue):
         return session.words(
-            "refused.cannot_continue" if session.link_down else "refused.host_is_here"
+            "refused.host_is_here" if session.link.is_up else "refused.cannot_continue"
         )
     try:
         return partial(continuing.look_at, parse_address(typed)) if typed else continuing.take_over

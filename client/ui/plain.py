@@ -7,6 +7,7 @@ from president.client.ui.actions import perform
 from president.client.ui.company_news import pause_notes, settings_of
 from president.client.ui.hinting import ask_for_hint
 from president.client.ui.job_control import can_suspend, on_signal, suspend
+from president.client.ui.link_state import LinkState
 from president.client.ui.narration import ask, presence
 from president.client.ui.picks import usual_pick
 from president.client.ui.playback import Playback, play_back_in_lines
@@ -104,7 +105,7 @@ class PlainClient:
 
     async def _last_move_confirmed(self) -> None:
         session = self._session
-        await session.until(lambda: not session.client.answered or session.link_down)
+        await session.until(lambda: not session.client.answered or not session.link.is_up)
 
     # What the table says
 
@@ -144,11 +145,11 @@ class PlainClient:
         self._invite()
         if session.question and session.question is not self._asked:
             self._write_question(session.question)
-        if session.host_is_lost and session.can_continue and not self._offered_to_continue:
+        if session.link.host_is_gone and session.can_continue and not self._offered_to_continue:
             self._write(
                 f"{self._session.why_host_is_lost} {self._words('handover.how_to_continue')}"
             )
-        self._asked, self._offered_to_continue = session.question, session.host_is_lost
+        self._asked, self._offered_to_continue = session.question, session.link.host_is_gone
 
     def _tell_claim(self) -> None:
         note = self._session.claim_note
@@ -315,7 +316,7 @@ class PlainClient:
                 lambda: (
                     (session.must_act and not session.will_pass)
                     or table.phase == "over"
-                    or session.host_closed
+                    or session.link is LinkState.CLOSED
                 )
             )
 

@@ -20,6 +20,7 @@ from president.client.ui.company_news import (
 from president.client.ui.guide import Guide
 from president.client.ui.host_role import HostRole
 from president.client.ui.keeping import MatchKeeper
+from president.client.ui.link_state import LinkState
 from president.client.ui.narration import Line, tell, tell_events
 from president.client.ui.picks import risk, usual_pick
 from president.client.ui.terminal import Terminal
@@ -72,12 +73,10 @@ class TableSession:
         self.on_line: Callable[[Line], None] = lambda line: None
         self.on_message: Callable[[Tagged], None] = lambda message: None
         self.question: Question | None = None  # one that came unasked, until it is answered
-        self.on_change: Callable[[], None] = lambda: None  # of `question` or `host_is_lost`
+        self.on_change: Callable[[], None] = lambda: None  # of `question` or `link`
         self.continuing: Continuing | None = None
-        self.host_is_lost = False  # silent for long enough to go on without them
-        self.moved: m.Moved | None = None
-        self.link_down = False
-        self.host_closed = False
+        self.link = LinkState.CONNECTED
+        self.destination: m.Moved | None = None  # where the table went, until we are there
         self.leaving_for_good = False
         self.face = "plain" if terminal.plain else "screen"
         self.guide = guide(terminal, self.table)
@@ -127,17 +126,14 @@ class TableSession:
         self._seen = Seen.of(table)
         self.keeper.take(message)
         self.change_is_pending &= not isinstance(message, m.State | m.Error | Disconnected)
+        self.link = self.link.after(message)
         match message:
             case Disconnected():
-                self.link_down = True
                 self._sent_a_move = self._sent_a_move or self.client.answered
             case Reconnected():
-                self.link_down = self.host_closed = self.host_is_lost = False
-                self.moved = None
+                self.destination = None
             case m.Moved():
-                self.moved = message
-            case m.Notice("closing"):
-                self.host_closed = True
+                self.destination = message
             case m.Notice("late" | "idle"):
                 self._attentive = False
             case m.Turn():
@@ -149,6 +145,11 @@ class TableSession:
         self._follow_handover()
         self._news.set()
         self.on_message(message)
+
+    def give_host_up(self) -> None:
+        """Stop expecting the host to answer soon. The client still dials it."""
+        self.link = self.link.given_up()
+        self.on_change()
 
     def ask(self, question: Question | None) -> None:
         self.question = question
@@ -181,7 +182,7 @@ class TableSession:
     @property
     def can_continue(self) -> bool:
         return (
-            self.link_down
+            not self.link.is_up
             and self.continuing is not None
             and self.table.copy is not None
             and not self.host
@@ -189,7 +190,7 @@ class TableSession:
 
     @property
     def why_host_is_lost(self) -> str:
-        why = self.words("notice.closing" if self.host_closed else "handover.lost")
+        why = self.words("notice.closing" if self.link is LinkState.CLOSED else "handover.lost")
         return f"{why} {self.words('handover.follow')}"
 
     @property
@@ -208,7 +209,9 @@ class TableSession:
             yield from tell_missed(self._seen, self.table, self.words, self.face, sent_a_move)
         if isinstance(message, m.State | m.Watchers):
             yield from tell_changes(self._seen, self.table, self.words, self.face)
-        if self.moved and (isinstance(message, Disconnected) or message == m.Notice("closing")):
+        if self.destination and (
+            isinstance(message, Disconnected) or message == m.Notice("closing")
+        ):
             return
         yield from tell(message, self.table, self.words, self.face)
 
@@ -308,7 +311,7 @@ class TableSession:
     def objection(self, cards: Sequence[Card]) -> str | None:
         """Why these cards cannot be played now, if they cannot."""
         table = self.table
-        if self.host_is_lost or self.moved:
+        if self.link not in (LinkState.CONNECTED, LinkState.RECONNECTING):
             return self.words("refused.offline")
         if table.seat is None:
             return self.waiting_note or self.words("refused.watching")
@@ -347,7 +350,7 @@ class TableSession:
         return None
 
     def request(self, message: m.ClientMessage) -> None:
-        self.change_is_pending |= isinstance(message, m.Configure | m.Start) and not self.link_down
+        self.change_is_pending |= isinstance(message, m.Configure | m.Start) and self.link.is_up
         self.client.send(message)
 
     def before_suspending(
@@ -366,7 +369,7 @@ class TableSession:
 
     async def finished_record(self) -> MatchRecord | None:
         """The last match, waiting for it if it is still on its way."""
-        await self.until(lambda: not self.keeper.is_behind or self.link_down)
+        await self.until(lambda: not self.keeper.is_behind or not self.link.is_up)
         return self.keeper.record
 
     def where_kept(self) -> str:
@@ -389,5 +392,5 @@ class TableSession:
         """Whether hanging up now leaves a seat to come back to."""
         has_place = self.table.seat is not None or self.table.why_waiting == "sitting_out"
         # A host who cannot hear us leave goes on holding our name.
-        has_place |= self.table.is_member and (self.link_down or self.host_closed)
+        has_place |= self.table.is_member and not self.link.is_up
         return self.table.in_match and has_place and not self.leaving_for_good

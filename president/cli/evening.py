@@ -23,6 +23,7 @@ from president.client.sightings import (
 from president.client.tickets import Claim, HeldTicket, Ticket
 from president.client.ui.faces import play_at_table
 from president.client.ui.keyboard import Keyboard
+from president.client.ui.link_state import LinkState
 from president.client.ui.narration import Line
 from president.client.ui.session import Question, TableSession
 from president.protocol import messages as m
@@ -129,18 +130,19 @@ class Evening:
         session, table = self.session, self._table
         self._save_ticket()
         while True:
-            if table.copy and table.copy != self._saved and not session.link_down:
+            is_cut_off = session.link in (LinkState.RECONNECTING, LinkState.LOST)
+            if table.copy and table.copy != self._saved and not is_cut_off:
                 self._save_checkpoint(table.copy)
             plan = table.evening.handing_over
-            if session.moved and plan and plan.host == table.name and self._own:
-                self._heir = session.moved
+            if session.destination and plan and plan.host == table.name and self._own:
+                self._heir = session.destination
                 return
             is_due = plan and (plan.heir, plan.stage) == (table.name, "due")
             if is_due and session.agreed_to_host:
                 self.take_over(planned=True)
-            is_lost = (session.link_down or session.moved) and not self._own
+            is_lost = not session.link.is_up and not self._own
             self._keep_doing(
-                "follow", is_lost and (table.copy or session.moved), self._follow_new_host
+                "follow", is_lost and (table.copy or session.destination), self._follow_new_host
             )
             self._keep_doing("offer", is_lost, self._offer_to_continue)
             others = table.copy.checkpoint.members if table.copy and self._own else ()
@@ -163,7 +165,7 @@ class Evening:
             seated_as=self._table.name,
             is_hosts=self._own is not None,
         )
-        if self.session.link_down and before:
+        if not self.session.link.is_up and before:
             return  # what we know may be half of the old host and half of a new one
         if copy:
             match = copy.checkpoint.match
@@ -192,15 +194,12 @@ class Evening:
 
     async def _offer_to_continue(self) -> None:
         session = self.session
-        await asyncio.sleep(
-            3 * _LOST_AFTER if session.moved else 0 if session.host_closed else _LOST_AFTER
-        )
-        session.host_is_lost = True
-        session.on_change()
+        await asyncio.sleep(3 * _LOST_AFTER if session.link is LinkState.MOVED else _LOST_AFTER)
+        session.give_host_up()
 
     async def _follow_new_host(self) -> None:
         session, ticket, copy = self.session, self._held.ticket, self._table.copy
-        if moved := session.moved:
+        if moved := session.destination:
             address = Address(as_seen_from_here(moved.address, self._server), moved.port)
             self._known.add(address)
             if not (copy and self._table.is_member):  # a watcher has only the old host's word
@@ -223,8 +222,8 @@ class Evening:
         hosts, session = copy.checkpoint.match.hosts, self.session
         if sighting.table.match.hosts == hosts:
             # Our own host, whom we may have been led away from.
-            return sighting.address != self._client.address and not session.moved
-        if session.moved:
+            return sighting.address != self._client.address and not session.destination
+        if session.destination:
             return True
         if not sighting.is_no_older_than(copy):
             return False
@@ -268,13 +267,9 @@ class Evening:
         if planned:
             session.request(m.Moved(copy.holder, "", own.address.port))
             await session.until(
-                lambda: (
-                    bool(session.moved) or session.link_down or not self._table.evening.handing_over
-                )
+                lambda: not session.link.is_up or not self._table.evening.handing_over
             )
-        if not (
-            session.moved or session.link_down
-        ):  # the host has come back meanwhile, or thought better
+        if session.link.is_up:  # the host has come back meanwhile, or thought better
             await own.aclose(shelve=True)
             return
         self._own, session.host = own, own.role
@@ -320,7 +315,7 @@ class Evening:
         session, own, hosts = self.session, self._own, rival.table.match.hosts
         if own:
             session.request(m.Moved(hosts[-1].name if hosts else "", *rival.address))
-            await session.until(lambda: bool(session.moved) or session.link_down)
+            await session.until(lambda: not session.link.is_up)
             self._own = session.host = None
             self._go_to(rival)
             await own.aclose()

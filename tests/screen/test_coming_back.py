@@ -61,7 +61,7 @@ async def test_someone_who_waits_for_cards_keeps_their_place_if_the_host_is_gone
         ben = await ana.friend("Ben")
         assert ben.table.why_waiting == "next_deal" and not ben.keeps_seat
         await ana.home.thread.aclose()
-        await ben.until(lambda: ben.host_closed)
+        await ben.until(lambda: ben.link.host_is_gone)
         assert ben.keeps_seat and ben.why_host_is_lost.startswith("The host has closed")
 
 

@@ -1,6 +1,7 @@
 """What a player reads between the table and their hand, and which keys they are offered."""
 
 from president.client.ui.company_news import may_resume
+from president.client.ui.link_state import LinkState
 from president.client.ui.narration import ask, tell_event, tell_winners
 from president.client.ui.screen.selection import Selection
 from president.client.ui.screen.widgets import KeyTip, Text
@@ -57,10 +58,10 @@ def standing_note(session: TableSession, selection: Selection | None) -> Text:
 
 def link_note(session: TableSession) -> str:
     words = session.words
-    text = words("screen.host_closed" if session.host_closed else "screen.offline")
-    if session.moved:
-        text = words("pause.moving", name=session.moved.name)
-    if session.host_is_lost and session.can_continue:
+    text = words("screen.host_closed" if session.link is LinkState.CLOSED else "screen.offline")
+    if session.destination:
+        text = words("pause.moving", name=session.destination.name)
+    if session.link.host_is_gone and session.can_continue:
         text += " " + words("handover.press_m")
     return text
 

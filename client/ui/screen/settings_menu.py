@@ -37,7 +37,7 @@ class SettingsMenu(Menu):
         self.use_held_keys()
 
     def use_held_keys(self) -> None:
-        if self._session.link_down or self._session.table.phase != self._phase:
+        if not self._session.link.is_up or self._session.table.phase != self._phase:
             self._held_keys.clear()
         while self._held_keys and not self._session.change_is_pending:
             super().press(self._held_keys.popleft())

@@ -81,7 +81,7 @@ class TableActions(TablePicture):
     @property
     def _situation(self) -> object:
         table = self.table
-        link = self.session.link_down, self.session.host_is_lost
+        link = self.session.link
         return table.phase, table.round, table.turn, table.offer, table.seat, table.is_owner, link
 
     @property
@@ -91,7 +91,7 @@ class TableActions(TablePicture):
 
     def _on_change(self) -> None:
         """What opens by itself takes no key for a moment: one may be on its way to the table."""
-        session, wanted = self.session, self.session.question or self.session.host_is_lost
+        session, wanted = self.session, self.session.question or self.session.link.host_is_gone
         if wanted != self._unasked[0] or (session.question and not self.overlay):
             if self.overlay is self._unasked[1]:
                 self.open(None)

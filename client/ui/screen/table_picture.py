@@ -78,7 +78,7 @@ class TablePicture(Scene):
 
     @property
     def _clock_runs(self) -> bool:
-        return self.table.phase == "playing" and not self.session.link_down
+        return self.table.phase == "playing" and self.session.link.is_up
 
     @property
     def _clock(self) -> float | None:
@@ -155,9 +155,9 @@ class TablePicture(Scene):
         session, table = self.session, self.table
         if self.typed is not None:
             return f"> {self.typed[-60:]}_", "strong"
-        if self.message and (session.host_is_lost or not session.link_down):
+        if self.message and (session.link.host_is_gone or session.link.is_up):
             return self.message
-        if session.link_down:
+        if not session.link.is_up:
             is_in_a_box = table.in_match and not table.result
             return notes.NOTHING if is_in_a_box else (notes.link_note(session), "warning")
         if session.is_stood_in_for:
@@ -260,7 +260,7 @@ class TablePicture(Scene):
             width = max(stage.width, *(width_of(text) + 4 for text, _ in rows))
             draw_box(canvas, stage._replace(width=width), words("screen.match_over"), rows)
             return
-        if session.link_down and not table.result:
+        if not session.link.is_up and not table.result:
             title, texts = "", [(notes.link_note(session), "warning")] * (not self.overlay)
         elif table.phase == "paused":
             why, *more = pause_notes(table, words, "screen")
