@@ -12,6 +12,7 @@ from president.client.connection import ConnectionEnded
 from president.client.dialing import Streams
 from president.client.sightings import as_seen_from_here
 from president.client.ui.faces import play_at_table
+from president.client.ui.link_state import LinkState
 from president.client.ui.narration import Line
 from president.client.ui.session import TableSession
 from president.client.ui.sitting_down import sit_down
@@ -173,16 +174,16 @@ class _Visit:
         if not (self._guest.ssh_key or self._wishes.watch):
             terminal.reminder = words("ssh.code", code=return_code(key))
             session.log.append(Line(words("ssh.your_code", code=return_code(key)), "warning"))
-        table_is_gone = session.until(lambda: session.host_closed or session.moved is not None)
+        table_is_gone = session.until(lambda: session.link in (LinkState.CLOSED, LinkState.MOVED))
         await play_at_table(session, self._mind_the_link(), table_is_gone)
-        if moved := session.moved:
+        if moved := session.destination:
             address = Address(as_seen_from_here(moved.address, self._address), moved.port)
             command = self._command(address, key_of(token_at(key, moved.name)))
             terminal.write(words("ssh.moved", name=moved.name, command=command))
         elif session.keeps_seat:
-            said = words("notice.closing") + " " if session.host_closed else ""
+            said = words("notice.closing") + " " if session.link is LinkState.CLOSED else ""
             terminal.write(said + words("cli.seat_kept", command=self._command(self._address, key)))
-        elif session.host_closed:
+        elif session.link is LinkState.CLOSED:
             terminal.write(words("notice.closing"))
         elif not self._is_silent:
             await client.leave()
