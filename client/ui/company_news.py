@@ -152,16 +152,21 @@ def may_resume(table: TableModel) -> bool:
     return unowned or table.is_owner or paused.by == table.name or paused.why == "idle"
 
 
-def settings_of(state: m.State, evening: m.Evening, words: Words) -> list[str]:
-    """A sentence for each setting that the owner can change during a match."""
-    values = {
+def setting_values(state: m.State, evening: m.Evening, words: Words) -> dict[str, str]:
+    """Each setting that the owner can change during a match, but for the rules, in words."""
+    return {
         "turn_time": words.turn_time(evening.turn_time),
         "pace": words.seconds(state.pace),
         "bots": words.level(state.bots),
         "door": words.get(f"door.{evening.door}", evening.door),
-        "rounds": state.rounds or words("room.no_limit"),
+        "rounds": str(state.rounds or words("room.no_limit")),
         "hints": words.yes_no(state.hints),
     }
+
+
+def settings_of(state: m.State, evening: m.Evening, words: Words) -> list[str]:
+    """A sentence for each setting that the owner can change during a match."""
+    values = setting_values(state, evening, words)
     rules = " ".join(
         [f"{words.rules_name(evening.next_rules)}.", *words.house_rules(evening.next_rules)]
     )

@@ -11,6 +11,7 @@ from president.client.ui.link_state import LinkState
 from president.client.ui.narration import ask, presence
 from president.client.ui.picks import usual_pick
 from president.client.ui.playback import Playback, play_back_in_lines
+from president.client.ui.questions import Question
 from president.client.ui.review import review_in_lines
 from president.client.ui.scores import (
     match_standings,
@@ -18,7 +19,7 @@ from president.client.ui.scores import (
     round_standings,
     unseen_counts,
 )
-from president.client.ui.session import Question, TableSession
+from president.client.ui.session import TableSession
 from president.client.ui.trick import seat_status
 from president.client.ui.typed_play import EntryError, read_play
 from president.client.ui.words import LANGUAGES, NO, YES, catalog
@@ -50,10 +51,8 @@ class PlainClient:
         self._described: object = None
         self._was_paused = self._table.phase == "paused"
         self._claim_told: str | None = None
-        self._confirming: Question | None = None
-        self._asked: Question | None = None
+        self._questions_told: tuple[Question | None, ...] = ()
         self._invited_to: list[str] | None = None
-        self._offered_to_continue = False
         session.on_line = lambda line: write(line.text)
         session.on_change = self._on_change
         session.on_message = self._on_message
@@ -72,7 +71,8 @@ class PlainClient:
         if note := self._session.waiting_note:
             self._write(note)
         self._tell_claim()
-        ctrl_z = partial(self._session.before_suspending, suspend, self._ask)
+        self._on_change()
+        ctrl_z = partial(self._session.before_suspending, suspend)
         with (
             self._terminal.catching_ctrl_c(self._asks_before_quitting),
             on_signal(self._terminal, "SIGTSTP", ctrl_z)
@@ -85,23 +85,37 @@ class PlainClient:
         session, table = self._session, self._table
         while (typed := await self._terminal.read_line()) is not None:
             session.note_activity()
-            confirming, self._confirming, answer = self._confirming, None, fold(typed)
-            if confirming and not self._commands.get(answer.partition("-")[0], "").startswith(
-                "hand_over"
+            if not self._take_answer(fold(typed)) and (
+                reply := await self._take_command(clean(typed, 4096))
             ):
-                if answer in YES:
-                    confirming.on_yes()
-            elif session.question and answer in (*YES, *NO):
-                session.answer(answer in YES)
-            elif reply := await self._take_command(clean(typed, 4096)):
                 self._write(reply)
             if session.finished.is_set():
                 return
             await session.until(lambda: not session.change_is_pending)
         # With nothing more to read, a watcher can still watch, and a host still host.
-        if (not table.is_member or session.host) and not self._confirming:
+        if (not table.is_member or session.host) and not self._is_confirming:
             await session.until(lambda: table.phase == "over")
         await self._last_move_confirmed()
+
+    def _take_answer(self, typed: str) -> bool:
+        """Whether the line was used up in answering a question."""
+        session = self._session
+        question = session.question
+        if question and question.was_asked_for:
+            session.answer(question, typed in YES)
+            command = self._commands.get(typed.partition("-")[0])
+            return not any(command == choice.action for choice in question.choices)
+        if not (question and question.on_yes):
+            question = session.standing_offer
+        if question and typed in (*YES, *NO):
+            session.answer(question, typed in YES)
+            return True
+        return False
+
+    @property
+    def _is_confirming(self) -> bool:
+        question = self._session.question
+        return question is not None and question.was_asked_for
 
     async def _last_move_confirmed(self) -> None:
         session = self._session
@@ -141,15 +155,12 @@ class PlainClient:
         self._invited_to = host.addresses[:1] if host else None
 
     def _on_change(self) -> None:
-        session = self._session
         self._invite()
-        if session.question and session.question is not self._asked:
-            self._write_question(session.question)
-        if session.link.host_is_gone and session.can_continue and not self._offered_to_continue:
-            self._write(
-                f"{self._session.why_host_is_lost} {self._words('handover.how_to_continue')}"
-            )
-        self._asked, self._offered_to_continue = session.question, session.link.host_is_gone
+        told = self._questions_told
+        self._questions_told = self._session.standing_offer, self._session.question
+        for question in self._questions_told:
+            if question and question not in told:
+                self._write_question(question)
 
     def _tell_claim(self) -> None:
         note = self._session.claim_note
@@ -285,6 +296,8 @@ class PlainClient:
                 return "\n".join([*words.rules_in_force(table.rules), "", words("plain.help")])
             case "table":
                 self._show_table()
+                if offer := session.standing_offer:
+                    self._write_question(offer)
             case "hand":
                 self._show_hand()
             case "scores":
@@ -305,7 +318,7 @@ class PlainClient:
             case command:
                 if command in ("quit", "leave"):
                     await self._last_move_confirmed()
-                return perform(session, command, rest, self._ask)
+                return perform(session, command, rest)
         return None
 
     async def _scripted_wait(self) -> None:
@@ -326,7 +339,7 @@ class PlainClient:
             cards = read_play(typed, self._table.hand, self._words)
         except EntryError as error:
             return str(error)
-        return self._session.play(cards, self._ask if self._terminal.interactive else None)
+        return self._session.play(cards, warns=self._terminal.interactive)
 
     def _list_rules(self) -> str:
         rules, lines = self._table.evening.next_rules, []
@@ -351,17 +364,17 @@ class PlainClient:
         self._show_table()
         return None
 
-    def _ask(self, question: Question) -> None:
-        self._confirming = question
-        self._write_question(question)
-
     def _write_question(self, question: Question) -> None:
-        self._write(f"{question.text} {self._words('plain.yes_or_no')}")
-        if question.others:
-            self._write(self._words("handover.how", names=", ".join(self._session.heirs)))
+        if question.on_yes is None:
+            self._write(f"{question.text} {question.how_to_choose}")
+            return
+        how = "how_plain.offer" if question.kind == "standing" else "plain.yes_or_no"
+        self._write(f"{question.text} {self._words(how)}")
+        if question.choices:
+            self._write(question.how_to_choose)
 
     def _asks_before_quitting(self) -> bool:
-        if self._confirming or not self._session.quitting_stops_others:
+        if self._is_confirming or not self._session.quitting_stops_others:
             return False
-        perform(self._session, "quit", "", self._ask)
+        perform(self._session, "quit")
         return True

@@ -5,7 +5,7 @@ import random
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
-from typing import NamedTuple, Protocol
+from typing import Protocol
 
 from president.cards import Card
 from president.client.client import Client
@@ -23,6 +23,7 @@ from president.client.ui.keeping import MatchKeeper
 from president.client.ui.link_state import LinkState
 from president.client.ui.narration import Line, tell, tell_events
 from president.client.ui.picks import risk, usual_pick
+from president.client.ui.questions import Choice, Question
 from president.client.ui.terminal import Terminal
 from president.events import Dealt, Tagged
 from president.legality import IllegalPlay
@@ -44,15 +45,6 @@ class Continuing(Protocol):
     def look_at(self, address: Address) -> None: ...
 
 
-class Question(NamedTuple):
-    """Yes or no. `others` are further answers: a label, an action and its argument."""
-
-    text: str
-    on_yes: Callable[[], object]
-    on_no: Callable[[], object] | None = None  # given if the player did not ask for the question
-    others: tuple[tuple[str, str, str], ...] = ()
-
-
 class TableSession:
     """What one person knows and has asked for at a table, whichever face shows it."""
 
@@ -72,8 +64,7 @@ class TableSession:
         self.chat: deque[Line] = deque(maxlen=_LOG_LINES)
         self.on_line: Callable[[Line], None] = lambda line: None
         self.on_message: Callable[[Tagged], None] = lambda message: None
-        self.question: Question | None = None  # one that came unasked, until it is answered
-        self.on_change: Callable[[], None] = lambda: None  # of `question` or `link`
+        self.on_change: Callable[[], None] = lambda: None  # of the questions, `link` or `host`
         self.continuing: Continuing | None = None
         self.link = LinkState.CONNECTED
         self.destination: m.Moved | None = None  # where the table went, until we are there
@@ -84,7 +75,10 @@ class TableSession:
         self._sent_a_move: bool | None = None  # when the link went down, until we have caught up
         self._news = asyncio.Event()
         self.agreed_to_host = False  # no server can open our port by its word alone
+        self._questions: list[Question] = []
         self._asked_to_host: m.HandingOver | None = None
+        self._hosting_question: Question | None = None
+        self._lost_host_question: Question | None = None
         self._attentive = True
         self._passing: asyncio.TimerHandle | None = None
         table = self.table
@@ -125,7 +119,8 @@ class TableSession:
             self.on_line(Line(text, "tip"))
         self._seen = Seen.of(table)
         self.keeper.take(message)
-        self.change_is_pending &= not isinstance(message, m.State | m.Error | Disconnected)
+        if isinstance(message, m.State | m.Error | Disconnected):
+            self.change_is_pending = False
         self.link = self.link.after(message)
         match message:
             case Disconnected():
@@ -143,37 +138,81 @@ class TableSession:
             case m.State() if table.turn and not table.evening.paused:
                 self._plan_pass(table.turn)
         self._follow_handover()
+        self._follow_lost_host()
         self._news.set()
         self.on_message(message)
+
+    # Questions
+
+    @property
+    def question(self) -> Question | None:
+        """The question that waits for an answer now: the latest, unless it is a standing offer."""
+        return next((q for q in reversed(self._questions) if q.kind != "standing"), None)
+
+    @property
+    def standing_offer(self) -> Question | None:
+        return next((q for q in reversed(self._questions) if q.kind == "standing"), None)
+
+    def ask(self, question: Question) -> None:
+        """Put a question, in either face. It replaces one that the player had brought up."""
+        if question.kind != "standing":
+            self._questions = [q for q in self._questions if not q.was_asked_for]
+        self._questions.append(question)
+        if question.kind == "standing" and not self.terminal.plain:
+            self.say(Line(question.text, "alert"))
+        self.on_change()
+
+    def withdraw(self, question: Question | None) -> None:
+        """Take a question back, if it is still open."""
+        if question in self._questions:
+            self._questions.remove(question)
+            self.on_change()
+
+    def answer(self, question: Question, yes: bool) -> None:
+        """Act on an answer to an open question. To a standing offer, no means not now."""
+        if question not in self._questions or (question.kind == "standing" and not yes):
+            return
+        self.withdraw(question)
+        if then := question.on_yes if yes else question.on_no:
+            then()
+
+    # A change of host
 
     def give_host_up(self) -> None:
         """Stop expecting the host to answer soon. The client still dials it."""
         self.link = self.link.given_up()
+        self._follow_lost_host()
         self.on_change()
 
-    def ask(self, question: Question | None) -> None:
-        self.question = question
-        self.on_change()
-
-    def answer(self, yes: bool) -> None:
-        question, self.question = self.question, None
-        if question and (then := question.on_yes if yes else question.on_no):
-            then()
+    def _follow_lost_host(self) -> None:
+        # After a match, the screen keeps its ending in view, and a note says how to continue.
+        is_wanted = self.link.host_is_gone and (self.table.in_match or self.terminal.plain)
+        if not (is_wanted and self.can_continue):
+            self.withdraw(self._lost_host_question)
+            self._lost_host_question = None
+        elif self._lost_host_question is None:
+            self._lost_host_question = Question(
+                self.why_host_is_lost,
+                on_yes=None,
+                choices=(Choice("continue"), Choice("address")),
+                how_to_choose=self.words("handover.how_to_continue"),
+            )
+            self.ask(self._lost_host_question)
 
     def _follow_handover(self) -> None:
         plan = self.table.evening.handing_over
-        self.agreed_to_host &= plan is not None
+        if plan is None:
+            self.agreed_to_host = False
         asked = plan if plan and (plan.heir, plan.stage) == (self.table.name, "asked") else None
-        if asked != self._asked_to_host:
-            self._asked_to_host, question = asked, None
-            if asked:
-                text = self.words(
-                    f"handover.ask_{'now' if asked.now else 'later'}", name=asked.host
-                )
-                question = Question(
-                    text, self._agree_to_host, partial(self.request, m.WillHost(False))
-                )
-            self.ask(question)
+        if asked == self._asked_to_host:
+            return
+        self._asked_to_host = asked
+        self.withdraw(self._hosting_question)
+        if asked:
+            text = self.words(f"handover.ask_{'now' if asked.now else 'later'}", name=asked.host)
+            decline = partial(self.request, m.WillHost(False))
+            self._hosting_question = Question(text, self._agree_to_host, decline)
+            self.ask(self._hosting_question)
 
     def _agree_to_host(self) -> None:
         self.agreed_to_host = True
@@ -265,10 +304,6 @@ class TableSession:
         )
 
     @property
-    def can_sit(self) -> bool:
-        return self.table.seat is None and self.table.why_waiting in (None, "sitting_out")
-
-    @property
     def is_stood_in_for(self) -> bool:
         """Whether a bot plays our seat until we do something."""
         table = self.table
@@ -332,32 +367,33 @@ class TableSession:
         found = risk(self.table.view(), cards)
         return self.words(f"risk.{found}") if found else None
 
-    def play(
-        self, cards: Sequence[Card], ask: Callable[[Question], None] | None = None
-    ) -> str | None:
-        """Play, or say why not. A needless last place is asked about first."""
+    def play(self, cards: Sequence[Card], *, warns: bool = False) -> str | None:
+        """Play, or say why not. If it `warns`, a needless last place is asked about first."""
         table, turn = self.table, self.table.turn or self.table.offer
+
+        def play_anyway() -> None:
+            if turn is (table.turn or table.offer):
+                self.play(cards)
+
         if objection := self.objection(cards):
             return objection
-        if ask and (warning := self.warning(cards)) and not self.warning(usual_pick(table.view())):
-            question = f"{warning} {self.words('risk.anyway')}"
-            ask(
-                Question(question, lambda: turn is (table.turn or table.offer) and self.play(cards))
-            )
+        warning = self.warning(cards) if warns else None
+        if warning and not self.warning(usual_pick(table.view())):
+            text = f"{warning} {self.words('risk.anyway')}"
+            self.ask(Question(text, play_anyway, kind="confirm"))
         else:
             self.client.play_now(cards)
             self.guide.moved()
         return None
 
     def request(self, message: m.ClientMessage) -> None:
-        self.change_is_pending |= isinstance(message, m.Configure | m.Start) and self.link.is_up
+        if isinstance(message, m.Configure | m.Start) and self.link.is_up:
+            self.change_is_pending = True
         self.client.send(message)
 
-    def before_suspending(
-        self, suspend: Callable[[], None], ask: Callable[[Question], None]
-    ) -> None:
+    def before_suspending(self, suspend: Callable[[], None]) -> None:
         if self.host and (self.has_audience or self.host.has_other_tables()):
-            ask(Question(self.words("confirm.suspend"), suspend))
+            self.ask(Question(self.words("confirm.suspend"), suspend, kind="confirm"))
         else:
             suspend()
 

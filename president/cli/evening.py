@@ -25,7 +25,8 @@ from president.client.ui.faces import play_at_table
 from president.client.ui.keyboard import Keyboard
 from president.client.ui.link_state import LinkState
 from president.client.ui.narration import Line
-from president.client.ui.session import Question, TableSession
+from president.client.ui.questions import Question
+from president.client.ui.session import TableSession
 from president.protocol import messages as m
 from president.protocol.address import Address
 from president.protocol.checkpoint import HostChange
@@ -65,6 +66,7 @@ class Evening:
         self._work: dict[str, asyncio.Task[None]] = {}
         self._failed: asyncio.Future[None] = asyncio.Future()
         self._heir: m.Moved | None = None
+        self._rejoin: Question | None = None
 
     @property
     def _address(self) -> Address:
@@ -149,8 +151,8 @@ class Evening:
             self._keep_doing(
                 "rivals", any(p.can_host and not p.is_here for p in others), self._look_for_rivals
             )
-            if self._own and session.question and "rivals" not in self._work:
-                session.ask(None)  # they have all come back to us
+            if self._own and "rivals" not in self._work:
+                session.withdraw(self._rejoin)  # they have all come back to us
             await session.next_news()
 
     # On disk
@@ -307,7 +309,9 @@ class Evening:
                     text = self._keyboard.words(
                         "handover.rejoin", name=clean(hosts[-1].name, NAME_CHARS)
                     )
-                    self.session.ask(Question(text, join, lambda: None))
+                    self.session.withdraw(self._rejoin)
+                    self._rejoin = Question(text, join)
+                    self.session.ask(self._rejoin)
                 else:
                     join()
 

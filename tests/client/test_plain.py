@@ -118,7 +118,9 @@ async def test_every_command(tmp_path, language):
         ana.type(do.words("command.quit").split()[0])
         await ana.playing
     commands = {key.split(".")[1] for key in catalog("en") if key.startswith("command.")}
-    assert do.typed == commands >= ACTIONS.keys() - {"show_unseen", "set_up"}
+    # The screen has rows for what is here an argument, or needs no command.
+    rows = {"menu", "settings", "invite", "show_unseen", "set_up", "address", "keep_hosting"}
+    assert do.typed == commands >= ACTIONS.keys() - rows
 
 
 async def test_a_script_is_asked_nothing_and_its_changes_build_on_each_other(tmp_path):

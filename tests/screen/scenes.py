@@ -3,13 +3,10 @@
 import asyncio
 import re
 from contextlib import asynccontextmanager
-from types import SimpleNamespace
-from unittest.mock import patch
 
 from prompt_toolkit.input.vt100_parser import Vt100Parser
 
 from president.cards import RANK_OF
-from president.client.ui.screen import table, table_actions
 from president.client.ui.screen.keys import Click, name_keys
 from president.client.ui.screen.table import TableScene
 from president.match import Deal
@@ -44,7 +41,8 @@ def dealing(hands):
 class Player:
     def __init__(self, home, session, size):
         self.home, self.session, self.table = home, session, session.table
-        self.scene, self.size, self.now = TableScene(session), size, 100.0
+        self.size, self.now = size, 100.0
+        self.scene = TableScene(session, lambda: self.now)
 
     def draw(self, size=None, ascii=False):
         return self.scene.frame(*size or self.size, ascii)
@@ -55,7 +53,7 @@ class Player:
 
     @property
     def raised(self):
-        cards = self.scene.selection.cards
+        cards = self.scene.entry.selection.cards
         return " ".join(self.session.words.rank(RANK_OF[card]) for card in cards)
 
     def send(self, *bursts, gap=5.0):
@@ -113,9 +111,7 @@ async def seated(folder, language="en", size=(80, 24), **settings):
     async with hosted(folder, **settings) as home:
         session = await home.session(MemoryTerminal(folder, language), "Ana", HOST)
         player = Player(home, session, size)
-        clock = SimpleNamespace(monotonic=lambda: player.now)
         home.faces.append(asyncio.create_task(session.follow()))
-        with patch.object(table, "time", clock), patch.object(table_actions, "time", clock):
-            if settings["start_at"] == 1:
-                await player.decision()
-            yield player
+        if settings["start_at"] == 1:
+            await player.decision()
+        yield player

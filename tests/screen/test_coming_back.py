@@ -44,7 +44,7 @@ async def test_the_owner_gives_back_the_name_of_someone_who_sat_out(tmp_path, fa
             assert "▸ Give Jules's seat to Jules 2" in ana.text and "Let Jules" not in ana.text
             ana.send("\r")
         else:
-            perform(ana.session, "give", "jules 2", None)
+            perform(ana.session, "give", "jules 2")
         await jules.expect("next round")
         assert client.table.name == "Jules" and client.table.sheet.row("Jules").rounds == 1
 

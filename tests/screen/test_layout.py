@@ -133,7 +133,7 @@ async def test_the_largest_hand_fits_and_each_card_can_be_tapped(tmp_path):
         await ana.play_until(lambda: len(ana.table.hand) == 21)
         for size in SIZES:
             tapped, top = [], lay_out(*size, 3, 21, 2).hand.y
-            ana.scene.click_card = tapped.append
+            ana.scene.entry.click_card = tapped.append
             canvas = ana.draw(size)
             for y, row in enumerate(rows_of(canvas)[top:], top):
                 for face in re.finditer("(?<=[│┆])[♣♦♥♠★]", row):

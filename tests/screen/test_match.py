@@ -16,12 +16,13 @@ def host(run, flags="", name="Ana"):
     return terminal, terminal.expect(r"127\.0\.0\.1:\d+")[0]
 
 
-def choose_in_menu(terminal, label):
+def choose_in_menu(terminal, *labels):
     terminal.send("m")
-    terminal.expect(label)
-    rows = terminal.rows
-    y = next(y for y, row in enumerate(rows) if label in row)
-    terminal.click(rows[y].index(label), y)
+    for label in labels:
+        terminal.expect(label)
+        rows = terminal.rows
+        y = next(y for y, row in enumerate(rows) if label in row)
+        terminal.click(rows[y].index(label), y)
 
 
 def test_a_host_and_two_guests_play_three_rounds_with_a_bot_and_then_again(run, tmp_path):
@@ -101,7 +102,7 @@ def test_the_owner_gives_a_dead_laptops_seat_away_and_removes_a_player(run):
     ben.expect("Ben · 14 cards")
     ana.expect("Ben is back")
 
-    choose_in_menu(ana, "Remove Ben")
+    choose_in_menu(ana, "Remove someone", "Remove Ben")
     ana.expect("from the table\\?")
     ana.send("y")
     assert ben.wait() == 1

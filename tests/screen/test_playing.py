@@ -17,6 +17,7 @@ from tests.screen.terminal import (
     UP,
     play_on,
 )
+from tests.screen.test_match import choose_in_menu
 
 # We lead with 4 5 6 7 8 9 9 J Q Q Q A 2 and a joker.
 SOLO = "solo --name Ana --bots lowest --seed 5 --pace 0"
@@ -128,7 +129,10 @@ def test_a_table_can_forbid_hints(run):
 
 
 def test_the_automatic_pass_can_be_turned_off(table):
-    table.send("m" + DOWN * 4 + ENTER + "m")
+    choose_in_menu(table, "My preferences")
+    table.expect("Pass when")
+    table.send(DOWN * 2 + ENTER + ESCAPE)
+    table.until(lambda: "Pass when" not in table.text)
     play_on([table], "you have no play, so pass", turn="Your turn: (lead|\\d)")
     table.send(" ")
     table.expect("You pass")

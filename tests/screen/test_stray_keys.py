@@ -6,7 +6,7 @@ from random import Random
 import pytest
 
 from president.client.ui.host_role import HostRole
-from president.client.ui.session import Question
+from president.client.ui.questions import Question
 from tests.screen.scenes import dealing, seated
 
 ALT_BACKSPACE, ALT_ENTER, LEFT, DOWN = "\x1b\x7f", "\x1b\r", "\x1b[D", "\x1b[B"

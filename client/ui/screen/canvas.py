@@ -85,6 +85,10 @@ class Area(NamedTuple):
     def bottom(self) -> int:
         return self.y + self.height
 
+    @property
+    def middle(self) -> int:
+        return self.x + self.width // 2
+
     def centred(self, width: int, height: int) -> "Area":
         width, height = min(width, self.width), min(height, self.height)
         x, y = self.x + (self.width - width) // 2, self.y + (self.height - height) // 2

@@ -16,7 +16,15 @@ from president.client.ui.screen.keys import Key
 from president.client.ui.screen.scene import Scene
 from president.client.ui.screen.settings_menu import next_of
 from president.client.ui.screen.text_field import TextField
-from president.client.ui.screen.widgets import Item, KeyTip, Menu, MenuBox, key_bar, title_bar
+from president.client.ui.screen.widgets import (
+    Item,
+    KeyTip,
+    Menu,
+    MenuBox,
+    between_bars,
+    key_bar,
+    title_bar,
+)
 from president.client.ui.terminal import Terminal
 from president.client.ui.words import Words
 from president.protocol import limits
@@ -49,7 +57,7 @@ class QuestionScene(Scene):
 
     def draw(self, canvas: Canvas) -> None:
         title_bar(canvas, ())
-        self._box.draw(canvas)
+        self._box.draw(canvas, between_bars(canvas))
         key_bar(canvas, _TIPS, self._words, self.press)
 
     def press(self, key: str) -> None:
@@ -165,7 +173,7 @@ class HomeScene(Scene):
         self._terminal.speak(self._words.other_language)
 
     def _ask(self, what: str, accept: Callable[[str], bool]) -> None:
-        self.field = TextField(self._words(f"home.{what}_label"), accept)
+        self.field = TextField(self._words(f"typing.{what}"), accept)
 
     def _take_name(self, text: str) -> bool:
         if name := clean(text, limits.NAME_CHARS):

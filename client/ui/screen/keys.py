@@ -32,6 +32,7 @@ _NAMES: dict[str, str] = {
     "c-d": "end-of-input",
     "c-l": "repaint",
     "c-z": "suspend",
+    "c-o": "accept",
     "f1": "help",
     Keys.ScrollUp: "wheel-up",
     Keys.ScrollDown: "wheel-down",

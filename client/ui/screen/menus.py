@@ -1,99 +1,118 @@
-"""The menus of a table."""
+"""The menus of a table. Each row is an action that is on offer."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 
-from president.client.ui.actions import handover_choices, perform
-from president.client.ui.screen.widgets import Item, MenuBox
+from president.client.model import TableModel
+from president.client.ui.actions import ACTIONS, handover_choices, perform
+from president.client.ui.questions import Choice
+from president.client.ui.screen.question_box import Do, choice_item
+from president.client.ui.screen.widgets import Item, MenuBox, Overlay
 from president.client.ui.session import TableSession
 
-Do = Callable[[str, str], None]  # an action, with its argument
+_MOST_REQUESTS_IN_THE_MENU = 2
 
 
-def lost_host_menu(session: TableSession, do: Do) -> MenuBox:
-    words = session.words
-    items = [
-        Item(words(f"menu.{key}"), partial(do, action, ""), help=words(f"menu.{key}_help"))
-        for key, action in (("wait", "back"), ("continue", "continue"), ("address", "address"))
-    ]
-    return MenuBox("", lambda: items, session.why_host_is_lost)
+class TableMenus:
+    """The menu, and those that it leads to. `show` opens one, or with None closes it."""
 
+    def __init__(
+        self, session: TableSession, do: Do, show: Callable[[Overlay | None], None]
+    ) -> None:
+        self._session, self._words = session, session.words
+        self._do, self._show = do, show
 
-def heir_menu(session: TableSession, do: Do) -> MenuBox:
-    def items() -> list[Item]:
-        choices = [(session.words("menu.back"), "back", ""), *handover_choices(session)]
-        return [Item(label, partial(do, action, heir)) for label, action, heir in choices]
+    def main(self) -> MenuBox:
+        return self._box("title", self._main_items)
 
-    return MenuBox(session.words("menu.choose_heir"), items)
+    def _box(self, title: str, items: Callable[[], Iterable[Item]]) -> MenuBox:
+        def with_way_back() -> list[Item]:
+            # It comes first, so that a stray m and Enter do nothing.
+            return [Item(self._words("menu.back"), partial(self._show, None)), *items()]
 
+        return MenuBox(self._words(f"menu.{title}"), with_way_back)
 
-def table_menu(session: TableSession, do: Do) -> MenuBox:
-    """What people wait for, then the game, then this player's settings, then the ways out."""
-    words, table = session.words, session.table
+    def _main_items(self) -> Iterator[Item]:
+        """What people wait for, then the game, then settings, then the ways out."""
+        if offer := self._session.standing_offer:
+            label = (offer.yes_label or self._words("key.accept")).capitalize()
+            yield Item(label, partial(self._do, "offer", ""), style="warning")
+        yield from self._offered("continue", "address", "keep_hosting")
+        if len(requests := self._requests()) > _MOST_REQUESTS_IN_THE_MENU:
+            yield from self._submenu("requests", self._requests)
+        else:
+            yield from requests
+        yield from self._offered("sit", "pause", "resume", "scores", "review", "keep", "invite")
+        yield from self._offered("settings", "set_up")
+        yield from self._submenu("preferences", self._preferences)
+        yield from self._submenu("choose_removal", self._removals)
+        yield from self._offered("sit_out", "stop", "leave")
+        yield from self._submenu("choose_heir", self._handovers)
+        yield from self._offered("quit")
 
-    def item(action: str, argument: str = "", **blanks: str) -> Item:
-        return Item(words(f"menu.{action}", **blanks), partial(do, action, argument))
+    def _offered(self, *actions: str) -> list[Item]:
+        return self._items(map(Choice, actions))
 
-    def switch(action: str, value: str) -> Item:
-        flip = partial(perform, session, action, "", lambda *_: None)
-        return Item(words(f"menu.{action}"), None, value, lambda _: flip())
+    def _items(self, choices: Iterable[Choice]) -> list[Item]:
+        offered = (choice for choice in choices if ACTIONS[choice.action].available(self._session))
+        return [choice_item(choice, self._words, self._do) for choice in offered]
 
-    def requests() -> list[Item]:
+    def _submenu(self, title: str, items: Callable[[], list[Item]]) -> Iterator[Item]:
+        if items():
+            yield Item(
+                f"{self._words(f'menu.{title}')} ›", lambda: self._show(self._box(title, items))
+            )
+
+    def _requests(self) -> list[Item]:
+        table = self._session.table
+
+        def gift(argument: str, seat: str, name: str) -> Item:
+            label = self._words("menu.give", seat=seat, name=name)
+            return Item(label, partial(self._do, "give", argument))
+
+        if not ACTIONS["give"].available(self._session):
+            return []
         # Someone who is back under a numbered name wants their own place, and no other.
-        claims = [item("give", name, seat=own, name=name) for name, own in table.claims.items()]
+        claims = [gift(name, own, name) for name, own in table.claims.items()]
         watchers = [name for name in table.state.watchers if name not in table.claims]
-        places = {entry.name: entry.why for entry in table.evening.waiting}
-        knocking = [name for name, why in places.items() if why == "door"]
-        may_admit = table.evening.door == "closed"
-        knocking += [name for name in watchers if may_admit and name not in places]
         gifts = [
-            item("give", f"{seat + 1} {name}", seat=player.name, name=name)
+            gift(f"{seat + 1} {name}", player.name, name)
             for seat, player in enumerate(table.state.players)
             if player.status in ("away", "covered")
             for name in watchers
         ]
-        return claims + [item("admit", name, name=name) for name in knocking] + gifts
+        admissions = self._items(Choice("admit", name) for name in _outside(table, watchers))
+        return claims + admissions + gifts
 
-    def removals() -> list[Item]:
+    def _removals(self) -> list[Item]:
+        table = self._session.table
         people = [p.name for p in table.state.players if p.status not in ("bot", "empty", "left")]
         people += [*table.state.watchers, *(entry.name for entry in table.evening.waiting)]
-        return [item("remove", n, name=n) for n in dict.fromkeys(people) if n != table.name]
+        others = (name for name in dict.fromkeys(people) if name != table.name)
+        return self._items(Choice("remove", name) for name in others)
 
-    def items() -> list[Item]:
-        owns, plays = table.is_owner and not table.evening.fixed, table.in_match
-        is_out = not table.is_member or table.why_waiting == "sitting_out"
+    def _handovers(self) -> list[Item]:
+        return self._items(handover_choices(self._session))
+
+    def _preferences(self) -> list[Item]:
+        session, words = self._session, self._words
         preferences = session.terminal.preferences
-        offered: list[tuple[object, list[Item]]] = [
-            (True, [item("back")]),  # so that a stray m and Enter do nothing
-            (session.can_continue, [item("continue"), item("address")]),
-            (owns, requests()),
-            (
-                session.host and table.evening.handing_over,
-                [Item(words("menu.keep_hosting"), partial(do, "hand_over", "no"))],
-            ),
-            (is_out, [item("sit")]),
-            (plays and table.is_member, [item("resume" if table.evening.paused else "pause")]),
-            (table.sheet.round, [item("scores")]),
-            (session.keeper.record, [item("review")]),
-            (session.keeper.record and session.terminal.data_dir, [item("keep")]),
-            (session.host, [item("invite")]),
-            (owns and plays, [item("settings")]),
-            (owns and table.phase == "over", [item("set_up")]),
-            (
-                True,
-                [
-                    switch(name, words.yes_no(getattr(preferences, name)))
-                    for name in ("show_unseen", "auto_pass", "bell")
-                ]
-                + [switch("language", words("language"))],
-            ),
-            (owns, removals()),
-            (plays and not is_out and session.has_company, [item("sit_out")]),
-            (owns and table.in_match, [item("stop")]),
-            (session.keeps_seat and not session.host and session.has_company, [item("leave")]),
-            (session.heirs and not table.evening.handing_over, [item("choose_heir")]),
-            (True, [item("quit")]),
-        ]
-        return [each for applies, group in offered if applies for each in group]
 
-    return MenuBox(words("menu.title"), items)
+        def switch(action: str, value: str) -> Item:
+            return Item(words(f"menu.{action}"), None, value, lambda _: perform(session, action))
+
+        return [
+            switch("show_unseen", words.yes_no(preferences.show_unseen)),
+            switch("auto_pass", words.yes_no(preferences.auto_pass)),
+            switch("bell", words.yes_no(preferences.bell)),
+            switch("language", words("language")),
+        ]
+
+
+def _outside(table: TableModel, watchers: list[str]) -> list[str]:
+    """Those who have asked to be let in; and at a closed door, the watchers who have not."""
+    waiting = {entry.name: entry.why for entry in table.evening.waiting}
+    names = [name for name, why in waiting.items() if why == "door"]
+    if table.evening.door == "closed":
+        names += [name for name in watchers if name not in waiting]
+    return names

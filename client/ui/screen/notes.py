@@ -1,14 +1,70 @@
-"""What a player reads between the table and their hand, and which keys they are offered."""
+"""What a player reads around the cards: the title, the prompt, notes and notices.
 
-from president.client.ui.company_news import may_resume
+Each is worked out for each frame, so it is there for just as long as it is true.
+"""
+
+from president.client.ui.company_news import pause_notes
 from president.client.ui.link_state import LinkState
 from president.client.ui.narration import ask, tell_event, tell_winners
+from president.client.ui.screen.picture import Notice
 from president.client.ui.screen.selection import Selection
-from president.client.ui.screen.widgets import KeyTip, Text
+from president.client.ui.screen.widgets import Text
 from president.client.ui.session import TableSession
 from president.events import Exchanged, Played
 
 NOTHING: Text = ("", "")
+
+
+def title(session: TableSession) -> list[str]:
+    """The parts of the title bar after the table's name, the most needed first."""
+    words, table, state = session.words, session.table, session.table.state
+    parts = []
+    if table.seat is None:
+        parts.append(words("screen.watching"))
+    if table.phase == "waiting":
+        parts.append(words("room.title"))
+    elif state.rounds:
+        parts.append(words("screen.round_of", n=max(1, table.round), total=state.rounds))
+    else:
+        parts.append(words("screen.round", n=max(1, table.round)))
+    parts.append(words.rules_name(state.rules))
+    if state.seeded:
+        parts.append(words("screen.seeded"))
+    if state.watchers:
+        parts.append(words("screen.watchers", n=len(state.watchers)))
+    return parts
+
+
+def corner(session: TableSession, *, table_is_covered: bool) -> str:
+    if session.must_act and table_is_covered:
+        return f"▸ {session.words('screen.your_turn')}"
+    if not session.table.state.saving:
+        return session.words("screen.unsaved")
+    return "".join(session.host.addresses[:1]) if session.host else session.terminal.reminder
+
+
+def room_heading(session: TableSession) -> list[Text]:
+    words, table, host = session.words, session.table, session.host
+    if table.phase != "waiting":
+        return []
+    if host and host.addresses:
+        lines = [(line, "turn") for line in host.invitation(words)]
+        return [*lines, (words("invite.press_i"), "quiet")]
+    if host:
+        return [(line, "warning") for line in host.invitation(words)]
+    if table.evening.owner and not table.is_owner:
+        return [(words("room.wait_for", name=table.evening.owner), "turn")]
+    return []
+
+
+def guidance(session: TableSession) -> list[Text]:
+    """The guide's tips, and the lesson's instruction."""
+    if session.table.phase == "paused":
+        return []
+    texts = [(note, "tip") for note in session.guide.notes]
+    if session.must_act and session.guide.instruction:
+        texts.append((session.guide.instruction, "turn"))
+    return texts
 
 
 def prompt(session: TableSession) -> Text:
@@ -16,7 +72,7 @@ def prompt(session: TableSession) -> Text:
     words, table = session.words, session.table
     if table.phase == "over":
         return tell_winners(table.sheet, words), "turn"
-    if table.phase != "playing":
+    if table.phase != "playing" or (session.must_act and session.guide.instruction):
         return NOTHING
     if table.result:
         return words("screen.next_deal"), "quiet"
@@ -34,9 +90,13 @@ def prompt(session: TableSession) -> Text:
     return NOTHING
 
 
-def standing_note(session: TableSession, selection: Selection | None) -> Text:
-    """Worked out for each frame, so it is there for just as long as it is true."""
+def status(session: TableSession, selection: Selection | None) -> Text:
+    """The note under the prompt, when no answer to a key takes its place."""
     words, table = session.words, session.table
+    if not session.link.is_up:
+        return NOTHING if _link_has_a_box(session) else (_link_note(session), "warning")
+    if session.is_stood_in_for:
+        return words("notice.idle"), "warning"
     if selection and (warning := session.warning(selection.cards)):
         return warning, "warning"
     if note := session.waiting_note:
@@ -56,46 +116,28 @@ def standing_note(session: TableSession, selection: Selection | None) -> Text:
     return NOTHING
 
 
-def link_note(session: TableSession) -> str:
+def notice(session: TableSession) -> Notice | None:
+    """Why nothing is being played, for a box on the felt."""
+    if _link_has_a_box(session):
+        return Notice("", [(_link_note(session), "warning")])
+    if session.table.phase == "paused":
+        why, *more = pause_notes(session.table, session.words, "screen")
+        return Notice(session.words("pause.title"), [(why, "strong"), *((t, "") for t in more)])
+    return None
+
+
+def _link_has_a_box(session: TableSession) -> bool:
+    return not session.link.is_up and session.table.in_match and not session.table.result
+
+
+def _link_note(session: TableSession) -> str:
     words = session.words
-    text = words("screen.host_closed" if session.link is LinkState.CLOSED else "screen.offline")
-    if session.destination:
-        text = words("pause.moving", name=session.destination.name)
+    if session.link is LinkState.CLOSED:
+        text = words("screen.host_closed")
+    elif session.link is LinkState.MOVED:
+        text = words("pause.moving")
+    else:
+        text = words("screen.offline")
     if session.link.host_is_gone and session.can_continue:
         text += " " + words("handover.press_m")
     return text
-
-
-def key_tips(session: TableSession, selection: Selection | None, is_ready: bool) -> list[KeyTip]:
-    table = session.table
-    always = [KeyTip("m", "menu"), *[KeyTip("c", "chat")] * session.has_audience]
-    always += [KeyTip("quit", "quit"), KeyTip("?", "help")]
-    looks = [KeyTip("u", "unseen"), KeyTip("s", "scores")]
-    if table.phase == "paused" and may_resume(table):
-        key = ("enter", "start_anyway") if table.is_gathering else ("=", "resume")
-        return [KeyTip(*key, is_main=True), *looks[1:], *always]
-    if session.can_sit:
-        return [KeyTip("enter", "sit", is_main=True), *(looks if table.history else ()), *always]
-    if table.phase == "playing" and table.seat is not None and table.evening.match:
-        always.insert(-2, KeyTip("=", "pause"))
-    if table.phase == "waiting":
-        owners = [KeyTip("right", "change"), KeyTip("enter", "confirm")]
-        return [KeyTip("down", "choose"), *(owners if table.is_owner else ()), *always]
-    if table.phase == "over" and session.guide.is_lesson:
-        return always
-    if table.phase == "over":
-        rematch = [KeyTip("n", "rematch", is_main=True)] * table.is_owner
-        return [*rematch, KeyTip("r", "review", is_main=True), *looks[1:], *always]
-    if table.result and table.seat is not None:
-        return [KeyTip("enter", "ready", is_main=True)] * (not is_ready) + looks[1:] + always
-    carre = [KeyTip("tab", "carre", is_main=True)] if session.carre else []
-    if selection is None:
-        return carre + looks + always
-    if selection.giving:
-        moves = [KeyTip("right", "move"), KeyTip(" ", "pick"), KeyTip("enter", "give", True)]
-    else:
-        moves = [*carre, KeyTip("right", "choose")]
-        moves += [KeyTip("down", "vary")] * (len(selection.variants) > 1)
-        moves += [KeyTip("enter", "play", is_main=True)] * (not selection.passing)
-        moves += [KeyTip(" ", "pass", is_main=True)] * bool(table.top)
-    return moves + [KeyTip("h", "hint")] * table.state.hints + always

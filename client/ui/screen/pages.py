@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 
-from president.client.ui.host_role import HostRole
 from president.client.ui.scores import Standing, match_standings, roles_by_round, round_standings
 from president.client.ui.screen.canvas import Area, Canvas, fit, pad, width_of
 from president.client.ui.screen.widgets import Page, PageToCopy, Text, dialog
@@ -30,7 +29,10 @@ def help_page(session: TableSession) -> Page:
     return Page(session.words("screen.help"), lines)
 
 
-def invitation_page(host: HostRole, words: Words) -> Page:
+def invitation_page(session: TableSession) -> Page:
+    words, host = session.words, session.host
+    assert host
+
     def lines(width: int) -> list[Text]:
         details = [row for line in host.details(words) for row in (("", ""), (line, ""))]
         return [*((line, "turn") for line in host.invitation(words)), *details]

@@ -25,6 +25,11 @@ class Pane:
     def scroll(self, by: int) -> None:
         self.back = max(0, min(self.back - by, len(self.lines) - 1))
 
+    def note_new_line(self) -> None:
+        """Stay on the same lines, if the player has scrolled back."""
+        if self.back:
+            self.back += 1
+
     def glance(self) -> None:
         """The player has looked at the screen, and so at the unread lines if it shows them all."""
         if self.unread <= self._in_view:

@@ -7,7 +7,7 @@ from president.client.ui.screen.canvas import Canvas
 from president.client.ui.screen.replay_view import ReplayView
 from president.client.ui.screen.review_page import ReviewPage
 from president.client.ui.screen.scene import Scene
-from president.client.ui.screen.widgets import Item, KeyTip, MenuBox, Overlay, key_bar
+from president.client.ui.screen.widgets import Item, KeyTip, MenuBox, Overlay, between_bars, key_bar
 from president.client.ui.terminal import Terminal
 
 _TIPS = (*ReplayView.tips[:2], KeyTip("r", "review"), KeyTip("q", "quit"))
@@ -42,8 +42,8 @@ class ReplayScene(Scene):
         self._overlay = ReviewPage(self, self._record, name, self._terminal)
 
     def draw(self, canvas: Canvas) -> None:
-        self._view.draw(canvas)
+        self._view.draw(canvas, between_bars(canvas))
         if self._overlay:
             canvas.forget_buttons()
-            self._overlay.draw(canvas)
+            self._overlay.draw(canvas, between_bars(canvas))
         key_bar(canvas, self._overlay.tips if self._overlay else _TIPS, self._words, self.press)

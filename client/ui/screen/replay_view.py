@@ -35,7 +35,7 @@ class ReplayView(Overlay):
         elif key in ("home", "end"):
             playback.move = 0 if key == "home" else playback.moves
 
-    def draw(self, canvas: Canvas) -> None:
+    def draw(self, canvas: Canvas, within: Area) -> None:
         playback, words = self._playback, self._words
         record, moment = playback.record, playback.moment()
         table, is_wide = moment.table, canvas.width >= WIDE
@@ -44,7 +44,7 @@ class ReplayView(Overlay):
         parts = [words("replay.title") * is_wide, record.date * is_wide, stage]
         place = words("replay.step", n=playback.move, total=playback.moves)
         title_bar(canvas, [*parts, words.rules_name(table.rules)], place)
-        area = Area(1, 2, canvas.width - 2, canvas.height - 3).centred(120, 36)
+        area = Area(1, within.y + 1, within.width - 2, within.height - 1).centred(120, 36)
         name_width = min(16 if is_wide else 8, max(map(width_of, table.names)))
         for seat, name in enumerate(table.names):
             acting, role, y = is_acting(table, seat), table.roles[seat], area.y + seat

@@ -4,10 +4,10 @@ from functools import partial
 
 from president.client.ui.playback import Playback
 from president.client.ui.review import Review, review
-from president.client.ui.screen.canvas import Canvas, width_of, wrap
+from president.client.ui.screen.canvas import Area, Canvas, width_of, wrap
 from president.client.ui.screen.replay_view import ReplayView
 from president.client.ui.screen.scene import Scene
-from president.client.ui.screen.widgets import KeyTip, Overlay, Page, between_bars, dialog
+from president.client.ui.screen.widgets import KeyTip, Overlay, Page, dialog
 from president.client.ui.terminal import Terminal
 from president.record import MatchRecord
 
@@ -61,9 +61,9 @@ class ReviewPage(Overlay):
         elif key.endswith(("up", "down")) and count:
             self._chosen = (self._chosen + (1 if key.endswith("down") else -1)) % count
 
-    def draw(self, canvas: Canvas) -> None:
+    def draw(self, canvas: Canvas, within: Area) -> None:
         if self._replay:
-            self._replay.draw(canvas)
+            self._replay.draw(canvas, within)
             return
         title, findings, closing = self._review
         lines: list[tuple[str, str, int | None]] = [(title, "strong", None), ("", "", None)]
@@ -76,7 +76,7 @@ class ReviewPage(Overlay):
         width = min(canvas.width - 4, 110)
         rows = [(row, look, n) for text, look, n in lines for row in wrap(text, width, "    ")]
         width = max(40, *(width_of(row[0]) for row in rows))
-        area = dialog(canvas, between_bars(canvas), self._words("screen.review"), width, len(rows))
+        area = dialog(canvas, within, self._words("screen.review"), width, len(rows))
         ours = [n for n, row in enumerate(rows) if row[2] == self._chosen] or [0]
         first = max(0, min(ours[0] - 2, len(rows) - area.height))
         for y, (row, style, owner) in enumerate(rows[first:][: area.height], area.y):

@@ -1,82 +1,75 @@
-"""The waiting room: who is there, and the table's settings, which its owner can change."""
+"""Draws the waiting room: who is there, and the table's settings, which its owner can change."""
 
-from collections.abc import Callable
+from functools import partial
 
 from president.client.ui.narration import presence
-from president.client.ui.screen.canvas import Area, Canvas, fit, wrap
-from president.client.ui.screen.settings_menu import SettingsMenu
-from president.client.ui.screen.widgets import Text
-from president.client.ui.session import TableSession
+from president.client.ui.screen.canvas import Area, Canvas, fit, width_of, wrap
+from president.client.ui.screen.news import draw_news
+from president.client.ui.screen.picture import Picture
+from president.client.ui.screen.widgets import wrapped
 
 _TWO_COLUMNS = 64
+_NUMBER_WIDTH = 4
 
 
-class WaitingRoom:
-    """The seats and the news on the left and the settings on the right; on a phone, stacked."""
+def draw_room(canvas: Canvas, within: Area, picture: Picture) -> Area:
+    """The seats and the news on the left and the settings on the right; on a phone, stacked.
 
-    def __init__(self, session: TableSession, menu: SettingsMenu) -> None:
-        self._session, self._menu = session, menu
+    It returns the area that it took.
+    """
+    area = within.centred(100, 30)
+    area = Area(area.x + 1, area.y, area.width - 2, area.height)
+    heading = wrapped(picture.room_heading, area.width)
+    for y, (row, style) in enumerate(heading, area.y if len(heading) > 1 else area.y + 1):
+        canvas.centre(area, y, row, style)
+    top = max(3, len(heading) + 1)
+    if picture.is_host:
+        canvas.button(area._replace(height=top), partial(picture.clicks.action, "invite"))
+    help_rows = max(len(wrap(item.help, area.width)) for item in picture.settings.items())
+    body = Area(area.x, area.y + top, area.width, area.height - top - help_rows)
+    if area.width >= _TWO_COLUMNS:
+        left = body._replace(width=area.width * 45 // 100)
+        menu = body._replace(x=left.right + 2, width=body.right - left.right - 2)
+        y = _draw_seats(canvas, left, picture) + 1
+    else:
+        y = _draw_seats(canvas, body._replace(height=body.height // 2), picture)
+        left = body._replace(height=max(y - body.y, body.height // 3))
+        menu = body._replace(y=left.bottom, height=body.bottom - left.bottom)
+    draw_news(canvas, Area(left.x + 1, y, left.width - 1, max(0, left.bottom - y - 1)), picture)
+    help = wrap(picture.settings.draw(canvas, menu).help, area.width)
+    for y, row in enumerate(help, body.bottom):
+        canvas.centre(area, y, row, "chat")
+    return area
 
-    def draw(
-        self,
-        canvas: Canvas,
-        within: Area,
-        draw_news: Callable[[Canvas, Area], None],
-        invite: Callable[[], None],
-    ) -> Area:
-        """It returns the area that it took."""
-        area = within.centred(100, 30)
-        area = Area(area.x + 1, area.y, area.width - 2, area.height)
-        heading = [
-            (row, style) for text, style in self._heading() for row in wrap(text, area.width)
-        ]
-        for y, (row, style) in enumerate(heading, area.y + (len(heading) < 2)):
-            canvas.centre(area, y, row, style)
-        top = max(3, len(heading) + 1)
-        if self._session.host:
-            canvas.button(area._replace(height=top), invite)
-        is_wide = area.width >= _TWO_COLUMNS
-        help_rows = 1 if is_wide else 2
-        body = Area(area.x, area.y + top, area.width, area.height - top - help_rows)
-        if is_wide:
-            left = body._replace(width=area.width * 45 // 100)
-            menu = body._replace(x=left.right + 2, width=body.right - left.right - 2)
-        else:
-            left = body._replace(height=body.height // 2)
-            menu = body._replace(y=left.bottom, height=body.bottom - left.bottom)
-        y = self._draw_seats(canvas, left, columns=1 if is_wide else 2) + 1
-        draw_news(canvas, Area(left.x + 1, y, left.width - 1, max(0, left.bottom - y - 1)))
-        help = wrap(self._menu.draw(canvas, menu).help, area.width)
-        for y, row in zip(range(body.bottom, area.bottom), help, strict=False):
-            canvas.centre(area, y, row, "chat")
-        return area
 
-    def _heading(self) -> list[Text]:
-        words, table, host = self._session.words, self._session.table, self._session.host
-        if host and host.addresses:
-            lines = [(line, "turn") for line in host.invitation(words)]
-            return [*lines, (words("invite.press_i"), "quiet")]
-        if host:
-            return [(line, "warning") for line in host.invitation(words)]
-        if table.evening.owner and not table.is_owner:
-            return [(words("room.wait_for", name=table.evening.owner), "turn")]
-        return []
-
-    def _draw_seats(self, canvas: Canvas, area: Area, columns: int) -> int:
-        """It returns the row after them."""
-        words, table = self._session.words, self._session.table
-        players, width = table.state.players[: area.height * columns], area.width // columns
-        for seat, player in enumerate(players):
-            notes = [words("room.you") * (seat == table.seat), presence(player, words)]
-            notes.append(words("room.owner") * (seat == table.state.owner))
-            y, left = area.y + seat // columns, area.x + seat % columns * width
-            x = canvas.put(left, y, f"{seat + 1:2}  ", "quiet")
-            room = left + width - x - (seat == table.seat) * (len(words("room.you")) + 3)
-            name = fit(player.name or words("room.empty_seat"), room)
-            x = canvas.put(x, y, name, "strong" if player.name else "quiet")
-            canvas.put(x, y, fit("  " + ", ".join(filter(None, notes)), left + width - x), "quiet")
-        y = area.y + (len(players) + columns - 1) // columns
-        if table.state.watchers:
-            watchers = words("room.watchers", names=", ".join(table.state.watchers))
-            canvas.put(area.x + 1, y, fit(watchers, area.width - 1), "quiet")
-        return y
+def _draw_seats(canvas: Canvas, area: Area, picture: Picture) -> int:
+    """The seats, in as many columns as they need, and the watchers. It returns the next row."""
+    words, table = picture.words, picture.table
+    players = table.state.players
+    columns = -(-len(players) // max(1, area.height - 1))
+    width = area.width // max(1, columns)
+    for seat, player in enumerate(players):
+        y, left = area.y + seat // columns, area.x + seat % columns * width
+        x = canvas.put(left, y, f"{seat + 1:2}".ljust(_NUMBER_WIDTH), "quiet")
+        room = width - _NUMBER_WIDTH
+        if not player.name:
+            empty = words("room.empty_seat")
+            canvas.put(x, y, empty if width_of(empty) <= room else "·", "quiet")
+            continue
+        x = canvas.put(x, y, fit(player.name, room), "strong")
+        notes = [words("room.you")] if seat == table.seat else []
+        if absence := presence(player, words):
+            notes.append(absence)
+        if seat == table.state.owner:
+            notes.append(words("room.owner"))
+        while notes and x + 2 + width_of(", ".join(notes)) > left + width:
+            notes.pop()
+        canvas.put(x + 2, y, ", ".join(notes), "quiet")
+    y = area.y + -(-len(players) // max(1, columns))
+    if watchers := table.state.watchers:
+        text = words("room.watchers", names=", ".join(watchers))
+        if width_of(text) >= area.width:
+            text = words("screen.watchers", n=len(watchers))
+        canvas.put(area.x + 1, y, text, "quiet")
+        y += 1
+    return y

@@ -1,11 +1,14 @@
 """The table's settings as a menu: in the waiting room, and for the owner during a match."""
 
 from collections import deque
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from typing import TypeVar, get_args
 
 from president.bots import LEVELS
+from president.client.ui.actions import ACTIONS
+from president.client.ui.company_news import setting_values
+from president.client.ui.screen.question_box import Do
 from president.client.ui.screen.widgets import Item, Menu
 from president.client.ui.session import TableSession
 from president.protocol.checkpoint import USUAL_TURN_TIME, Door
@@ -21,17 +24,21 @@ def next_of(values: Sequence[_Value], value: _Value, by: int) -> _Value:
     return values[(values.index(value) + by) % len(values)] if value in values else values[0]
 
 
-class SettingsMenu(Menu):
-    """`do` performs an action with its argument."""
+def _among(usual: Sequence[float], value: float) -> Callable[[int], float]:
+    return partial(next_of, sorted({*usual, value}), value)
 
-    def __init__(self, session: TableSession, do: Callable[[str, str], None]) -> None:
+
+class SettingsMenu(Menu):
+    """A row for each setting. Its label and its help are under `room.` in the texts."""
+
+    def __init__(self, session: TableSession, do: Do) -> None:
         self._session, self._do = session, do
-        super().__init__(self._items)
+        super().__init__(lambda: list(self._items()))
         self._held_keys: deque[str] = deque()
         self._phase = ""  # when they were pressed
 
     def press(self, key: str) -> None:
-        """A change builds on the one before, so keys wait until the server has answered it."""
+        """Hold the key until the server has answered the last change, which the next builds on."""
         self._phase = self._session.table.phase
         self._held_keys.append(key)
         self.use_held_keys()
@@ -42,61 +49,55 @@ class SettingsMenu(Menu):
         while self._held_keys and not self._session.change_is_pending:
             super().press(self._held_keys.popleft())
 
-    def _items(self) -> list[Item]:
+    def _items(self) -> Iterator[Item]:
         words, table = self._session.words, self._session.table
-        state, rules = table.state, table.evening.next_rules
-        evening = table.evening
-        may_change = table.is_owner and not evening.fixed
+        state, evening, rules = table.state, table.evening, table.evening.next_rules
+        shown, seats = setting_values(state, evening, words), len(state.players)
         turn_time = USUAL_TURN_TIME if evening.turn_time is None else evening.turn_time
-        seats, rounds = len(state.players), state.rounds or 0
+        rounds_ahead = [0, *(rounds for rounds in _ROUNDS if rounds > table.sheet.round)]
+        if ACTIONS["start"].available(self._session):
+            start = partial(self._do, "start", "")
+            yield Item(words("room.start"), start, help=words("room.start_help"), style="turn")
+        if not table.in_match:
+            yield self.row(
+                "seats", str(seats), lambda by: min(MAX_SEATS, max(MIN_SEATS, seats + by))
+            )
+        yield self.row("rounds", shown["rounds"], _among(rounds_ahead, state.rounds or 0))
+        yield self.row("bots", shown["bots"], partial(next_of, LEVELS, state.bots))
+        yield self.row("hints", shown["hints"], lambda _: "")
+        yield self.row("turn_time", shown["turn_time"], _among(_TURN_TIMES, turn_time))
+        yield self.row("pace", shown["pace"], _among(_PACES, state.pace))
+        yield self.row("door", shown["door"], partial(next_of, get_args(Door), evening.door))
+        yield self.row(
+            "preset", words.rules_name(rules), partial(next_of, [*PRESETS], preset_name(rules))
+        )
+        yield from map(self._rule_row, HOUSE_RULES.values())
 
-        def setting(action: str, shown: str, after: Callable[[int], object]) -> Item:
-            change = (lambda by: self._do(action, str(after(by)))) if may_change else None
-            return Item(words(f"room.{action}"), None, shown, change, words(f"room.{action}_help"))
+    def row(self, action: str, value: str, step: Callable[[int], object] | None = None) -> Item:
+        """The arrows change it to `step(±1)`. Without `step`, Enter opens a line to type it on."""
+        words = self._session.words
+        item = Item(words(f"room.{action}"), value=value, help=words(f"room.{action}_help"))
+        if ACTIONS[action].available(self._session):
+            if step:
+                item.change = lambda by: self._do(action, str(step(by)))
+            else:
+                item.choose = partial(self._do, action, "")
+        return item
 
-        def change_rule(rule: HouseRule, by: int) -> None:
-            value = next_of(rule.values, rule.value_in(rules), by)
-            self._do("rule", f"{rule.name}={rule.spell(value)}")
+    def _rule_row(self, rule: HouseRule) -> Item:
+        words, rules = self._session.words, self._session.table.evening.next_rules
+        value = rule.value_in(rules)
+        mark, style = ("  ", "quiet") if value == rule.default else ("* ", "strong")
+        item = Item(
+            mark + words(f"rule_name.{rule.name}"),
+            value=words.rule_value(rule, value),
+            help=words.rule_help(rule, value),
+            style=style,
+        )
 
-        items = [
-            setting("seats", str(seats), lambda by: min(MAX_SEATS, max(MIN_SEATS, seats + by))),
-            setting(
-                "rounds",
-                str(rounds or words("room.no_limit")),
-                partial(
-                    next_of,
-                    sorted({0, rounds, *(n for n in _ROUNDS if n > table.sheet.round)}),
-                    rounds,
-                ),
-            ),
-            setting("bots", words.level(state.bots), partial(next_of, LEVELS, state.bots)),
-            setting("hints", words.yes_no(state.hints), lambda _: ""),
-            setting(
-                "turn_time",
-                words.turn_time(turn_time),
-                partial(next_of, sorted({*_TURN_TIMES, turn_time}), turn_time),
-            ),
-            setting(
-                "pace",
-                words.seconds(state.pace),
-                partial(next_of, sorted({*_PACES, state.pace}), state.pace),
-            ),
-            setting(
-                "door",
-                words.get(f"door.{evening.door}", evening.door),
-                partial(next_of, get_args(Door), evening.door),
-            ),
-            setting(
-                "preset", words.rules_name(rules), partial(next_of, [*PRESETS], preset_name(rules))
-            ),
-        ]
-        for rule in HOUSE_RULES.values():
-            value = rule.value_in(rules)
-            changed = value != rule.default
-            label = ("* " if changed else "  ") + words(f"rule_name.{rule.name}")
-            shown, help = words.rule_value(rule, value), words.rule_help(rule, value)
-            change = partial(change_rule, rule) if may_change else None
-            items.append(Item(label, None, shown, change, help, "strong" if changed else "quiet"))
-        start = Item(words("room.start"), partial(self._do, "start", ""), style="turn")
-        start.help = words("room.start_help")
-        return items[1:] if table.in_match else [start] * table.is_owner + items
+        def change(by: int) -> None:
+            self._do("rule", f"{rule.name}={rule.spell(next_of(rule.values, value, by))}")
+
+        if ACTIONS["rule"].available(self._session):
+            item.change = change
+        return item

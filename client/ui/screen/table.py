@@ -1,198 +1,310 @@
-"""The scene of a person at a table: what each key does.
-
-People also chat without opening the chat. So no letter makes a move or answers a question: at
-most it opens a box, which the next letter of the word closes again.
-"""
+"""The scene of a person at a table: what is open on it, and what actions and news do to that."""
 
 import time
+from collections.abc import Callable
 from functools import partial
 
-from president.client.ui.company_news import may_resume
-from president.client.ui.screen.keys import Click, Key
-from president.client.ui.screen.panes import REACTION_KEYS
-from president.client.ui.screen.table_actions import TableActions
-from president.client.ui.screen.widgets import SCROLL_KEYS, Confirm
+from president.client.reconnect import Disconnected, Reconnected
+from president.client.ui.actions import ACTIONS, perform
+from president.client.ui.hinting import ask_for_hint
+from president.client.ui.narration import Line
+from president.client.ui.questions import Question
+from president.client.ui.screen import notes, pages
+from president.client.ui.screen.canvas import Canvas
+from president.client.ui.screen.key_guard import KeyGuard
+from president.client.ui.screen.keys import Key
+from president.client.ui.screen.menus import TableMenus
+from president.client.ui.screen.panes import Pane
+from president.client.ui.screen.picture import Clicks, Picture
+from president.client.ui.screen.play_entry import PlayEntry
+from president.client.ui.screen.question_box import QuestionBox
+from president.client.ui.screen.review_page import ReviewPage
+from president.client.ui.screen.scene import Scene
+from president.client.ui.screen.settings_menu import SettingsMenu
+from president.client.ui.screen.shortcuts import key_tips
+from president.client.ui.screen.table_drawing import draw_table
+from president.client.ui.screen.table_keys import TableKeys
+from president.client.ui.screen.text_field import TextField
+from president.client.ui.screen.widgets import MenuBox, Overlay, Text
 from president.client.ui.session import TableSession
+from president.events import Dealt, RoundOver, Tagged
+from president.protocol import messages as m
 
-_MAX_TYPED = 200
-# An Enter meant for the last play must not wave the standings away.
-_STANDINGS_AT_LEAST = 0.7
-_IN_A_WORD = 2.5
-_BOUNCE = 0.25
-_KEY_HELD_DOWN = 0.12  # it repeats faster than this, and a finger does not
-_AFTER_CHAT = 0.5
-_MOVES = ("enter", " ", "tab")
+# Another's clock would only be a redraw each second, for everyone, until it is about to run out.
+_THEIR_CLOCK_FROM = 20
+_TYPED_IN_VIEW = 60
 
 
-class TableScene(TableActions):
-    """The full screen of a table, from its waiting room to its final standings."""
+class TableScene(Scene):
+    """The full screen of a table, from its waiting room to its ending."""
 
-    def __init__(self, session: TableSession) -> None:
-        super().__init__(session)
-        self._letters = ""  # the commands' letters pressed in a row, which may yet be a word
-        self._key_at = self._no_move_until = 0.0
-        self._same_run_within = 0.0  # a key that soon after an ignored one is ignored too
+    def __init__(self, session: TableSession, clock: Callable[[], float] = time.monotonic) -> None:
+        super().__init__()
+        self.session, self.table, self.words = session, session.table, session.words
+        self.finished = session.finished
+        self.entry = PlayEntry(session)
+        self.log, self.chat = Pane(session.log, self.words), Pane(session.chat, self.words)
+        self.settings = SettingsMenu(session, self._perform_or_ask_text)
+        self._guard = KeyGuard(clock)
+        self._keys = TableKeys(self, self._guard)
+        self._chat_field = TextField("", self._send_chat)
+        self._page: Overlay | None = None
+        self._question_box: QuestionBox | None = None
+        self._quit_question: Question | None = None
+        self._hidden_offer: Question | None = None
+        self._answer: Text | None = None
+        self._answer_is_about: object = None  # a `_situation`, with which it goes
+        self._is_ready = False
+        session.on_message, session.on_line = self._on_message, self._on_line
+        session.on_change = self._on_change
+        self._on_message(self.table.state)
 
-    def take(self, key: Key) -> None:
-        now, was_chatting = time.monotonic(), self.field is not None
-        was_stood_in_for = self.session.is_stood_in_for
-        is_a_move = key in _MOVES and not (self.field or self.overlay) and self.typed is None
-        if self.session.note_activity() and was_stood_in_for and is_a_move:
-            return  # the key that takes the seat back from a bot plays no card
-        if is_a_move and now < self._no_move_until:
-            self._no_move_until = max(self._no_move_until, now + self._same_run_within)
-            return
-        if isinstance(key, Click) and self.overlay and now < self._deaf_until:
-            return
-        if key in REACTION_KEYS or (key == "help" and not self.field):
-            self.tap("?" if key == "help" else str(key))
-        else:
-            super().take(key)
-        if not (isinstance(key, str) and self._letters.endswith(key)):
-            self._letters = ""
-        self._key_at, self._no_move_until = now, 0.0
-        if was_chatting and not self.field:
-            self._no_move_until, self._same_run_within = now + _AFTER_CHAT, _BOUNCE
-        elif key == "enter" and self.table.state.pace:
-            # A doubled Enter would play cards not yet seen.
-            self._no_move_until, self._same_run_within = now + _BOUNCE, _KEY_HELD_DOWN
-        if self.overlay and self.overlay.closed:
-            self.overlay = None
+    # The picture
+
+    def picture(self) -> Picture:
+        session, overlay, offer = self.session, self.overlay, self.session.standing_offer
+        selection = self.entry.selection if session.must_act else None
+        offer_note = ""
+        if offer and offer is not self._hidden_offer:
+            offer_note = f"{offer.text} {self.words('how_screen.offer')}"
+        return Picture(
+            table=self.table,
+            words=self.words,
+            clicks=Clicks(self.do, self._keys.tap, self._click_card, self.play),
+            title=notes.title(session),
+            corner=notes.corner(session, table_is_covered=overlay is not None),
+            key_tips=[] if self.field else key_tips(session, selection, self._is_ready),
+            room_heading=notes.room_heading(session),
+            settings=self.settings,
+            is_host=session.host is not None,
+            selection=selection,
+            seconds=self._seconds_shown,
+            notice=notes.notice(session),
+            guidance=notes.guidance(session),
+            is_lesson=session.guide.is_lesson,
+            offer=offer_note,
+            prompt=notes.prompt(session),
+            status=notes.status(session, selection),
+            answer=self._answer_shown,
+            log=self.log,
+            chat=self.chat,
+            has_audience=session.has_audience,
+            is_chatting=self.is_chatting,
+            shows_unseen=session.terminal.preferences.show_unseen,
+            overlay=overlay,
+        )
+
+    def draw(self, canvas: Canvas) -> None:
+        draw_table(canvas, self.picture())
+
+    @property
+    def overlay(self) -> Overlay | None:
+        """What has the keys: a question comes before a page or a menu."""
+        if self._question_box:
+            return self._question_box
+        return self._page if self._page and not self._page.closed else None
+
+    @property
+    def is_chatting(self) -> bool:
+        return self.field is self._chat_field
+
+    @property
+    def wants_mouse(self) -> bool:
+        return self.overlay is None or self.overlay.wants_mouse
+
+    @property
+    def changes_in(self) -> float | None:
+        if (seconds := self._seconds_shown) is not None:
+            return seconds % 1 + 0.01 if seconds else None
+        seconds = self._seconds
+        return None if seconds is None else seconds - _THEIR_CLOCK_FROM + 0.01
+
+    @property
+    def _seconds(self) -> float | None:
+        is_running = self.table.phase == "playing" and self.session.link.is_up
+        return self.table.seconds if is_running else None
+
+    @property
+    def _seconds_shown(self) -> float | None:
+        seconds = self._seconds
+        return seconds if self.table.turn or (seconds or 0) <= _THEIR_CLOCK_FROM else None
+
+    @property
+    def _answer_shown(self) -> Text | None:
+        if self.entry.typed is not None:
+            return f"> {self.entry.typed[-_TYPED_IN_VIEW:]}_", "strong"
+        return self._answer
+
+    # News from the table
+
+    def _on_line(self, line: Line) -> None:
+        if line.kind != "tip":
+            (self.chat if line.kind == "chat" else self.log).note_new_line()
+        if line.kind == "warning" and line.text != self.words("notice.idle"):
+            self._answer, self._answer_is_about = (line.text, "warning"), None
+        self.redraw()
+
+    def _on_message(self, message: Tagged) -> None:
+        session = self.session
+        match message:
+            case Reconnected() | Disconnected() | m.Moved() | m.Notice("closing"):
+                self.reply(None)  # the link has a note of its own
+            case RoundOver():
+                self.reply(None)
+                self._guard.note_surprise()
+            case Dealt():
+                self._is_ready = False
+            case m.Chat(name) if name != self.table.name and not self.is_chatting:
+                self.chat.unread += 1
+            case m.Error() | m.Notice("late"):
+                self._answer_is_about = self._situation
+        if isinstance(message, m.State | m.Error):
+            self.settings.use_held_keys()
+        if self._answer_is_about not in (None, self._situation):
+            self.reply(None)
+        alerts = session.terminal.preferences.bell and session.must_act and not session.will_pass
+        if self.entry.follow_turn() and alerts and session.has_company:
+            self.bell()
+        self.title = f"▸ {self.words('screen.your_turn')} · Président" if alerts else "Président"
         self._on_change()
 
-    def tap(self, key: str) -> None:
-        self.field = None
-        if key in REACTION_KEYS:
-            self._perform("react", str(REACTION_KEYS.index(key) + 1))
-            self.chat.unread = 0
-        elif command := None if self.overlay else self._commands().get(key):
-            self.do(command)
-            self._opened_with = key
-        else:
-            self._letters = ""
-            self.press(key)
+    def _on_change(self) -> None:
+        question, box = self.session.question, self._question_box
+        if question is not (box.question if box else None):
+            self._question_box = self._box_for(question) if question else None
+            if question and not question.was_asked_for:
+                self._guard.note_surprise()
+        self.redraw()
+
+    def _box_for(self, question: Question) -> QuestionBox:
+        return QuestionBox(question, self.words, partial(self.session.answer, question), self.do)
+
+    @property
+    def _situation(self) -> object:
+        table, link = self.table, self.session.link
+        return table.phase, table.round, table.turn, table.offer, table.seat, table.is_owner, link
+
+    # Keys and clicks
+
+    def take(self, key: Key) -> None:
+        self._keys.take(key, super().take)
 
     def press(self, key: str) -> None:
-        is_recent = time.monotonic() < self._key_at + _IN_A_WORD
-        if not (self.overlay or is_recent):
-            self._letters = ""
-        if key == "quit":
-            self.do("quit")
-        elif key.startswith(("page", "wheel")) and not self.overlay:
-            pane = self.chat if self.field is self.chat_field else self.log
-            pane.scroll(max(-5, min(5, SCROLL_KEYS[key])))
-        elif self.typed is not None:
-            self._press_in_typed(self.typed, key)
-        elif len(key) == 1:
-            self._press_character(key, is_recent)
-        elif key == "enter" and len(self._letters) > 1:
-            self.paste("")
-            self.play_selection()
-        elif not self.overlay:
-            self._press_at_table(key)
-        elif time.monotonic() >= self._deaf_until:
-            self.overlay.press(key)
-
-    def _press_character(self, key: str, is_recent: bool) -> None:
-        letters, overlay = self._letters, self.overlay
-        if overlay and key == self._opened_with:
-            self._letters = letters + key if letters and is_recent else ""
-            self.open(None)
-        elif overlay and not letters and overlay.takes(key):
-            overlay.press(key)
-        elif overlay or (letters and not key.isdigit() and letters + key != "h "):
-            self.paste(key)
-        elif command := self._commands().get(key.lower()):
-            self.message, self._undo = None, lambda: None
-            self._do_or_offer(command)
-            self._letters, self._opened_with = key * (not self.field), key
-        elif key == " ":
-            self._press_at_table(key)
-        else:
-            self._letters = ""
-            self.paste(key)
-
-    def _commands(self) -> dict[str, str]:
-        # While cards are played, no rank in either language begins with one of these letters.
-        table, commands = self.table, {"?": "help", "c": "chat", "m": "menu", "s": "scores"}
-        if self.session.host:
-            commands["i"] = "invite"
-        if self.session.can_sit:
-            commands["enter"] = "sit"
-        if table.in_match:
-            commands["="] = "resume" if table.evening.paused else "pause"
-        if table.is_gathering and may_resume(table):
-            commands["enter"] = "resume"
-        if table.phase == "over":
-            return (
-                commands | {"k": "keep", "r": "review"} | ({"n": "start"} if table.is_owner else {})
-            )
-        return commands | {"h": "hint", "u": "show_unseen"}
-
-    def _do_or_offer(self, command: str) -> None:
-        """What a letter asks of the whole table is done only after an Enter."""
-        if command == "resume" and not may_resume(self.table):
-            self.do(command)  # to be told who can
-        elif command in ("pause", "resume") or (
-            command == "start" and not self.session.has_company
-        ):
-            question = self.words(f"confirm.{'rematch' if command == 'start' else command}")
-            answer = partial(self._when_agreed, partial(self.do, command))
-            self.open(Confirm(question, self.words, answer, starts_on="yes"))
-        else:
-            self.do(command)
-
-    def _press_at_table(self, key: str) -> None:
-        selection, table = self.selection, self.table
-        self.message, self.log.back, self.chat.back = None, 0, 0
-        if command := self._commands().get(key):
-            self.do(command)
-        elif key == "escape":
-            self.chat.glance()
-            self._select_typed()
-        elif table.phase == "waiting":
-            self._settings.press(key)
-        elif table.result or not table.in_match:
-            is_read = time.monotonic() > self._round_ended_at + _STANDINGS_AT_LEAST
-            if key == "enter" and is_read and table.in_match:
-                self.is_ready = True
-                self.do("ready")
-        elif key == "enter":
-            self.play_selection()
-        elif key == "tab":
-            self._close_carre()
-        elif key == " " and not (selection and selection.giving):
-            self._play([])
-        elif selection and key in ("left", "right"):
-            selection.step(1 if key == "right" else -1)
-        elif selection and key in ("up", "down", " "):
-            selection.vary(-1 if key == "down" else 1)
-
-    # Text outside the chat: a play, or words
+        self._keys.press(key)
 
     def paste(self, text: str) -> None:
-        if self._letters:
-            self._undo()
-        if self.overlay is not self._unasked[1]:
-            self.open(None)
-        self.typed = (self._letters + (self.typed or "") + text)[:_MAX_TYPED]
-        self.message, self._letters = None, ""
-        self._select_typed()
+        self._keys.type_text(text)
 
-    def _press_in_typed(self, typed: str, key: str) -> None:
-        is_words = not typed or self._is_words(typed)
-        if len(key) == 1:
-            self.paste(key)
-        elif key == "enter":
-            self.play_selection()
-        elif key in ("backspace", "escape"):
-            # Words that are rubbed out leave the line open, as the next space is no pass.
-            stays = key == "backspace" and (is_words or len(typed) > 1)
-            self.typed = typed[:-1] if stays else None
-            self._select_typed()
-        elif is_words:
-            self._move_typed_to_chat()
-            self.chat_field.press(key)
+    def before_suspending(self, suspend: Callable[[], None]) -> None:
+        self.field = None
+        self.session.before_suspending(suspend)
+
+    def _click_card(self, place: int) -> None:
+        self.reply(self.entry.click_card(place))
+
+    # What a player asks for
+
+    def reply(self, text: str | None, style: str = "warning") -> None:
+        """Answer the player's last key, for as long as the situation lasts."""
+        self._answer, self._answer_is_about = (text, style) if text else None, self._situation
+
+    def open(self, page: Overlay | None) -> None:
+        """Show this in place of any other page, and of any question that the player brought up."""
+        if self._page:
+            self._page.closed = True
+        self._page = page
+        if (question := self.session.question) and question.was_asked_for:
+            self.session.answer(question, False)
+
+    def do(self, action: str, argument: str = "") -> Callable[[], object] | None:
+        """Carry out an action. It returns how to take that back, if closing a page does not."""
+        session = self.session
+        if action == "quit" and session.question and session.question is self._quit_question:
+            self.finished.set()
+            return None
+        self.open(None)
+        self.reply(None)
+        match action:
+            case "help":
+                self.open(pages.help_page(session))
+            case "scores":
+                self.open(pages.score_page(session))
+            case "settings":
+                self.open(MenuBox(self.words("menu.settings"), self.settings))
+            case "menu":
+                self.open(TableMenus(session, self.do, self.open).main())
+            case "invite":
+                self.open(pages.invitation_page(session))
+            case "offer":
+                self.open(self._box_for(session.standing_offer) if session.standing_offer else None)
+            case "say":
+                self.open_chat()
+            case "hint":
+                return self.spawn(self._hint()).cancel
+            case "keep" | "review":
+                return self.spawn(self._use_record(action)).cancel
+            case "show_unseen":
+                perform(session, action)
+                return partial(perform, session, action)
+            case _:
+                self.entry.typed = None
+                self._perform_or_ask_text(action, argument)
+        if action == "ready":
+            self._is_ready = True
+        elif action == "quit":
+            self._quit_question = session.question
+        return None
+
+    def _perform_or_ask_text(self, action: str, argument: str) -> None:
+        """Perform the action, once its text is typed if it takes one. Any open menu stays."""
+        if ACTIONS[action].takes_text:
+            self.field = TextField(self.words(f"typing.{action}"), partial(self._perform, action))
         else:
-            self.typed = None
-            self._press_at_table(key)
+            self._perform(action, argument)
+
+    def _perform(self, action: str, argument: str) -> bool:
+        objection = perform(self.session, action, argument)
+        self.reply(objection)
+        return objection is None
+
+    def hide_offer(self) -> None:
+        self._hidden_offer = self.session.standing_offer
+
+    def play(self) -> None:
+        """Play the raised cards. Typed words go to the chat's line instead, unsent."""
+        if self.entry.typed and (self.entry.is_words or self.overlay):
+            self.open_chat()
+            self.reply(self.words("screen.not_a_play"))
+        else:
+            self.chat.glance()
+            self.reply(self.entry.play())
+
+    async def _hint(self) -> None:
+        cards, text = await ask_for_hint(self.session)
+        self.reply(text, "chat")
+        if cards is not None and self.entry.selection and self.entry.typed is None:
+            self.entry.selection.pick(cards)
+
+    async def _use_record(self, action: str) -> None:
+        record = await self.session.finished_record()
+        if action == "keep":
+            self.open(pages.kept_page(self.session))
+        elif record and record.kept_by is not None:
+            self.open(ReviewPage(self, record, record.kept_by, self.session.terminal))
+        else:
+            self.reply(self.words("keep.nothing"))
+
+    def open_chat(self) -> None:
+        """Open the chat's line, with its draft, and any words that were typed outside it."""
+        field = self.field = self._chat_field
+        field.label, self.chat.unread = self.words("chat.label"), 0
+        if typed := self.entry.typed:
+            field.press("end")
+            field.insert(f" {typed}" if field.text else typed)
+        if typed is not None:
+            self.entry.set_typed(None)
+
+    def _send_chat(self, text: str) -> bool:
+        if is_sent := self._perform("say", text):
+            self._chat_field, self.chat.back = TextField("", self._send_chat), 0
+        return is_sent

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import partial
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
 from president.client.ui.screen.canvas import HEAVY, LIGHT, Area, Canvas, fit, pad, width_of, wrap
 from president.client.ui.words import Words
@@ -11,7 +11,7 @@ from president.client.ui.words import Words
 Text = tuple[str, str]  # (text, style)
 
 _KEY_LABELS = {"enter": "key.enter", " ": "key.space", "escape": "key.escape"}
-_KEY_SIGNS = {"right": "←→", "down": "↑↓", "quit": "Ctrl-C", "tab": "Tab"}
+_KEY_SIGNS = {"right": "←→", "down": "↑↓", "quit": "Ctrl-C", "tab": "Tab", "accept": "Ctrl-O"}
 SCROLL_KEYS = {"up": -1, "down": 1, "wheel-up": -3, "wheel-down": 3, "pageup": -10, "pagedown": 10}
 
 
@@ -21,6 +21,15 @@ class KeyTip(NamedTuple):
     key: str
     does: str  # under `key.` in the texts
     is_main: bool = False  # on a phone, it is a large button
+    text: str = ""  # in place of the text that `does` names
+
+    def label(self, words: Words) -> str:
+        return self.text or words(f"key.{self.does}")
+
+
+def wrapped(texts: Sequence[Text], width: int, indent: str = "") -> list[Text]:
+    """The rows of these texts, of which an empty one has none."""
+    return [(row, style) for text, style in texts if text for row in wrap(text, width, indent)]
 
 
 def title_bar(canvas: Canvas, parts: Sequence[str], corner: str = "") -> Area:
@@ -38,7 +47,7 @@ def key_bar(
     """The keys, as buttons too. Where they don't all fit, those before the last one go."""
     labelled = [
         (key, words(_KEY_LABELS[key]) if key in _KEY_LABELS else _KEY_SIGNS.get(key, key), does)
-        for key, does in ((tip.key, words(f"key.{tip.does}")) for tip in tips)
+        for key, does in ((tip.key, tip.label(words)) for tip in tips)
     ]
 
     def needed(gap: int) -> int:
@@ -64,7 +73,7 @@ def button_row(
     width = area.width // max(1, len(tips) + in_halves)
     for index, tip in enumerate(tips, in_halves and tips[0].does == "play"):
         button = area._replace(x=area.x + index * width, width=width)
-        label = words(f"key.{tip.does}").upper()
+        label = tip.label(words).upper()
         style = {"enter": "turn", "tab": "warning"}.get(tip.key, "strong")
         if area.height > 2:
             canvas.box(button, style, HEAVY if tip.key == "enter" else LIGHT)
@@ -174,7 +183,7 @@ class Overlay:
     wants_mouse = True
     tips: Sequence[KeyTip] = ()
 
-    def draw(self, canvas: Canvas) -> None:
+    def draw(self, canvas: Canvas, within: Area) -> None:
         raise NotImplementedError
 
     def press(self, key: str) -> None:
@@ -196,15 +205,15 @@ class MenuBox(Overlay):
         self._title, self._question = title, question
         self.menu = items if isinstance(items, Menu) else Menu(items)
 
-    def draw(self, canvas: Canvas) -> None:
+    def draw(self, canvas: Canvas, within: Area) -> None:
         items = self.menu.items()
         width = max(46, *(width_of(item.label + item.value) + 8 for item in items))
         width = min(width, canvas.width - 4)
         question = [*wrap(self._question, width), ""] if self._question else []
-        question = question[: max(0, between_bars(canvas).height - 2 - min(2, len(items)))]
+        question = question[: max(0, within.height - 2 - min(2, len(items)))]
         help_rows = 3 * any(item.help for item in items)
         height = len(question) + len(items) + help_rows
-        area = dialog(canvas, between_bars(canvas), self._title, width, height)
+        area = dialog(canvas, within, self._title, width, height)
         for y, line in enumerate(question, area.y):
             canvas.put(area.x, y, line, "strong")
         height = max(1, area.height - len(question) - help_rows)
@@ -220,37 +229,6 @@ class MenuBox(Overlay):
             self.menu.press(key)
 
 
-class Confirm(MenuBox):
-    """A yes or no question. `others` are further answers.
-
-    One that nobody asked for starts on no answer, and takes no letter for one.
-    """
-
-    def __init__(
-        self,
-        question: str,
-        words: Words,
-        answer: Callable[[bool], object],
-        others: Sequence[Item] = (),
-        starts_on: Literal["no", "yes"] | None = "no",
-    ) -> None:
-        self._answer, self._was_asked_for = answer, starts_on is not None
-        no, yes = (Item(words(f"menu.{a}"), partial(self.press, a[0])) for a in ("no", "yes"))
-        items = [yes, no] if starts_on == "yes" else [no, *others, yes]
-        super().__init__("", lambda: items, question)
-        self.menu.has_cursor = self._was_asked_for
-
-    def takes(self, character: str) -> bool:
-        return self._was_asked_for and character.lower() in "yon"
-
-    def press(self, key: str) -> None:
-        if key.lower() in ("y", "o", "n", "escape"):
-            self.closed = True
-            self._answer(key.lower() in "yo")
-        else:
-            self.menu.press(key)
-
-
 class Page(Overlay):
     """Lines to read. `lines` gets the width that there is."""
 
@@ -261,12 +239,12 @@ class Page(Overlay):
         self._title, self._lines = title, lines
         self._first = 0
 
-    def draw(self, canvas: Canvas) -> None:
+    def draw(self, canvas: Canvas, within: Area) -> None:
         width = min(canvas.width - 4, self._widest)
         rows = [
             (row, style) for text, style in self._lines(width) for row in wrap(text, width, "  ")
         ]
-        area = self._frame(canvas, max(40, *(width_of(row) for row, _ in rows)), len(rows))
+        area = self._frame(canvas, within, max(40, *(width_of(row) for row, _ in rows)), len(rows))
         self._first = max(0, min(self._first, len(rows) - area.height))
         for y, (row, style) in enumerate(rows[self._first :][: area.height], area.y):
             canvas.put(area.x, y, row, style)
@@ -280,8 +258,8 @@ class Page(Overlay):
             half._replace(y=half.bottom, height=half.height + 1), partial(self.press, "pagedown")
         )
 
-    def _frame(self, canvas: Canvas, width: int, height: int) -> Area:
-        return dialog(canvas, between_bars(canvas), self._title, width, height)
+    def _frame(self, canvas: Canvas, within: Area, width: int, height: int) -> Area:
+        return dialog(canvas, within, self._title, width, height)
 
     def press(self, key: str) -> None:
         if key in SCROLL_KEYS:
@@ -300,8 +278,7 @@ class PageToCopy(Page):
         how = [("", ""), (words("screen.select_to_copy"), "quiet")]
         super().__init__(title, lambda width: lines(width) + how)
 
-    def _frame(self, canvas: Canvas, width: int, height: int) -> Area:
-        whole = between_bars(canvas)
-        canvas.fill(whole)
-        canvas.put(2, whole.y + 1, self._title, "strong")
-        return Area(2, whole.y + 3, whole.width - 4, whole.height - 4)
+    def _frame(self, canvas: Canvas, within: Area, width: int, height: int) -> Area:
+        canvas.fill(within)
+        canvas.put(2, within.y + 1, self._title, "strong")
+        return Area(2, within.y + 3, within.width - 4, within.height - 4)
