@@ -44,7 +44,7 @@ async def test_the_owner_gives_back_the_name_of_someone_who_sat_out(tmp_path, fa
             assert "▸ Give Jules's seat to Jules 2" in ana.text and "Let Jules" not in ana.text
             ana.send("\r")
         else:
-            perform(ana.session, "give", "jules 2", None)
+            perform(ana.session, "give", "jules 2")
         await jules.expect("next round")
         assert client.table.name == "Jules" and client.table.sheet.row("Jules").rounds == 1
 
@@ -61,7 +61,7 @@ async def test_someone_who_waits_for_cards_keeps_their_place_if_the_host_is_gone
         ben = await ana.friend("Ben")
         assert ben.table.why_waiting == "next_deal" and not ben.keeps_seat
         await ana.home.thread.aclose()
-        await ben.until(lambda: ben.host_closed)
+        await ben.until(lambda: ben.link.host_is_gone)
         assert ben.keeps_seat and ben.why_host_is_lost.startswith("The host has closed")
 
 
