@@ -19,13 +19,12 @@ from president.botkit.process import BotProcess
 from president.cards import Card
 from president.client.bot_supervisor import Supervisor
 from president.client.client import Client
-from president.client.connection import ConnectionEnded
-from president.client.missed_turns import RECORDS_WITHIN, MissedTurns, is_dealt_in
-from president.client.reconnect import Dial, Disconnected, Reconnected
+from president.client.reconnect import Disconnected, Locate, Reconnected
 from president.events import Event, MatchStart, Played, Tagged
 from president.protocol import messages as m
 from president.protocol.limits import REACTION_TIME
 from president.protocol.text import clean
+from president.rules import Rules
 
 _MAX_BACKLOG = 5000
 # The end of a turn is kept for the answer's trip: this share of it, up to this many seconds.
@@ -41,9 +40,9 @@ def _margin(turn: m.Turn) -> float:
 
 @asynccontextmanager
 async def seated_bot(
-    spec: BotSpec, dial: Dial, token: str, data_dir: Path, slot: int, tell: Callable[..., object]
+    spec: BotSpec, locate: Locate, data_dir: Path, slot: int, tell: Callable[..., object]
 ) -> AsyncIterator[None]:
-    """One of the host's `--bot` seats. It loads and sits in the background, and keeps its seat.
+    """Run one of the host's `--bot` seats. It loads and sits in the background, and keeps its seat.
 
     `tell(key, **details)` hears of each match's first fault, and of a stop. All else goes to a
     log: OSError if that cannot be opened.
@@ -60,7 +59,7 @@ async def seated_bot(
                 bot = Supervisor(process, data_dir, None, say)
                 bot.on_first_fault = partial(tell, "cli.bot_fault", bot=spec.text, log=path)
                 await bot.load()
-                client = await Client.open(dial, spec.player_name, token=token, bot=True)
+                client = await Client.open(locate, spec.player_name, bot=True)
                 async with client:
                     await BotSeat(client, bot, say).play(await client.join(), rematches=True)
         except Exception as error:  # whatever ends this seat, the host's game goes on
@@ -102,9 +101,9 @@ class BotSeat:
         self._said_waiting = False
         self._last_play_at = self._loop.time()
         self._timer: asyncio.TimerHandle | None = None
-        self._refused: int | None = None
-        self._missed = MissedTurns(self._table, returning=client.welcome.table is not None)
-        self._missed_before = self._missed  # in the match before, whose records may be on their way
+        # What the bot knows of its table: its seat, out of how many, and the rules.
+        self._told: tuple[int, int, Rules] | None = None
+        self._faults: Counter[str] = Counter()  # of this match's earlier instances, and of our own
 
     async def play(self, joined: m.State, *, rematches: bool = False) -> None:
         """Until `ConnectionEnded`, or without `rematches` until the match ends."""
@@ -128,33 +127,28 @@ class BotSeat:
             if isinstance(message, m.MatchOver) and self._result_is_due:
                 self._result_is_due = False
                 self._said_waiting = False
-                self._missed.ask_for_records(self._client.send)
+                while self._table.state.phase != "over":  # it has the match's whole sheet
+                    await anext(self._client)
                 await self._jobs.put(partial(self._bot.end_match, message))
-                await self._jobs.put(partial(self._report, self._standings(), self._missed))
-                self._missed_before, self._missed = self._missed, MissedTurns(self._table, False)
+                await self._jobs.put(partial(self._report, self._standings(), self._stood_in()))
                 if not rematches:
-                    await self._read_records()
                     break
-                await self._jobs.put(self._bot.prepare_match)
+                await self._start_afresh()
+                await self._take(self._table.state)
             else:
                 await self._take(message)
         await self._jobs.put(None)
 
-    async def _read_records(self) -> None:
-        with suppress(TimeoutError, ConnectionEnded):  # the match is played, whatever comes now
-            async with asyncio.timeout(RECORDS_WITHIN):
-                while self._missed_before.awaits_records:
-                    self._missed_before.take_record(await anext(self._client))
+    async def _start_afresh(self) -> None:
+        self._told = None
+        await self._jobs.put(self._bot.prepare_match)
 
     async def _take(self, message: Tagged) -> None:
-        self._missed.follow(message)
         match message:
-            case m.Record() | m.Error(code="no_record"):
-                self._missed_before.take_record(message)
             case m.State():
                 if message.phase == "waiting":  # perhaps as a match was stopped
-                    self._result_is_due, self._missed = False, MissedTurns(self._table, False)
-                    await self._jobs.put(self._bot.prepare_match)
+                    self._result_is_due = False
+                    await self._start_afresh()
                 self._look_around(message)
                 await self._queue_new_events()
             case m.Turn():
@@ -162,13 +156,12 @@ class BotSeat:
                 await self._jobs.put(partial(self._answer, message))
             case m.Offer():
                 await self._jobs.put(partial(self._answer, message))
-            case m.Error(code="illegal_play"):
-                self._recover(message)
             case m.Notice("late" | "idle"):
                 self._say("The turn's time ran out, so the table's own bot played it.")
             case Disconnected():
-                self._missed.dropped()
                 self._say("The connection is lost. Trying to get it back...")
+            case m.Moved(name):
+                self._say(f"The table goes on at {name or 'another player'}'s computer.")
             case Reconnected():
                 self._say("The connection is back.")
             case _ if isinstance(message, Event):
@@ -178,7 +171,7 @@ class BotSeat:
 
     def _look_around(self, state: m.State) -> None:
         if self._table.in_match:
-            if not (self._result_is_due or is_dealt_in(self._table)) and self._table.history:
+            if not self._result_is_due and state.seat is None:
                 self._say("A round is being played: the bot is dealt in at the next one.")
             self._result_is_due = True
             if state.seat is not None and state.players[state.seat].status == "idle":
@@ -191,14 +184,23 @@ class BotSeat:
         elif not self._said_waiting:
             self._said_waiting = True
             # A table does not say whether it will start by itself, or wait for its owner.
-            remedy = " With --start, the bot starts it at once." * self._table.is_owner
+            remedy = " With --start, the bot starts it at once." if self._table.is_owner else ""
             self._say(f"Waiting for the match to start.{remedy}")
 
     async def _queue_new_events(self) -> None:
         table = self._table
-        if self._result_is_due and table.seat is not None and is_dealt_in(table):
-            match = MatchStart(table.seat, table.rules, tuple(table.names), table.state.rounds)
-            await self._jobs.put(partial(self._bot.hear, match, table.history[:]))
+        if not (self._result_is_due and table.seat is not None and table.history):
+            return
+        told, self._told = self._told, (table.seat, len(table.names), table.rules)
+        if told not in (None, self._told):
+            await self._jobs.put(self._replace_bot)
+        match = MatchStart(table.seat, table.rules, tuple(table.names), table.state.rounds)
+        await self._jobs.put(partial(self._bot.hear, match, table.history[:]))
+
+    async def _replace_bot(self) -> None:
+        """What it was told of its table is no longer true, so a new instance plays on."""
+        self._faults += self._bot.faults
+        await self._bot.prepare_match()
 
     def _is_open(self, prompt: m.Turn | m.Offer) -> bool:
         current = self._table.turn or self._table.offer
@@ -223,11 +225,11 @@ class BotSeat:
             self._client.play_now(cards)
 
     def _watch_clock(self, turn: m.Turn) -> None:
-        """The bot may be stuck, loading again or behind with its hooks when the time runs out."""
+        """Play for a bot that is stuck, loading or behind with its hooks as the time runs out."""
 
         def step_in() -> None:
             if self._is_open(turn):
-                self._missed.stepped_in(turn)
+                self._faults["missed"] += 1
                 self._say("The bot is still busy, so the first legal move was played for it.")
                 self._client.play_now(turn.legal[0])
 
@@ -239,23 +241,17 @@ class BotSeat:
             self._timer.cancel()
         self._timer = timer
 
-    def _recover(self, refusal: m.Error) -> None:
-        """Our engine allowed the move, so the server has a rule that this version lacks."""
-        turn = self._table.turn
-        if turn and turn.id != self._refused:
-            self._refused = turn.id
-            self._say(f"The server refused the move. {refusal.message}")
-            self._send(turn, turn.legal[0])
-
     def _standings(self) -> str:
         table = self._table
         ranked = sorted(range(len(table.scores)), key=lambda seat: -table.scores[seat])
         scores = ", ".join(f"{table.names[seat]} {table.scores[seat]}" for seat in ranked)
         return f"Match over: {scores}."
 
-    async def _report(self, standings: str, missed: MissedTurns) -> None:
-        turns, is_all = await missed.count()
-        counts = self._bot.faults + Counter(missed=turns)
+    def _stood_in(self) -> int:
+        """How many of the bot's moves the table's own bot made, while it was late or away."""
+        return self._table.sheet.row(self._table.name).stand_in_moves
+
+    async def _report(self, standings: str, stood_in: int) -> None:
+        counts, self._faults = self._bot.faults + self._faults + Counter(missed=stood_in), Counter()
         kinds = ", ".join(f"{count} {kind}" for kind, count in counts.most_common())
-        doubt = "" if is_all else " It was away for a while, and may have missed more turns."
-        self._say(f"{standings} Faults: {kinds or 'none'}.{doubt}")
+        self._say(f"{standings} Faults: {kinds or 'none'}.")

@@ -6,23 +6,24 @@ from typing import Self
 
 from president.cards import Card
 from president.client.connection import ConnectionEnded
-from president.client.dialing import Dialer
+from president.client.following import Follower
 from president.client.model import TableModel
-from president.client.reconnect import Dial, Reconnector
+from president.client.network import Network
+from president.client.reconnect import Listener, Locate, Reconnector
 from president.events import Exchanged, Played, Tagged
 from president.moves import Move, spell
 from president.protocol import limits
 from president.protocol import messages as m
-from president.protocol.address import Address, parse_address
+from president.protocol.address import parse_address
 from president.view import View
 
 _MAX_UNREAD = 2000
 
 
 class Client:
-    """Iterate over it for the server's messages. `table` is always as of the last one read.
+    """One player's link to a table. Iterate over it for the server's messages.
 
-    Pings and reconnections are handled in the background.
+    `table` is as of the last one read. Pings and reconnections are handled in the background.
     """
 
     def __init__(self, link: Reconnector, welcome: m.Welcome, is_program: bool) -> None:
@@ -43,19 +44,37 @@ class Client:
     @classmethod
     async def open(
         cls,
-        route: Dialer | Dial,
+        locate: Locate,
         name: str,
         *,
         token: str | None = None,
         password: str | None = None,
         bot: bool = False,
         can_host: bool = False,
+        listener: Listener | None = None,
         give_up_after: float | None = None,
     ) -> Self:
-        versions = limits.PROGRAM_VERSIONS if bot else limits.VERSIONS
-        hello = m.Hello(versions, name[: 8 * limits.NAME_CHARS], token, password, bot, can_host)
-        link = Reconnector(route, hello, give_up_after)
+        """Say hello where `locate` says. A client with a `listener` is sent checkpoints."""
+        hello = m.Hello(
+            limits.VERSIONS,
+            name[: 8 * limits.NAME_CHARS],
+            token,
+            password,
+            bot,
+            can_host,
+            follows=listener is not None,
+            sees_pauses=not bot,
+        )
+        link = Reconnector(locate, hello, give_up_after, listener)
         return cls(link, await link.open(), bot)
+
+    @classmethod
+    async def of_program(cls, follower: Follower, name: str, give_up_after: float | None) -> Self:
+        """A program's client, which follows its table to any new host."""
+        follower.is_program = True
+        return await cls.open(
+            follower.locate, name, bot=True, listener=follower.hear, give_up_after=give_up_after
+        )
 
     @property
     def view(self) -> View:
@@ -111,16 +130,9 @@ class Client:
     def send(self, message: m.ClientMessage) -> None:
         self._link.send(message)
 
-    def redirect(self, route: Dialer | Dial, token: str | None) -> None:
-        """Go on at another server. A move that is on its way would mean nothing there."""
-        self._unconfirmed = None
-        self._link.redirect(route, token)
-
-    @property
-    def address(self) -> Address | None:
-        """Where the server last answered, unless it is in this process."""
-        route = self._link.route
-        return route.addresses[0] if isinstance(route, Dialer) else None
+    def drop_link(self) -> None:
+        """Leave this server for the next that `locate` gives."""
+        self._link.hang_up()
 
     async def close(self) -> None:
         """Hang up. The seat is kept for whoever holds the token."""
@@ -168,17 +180,22 @@ class Client:
             await self._inbox.put(error)
 
     def _welcomed_back(self, welcome: m.Welcome) -> None:
-        self.welcome = welcome
-        table = self.table
-        if welcome.table is None and self._joined:
-            self._seat_is_gone |= table.seat is not None and table.in_match
-            if self._seat_is_gone and self._is_program:
-                raise _seat_lost()
-            watches = table.seat is None and table.why_waiting in (None, "sitting_out")
-            self.send(m.Join(table.state.table, watches or self._seat_is_gone))
+        if welcome.server != self.welcome.server:
+            self._unconfirmed = None  # our move would mean nothing there
+        self.welcome, table = welcome, self.table
+        if welcome.table is not None or not self._joined:
+            return
+        watches = table.seat is None and table.why_waiting in (None, "sitting_out")
+        if (elsewhere := self._link.table_to_join) is not None:
+            self.send(m.Join(elsewhere or table.state.table, watches))
+            return
+        self._seat_is_gone |= table.seat is not None and table.in_match
+        if self._seat_is_gone and self._is_program:
+            raise _seat_lost()
+        self.send(m.Join(table.state.table, watches or self._seat_is_gone))
 
     def _look_for_a_seat(self, state: m.State) -> None:
-        """A waiting room means that the host has started afresh, and expects us."""
+        """Sit down in a waiting room, which means that the host has started afresh."""
         self._seat_is_gone = False
         if state.phase != "waiting":
             raise _seat_lost()
@@ -200,7 +217,7 @@ class Client:
         return False
 
     def _was_settled_unseen(self) -> bool:
-        """After a drop, only `state` may show that the table has gone on from our turn."""
+        """Whether a `state` shows, after a drop, that the table has gone on from our turn."""
         acting = self.table.acting
         return not self._answered_offer and (acting is None or acting.seat != self.table.seat)
 
@@ -221,11 +238,5 @@ async def connect(
 
     After a drop, the client keeps dialling for `give_up_after` seconds (None: for ever).
     """
-    return await Client.open(
-        Dialer([parse_address(address)]),
-        name,
-        token=token,
-        password=password,
-        bot=True,
-        give_up_after=give_up_after,
-    )
+    follower = Follower.of_newcomer(Network(), parse_address(address), name, password, token=token)
+    return await Client.of_program(follower, name, give_up_after)

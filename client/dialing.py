@@ -1,18 +1,17 @@
-"""Opens TCP connections to a host that may have several addresses, or a new one."""
+"""Opens an encrypted connection to a host that may have several addresses."""
 
 import asyncio
 import ipaddress
 import socket
-import struct
 from collections.abc import Iterable, Iterator
-from contextlib import suppress
 
+from president.client.connection import Connection, Streams
 from president.protocol.address import Address
 
-Streams = tuple[asyncio.StreamReader, asyncio.StreamWriter]
 _Route = tuple[Address, socket.AddressFamily]
 
 CONNECT_WITHIN = 4.0
+_HANDSHAKE_WITHIN = 8.0  # it may have to wait for its turn
 # The system resends a lost SYN after 1 s, then 3 s: a fresh attempt finds the network sooner.
 _FRESH_ATTEMPT_EVERY = 0.5
 _IPV4_HEAD_START = 0.25
@@ -23,15 +22,7 @@ def backoff() -> Iterator[float]:
     """Waits between attempts, sized for a LAN, where the host is seldom gone for long."""
     yield from (0.05, 0.1, 0.2)
     while True:
-        yield 0.4
-
-
-def hang_up(writer: asyncio.StreamWriter) -> None:
-    """Close, and discard what is unsent: a stale `hello` could replace our next connection."""
-    with suppress(OSError):
-        sock = writer.get_extra_info("socket")
-        sock.setsockopt(socket.SOL_SOCKET, socket.SO_LINGER, struct.pack("ii", 1, 0))
-    writer.transport.abort()
+        yield 0.3
 
 
 def is_loopback(host: str) -> bool:
@@ -42,36 +33,32 @@ def is_loopback(host: str) -> bool:
     return address.is_loopback or address.is_unspecified
 
 
-class Dialer:
-    """The addresses of one server."""
+async def connect(addresses: Iterable[Address]) -> Connection:
+    """A connection to the first address that accepts. It may raise OSError or `ConnectionEnded`."""
+    connection = await _dial(list(addresses)[:_MAX_ADDRESSES])
+    try:
+        async with asyncio.timeout(_HANDSHAKE_WITHIN):
+            await connection.shake_hands()
+    except BaseException:
+        connection.hang_up()
+        raise
+    return connection
 
-    def __init__(self, addresses: Iterable[Address], *, use_mdns: bool = True) -> None:
-        self.addresses = list(addresses)[:_MAX_ADDRESSES]  # the last that worked comes first
-        self._use_mdns = use_mdns
 
-    async def dial(self) -> Streams:
-        """The first connection that any address accepts, or OSError."""
-        attempts: dict[asyncio.Task[Streams], _Route] = {}
-        winner = None
-        try:
-            async with asyncio.timeout(CONNECT_WITHIN):
-                while winner is None:
-                    for route in _routes(self.addresses):
-                        attempts[asyncio.create_task(_open(*route))] = route
-                    winner = await _first_success(attempts, _FRESH_ATTEMPT_EVERY)
-            self.prefer([attempts.pop(winner)[0]])
-            return winner.result()
-        finally:
-            for attempt in attempts:
-                attempt.cancel()
-                attempt.add_done_callback(_discard)
-
-    def prefer(self, addresses: Iterable[Address]) -> None:
-        self.addresses = list(dict.fromkeys([*addresses, *self.addresses]))[:_MAX_ADDRESSES]
-
-    @property
-    def may_use_mdns(self) -> bool:
-        return self._use_mdns and not all(is_loopback(a.host) for a in self.addresses)
+async def _dial(addresses: list[Address]) -> Connection:
+    attempts: dict[asyncio.Task[Streams], _Route] = {}
+    winner = None
+    try:
+        async with asyncio.timeout(CONNECT_WITHIN):
+            while winner is None:
+                for route in _routes(addresses):
+                    attempts[asyncio.create_task(_open(*route))] = route
+                winner = await _first_success(attempts, _FRESH_ATTEMPT_EVERY)
+        return Connection(winner.result(), attempts.pop(winner)[0])
+    finally:
+        for attempt in attempts:
+            attempt.cancel()
+            attempt.add_done_callback(_discard)
 
 
 def _routes(addresses: list[Address]) -> Iterator[_Route]:
@@ -93,7 +80,7 @@ async def _open(address: Address, family: socket.AddressFamily) -> Streams:
 async def _first_success(
     attempts: dict[asyncio.Task[Streams], _Route], patience: float
 ) -> asyncio.Task[Streams] | None:
-    """None if a route has no answer after `patience`. Once each has failed, an error.
+    """The attempt that worked; None after `patience`; or an error once each route has failed.
 
     Later attempts are not waited for: Windows takes two seconds over each refusal.
     """
@@ -115,7 +102,7 @@ async def _first_success(
 
 
 def _vagueness(error: BaseException) -> tuple[bool, bool]:
-    """A name with no address in one family may well be known in the other."""
+    """How little an error tells: a name unknown in one family may be known in the other."""
     return not isinstance(error, ConnectionRefusedError), isinstance(error, socket.gaierror)
 
 

@@ -2,14 +2,15 @@
 
 import asyncio
 import ipaddress
-from collections.abc import AsyncGenerator, AsyncIterator, Iterable
-from contextlib import aclosing, asynccontextmanager, suppress
+from collections.abc import AsyncGenerator, Iterable
+from contextlib import aclosing, suppress
 from typing import Any, NamedTuple
 
+import ifaddr
 from msgspec import structs
 
 from president.client.connection import Connection, ConnectionEnded
-from president.client.dialing import Dialer
+from president.client.dialing import connect
 from president.protocol import limits
 from president.protocol.address import SERVICE_TYPE, Address
 from president.protocol.messages import Probe, Tables
@@ -23,27 +24,42 @@ _MAX_HOSTS = 32
 
 
 class Host(NamedTuple):
-    """A server that answered a probe."""
+    """A server that answered a probe. One that is too old to speak TLS lists nothing."""
 
     address: Address
     info: Tables
 
+    @property
+    def is_too_old(self) -> bool:
+        return not self.info.versions
 
-async def probe(
-    addresses: Iterable[Address], question: Probe | None = None, within: float = _PROBE_WITHIN
-) -> Host | None:
-    """What the server at any of these addresses is hosting, with its text cleaned."""
-    dialer = Dialer(addresses)
-    with suppress(OSError, ConnectionEnded):
-        async with asyncio.timeout(within):
-            connection = Connection(await dialer.dial())
+
+async def ask_tables(connection: Connection, question: Probe) -> Tables:
+    """A server's answer to a probe, with its text cleaned; or OSError or `ConnectionEnded`."""
+    connection.send(question)
+    answer = await connection.receive()
+    if not isinstance(answer, Tables):
+        raise ConnectionResetError("The server did not list its tables.")
+    return _cleaned(answer)
+
+
+async def probe(addresses: Iterable[Address]) -> Host | None:
+    """What the server at any of these addresses is hosting."""
+    addresses = list(addresses)
+    try:
+        async with asyncio.timeout(_PROBE_WITHIN):
+            connection = await connect(addresses)
             try:
-                connection.send(question or Probe())
-                info = await connection.receive()
+                return Host(
+                    connection.address or addresses[0], await ask_tables(connection, Probe())
+                )
             finally:
-                connection.writer.close()
-            if isinstance(info, Tables):
-                return Host(dialer.addresses[0], _cleaned(info))
+                connection.close()
+    except ConnectionEnded as error:
+        if error.code == "old_host":
+            return Host(addresses[0], Tables(str(addresses[0]), (), False, ()))
+    except OSError:
+        pass
     return None
 
 
@@ -60,9 +76,7 @@ def _cleaned(info: Tables) -> Tables:
 
 
 def _nearest_first(hosts: list[str]) -> list[str]:
-    """Those on one of our networks. A container bridge has the same address on every computer."""
-    import ifaddr
-
+    """The hosts, those on our networks first. A container bridge is alike on every computer."""
     ips = (ip for adapter in ifaddr.get_adapters() for ip in adapter.ips if isinstance(ip.ip, str))
     ours = [ipaddress.IPv4Interface(f"{ip.ip}/{ip.network_prefix}") for ip in ips]
 
@@ -137,21 +151,3 @@ async def find_hosts(patience: float = 4.0) -> list[Host]:
                 if settled:
                     break
     return found
-
-
-@asynccontextmanager
-async def following(server_id: str, dialer: Dialer) -> AsyncIterator[None]:
-    """Meanwhile, tell the dialer of any new address that this server announces."""
-
-    async def search() -> None:
-        await asyncio.sleep(1)  # most drops are over by then
-        async with aclosing(watch_lan()) as listings:
-            async for hosts in listings:
-                dialer.prefer(host.address for host in hosts if host.info.server == server_id)
-
-    task = asyncio.create_task(search()) if dialer.may_use_mdns and server_id else None
-    try:
-        yield
-    finally:
-        if task:
-            task.cancel()

@@ -7,7 +7,7 @@ table raises `ConnectionEnded` before any face can trip over it.
 import time
 from collections.abc import Sequence
 
-from msgspec import UNSET, structs
+from msgspec import structs
 
 from president.cards import Card, sort_cards, without
 from president.client.connection import ConnectionEnded
@@ -45,6 +45,10 @@ def _name(text: str) -> str:
     return clean(text, limits.NAME_CHARS)
 
 
+def _cleaned_move(news: m.Moved) -> m.Moved:
+    return structs.replace(news, name=_name(news.name), address=clean(news.address, 64))
+
+
 class TableModel:
     """The latest `state`, moved on by each message since."""
 
@@ -59,8 +63,8 @@ class TableModel:
         self.roles: list[Role | None] = []
         self.scores: list[int] = []
         self.history: list[Event] = []
-        self.evening = m.Evening()  # made up from `state` if the server speaks version 1
-        self.copy: m.CheckpointCopy | None = None
+        self.evening = m.Evening()
+        self.checkpoint: m.Checkpoint | None = None
         self.sheet = Sheet()
         self.rankings: list[tuple[str, ...]] = []
         self.acting: m.Acting | None = None
@@ -165,17 +169,14 @@ class TableModel:
             seconds=self.seconds if self.turn else None,
         )
 
-    def forget_match(self) -> None:
-        """Show a finished table as the waiting room that it is to a newcomer."""
-        self.phase, self.history, self.hand = "waiting", [], []
-        self.sheet, self.rankings = Sheet(), []
-
     def apply(self, message: Tagged) -> Tagged:
         """Take a message in, and return it with its text cleaned."""
         match message:
             case m.Welcome():
                 self.name = _name(message.name)
                 self.turn = self.offer = None
+                if message.table is None:
+                    self.checkpoint = None
             case m.State():
                 return self._load(message)
             case m.Turn():
@@ -197,10 +198,10 @@ class TableModel:
                 self._end_turn()
             case m.Chat(name, text):
                 return m.Chat(_name(name), clean(text, limits.CHAT_CHARS))
-            case m.CheckpointCopy():
-                self.copy = message
-            case m.Moved(name, address, port):
-                return m.Moved(_name(name), clean(address, 64), port)
+            case m.Checkpoint():
+                self.checkpoint = message
+            case m.Moved():
+                return _cleaned_move(message)
             case m.Watchers(names):
                 self.state = structs.replace(self.state, watchers=tuple(map(_name, names)))
             case m.Error():
@@ -226,8 +227,6 @@ class TableModel:
         if state.seat is not None:
             self.name = state.players[state.seat].name  # a seat that is given has its own
         turn, offer = self.turn, self.offer
-        sheet, rankings = self.sheet, self.rankings
-        saw_the_end = self.phase == state.phase == "over"
         self.history, self.top = [], ()
         self.counts = [player.cards for player in state.players]
         self.roles = [player.role for player in state.players]
@@ -235,14 +234,9 @@ class TableModel:
             self._happen(event)
         self.phase, self.round = state.phase, state.round
         self.scores = [player.score for player in state.players]
-        self._load_evening(
-            _old_evening(state, bool(self.result)) if state.evening is UNSET else state.evening
-        )
-        if state.evening is UNSET and saw_the_end:
-            self.sheet, self.rankings = sheet, rankings  # those who leave now keep their place
+        self._load_evening(state.evening or m.Evening())
         self.hand = sort_cards(state.hand)
-        if self.history and state.seat is not None:
-            self.counts[state.seat] = len(self.hand)  # in mid-exchange, it is ahead of the events
+        self.counts = [player.cards for player in state.players]  # a gift may be ahead of its event
         self._end_turn()
         if state.acting:
             self._act(state.acting)
@@ -258,6 +252,7 @@ class TableModel:
     def _load_evening(self, evening: m.Evening) -> None:
         _require(all(len(ranking) >= MIN_SEATS for ranking in evening.rankings))
         sheet, paused, plan = evening.sheet, evening.paused, evening.handing_over
+        other = evening.other_table
         rows = tuple(structs.replace(row, name=_name(row.name)) for row in sheet.rows)
         self.sheet = Sheet(sheet.round, rows, tuple(map(_name, sheet.ranking)))
         self.rankings = [tuple(map(_name, ranking)) for ranking in evening.rankings]
@@ -270,7 +265,7 @@ class TableModel:
             can_host=tuple(map(_name, evening.can_host)),
             handing_over=plan
             and structs.replace(plan, host=_name(plan.host), heir=_name(plan.heir)),
-            old_clients=tuple(map(_name, evening.old_clients)),
+            other_table=other and structs.replace(other, where=_cleaned_move(other.where)),
         )
         self.name = _name(evening.you) or self.name
 
@@ -323,25 +318,6 @@ class TableModel:
                 self.sheet = self.sheet.after(ranking)
                 self.rankings = [*self.rankings[-limits.SERVER_ITEMS :], ranking]
         self.history.append(event)
-
-
-def _old_evening(state: m.State, round_is_over: bool) -> m.Evening:
-    """In version 1, a seat's rounds all count for whoever holds it now."""
-    names, sheet = [player.name for player in state.players], Sheet()
-    rankings = tuple(tuple(names[seat] for seat in order) for order in state.sheet)
-    for ranking in rankings:
-        sheet = sheet.after(ranking)
-    totals = {player.name: player.score for player in state.players}
-    rows = tuple(structs.replace(row, points=totals[row.name]) for row in sheet.rows)
-    return m.Evening(
-        sheet=Sheet(max(0, state.round - (not round_is_over)), rows, sheet.ranking),
-        rankings=rankings,
-        paused=m.Paused("deserted") if state.phase == "paused" else None,
-        owner=None if state.owner is None else names[state.owner],
-        next_rules=state.rules
-        if state.phase == "waiting"
-        else structs.replace(state.rules, decks=0),
-    )
 
 
 def _is_a_play(cards: Sequence[Card]) -> bool:

@@ -1,26 +1,21 @@
-"""One connection as JSON lines. Frames stay plain maps, so unknown fields pass both ways.
+"""One connection as JSON lines. Frames stay plain maps, so unknown fields pass both ways."""
 
-The calling thread copies frames to standard output, and a second one sends the input's lines.
-"""
-
+import asyncio
 import json
-import socket
 import sys
 import threading
 from collections.abc import Iterator
 from contextlib import suppress
-from itertools import chain
-from typing import Any
+from typing import Any, NamedTuple
 
-from president.client.dialing import CONNECT_WITHIN
+from president.client.connection import Connection, ConnectionEnded, ServerClosed
+from president.client.dialing import connect
 from president.protocol import limits
 from president.protocol.address import Address
-from president.protocol.messages import FATAL_ERRORS, Hello, Join, Pong
+from president.protocol.messages import FATAL_ERRORS, Hello, Join
 from president.protocol.prompts import json_line
 from president.protocol.text import clean
 from president.protocol.wire import BadFrame, FrameReader, encode
-
-Fields = dict[str, Any]
 
 _LONGEST_LINE = 8 * limits.CLIENT_FRAME_BYTES
 _HINT_AFTER = 2.0
@@ -35,7 +30,14 @@ class PipeEnded(Exception):
         self.admitted = admitted
 
 
-def read_line(line: bytes) -> tuple[str, bytes]:
+class Outgoing(NamedTuple):
+    """A line of input, ready to send."""
+
+    type: str
+    frame: bytes
+
+
+def read_line(line: bytes) -> Outgoing:
     """A line's message type and its frame, or ValueError."""
     try:
         fields = json.loads(line.decode("utf-8-sig"))
@@ -49,67 +51,33 @@ def read_line(line: bytes) -> tuple[str, bytes]:
         raise ValueError("it is not UTF-8") from None
     except (BadFrame, OverflowError, RecursionError):
         raise ValueError("it, or a value in it, is too large") from None
-    return fields["type"], frame
+    return Outgoing(fields["type"], frame)
 
 
-class Pipe:
-    """One connection. With `join` it sits at once; without, the first line of input opens it."""
+class _Input:
+    """Standard input's messages, read by a thread that stays one ahead."""
 
-    def __init__(self, address: Address, hello: Hello, join: Join | None) -> None:
+    def __init__(self) -> None:
         self.bad_lines = 0
-        self._address = address
-        self._hello = hello
-        self._join = join
-        self._sending = threading.Lock()
-        self._greeted = False
-        self._answered = threading.Event()  # `hello` has had its answer
-        self._input_ended = False
+        self._loop = asyncio.get_running_loop()
+        self._messages: asyncio.Queue[Outgoing | None] = asyncio.Queue()
+        self._room = threading.Semaphore()
+        threading.Thread(target=self._pump, daemon=True).start()
 
-    def run(self) -> None:
-        """Until the input ends and the server has answered it all, or `PipeEnded`."""
-        self._socket = self._dial()
-        frames = self._input()
-        if self._join:
-            frames = chain([("join", encode(self._join))], frames)
-        else:
-            # A server allows little time for `hello`: that first call only checked the address.
-            self._socket.close()
-            first = self._first_of(frames)
-            if first is None:
-                return
-            frames, self._socket = chain([first], frames), self._dial()
-        with self._socket:
-            sender = threading.Thread(target=self._send_all, args=(frames,), daemon=True)
-            sender.start()
-            try:
-                self._print_all()
-            except OSError:
-                sender.join(_LAST_WORDS_WITHIN)  # a script may write `leave`, and exit at once
-                raise
+    async def next(self) -> Outgoing | None:
+        """The next message, or None at the end of the input."""
+        message = await self._messages.get()
+        self._room.release()
+        return message
 
-    def _dial(self) -> socket.socket:
-        try:
-            connection = socket.create_connection(self._address, CONNECT_WITHIN)
-        except OSError as error:
-            raise PipeEnded(
-                f"Cannot reach {self._address.short} ({error.strerror or error}): "
-                "check the address and the port.",
-                admitted=False,
-            ) from None
-        connection.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
-        connection.settimeout(limits.DROP_AFTER + limits.PING_AFTER)
-        return connection
+    def _pump(self) -> None:
+        with suppress(RuntimeError):  # the loop has closed
+            for message in self._read():
+                self._room.acquire()
+                self._loop.call_soon_threadsafe(self._messages.put_nowait, message)
+            self._loop.call_soon_threadsafe(self._messages.put_nowait, None)
 
-    def _first_of(self, frames: Iterator[tuple[str, bytes]]) -> tuple[str, bytes] | None:
-        text = 'Waiting for a first line, such as {"type":"join"}. With --name, none is needed.'
-        hint = threading.Timer(_HINT_AFTER, _warn, [text])
-        hint.start()
-        try:
-            return next(frames, None)
-        finally:
-            hint.cancel()
-
-    def _input(self) -> Iterator[tuple[str, bytes]]:
+    def _read(self) -> Iterator[Outgoing]:
         # Not sys.stdin: Python aborts at exit if a thread is still waiting on that.
         with suppress(OSError), open(0, "rb", closefd=False) as stdin:
             for number, line in enumerate(iter(lambda: stdin.readline(_LONGEST_LINE), b""), 1):
@@ -127,66 +95,133 @@ class Pipe:
                         'Write one JSON object a line, such as {"type":"sync"}.'
                     )
 
-    def _send_all(self, frames: Iterator[tuple[str, bytes]]) -> None:
+
+class Pipe:
+    """One connection. With `join` it sits at once; without, the first line of input opens it."""
+
+    def __init__(self, address: Address, hello: Hello, join: Join | None) -> None:
+        self._address, self._hello, self._join = address, hello, join
+        self._input: _Input | None = None
+        self._has_greeted = self._input_has_ended = False
+        self._hello_was_answered = asyncio.Event()
+
+    @property
+    def bad_lines(self) -> int:
+        return self._input.bad_lines if self._input else 0
+
+    async def run(self) -> None:
+        """Until the input ends and the server has answered it all, or `PipeEnded`."""
+        connection = await self._dial()
+        source = self._input = _Input()
+        first = Outgoing("join", encode(self._join)) if self._join else None
+        if first is None:
+            # A server allows little time for `hello`: that first call only checked the address.
+            connection.close()
+            if (first := await _first_line(source)) is None:
+                return
+            checked, connection = connection.fingerprint, await self._dial()
+            if connection.fingerprint != checked:
+                text = f"Another host has taken {self._address.short}: run again to trust it."
+                raise PipeEnded(text, admitted=False)
+        sending = asyncio.create_task(self._send_all(connection, first, source))
+        try:
+            await self._print_all(connection)
+        except OSError:
+            # A script may write `leave`, and exit at once.
+            await asyncio.wait([sending], timeout=_LAST_WORDS_WITHIN)
+            raise
+        finally:
+            sending.cancel()
+            await connection.part()
+
+    async def _dial(self) -> Connection:
+        try:
+            return await connect([self._address])
+        except ConnectionEnded as error:
+            raise self._ended_by(error) from None
+        except OSError as error:
+            text = f"Cannot reach {self._address.short}. {ConnectionEnded.of(error)}"
+            raise PipeEnded(text, admitted=False) from None
+
+    def _ended_by(self, error: ConnectionEnded) -> PipeEnded:
+        return (
+            self._not_a_server()
+            if error.code == "bad_server"
+            else PipeEnded(str(error), admitted=False)
+        )
+
+    async def _send_all(
+        self, connection: Connection, message: Outgoing | None, source: _Input
+    ) -> None:
         with suppress(OSError):  # the reading side tells why
-            for kind, frame in frames:
-                if not self._greeted and kind != "probe":
-                    self._greeted = True
-                    self._send(frame if kind == "hello" else encode(self._hello))
+            while message:
+                is_own_hello = message.type == "hello" and not self._has_greeted
+                if not self._has_greeted and message.type != "probe":
+                    self._has_greeted = True
+                    connection.send_frame(message.frame if is_own_hello else encode(self._hello))
                     # A server holds few frames while it checks a password, and none after EOF.
-                    self._answered.wait()
-                    if kind == "hello":
-                        continue
-                self._send(frame)
-            self._input_ended = True
-            self._socket.shutdown(socket.SHUT_WR)
+                    await self._hello_was_answered.wait()
+                if not is_own_hello:
+                    connection.send_frame(message.frame)
+                    await connection.drain()
+                message = await source.next()
+            self._input_has_ended = True
+            connection.stop_sending()
 
-    def _send(self, frame: bytes) -> None:
-        with self._sending:
-            self._socket.sendall(frame)
-
-    def _print_all(self) -> None:
+    async def _print_all(self, connection: Connection) -> None:
         admitted = False
-        for fields in self._receive():
-            kind = fields["type"]
-            if kind == "ping":
-                with suppress(OSError):
-                    self._send(encode(Pong()))
-                continue
+        while fields := await self._receive(connection):
             try:
                 line = json_line(fields)
             except (TypeError, ValueError, RecursionError):
                 raise self._not_a_server() from None
-            sys.stdout.buffer.write(line)
-            sys.stdout.buffer.flush()
-            if self._greeted and kind in ("welcome", "error"):
-                self._answered.set()
+            # On a thread, so that a script that writes much before it reads does not block us.
+            await asyncio.to_thread(_print, line)
+            kind = fields["type"]
+            if self._has_greeted and kind in ("welcome", "error"):
+                self._hello_was_answered.set()
             admitted |= kind == ("state" if self._join else "welcome")
-            fatal = str(fields.get("code")) in FATAL_ERRORS or (self._join and not admitted)
-            if kind == "error" and fatal:
+            is_fatal = str(fields.get("code")) in FATAL_ERRORS or (self._join and not admitted)
+            if kind == "error" and is_fatal:
                 raise PipeEnded(str(fields.get("message")), admitted=admitted)
-        if not self._input_ended:
-            raise PipeEnded(
-                "The connection was lost. To get the seat back, run again with PRESIDENT_TOKEN "
-                "set to the `token` of `welcome`."
-                if admitted
-                else "The server hung up before any `welcome`: try again.",
-                admitted=admitted,
-            )
+        if self._input_has_ended:
+            return
+        if not admitted:
+            raise PipeEnded("The server hung up before any `welcome`: try again.", admitted=False)
+        raise PipeEnded(
+            "The connection was lost. To get the seat back, run again with PRESIDENT_TOKEN "
+            "set to the `token` of `welcome`.",
+            admitted=True,
+        )
 
-    def _receive(self) -> Iterator[Fields]:
-        frames = FrameReader.of_server()
+    async def _receive(self, connection: Connection) -> dict[str, Any] | None:
         try:
-            while data := self._socket.recv(65536):
-                yield from frames.feed(data)
-        except BadFrame:
-            raise self._not_a_server() from None
+            return await connection.receive_fields(limits.DROP_AFTER + limits.PING_AFTER)
+        except ConnectionEnded as error:
+            raise self._ended_by(error) from None
+        except ServerClosed:
+            return None
         except OSError:
-            self._input_ended = False  # whatever we sent last may not have arrived
+            self._input_has_ended = False  # whatever we sent last may not have arrived
+            return None
 
     def _not_a_server(self) -> PipeEnded:
         text = f"{self._address.short} is not a Président server: check the address and the port."
         return PipeEnded(text, admitted=False)
+
+
+async def _first_line(source: _Input) -> Outgoing | None:
+    text = 'Waiting for a first line, such as {"type":"join"}. With --name, none is needed.'
+    hint = asyncio.get_running_loop().call_later(_HINT_AFTER, _warn, text)
+    try:
+        return await source.next()
+    finally:
+        hint.cancel()
+
+
+def _print(line: bytes) -> None:
+    sys.stdout.buffer.write(line)
+    sys.stdout.buffer.flush()
 
 
 def _warn(text: str) -> None:

@@ -3,12 +3,13 @@
 import io
 import os
 from collections.abc import Callable, Iterator
-from contextlib import suppress
 from pathlib import Path
 from typing import TypeVar
 
+import charset_normalizer
 import msgspec
 
+from president.files import write_whole
 from president.kept_file import RecordError, read_record, skim_record
 from president.protocol.limits import NAME_CHARS
 from president.protocol.text import clean
@@ -18,6 +19,7 @@ _MAX_JSON_BYTES = 256 * 1024
 _MAX_MATCH_BYTES = 64 * 2**20
 _FIRST_LOOK_BYTES = 64 * 1024
 _MAX_LINE_CHARS = 1000
+_ENCODINGS = ["utf_8", "utf_16", "cp1252"]
 UNREADABLE = (OSError, ValueError, RecursionError, msgspec.MsgspecError)
 CannotWrite = Callable[[Path, OSError], None]
 
@@ -32,13 +34,11 @@ _Stored = TypeVar("_Stored", bound=Stored)
 
 
 def decode_text(raw: bytes) -> str:
-    """A text file as editors save it: UTF-8 or UTF-16 with a mark, or else Windows-1252."""
-    if raw[:2] in (b"\xff\xfe", b"\xfe\xff"):
-        return raw.decode("utf-16", "replace")
-    try:
-        return raw.decode("utf-8-sig")
-    except UnicodeDecodeError:
-        return raw.decode("cp1252", "replace")
+    """A text file as editors save it, or UnicodeError."""
+    guess = charset_normalizer.from_bytes(raw, cp_isolation=_ENCODINGS).best()
+    if guess is None:
+        raise UnicodeError("it is not text in UTF-8, UTF-16 or Windows-1252")
+    return str(guess)
 
 
 def read_json(path: Path) -> str:
@@ -50,36 +50,38 @@ def read_json(path: Path) -> str:
 
 
 def read_stored(path: Path, kind: type[_Stored]) -> _Stored:
-    """It raises one of `UNREADABLE`."""
+    """What a file holds, or one of `UNREADABLE`."""
     return checked(msgspec.json.decode(read_json(path), type=kind))
 
 
 def checked(stored: _Stored) -> _Stored:
-    if stored.version > 1:
+    latest = next(f.default for f in msgspec.structs.fields(stored) if f.name == "version")
+    if stored.version > latest:
         raise ValueError("it is from a later version")
     return stored
 
 
+def as_stored(stored: Stored) -> bytes:
+    return msgspec.json.format(msgspec.json.encode(stored)) + b"\n"
+
+
 def write_stored(path: Path, stored: Stored, cannot_write: CannotWrite) -> None:
-    """All or nothing, and readable by this user alone."""
-    draft = path.with_suffix(f".{os.getpid()}.tmp")
     try:
-        path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-        draft.touch(mode=0o600)
-        draft.write_bytes(msgspec.json.format(msgspec.json.encode(stored)) + b"\n")
-        draft.replace(path)
+        write_whole(path, as_stored(stored))
     except OSError as error:
         cannot_write(path, error)
-        with suppress(OSError):
-            draft.unlink()
 
 
 def _lines(raw: bytes) -> Iterator[str]:
-    return (line[:_MAX_LINE_CHARS] for line in io.StringIO(decode_text(raw), newline=None))
+    try:
+        text = decode_text(raw)
+    except UnicodeError:
+        raise RecordError("not_a_record", 1) from None
+    return (line[:_MAX_LINE_CHARS] for line in io.StringIO(text, newline=None))
 
 
 def kept_lines(path: Path) -> Iterator[str]:
-    """Another kind of file is refused by its first lines, before the rest is read."""
+    """A kept match's lines. Another kind of file is refused before most of it is read."""
     with path.open("rb") as file:
         start = file.read(_FIRST_LOOK_BYTES)
         skim_record(
@@ -91,7 +93,7 @@ def kept_lines(path: Path) -> Iterator[str]:
 
 
 def read_kept_match(path: Path) -> MatchRecord:
-    """It raises OSError or `RecordError`."""
+    """The match in a file, or OSError or `RecordError`."""
     record = read_record(kept_lines(path))
     rounds = list(map(with_clean_names, record.rounds))
     kept_by = record.kept_by and clean(record.kept_by, NAME_CHARS)

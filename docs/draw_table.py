@@ -9,10 +9,9 @@ from pathlib import Path
 
 from PIL import Image, ImageDraw, ImageFont
 
-from president.client.ui.host_role import HostRole
 from president.protocol.messages import Say
 from president.server.interfaces import HOST
-from tests.support.in_process import MemoryTerminal, hosted
+from tests.support.in_process import MemoryTerminal, hosted, inviting_to
 
 WIDTH, HEIGHT, MARGIN = 12, 23, 12
 INK, PAPER = "#dcdee4", "#17171c"
@@ -46,7 +45,7 @@ async def main(folder):
     async with hosted(folder, seats=6, rounds=5, bots="normal", start_at=3, seed=3) as home:
         screen = await home.seat(MemoryTerminal(), "Inès", HOST)
         ines, table = screen.session, screen.session.table
-        ines.host = HostRole(["192.168.1.20"], lambda: False)
+        ines.host = inviting_to("192.168.1.20")
         marc, lea = [
             (await home.seat(MemoryTerminal(plain=True), name)).session for name in ("Marc", "Léa")
         ]

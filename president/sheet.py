@@ -82,7 +82,7 @@ class Sheet(Struct, frozen=True):
     def after(
         self, ranking: Sequence[str], moves: Mapping[str, tuple[int, int]] | None = None
     ) -> "Sheet":
-        """The sheet with one more round. `moves` has each name's count of moves, and a stand-in's share."""
+        """The sheet with one more round. `moves` counts each name's, and a stand-in's share."""
         rows = {row.name: row for row in self.rows}
         for place, name in enumerate(ranking):
             row, behind = rows.get(name) or Row(name), len(ranking) - 1 - place

@@ -78,7 +78,7 @@ class View:
         if self.kind == "give":
             return [gift_of(pack(cards)) for cards in self.legal]
         reversed = self.reversed
-        return [_listed_move(cards, reversed) for cards in self.legal]
+        return [move_of(cards, reversed) for cards in self.legal]
 
     @property
     def reversed(self) -> bool:
@@ -96,10 +96,8 @@ class View:
         return unseen_cards(self.rules, self.hand, self.history, self.deck)
 
     def check(self, cards: Sequence[Card]) -> Move:
-        """The move that these cards make, or `IllegalPlay` with the rule that they break.
-
-        Whatever `legal` lists is allowed, suits aside: a later server may have a rule that we lack.
-        """
+        """The move that these cards make, or `IllegalPlay` with the rule that they break."""
+        # Most answers are one of `legal`, which is far quicker to look at than the position.
         if len(without(self.hand, cards)) == len(self.hand) - len(cards):
             packed = pack(cards)
             for index, listed in enumerate(self.legal):
@@ -117,13 +115,6 @@ class View:
     def _sampler(self) -> Sampler:
         known = self.hand, self.received, self.unseen, self.counts, self.roles, self.history
         return Sampler(self.rules, self.position.returns, self.seat, *known)
-
-
-def _listed_move(cards: Sequence[Card], reversed: bool) -> Move:
-    try:
-        return move_of(cards, reversed)
-    except IllegalPlay:  # a kind of play that we do not know: like a gift, it has only its cards
-        return gift_of(pack(cards))
 
 
 def pile_of(history: Sequence[Event]) -> list[Played]:

@@ -137,6 +137,11 @@ class Company(Struct):
         return self.seated + self.bench
 
     @property
+    def started(self) -> float:
+        """When the match began, in Unix time."""
+        return self.match.started if self.match else 0.0
+
+    @property
     def history(self) -> History | None:
         if self.match is None:
             return None

@@ -4,12 +4,14 @@ import hashlib
 from collections.abc import Sequence
 from typing import Annotated, Literal
 
+import msgspec
 from msgspec import Meta, Struct
 
 from president.match import RoundRecord
 from president.protocol.checkpoint import Company, Member, Place, Ranking, Stage, TableSettings
 from president.protocol.history import MatchIdentity, RoundMark, round_digest
 from president.protocol.limits import MAX_WATCHERS, SHEET_ROUNDS
+from president.protocol.messages import Checkpoint
 from president.rules import MAX_SEATS
 from president.sheet import Names, Sheet
 
@@ -54,11 +56,30 @@ class OldRanking(Struct, array_like=True):
     record: RoundRecord | None = None
 
 
+class _OldCopy(Struct):
+    checkpoint: OldCheckpoint
+    holder: str
+    host: str | None
+    stage: Literal["in_round", "between_rounds", "over"]
+    rankings: tuple[Names, ...]
+    password_hash: str
+    salt: str
+
+
+def upgraded_checkpoint(text: bytes) -> Checkpoint:
+    """A player's checkpoint, from the JSON in a file of version 1."""
+    old = msgspec.json.decode(text, type=_OldCopy)
+    company = upgraded(old.checkpoint, old.stage, [OldRanking((), names) for names in old.rankings])
+    return Checkpoint(
+        company, old.holder, old.host, old.stage, old.rankings, old.password_hash, old.salt
+    )
+
+
 def upgraded(old: OldCheckpoint, stage: Stage, rankings: Sequence[OldRanking]) -> Company:
     """The company of an old checkpoint. `rankings` are those of its latest rounds."""
     company = Company(old.table, old.settings, stage, old.match, sheet=old.sheet, founder=old.owner)
     for place in old.seats:
-        member = place.member and _member(place.member)
+        member = _member(place.member) if place.member else None
         company.places.append(Place(place.name, member if place.dealt_in else None))
         if member and not place.dealt_in:
             company.bench.append(member)

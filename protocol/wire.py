@@ -12,7 +12,7 @@ import msgspec
 
 from president.events import Event, Tagged
 from president.protocol import limits
-from president.protocol.messages import ClientMessage, ServerMessage, Tables
+from president.protocol.messages import ClientMessage, ServerMessage
 
 _HEADER = 4
 _read_size = Struct(">I").unpack_from
@@ -110,19 +110,12 @@ def client_message(fields: dict[str, Any]) -> ClientMessage:
 
 
 def server_message(fields: dict[str, Any]) -> ServerMessage | None:
-    """None for a type that a later server added. Such events leave a history too."""
+    """The message, or None for an unknown type. Unknown events leave a history too."""
     kind = SERVER_TYPES.get(fields["type"])
     if kind is None:
         return None
     if isinstance(history := fields.get("history"), list):
         known = [e for e in history if not isinstance(e, dict) or e.get("type") in _EVENT_TAGS]
         fields = fields | {"history": known}
-    try:
-        message: ServerMessage = _convert(fields, kind)
-    except UnknownRule:
-        if kind is not Tables:
-            raise
-        # The table stays listed: joining it is what says to update.
-        tables: list[Any] = [t | {"rules": {}} for t in fields["tables"] if isinstance(t, dict)]
-        message = _convert(fields | {"tables": tables}, kind)
+    message: ServerMessage = _convert(fields, kind)
     return message

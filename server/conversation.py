@@ -19,7 +19,6 @@ _PONG = encode(m.Pong())
 # A fast player's `sync`s and lost races come with their moves, so moves pay for them.
 _REFUND_PER_MOVE = 3
 _HELD_FRAMES = 16
-_FULL_SERVER_WAITS = 2.0  # for a first message, to which it can say that it is full
 
 
 def _encryption_required() -> Refusal:
@@ -30,19 +29,11 @@ def _encryption_required() -> Refusal:
 class Conversation:
     """Checks what one connection sends, and passes it on."""
 
-    def __init__(
-        self,
-        lobby: Lobby,
-        passwords: PasswordCheck,
-        link: Link,
-        access: Access,
-        *,
-        server_is_full: bool = False,
-    ) -> None:
+    def __init__(self, lobby: Lobby, passwords: PasswordCheck, link: Link, access: Access) -> None:
         self._lobby = lobby
         self._passwords = passwords
         self._link = link
-        self.access, self.server_is_full = access, server_is_full
+        self.access = access
         self._clock = lobby.services.clock
         self._reader = FrameReader.of_client()
         self._messages = RateLimit(limits.MESSAGES_PER_SECOND, limits.MESSAGE_BURST)
@@ -83,8 +74,7 @@ class Conversation:
         if now - self._heard < limits.PING_AFTER and self.player:
             return
         if self.player is None:
-            patience = _FULL_SERVER_WAITS if self.server_is_full else limits.HELLO_WITHIN
-            if now - self._opened >= patience:
+            if now - self._opened >= limits.HELLO_WITHIN:
                 self._link.close()
         elif now - self._heard >= limits.DROP_AFTER:
             self._link.close()
@@ -132,9 +122,6 @@ class Conversation:
             if table.play(player, message):
                 self._messages.refund(_REFUND_PER_MOVE)
                 self._refusals.refund(_REFUND_PER_MOVE)
-        elif self.server_is_full:
-            self._refuse(Refusal("server_full", "This server is full: try again later."))
-            self._link.close()
         elif isinstance(message, m.Probe):
             if not self._probes.take(self._heard):
                 raise Refusal("rate_limited", "Too many probes: wait a moment.")

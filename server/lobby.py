@@ -63,8 +63,7 @@ class Lobby:
 
     def shelve(self) -> None:
         """The host wants a new match, and the old ones stay only as replays."""
-        for match_id in self._journal.with_status("playing", "abandoned"):
-            self._journal.set_status(match_id, "shelved")
+        self._journal.shelve_unfinished()
         self.tokens.renew_local()
 
     def take_over(
@@ -178,7 +177,8 @@ class Lobby:
         member.can_host = member.follows and hello.can_host and not member.is_program
         member.sees_pauses |= hello.sees_pauses and not member.is_program
         table = self.table_of.get(player)
-        player.tell(m.Welcome(version, member.name, token, table and table.company.table, self.id))
+        table_name = table.company.table if table else None
+        player.tell(m.Welcome(version, member.name, token, table_name, self.id))
         if table:
             table.linked(player)
         elif news := self.take_forwarding(key):

@@ -9,6 +9,8 @@ from functools import partial
 from typing import TYPE_CHECKING, cast
 
 from president.protocol import limits, tls
+from president.protocol.messages import Error
+from president.protocol.wire import encode
 from president.server.conversation import Conversation
 from president.server.interfaces import Access
 from president.server.relay import Answerer, Caller
@@ -50,14 +52,12 @@ class SocketLink(asyncio.BufferedProtocol):
                 sock = transport.get_extra_info("socket")
                 sock.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
         access = self._access or _access_of(self.transport)
-        # It is told so once we know how it speaks.
-        is_one_too_many = len(server.links) >= server.max_links
-        self.conversation = Conversation(
-            server.lobby, server.passwords, self, access, server_is_full=is_one_too_many
-        )
+        self.conversation = Conversation(server.lobby, server.passwords, self, access)
+        if len(server.links) >= server.max_links:
+            # At once and in the clear, even to a caller in TLS: there is no room to wait for it.
+            self.send(encode(Error("server_full", "This server is full: try again later.")))
+            self.close()
         server.links.add(self)
-        if server.is_short_of_files:
-            self.transport.abort()
 
     def get_buffer(self, sizehint: int) -> memoryview:
         return self._buffer
@@ -78,7 +78,7 @@ class SocketLink(asyncio.BufferedProtocol):
             answer = partial(self._answer_handshake, server.tls_context, first)
             server.handshakes.add(self.conversation.access.address, answer)
             return True
-        if first[0] == ord("S") and server.answer_ssh and not self.conversation.server_is_full:
+        if first[0] == ord("S") and server.answer_ssh:
             self._turn_to_ssh(first, server.answer_ssh)
             return True
         return False
@@ -163,11 +163,11 @@ class SocketLink(asyncio.BufferedProtocol):
 
     def _part(self) -> None:
         # Closing with input unread resets the connection, and some systems then discard our last
-        # words. So the peer gets a moment to close first.
+        # words. So the peer gets a moment to close first, if files are not running short.
         transport = self.transport
         if self._tls and self._tls.is_ready:
             transport.write(self._tls.farewell())
-        if self._peer_is_done:
+        if self._peer_is_done or self._server.is_short_of_files:
             transport.close()
         else:
             with suppress(OSError):

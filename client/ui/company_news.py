@@ -9,7 +9,7 @@ from president.client.ui.scores import date_of, totals_in_brief
 from president.client.ui.words import Words
 from president.events import Event, Played, RoundOver
 from president.protocol import messages as m
-from president.protocol.checkpoint import HostChange
+from president.protocol.history import HostChange
 from president.protocol.limits import NAME_CHARS
 from president.protocol.text import clean
 

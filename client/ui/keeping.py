@@ -1,49 +1,87 @@
-"""Keeps a player's finished rounds, each as it ends, in a file on their own computer."""
+"""Keeps a player's finished rounds, each as it ends, in a file on their own computer.
+
+A file only ever holds the rounds of one table. When the player comes to a table that lacks some
+of them, that file stays as it is, and another begins with the rounds that the two share.
+"""
 
 import asyncio
 import errno
 import hashlib
 import os
-import time
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from itertools import count
 from pathlib import Path
 
-from msgspec import UNSET, structs
+from msgspec import structs
 
 from president.client.client import Client
 from president.client.stored_files import read_kept_match, with_clean_names
 from president.client.ui.scores import date_of
 from president.client.ui.terminal import Terminal
 from president.events import Tagged
+from president.files import sync
 from president.kept_file import END, write_record, write_round
-from president.match import RoundRecord
 from president.protocol import limits
 from president.protocol import messages as m
-from president.protocol.checkpoint import HostChange, MatchIdentity
-from president.record import MatchRecord, RecordedRound, with_fixed_company
+from president.protocol.checkpoint import Company
+from president.protocol.history import MatchIdentity, RoundMark, round_digest
+from president.record import MatchRecord, RecordedRound
 
 _ASKED_AT_ONCE = 50  # the rest of a long match must not use up our allowance of messages
 
 
+def _paths(data_dir: Path, match: MatchIdentity, name: str) -> Iterator[Path]:
+    """The names that this player's files of that match take, in order."""
+    whose = hashlib.sha256(f"{match.id} {match.number} {name}".encode()).hexdigest()[:4]
+    stem = f"{date_of(match.started).replace(' ', '-').replace(':', '')}-{whose}"
+    yield data_dir / "matches" / f"{stem}.txt"
+    for number in count(2):
+        yield data_dir / "matches" / f"{stem}-{number}.txt"
+
+
+def _kept_files(
+    data_dir: Path, match: MatchIdentity, name: str
+) -> Iterator[tuple[Path, MatchRecord]]:
+    for path in _paths(data_dir, match, name):
+        if not os.path.exists(path):  # noqa: PTH110 - Path.exists raises on a folder we may not read
+            return
+        with suppress(OSError, ValueError):
+            yield path, read_kept_match(path)
+
+
+def _shared(rounds: Sequence[RecordedRound], marks: Sequence[RoundMark]) -> list[RecordedRound]:
+    """These rounds, up to the last that is among those of a table's match."""
+    by_number = {mark.round: mark for mark in marks}
+    for index in reversed(range(len(rounds))):
+        record = rounds[index]
+        if (mark := by_number.get(record.lineup.round)) and (result := record.played().result):
+            ranking = [record.lineup.names[seat] for seat in result.order]
+            if round_digest(ranking, record).startswith(mark.digest):
+                return list(rounds[: index + 1])
+    return []
+
+
+def kept_rounds(data_dir: Path, company: Company, name: str) -> list[RecordedRound]:
+    """The rounds of this company's match that the player of that name has in their files."""
+    assert company.match
+    marks = [ranking.mark for ranking in company.rankings_of_match]
+    files = _kept_files(data_dir, company.match, name)
+    return max((_shared(kept.rounds, marks) for _, kept in files), key=len, default=[])
+
+
 class MatchKeeper:
-    """Version 2 sends each round as it ends. We ask for those missed, or in version 1 for all."""
+    """Writes each round that the table sends as it ends, and asks for those that were missed."""
 
     def __init__(self, client: Client, terminal: Terminal) -> None:
         self._client, self._table, self._terminal = client, client.table, terminal
         self._match: MatchIdentity | None = None
-        self._request: asyncio.TimerHandle | None = None
-        self._begin(time.time())
-
-    def _begin(self, started: float) -> None:
-        table = self._table
-        self._record = MatchRecord(table.state.table, date_of(started), [], table.name)
-        self._old_rounds: list[RoundRecord] = []
-        self._old_company = table.rules, table.names
+        self._record = MatchRecord()
         self.path: Path | None = None
         self._written = self._asked = self._last = 0
         self._next = 1
-        self._warned = False
+        self._may_be_elsewhere = self._warned = self._is_worth_a_file = False
+        self._request: asyncio.TimerHandle | None = None
 
     @property
     def record(self) -> MatchRecord | None:
@@ -57,130 +95,143 @@ class MatchKeeper:
     def take(self, message: Tagged) -> None:
         table = self._table
         match message:
+            case m.Welcome():
+                self._may_be_elsewhere = True
+                return
             case m.State() if (match := table.evening.match) and table.is_member:
-                if not self._match or (match.id, match.number) != (
-                    self._match.id,
-                    self._match.number,
-                ):
-                    self._take_up(match)
-                elif match.hosts != self._match.hosts:
-                    self._leave_fork(self._match.hosts, match)
-                self._match = match
+                self._follow(match)
                 self._record.kept_by, self._last = table.name, table.sheet.round
-            case m.MatchOver() if table.state.evening is UNSET and table.seat is not None:
-                self._begin(time.time())
-                self._last = table.sheet.round
-            case m.Record(round) if round >= self._next:
+            case m.Record(round) if round >= self._next and self._is_ours:
                 self._last = max(self._last, round)
                 if round == self._next:
                     self._add(message)
             case m.Error("no_record") if self.is_behind:
-                self._next = self._next + 1 if self._match else self._last + 1
+                self._next += 1
             case _:
                 return
+        if self._request:
+            self._request.cancel()
         if self.is_behind:
             self._asked += 1
             wait = 0 if self._asked < _ASKED_AT_ONCE else 2 / limits.MESSAGES_PER_SECOND
-            if self._request:
-                self._request.cancel()
             ask = m.GetRecord(self._next)
             self._request = asyncio.get_running_loop().call_later(wait, self._client.send, ask)
+        else:
+            self.write()
 
-    def _take_up(self, match: MatchIdentity) -> None:
-        """After a restart or a change of host, the same file goes on."""
-        self._match = match
-        self._begin(match.started)
-        self._next = max(1, self._table.sheet.round - limits.SHEET_ROUNDS + 1)
-        for path in self._paths():
-            if not os.path.exists(path):  # noqa: PTH110 - Path.exists raises on a folder we may not read
-                return
-            try:
-                kept = read_kept_match(path)
-            except (OSError, ValueError):
-                continue
-            if kept.rounds[-1].lineup.round <= self._table.sheet.round:
-                self._record, self.path, self._written = kept, path, len(kept.rounds)
-                self._next = kept.rounds[-1].lineup.round + 1
-                return
+    @property
+    def _is_ours(self) -> bool:
+        return self._match is not None and not self._may_be_elsewhere
 
-    def _leave_fork(self, hosts: tuple[HostChange, ...], match: MatchIdentity) -> None:
-        """The host has changed. Any rounds that we played apart stay in the old file."""
-        apart = set(hosts) ^ set(match.hosts)
-        common = min(change.round if change.number == match.number else 0 for change in apart)
-        rounds = [round for round in self._record.rounds if round.lineup.round <= common]
-        if len(rounds) < len(self._record.rounds):
-            self._record.rounds, self.path, self._written = rounds, None, 0
-        self._next = min(self._next, common + 1)
+    def _marks(self, match: MatchIdentity) -> list[RoundMark]:
+        """The table's latest rounds: by their content, or with no checkpoint by their ranking."""
+        table = self._table
+        if table.checkpoint and table.checkpoint.company.match == match:
+            return [ranking.mark for ranking in table.checkpoint.company.rankings_of_match]
+        first = table.sheet.round - len(table.rankings) + 1
+        numbered = enumerate(table.rankings, first)
+        return [RoundMark(match.number, n, round_digest(names, None)) for n, names in numbered]
 
-    def _paths(self) -> Iterator[Path]:
-        folder = self._terminal.data_dir
-        stamp = self._record.date.replace(" ", "-").replace(":", "")
-        if self._match:
-            whose = f"{self._match.id} {self._match.number} {self._record.kept_by}".encode()
-            stamp += f"-{hashlib.sha256(whose).hexdigest()[:4]}"
-        for number in count(1) if folder else ():
-            assert folder
-            yield folder / "matches" / f"{stamp}{f'-{number}' if number > 1 else ''}.txt"
+    def _follow(self, match: MatchIdentity) -> None:
+        known, rounds = self._match, self._record.rounds
+        is_same = known is not None and (known.id, known.number) == (match.id, match.number)
+        if not is_same:
+            self._take_up(match, [])
+        elif self._may_be_elsewhere:
+            shared = _shared(rounds, self._marks(match))
+            if len(shared) < len(rounds):
+                self.write()
+                self._take_up(match, shared)
+            else:
+                self._go_on_after(rounds)
+        self._match, self._may_be_elsewhere = match, False
+
+    def _take_up(self, match: MatchIdentity, rounds: list[RecordedRound]) -> None:
+        """Go on in a file that has only this table's rounds; or else in a new one."""
+        table, folder, marks = self._table, self._terminal.data_dir, self._marks(match)
+        files = list(_kept_files(folder, match, table.name)) if folder else []
+        self.path, self._written, self._asked = None, 0, 0
+        for path, kept in files:
+            shared = _shared(kept.rounds, marks)
+            if len(shared) == len(kept.rounds) >= len(rounds):
+                self.path, self._written, rounds = path, len(shared), shared
+            elif len(shared) > len(rounds):
+                self.path, self._written, rounds = None, 0, shared
+        self._record = MatchRecord(table.state.table, date_of(match.started), rounds, table.name)
+        # A copy of the shared rounds alone would add nothing to the file that they came from.
+        self._is_worth_a_file = False
+        self._go_on_after(rounds)
+
+    def _go_on_after(self, rounds: Sequence[RecordedRound]) -> None:
+        oldest = self._table.sheet.round - limits.SHEET_ROUNDS + 1
+        self._next = max(oldest, rounds[-1].lineup.round + 1 if rounds else 1)
 
     def _add(self, message: m.Record) -> None:
         self._next += 1
-        moves = message.record
-        try:
-            if message.lineup is UNSET:
-                self._old_rounds.append(moves)
-                if not self.is_behind:
-                    self._record.rounds = with_fixed_company(*self._old_company, self._old_rounds)
-            else:
-                lineup = structs.replace(message.lineup, round=message.round)
-                round = RecordedRound(moves.deal, moves.moves, moves.by_bot, lineup=lineup)
-                round.takeovers += message.takeovers or ()
-                if round.played().over:
-                    self._record.rounds.append(with_clean_names(round))
-        except ValueError:
-            return  # the server's record breaks the rules
-        if not self.is_behind:
-            self.write()
+        moves, lineup = message.record, structs.replace(message.lineup, round=message.round)
+        round = RecordedRound(moves.deal, moves.moves, moves.by_bot, lineup=lineup)
+        round.takeovers += message.takeovers
+        with suppress(ValueError):  # the server's record breaks the rules
+            if round.played().over:
+                self._record.rounds.append(with_clean_names(round))
+                self._is_worth_a_file = True
 
     def write(self) -> OSError | None:
         """Add the new rounds to the file. What fails is tried again with the next round."""
-        record = self.record
-        if record is None or self._terminal.data_dir is None or self._written == len(record.rounds):
+        folder, rounds = self._terminal.data_dir, self._record.rounds
+        if folder is None or self._written == len(rounds) or not self._is_worth_a_file:
+            return None
+        if (record := self.record) is None or self._match is None:
             return None
         try:
-            if self.path:
-                self._append(self.path, record.rounds[self._written :])
-            else:
-                (self._terminal.data_dir / "matches").mkdir(parents=True, exist_ok=True)
-                path = next(path for path in self._paths() if not path.exists())
-                with path.open("xb") as file:
-                    file.write(write_record(record).encode())
-                self.path = path
+            if not (self.path and _append(self.path, rounds[self._written :])):
+                self.path = _create(_paths(folder, self._match, record.kept_by or ""), record)
         except OSError as error:
             if not self._warned:
-                self._terminal.cannot_write(self._terminal.data_dir / "matches", error)
+                self._terminal.cannot_write(folder / "matches", error)
             self._warned = True
             return error
-        self._written = len(record.rounds)
+        self._written = len(rounds)
+        asyncio.get_running_loop().run_in_executor(None, _sync_if_possible, self.path)
         return None
 
-    def _append(self, path: Path, rounds: list[RecordedRound]) -> None:
-        end = END.encode()
+
+def _sync_if_possible(path: Path) -> None:
+    with suppress(OSError):
+        sync(path)
+        sync(path.parent)
+
+
+def _create(paths: Iterator[Path], record: MatchRecord) -> Path:
+    path = next(path for path in paths if not path.exists())
+    path.parent.mkdir(parents=True, exist_ok=True)
+    try:
+        with path.open("xb") as file:
+            file.write(write_record(record).encode())
+    except FileExistsError:
+        raise
+    except OSError:
+        path.unlink(missing_ok=True)
+        raise
+    return path
+
+
+def _append(path: Path, rounds: list[RecordedRound]) -> bool:
+    """False if the file was moved or edited meanwhile, and so is no longer ours to change."""
+    end = END.encode()
+    text = "".join(map(write_round, rounds)).encode() + end
+    with suppress(FileNotFoundError), path.open("r+b", buffering=0) as file:
+        at = file.seek(max(0, os.fstat(file.fileno()).st_size - len(end)))
+        if file.read() != end:
+            return False
+        file.seek(at)
         try:
-            with path.open("r+b", buffering=0) as file:
-                at = file.seek(-len(end), os.SEEK_END)
-                if file.read() != end:
-                    raise FileNotFoundError
-                text = "".join(map(write_round, rounds)).encode() + end
-                file.seek(at)
-                try:
-                    if file.write(text) != len(text):
-                        raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))
-                except OSError:
-                    file.seek(at)
-                    file.write(end)
-                    file.truncate()
-                    raise
-        except FileNotFoundError:  # moved or edited meanwhile: it is no longer ours to change
-            self.path, self._written = None, 0
-            if error := self.write():
-                raise error from None
+            if file.write(text) != len(text):
+                raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))
+        except OSError:
+            file.seek(at)
+            file.write(end)
+            file.truncate()
+            raise
+        return True
+    return False

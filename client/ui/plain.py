@@ -6,6 +6,7 @@ from functools import partial
 from president.client.ui.actions import perform
 from president.client.ui.company_news import pause_notes, settings_of
 from president.client.ui.hinting import ask_for_hint
+from president.client.ui.invitation import Invitation
 from president.client.ui.job_control import can_suspend, on_signal, suspend
 from president.client.ui.link_state import LinkState
 from president.client.ui.narration import ask, presence
@@ -52,7 +53,7 @@ class PlainClient:
         self._was_paused = self._table.phase == "paused"
         self._claim_told: str | None = None
         self._questions_told: tuple[Question | None, ...] = ()
-        self._invited_to: list[str] | None = None
+        self._invitation: Invitation | None = None
         session.on_line = lambda line: write(line.text)
         session.on_change = self._on_change
         session.on_message = self._on_message
@@ -149,10 +150,11 @@ class PlainClient:
     def _invite(self) -> None:
         """Again whenever the address changes, and when we become the host."""
         host = self._session.host
-        lines = host.invitation(self._words) if host else None
-        if host and lines and host.addresses[:1] != self._invited_to:
-            self._write("\n".join([*lines, *host.details(self._words)]))
-        self._invited_to = host.addresses[:1] if host else None
+        invitation = host.invitation if host else None
+        if invitation and invitation != self._invitation:
+            words = self._words
+            self._write("\n".join([*invitation.lines(words), *invitation.details(words)]))
+        self._invitation = invitation
 
     def _on_change(self) -> None:
         self._invite()

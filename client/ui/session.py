@@ -18,7 +18,7 @@ from president.client.ui.company_news import (
     waiting_note,
 )
 from president.client.ui.guide import Guide
-from president.client.ui.host_role import HostRole
+from president.client.ui.invitation import OwnServer
 from president.client.ui.keeping import MatchKeeper
 from president.client.ui.link_state import LinkState
 from president.client.ui.narration import Line, tell, tell_events
@@ -52,7 +52,7 @@ class TableSession:
         self,
         client: Client,
         terminal: Terminal,
-        host: HostRole | None = None,
+        host: OwnServer | None = None,
         guide: type[Guide] = Guide,
     ) -> None:
         self.client, self.table = client, client.table
@@ -223,7 +223,7 @@ class TableSession:
         return (
             not self.link.is_up
             and self.continuing is not None
-            and self.table.copy is not None
+            and self.table.checkpoint is not None
             and not self.host
         )
 

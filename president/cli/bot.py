@@ -1,9 +1,8 @@
 """`president bot`: seats a bot at a LAN table, with no screen."""
 
-import asyncio
 import logging
 import os
-from contextlib import AsyncExitStack, aclosing
+from contextlib import aclosing
 from pathlib import Path
 from typing import Any
 
@@ -24,23 +23,19 @@ from president.cli.bot_flags import (
 )
 from president.cli.options import BadFlag, data_folder, typed_address
 from president.cli.running import run
-from president.client.bot_seat import BotSeat
 from president.client.bot_supervisor import Supervisor
-from president.client.bot_tickets import BotTicket
-from president.client.client import Client
+from president.client.bot_visit import BotPlace, BotVisit
 from president.client.connection import ConnectionEnded
-from president.client.dialing import Dialer
 from president.client.discovery import find_hosts
 from president.client.fault_files import UnreadableFault, replay_fault
+from president.client.network import Network
 from president.client.ui.scores import tables_of
 from president.client.ui.words import Words
 from president.command_line import shell_command
 from president.protocol.address import Address
-from president.protocol.messages import State
 
 BOT_FAILED = 1
 
-_GIVE_UP_AFTER = 120.0
 _REMEDIES = {
     "bad_password": "This game needs its password: add --password, or set PRESIDENT_PASSWORD.",
     "unknown_token": "This server does not know the token in PRESIDENT_TOKEN: unset it.",
@@ -131,10 +126,13 @@ async def _find_table(flags: _Flags) -> tuple[Address, str]:
     example = shell_command(["bot", flags.bot, "ADDRESS"])
     if flags.no_announce:
         raise BadFlag(f"With --no-announce no table is looked for. Give its address: {example}")
-    found = [(host.address, table.name) for host, table in tables_of(await find_hosts())]
+    hosts = await find_hosts()
+    found = [(host.address, table.name) for host, table in tables_of(hosts)]
     if flags.table:
         named = [entry for entry in found if entry[1].casefold() == flags.table.casefold()]
         found = named or list({address: (address, flags.table) for address, _ in found}.values())
+    if not found and (old := [host.address.short for host in hosts if host.is_too_old]):
+        stop(CANNOT_JOIN, Words("en")("ended.old_host", address=old[0]))
     if not found:
         stop(
             CANNOT_JOIN,
@@ -149,52 +147,17 @@ async def _find_table(flags: _Flags) -> tuple[Address, str]:
 
 async def _sit(flags: _Flags, bot: Supervisor, spec: BotSpec, address: Address | None) -> None:
     address, table = (address, flags.table) if address else await _find_table(flags)
-    name, given_token = flags.name or spec.player_name, os.environ.get("PRESIDENT_TOKEN") or None
-
-    async def join(token: str | None) -> tuple[Client, State]:
-        client = await Client.open(
-            Dialer([address], use_mdns=not flags.no_announce),
-            name,
-            token=token,
-            password=flags.password or None,
-            bot=True,
-            give_up_after=_GIVE_UP_AFTER,
-        )
-        await stack.enter_async_context(client)
-        return client, await client.join(table)
-
-    async with AsyncExitStack() as stack:
-        ticket = BotTicket(data_folder(flags.data_dir), spec, name, table)
-        stack.callback(ticket.close)
+    name, token = flags.name or spec.player_name, os.environ.get("PRESIDENT_TOKEN") or None
+    place = BotPlace(spec, name, table, flags.password or None, token, data_folder(flags.data_dir))
+    network = Network(use_mdns=not flags.no_announce)
+    async with aclosing(BotVisit(network, place, click.echo, _warn)) as visit:
         try:
-            own_token = None if given_token else await ticket.find(address)
-            client, state = await join(given_token or own_token)
-            if own_token and client.welcome.table and state.phase == "over":
-                click.echo("The match in which it had a seat has ended. It sits down for the next.")
-                await client.leave()
-                client, state = await join(None)
+            await visit.sit_down(address)
         except ConnectionEnded as error:
-            why = _REMEDIES.get(error.code, error)
-            if error.code == "unknown_token" and not given_token:
-                ticket.discard()
-                why = "The game in which this bot had a seat is gone: run the command again."
-            stop(CANNOT_JOIN, f"Cannot join {address.short}. {why}")
-        if not given_token:
-            ticket.save(client.welcome, address, _warn)
-        again = ", in the seat that it had" if client.welcome.table else ""
-        click.echo(f"{client.table.name} sits at table {state.table} of {address.short}{again}.")
+            stop(CANNOT_JOIN, f"Cannot join {address.short}. {_REMEDIES.get(error.code, error)}")
         try:
-            await BotSeat(client, bot, click.echo, flags.start).play(state, rematches=flags.stay)
-        except asyncio.CancelledError:
-            if not given_token:
-                ticket.discard()
-                await client.leave()
-            raise
+            await visit.play(bot, start=flags.start, rematches=flags.stay)
         except ConnectionEnded as error:
-            if error.code != "unreachable":  # a server that comes back still has the seat
-                ticket.discard()
             if error.code == "unknown_token":
                 stop(SEAT_LOST, "The host has started another game: join again.")
             stop(SEAT_LOST, f"The bot is no longer at the table. {error}")
-        ticket.discard()
-        await client.leave()

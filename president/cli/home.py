@@ -3,41 +3,27 @@
 import asyncio
 from contextlib import suppress
 from dataclasses import asdict, replace
-from functools import partial
 
-from president.cli.held_seats import free_tickets, to_continue, where_a_seat_waits
 from president.cli.host import HostOptions, SoloOptions, host, solo
-from president.cli.join import JoinOptions, continue_here, join_at
 from president.cli.learn import LearnOptions, learn
 from president.cli.options import PlayerOptions, Problem
 from president.cli.replay import ReplayOptions, replay
-from president.cli.running import is_told_to_end
-from president.client.connection import ConnectionEnded
+from president.cli.running import STOPPERS, is_told_to_end, local_player, why_it_stopped
 from president.client.ui.keyboard import Keyboard
 from president.client.ui.screen.app import show
-from president.client.ui.screen.home import Choice, HomeScene
-from president.server.journal_files import has_unfinished_match
+from president.client.ui.screen.home import Choice
+from president.evening.home import home_scene
+from president.evening.joining import JoinRequest, continue_here, join_at
 
 
 async def home(options: PlayerOptions, keyboard: Keyboard) -> None:
-    """Every game comes back here, and one that cannot start brings the reason."""
+    """Show the home screen after every game, with the reason if one could not start."""
     if keyboard.plain:
         keyboard.write(keyboard.words("home.not_a_terminal"))
         return
-    options, use_mdns = replace(options, name=None), not options.no_announce  # the screen sets it
+    options = replace(options, name=None)  # the screen sets it
     while not is_told_to_end():
-        with free_tickets(keyboard) as free:
-            unfinished = entry.describe(keyboard) if (entry := to_continue(free, keyboard)) else ""
-        problem, keyboard.warnings = " ".join(keyboard.warnings), []
-        find_seat = partial(where_a_seat_waits, keyboard, use_mdns)
-        scene = HomeScene(
-            keyboard,
-            find_seat,
-            use_mdns=use_mdns,
-            problem=problem,
-            unfinished=unfinished,
-            can_resume=has_unfinished_match(keyboard.data_dir, "lan"),
-        )
+        scene = home_scene(local_player(options, keyboard))
         await show(scene, keyboard)
         if scene.choice is None:
             return
@@ -46,21 +32,21 @@ async def home(options: PlayerOptions, keyboard: Keyboard) -> None:
                 await _follow(scene.choice, options, keyboard)
         except Problem as error:
             keyboard.warn(error.message)
-        except ConnectionEnded as error:
-            keyboard.warn(keyboard.words.why_it_ended(error))
+        except STOPPERS as error:
+            keyboard.warn(why_it_stopped(error, keyboard.words))
 
 
 async def _follow(choice: Choice, options: PlayerOptions, keyboard: Keyboard) -> None:
     shared, level = asdict(options), keyboard.preferences.known_level
     if choice.address:
-        joining = JoinOptions(**shared, table=choice.table, watch=choice.command == "watch")
-        await join_at(choice.address, joining, keyboard)
+        request = JoinRequest(table=choice.table, watch=choice.command == "watch")
+        await join_at(local_player(options, keyboard), choice.address, request)
     elif choice.command == "learn":
         await learn(LearnOptions(**shared), keyboard)
     elif choice.command == "replay":
         await replay(ReplayOptions(), keyboard)
     elif choice.command == "continue":
-        await continue_here(options, keyboard)
+        await continue_here(local_player(options, keyboard))
     elif choice.command == "solo":
         await solo(SoloOptions(**shared, bots=level), keyboard)
     else:

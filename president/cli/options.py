@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import Any, TypeVar, cast, dataclass_transform, get_args
 
 import click
+import platformdirs
 
 from president.client.stored_files import UNREADABLE
 from president.client.ui.keyboard import has_unicode
@@ -43,8 +44,6 @@ def data_folder(typed: Path | str | None) -> Path:
     typed = typed or os.environ.get("PRESIDENT_DATA_DIR")
     if typed:
         return Path(os.path.expanduser(typed))  # noqa: PTH111 - Path's raises on an unknown user
-    import platformdirs
-
     return platformdirs.user_data_path("president-lan", appauthor=False)
 
 
@@ -70,8 +69,8 @@ HELP_WORDS = Words(_help_language())
 
 @dataclass_transform(frozen_default=True)
 def options_class(declared: _Class) -> _Class:
-    """A frozen dataclass, less the methods that nothing calls and each start would compile."""
-    return cast(_Class, dataclass(frozen=True, eq=False, repr=False)(declared))
+    """Make a frozen dataclass of a command's flags."""
+    return cast(_Class, dataclass(frozen=True)(declared))
 
 
 def flag(metavar: str | None = None, **settings: Any) -> Any:
@@ -179,6 +178,6 @@ class NetworkOptions(MdnsOptions):
     start_at: int | None = number(1, MAX_SEATS, "K")
     bind: str | None = flag("ADDRESS")
     port: int | None = number(0, 65535)
-    password: str | None = flag()
+    password: str | None = flag(envvar="PRESIDENT_PASSWORD")
     no_ssh: bool = flag(is_flag=True)
     door: Door | None = flag(type=click.Choice(get_args(Door), case_sensitive=False))

@@ -1,5 +1,6 @@
 """`president pipe`: the protocol as JSON lines, for programs with no msgpack."""
 
+import asyncio
 import os
 import sys
 
@@ -35,11 +36,11 @@ def command(
     address: str, name: str | None, table: str | None, watch: bool, password: str | None
 ) -> None:
     token = os.environ.get("PRESIDENT_TOKEN") or None
-    hello = Hello(limits.PROGRAM_VERSIONS, name or "Script", token, password, bot=True)
+    hello = Hello(limits.VERSIONS, name or "Script", token, password, bot=True)
     join = Join(table, watch) if name or table or watch else None
     pipe = Pipe(typed_address(address, Words("en")), hello, join)
     try:
-        pipe.run()
+        asyncio.run(pipe.run())
     except PipeEnded as error:
         stop(SEAT_LOST if error.admitted else CANNOT_JOIN, error)
     except KeyboardInterrupt:

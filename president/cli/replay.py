@@ -17,8 +17,8 @@ from president.kept_file import RecordError, skim_record
 from president.protocol.text import clean
 from president.record import MatchRecord
 from president.rules import Rules, fold
-from president.server.journal_files import UnusableJournal, saved_match, saved_matches
-from president.server.saved_matches import DamagedMatch
+from president.server.journal.files import UnusableJournal, saved_match, saved_matches
+from president.server.journal.reading import DamagedMatch
 from president.sheet import is_bot
 
 
@@ -72,14 +72,14 @@ def _kept_entries(keyboard: Keyboard) -> Iterator[tuple[str, _Entry]]:
 def _entries(keyboard: Keyboard, *, once_each: bool) -> Iterator[tuple[str, _Entry]]:
     """A host has each match twice: in the server's journal, and kept as a player."""
     begun_here: dict[str, list[_Entry]] = {}
-    for name, checkpoint, rounds in saved_matches(keyboard.data_dir):
+    for name, company, rounds in saved_matches(keyboard.data_dir):
         names = [
-            *(row.name for row in checkpoint.sheet.rows if row.rounds),
-            *(p.name for p in checkpoint.seats),
+            *(row.name for row in company.sheet.rows if row.rounds),
+            *(p.name for p in company.places if p.name),
         ]
-        date, rules = date_of(checkpoint.match.started), checkpoint.settings.rules
+        date, rules = date_of(company.started), company.settings.rules
         yield name, (entry := _Entry(date, rounds, rules, list(dict.fromkeys(names))))
-        if once_each and not checkpoint.match.hosts:
+        if once_each and company.match and not company.match.hosts:
             begun_here.setdefault(date, []).append(entry)
     for name, kept in _kept_entries(keyboard):
         if not any(
@@ -127,10 +127,8 @@ def _open(name: str, keyboard: Keyboard) -> MatchRecord:
         raise Problem(keyboard.words("replay.damaged", name=name, why=why)) from None
     if saved is None or not saved[1]:
         raise Problem(keyboard.words("replay.unknown", name=name))
-    checkpoint, rounds = saved
-    return MatchRecord(
-        checkpoint.table, date_of(checkpoint.match.started), list(map(with_clean_names, rounds))
-    )
+    company, rounds = saved
+    return MatchRecord(company.table, date_of(company.started), list(map(with_clean_names, rounds)))
 
 
 def _unreadable(path: Path, error: OSError | RecordError, keyboard: Keyboard) -> Problem:

@@ -16,6 +16,7 @@ from president.cli.options import (
     HELP_WORDS,
     FaceOptions,
     FolderOptions,
+    MdnsOptions,
     PlayerOptions,
     Problem,
     data_folder,
@@ -24,10 +25,14 @@ from president.cli.options import (
 from president.client.connection import ConnectionEnded
 from president.client.ui.keyboard import Keyboard
 from president.client.ui.words import Words
-from president.command_line import shell_command
+from president.evening.computer import Computer
+from president.evening.hosting import CannotListen
+from president.evening.player import CannotPlay, LocalPlayer
 from president.protocol.text import clean
+from president.server.host_key import NoHostKey
 
 _Options = TypeVar("_Options", bound=FolderOptions)
+STOPPERS = (CannotPlay, CannotListen, NoHostKey, ConnectionEnded)
 
 
 def terminal_command(
@@ -55,10 +60,23 @@ def run_at_keyboard(
             keyboard.remember(name=name)
         try:
             await main(options, keyboard)
-        except ConnectionEnded as error:
-            raise Problem(words.why_it_ended(error)) from None
+        except STOPPERS as error:
+            raise Problem(why_it_stopped(error, words)) from None
 
     run(with_keyboard())
+
+
+def why_it_stopped(error: Exception, words: Words) -> str:
+    """One sentence for one of `STOPPERS`."""
+    if isinstance(error, ConnectionEnded):
+        return words.why_it_ended(error)
+    if isinstance(error, NoHostKey):
+        return words("cli.no_host_key", why=error)
+    if isinstance(error, CannotListen):
+        reasons = {errno.EADDRINUSE: "port_busy", errno.EACCES: "port_forbidden"}
+        reason = reasons.get(getattr(error.error, "errno", 0), "bad_bind")
+        return words(f"cli.{reason}", port=error.port, host=error.host)
+    return str(error)
 
 
 def is_told_to_end() -> bool:
@@ -67,13 +85,15 @@ def is_told_to_end() -> bool:
     return bool(task and task.cancelling())
 
 
-def return_command(start: list[str], options: PlayerOptions, listens: bool = True) -> str:
-    """The command to type to come back, with those of the given flags that say where."""
-    words = list(start)
-    for name in ("bind", "port", "data_dir") if listens else ("data_dir",):
-        if value := getattr(options, name, None):
-            words += [f"--{name.replace('_', '-')}", str(value)]
-    return shell_command(words + ["--no-announce"] * options.no_announce)
+def local_player(options: FolderOptions, keyboard: Keyboard) -> LocalPlayer:
+    """The person at this keyboard, with those of their flags that say where their files are."""
+    flags = ["--data-dir", str(options.data_dir)] if options.data_dir else []
+    no_announce = isinstance(options, MdnsOptions) and options.no_announce
+    if no_announce:
+        flags.append("--no-announce")
+    return LocalPlayer(
+        keyboard, Computer(use_mdns=not no_announce), keyboard.data_dir, tuple(flags)
+    )
 
 
 def _is_more_than_a_lost_connection(record: logging.LogRecord) -> bool:

@@ -6,15 +6,14 @@ import socket
 import sys
 import threading
 import warnings
-from collections.abc import Callable
 from concurrent.futures import Future
 from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Self
 
+from president.server.host_key import HostKey
 from president.server.relay import Caller
-from president.server.thread import ServerThread
-from president.ssh.host_key import known_fingerprint
+from president.ssh.server import GameServer
 
 if TYPE_CHECKING:
     from president.ssh.login import Logins
@@ -27,20 +26,17 @@ _LAST_WORDS_WITHIN = 2.0
 
 
 class SshGateway:
-    """Entered on the server's loop. `on_fingerprint` may be called from any thread."""
+    """Passes a server's SSH callers to their thread. It is entered on the server's loop."""
 
-    def __init__(self, thread: ServerThread, data_dir: Path, language: str) -> None:
-        self._thread, self._data_dir, self._language = thread, data_dir, language
-        self.fingerprint = known_fingerprint(data_dir)
-        self.on_fingerprint: Callable[[str], object] = lambda fingerprint: None
+    def __init__(self, server: GameServer, key: HostKey, data_dir: Path, language: str) -> None:
+        self._server, self._key, self._data_dir, self._language = server, key, data_dir, language
         self._loop: asyncio.AbstractEventLoop | None = None
         self._logins: Logins | None = None
 
     async def __aenter__(self) -> Self:
-        self._thread.server.answer_ssh = self._call
         return self
 
-    def _call(self, sock: socket.socket, caller: Caller) -> None:
+    def answer(self, sock: socket.socket, caller: Caller) -> None:
         if self._loop is None:
             sys.setswitchinterval(_SWITCH_THREADS_EVERY)
             self._loop = asyncio.new_event_loop()
@@ -57,10 +53,7 @@ class SshGateway:
             text = "SSH guests cannot be answered (%s). Install the game again, or use --no-ssh."
             log.warning(text, error, extra={"code": "no_ssh"})
             return
-        self._logins = Logins(self._thread, self._data_dir, self._language)
-        if self._logins.fingerprint != self.fingerprint:
-            self.fingerprint = self._logins.fingerprint
-            self.on_fingerprint(self.fingerprint)
+        self._logins = Logins(self._server, self._key, self._language)
 
     def _answer(self, sock: socket.socket, caller: Caller) -> None:
         if not (self._logins and self._logins.answer(sock, caller)):
@@ -68,7 +61,6 @@ class SshGateway:
 
     async def __aexit__(self, *_: object) -> None:
         """Each guest's terminal is restored, and they are told why."""
-        self._thread.server.answer_ssh = None
         if self._loop and self._logins:
             closing: Future[None] = asyncio.run_coroutine_threadsafe(
                 self._logins.aclose(), self._loop

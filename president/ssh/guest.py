@@ -8,9 +8,9 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from president.client.client import Client
-from president.client.connection import ConnectionEnded
-from president.client.dialing import Streams
-from president.client.sightings import as_seen_from_here
+from president.client.connection import Connection, ConnectionEnded
+from president.client.reconnect import Destination
+from president.client.trail import as_seen_from_here
 from president.client.ui.faces import play_at_table
 from president.client.ui.link_state import LinkState
 from president.client.ui.narration import Line
@@ -24,9 +24,9 @@ from president.protocol.succession import key_of, sign, token_at
 from president.protocol.text import clean
 from president.server.interfaces import Access
 from president.server.relay import Caller
-from president.server.thread import ServerThread
 from president.ssh import limits
 from president.ssh.channel import Channel
+from president.ssh.server import GameServer
 from president.ssh.terminal import SshTerminal
 
 _CODE_DIGITS = 6
@@ -73,7 +73,7 @@ def return_code(key: str) -> str:
 
 
 async def play_as_guest(
-    guest: Guest, channel: Channel, thread: ServerThread, hosts_language: str, thinker: Executor
+    guest: Guest, channel: Channel, thread: GameServer, hosts_language: str, thinker: Executor
 ) -> None:
     environment = channel.environment
     locale = next(filter(None, map(environment.get, ("LC_ALL", "LC_CTYPE", "LANG"))), "")
@@ -106,13 +106,13 @@ async def play_as_guest(
 
 class _Visit:
     def __init__(
-        self, guest: Guest, wishes: _Wishes, terminal: SshTerminal, thread: ServerThread
+        self, guest: Guest, wishes: _Wishes, terminal: SshTerminal, thread: GameServer
     ) -> None:
         self._guest, self._wishes, self._terminal, self._thread = guest, wishes, terminal, thread
         self._words, self._name = terminal.words, clean(guest.name, NAME_CHARS) or terminal.name
         self._address = guest.caller.called
         self._access = Access(guest.caller.address, needs_password=False, ssh_key=guest.ssh_key)
-        self._writer: asyncio.StreamWriter | None = None
+        self._connection: Connection | None = None
 
     async def run(self) -> int:
         if member := await self._own_place():
@@ -132,7 +132,7 @@ class _Visit:
     async def _own_place(self) -> Member | None:
         """A name alone takes no seat: it needs the guest's key, or the code shown to them."""
         guest, terminal, code = self._guest, self._terminal, self._wishes.code
-        members = await self._thread.call(self._thread.server.lobby.ssh_members, self._name)
+        members = await self._thread.ssh_members(self._name)
         for member in members:
             if guest.is_proved and member.ssh_key == guest.ssh_key:
                 return member
@@ -154,19 +154,20 @@ class _Visit:
     def _is_silent(self) -> bool:
         return time.monotonic() - self._guest.caller.heard_at > limits.AWAY_AFTER
 
-    async def _dial(self) -> Streams:
+    async def _dial(self) -> Destination:
         if self._is_silent:
             raise ConnectionRefusedError
-        reader, self._writer = await self._thread.connect(self._access)
-        return reader, self._writer
+        destination = await self._thread.connect(self._access)
+        self._connection = destination.connection
+        return destination
 
     async def _mind_the_link(self) -> None:
         """A silent guest is away from the table, but their session outlasts a short cut."""
         while True:
             await asyncio.sleep(_CHECK_LINK_EVERY)
-            if self._is_silent and self._writer:
-                self._writer.transport.abort()
-                self._writer = None
+            if self._is_silent and self._connection:
+                self._connection.hang_up()
+                self._connection = None
 
     async def _play(self, client: Client, key: str) -> None:
         terminal, words = self._terminal, self._words

@@ -10,17 +10,16 @@ from collections import Counter
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
-from pathlib import Path
 
 import asyncssh
 
 from president.client.ui.words import Words
+from president.server.host_key import HostKey
 from president.server.relay import Caller
-from president.server.thread import ServerThread
 from president.ssh import limits
 from president.ssh.channel import Channel
 from president.ssh.guest import Guest, play_as_guest
-from president.ssh.host_key import kept_key, key_path
+from president.ssh.server import GameServer
 
 log = logging.getLogger(__name__)
 
@@ -31,21 +30,10 @@ _RECEIVE_WINDOW = 16 * 1024
 class Logins:
     """Every SSH connection of one server."""
 
-    def __init__(self, thread: ServerThread, data_dir: Path, language: str) -> None:
+    def __init__(self, thread: GameServer, host_key: HostKey, language: str) -> None:
         self.thread, self.language = thread, language
         self.thinker = ThreadPoolExecutor(1, "ssh-thinking")
-        try:
-            key = kept_key(data_dir)
-        except (OSError, ValueError) as error:
-            log.warning(
-                "Cannot use %s (%s). A temporary key is used, so ssh will warn guests next time."
-                " Delete the file to make a new one.",
-                key_path(data_dir),
-                error,
-                extra={"code": "bad_host_key"},
-            )
-            key = asyncssh.generate_private_key("ssh-ed25519")
-        self.fingerprint = key.get_fingerprint()
+        key = asyncssh.import_private_key(host_key.private)
         self._options = asyncssh.SSHServerConnectionOptions(
             config=None,
             server_host_keys=[key],
@@ -115,7 +103,7 @@ class _Login(asyncssh.SSHServer):
 
     @property
     def _locked(self) -> bool:
-        return self._thread.server.passwords.locked
+        return self._thread.has_password
 
     def connection_made(self, conn: asyncssh.SSHServerConnection) -> None:
         self.connection = conn
@@ -137,7 +125,7 @@ class _Login(asyncssh.SSHServer):
         # way passes through that other method, which forgets the key.
         fingerprint, self._proved_key = key.get_fingerprint(), None
         self._first_key = self._first_key or fingerprint
-        members = await self._thread.call(self._thread.server.lobby.ssh_members, username)
+        members = await self._thread.ssh_members(username)
         if self._locked and not any(member.ssh_key == fingerprint for member in members):
             return False
         self._proved_key = fingerprint

@@ -20,9 +20,15 @@ from filelock import FileLock, Timeout
 from president.protocol.checkpoint import Company
 from president.record import RecordedRound
 from president.server.journal.migrations import VERSION, bring_up_to_date
-from president.server.journal.reading import DamagedMatch, read_setup, read_whole
+from president.server.journal.reading import (
+    DamagedMatch,
+    SavedMatch,
+    read_matches,
+    read_setup,
+    read_whole,
+)
 from president.server.journal.syncing import LogSyncer
-from president.server.journal.writing import Journal
+from president.server.journal.writing import Journal, warn_of_damage
 
 log = logging.getLogger(__name__)
 
@@ -93,14 +99,27 @@ def _latest_unfinished(path: Path) -> float:
         raise UnusableJournal(f"is damaged ({error})") from None
 
 
-def has_unfinished_match(data_dir: Path, kind: str) -> bool:
-    """Whether a server of that kind, started now, would have a match to resume."""
-    with suppress(OSError):
-        for path in (data_dir / "journals").glob(f"{kind}-*.sqlite"):
-            with ExitStack() as trial, suppress(UnusableJournal):
-                if _lock(path, trial) and _latest_unfinished(path):
-                    return True
-    return False
+def unfinished_match(data_dir: Path, kind: str) -> SavedMatch | None:
+    """The match that a server of that kind, started now, could resume. Nothing is written."""
+    with suppress(OSError, UnusableJournal):
+        usable = list(_usable_files(data_dir / "journals", kind, quiet=True))
+        if usable:
+            path = max(usable, key=lambda file: file[0])[1]
+            with _for_reading(path) as db:
+                query = "SELECT max(id) FROM matches WHERE status IN ('playing', 'abandoned')"
+                for found in read_matches(db, [id for id in db.execute(query).fetchone() if id]):
+                    if isinstance(found, SavedMatch):
+                        return found
+                    warn_of_damage(path, found)
+    return None
+
+
+def shelve_evening(data_dir: Path, kind: str, evening: str) -> None:
+    """The host has gone on from elsewhere, so their own copy of that evening is only a replay."""
+    saved = unfinished_match(data_dir, kind)
+    if saved and saved.setup.company.match and saved.setup.company.match.id == evening:
+        with open_journal(data_dir, kind) as journal:
+            journal.set_status(saved.id, "shelved")
 
 
 def _claim(folder: Path, kind: str, locks: ExitStack, fresh: bool) -> Path:
@@ -113,7 +132,7 @@ def _claim(folder: Path, kind: str, locks: ExitStack, fresh: bool) -> Path:
     return next(path for path in unused if not path.exists() and _lock(path, locks))
 
 
-def _usable_files(folder: Path, kind: str) -> Iterator[tuple[float, Path]]:
+def _usable_files(folder: Path, kind: str, quiet: bool = False) -> Iterator[tuple[float, Path]]:
     """Each free and sound journal, with the date of its latest unfinished match."""
     for path in sorted(folder.glob(f"{kind}-*.sqlite")):
         with ExitStack() as trial:
@@ -122,7 +141,8 @@ def _usable_files(folder: Path, kind: str) -> Iterator[tuple[float, Path]]:
             try:
                 latest = _latest_unfinished(path)
             except UnusableJournal as error:
-                _warn_of_unusable(path, error)
+                if not quiet:
+                    _warn_of_unusable(path, error)
                 continue
         # New matches move on to another file long before this one is too large.
         if latest or path.stat().st_size < _LARGEST_FILE / 2:

@@ -29,6 +29,11 @@ _RETRY_SECONDS = 2.0
 _MAX_QUEUED = 100_000
 
 
+def warn_of_damage(journal: object, damage: Exception) -> None:
+    text = "In %s, %s. It is left as it is, and not resumed."
+    log.warning(text, journal, damage, extra={"code": "damaged_match"})
+
+
 class Journal:
     """One server's open journal."""
 
@@ -113,6 +118,10 @@ class Journal:
     def set_status(self, match_id: int, status: Status) -> None:
         statement = "UPDATE matches SET status = ?, last_row = coalesce(last_row, ?) WHERE id = ?"
         self._write(statement, status, self._next_row, match_id)
+
+    def shelve_unfinished(self) -> None:
+        for match_id in self.with_status("playing", "abandoned"):
+            self.set_status(match_id, "shelved")
 
     def add_round(self, match_id: int, ranking: Ranking, record: RecordedRound) -> None:
         self._has_new_round = True
@@ -226,12 +235,7 @@ class Journal:
         except sqlite3.Error as error:
             found.append(error)
         for damage in (entry for entry in found if isinstance(entry, Exception)):
-            log.warning(
-                "In %s, %s. It is left as it is, and not resumed.",
-                self.label,
-                damage,
-                extra={"code": "damaged_match"},
-            )
+            warn_of_damage(self.label, damage)
         return [entry for entry in found if isinstance(entry, SavedMatch)]
 
     def _read(self, statement: str, *values: Any) -> list[Any]:

@@ -59,7 +59,7 @@ class Attendance:
         for player in self.players.values():
             player.seat = None
         places = self.company.places
-        self.by_seat = [place.member and self.players[place.member.key] for place in places]
+        self.by_seat = [self.players[p.member.key] if p.member else None for p in places]
         for seat, holder in enumerate(self.by_seat):
             if holder:
                 holder.seat = seat

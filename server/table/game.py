@@ -35,6 +35,9 @@ class GameListener(Protocol):
 
     def round_ended(self, record: RecordedRound) -> None: ...
 
+    def tell_states(self) -> None:
+        """Cards have changed hands for a gift, which no event tells the whole table."""
+
 
 class Game:
     """One match at one table: its cards, and what each seat is told of them and asked."""
@@ -110,6 +113,8 @@ class Game:
         self._ready.clear()
         self._unprompted.clear()
         self._tell(self.round, since=0)
+        if self.round.position.returns:
+            self._table.tell_states()
 
     def can_take_cards(self, seat: int, name: str) -> bool:
         """Whether that name can play on with the seat's cards. Nobody scores twice in a round."""
@@ -171,7 +176,7 @@ class Game:
         """Check, apply, journal, tell: for every move. With no `mover`, a bot of ours made it."""
         round, record = self.round, self.record
         assert round and record
-        since = len(round.log)
+        since, is_gift = len(round.log), bool(round.position.returns)
         round.play(seat, cards)
         if mover:
             mover.member.late_turns = 0
@@ -182,6 +187,8 @@ class Game:
         if cards and round.rules.square == "anytime":
             self.clock.cards_laid()
         self._tell(round, since)
+        if is_gift:
+            self._table.tell_states()
 
     def _tell(self, round: Round, since: int) -> None:
         self.step += 1

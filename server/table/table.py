@@ -192,32 +192,36 @@ class Table:
 
     # Settling
 
-    def _settle(self, *, is_news: bool = True) -> None:
-        """Without `is_news`, people are told only if the seats, the rules or the pause change."""
+    def _settle(self, *, for_the_deal: bool = False) -> None:
+        """`for_the_deal`: only time has passed, so people get a `state` only if it changes much."""
         if self._is_closed:
             return
         before = self.paused, self.handing_over, self.company.stage
         self._draw_consequences()
         self._update_pause()
-        game = self.game
-        if game and game.deal_is_due and not self.paused:
+        game, is_news = self.game, not for_the_deal
+        # Whoever has just come back sees the last round's end before the alarm deals the next.
+        is_dealing = game is not None and game.deal_is_due and (for_the_deal or not game.round)
+        if game and is_dealing and not self.paused:
             is_news |= self._line_up(game)
             self._update_pause()
         if game and self._bots:
             self._bots.give_seats_back()
             game.retime()
-        is_dealing = game is not None and game.deal_is_due and not self.paused
         if is_news or before != (self.paused, self.handing_over, self.company.stage):
             self.save()
-            for player in self.attendance.players.values():
-                if player.link:
-                    player.tell(snapshots.state_for(player, self))
-        if game and is_dealing:
+            self.tell_states()
+        if game and is_dealing and not self.paused:
             game.deal(self._next_lineup())
             self.save(tokens=False)
         elif game and not self.paused:
             game.send_owed_prompts()
         self._plan_housekeeping()
+
+    def tell_states(self) -> None:
+        for player in self.attendance.players.values():
+            if player.link:
+                player.tell(snapshots.state_for(player, self))
 
     def _line_up(self, game: Game) -> bool:
         """Seat the next round, and say whether its people or its rules are not the last one's."""
@@ -334,7 +338,7 @@ class Table:
             self._keep_house()
         if self.game and self._bots and not (self.paused or self._is_closed):
             if self.game.deal_is_due:
-                self._settle(is_news=False)
+                self._settle(for_the_deal=True)
             else:
                 self._bots.tick()
         self._set_alarm()

@@ -21,20 +21,18 @@ async def play_until(session, reached):
 async def test_after_a_cut_the_log_has_what_was_missed(tmp_path):
     async with hosted(tmp_path, grace=0.0) as home:
         ana = await home.seat(MemoryTerminal(plain=True), "Ana", HOST)
-        network, writers = asyncio.Event(), []
+        network = asyncio.Event()
 
         async def dial():
             await network.wait()
-            reader, writer = await home.thread.connect(GUEST)
-            writers.append(writer)
-            return reader, writer
+            return await home.hosting.connect(GUEST)
 
         network.set()
         ben = await home.show(MemoryTerminal(plain=True), await Client.open(dial, "Ben"))
         await ana.answers("start", "Your turn")
         await ben.expect("Your hand")
         network.clear()
-        writers[0].close()
+        ben.session.client.drop_link()
         await play_until(ana.session, lambda: "Ben pl" in ana.text and ana.session.must_act)
         network.set()
         await ben.expect("A bot played for you")

@@ -5,10 +5,9 @@ import re
 import pytest
 
 from president.client.ui.actions import ACTIONS
-from president.client.ui.host_role import HostRole
 from president.client.ui.words import Words, catalog
 from president.server.interfaces import HOST
-from tests.support.in_process import MemoryTerminal, hosted
+from tests.support.in_process import MemoryTerminal, PretendServer, hosted
 
 
 class Typist:
@@ -42,7 +41,7 @@ async def test_every_command(tmp_path, language):
             return home.seat(terminal, name, *access, **options)
 
         ana = await plain("Ana", HOST)
-        ana.session.host = HostRole([], lambda: False)
+        ana.session.host = PretendServer()
         await do(ana, "help", then="rules.goal")
         await do(ana, "rules", then="rule_help.pass-locks")
         await do(ana, "seats", "many", then="usage.seats")

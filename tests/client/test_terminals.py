@@ -8,8 +8,8 @@ import pytest
 
 from president.client.connection import ConnectionEnded
 from president.match import Deal
-from president.server.dealer import deal_at_random
 from president.server.interfaces import HOST
+from president.server.table.services import deal_at_random
 from tests.support.in_process import MemoryTerminal, hosted
 
 

@@ -4,11 +4,12 @@ from contextlib import AsyncExitStack, suppress
 import pytest
 
 from president.client.client import Client
-from president.client.dialing import Dialer, hang_up
+from president.client.following import Follower
+from president.client.network import Network
+from president.evening.computer import Computer
+from president.evening.hosting import Hosting, HostingConfig, Listening, Resume
 from president.protocol.address import Address
 from president.protocol.checkpoint import TableSettings
-from president.server.journal_files import open_journal
-from president.server.server import Server, bind
 
 
 class Proxy:
@@ -48,7 +49,7 @@ class Proxy:
     async def close(self):
         self._listener.close()
         for writer in self._writers:
-            hang_up(writer)
+            writer.transport.abort()
         await asyncio.gather(*self._relays)
 
 
@@ -63,12 +64,15 @@ class Home:
 
     async def host(self, password=None, folder="data", **settings):
         await self.stop()
-        journal = self._hosting.enter_context(open_journal(self._folder / folder, "lan"))
         usual = {"bots": "lowest", "pace": 0.0, "seed": 1}
-        self.server = Server(TableSettings(**usual | settings), journal, password)
-        self._hosting.push_async_callback(self.server.close)
-        self.server.lobby.resume()
-        self.address = self.server.listen(bind(*self.address))
+        listening = Listening("127.0.0.1", (self.address.port,), answers_ssh=False)
+        config = HostingConfig(
+            TableSettings(**usual | settings), self._folder / folder, "lan", listening, password
+        )
+        self.hosting = Hosting(config, Resume(), Computer(use_mdns=False))
+        await self._hosting.enter_async_context(self.hosting)
+        await self.hosting.open_doors()
+        self.address = self.hosting.bound_to
 
     async def stop(self):
         await self._hosting.aclose()
@@ -79,8 +83,11 @@ class Home:
         self._clients.push_async_callback(proxy.close)
         return proxy
 
-    async def client(self, name="Ana", via=None, **options):
-        client = await Client.open(Dialer([(via or self).address]), name, **options)
+    async def client(self, name="Ana", via=None, password=None, token=None, **options):
+        address, network = (via or self).address, Network(use_mdns=False)
+        follower = Follower.of_newcomer(network, address, name, password, token=token)
+        client = await Client.open(follower.locate, name, listener=follower.hear, **options)
+        client.follower = follower
         return await self._clients.enter_async_context(client)
 
     async def close(self):

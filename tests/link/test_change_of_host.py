@@ -124,7 +124,7 @@ def test_a_guest_who_was_cut_off_and_took_over_alone_comes_back(lan, tmp_path):
         play_on_together([ana, ben, cleo], party.totals)
 
 
-def test_a_host_who_was_cut_off_is_asked_to_join_the_others(lan, tmp_path):
+def test_a_host_who_was_cut_off_joins_the_others(lan, tmp_path):
     with Party(lan, tmp_path, "Ana Ben Cléo", **NO_MDNS) as party:
         ana, ben, cleo = party.friends
         lan.cut(party.machines["Ana"])
@@ -132,8 +132,6 @@ def test_a_host_who_was_cut_off_is_asked_to_join_the_others(lan, tmp_path):
         ben.type("continue")
         cleo.expect("goes on at Ben's")
         lan.mend(party.machines["Ana"])
-        ana.expect("The others play on at Ben's computer")
-        ana.type("yes")
         ana.expect("goes on at Ben's")
         play_on_together([ana, ben, cleo], party.totals)
 

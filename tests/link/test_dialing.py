@@ -6,13 +6,13 @@ import socket
 import pytest
 
 from president.client import dialing
-from president.client.client import Client
+from president.client.client import connect
 from president.client.connection import ConnectionEnded
-from president.client.dialing import Dialer
 from president.client.discovery import probe
 from president.protocol.address import Address
 from president.protocol.messages import Probe, Tables
 from president.protocol.wire import encode
+from president.server.host_key import host_key
 from tests.support.raw import PATIENCE
 
 
@@ -55,7 +55,7 @@ def network(monkeypatch):
 async def test_a_slow_failure_keeps_its_cause(network, host, ipv4, ipv6, code):
     network(ipv4, ipv6)
     with pytest.raises(ConnectionEnded) as ended:
-        await Client.open(Dialer([Address(host, 1)]), "Ana")
+        await connect(str(Address(host, 1)))
     assert ended.value.code == code
 
 
@@ -69,20 +69,21 @@ async def test_either_family_is_enough_for_a_name(network, other):
     streams = (None, Writer)
     for families in [(streams, other), (other, streams)]:
         network(*families)
-        assert await Dialer([Address("localhost", 1)]).dial() is streams
+        assert (await dialing._dial([Address("localhost", 1)]))._writer is Writer
 
 
-async def test_a_probe_ends_without_a_reset():
+async def test_a_probe_ends_without_a_reset(tmp_path):
     tables = Tables("server", (1,), False, ())
+    context = host_key(tmp_path).tls_context()
 
     def answer(listener):
-        with listener.accept()[0] as caller:
+        with context.wrap_socket(listener.accept()[0], server_side=True) as caller:
             caller.settimeout(PATIENCE)
             assert caller.recv(4096) == encode(Probe())
             caller.sendall(encode(tables))
             return caller.recv(4096)
 
     with socket.create_server(("127.0.0.1", 0)) as listener:
-        asking = probe([Address(*listener.getsockname())], within=PATIENCE)
+        asking = probe([Address(*listener.getsockname())])
         host, last = await asyncio.gather(asking, asyncio.to_thread(answer, listener))
     assert (host.info, last) == (tables, b"")

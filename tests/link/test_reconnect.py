@@ -1,15 +1,16 @@
 """The real client and the real server, over sockets."""
 
 import asyncio
+import shutil
 import socket
 import sys
 
 import pytest
 
+from president.client import dialing
 from president.client import reconnect as link
 from president.client.client import connect
-from president.client.connection import ConnectionEnded
-from president.client.dialing import Dialer
+from president.client.connection import Connection, ConnectionEnded
 from president.client.discovery import probe
 from president.client.reconnect import Disconnected, Reconnected
 from president.events import Played
@@ -110,11 +111,16 @@ async def test_a_replaced_client_does_not_fight_for_the_seat(home):
     assert await ending(until(ana, Reconnected)) == "replaced"
 
 
-async def test_another_game_at_the_same_address_is_not_retried(home):
+async def test_another_game_on_the_same_computer_ends_a_script_that_has_finished_no_round(
+    home, tmp_path
+):
     await home.host()
-    ana, _ = await alone_at_turn(home)
-    await home.host(folder="another")
-    assert await ending(until(ana, Reconnected)) == "unknown_token"
+    async with await connect(str(home.address)) as script:
+        await script.join()
+        await home.stop()
+        shutil.rmtree(tmp_path / "data" / "journals")
+        await home.host()
+        assert await ending(until(script, Reconnected)) == "unknown_token"
 
 
 async def test_a_player_removed_while_away_learns_it(home):
@@ -148,9 +154,11 @@ async def test_a_ping_that_crosses_our_goodbye_is_harmless():
     ours, theirs = socket.socketpair()
     with theirs:
         theirs.sendall(encode(m.Welcome(1, "Ana", "token", None)))
-        line = link.Reconnector(
-            lambda: asyncio.open_connection(sock=ours), m.Hello((1,), "Ana"), None
-        )
+
+        async def locate():
+            return link.Destination(Connection(await asyncio.open_connection(sock=ours)))
+
+        line = link.Reconnector(locate, m.Hello((1,), "Ana"), None, None)
         await line.open()
         theirs.sendall(encode(m.Ping()))
         theirs.shutdown(socket.SHUT_WR)
@@ -181,11 +189,11 @@ async def test_a_name_with_both_families_is_refused_plainly(closed_port, monkeyp
     assert await ending(connect(f"localhost:{closed_port}")) == "refused"
 
 
-async def test_the_address_that_answers_is_found_and_remembered(home, closed_port):
+async def test_the_address_that_answers_is_found(home, closed_port):
     await home.host()
-    dialer = Dialer([Address("127.0.0.1", closed_port), home.address])
-    (await dialer.dial())[1].close()
-    assert dialer.addresses[0] == home.address
+    connection = await dialing.connect([Address("127.0.0.1", closed_port), home.address])
+    connection.close()
+    assert connection.address == home.address
 
 
 async def test_only_a_live_server_of_ours_is_listed(home, closed_port):

@@ -5,11 +5,10 @@ import asyncio
 import pytest
 
 from president.client.ui.actions import perform
-from president.client.ui.host_role import HostRole
 from president.client.ui.sitting_down import sit_down
 from president.protocol import messages as m
 from tests.screen.scenes import seated
-from tests.support.in_process import MemoryTerminal
+from tests.support.in_process import MemoryTerminal, PretendServer
 from tests.support.raw import PATIENCE
 
 
@@ -60,7 +59,7 @@ async def test_someone_who_waits_for_cards_keeps_their_place_if_the_host_is_gone
     async with seated(tmp_path, door="next-deal") as ana:
         ben = await ana.friend("Ben")
         assert ben.table.why_waiting == "next_deal" and not ben.keeps_seat
-        await ana.home.thread.aclose()
+        await ana.home.hosting.aclose()
         await ben.until(lambda: ben.link.host_is_gone)
         assert ben.keeps_seat and ben.why_host_is_lost.startswith("The host has closed")
 
@@ -75,7 +74,7 @@ async def test_a_round_that_the_host_lacks_is_no_warning(tmp_path):
 
 async def test_the_hosts_menu_hands_the_table_over(tmp_path):
     async with seated(tmp_path) as ana:
-        ana.session.host = HostRole([], lambda: False)
+        ana.session.host = PretendServer()
         ben = await ana.friend("Ben", can_host=True)
         await ana.session.until(lambda: bool(ana.session.heirs))
         ana.send("m")

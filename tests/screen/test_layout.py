@@ -6,7 +6,6 @@ from random import Random
 import pytest
 
 from president import parse_rules
-from president.client.ui.host_role import HostRole
 from president.client.ui.screen.canvas import Area, Canvas, fit, width_of, wrap
 from president.client.ui.screen.keys import Click
 from president.client.ui.screen.layout import lay_out
@@ -16,6 +15,7 @@ from president.client.ui.words import Words, to_ascii
 from president.protocol.messages import Resume, Say
 from president.sheet import Row, Sheet
 from tests.screen.scenes import dealing, rows_of, seated
+from tests.support.in_process import PretendServer
 
 KEYS = [*"34789tjqkadrx2 usmh?c", "left", "right", "up", "down", "tab", "escape", "backspace"]
 KEYS += ["pageup", "pagedown", "wheel-up", "erase-word", "home"]
@@ -201,7 +201,7 @@ async def test_random_keys_and_clicks_at_any_size_break_nothing(tmp_path, seed):
 
 async def test_a_question_keeps_its_answers_in_the_smallest_window(tmp_path):
     async with seated(tmp_path, "fr", size=(36, 10)) as ana:
-        ana.session.host = HostRole([], lambda: False)
+        ana.session.host = PretendServer()
         ana.send("\x03")
         assert re.search("Non(.|\n)*Oui", ana.text)
 

@@ -3,13 +3,12 @@
 import pytest
 
 from president.client.ui.actions import ACTIONS, Action
-from president.client.ui.host_role import HostRole
 from president.client.ui.questions import Question
 from president.client.ui.words import catalog
 from president.server.interfaces import HOST
 from tests.screen.scenes import seated
 from tests.screen.terminal import CTRL_C, DOWN, ENTER, ESCAPE
-from tests.support.in_process import MemoryTerminal, hosted
+from tests.support.in_process import MemoryTerminal, PretendServer, hosted
 
 CTRL_O = "\x0f"
 
@@ -69,7 +68,7 @@ async def test_in_lines_an_offer_waits_for_a_yes_that_answers_nothing_else(tmp_p
 
 async def test_a_question_that_came_unasked_outlasts_one_that_the_player_brings_up(tmp_path):
     async with seated(tmp_path) as ana:
-        ana.session.host = HostRole([], lambda: False)
+        ana.session.host = PretendServer()
         ana.session.ask(question := Question("Host it?", lambda: None))
         ana.send(CTRL_C)
         assert "You are the host" in ana.text and "Host it?" not in ana.text

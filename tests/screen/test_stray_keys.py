@@ -5,9 +5,9 @@ from random import Random
 
 import pytest
 
-from president.client.ui.host_role import HostRole
 from president.client.ui.questions import Question
 from tests.screen.scenes import dealing, seated
+from tests.support.in_process import inviting_to
 
 ALT_BACKSPACE, ALT_ENTER, LEFT, DOWN = "\x1b\x7f", "\x1b\r", "\x1b[D", "\x1b[B"
 PROSE = [
@@ -39,7 +39,7 @@ class Witness:
 async def reach(ana, where):
     if where == "waiting room":
         return
-    ana.session.host = HostRole(["10.0.0.1"], lambda: False)
+    ana.session.host = inviting_to("10.0.0.1")
     await ana.session.client.start()
     await ana.decision()
     if where == "answering":

@@ -5,33 +5,114 @@ from collections import Counter
 from itertools import pairwise
 from random import Random
 
-import msgpack
+import msgspec
 
 from president.cards import sort_cards
 from president.client.model import TableModel
 from president.events import Dealt, Played
 from president.protocol import messages as m
-from president.protocol.wire import FrameReader, encode, server_message
+from president.protocol.wire import CLIENT_TYPES, FrameReader, encode, server_message
 from president.rules import HOUSE_RULES, PRESETS, Rules, RulesError
 from president.server.journal.reading import read_whole
+from president.server.table.snapshots import state_for
 from tests.support.stage import Stage
 
-# A card in any field of any message: msgpack's mark for two characters, then those two.
-CARD_ON_THE_WIRE = re.compile(rb"\xa2([3-9TJQKA2][CDHS]|XX)")
+CARD = re.compile("[3-9TJQKA2][CDHS]|XX")
 PAIRS = (("president", "pigeon", 2), ("vice_president", "vice_pigeon", 1))
 LONGEST_WAIT = 100  # more than a turn's time, a grace, a pause and a bot's overrun together
 FAIR_REFUSALS = {
     *("stale_turn", "table_full", "not_owner", "wrong_phase", "rate_limited", "bad_settings"),
-    "no_such_player",
+    *("no_such_player", "seat_not_held", "no_record", "already_joined", "bad_message"),
+    *("not_your_turn", "illegal_play", "removed"),
 }
-REQUESTS = {
-    "pause": lambda rng, people: m.Pause(),
-    "sit out": lambda rng, people: m.SitOut(),
-    "sit": lambda rng, people: m.Join(),
-    "admit": lambda rng, people: m.Admit(rng.choice(people).name),
-    "configure": lambda rng, people: m.Configure(rules=rng.choice([*PRESETS.values()]), pace=0.4),
-}
-MISHAPS = ["drop", "sync", "bot", "restart", *["return", "arrive", "leave"] * 2, *REQUESTS]
+
+
+def _name(rng, people):
+    return rng.choice(people).name
+
+
+def _likely(rng, people, fits):
+    """Mostly someone who fits, so that the owner's commands are often granted."""
+    return _name(rng, [person for person in people if fits(person) or rng.random() < 0.1] or people)
+
+
+def _watcher(rng, people):
+    return _likely(rng, people, lambda person: person.online and person.table.seat is None)
+
+
+def _absentee(rng, people):
+    return _likely(rng, people, lambda person: not person.online)
+
+
+def _give_seat(rng, people):
+    seats = [p.table.seat for p in people if not p.online and p.table.seat is not None]
+    return m.GiveSeat(rng.choice(seats or [0]), _watcher(rng, people))
+
+
+REQUESTS = [
+    lambda rng, people: m.Pause(),
+    lambda rng, people: m.Resume(),
+    lambda rng, people: m.SitOut(),
+    lambda rng, people: m.Join(),
+    lambda rng, people: m.Join(rng.choice([None, "cave"]), watch=True),
+    lambda rng, people: m.Admit(_watcher(rng, people)),
+    *[lambda rng, people: m.Admit(_watcher(rng, people), _absentee(rng, people))] * 3,
+    *[_give_seat] * 2,
+    lambda rng, people: m.Remove(_name(rng, people)),
+    lambda rng, people: m.Configure(rules=rng.choice([*PRESETS.values()]), pace=0.4),
+    lambda rng, people: m.Configure(seats=rng.randrange(2, 7)),
+    lambda rng, people: m.Configure(door=rng.choice(["next-deal", "closed"])),
+    lambda rng, people: m.Start(),
+    lambda rng, people: m.Stop(after_round=rng.random() < 0.8) if rng.random() < 0.2 else m.Ready(),
+    lambda rng, people: m.HandOver(rng.choice([None, _name(rng, people)]), rng.random() < 0.5),
+    lambda rng, people: m.WillHost(rng.random() < 0.8),
+    lambda rng, people: m.Moved("", "", 1),
+    lambda rng, people: m.GetRecord(rng.randrange(4)),
+    lambda rng, people: m.Play(rng.randrange(2000), ("3C",)),
+    lambda rng, people: m.Say("hello"),
+    lambda rng, people: rng.choice([m.Sync(), m.Ping(), m.Pong(), m.Probe(), m.Hello((2,), "")]),
+]
+MISHAPS = ["drop", "drop", "bot", "restart", *["return", "arrive"] * 2, "leave", *["ask"] * 9]
+EVERY_MESSAGE = set(CLIENT_TYPES)
+
+
+def cards_in(value):
+    """Every card in any field of a decoded message."""
+    if isinstance(value, dict):
+        value = list(value.values())
+    if isinstance(value, list):
+        return {card for item in value for card in cards_in(item)}
+    return {value} if isinstance(value, str) and CARD.fullmatch(value) else set()
+
+
+def all_that_is_known(stage):
+    """A server's whole state, but for its limits on rates."""
+    lobby, tables = stage.lobby, []
+    for table in lobby.tables.values():
+        game, live = table.game, (table.paused, table.gathering, table.handing_over)
+        round = game and (game.step, game.record, game.clock.deadline())
+        tables.append((table.company, live, round, list(table.attendance.players)))
+    players = [(p.member, p.seat, p.grace_is_over, bool(p.link)) for p in lobby._players.values()]
+    return msgspec.msgpack.encode((tables, players, stage.db.total_changes))
+
+
+def seen_apart_from_links(table):
+    """Each member's `state`, less all that depends on who is connected."""
+    states = {}
+    for player in table.attendance.members:
+        state = msgspec.to_builtins(state_for(player, table))
+        evening = state["evening"]
+        for seat in state["players"]:
+            seat["status"] = seat["status"] in ("bot", "left") and seat["status"]
+        state["acting"] = state["acting"] and (state["acting"]["seat"], state["acting"]["kind"])
+        state["phase"] = state["phase"].replace("paused", "playing")
+        evening["paused"] = table.company.paused_by
+        evening["owner"] = table.company.founder
+        waits = [entry for entry in evening["waiting"] if entry["why"] != "door"]
+        evening["waiting"] = [(entry["name"], entry["why"] == "sitting_out") for entry in waits]
+        del state["watchers"], state["owner"], evening["can_host"], evening["handing_over"]
+        states[player.name] = state
+    return states
 
 
 class Referee:
@@ -58,36 +139,40 @@ class Referee:
             (self.known[self.receivers.pop(0)] if self.receivers else self.public).update(cards)
         self.followed = len(self.record.moves)
 
-    def check_cards(self, name, seat, door, data):
-        if door != "open":
+    def check_cards(self, name, seat, may_take_cards, fields):
+        if not may_take_cards:
             seat = self.dealt_to.index(name) if name in self.dealt_to else None
-        shown = {card.decode() for card in CARD_ON_THE_WIRE.findall(data)}
-        assert not shown - self.public - self.known[seat], f"{name} was shown {data}"
+        hidden = cards_in(fields) - self.public - self.known[seat]
+        assert not hidden, f"{name} was shown {fields}"
 
 
 class Person:
     """A client that keeps the real table model, and reports all that it hears."""
 
-    def __init__(self, story, name, watch, version):
-        self.story, self.name, self.watch, self.version = story, name, watch, version
-        self.token = self.last_move = self.link = self.place = None
+    def __init__(self, story, name, watch, hello):
+        self.story, self.name, self.watch, self.hello = story, name, watch, hello
+        self.token = self.last_move = self.link = None
+        self.was_given_a_seat = False
+        self.heard = []
         self.frames = FrameReader.of_server()
         self.table = TableModel()
         self.is_known = False  # to the table, when it said hello
         self.plays_seen = 0
+        self.address = f"10.0.0.{story.rng.randrange(20)}" if story.people else None  # the host's
 
     @property
     def online(self):
         return self.link is not None and not self.link.closed
 
     def send(self, message):
-        self.link.session.receive(encode(message))
+        self.story.tally[f"sent {message.__struct_config__.tag}"] += 1
+        self.link.conversation.receive(encode(message))
 
     def connect(self):
-        older, self.link = self.link, self.story.stage.connect(self.hear, self.name)
+        older, self.link = self.link, self.story.stage.connect(self.hear, self.address)
         if older:
             older.deliver = lambda data: None
-        self.send(m.Hello((self.version,), self.name, self.token))
+        self.send(m.Hello(name=self.name, token=self.token, **self.hello))
         self.story.stage.flush()
         if not self.is_known:
             self.table = TableModel()
@@ -102,6 +187,7 @@ class Person:
         for fields in self.frames.feed(data):
             message = table.apply(server_message(fields))
             kind = type(message)
+            self.heard.append(message)
             if kind is Played:
                 story.saw((table.round, self.plays_seen), message)
                 self.plays_seen += 1
@@ -112,7 +198,8 @@ class Person:
             elif kind is m.State:
                 self._check_state(message)
             elif kind is m.Welcome:
-                assert message.table or table.seat is None, "a seat was lost"
+                is_expected = message.table or table.seat is None or story.tally["sent away"]
+                assert is_expected, "a seat was lost"
                 self.token, self.name, self.is_known = (
                     message.token,
                     message.name,
@@ -125,21 +212,28 @@ class Person:
                 story.tally[message.code] += 1
             elif kind is Dealt:
                 self.plays_seen = 0
+                self._check_told_of(story.referees[message.round].record.lineup)
             if kind is m.Record:
                 assert message.round <= story.company.sheet.round, "an open round was shown"
             elif table.history:
-                door = story.stage.settings.door
+                may_take_cards = story.stage.settings.door == "open" or self.was_given_a_seat
                 story.referees[table.round].check_cards(
-                    table.name, table.seat, door, msgpack.packb(fields)
+                    table.name, table.seat, may_take_cards, fields
                 )
             else:
-                assert not CARD_ON_THE_WIRE.search(msgpack.packb(fields))
+                assert not cards_in(fields)
+
+    def _check_told_of(self, lineup):
+        """The last `state` and the events since have given all that this deal starts from."""
+        table = self.table
+        assert (tuple(table.roles), tuple(table.scores)) == (lineup.roles, lineup.scores)
+        assert (tuple(table.names), table.rules) == (lineup.names, lineup.rules)
 
     def _check_state(self, state):
-        if self.version == 1 and state.seat is not None and state.phase != "waiting":
-            place = state.seat, len(state.players)
-            assert self.place in (None, place), "a seat, or the table, changed under version 1"
-            self.place = place
+        # Within a round, no seat changes but by the taking of one, and never the size or the rules.
+        if state.history:
+            facts = len(state.players), state.rules
+            assert self.story.seen_of_round.setdefault(state.round, facts) == facts
         plays = [event for event in state.history if type(event) is Played]
         for index, played in enumerate(plays):
             self.story.saw((state.round, index), played)
@@ -182,15 +276,29 @@ class Story:
         self.seen, self.ids, self.tally = {}, {}, Counter()
         self.people = []
         self.referees = {}  # by round
-        self.old_share = rng.choice([0, 0, 0.3, 1])
+        self.seen_of_round = {}
+        self.program_share = rng.choice([0, 0, 0.3, 0.7])
         for _ in range(rng.randint(1, 4)):
             self._arrive(watch=False)
         self.people[0].send(m.Start())
         self.stage.flush()
+        for _ in range(rng.choice([0, 0, 3])):  # latecomers, of whom one is soon gone
+            self._arrive(watch=rng.random() < 0.5)
+        if len(self.people) > 4:
+            self.people[-1].link.close()
+            self.stage.flush()
 
     @property
     def game(self):
         return self.stage.table.game
+
+    @property
+    def company(self):
+        return self.stage.table.company
+
+    @property
+    def is_over(self):
+        return self.company.stage in ("over", "waiting")
 
     def referee(self):
         table = self.stage.lobby.tables.get("salon")
@@ -199,7 +307,8 @@ class Story:
         number = record.lineup.round
         referee = self.referees.setdefault(number, None) or Referee(record)
         self.referees[number], referee.record = referee, record  # a restart reads it afresh
-        referee.catch_up()
+        for each in self.referees.values():
+            each.catch_up()
         return referee
 
     def saw(self, place, played):
@@ -220,10 +329,10 @@ class Story:
 
     def run(self):
         for _ in range(20_000):
-            if self.game.over:
+            if self.is_over:
                 return self._check_the_journal()
             round = self.game.round
-            delicate = round.over or round.position.returns
+            delicate = round is None or round.over or round.position.returns
             if self.rng.random() < (0.6 if delicate else 0.06):
                 self._mishap(delicate)
             else:
@@ -237,7 +346,7 @@ class Story:
         if self.stage.table.phase == "paused" and self.rng.random() < 0.7:
             self._let_time_pass()
             self._end_the_pause()
-        elif asked and self.rng.random() < 0.95:
+        elif asked and not self.stage.table.is_moving and self.rng.random() < 0.95:
             person = self.rng.choice(asked)
             before = self._steps()
             self._answer(person)
@@ -251,18 +360,21 @@ class Story:
         person.send(person.last_move)
 
     def _steps(self):
-        return self.game.round.number, len(self.game.record.moves)
+        return self.game.step
 
     def _let_time_pass(self):
         clock, before = self.stage.clock, self._steps()
         paused = self.stage.table.phase == "paused"
+        is_seen = any(p.link and p.member.sees_pauses for p in self.stage.table.attendance.members)
         until = clock.now + LONGEST_WAIT
         while self._steps() == before and clock.ring_next(until):
             self.stage.flush()
         untimed = any(p.online and p.table.turn and p.table.seconds is None for p in self.people)
-        may_wait = untimed or paused or self.stage.table.paused or self.game.over
+        may_wait = untimed or paused or self.stage.table.paused or self.is_over
         assert self._steps() != before or may_wait, "the table hangs"
-        assert self._steps() == before or not paused, "the table played on through a pause"
+        assert self._steps() == before or not (paused and is_seen), (
+            "the table played on through a pause"
+        )
 
     def _mishap(self, delicate):
         rng = self.rng
@@ -275,63 +387,99 @@ class Story:
         elif what == "bot" and self.late_answers:
             self.late_answers.pop(rng.randrange(len(self.late_answers)))()
         elif what == "restart":
-            what += " between rounds" if self.game.round.over else " in a gift" * bool(delicate)
+            if delicate:
+                what += " in a gift" if self.game.open_round else " between rounds"
             self._restart(person)
         elif not (person.online and person.table.state.table):
             return
         elif what == "drop":
             person.link.close()
-        elif what == "sync":
-            person.send(m.Sync())
-        elif what == "leave" and any(
-            p.table.seat is not None for p in self.people if p is not person
-        ):
+        elif what == "leave" and any(m.name != person.table.name for m in self.company.seated):
             person.send(m.Leave())
             self.stage.flush()
             person.link.close()
             self.people.remove(person)
-        elif person.version > 1 and what in REQUESTS:
-            person.send(REQUESTS[what](rng, self.people))
+        elif what == "ask":
+            owners = [p for p in self.people if p.online and p.table.is_owner]
+            self._ask(
+                rng.choice([person, *owners, *owners]), rng.choice(REQUESTS)(rng, self.people)
+            )
         else:
             return
         self.tally[what] += 1
 
+    def _ask(self, person, request):
+        stage, table = self.stage, self.stage.table
+        if isinstance(request, m.Moved) and table.is_moving:
+            return  # that would close the table
+        if isinstance(request, m.Play):
+            person.send(m.Sync())  # any `play` takes an idle seat back, even one that is refused
+            stage.flush()
+        before, heard = all_that_is_known(stage), [len(each.heard) for each in self.people]
+        by_name = {each.table.name: each for each in self.people if each.online}
+        if isinstance(request, m.GiveSeat) and request.name in by_name:
+            by_name[request.name].was_given_a_seat = True
+        person.send(request)
+        stage.flush()
+        news = [each.heard[count:] for each, count in zip(self.people, heard, strict=True)]
+        if any(isinstance(message, m.Error) for message in news[self.people.index(person)]):
+            assert all_that_is_known(stage) == before, f"the refusal of {request} changed something"
+            assert sum(map(len, news)) == 1, f"others were told of the refused {request}"
+            return
+        in_place = " in place" if getattr(request, "in_place_of", None) else ""
+        self.tally[f"granted {request.__struct_config__.tag}{in_place}"] += 1
+        self.tally["sent away"] += isinstance(request, m.Remove | m.GiveSeat | m.Admit)
+        for each in self.people:
+            each.name = each.table.name or each.name
+
     def _arrive(self, watch):
-        version = 1 if self.rng.random() < self.old_share else 2
-        self.people.append(Person(self, f"P{self.rng.randrange(6)}", watch, version))
+        rng = self.rng
+        is_program = bool(self.people) and rng.random() < self.program_share
+        hello = {"versions": rng.choice([(1,), (2,), (1, 2)])}
+        if is_program:
+            hello["bot"] = rng.random() < 0.7
+        else:
+            hello |= {"sees_pauses": True, "can_host": rng.random() < 0.3}
+        self.people.append(Person(self, f"P{rng.randrange(6)}", watch, hello))
         self.people[-1].connect()
         self.stage.flush()
 
     def _end_the_pause(self):
         for person in self.rng.sample(self.people, len(self.people)):
-            if person.table.is_member and self.stage.table.paused:
-                if not person.online:
-                    person.connect()
+            if self.stage.table.paused and not person.online:
+                person.connect()
+                self.stage.flush()
+            if self.stage.table.paused and person.online and person.table.is_member:
                 if person.table.why_waiting == "sitting_out":
                     person.send(m.Join())
-                if person.version > 1 and self.rng.random() < 0.5:
-                    person.send(m.Resume())
+                if self.rng.random() < 0.5:
+                    person.send(m.HandOver() if self.stage.table.is_moving else m.Resume())
                 self.stage.flush()
 
     def _restart(self, person):
-        game = self.game
-        committed = company.sheet, game.record.lineup, game.record.moves[:]
-        if person.online and person.table.turn:
+        before = seen_apart_from_links(self.stage.table), self.company.copy()
+        if person.online and person.table.turn and not self.stage.table.is_moving:
             self._answer(person)  # the server dies before it has saved this move
         self.late_answers.clear()
         self.stage.restart()
-        assert (self.company.sheet, self.game.record.lineup, self.game.record.moves) == committed
+        for company in (before[1], after := self.company.copy()):
+            for member in company.members:
+                member.late_turns = 0  # within a round, it is stored only with something else
+        assert (seen_apart_from_links(self.stage.table), after) == before
 
     def _check_the_journal(self):
-        checkpoint, rounds = read_whole(self.stage.db, self.game.match_id)
-        assert checkpoint.sheet == self.company.sheet and len(rounds) == self.stage.settings.rounds
+        company, rounds = read_whole(self.stage.db, self.game.match_id)
+        assert company == self.company
+        was_stopped = self.tally["granted stop"] or not company.members
+        assert was_stopped or company.sheet.round == self.stage.settings.rounds
         plays, points, played = {}, Counter(), Counter()
         for number, record in enumerate(rounds, 1):
             names, rules = record.lineup.names, record.lineup.rules
             assert record.moves == self.referees[number].record.moves
             assert record.lineup.scores == tuple(points[name] for name in names)
             assert len(set(names)) == len(names)
-            for behind, seat in enumerate(reversed(record.played().result.order)):
+            result = record.played().result
+            for behind, seat in enumerate(reversed(result.order if result else ())):
                 points[names[seat]] += behind
                 played[names[seat]] += 1
             gifts = min(2, len(names) - 2) if any(record.lineup.roles) and rules.free_return else 0
@@ -341,14 +489,15 @@ class Story:
         self.tally.update("grew" if a < b else "shrank" for a, b in pairwise(sizes) if a != b)
         assert self.seen.items() <= plays.items(), "a move that was seen is lost"
         totals = {name: (points[name], played[name]) for name in played}
-        assert {row.name: (row.points, row.rounds) for row in checkpoint.sheet.rows} == totals
+        assert {row.name: (row.points, row.rounds) for row in company.sheet.rows} == totals
         for person in (person for person in self.people if person.table.seat is not None):
             if not person.online:
                 person.connect()
-            table = person.table
+                self.stage.flush()
+            if not (table := person.table).is_member or not person.is_known:
+                continue
             assert table.phase == "over"
-            if person.version > 1:
-                assert {row.name: (row.points, row.rounds) for row in table.sheet.rows} == totals
+            assert {row.name: (row.points, row.rounds) for row in table.sheet.rows} == totals
             if table.seat is not None:
                 assert table.scores[table.seat] == points[table.name]
         return self.tally

@@ -31,7 +31,7 @@ EVENTS = (
 DIES_BEFORE_SAVING_A_MOVE = """
 import os
 from president.cli import main
-from president.server.journal import Journal
+from president.server.journal.writing import Journal
 Journal.add_move = lambda *_: setattr(Journal, "commit", lambda _: os._exit(9))
 main()
 """
@@ -91,7 +91,9 @@ def test_nobody_hears_of_a_move_before_it_is_saved(serve):
     for client in clients:
         client.read_to_the_end()
         assert not client.all("played")
-    assert serve().greet(token=mover.token).expect("turn")["id"] == turn["id"]
+    server = serve()
+    again = {client: server.greet(token=client.token) for client in clients}
+    assert again[mover].expect("turn")["id"] == turn["id"]
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="needs signals")

@@ -57,7 +57,7 @@ def test_only_a_token_that_holds_a_seat_stands_for_the_password():
 def pulses(stage, guest, seconds):
     for _ in range(seconds):
         stage.wait(1)
-        guest.link.session.check_pulse()
+        guest.link.conversation.check_pulse(stage.clock.now)
         stage.flush()
 
 

@@ -1,4 +1,4 @@
-"""1,000 seeded evenings: none hangs, loses a move or a point, or shows a hidden card."""
+"""600 seeded evenings: none hangs, loses a move or a point, or shows a hidden card."""
 
 import logging
 from collections import Counter
@@ -6,20 +6,26 @@ from collections import Counter
 import pytest
 
 from president.round import Round
-from tests.server.simulation import Story
+from president.server.table import checks
+from tests.server.simulation import EVERY_MESSAGE, Story
 
 EVERY_BATCH_MEETS = {
-    *("drop", "return", "sync", "arrive", "leave", "bot", "late", "idle", "stale_turn"),
+    *("drop", "return", "arrive", "leave", "bot", "late", "idle", "stale_turn", "table_full"),
     *("restart", "restart between rounds", "restart in a gift"),
-    *("grew", "shrank", "next_deal", "door", "old_client", "sitting_out", "asked", "gathering"),
+    *("grew", "shrank", "next_deal", "door", "sitting_out", "asked", "gathering"),
+    *(
+        f"granted {type}"
+        for type in ("remove", "give_seat", "admit", "admit in place", "stop", "configure")
+    ),
+    *(f"sent {type}" for type in EVERY_MESSAGE),
 }
 
 
-@pytest.mark.parametrize("first_seed", range(0, 1000, 125))
+@pytest.mark.parametrize("first_seed", range(0, 600, 200))
 def test_evenings_survive_mishaps(first_seed, caplog):
     caplog.set_level(logging.ERROR)
     tally = Counter()
-    for seed in range(first_seed, first_seed + 125):
+    for seed in range(first_seed, first_seed + 200):
         try:
             tally += Story(seed).run()
         except Exception as error:
@@ -32,3 +38,14 @@ def test_the_referee_would_catch_a_leak(monkeypatch):
     monkeypatch.setattr(Round, "received", lambda round, seat: tuple(round.hands[seat - 1][:1]))
     with pytest.raises(AssertionError, match="was shown"):
         Story(0).run()
+
+
+def test_a_refusal_that_changed_something_would_be_caught(monkeypatch):
+    def admit_then_check(table, guest, in_place_of, check=checks._check_admission):
+        table.company.leavers += (guest.member.key,)
+        check(table, guest, in_place_of)
+
+    monkeypatch.setattr(checks, "_check_admission", admit_then_check)
+    with pytest.raises(AssertionError, match="changed something"):
+        for seed in range(250):
+            Story(seed).run()

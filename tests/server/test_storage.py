@@ -64,7 +64,7 @@ def test_a_journal_of_version_1_replays_the_same_before_and_after_its_upgrade(pa
         ("UPDATE matches SET setup = printf('%.9000c', '[')", "its set-up"),
     ],
 )
-def test_damage_to_version_2_is_located(damage, where, path, tmp_path):
+def test_damage_to_a_match_is_located(damage, where, path, tmp_path):
     with closing(sqlite3.connect(path, isolation_level=None)) as db:
         stage = Stage(db=db, pace=0.0)
         (ana,) = stage.start("Ana")
@@ -97,7 +97,7 @@ UNUSABLE = {
     "cut short": cut_short,
     "scribbled on": scribbled_on,
     "only its log": only_its_log_is_left,
-    "newer": lambda path: write(path, VERSION_1 + "PRAGMA user_version = 3;"),
+    "newer": lambda path: write(path, VERSION_1 + "PRAGMA user_version = 4;"),
     "foreign": lambda path: write(path, "CREATE TABLE recipes (name);"),
     "foreign, version 1": lambda path: write(
         path, "CREATE TABLE matches (started, status); PRAGMA user_version = 1;"

@@ -10,8 +10,8 @@ from asyncio.proactor_events import _ProactorBasePipeTransport
 import pytest
 
 from president.cli.running import run
+from president.evening.computer import ServerLoop
 from president.server.sockets import closable
-from president.server.thread import ServerThread
 
 
 def reset_socket():
@@ -52,5 +52,5 @@ async def test_the_servers_loop_is_not_made_where_it_would_take_ctrl_c(monkeypat
     monkeypatch.setattr(
         asyncio, "new_event_loop", lambda: makers.append(threading.current_thread()) or usual()
     )
-    await ServerThread().aclose()
+    ServerLoop().stop()
     assert makers and threading.main_thread() not in makers

@@ -7,17 +7,16 @@ from pathlib import Path
 import asyncssh
 import pytest
 
-from president.server.server import bind
 from president.ssh import limits
-from president.ssh.gateway import SshGateway
+from president.evening.hosting import Listening
 from tests.support.in_process import MemoryTerminal, hosted
 
 
 @asynccontextmanager
 async def ssh_host(folder, **settings):
-    async with hosted(folder, **settings) as home:
-        await home.thread.keep(SshGateway(home.thread, folder, "en"))
-        port = (await home.thread.listen(bind("127.0.0.1", 0), announced=False)).port
+    listening = {"listening": Listening("127.0.0.1", (0,), answers_ssh=True)}
+    async with hosted(folder, given=listening, **settings) as home:
+        port = home.hosting.bound_to.port
 
         def call(name="Eve"):
             unset = {"known_hosts": None, "client_keys": None, "agent_path": None, "config": None}

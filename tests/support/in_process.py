@@ -4,6 +4,7 @@ import asyncio
 import io
 import re
 from contextlib import aclosing, asynccontextmanager, contextmanager
+from dataclasses import dataclass, field, replace
 from functools import partial
 
 import pyte
@@ -14,12 +15,15 @@ from prompt_toolkit.output.vt100 import Vt100_Output
 
 from president.client.client import Client
 from president.client.ui.faces import play_at_table
+from president.client.ui.invitation import Invitation
 from president.client.ui.session import TableSession
 from president.client.ui.terminal import Terminal
 from president.client.ui.words import Words, catalog
+from president.evening.computer import Computer
+from president.evening.hosting import Hosting, HostingConfig, Resume
+from president.protocol.address import Address
 from president.protocol.checkpoint import TableSettings
 from president.server.interfaces import Access
-from president.server.thread import ServerThread
 from tests.support.raw import PATIENCE
 
 GUEST = Access("10.0.0.2")
@@ -85,13 +89,30 @@ class MemoryTerminal(Terminal):
         return await self.expect(pattern)
 
 
+@dataclass
+class PretendServer:
+    """Makes a session a host's, for tests of what a host is shown."""
+
+    invitation: Invitation = field(default_factory=Invitation)
+
+    def has_other_tables(self):
+        return False
+
+    def set_password(self, password):
+        self.invitation = replace(self.invitation, has_password=bool(password))
+
+
+def inviting_to(host):
+    return PretendServer(Invitation((Address(host),)))
+
+
 class Home:
-    def __init__(self, thread):
-        self.thread = thread
+    def __init__(self, hosting):
+        self.hosting = hosting
         self.clients, self.faces = [], []
 
     async def _client(self, name, access=GUEST, **hello):
-        return await Client.open(partial(self.thread.connect, access), name, **hello)
+        return await Client.open(partial(self.hosting.connect, access), name, **hello)
 
     async def _join(self, terminal, client, watch=False):
         self.clients.append(client)
@@ -120,12 +141,13 @@ class Home:
         await asyncio.gather(*self.faces, return_exceptions=True)
         for client in self.clients:
             await client.close()
-        await self.thread.aclose()
 
 
 @asynccontextmanager
 async def hosted(folder, password=None, given=None, **settings):
-    async with aclosing(Home(ServerThread())) as home:
-        settings = TableSettings(**{"bots": "lowest", "pace": 0.0, "seed": 5} | settings)
-        await home.thread.start(settings, folder, "lan", password, **given or {})
-        yield home
+    settings = TableSettings(**{"bots": "lowest", "pace": 0.0, "seed": 5} | settings)
+    config = HostingConfig(settings, folder, password=password, **given or {})
+    async with Hosting(config, Resume(), Computer(use_mdns=False)) as hosting:
+        await hosting.open_doors()
+        async with aclosing(Home(hosting)) as home:
+            yield home

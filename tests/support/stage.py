@@ -136,7 +136,7 @@ class Guest:
 
     def come_back(self):
         self.dial()
-        return self.hello(self.name, **self._greeting | {"token": self.token})
+        return self.hello(self.name, **self._greeting | {"token": self.token, "password": None})
 
     def all(self, type):
         return [message for message in self.heard if message["type"] == type]

@@ -75,6 +75,15 @@ class Choice(NamedTuple):
     table: str | None = None
 
 
+class WaitingSeat(NamedTuple):
+    """Where a seat is held for this player. The screen then offers that match in no other way."""
+
+    address: Address
+    server: str
+    table: str | None
+    is_the_hosted_match: bool
+
+
 def without_flags(text: str) -> str:
     """Less the sentences that advise a flag, which nobody can type in a menu."""
     sentences = re.split(r"(?<=[.?]) ", text)
@@ -87,7 +96,7 @@ class HomeScene(Scene):
     def __init__(
         self,
         terminal: Terminal,
-        find_seat: Callable[[], Awaitable[Address | None]],
+        find_seat: Callable[[], Awaitable[WaitingSeat | None]],
         *,
         use_mdns: bool,
         problem: str,
@@ -101,7 +110,7 @@ class HomeScene(Scene):
         self._unfinished = unfinished  # a match that this player can host from its checkpoint
         self._can_resume = can_resume  # a match that this computer hosted
         self._hosts: list[Host] = []
-        self._seat: Address | None = None
+        self._seat: WaitingSeat | None = None
         self._searching = use_mdns
         self._menu = Menu(self._items)
         self._is_untouched = True
@@ -109,7 +118,7 @@ class HomeScene(Scene):
         if use_mdns:
             self.spawn(self._search())
 
-    async def _look_for(self, find_seat: Callable[[], Awaitable[Address | None]]) -> None:
+    async def _look_for(self, find_seat: Callable[[], Awaitable[WaitingSeat | None]]) -> None:
         while not (seat := await find_seat()):
             await asyncio.sleep(_LOOK_FOR_SEAT_EVERY)  # its host may not be back yet
         self._seat = seat
@@ -144,10 +153,15 @@ class HomeScene(Scene):
 
         preferences = self._terminal.preferences
         found = sorted(tables_of(self._hosts), key=lambda entry: bool(entry[1].full))
-        urgent = [table_item(*entry) for entry in found]
-        if self._seat:
-            urgent.insert(0, item("seat", choosing("join", self._seat)))
-        urgent += [item("resume", choosing("host"))] * self._can_resume
+        urgent, seat = [], self._seat
+        if seat:
+            urgent.append(item("seat", choosing("join", seat.address)))
+            found = [
+                (h, t) for h, t in found if (h.info.server, t.name) != (seat.server, seat.table)
+            ]
+        urgent += [table_item(*entry) for entry in found]
+        if self._can_resume and not (seat and seat.is_the_hosted_match):
+            urgent.append(item("resume", choosing("host")))
         solo = item("solo", choosing("solo"), words.level(self._terminal.preferences.known_level))
         solo.change = self._change_level
         learn, is_new = [item("learn", choosing("learn"))], "goal" not in preferences.explained

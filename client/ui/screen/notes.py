@@ -40,18 +40,20 @@ def corner(session: TableSession, *, table_is_covered: bool) -> str:
         return f"▸ {session.words('screen.your_turn')}"
     if not session.table.state.saving:
         return session.words("screen.unsaved")
-    return "".join(session.host.addresses[:1]) if session.host else session.terminal.reminder
+    if session.host:
+        return "".join(address.short for address in session.host.invitation.addresses[:1])
+    return session.terminal.reminder
 
 
 def room_heading(session: TableSession) -> list[Text]:
     words, table, host = session.words, session.table, session.host
     if table.phase != "waiting":
         return []
-    if host and host.addresses:
-        lines = [(line, "turn") for line in host.invitation(words)]
+    if host and host.invitation.addresses:
+        lines = [(line, "turn") for line in host.invitation.lines(words)]
         return [*lines, (words("invite.press_i"), "quiet")]
     if host:
-        return [(line, "warning") for line in host.invitation(words)]
+        return [(line, "warning") for line in host.invitation.lines(words)]
     if table.evening.owner and not table.is_owner:
         return [(words("room.wait_for", name=table.evening.owner), "turn")]
     return []

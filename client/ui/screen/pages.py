@@ -34,8 +34,8 @@ def invitation_page(session: TableSession) -> Page:
     assert host
 
     def lines(width: int) -> list[Text]:
-        details = [row for line in host.details(words) for row in (("", ""), (line, ""))]
-        return [*((line, "turn") for line in host.invitation(words)), *details]
+        details = [row for line in host.invitation.details(words) for row in (("", ""), (line, ""))]
+        return [*((line, "turn") for line in host.invitation.lines(words)), *details]
 
     return PageToCopy(words("menu.invite"), lines, words)
 

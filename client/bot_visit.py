@@ -1,0 +1,117 @@
+"""One run of `president bot`. Its ticket is on disk, so the same command gets its seat back."""
+
+import asyncio
+import json
+from contextlib import AsyncExitStack
+from pathlib import Path
+from typing import NamedTuple
+
+from president.botkit.child import Say
+from president.botkit.loading import BotSpec
+from president.client.bot_seat import BotSeat
+from president.client.bot_supervisor import Supervisor
+from president.client.client import Client
+from president.client.following import Follower
+from president.client.held_seats import HeldSeat, free_tickets, seats_at, trail_of
+from president.client.network import Network
+from president.client.tickets import HeldTicket
+from president.protocol.address import Address
+from president.protocol.limits import DEFAULT_TABLE
+
+_GIVE_UP_AFTER = 120.0
+
+
+class BotPlace(NamedTuple):
+    """Which bot sits where. With a `token`, it takes that seat and keeps no ticket."""
+
+    spec: BotSpec
+    name: str
+    table: str | None
+    password: str | None
+    token: str | None
+    data_dir: Path
+
+    @property
+    def folder(self) -> Path:
+        """Apart from people's tickets, so that `president join` never offers one of these."""
+        return self.data_dir / "bots"
+
+    @property
+    def ticket_name(self) -> str:
+        spec = self.spec
+        which = [str(spec.file), spec.name, spec.command.words if spec.command else None]
+        return json.dumps([*which, self.name, (self.table or DEFAULT_TABLE).casefold()])
+
+
+class BotVisit:
+    """A bot's time at a table. Both steps may raise `ConnectionEnded`, and the ticket stays."""
+
+    def __init__(self, network: Network, place: BotPlace, say: Say, warn: Say) -> None:
+        self._network, self._place, self._say, self._warn = network, place, say, warn
+        self._open = AsyncExitStack()
+
+    async def sit_down(self, address: Address) -> None:
+        seat = None if self._place.token else await self._earlier_seat(address)
+        await self._join(address, seat)
+        if seat and self._client.welcome.table and self._state.phase == "over":
+            self._say("The match in which it had a seat has ended. It sits down for the next.")
+            address = self._follower.trail.home
+            await self._leave()
+            await self._join(address, None)
+        name, where = self._client.table.name, self._follower.trail.home.short
+        again = ", in the seat that it had" if self._client.welcome.table else ""
+        if held := self._follower.held:
+            await held.saved()
+        self._say(f"{name} sits at table {self._state.table} of {where}{again}.")
+
+    async def _earlier_seat(self, address: Address) -> HeldSeat | None:
+        """The seat that a killed run left at this address, or wherever its table has gone since."""
+        with free_tickets(self._place.folder) as free:
+            own = [held for held in free if trail_of(held).ticket.name == self._place.ticket_name]
+            for seat in await seats_at(self._network, own, address):
+                free.remove(seat.held)
+                return seat
+        return None
+
+    async def _join(self, address: Address, seat: HeldSeat | None) -> None:
+        place, held = self._place, None
+        if not place.token:
+            held = seat.held if seat else HeldTicket.new(place.folder)
+            held.cannot_write = self._cannot_write
+            self._open.push_async_callback(held.close)
+        if seat:
+            follower = Follower(self._network, seat.trail, place.password, held)
+            follower.chosen = seat.answer
+        else:
+            follower = Follower.of_newcomer(
+                self._network, address, place.ticket_name, place.password, held, place.token
+            )
+        self._follower = follower
+        self._client = await Client.of_program(follower, place.name, _GIVE_UP_AFTER)
+        await self._open.enter_async_context(self._client)
+        self._state = await self._client.join(place.table)
+
+    def _cannot_write(self, _path: Path, error: OSError) -> None:
+        self._warn(
+            f"Its seat cannot be noted in {self._place.folder} ({error.strerror}), so a new run "
+            "would not get it back: set --data-dir."
+        )
+
+    async def play(self, bot: Supervisor, *, start: bool, rematches: bool) -> None:
+        try:
+            await BotSeat(self._client, bot, self._say, start).play(
+                self._state, rematches=rematches
+            )
+        except asyncio.CancelledError:
+            if not self._place.token:
+                await self._leave()
+            raise
+        await self._leave()
+
+    async def _leave(self) -> None:
+        await self._client.leave()
+        if held := self._follower.held:
+            await held.discard()
+
+    async def aclose(self) -> None:
+        await self._open.aclose()

@@ -1,0 +1,202 @@
+"""Finds a player's table again after a drop: at its host, or at whoever has taken it over."""
+
+import asyncio
+import secrets
+from collections.abc import Callable
+from contextlib import aclosing, suppress
+from typing import NamedTuple
+
+from president.client.connection import Connection, ConnectionEnded
+from president.client.dialing import backoff, is_loopback
+from president.client.discovery import ask_tables
+from president.client.network import Network
+from president.client.reconnect import Credentials, Destination
+from president.client.tickets import HeldTicket, Ticket
+from president.client.trail import Answer, Trail, Verdict, address_of
+from president.events import Tagged
+from president.protocol import messages as m
+from president.protocol.address import Address
+
+ANSWER_WITHIN = 4.0
+_OWN_HOST_ANSWERS_WITHIN = 0.6
+_ASK_AGAIN_AFTER = 1.0  # a server that has answered, and is not the one
+_MDNS_AFTER = 1.0  # most drops are over by then
+# A player is told that a round is over once their checkpoint has it, unless the disk is this slow.
+_SAVED_WITHIN = 0.5
+
+
+class Sighting(NamedTuple):
+    """A server's answer, with the connection on which it came, still open."""
+
+    answer: Answer
+    connection: Connection
+
+
+async def look_at(
+    network: Network, address: Address, probe: m.Probe, within: float = ANSWER_WITHIN
+) -> Sighting | None:
+    with suppress(OSError, ConnectionEnded):
+        async with asyncio.timeout(within):
+            connection = await network.connect(address)
+            try:
+                info = await ask_tables(connection, probe)
+            except BaseException:
+                connection.hang_up()
+                raise
+        return Sighting(Answer(address, connection.fingerprint, info, probe.nonce), connection)
+    return None
+
+
+class Follower:
+    """Keeps one client's `trail`, on disk if it has a `held` ticket, and locates its table."""
+
+    def __init__(
+        self, network: Network, trail: Trail, password: str | None, held: HeldTicket | None = None
+    ) -> None:
+        self._network, self.trail, self.password, self.held = network, trail, password, held
+        self.own_server: tuple[Address, str] | None = None  # its address and key, while we host
+        self.chosen: Answer | None = None  # where to go first, if that is known already
+        self.is_program = False  # it cannot be asked, and so hears at once that its game is gone
+        self.on_obstacle: Callable[[Verdict, Answer], None] = lambda verdict, answer: None
+        self._watch: Callable[[Address], None] = lambda address: None
+
+    @classmethod
+    def of_newcomer(
+        cls,
+        network: Network,
+        address: Address,
+        name: str,
+        password: str | None,
+        held: HeldTicket | None = None,
+        token: str | None = None,
+    ) -> "Follower":
+        ticket = Ticket(server="", address=str(address), name=name, token=token or "")
+        return cls(network, Trail(ticket), password, held)
+
+    async def hear(self, message: Tagged, connection: Connection) -> None:
+        """The client's listener."""
+        before = self.trail
+        if isinstance(message, m.Welcome):
+            where = self.own_server or (connection.address or before.home, connection.fingerprint)
+            self.trail = before.after_welcome(message, *where, is_hosts=bool(self.own_server))
+        elif isinstance(message, m.Checkpoint):
+            self.trail = before.after_checkpoint(message)
+        elif isinstance(message, m.Moved):
+            self.trail = before.after_moved(message)
+        else:
+            return
+        if self.held:
+            self.held.save(self.trail.ticket, self.trail.checkpoint)
+            if _is_worth_a_wait(before, self.trail) and not self.is_program:
+                await self.held.saved(within=_SAVED_WITHIN)
+
+    async def locate(self) -> Destination:
+        """The client's `Locate`. The first host that it meets is taken on trust."""
+        ticket, chosen, self.chosen = self.trail.ticket, self.chosen, None
+        if chosen:
+            return await self.go_to_key(chosen.address, chosen.fingerprint)
+        if ticket.server:
+            return self.go_to(await self.search())
+        connection = await self._network.connect(self.trail.home)
+        return Destination(connection, Credentials(ticket.token or None, self.password))
+
+    def go_to(self, sighting: Sighting) -> Destination:
+        """Leave for that server, which must be a trusted one. Rounds that it lacks stay saved."""
+        trail, answer = self.trail, sighting.answer
+        credentials = trail.credentials(answer, self.password)
+        if self.is_program and not (answer.table or trail.moved):
+            credentials = Credentials(trail.ticket.token, self.password)
+        if trail.difference(answer).only_ours:
+            self.trail = trail._replace(checkpoint=None)
+        return Destination(sighting.connection, credentials)
+
+    async def go_to_key(self, address: Address, fingerprint: str) -> Destination:
+        """Leave for the server at that address if it has that key, or raise `ConnectionEnded`."""
+        sighting = await self.look_at(address)
+        if sighting and sighting.answer.fingerprint == fingerprint:
+            return self.go_to(sighting)
+        if sighting:
+            sighting.connection.close()
+        raise ConnectionEnded.of(TimeoutError())
+
+    async def look_at(self, address: Address, within: float = ANSWER_WITHIN) -> Sighting | None:
+        probe = self.trail.probe(secrets.token_hex(16))
+        return await look_at(self._network, address, probe, within)
+
+    def also_try(self, address: Address) -> None:
+        self.trail = self.trail.also_trying(address)
+        self._watch(address)
+
+    async def search(self) -> Sighting:
+        """The first table to which we may go by ourselves. `on_obstacle` hears of any other."""
+        found: asyncio.Future[Sighting] = asyncio.Future()
+        tasks: dict[object, asyncio.Task[None]] = {}
+
+        def watch(address: Address) -> None:
+            if address not in tasks and not found.done():
+                tasks[address] = asyncio.create_task(self._keep_asking(address, found))
+
+        async def browse() -> None:
+            await asyncio.sleep(_MDNS_AFTER)
+            async with aclosing(self._network.announced()) as listings:
+                async for addresses in listings:
+                    for address in addresses:
+                        watch(address)
+
+        self._watch = watch
+        try:
+            for address in self.trail.addresses:
+                watch(address)
+            if not all(is_loopback(address.host) for address in self.trail.addresses):
+                tasks["mdns"] = asyncio.create_task(browse())
+            return await asyncio.shield(found)
+        except asyncio.CancelledError:
+            if not found.cancel():
+                found.result().connection.close()
+            raise
+        finally:
+            for task in tasks.values():
+                task.cancel()
+
+    async def _keep_asking(self, address: Address, found: asyncio.Future[Sighting]) -> None:
+        for wait in backoff():
+            if sighting := await self.look_at(address):
+                sighting = await self._if_to_follow(sighting)
+                if sighting and not found.done():
+                    found.set_result(sighting)
+                    return
+                if sighting:
+                    sighting.connection.close()
+                wait = _ASK_AGAIN_AFTER
+            await asyncio.sleep(wait)
+
+    async def _if_to_follow(self, sighting: Sighting) -> Sighting | None:
+        answer, trail = sighting.answer, self.trail
+        verdict = trail.verdict(answer)
+        if verdict != "follow":
+            sighting.connection.close()
+            if isinstance(answer.info.moved, m.Moved) and trail.is_our_server(answer):
+                self.trail = trail.after_moved(answer.info.moved)
+                self._watch(address_of(answer.info.moved, trail.home))
+            elif verdict != "ignore":
+                self.on_obstacle(verdict, answer)
+            return None
+        if trail.moved or trail.is_our_server(answer) or answer.address == trail.home:
+            return sighting
+        # If it was our own network that failed, our host is still there, and comes first.
+        try:
+            own = await self.look_at(trail.home, _OWN_HOST_ANSWERS_WITHIN)
+        except asyncio.CancelledError:
+            sighting.connection.close()
+            raise
+        if own and own.answer.table and trail.verdict(own.answer) == "follow":
+            own, sighting = sighting, own
+        if own:
+            own.connection.close()
+        return sighting
+
+
+def _is_worth_a_wait(before: Trail, now: Trail) -> bool:
+    """Whether the player has a new token, or a new finished round."""
+    rounds = [trail.history.rounds[-1:] if trail.history else () for trail in (before, now)]
+    return before.ticket.token != now.ticket.token or rounds[0] != rounds[1]

@@ -1,0 +1,62 @@
+"""What a host is told, to pass on to their friends."""
+
+import ipaddress
+from dataclasses import dataclass
+from typing import Protocol
+
+from president.client.ui.words import Words, platform_name
+from president.protocol.address import Address
+
+# WSL 2 sits behind its own address translation, in this range, unless it is told to mirror.
+_BEHIND_WINDOWS = ipaddress.ip_network("172.16.0.0/12")
+
+
+@dataclass(frozen=True)
+class Invitation:
+    """Where friends can join, the best address first, and how."""
+
+    addresses: tuple[Address, ...] = ()
+    fingerprint: str = ""
+    answers_ssh: bool = False
+    has_password: bool = False
+
+    def lines(self, words: Words) -> list[str]:
+        """What friends type, the easiest first."""
+        if not self.addresses:
+            return [words("room.no_network")]
+        best = self.addresses[0]
+        lines = [words("room.invite", address=best.short)]
+        if self.answers_ssh:
+            by_ssh = words("invite.ssh", host=best.host, port=best.port)
+            lines = [by_ssh, words("invite.or_join", address=best.short)]
+        if self.has_password:
+            lines.append(words("invite.password"))
+        return lines
+
+    def details(self, words: Words) -> list[str]:
+        """The rest of what a host may have to tell their friends."""
+        lines = []
+        if others := ", ".join(address.short for address in self.addresses[1:]):
+            lines.append(words("room.also", addresses=others))
+        if self.answers_ssh and self.addresses:
+            host, port = self.addresses[0]
+            lines.append(words("invite.first_time", fingerprint=self.fingerprint))
+            lines.append(words("invite.changed_key", host=host, port=port))
+        return lines
+
+    def advice(self, words: Words) -> str | None:
+        """A warning, if nobody can reach the address shown."""
+        is_wsl = platform_name() == "wsl" and bool(self.addresses)
+        if is_wsl and ipaddress.ip_address(self.addresses[0].host) in _BEHIND_WINDOWS:
+            return words("advice.wsl_host")
+        return None
+
+
+class OwnServer(Protocol):
+    """What a host's table needs of the server that they run."""
+
+    invitation: Invitation
+
+    def has_other_tables(self) -> bool: ...
+
+    def set_password(self, password: str) -> None: ...

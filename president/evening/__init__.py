@@ -1,0 +1,1 @@
+"""Who hosts an evening, and how the others find them."""

@@ -1,0 +1,34 @@
+"""What the home screen offers of the matches that this computer has a part in."""
+
+from president.client.held_seats import free_tickets
+from president.client.ui.other_table import describe_unfinished
+from president.client.ui.screen.home import HomeScene, WaitingSeat
+from president.evening.joining import to_continue, where_a_seat_waits
+from president.evening.player import LocalPlayer
+from president.server.journal.files import unfinished_match
+
+
+def home_scene(player: LocalPlayer) -> HomeScene:
+    terminal, saved = player.terminal, unfinished_match(player.data_dir, "lan")
+    hosted = saved and saved.setup.company.match
+    with free_tickets(player.data_dir) as free:
+        held = to_continue(player, free)
+    checkpoint = held and held.checkpoint
+
+    async def find_seat() -> WaitingSeat | None:
+        if (seat := await where_a_seat_waits(player)) is None:
+            return None
+        answer, table = seat.answer, seat.answer.table
+        is_the_hosted_match = bool(hosted and table and hosted.id == table.match.id)
+        name = table.table if table else None
+        return WaitingSeat(answer.address, answer.info.server, name, is_the_hosted_match)
+
+    problem, terminal.warnings = " ".join(terminal.warnings), []
+    return HomeScene(
+        terminal,
+        find_seat,
+        use_mdns=player.computer.use_mdns,
+        problem=problem,
+        unfinished=describe_unfinished(checkpoint.company, player.words) if checkpoint else "",
+        can_resume=saved is not None,
+    )

@@ -1,0 +1,192 @@
+"""A player's own table: with friends for `host`, and with no port for `solo`."""
+
+import asyncio
+from collections.abc import Sequence
+from contextlib import AsyncExitStack
+from functools import partial
+
+from msgspec import structs
+
+from president.botkit.loading import BotSpec
+from president.client.bot_seat import seated_bot
+from president.client.client import Client
+from president.client.connection import ConnectionEnded
+from president.client.following import Follower
+from president.client.held_seats import HeldSeat, free_tickets, search_for, trail_of
+from president.client.tickets import HeldTicket
+from president.client.ui.faces import YES_OR_NO, choose, play_at_table
+from president.client.ui.narration import Line
+from president.client.ui.other_table import describe_answer, describe_to_resume
+from president.client.ui.session import TableSession
+from president.evening.hosting import (
+    Afresh,
+    Hosting,
+    HostingConfig,
+    Resume,
+    Start,
+    open_first_port,
+)
+from president.evening.joining import JoinRequest, join_at
+from president.evening.player import CannotPlay, LocalPlayer
+from president.evening.sitting import Sitting
+from president.evening.takeover import take_over
+from president.protocol.checkpoint import Company
+from president.protocol.history import contains
+from president.protocol.limits import NAME_CHARS
+from president.protocol.text import clean
+from president.server.journal.files import shelve_evening, unfinished_match
+from president.server.journal.reading import SavedMatch
+
+
+async def play_solo(
+    player: LocalPlayer, config: HostingConfig, bots: Sequence[BotSpec], command: Sequence[str]
+) -> None:
+    """`command` is the one that would resume the match."""
+    saved = unfinished_match(player.data_dir, config.journal_kind)
+    resumes = saved is not None and await _wants_to_resume(player, saved.setup.company)
+    start = Resume(saved.id) if saved and resumes else Afresh()
+    async with AsyncExitStack() as after_server, Hosting(config, start, player.computer) as hosting:
+        client = await Client.open(partial(hosting.connect_local, 0), player.terminal.name)
+        await after_server.enter_async_context(client)
+        notes = await _sit_down(player, hosting, client, bots)
+        while not bots and not client.table.history:
+            await anext(client)  # the deal is on its way: skip the waiting room
+        session = TableSession(client, player.terminal)
+        session.log.extend(Line(note, "warning") for note in notes)
+        await play_at_table(session)
+    if session.keeps_seat and hosting.was_saving:
+        player.terminal.write(player.words("cli.saved", command=player.command(*command)))
+
+
+async def play_as_host(
+    player: LocalPlayer, config: HostingConfig, bots: Sequence[BotSpec], command: Sequence[str]
+) -> None:
+    assert config.listening
+    # Only a trial: waiting guests' calls would pile up while the host is asked to resume.
+    open_first_port(player.computer, config.listening).close()
+    saved = unfinished_match(player.data_dir, config.journal_kind)
+    async with AsyncExitStack() as stack:
+        with free_tickets(player.data_dir) as free:
+            if held := hosts_ticket(free, saved):
+                free.remove(held)
+                stack.push_async_callback(held.close)
+        elsewhere = await _gone_on_elsewhere(player, held)
+        if not (elsewhere and await _wants_seat(player, elsewhere)):
+            is_stale = elsewhere and not elsewhere.trail.difference(elsewhere.answer).only_ours
+            if held and is_stale:
+                held.save(structs.replace(trail_of(held).ticket, is_hosts=False), held.checkpoint)
+                saved = held = None
+            await _host(player, config, bots, command, saved, held, stack)
+            return
+    await join_at(
+        player, elsewhere.answer.address, JoinRequest(elsewhere.trail.ticket.name), agreed=True
+    )
+
+
+def hosts_ticket(tickets: Sequence[HeldTicket], saved: SavedMatch | None) -> HeldTicket | None:
+    """The host holds a ticket too: for the saved match, or for one that its journal has lost."""
+    wanted = saved and saved.setup.company.match
+    for held in tickets:
+        ticket, checkpoint = trail_of(held).ticket, held.checkpoint
+        if ticket.is_hosts and checkpoint and (not wanted or ticket.evening == wanted.id):
+            return held if wanted or checkpoint.stage != "over" else None
+    return None
+
+
+async def _gone_on_elsewhere(player: LocalPlayer, held: HeldTicket | None) -> HeldSeat | None:
+    if held is None or held.checkpoint is None:
+        return None
+    company = held.checkpoint.company
+    if sum(member.can_host for member in company.members) < 2 and not company.earlier_hosts:
+        return None
+    player.terminal.write(player.words("list.searching"), aside=True)
+    return await search_for(player.computer, held)
+
+
+async def _wants_seat(player: LocalPlayer, seat: HeldSeat) -> bool:
+    words = player.words
+    question = f"{describe_answer(seat.answer, seat.trail, words)} {words('handover.ask_seat')}"
+    table = seat.answer.table
+    if table and table.host and not seat.trail.difference(seat.answer).only_ours:
+        question = words("handover.elsewhere", name=clean(table.host, NAME_CHARS))
+    answers = [words("handover.take_seat"), words("menu.no")]
+    return await choose(player.terminal, question, answers, YES_OR_NO) == 0
+
+
+async def _wants_to_resume(player: LocalPlayer, company: Company) -> bool:
+    words = player.words
+    question, answers = (
+        describe_to_resume(company, words),
+        [words("resume.yes"), words("resume.no")],
+    )
+    return await choose(player.terminal, question, answers, YES_OR_NO) == 0
+
+
+def _journal_lacks_rounds(saved: SavedMatch | None, held: HeldTicket | None) -> bool:
+    ours = held and trail_of(held).history
+    in_journal = saved and saved.setup.company.history
+    return bool(ours and not (in_journal and contains(in_journal, ours)))
+
+
+async def _host(
+    player: LocalPlayer,
+    config: HostingConfig,
+    bots: Sequence[BotSpec],
+    command: Sequence[str],
+    saved: SavedMatch | None,
+    held: HeldTicket | None,
+    stack: AsyncExitStack,
+) -> None:
+    from_checkpoint = _journal_lacks_rounds(saved, held)
+    company = saved.setup.company if saved else None
+    if from_checkpoint and held and held.checkpoint:
+        company = held.checkpoint.company
+    if company and not await _wants_to_resume(player, company):
+        if held:
+            await held.discard()  # its host has chosen to
+        saved, held, from_checkpoint = None, None, False
+    if from_checkpoint and held:
+        shelve_evening(player.data_dir, config.journal_kind, trail_of(held).ticket.evening)
+        hosting = await take_over(player, trail_of(held), config=config)
+    else:
+        start: Start = Resume(saved.id) if saved else Afresh()
+        hosting = await Hosting(config, start, player.computer).__aenter__()
+    stack.push_async_callback(hosting.aclose)
+    name, computer = player.terminal.name, player.computer
+    if held:
+        follower = Follower(computer, trail_of(held), config.password, player.hold(held))
+    else:
+        stack.push_async_callback((held := player.hold()).close)
+        follower = Follower.of_newcomer(computer, hosting.address, name, config.password, held)
+    sitting = Sitting(player, follower, hosting)
+    client = await sitting.greet(await hosting.connect_local(0), stack)
+    notes = await _sit_down(player, hosting, client, bots)
+    await hosting.open_doors()
+    if advice := hosting.invitation.advice(player.words):
+        player.terminal.warn(advice)
+    await sitting.play(notes, tuple(command))
+
+
+async def _sit_down(
+    player: LocalPlayer, hosting: Hosting, client: Client, bots: Sequence[BotSpec]
+) -> list[str]:
+    """Seat the host and their bots, and give what the host should be told at the table."""
+    words, loop = player.words, asyncio.get_running_loop()
+
+    def tell(key: str, **details: object) -> None:
+        loop.call_soon_threadsafe(player.terminal.warn, words(key, **details))
+
+    try:
+        await client.join()
+    except ConnectionEnded:
+        await client.join(watch=True)  # a resumed table may be full without us
+    for slot, spec in enumerate(bots, 1):
+        locate = partial(hosting.connect_local, slot)
+        try:
+            await hosting.keep(seated_bot(spec, locate, player.data_dir, slot, tell))
+        except OSError as error:
+            raise CannotPlay(words.cannot_write(error.filename, error)) from None
+    notes = [words("cli.bot_loading", bot=spec.text) for spec in bots]
+    if hosting.kept_its_password:
+        notes.append(words("cli.kept_password"))
+    return notes

@@ -1,0 +1,127 @@
+"""A server's look-out for other tables of its evenings, to yield to one or to tell of it."""
+
+import asyncio
+import secrets
+from collections import deque
+from contextlib import aclosing
+
+from president.client.dialing import is_loopback
+from president.client.following import look_at
+from president.client.network import Network
+from president.client.trail import Answer, likely_addresses
+from president.protocol import messages as m
+from president.protocol.address import Address
+from president.protocol.history import difference
+from president.protocol.succession import is_proof, yields_to
+from president.server.lobby import Lobby
+from president.server.table import snapshots
+from president.server.table.table import Table
+
+_LOOK_EVERY = 1.0
+_ANSWER_WITHIN = 2.0
+_TABLES_AT_A_TIME = 8
+_MISSES_BEFORE_FORGETTING = 3
+
+
+def _may_have_a_rival(table: Table) -> bool:
+    """Whether it came from another host, or someone who could host it is missing."""
+    match, members = table.company.match, table.attendance.members
+    return bool(match and (match.hosts or any(p.member.can_host and not p.link for p in members)))
+
+
+async def watch_for_rivals(lobby: Lobby, network: Network, bound: Address) -> None:
+    """Run on the server's loop, until cancelled."""
+    look_outs: deque[_LookOut] = deque()
+    announced: list[Address] = []
+    browsing: asyncio.Task[None] | None = None
+
+    async def browse() -> None:
+        async with aclosing(network.announced()) as listings:
+            async for addresses in listings:
+                announced[:] = addresses
+
+    try:
+        while True:
+            await asyncio.sleep(_LOOK_EVERY)
+            wanted = [t for t in lobby.tables.values() if t.other_table or _may_have_a_rival(t)]
+            look_outs = deque(each for each in look_outs if each.table in wanted)
+            watched = {each.table for each in look_outs}
+            look_outs.extendleft(_LookOut(t, lobby, network) for t in wanted if t not in watched)
+            if wanted and browsing is None and not _is_loopback_only(bound):
+                browsing = asyncio.create_task(browse())
+            elif browsing and not wanted:
+                browsing.cancel()
+                browsing, announced[:] = None, []
+            due = list(look_outs)[:_TABLES_AT_A_TIME]
+            look_outs.rotate(-len(due))
+            await asyncio.gather(*(each.look(bound, announced) for each in due))
+    finally:
+        if browsing:
+            browsing.cancel()
+
+
+def _is_loopback_only(bound: Address) -> bool:
+    return is_loopback(bound.host) and bound.host not in ("0.0.0.0", "::")
+
+
+class _LookOut:
+    """One table's. People are still arriving at both, so only what is seen twice running counts."""
+
+    def __init__(self, table: Table, lobby: Lobby, network: Network) -> None:
+        self.table, self._lobby, self._network = table, lobby, network
+        self._last_seen: dict[str, tuple[bool, int, int]] = {}  # by server
+        self._misses = 0
+
+    async def look(self, bound: Address, announced: list[Address]) -> None:
+        company = self.table.company
+        assert company.match
+        here = Address("127.0.0.1" if bound.host in ("0.0.0.0", "::") else bound.host, bound.port)
+        addresses = [*likely_addresses(company, here), *announced]
+        if other := self.table.other_table:
+            addresses.append(Address(other.where.address, other.where.port))
+        asked = (self._ask(a, company.match.id) for a in dict.fromkeys(addresses) if a != here)
+        answers = {answer.info.server: answer for answer in await asyncio.gather(*asked) if answer}
+        if self.table in self._lobby.tables.values():
+            self._decide(answers)
+
+    async def _ask(self, address: Address, evening: str) -> Answer | None:
+        probe = m.Probe(evening, nonce=secrets.token_hex(16))
+        sighting = await look_at(self._network, address, probe, _ANSWER_WITHIN)
+        if sighting is None:
+            return None
+        sighting.connection.close()
+        answer, secret = sighting.answer, self.table.company.secret
+        if answer.table is None or answer.info.server == self._lobby.id:
+            return None
+        is_proved = is_proof(answer.table.table_proof, secret, answer.nonce, answer.fingerprint)
+        return answer if is_proved else None
+
+    def _decide(self, answers: dict[str, Answer]) -> None:
+        ours, before = snapshots.whereabouts(self.table), self._last_seen
+        assert ours
+        self._last_seen, to_tell = {}, []
+        for server, answer in answers.items():
+            theirs = answer.table
+            assert theirs
+            if self._was_removed(theirs.host):
+                continue  # they still have a checkpoint, but no say here
+            yields = yields_to(ours, theirs) and not self.table.is_moving
+            seen = self._last_seen[server] = yields, ours.people, theirs.people
+            if before.get(server) != seen:
+                continue
+            where = m.Moved(theirs.host, *answer.address, answer.fingerprint, theirs.answers_ssh)
+            if yields:
+                self.table.move(where)
+                return
+            only_here, only_there = difference(ours.history, theirs.history)
+            if theirs.people or only_there:
+                to_tell.append(m.OtherTable(where, theirs.people, only_here, only_there))
+        self._misses = 0 if to_tell else self._misses + 1
+        if to_tell or self._misses >= _MISSES_BEFORE_FORGETTING:
+            self.table.tell_of(max(to_tell, key=lambda other: other.people, default=None))
+
+    def _was_removed(self, name: str) -> bool:
+        company = self.table.company
+        if any(member.name == name for member in company.members):
+            return False
+        return any(removal.name == name for removal in company.removals)

@@ -1,0 +1,93 @@
+"""A player's time at a table, in whichever role, and their last words when it ends."""
+
+from contextlib import AsyncExitStack
+
+from president.client.client import Client
+from president.client.connection import ConnectionEnded
+from president.client.following import Follower
+from president.client.reconnect import Destination
+from president.client.trail import address_of
+from president.client.ui.faces import play_at_table
+from president.client.ui.narration import Line
+from president.client.ui.other_table import last_result
+from president.client.ui.session import TableSession
+from president.evening.hosting import Hosting
+from president.evening.player import Directions, LocalPlayer
+from president.evening.roles import Means, play_roles
+from president.protocol.limits import DEFAULT_PORT
+
+
+class Sitting:
+    """One player's client, from their first `hello`. `hosting` is their own server, if any."""
+
+    def __init__(
+        self, player: LocalPlayer, follower: Follower, hosting: Hosting | None = None
+    ) -> None:
+        self._player, self._follower, self._hosting = player, follower, hosting
+        if hosting:
+            follower.own_server = hosting.address, hosting.invitation.fingerprint
+
+    async def greet(self, first: Destination, stack: AsyncExitStack) -> Client:
+        """Say hello there, or raise `ConnectionEnded`. The client lasts as long as `stack`."""
+        follower, self._directions = self._follower, Directions(first)
+        self._client = await Client.open(
+            self._directions.locate,
+            follower.trail.ticket.name,
+            can_host=True,
+            listener=follower.hear,
+        )
+        return await stack.enter_async_context(self._client)
+
+    async def play(self, notes: list[str] | None = None, resuming: tuple[str, ...] = ()) -> None:
+        """Until the player quits, or `ConnectionEnded`. `resuming` restarts our own server."""
+        player, held = self._player, self._follower.held
+        assert held
+        session = TableSession(self._client, player.terminal, self._hosting)
+        session.log.extend(Line(note, "warning") for note in notes or ())
+        means = Means(player, session, self._follower, self._directions, hosting=self._hosting)
+        try:
+            async with means.servers:
+                if self._hosting:
+                    means.servers.push_async_callback(self._hosting.aclose)
+                await play_at_table(session, play_roles(means))
+        except ConnectionEnded:
+            await held.saved()  # whatever a server has said, the files stay
+            raise
+        if session.keeps_seat or means.handed_over:
+            await held.saved()
+        else:
+            await held.discard()
+            await self._client.leave()
+        if means.hosting is not self._hosting or not resuming:
+            resuming = _resuming(means.hosting) if means.hosting else ()
+        if words := self._last_words(means, resuming):
+            player.terminal.write(words)
+
+    def _last_words(self, means: Means, resuming: tuple[str, ...]) -> str | None:
+        player, session, trail = self._player, means.session, self._follower.trail
+        words, held = player.words, self._follower.held
+        assert held
+        if heir := means.handed_over:
+            command = player.command("join", address_of(heir, trail.home).short)
+            done = words("handover.done", name=heir.name, command=command)
+            return "\n".join([*last_result(session.table, words), done])
+        if means.hosting:
+            is_saved = session.keeps_seat and means.hosting.was_saving
+            return words("cli.saved", command=player.command(*resuming)) if is_saved else None
+        if session.keeps_seat:
+            where = address_of(trail.moved, trail.home) if trail.moved else trail.home
+            key = "cli.seat_kept" if held.is_on_disk else "cli.seat_not_kept"
+            return words(key, command=player.command("join", where.short))
+        return words("cli.left") if session.leaving_for_good else None
+
+
+def _resuming(hosting: Hosting) -> tuple[str, ...]:
+    """The command that resumes a table that was taken over."""
+    bound, command = hosting.bound_to, ["host"]
+    if bound.host == "127.0.0.1":
+        command += ["--bind", bound.host]
+    if bound.port != DEFAULT_PORT:
+        command += ["--port", str(bound.port)]
+    if not hosting.invitation.answers_ssh:
+        command.append("--no-ssh")
+    return tuple(command)

@@ -1,0 +1,80 @@
+"""Starts the server with which a player goes on from their checkpoint."""
+
+from msgspec import structs
+
+from president.client.dialing import is_loopback
+from president.client.trail import Trail, as_seen_from_here
+from president.client.ui.keeping import kept_rounds
+from president.evening.hosting import CannotListen, Hosting, HostingConfig, Listening, TakeOver
+from president.evening.player import CannotPlay, LocalPlayer
+from president.protocol.address import parse_address
+from president.protocol.limits import DEFAULT_PORT, MAX_HOSTS
+from president.protocol.messages import Checkpoint
+from president.protocol.succession import key_of, token_at
+from president.server.host_key import NoHostKey
+
+
+def _from_here(trail: Trail) -> tuple[Checkpoint, str]:
+    """The checkpoint with its addresses as we see them, and our token at our own table."""
+    assert trail.checkpoint
+    checkpoint, company = trail.checkpoint, trail.checkpoint.company.copy()
+    company.check()
+    assert company.match
+    token = token_at(key_of(trail.ticket.token_for(company.match.hosts) or ""), checkpoint.holder)
+    if not any(m.name == checkpoint.holder and m.key == key_of(token) for m in company.members):
+        raise ValueError("its holder has no place in it")
+    for member in company.members:
+        member.address = as_seen_from_here(member.address, trail.home)
+    earlier = (_earlier_host(text, trail) for text in company.earlier_hosts)
+    company.earlier_hosts = tuple(dict.fromkeys((*earlier, str(trail.home))))[-MAX_HOSTS:]
+    return structs.replace(checkpoint, company=company), token
+
+
+def _earlier_host(text: str, trail: Trail) -> str:
+    address = parse_address(text)
+    return str(address._replace(host=as_seen_from_here(address.host, trail.home)))
+
+
+def _listening(checkpoint: Checkpoint) -> Listening:
+    """The others look for us at the ports of the earlier hosts, and at the default one."""
+    company = checkpoint.company
+    ports = [parse_address(text).port for text in reversed(company.earlier_hosts)]
+    # A game that was played within this computer stays within it.
+    is_local = all(is_loopback(member.address) for member in company.members)
+    in_order = tuple(dict.fromkeys((*ports, DEFAULT_PORT, 0)))
+    return Listening("127.0.0.1" if is_local else None, in_order, checkpoint.answers_ssh)
+
+
+async def take_over(
+    player: LocalPlayer,
+    trail: Trail,
+    *,
+    planned: bool = False,
+    at_once: bool = False,
+    config: HostingConfig | None = None,
+) -> Hosting:
+    """A server for the evening of this trail, with its doors still shut; or `CannotPlay`.
+
+    A `config` is that of a host who takes their own table over, as its journal lacks some rounds.
+    """
+    words = player.words
+    try:
+        checkpoint, token = _from_here(trail)
+        company = checkpoint.company
+        config = config or HostingConfig(
+            company.settings,
+            player.data_dir,
+            listening=_listening(checkpoint),
+            language=words.language,
+        )
+        rounds = kept_rounds(player.data_dir, company, checkpoint.holder)
+        start = TakeOver(checkpoint, token, rounds, planned, at_once)
+        return await Hosting(config, start, player.computer).__aenter__()
+    except ValueError:
+        raise CannotPlay(words("handover.bad_copy")) from None
+    except CannotListen as failure:
+        error = failure.error
+        why = words.os_error(error) if isinstance(error, OSError) else error
+        raise CannotPlay(words("handover.no_port", why=why)) from None
+    except NoHostKey as error:
+        raise CannotPlay(words("cli.no_host_key", why=error)) from None
