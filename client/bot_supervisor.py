@@ -7,9 +7,8 @@ from math import inf
 from pathlib import Path
 from random import Random
 
-from president.botkit.calls import Ask, Make, Notify, Reply
+from president.botkit.calls import HOOKS, Ask, Make, Notify, Reply
 from president.botkit.child import Say
-from president.botkit.driver import SOONEST_ALARM
 from president.botkit.faults import STRIKES, STRIKES_TO_RETIRE, Fault
 from president.botkit.loading import BotLoadError
 from president.botkit.process import BotProcess
@@ -17,9 +16,11 @@ from president.client.fault_files import SavedFault, save_fault
 from president.events import Cards, Dealt, Event, MatchEvent, MatchOver, MatchStart
 from president.view import View
 
+_LEAST_ALLOWANCE = 0.05  # however little is left of the turn
+
 
 class Supervisor:
-    """Takes one call at a time. The first fault of each cause is told in full, and saved."""
+    """A seat's bot, for one call at a time. Each cause's first fault is told in full, and saved."""
 
     def __init__(self, process: BotProcess, data_dir: Path, seed: int | None, say: Say) -> None:
         self.on_first_fault: Callable[[], object] = lambda: None  # of each match
@@ -31,7 +32,7 @@ class Supervisor:
         self._first_of: dict[tuple[str, str], int] = {}  # each cause's first fault, by number
         self._match_seed = self._strikes = 0
         self._retired = False
-        self._hooked: frozenset[type] = frozenset()
+        self._hooks: Sequence[str] = ()
         self._deal: Dealt | None = None  # None until the bot has been dealt into a match
         self._calls: list[Notify | Ask] = []  # what the bot has been told of this round
         self._events = 0  # how many of this round have been dealt with
@@ -74,12 +75,12 @@ class Supervisor:
             await self._notify(result)
 
     async def _notify(self, event: Event | MatchEvent) -> None:
-        if type(event) in self._hooked and await self.ready():
+        if HOOKS[type(event)] in self._hooks and await self.ready():
             await self._call(Notify(event, self._next_seed()), self._process.move_time)
 
     async def decide(self, view: View) -> Cards:
         """A legal move. Call `ready` first. The bot gets `view.seconds` or its move time."""
-        left = inf if view.seconds is None else max(view.seconds, SOONEST_ALARM)
+        left = inf if view.seconds is None else max(view.seconds, _LEAST_ALLOWANCE)
         allowance = min(left, self._process.move_time)
         if not self._retired:
             view = replace(view, seconds=None if allowance == inf else allowance)
@@ -100,7 +101,7 @@ class Supervisor:
 
     async def _make(self) -> Fault | None:
         made = await self._process.call(Make(self._match_seed))
-        self._hooked = made.hooked
+        self._hooks = made.hooks
         return made.fault
 
     async def _make_again(self) -> None:
@@ -118,7 +119,8 @@ class Supervisor:
         reply = await self._process.call(call, allowance)
         if reply.fault and not (again and self._process.alive):
             self._record(reply.fault, allowance)
-            self._strikes += reply.fault.is_strike
+            if reply.fault.is_strike:
+                self._strikes += 1
             if self._strikes >= STRIKES_TO_RETIRE:
                 self._retire(f"That makes {STRIKES}.")
         if not self._process.alive:

@@ -10,10 +10,9 @@ from typing import Literal
 
 import msgspec
 
-from president.botkit.calls import Ask, Make, Notify
+from president.botkit.calls import HOOKS, Ask, Make, Notify
 from president.botkit.child import Say
 from president.botkit.faults import printable
-from president.botkit.loading import HOOKS
 from president.botkit.process import BotProcess
 from president.command_line import shell_command
 from president.events import Dealt, Event
@@ -41,13 +40,15 @@ class SavedFault(msgspec.Struct):
         match self.calls[-1:]:
             case [Ask(view)]:
                 return f"in round {view.round}, holding {' '.join(view.hand)}"
+            case [Notify(event)] if isinstance(event, Event):
+                return f"in {HOOKS[type(event)]} or on_event"
             case [Notify(event)]:
-                return f"in {HOOKS[type(event)]}{' or on_event' * isinstance(event, Event)}"
+                return f"in {HOOKS[type(event)]}"
         return "while the bot was being made"
 
 
 def save_fault(case: SavedFault, folder: Path, bot: str, move_time: float) -> str:
-    """Gives a sentence: how to replay it, within `move_time`, or why it cannot be saved."""
+    """Save it, and say how to replay it within `move_time`, or why it cannot be saved."""
     data = msgspec.json.encode(case)
     path = folder / f"fault-{hashlib.sha256(data).hexdigest()[:8]}.json"
     try:
@@ -79,9 +80,6 @@ def _read(path: Path) -> SavedFault:
             view.legal and view.history and type(view.history[0]) is Dealt
         ):
             raise UnreadableFault(f"{path} holds a view with nothing to decide: {remedy}.")
-        # JSON has only lists, and the bot must get the very types that it got at the table.
-        view.roles, view.scores = tuple(view.roles), tuple(view.scores)
-        view.received = tuple(view.received)
     return case
 
 
@@ -91,10 +89,11 @@ async def replay_fault(path: Path, process: BotProcess, say: Say, warn: Say) -> 
     for warning in await process.load(case.seed):
         warn(warning)
     reply = await process.call(Make(case.seed))
-    for call in [] if reply.fault else case.calls:
-        reply = await process.call(call)
-        if not process.alive:
-            break
+    if not reply.fault:
+        for call in case.calls:
+            reply = await process.call(call)
+            if not process.alive:
+                break
     outcome = "No fault."
     match case.calls[-1:]:
         case [Ask(view)]:

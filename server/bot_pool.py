@@ -3,6 +3,7 @@
 import asyncio
 import logging
 import os
+import sys
 from contextlib import aclosing, suppress
 from random import Random
 
@@ -13,6 +14,7 @@ from president.view import View
 log = logging.getLogger(__name__)
 
 _SLOW_LEVEL = "expert"
+_NICENESS = 10
 _MAX_WORKERS = min(4, max(1, (os.cpu_count() or 1) - 1))
 
 
@@ -45,7 +47,7 @@ class BotPool:
         await asyncio.gather(*self._workers, return_exceptions=True)
 
     async def _work(self) -> None:
-        # A server at which no expert plays does without these.
+        # These are slow to import, and a server at which no expert plays does without.
         from president.botkit.calls import Ask, Make
         from president.botkit.loading import BotLoadError, BotSpec
         from president.botkit.process import BotProcess
@@ -61,7 +63,16 @@ class BotPool:
                 reply = await process.call(Ask(view, seed)) if process.alive else None
                 if not process.alive:  # not yet started, or lost, which need not cost this move
                     with suppress(BotLoadError):
-                        await process.load(seed, niceness=10)  # tables and screens come first
+                        await process.load(seed)
+                        if child := process.hosted.child:
+                            _lower_priority(child.process.pid)
                         await process.call(Make(seed))
                         reply = await process.call(Ask(view, seed))
                 loop.call_soon(answer, reply.cards if reply and not reply.fault else None)
+
+
+def _lower_priority(pid: int) -> None:
+    """Let tables and screens come before that process."""
+    if sys.platform != "win32":
+        with suppress(OSError):  # we may be nicer than that already
+            os.setpriority(os.PRIO_PROCESS, pid, _NICENESS)

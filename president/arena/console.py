@@ -1,20 +1,40 @@
 """What shows while the arena runs: the progress bar, what bots print, and a replay's lines."""
 
+import io
+import os
 import sys
 import threading
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager, suppress
 from itertools import count
-from typing import TextIO
+from pathlib import Path
+from typing import TextIO, cast
 
 import click
 
 from president.arena.transcript import MARK
+from president.botkit.faults import printable
 
 _MOST_PRINTED = 4000  # characters in a run, or between two lines of a replay
 _ERASE_LINE_ABOVE = "\x1b[A\x1b[2K"
 _PROGRESS_LINES = 10
+
+
+def write_or_give_up(stream: TextIO, text: str) -> bool:
+    """Whether the text was written. Ctrl-C also ends whatever reads us, such as `tee`."""
+    try:
+        click.echo(text, stream, nl=False, color=True)
+    except OSError:
+        _silence(stream)
+        return False
+    return True
+
+
+def _silence(stream: TextIO) -> None:
+    """Send a broken stream nowhere, or Python would fail as it flushes it at exit."""
+    with suppress(OSError), Path(os.devnull).open("wb") as nowhere:
+        os.dup2(nowhere.fileno(), stream.fileno())
 
 
 class Console:
@@ -32,15 +52,22 @@ class Console:
         self._writer = ThreadPoolExecutor(max_workers=1)
 
     def close(self) -> None:
-        """Wait until all is written."""
+        """Wait until all is written, and write no more."""
         self._writer.shutdown()
 
     def _write(self, stream: TextIO, text: str) -> None:
         with suppress(RuntimeError):  # closed: only a process that a bot left behind still prints
-            self._writer.submit(print, text, end="", file=stream, flush=True)
+            self._writer.submit(write_or_give_up, stream, text)
 
     def say(self, line: str) -> None:
         self._write(sys.stderr, f"{line}\n")
+
+    def report(self, results: str) -> bool:
+        """Print the results, on stderr if stdout cannot take them. Whether it could."""
+        if self._writer.submit(write_or_give_up, sys.stdout, f"{results}\n").result():
+            return True
+        self.say(results)
+        return False
 
     def on_output(self, line: str) -> None:
         """Take one line from a worker."""
@@ -52,12 +79,12 @@ class Console:
                 self._room = _MOST_PRINTED
                 self._write(sys.stdout, told)
 
-    def warn_once(self, warnings: list[str]) -> None:
-        """Every worker sends the same ones."""
+    def warn_once(self, warnings: Iterable[str]) -> None:
+        """Say each warning once, though every worker sends it."""
         for warning in warnings:
             if warning not in self._warned:
                 self._warned.add(warning)
-                self.say(warning)
+                self.say(printable(warning))
 
     def _relay(self, printed: str) -> None:
         text = printed[: self._room]
@@ -69,7 +96,7 @@ class Console:
 
     @contextmanager
     def progress(self, deals: int) -> Iterator[Callable[[], None]]:
-        """Gives what to call after each deal. On a terminal, prints wait until the bar is gone."""
+        """Show progress, and give what to call after each deal. Prints wait for a bar to go."""
         if not sys.stderr.isatty():
             counter = count(1)
 
@@ -80,14 +107,26 @@ class Console:
 
             yield in_lines
             return
-        self._writer.submit(sys.stderr.flush).result()  # what was said comes before the bar
+        self._writer.submit(
+            write_or_give_up, sys.stderr, ""
+        ).result()  # what was said comes before the bar
         bar_is_gone = threading.Event()
         self._writer.submit(bar_is_gone.wait)
-        self._writer.submit(click.echo, _ERASE_LINE_ABOVE, nl=False, err=True)
+        self._writer.submit(write_or_give_up, sys.stderr, _ERASE_LINE_ABOVE)
         try:
-            with click.progressbar(
-                length=deals, label="Deals", show_pos=True, file=sys.stderr
-            ) as bar:
+            file = cast(TextIO, _Terminal())
+            with click.progressbar(length=deals, label="Deals", show_pos=True, file=file) as bar:
                 yield lambda: bar.update(1)
         finally:
             bar_is_gone.set()
+
+
+class _Terminal(io.TextIOBase):
+    """Standard error for the progress bar. The results must outlive a terminal that is closed."""
+
+    def write(self, text: str) -> int:
+        write_or_give_up(sys.stderr, text)
+        return len(text)
+
+    def isatty(self) -> bool:
+        return True

@@ -1,18 +1,15 @@
 """The games one by one: each deal's results, a bot's costliest deals, and games as kept matches."""
 
-import time
 from collections.abc import Iterable
-from contextlib import suppress
 from pathlib import Path
 from statistics import fmean
 
 from msgspec import Struct
 
-from president.arena.plan import ArenaError, Game, Plan, Replay
+from president.arena.plan import Game, Plan, Replay
+from president.arena.saved_games import SavedGames
 from president.arena.seatings import table_names
 from president.command_line import shell_command
-from president.kept_file import write_record
-from president.record import MatchRecord, with_fixed_company
 
 
 class Details(Struct, frozen=True):
@@ -24,7 +21,7 @@ class Details(Struct, frozen=True):
 
 
 class GameRow(Struct):
-    """By seat: who played, and their points a round."""
+    """One game: by seat, who played, and their points a round."""
 
     game: int
     bots: list[int]
@@ -59,12 +56,13 @@ class DealLog:
     def __init__(self, plan: Plan, details: Details) -> None:
         self.plan, self.details = plan, details
         self.saved: list[Path] = []
+        self._files = SavedGames(plan, details.save) if details.save else None
         self._deals: list[DealRow] = []
         own = [bot for bot, spec in enumerate(plan.bots) if spec.file]
         studied = own if own and plan.mode != "baseline" else [0]
-        self._worst: dict[int, list[tuple[CostlyDeal, Game]]] = {
-            bot: [] for bot in (studied if details.worst else ())
-        }
+        self._worst: dict[int, list[tuple[CostlyDeal, Game]]] = {}
+        if details.worst:
+            self._worst = {bot: [] for bot in studied}
 
     def add(self, games: list[Game]) -> None:
         details, rounds = self.details, self.plan.rounds
@@ -76,11 +74,12 @@ class DealLog:
                 worst.append(found)
                 worst.sort(key=lambda entry: round(entry[0].points - entry[0].others, 9))
                 del worst[details.worst :]
-        for game in games if details.save and not details.worst else ():
-            self._save(game)
+        if self._files and not details.worst:
+            for game in games:
+                self.saved.append(self._files.save(game, own_seat(self.plan, game)))
 
     def per_deal(self, order: Iterable[int]) -> list[DealRow] | None:
-        """With each bot numbered by its place in `order`."""
+        """Every deal's games, with each bot numbered by its place in `order`."""
         if not self.details.per_deal:
             return None
         place = {bot: index for index, bot in enumerate(order)}
@@ -96,22 +95,27 @@ class DealLog:
         return any(self._worst.values())
 
     def worst_deals(self, bot: int) -> list[CostlyDeal]:
-        """Costliest first. Their worst games are saved now, if any are to be."""
+        """The bot's costliest deals, worst first."""
         for costly, game in self._worst.get(bot, ()):
             costly.command = self.plan.replay_command(Replay(game.deal, game.number, game.strikes))
-            if self.details.save:
-                costly.file = str(self._save(game))
-                costly.review = self.review_command(game, costly.seat)
         return [costly for costly, _ in self._worst.get(bot, ())]
 
-    def review_command(self, game: Game, seat: int) -> str:
-        path, name = str(self._path(game)), table_names(self.plan, game.seated)[seat]
-        return shell_command(["replay", f"./{path}" if path[0] == "-" else path, "--review", name])
+    def save_worst(self) -> None:
+        """Save the worst game of each costly deal, if games are to be saved."""
+        if not self._files:
+            return
+        for worst in self._worst.values():
+            for costly, game in worst:
+                path = self._files.save(game, costly.seat)
+                costly.file, costly.review = str(path), self.review_command(path, game, costly.seat)
+
+    def review_command(self, path: Path, game: Game, seat: int) -> str:
+        file, name = str(path), table_names(self.plan, game.seated)[seat]
+        return shell_command(["replay", f"./{file}" if file[0] == "-" else file, "--review", name])
 
     def delete_saved(self) -> None:
-        for path in self.saved:
-            with suppress(OSError):
-                path.unlink()
+        if self._files:
+            self._files.delete_all()
 
     def _cost(self, bot: int, games: list[Game]) -> tuple[CostlyDeal, Game] | None:
         plan = self.plan
@@ -137,21 +141,7 @@ class DealLog:
         )
         return costly, game
 
-    def _path(self, game: Game) -> Path:
-        assert self.details.save
-        return self.details.save / f"seed{self.plan.seed}-deal{game.deal}-game{game.number}.txt"
 
-    def _save(self, game: Game) -> Path:
-        plan, path = self.plan, self._path(game)
-        rounds = with_fixed_company(plan.rules, table_names(plan, game.seated), game.records)
-        record = MatchRecord(plan.command_name, time.strftime("%Y-%m-%d %H:%M"), rounds)
-        try:
-            path.write_bytes(write_record(record).encode())
-        except OSError as error:
-            raise cannot_save(path, error) from None
-        self.saved.append(path)
-        return path
-
-
-def cannot_save(path: Path, error: OSError) -> ArenaError:
-    return ArenaError(f"{path} cannot be written ({error.strerror}): choose another place.")
+def own_seat(plan: Plan, game: Game) -> int:
+    """The seat of the first bot named that is not built in, or else of the first."""
+    return game.seated.index(min(game.seated, key=lambda bot: (not plan.bots[bot].file, bot)))

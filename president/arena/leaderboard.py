@@ -1,11 +1,11 @@
 """A tournament's results: as the plain data that `--json` prints, and from that as text or CSV."""
 
 import csv
+import io
 import re
 from collections.abc import Iterator, Sequence
 from itertools import combinations
 from textwrap import indent
-from typing import IO
 
 from msgspec import Struct, field
 
@@ -31,9 +31,13 @@ from president.botkit.faults import printable
 from president.roles import Role
 
 _NO_DEAL = "The tournament was interrupted before it had played."
+_HEADINGS = (
+    *("Rank", "Could be", "Points", "95% interval"),
+    *("Faults", "Played for", "Forfeited", "ms/move"),
+)
 _CSV_COLUMNS = (
     *("rank", "name", "points", "low", "high", "best_place", "worst_place"),
-    *("faults", "played_for", "reason", "version"),
+    *("faults", "played_for", "reason", "version", "forfeited", "deals"),
 )
 # What a spreadsheet would take for a formula, or for a number, a date or a truth value.
 _NOT_TEXT = re.compile(
@@ -54,6 +58,7 @@ class Entrant(Struct):
     thinking: Thinking | None = None
     faults: dict[str, int] = field(default_factory=dict)
     played_for: float | None = None
+    forfeited: int | None = None  # rounds
     fault_reports: list[FaultReport] = field(default_factory=list)
     worst_deals: list[CostlyDeal] = field(default_factory=list)
 
@@ -82,13 +87,16 @@ def rank(tally: Tally, log: DealLog, left_out: Sequence[LeftOut]) -> Leaderboard
             interval=result.interval,
             places=(1 + above, len(order) - below),
             roles=result.roles,
+            forfeited=tally.scores[bot].forfeited,
             worst_deals=log.worst_deals(bot),
         )
         rows.append(_with_conduct(row, result))
-    rows += [Entrant(spec.text, reason=_NO_DEAL) for spec in plan.bots if not tally.deals]
+    if not tally.deals:
+        rows += [Entrant(spec.text, reason=_NO_DEAL) for spec in plan.bots]
     rows += [_with_conduct(Entrant(out.name, reason=out.reason), out.result) for out in left_out]
     run = run_of(tally)
-    run["interrupted"] &= bool(plan.bots)
+    if not plan.bots:
+        run["interrupted"] = False
     too_close = list(_too_close(len(order), apart))
     return Leaderboard(**run, bots=rows, too_close=too_close, per_deal=log.per_deal(order))
 
@@ -102,13 +110,15 @@ def _with_conduct(row: Entrant, result: BotResult | None) -> Entrant:
 
 def _separated(tally: Tally, order: Sequence[int]) -> set[tuple[int, int]]:
     """The pairs of places, from 0, whose difference is real. All the pairs share the risk."""
-    pairs = list(combinations(range(len(order)), 2)) if tally.deals >= FEWEST_DEALS_TO_JUDGE else []
+    if tally.deals < FEWEST_DEALS_TO_JUDGE:
+        return set()
+    pairs = list(combinations(range(len(order)), 2))
     gaps = (tally.difference(order[high], order[low], RISK / len(pairs)) for high, low in pairs)
     return {pair for pair, gap in zip(pairs, gaps, strict=True) if gap.mean > (gap.margin or 0)}
 
 
 def _too_close(places: int, apart: set[tuple[int, int]]) -> Iterator[tuple[int, int]]:
-    """From each place to the lowest that it is not separated from, unless an earlier run has it."""
+    """The runs from a place to the lowest that it is not separated from, but none twice."""
     reached = 0
     for high in range(places):
         low = max(low for low in range(high, places) if (high, low) not in apart)
@@ -121,7 +131,7 @@ def render(board: Leaderboard) -> str:
     ranked = [bot for bot in board.bots if bot.rank]
     sections: list[Iterator[str]] = []
     if ranked:
-        company = f"{counted(len(ranked), 'entrant')} at tables of {board.seats}"
+        company = f"{counted(len(ranked), 'entrant')} at tables of {board.seats}: "
         sections += [heading(board, company), _table(ranked), _separations(board, len(ranked))]
     sections += [costly_deals(bot.name, bot.worst_deals) for bot in ranked if bot.worst_deals]
     sections += [_faults(bot) for bot in ranked if bot.faults]
@@ -132,7 +142,7 @@ def render(board: Leaderboard) -> str:
 
 
 def _table(ranked: list[Entrant]) -> Iterator[str]:
-    rows = [["Rank", "Could be", "Points", "95% interval", "Faults", "Played for", "ms/move"]]
+    rows = [list(_HEADINGS)]
     for bot in ranked:
         assert bot.places and bot.thinking
         rows.append(
@@ -143,6 +153,7 @@ def _table(ranked: list[Entrant]) -> Iterator[str]:
                 span(bot.interval),
                 f"{sum(bot.faults.values()):,}",
                 f"{bot.played_for:.1%}",
+                f"{bot.forfeited:,}",
                 f"{bot.thinking.mean_ms:.3f}",
             ]
         )
@@ -166,6 +177,8 @@ def _separations(board: Leaderboard, ranked: int) -> Iterator[str]:
 
 def _faults(bot: Entrant) -> Iterator[str]:
     yield fault_total(bot.name, bot.faults)
+    if bot.forfeited:
+        yield f"It forfeited {counted(bot.forfeited, 'round')}: those earned it no points."
     yield from fault_causes(bot.fault_reports)
 
 
@@ -175,15 +188,19 @@ def _unranked(bot: Entrant) -> Iterator[str]:
     yield from fault_causes(bot.fault_reports)
 
 
-def write_csv(board: Leaderboard, file: IO[str]) -> None:
-    writer = csv.writer(file, quoting=csv.QUOTE_NONNUMERIC)
+def as_csv(board: Leaderboard) -> bytes:
+    text = io.StringIO()
+    writer = csv.writer(text, quoting=csv.QUOTE_NONNUMERIC)
     writer.writerow(_CSV_COLUMNS)
     for bot in board.bots:
         numbers = (bot.points, *(bot.interval or (None, None)), *(bot.places or (None, None)))
         numbers += (sum(bot.faults.values()), bot.played_for)
         rounded = (None if number is None else round(number, 4) for number in numbers)
         reason = (bot.reason or "").partition("\n")[0]
-        writer.writerow([bot.rank, _as_text(bot.name), *rounded, _as_text(reason), board.version])
+        last = (_as_text(reason), board.version, bot.forfeited, board.deals)
+        writer.writerow([bot.rank, _as_text(bot.name), *rounded, *last])
+    # Without the mark at its start, Excel misreads accents.
+    return text.getvalue().encode("utf-8-sig", "backslashreplace")
 
 
 def _as_text(text: str) -> str:

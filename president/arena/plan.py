@@ -14,7 +14,7 @@ from typing import Literal
 
 from msgspec import Struct, field
 
-from president.botkit.faults import START_TIME, Fault
+from president.botkit.faults import START_TIME
 from president.botkit.loading import BotSpec
 from president.command_line import shell_command
 from president.match import RoundRecord
@@ -26,10 +26,6 @@ Mode = Literal["arena", "baseline", "tournament"]
 
 class ArenaError(Exception):
     """The run cannot go on. The message gives the cause and the remedy."""
-
-
-class WorkersDie(ArenaError):
-    """Again and again, while no bot is being called."""
 
 
 class Replay(Struct, frozen=True):
@@ -58,23 +54,23 @@ class Plan(Struct, frozen=True):
 
     @property
     def lineup(self) -> list[int]:
-        """Those who take turns at the seats. Too few are repeated: in the arena, only the last."""
-        bots = len(self.bots) - (self.mode == "baseline")
+        """The bots that take turns at the seats. If too few, all repeat, or the arena's last."""
+        bots = len(self.bots) - 1 if self.mode == "baseline" else len(self.bots)
         if self.mode == "tournament":
             return list(range(bots)) * math.ceil(self.seats / max(bots, 1))
         return [min(seat, bots - 1) for seat in range(self.seats)]
 
     @property
     def games(self) -> int:
-        """In a deal."""
+        """How many games a deal has."""
         return len(self.lineup) * (2 if self.mode == "baseline" else 1)
 
     def copies(self, bot: int) -> int:
-        """The most seats that it takes at a table."""
+        """The most seats that the bot takes at a table."""
         return self.lineup.count(bot) or 1
 
     def times_dealt(self, bot: int) -> int:
-        """How often it holds each hand of a deal."""
+        """How often the bot holds each hand of a deal."""
         is_opponent = self.mode == "baseline" and 0 < bot < len(self.bots) - 1
         return self.copies(bot) * (2 if is_opponent else 1)
 
@@ -90,9 +86,21 @@ class Plan(Struct, frozen=True):
             for index, text in enumerate(texts)
         ]
 
-    def allowance(self, bot: int) -> float:
-        # A built-in bot keeps to its own budget; a tight limit must not weaken the yardstick.
-        return self.move_time if self.bots[bot].file else max(self.move_time, self.start_time)
+    @property
+    def processes(self) -> int:
+        """How many processes the users' bots have, in each worker."""
+        return sum(self.copies(bot) for bot, spec in enumerate(self.bots) if spec.file)
+
+    @property
+    def loading_seed(self) -> int:
+        """The seed of the draws that a bot's file makes while it loads."""
+        return self.rng("loading").getrandbits(64)
+
+    def seeds(self, deal: int, game: int) -> list[int]:
+        """A game's seeds, by seat. A baseline's game has those of the one that it repeats."""
+        rng = self.rng("bots", deal, (game - 1) % len(self.lineup) + 1)
+        # The first draw is left out: with it, a seed that someone noted would give other games.
+        return [rng.getrandbits(64) for _ in range(1 + self.seats)][1:]
 
     def rng(self, *purpose: object) -> Random:
         """A stream that depends only on the seed and on what it is for."""
@@ -125,18 +133,6 @@ class Plan(Struct, frozen=True):
         return shell_command(words)
 
 
-class Job(Struct, frozen=True):
-    """A deal to play, given each bot's strikes so far.
-
-    `forced` holds the calls, as (bot, its call's number in the deal), that cost an earlier
-    attempt its process. They are not made again: their fault is taken as read.
-    """
-
-    deal: int
-    strikes: tuple[int, ...]
-    forced: dict[tuple[int, int], Fault]
-
-
 class FaultReport(Struct):
     """The first fault of one cause, and the command that shows it again."""
 
@@ -156,11 +152,22 @@ class Score(Struct):
     moves: int = 0  # those that it was asked for
     unasked: int = 0  # those that it was not, being retired for instance
     played_for: int = 0  # of both kinds, those that it did not choose
+    forfeited: int = 0  # the rounds of a tournament in which it was played for
     seconds: float = 0.0
     slowest: float = 0.0
     faults: Counter[str] = field(default_factory=Counter)
     strikes: int = 0
+    earlier_strikes: int = 0  # those of the deals before
     reports: dict[tuple[str, str], FaultReport] = field(default_factory=dict)  # by cause
+
+    @property
+    def strikes_in_all(self) -> int:
+        return self.earlier_strikes + self.strikes
+
+    def add_time(self, seconds: float) -> None:
+        self.seconds += seconds
+        if seconds > self.slowest:
+            self.slowest = seconds
 
 
 class Game(Struct):
@@ -169,13 +176,34 @@ class Game(Struct):
     deal: int
     number: int
     seated: list[int]
-    scores: tuple[int, ...]
+    scores: list[int]  # less the rounds that were forfeited
     strikes: tuple[int, ...]
     records: list[RoundRecord]  # if the plan keeps moves
 
 
 class DealResult(Struct):
-    """`scores` are by bot. There are `games` only if the plan keeps more than totals."""
+    """How one deal went: `scores` by bot, and `games` if the plan keeps more than totals."""
 
     scores: list[Score]
     games: list[Game]
+
+
+class Job(Struct, frozen=True):
+    """Deals for a worker, given each bot's strikes so far. It ends at a deal that adds one."""
+
+    deals: list[int]
+    strikes: tuple[int, ...]
+    tables: int  # the most games to play at once
+
+
+class DealDone(Struct):
+    """A worker's result for one deal of its job."""
+
+    deal: int
+    result: DealResult
+
+
+class Idle(Struct):
+    """A worker has finished its job, or has loaded its bots with these warnings."""
+
+    warnings: tuple[str, ...] = ()

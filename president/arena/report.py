@@ -91,7 +91,7 @@ class Summary(Run):
 
 
 def run_of(tally: Tally) -> dict[str, Any]:
-    """The fields of its `Run`."""
+    """The fields of the tally's `Run`."""
     plan = tally.plan
     run = Run(
         version=_VERSION,
@@ -224,7 +224,7 @@ def heading(run: Run, company: str = "") -> Iterator[str]:
     length = f" x {run.rounds_per_game} rounds" if run.rounds_per_game > 1 else ""
     games = run.rounds_played // run.deals // run.rounds_per_game
     yield (
-        f"{company and f'{company}: '}{counted(run.deals, 'deal')} x {games} seatings{length} = "
+        f"{company}{counted(run.deals, 'deal')} x {games} seatings{length} = "
         f"{run.rounds_played:,} rounds, seed {run.seed}"
     )
     yield f"Rules: {' '.join(run.rules) or 'classic'}. Par is {run.par:g} points a round."

@@ -4,138 +4,126 @@ Results are taken in deal order. A deal depends on the ones before only through 
 when those change, every later deal is played again.
 """
 
-import os
-import sys
 import time
-from collections import deque
 from collections.abc import Generator, Iterator
-from concurrent.futures import FIRST_COMPLETED, Future, wait
 from itertools import chain, islice
+from queue import Empty, SimpleQueue
 from threading import Event
-from typing import Any
 
 from president.arena.console import Console
-from president.arena.games import play_deal, take_plan
-from president.arena.plan import ArenaError, DealResult, Job, Plan, WorkersDie
-from president.arena.transcript import MARK
-from president.botkit.calls import BotRunner
-from president.botkit.child import Child
-from president.botkit.faults import Fault
-from president.botkit.loading import BotLoadError, load_error
+from president.arena.machine import MOST_BOT_PROCESSES, room_for_more
+from president.arena.plan import ArenaError, DealDone, DealResult, Idle, Job, Plan
+from president.arena.worker import News, Worker
+from president.botkit.child import NoRoom
+from president.botkit.faults import BotLoadError
 
 _HEED_CTRL_C_EVERY = 0.05
-_WORK_AHEAD = 0.2  # seconds of deals queued in a worker, so that it never waits for us
-_MOST_QUEUED = 32
-_MOST_UNEXPLAINED_LOSSES = 3
-
-
-def usable_cores() -> int:
-    if sys.platform == "linux":
-        return len(os.sched_getaffinity(0))
-    return os.cpu_count() or 1
+_JOB_SECONDS = 0.1  # long enough for the wait between two jobs not to count
+_MOST_DEALS_IN_A_JOB = 64
 
 
 class Schedule:
-    """Plays a plan's deals on up to `workers` processes, and replaces those that are lost."""
+    """Plays a plan's deals on up to `workers` processes: fewer if the machine cannot hold them."""
 
     def __init__(self, plan: Plan, workers: int, console: Console, stopping: Event) -> None:
         replay = plan.replay
-        self._plan = plan
-        self._console = console
+        self._plan, self._console, self._stopping = plan, console, stopping
         self._first = self._due = replay.deal if replay else 1
         self._last = replay.deal if replay else plan.deals
-        self._size = min(workers, self._last - self._first + 1)
+        self._cores = workers
         self._strikes = (replay and replay.strikes) or (0,) * len(plan.bots)
-        # For each worker, its unread results in order: of its loading, then of its jobs.
-        self._workers: dict[Child, deque[tuple[Job | None, Future[Any]]]] = {}
-        self._unexplained_losses = 0
-        self._stopping = stopping
+        self._inbox: SimpleQueue[tuple[Worker, News]] = SimpleQueue()
+        self._started: list[Worker] = []
+        self._jobs: dict[Worker, Job | None] = {}  # of the workers that are left
+        self._idle: list[Worker] = []
         self._began = time.monotonic()
-        self._forget_later_deals()
-
-    def _forget_later_deals(self) -> None:
-        self._unassigned: Iterator[int] = iter(range(self._due, self._last + 1))
+        self._unassigned: Iterator[int] = iter(range(self._first, self._last + 1))
         self._done: dict[int, DealResult] = {}
-        self._forced: dict[int, dict[tuple[int, int], Fault]] = {}
-        for worker, pending in self._workers.items():
-            if pending and pending[0][0]:
-                worker.skip_waiting_calls()
 
     def results(self) -> Generator[DealResult, None, None]:
-        """In deal order, until `stopping` is set."""
+        """The results in deal order, until `stopping` is set. It raises `NoRoom`."""
+        most = min(self._cores, self._last - self._first + 1)
         try:
-            while self._due <= self._last and not self._stopping.is_set():
-                self._assign_jobs()
-                earliest = [pending[0][1] for pending in self._workers.values() if pending]
-                wait(earliest, _HEED_CTRL_C_EVERY, FIRST_COMPLETED)
-                for worker in list(self._workers):
-                    self._collect(worker)
+            # What users' bots weigh is known only once a first worker has loaded them.
+            self._start(1 if self._plan.processes else most)
+            is_weighed = not self._plan.processes
+            while self._due <= self._last and not (self._stopping.is_set() and self._inbox.empty()):
+                try:
+                    worker, news = self._inbox.get(timeout=_HEED_CTRL_C_EVERY)
+                except Empty:
+                    continue
+                self._take(worker, news)
+                if not is_weighed:
+                    is_weighed = True
+                    fitting = MOST_BOT_PROCESSES // self._plan.processes
+                    self._start(min(most - 1, fitting - 1, room_for_more(worker.pid)))
                 yield from self._take_due()
+                if self._stopping.is_set():
+                    self._stop_all()
+                else:
+                    self._give_jobs()
         finally:
-            wait([worker.close() for worker in self._workers])
+            self._stop_all()
+            for worker in self._started:
+                worker.wait()
 
-    def _assign_jobs(self) -> None:
-        plan = self._plan
-        while len(self._workers) < self._size:
-            try:
-                worker = Child(max(plan.move_time, plan.start_time), self._console.on_output)
-            except OSError as error:
-                raise ArenaError(
-                    f"A worker process could not start ({error}): try fewer --workers."
-                ) from None
-            worker.call(take_plan, plan)
-            loading = worker.call(BotRunner.load, plan.bots, plan.seed, plan.start_time)
-            self._workers[worker] = deque([(None, loading)])
-        pace = (self._due - self._first) / (time.monotonic() - self._began + 1e-9) / self._size
-        depth = min(1 + int(pace * _WORK_AHEAD), _MOST_QUEUED)
-        for worker, pending in self._workers.items():
-            if not pending or (pending[0][0] and len(pending) <= depth // 2):
-                for deal in islice(self._unassigned, depth - len(pending)):
-                    job = Job(deal, self._strikes, self._forced.get(deal, {}))
-                    pending.append((job, worker.call(play_deal, job)))
+    def _start(self, count: int) -> None:
+        for _ in range(count):
+            self._started.append(worker := Worker(self._plan, self._console.on_output, self._inbox))
+            self._jobs[worker] = None
 
-    def _collect(self, worker: Child) -> None:
-        pending = self._workers[worker]
-        while pending and pending[0][1].done():
-            job, result = pending[0][0], pending[0][1].result()
-            if isinstance(result, BotLoadError):
-                raise result
-            if isinstance(result, Fault):
-                self._replace(worker, job, result)
-                return
-            pending.popleft()
-            if job is None:
-                self._console.warn_once(result)
-            elif job.strikes == self._strikes:
-                self._done[job.deal] = result
+    def _stop_all(self) -> None:
+        for worker in self._started:
+            worker.stop()
+
+    def _take(self, worker: Worker, news: News) -> None:
+        job = self._jobs[worker]
+        match news:
+            case Idle(warnings):
+                self._console.warn_once(warnings)
+                self._jobs[worker] = None
+                self._idle.append(worker)
+            case DealDone(deal, result):
+                if job and job.strikes == self._strikes:
+                    self._done[deal] = result
+            case _ if self._stopping.is_set():
+                pass
+            case ArenaError():
+                raise news
+            case NoRoom() | BotLoadError():
+                self._go_on_without(worker, news)
+
+    def _go_on_without(self, worker: Worker, error: NoRoom | BotLoadError) -> None:
+        """Drop a worker. A bot that loads in the first but not in this one may allow one copy."""
+        job = self._jobs.pop(worker)
+        if not self._jobs:
+            raise error
+        self._cores = len(self._jobs)
+        cause = str(error).partition("\n")[0].rstrip(".")
+        self._console.warn_once([f"Going on with fewer workers, to the same results: {cause}."])
+        if job and job.strikes == self._strikes:
+            left = [deal for deal in job.deals if deal >= self._due and deal not in self._done]
+            self._unassigned = chain(left, self._unassigned)
+
+    def _give_jobs(self) -> None:
+        workers = len(self._jobs)
+        pace = (self._due - self._first) / (time.monotonic() - self._began + 1e-9) / workers
+        size = min(1 + int(pace * _JOB_SECONDS), _MOST_DEALS_IN_A_JOB)
+        # Cores that no worker could be afforded for still serve users' bots, at more tables.
+        tables = self._cores // workers if self._plan.processes else 1
+        while self._idle and (deals := list(islice(self._unassigned, size))):
+            worker = self._idle.pop()
+            self._jobs[worker] = job = Job(deals, self._strikes, tables)
+            worker.give(job)
 
     def _take_due(self) -> Iterator[DealResult]:
         while result := self._done.pop(self._due, None):
             self._due += 1
             if any(score.strikes for score in result.scores):
-                pairs = zip(self._strikes, result.scores, strict=True)
-                self._strikes = tuple(before + score.strikes for before, score in pairs)
+                self._strikes = tuple(score.strikes_in_all for score in result.scores)
                 self._forget_later_deals()
             yield result
 
-    def _replace(self, worker: Child, job: Job | None, fault: Fault) -> None:
-        worker.close()
-        running, pending = worker.culprit, self._workers.pop(worker)
-        lost = [job.deal for job, _ in pending if job and job.strikes == self._strikes]
-        self._unassigned = chain(lost, self._unassigned)
-        if running is None:
-            self._unexplained_losses += 1
-            if self._unexplained_losses > _MOST_UNEXPLAINED_LOSSES:
-                raise WorkersDie(
-                    "Worker processes keep dying between moves. Look for a bot that leaves a "
-                    "thread running, or for a lack of memory: try fewer --workers."
-                )
-            return
-        name = self._plan.names[running[0]]
-        if job is None:
-            raise load_error(name, fault, running[0])
-        if job.strikes == self._strikes:
-            self._forced.setdefault(job.deal, {})[running] = fault
-        if self._plan.replay:
-            self._console.on_output(f"{MARK}!! {name}: {fault}\n")
-            self._console.on_output(f"{MARK}!! Starting again, with that call left out.\n")
+    def _forget_later_deals(self) -> None:
+        self._unassigned = iter(range(self._due, self._last + 1))
+        self._done = {}

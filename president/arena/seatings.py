@@ -8,6 +8,7 @@ from collections.abc import Sequence
 from functools import lru_cache
 
 from president.arena.plan import Plan
+from president.botkit.loading import BotSpec
 from president.protocol.limits import NAME_CHARS
 from president.protocol.text import clean, with_suffix
 
@@ -68,8 +69,22 @@ def _block(plan: Plan, block: int) -> tuple[list[int], list[list[int]]]:
     return circle, deals
 
 
+def waves(games: Sequence[Sequence[int]]) -> list[list[int]]:
+    """The games' indexes, in groups that have no bot in common and so can be played at once."""
+    groups: list[tuple[set[int], list[int]]] = []
+    for index, seated in enumerate(games):
+        for busy, indexes in groups:
+            if busy.isdisjoint(seated):
+                busy.update(seated)
+                indexes.append(index)
+                break
+        else:
+            groups.append((set(seated), [index]))
+    return [indexes for _, indexes in groups]
+
+
 def table_names(plan: Plan, seated: Sequence[int]) -> tuple[str, ...]:
-    """By seat: short and distinct, as a server would make them."""
+    """The names by seat: short and distinct, as a server would make them."""
     names, seen = _short_names(plan), Counter[int]()
     by_seat = []
     for bot in seated:
@@ -81,14 +96,7 @@ def table_names(plan: Plan, seated: Sequence[int]) -> tuple[str, ...]:
 @lru_cache(maxsize=2)
 def _short_names(plan: Plan) -> list[list[str]]:
     """For each bot, one name for each seat that it may take."""
-    wanted = [
-        # Everyone's file may be called bot.py, and then their folders tell them apart.
-        bot.file.parent.name
-        if bot.file
-        and any(b.player_name == bot.player_name and b.file != bot.file for b in plan.bots)
-        else bot.player_name
-        for bot in plan.bots
-    ]
+    wanted = [_wanted_name(bot, plan.bots) for bot in plan.bots]
     taken: set[str] = set()
 
     def free(name: str) -> str:
@@ -104,3 +112,10 @@ def _short_names(plan: Plan) -> list[list[str]]:
         [first, *(free(name) for _ in range(1, plan.copies(bot)))]
         for bot, (first, name) in enumerate(zip(firsts, wanted, strict=True))
     ]
+
+
+def _wanted_name(bot: BotSpec, bots: Sequence[BotSpec]) -> str:
+    # Everyone's file may be called bot.py, and then their folders tell them apart.
+    if bot.file and any(b.player_name == bot.player_name and b.file != bot.file for b in bots):
+        return bot.file.parent.name
+    return bot.player_name

@@ -15,7 +15,7 @@ _HALVINGS = 40
 
 
 class ConfidenceSequence:
-    """Of samples between `-bound` and `bound`. It ever misses the mean with a chance of `risk`."""
+    """An interval for samples within `bound` of zero. Its chance of ever missing is `risk`."""
 
     def __init__(self, bound: float, risk: float) -> None:
         self._bound = bound

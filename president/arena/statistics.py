@@ -27,7 +27,7 @@ class Estimate(Struct, frozen=True):
 
 
 def student_quantile(probability: float, freedom: int) -> float:
-    """Exact up to two degrees of freedom, then a series around the normal quantile."""
+    """Student's quantile: exact up to two degrees of freedom, then a series from the normal."""
     if freedom == 1:
         return math.tan(math.pi * (probability - 0.5))
     if freedom == 2:
@@ -67,6 +67,7 @@ class Tally:
             total.moves += score.moves
             total.unasked += score.unasked
             total.played_for += score.played_for
+            total.forfeited += score.forfeited
             total.seconds += score.seconds
             total.slowest = max(total.slowest, score.slowest)
             total.faults.update(score.faults)
@@ -87,7 +88,7 @@ class Tally:
         return enough and self._sequence is not None and self._sequence.excludes_zero()
 
     def _rounds(self, bot: int) -> int:
-        """That a bot plays in a deal, over all its seats."""
+        """The rounds that a bot plays in a deal, over all its seats."""
         return self.plan.times_dealt(bot) * self.plan.seats * self.plan.rounds
 
     def played_for(self, bot: int) -> float:
@@ -102,7 +103,8 @@ class Tally:
     def difference(self, bot: int, other: int, risk: float = RISK) -> Estimate:
         """By how much `bot` outscores `other` on the same deals."""
         if self._sequence:
-            return Estimate(self._sequence.mean * (-1 if bot else 1), self._sequence.margin())
+            lead = self._sequence.mean
+            return Estimate(-lead if bot else lead, self._sequence.margin())
         seats, their_seats = self.plan.times_dealt(bot), self.plan.times_dealt(other)
         return self._estimate({bot: their_seats, other: -seats}, seats * their_seats, risk)
 

@@ -13,7 +13,7 @@ MARK = "\x1e"
 
 
 def _say(text: str) -> None:
-    if stream := sys.__stdout__:
+    if stream := sys.__stderr__:
         stream.write("".join(f"{MARK}{line}\n" for line in printable(text).split("\n")))
 
 
@@ -38,6 +38,9 @@ class Transcript:
         _say(f"!! {name}: {fault}")
         if retired:
             _say(f"!! {name} is retired.")
+
+    def forfeit(self, seat: int) -> None:
+        _say(f"!! {self._labels[seat].rstrip()} was played for, so this round earns it nothing.")
 
     def events(self, round: Round, since: int) -> None:
         if not since:

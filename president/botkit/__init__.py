@@ -1,1 +1,1 @@
-"""Runs a bot, with no sockets: for the server, the client and the arena alike."""
+"""Runs each bot in a process of its own, with no sockets: for a table and the arena alike."""

@@ -3,6 +3,7 @@
 import os
 import re
 import shlex
+import shutil
 import sys
 from pathlib import Path
 
@@ -20,7 +21,7 @@ class Command(Struct, frozen=True):
 
 
 def split_words(text: str, windows: bool = sys.platform == "win32") -> list[str]:
-    """As that system's shell would. On Windows, a backslash and an apostrophe are plain."""
+    """Split it as a shell would. On Windows, a backslash and an apostrophe are plain."""
     reader = shlex.shlex(text, posix=True)
     reader.whitespace_split, reader.commenters = True, ""
     if windows:
@@ -32,7 +33,7 @@ def split_words(text: str, windows: bool = sys.platform == "win32") -> list[str]
 
 
 def parse_command(text: str, own_folder: bool) -> Command:
-    """With `own_folder`, it runs beside the bot's own file. ValueError gives cause and remedy."""
+    """The command, run with `own_folder` beside the bot's file. ValueError gives the remedy."""
     words = [text] if os.path.isfile(text) else split_words(text)  # noqa: PTH113 - never raises
     if not words:
         raise ValueError('Put a command after it, as in "cmd:node bot.js".')
@@ -56,8 +57,6 @@ def _with_home(word: str) -> str:
 
 
 def _find_program(typed: str) -> Path:
-    import shutil  # slow to import, and every bot's process imports this module
-
     # Before Python 3.12, Windows adds no ".exe" to a name that has a folder.
     for name in (typed, f"{typed}.exe") if sys.platform == "win32" else (typed,):
         # Windows also finds scripts, which only its shell can start.

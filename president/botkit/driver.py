@@ -1,128 +1,132 @@
-"""Calls and times a bot in this process, so that whatever it does, a legal move comes out."""
+"""The program that a Python bot's process runs: it loads one bot, and answers each call to it.
 
+Its arguments are a level, or the file as typed, its path, the bot's name and the folder to run in.
+Its first line of input is a seed.
+"""
+
+import faulthandler
 import inspect
+import os
 import reprlib
 import signal
 import sys
 from collections.abc import Awaitable, Callable
-from functools import cache
-from math import inf
-from mmap import mmap
+from functools import cache, partial
+from pathlib import Path
 from random import Random
-from struct import Struct
 from time import perf_counter
 from types import FrameType
 from typing import Any
 
-from president.botkit.faults import Fault, Overtime, fault_from, late
-from president.botkit.imports import ImportScope, own_imports
-from president.botkit.loading import HOOKS, LoadedBot
-from president.events import Cards, Event, MatchEvent
-from president.legality import IllegalPlay, UnreadableCard
+import msgspec
+
+from president.botkit.bot_file import load_file
+from president.botkit.calls import HOOKS, Ask, Call, Make, Reply
+from president.botkit.faults import BotLoadError, Fault, Overtime, fault_from, sendable
+from president.botkit.seeding import Seeder
+from president.bots import make_bot
+from president.events import Event
 from president.moves import Move
 from president.view import View
 
-# A call in progress: its deadline (0 between calls) and allowance, whether it is a start, and in
-# the arena which bot it is to and its number.
-RUNNING = Struct("dd?qq")
-SOONEST_ALARM = 0.05
+_MOST_CARDS = 16  # that are sent to be judged: any more are as illegal
 
 
 class Driver:
-    """One seat's bot for one match: `start`, then `notify` of events and `decide` on turns."""
+    """One seat's bot, from match to match."""
 
-    def __init__(self, bot: LoadedBot, rng: Random, copy: int = 0) -> None:
-        self._bot = bot
-        self._copy = copy
-        self._rng = rng
-        self.play: Callable[[View], object] | None = None
-        self.hooks: dict[type, list[Callable[[Any], object]]] = {}
+    def __init__(self) -> None:
+        self._seeder, self._rng = Seeder(), Random()
+        self._hooks: dict[type, list[Callable[[Any], object]]] = {}
+        self._history: list[Event] = []
 
-    def start(self) -> Fault | None:
-        """Make the bot. If that fails, `decide` gives the first legal move all match long."""
+    def load(self, seed: int, bot: str, path: str = "", name: str = "", folder: str = "") -> Reply:
+        self._seeder.seed(seed)
+        if not path:
+            make_bot(bot, self._rng)  # for what it imports
+            self._new_bot: Callable[[], Any] = partial(make_bot, bot, self._rng)
+            return Reply()
         try:
-            self._run(self._make, self._rng)
-        except BaseException as error:
-            self.play, self.hooks = None, {}
-            return fault_from(error)
-        return None
+            if folder:
+                os.chdir(folder)
+            self._new_bot, warnings = load_file(bot, Path(path), name or None)
+        except BotLoadError as error:
+            return Reply(load_error=sendable(str(error)))
+        return Reply(warnings=tuple(map(sendable, warnings)))
 
-    def _make(self, rng: Random) -> None:
-        bot: Any = self._bot.make(rng, self._copy)
-        self.play = getattr(bot, "play", bot)
-        if self.play is not bot:
+    def answer(self, call: Call) -> Reply:
+        try:
+            if call.seed is not None:
+                self._seeder.seed(call.seed)
+                self._rng.seed(call.seed)
+            if isinstance(call, Ask):
+                return _as_reply(_run(self._play, self._whole_view(call)))
+            if isinstance(call, Make):
+                _run(Driver._make, self)
+                return Reply(hooks=tuple(HOOKS[kind] for kind in self._hooks))
+            for hook in self._hooks.get(type(call.event), ()):
+                _run(hook, call.event)
+            return Reply()
+        except BaseException as error:
+            return Reply(fault=fault_from(error))
+
+    def _make(self) -> None:
+        self._hooks = {}
+        bot = self._new_bot()
+        self._play = getattr(bot, "play", bot)
+        if self._play is not bot:
             for kind, name in HOOKS.items():
                 names = ("on_event", name) if issubclass(kind, Event) else (name,)
                 if hooks := [getattr(bot, on) for on in names if hasattr(bot, on)]:
-                    self.hooks[kind] = hooks
+                    self._hooks[kind] = hooks
 
-    def notify(self, event: Event | MatchEvent) -> Fault | None:
-        """Call `on_event` for a round's event, then the hook named after the event."""
-        try:
-            for hook in self.hooks.get(type(event), ()):
-                self._run(hook, event)
-        except BaseException as error:
-            return fault_from(error)
-        return None
-
-    def decide(self, view: View, view_again: Callable[[], View]) -> tuple[Cards, Fault | None]:
-        """The bot's move, or the first legal one and the reason why.
-
-        The bot may change `view`, so an answer that is not as listed is judged on a new one.
-        """
-        legal = list(map(tuple, view.legal))
-        if self.play is None:
-            return legal[0], None
-        try:
-            answer = self._run(self.play, view)
-            if type(answer) is list and (cards := tuple(answer)) in legal:
-                return legal[legal.index(cards)], None
-            verdict = _judge(answer, view_again())  # looking at an answer can run bot code too
-        except BaseException as error:
-            return legal[0], fault_from(error)
-        return (legal[0], verdict) if isinstance(verdict, Fault) else (verdict, None)
-
-    def _run(self, function: Callable[[Any], object], argument: object) -> object:
-        result = function(argument)
-        if type(result) is not list and inspect.isawaitable(result):
-            return _await(result, self._bot.scope)
-        return result
+    def _whole_view(self, ask: Ask) -> View:
+        view = ask.view
+        self._history[ask.known :] = view.history
+        view.history = self._history[:]  # the bot may change it
+        # JSON has only lists, and the bot must get the engine's own types.
+        view.roles, view.scores = tuple(view.roles), tuple(view.scores)
+        view.received = tuple(view.received)
+        return view
 
 
-def _judge(answer: object, view: View) -> Cards | Fault:
-    if isinstance(answer, Move):
-        if answer not in view.moves:
-            return Fault("illegal", f"It played {answer}, which is not in view.moves.", "move")
-        return tuple(view.legal[view.moves.index(answer)])
-    if not isinstance(answer, list | tuple) or not all(isinstance(card, str) for card in answer):
-        return Fault(
-            "nonsense",
-            f"It returned {reprlib.repr(answer)}: return one entry of view.legal, which is a "
-            "list of cards such as ['9H', '9S'], or [] to pass.",
-            type(answer).__name__,
-        )
-    cards = tuple(map(str, answer))
-    try:
-        view.check(cards)
-    except UnreadableCard as error:
-        return Fault("nonsense", str(error), "card")
-    except IllegalPlay as error:
-        tried = f"It played {reprlib.repr(list(cards))}" if cards else "It passed"
-        return Fault("illegal", f"{tried}. {error}", error.reason)
-    return cards
+def _as_reply(result: object) -> Reply:
+    if isinstance(result, Move):
+        return Reply(move=(int(result.rank), int(result.size), int(result.packed)))
+    if isinstance(result, list | tuple) and all(isinstance(card, str) for card in result):
+        return Reply(cards=tuple(map(sendable, result[:_MOST_CARDS])))
+    message = (
+        f"It returned {reprlib.repr(result)}: return one entry of view.legal, which is a "
+        "list of cards such as ['9H', '9S'], or [] to pass."
+    )
+    return Reply(fault=Fault("nonsense", sendable(message), type(result).__name__))
+
+
+def _run(function: Callable[[Any], object], argument: object) -> object:
+    """Call the bot. Only within this can it be interrupted."""
+    result = function(argument)
+    if result is not None and type(result) is not list and inspect.isawaitable(result):
+        return _await(result)
+    return result
+
+
+def _interrupt(_signal: int, frame: FrameType | None) -> None:
+    while frame:
+        if frame.f_code is _run.__code__:
+            raise Overtime
+        frame = frame.f_back
 
 
 @cache
-@own_imports()
-def _event_loop(scope: ImportScope | None) -> tuple[Any, Any]:
-    """One loop for each file, for good, as a bot may keep locks and tasks from move to move."""
+def _event_loop() -> tuple[Any, Any]:
+    """One loop for good, as a bot may keep locks and tasks from move to move."""
     import asyncio  # slow to import, and most bots do without
 
     return asyncio, asyncio.new_event_loop()
 
 
-def _await(awaitable: Awaitable[object], scope: ImportScope | None) -> object:
-    asyncio, loop = _event_loop(scope)
+def _await(awaitable: Awaitable[object]) -> object:
+    asyncio, loop = _event_loop()
     task = asyncio.ensure_future(awaitable, loop=loop)
     try:
         return loop.run_until_complete(task)
@@ -137,57 +141,28 @@ def _await(awaitable: Awaitable[object], scope: ImportScope | None) -> object:
         raise
 
 
-class Stopwatch:
-    """Times calls to bots and interrupts a late one. Another process may be reading `shown`."""
+def main() -> None:
+    # The pipes are ours: the bot reads nothing, and all that it writes goes to stderr.
+    calls, answers = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb", closefd=False)
+    nowhere = os.open(os.devnull, os.O_RDWR)
+    os.dup2(nowhere, 0)
+    os.dup2(2, 1)
+    faulthandler.enable(all_threads=False)
+    if sys.platform != "win32":
+        signal.signal(signal.SIGALRM, _interrupt)
+        for pipe in (calls, answers):  # a bot's fork must not play
+            os.register_at_fork(after_in_child=partial(os.dup2, nowhere, pipe.fileno()))
+    driver, decoder = Driver(), msgspec.json.Decoder(Call)
+    reply = driver.load(int(calls.readline()), *sys.argv[1:])
+    while True:
+        answers.write(msgspec.json.encode(reply) + b"\n")
+        answers.flush()
+        if not (line := calls.readline()):
+            return
+        call, began = decoder.decode(line), perf_counter()
+        reply = driver.answer(call)
+        reply.seconds = perf_counter() - began
 
-    def __init__(self, shown: mmap) -> None:
-        self._shown, self._shown_deadline = shown, memoryview(shown).cast("d")
-        self._alarm_at = self._deadline = inf
-        self.seconds = 0.0  # that the last call took
-        # With no alarm, a late bot is caught when it returns, or its process is killed.
-        if sys.platform != "win32":
-            signal.signal(signal.SIGALRM, self._ring)
 
-    def start(self, allowance: float, starting: bool, bot: int = 0, call: int = 0) -> None:
-        self._began = began = perf_counter()
-        self._deadline = deadline = began + allowance
-        RUNNING.pack_into(self._shown, 0, deadline, allowance, starting, bot, call)
-        # An earlier alarm is left to ring and set the next, which spares a move two system calls.
-        if deadline < self._alarm_at:
-            self.set_alarm(deadline)
-
-    def start_over(self, allowance: float, starting: bool) -> None:
-        """Time the call in progress afresh."""
-        self.start(allowance, starting, *RUNNING.unpack(self._shown)[3:])
-
-    def extend(self, seconds: float) -> None:
-        self._shown_deadline[0] = self._deadline = self._deadline + seconds
-
-    def seconds_left(self) -> float:
-        return self._deadline - perf_counter()
-
-    @property
-    def allowance(self) -> float:
-        return float(RUNNING.unpack(self._shown)[1])
-
-    def stop(self, fault: Fault | None) -> Fault | None:
-        """The call's fault, which is a timeout if it was late, whatever else it did."""
-        ended, deadline, self._deadline = perf_counter(), self._deadline, inf
-        self._shown_deadline[0], self.seconds = 0.0, ended - self._began
-        if ended <= deadline:
-            return fault
-        _, allowance, starting, _, _ = RUNNING.unpack(self._shown)
-        return late(allowance, starting, fault.traceback if fault else "")
-
-    def set_alarm(self, when: float) -> None:
-        self._alarm_at = when
-        if sys.platform != "win32":
-            wait = 0 if when == inf else max(when - perf_counter(), SOONEST_ALARM)
-            signal.setitimer(signal.ITIMER_REAL, wait)
-
-    def _ring(self, _signal: int, frame: FrameType | None) -> None:
-        self.set_alarm(self._deadline)
-        while frame and self._deadline < perf_counter():
-            if frame.f_code is Driver._run.__code__:
-                raise Overtime
-            frame = frame.f_back
+if __name__ == "__main__":
+    main()

@@ -3,7 +3,6 @@
 import os
 import re
 import signal
-import sysconfig
 import traceback
 from pathlib import Path
 from typing import Literal
@@ -11,7 +10,6 @@ from typing import Literal
 from msgspec import Struct
 
 import president
-from president.botkit.imports import own_imports
 
 FaultKind = Literal["exception", "exit", "nonsense", "illegal", "timeout", "crash", "protocol"]
 STRIKES_TO_RETIRE = 3
@@ -20,8 +18,9 @@ START_TIME = 30.0
 LONGEST_LIMIT = 86_400.0
 
 _UNPRINTABLE = re.compile(r"[\0-\10\13-\37\x7f-\x9f\u2028-\u202e\u2066-\u2069]")
+_LONGEST_TEXT = 50_000
 _OUR_PROCESS = os.getpid()
-_STANDARD_LIBRARY = Path(sysconfig.get_path("stdlib"))
+_STANDARD_LIBRARY = Path(traceback.__file__).parent
 _NOT_THE_AUTHORS = (
     "<frozen importlib",
     f"{Path(president.__file__).parent}{os.sep}",
@@ -51,15 +50,21 @@ class Fault(Struct, frozen=True):
         return f"{self.message}\n{self.traceback}".rstrip()
 
 
+class BotLoadError(Exception):
+    """A bot that cannot be loaded. The first line gives the cause and the remedy."""
+
+    bot = 0  # which of those that were loaded together
+
+
 class BotFault(Exception):
-    """Raised on a program's behalf."""
+    """Raised on behalf of a bot's process, which is then only good to be killed."""
 
     def __init__(self, fault: Fault) -> None:
         self.fault = fault
 
 
 def printable(text: str) -> str:
-    """With what could drive a terminal spelt out, as in \\x1b. Lines and tabs are kept."""
+    """The text, with what could drive a terminal spelt out, as in \\x1b. Lines and tabs stay."""
     return _UNPRINTABLE.sub(lambda found: ascii(found[0])[1:-1], text)
 
 
@@ -71,28 +76,36 @@ def late(allowance: float, starting: bool, traceback: str = "", *, killed: bool 
     return Fault("timeout", message, flag, traceback)
 
 
+def ending(status: int) -> str:
+    """A process's exit status, in words."""
+    if status >= 0:
+        return f"exit status {status}"
+    return signal.strsignal(-status) or f"signal {-status}"
+
+
 def crashed(status: int) -> Fault:
-    how = f"exit status {status}" if status >= 0 else signal.strsignal(-status)
-    return Fault("crash", f"It ended its process ({how or f'signal {-status}'}).")
+    return Fault("crash", f"It ended its process ({ending(status)}).")
 
 
-@own_imports()
+def sendable(text: str) -> str:
+    """A bot's text, cut to a length, and with no lone surrogate, which JSON cannot carry."""
+    return text[:_LONGEST_TEXT].encode(errors="backslashreplace").decode()
+
+
 def fault_from(error: BaseException) -> Fault:
     """The fault of a bot that let `error` out."""
     if os.getpid() != _OUR_PROCESS:  # the bot forked, and this copy is done: it must not play on
-        code = error.code if isinstance(error, SystemExit) else 1
-        os._exit(code if isinstance(code, int) else bool(code))
-    if isinstance(error, BotFault):
-        return error.fault
+        code = (error.code or 0) if isinstance(error, SystemExit) else 1
+        os._exit(code if isinstance(code, int) else 1)
     report = traceback.TracebackException.from_exception(error)
     stack = report.stack
     _keep_authors_frames(report)
     if not report.stack and not isinstance(error, Overtime | SyntaxError | TypeError):
         report.stack = stack  # a built-in bot failed, so its frames are the ones that matter
-    origin = f"{report.stack[-1].filename}:{report.stack[-1].lineno}" if report.stack else ""
+    origin = "".join(sendable(f"{frame.filename}:{frame.lineno}") for frame in report.stack[-1:])
     if isinstance(error, Overtime):
-        return Fault("timeout", "It ran out of time.", "", "".join(report.stack.format()))
-    text = "".join(report.format())
+        return Fault("timeout", "It ran out of time.", "", sendable("".join(report.stack.format())))
+    text = sendable("".join(report.format()))
     if isinstance(error, SystemExit):
         return Fault("exit", "It called sys.exit: return a move instead.", origin, text)
     return Fault("exception", f"It raised {type(error).__name__}.", origin, text)

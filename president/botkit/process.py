@@ -1,54 +1,73 @@
-"""A bot in a process of its own, where no hang or crash can hold an event loop up."""
+"""A bot's process for an event loop, which no hang or crash of the bot's can hold up."""
 
 import asyncio
+import threading
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
 from math import inf
+from typing import TypeVar
 
-from msgspec import Struct
-
-from president.botkit.calls import Ask, BotRunner, Make, Notify, Reply
-from president.botkit.child import Child, Say
-from president.botkit.faults import START_TIME
-from president.botkit.loading import BotLoadError, BotSpec, load_error
+from president.botkit.calls import Call, Make, Reply
+from president.botkit.child import NoRoom, Say
+from president.botkit.faults import START_TIME, BotLoadError, Fault
+from president.botkit.loading import BotSpec
+from president.botkit.program_bot import ProgramBot
+from president.botkit.python_bot import PythonBot
 
 MOVE_TIME = 10.0
 
+_Result = TypeVar("_Result")
 
-class BotProcess(Struct):
-    """Takes one call at a time. A call that kills it, or gets it killed, leaves it not `alive`."""
 
-    spec: BotSpec
-    move_time: float = MOVE_TIME
-    start_time: float = START_TIME
-    on_output: Say | None = None
-    alive: bool = False
-    child: Child | None = None
+class BotProcess:
+    """One bot, for one call at a time. A call that ends its process leaves it not `alive`.
 
-    async def load(self, seed: int, niceness: int = 0) -> list[str]:
+    `on_output` gets each line that the bot prints, on another thread. Without it, stderr does.
+    """
+
+    def __init__(
+        self,
+        spec: BotSpec,
+        move_time: float = MOVE_TIME,
+        start_time: float = START_TIME,
+        on_output: Say | None = None,
+    ) -> None:
+        self.spec, self.move_time, self.start_time = spec, move_time, start_time
+        self._stopping = threading.Event()
+        kind = ProgramBot if spec.command else PythonBot
+        self.hosted = kind(spec, start_time, on_output, self._stopping)
+        self._thread = ThreadPoolExecutor(max_workers=1)
+
+    @property
+    def alive(self) -> bool:
+        return self.hosted.child is not None
+
+    async def load(self, seed: int) -> list[str]:
         """Start the process and run the bot's file. Gives warnings, or raises `BotLoadError`."""
         try:
-            self.child = Child(max(self.move_time, self.start_time), self.on_output, niceness)
-        except OSError as error:
-            raise BotLoadError(f"No process could start ({error}): close some programs.") from None
-        loading = self.child.call(BotRunner.load, [self.spec], seed, self.start_time)
-        if isinstance(loaded := await asyncio.wrap_future(loading), list):
-            self.alive = True
-            return loaded
-        await self.aclose()
-        raise load_error(self.spec.text, loaded)
+            return await self._in_thread(self.hosted.load, seed)
+        except NoRoom as error:
+            raise BotLoadError(_no_room(error)) from None
 
-    async def call(self, call: Make | Notify | Ask, allowance: float = inf) -> Reply:
-        """Within the move time or the start time, or within `allowance` if that is less."""
-        assert self.child
-        starting = isinstance(call, Make)
-        allowance = min(allowance, self.start_time if starting else self.move_time)
-        self.child.expect_answer(allowance, starting)
-        reply = await asyncio.wrap_future(self.child.call(BotRunner.answer, call, allowance))
-        if isinstance(reply, Reply):
-            return reply
-        await self.aclose()
-        return Reply(reply)
+    async def call(self, call: Call, allowance: float = inf) -> Reply:
+        """Make the call within the move time or the start time, or `allowance` if that is less."""
+        allowance = min(allowance, self.start_time if isinstance(call, Make) else self.move_time)
+        try:
+            return await self._in_thread(self.hosted.call, call, allowance)
+        except NoRoom as error:  # a program is started again within a call
+            return Reply(Fault("crash", _no_room(error)))
 
     async def aclose(self) -> None:
-        self.alive = False
-        if self.child:
-            await asyncio.wrap_future(self.child.close())
+        """End the process for good. A busy one is killed, and an idle one may close its files."""
+        if not self._stopping.is_set():
+            self._stopping.set()
+            finished = self._thread.submit(self.hosted.finish)
+            self._thread.shutdown(wait=False)
+            await asyncio.shield(asyncio.wrap_future(finished))
+
+    async def _in_thread(self, function: Callable[..., _Result], *arguments: object) -> _Result:
+        return await asyncio.get_running_loop().run_in_executor(self._thread, function, *arguments)
+
+
+def _no_room(error: NoRoom) -> str:
+    return f"The bot cannot run, as {error}: close some programs."

@@ -12,14 +12,15 @@ from president.botkit.loading import parse_spec
 from president.bots import LEVELS
 from president.cli.arena_flags import (
     USUAL,
-    ArenaFlags,
-    arena_flags,
+    ContestOptions,
     as_json,
+    deals_flag,
+    parameters_in_english,
     plain_errors,
-    with_patterns_expanded,
+    seats_flag,
 )
 from president.cli.bot_flags import INTERRUPTED
-from president.cli.options import RuleOptions, parameters
+from president.cli.options import flag, options_class
 from president.rules import MAX_SEATS, MIN_SEATS
 
 _HELP = f"""Play bots against each other, and say which is stronger.
@@ -33,49 +34,61 @@ Examples: president arena mybot.py lowest --worst 3
 """
 
 
+@options_class
+class ArenaOptions(ContestOptions):
+    """The flags of `president arena`."""
+
+    seats: int | None = seats_flag(f"{USUAL.seats}, or one for each bot")
+    deals: int = deals_flag(
+        USUAL.deals, "Deals, not rounds: at 4 seats, 1000 deals are 4000 rounds."
+    )
+    baseline: str | None = flag(
+        "BOT",
+        help="Play each game again with this bot in the first one's place, and compare the two.",
+    )
+    stop_early: bool = flag(is_flag=True, help="Stop as soon as the difference is known.")
+
+
 @click.command(
-    "arena", help=_HELP, params=parameters(RuleOptions), context_settings={"show_default": True}
+    "arena",
+    help=_HELP,
+    params=parameters_in_english(ArenaOptions),
+    context_settings={"show_default": True},
 )
 @click.argument("bots", nargs=-1, required=True, metavar="BOT BOT...")
-@click.option(
-    "--baseline",
-    metavar="BOT",
-    help="Play each game again with this bot in the first one's place, and compare the two.",
-)
-@click.option("--stop-early", is_flag=True, help="Stop as soon as the difference is known.")
-@arena_flags(
-    "4, or one for each bot",
-    USUAL.deals,
-    "Deals, not rounds: at 4 seats, 1000 deals are 4000 rounds.",
-)
-def command(bots: tuple[str, ...], baseline: str | None, stop_early: bool, **given: Any) -> None:
-    flags, names = ArenaFlags(**given), with_patterns_expanded(bots)
-    if len(names) > (room := MAX_SEATS if flags.seats is None else max(flags.seats, MIN_SEATS)):
+def command(bots: tuple[str, ...], **given: Any) -> None:
+    flags = ArenaOptions(**given)
+    baseline = flags.baseline
+    if len(bots) > (room := MAX_SEATS if flags.seats is None else max(flags.seats, MIN_SEATS)):
+        fewer = "name fewer, raise --seats" if len(bots) <= MAX_SEATS else "name fewer"
         raise click.UsageError(
-            f"{len(names)} bots do not fit {room} seats: name fewer, "
-            f"{'raise --seats, ' * (len(names) <= MAX_SEATS)}or use `president tournament`."
+            f"{len(bots)} bots do not fit {room} seats: {fewer}, or use `president tournament`."
         )
     settings = flags.settings(
-        "arena" if baseline is None else "baseline", max(USUAL.seats, len(names))
+        "arena" if baseline is None else "baseline", max(USUAL.seats, len(bots))
     )
-    if baseline is not None and len(names) < 2:
+    if baseline is not None and len(bots) < 2:
         raise click.UsageError(
             "--baseline needs opponents: name them after your bot, as in "
             "`president arena new.py normal --baseline old.py`."
         )
-    if stop_early and baseline is None and len(names) != 2:
+    if flags.stop_early and baseline is None and len(bots) != 2:
         raise click.UsageError("--stop-early compares two bots: name two, or add --baseline BOT.")
     with plain_errors():
-        specs = tuple(map(parse_spec, names if baseline is None else [*names, baseline]))
-        plan = structs.replace(settings, bots=specs, stop_early=stop_early)
+        specs = tuple(map(parse_spec, bots if baseline is None else [*bots, baseline]))
+        plan = structs.replace(settings, bots=specs, stop_early=flags.stop_early)
         if flags.replay is not None:
             flags.show_replay(plan)
             return
         log, runner = DealLog(plan, flags.details()), flags.runner()
-        with runner.until_ctrl_c():
+        with runner.catching_interruptions():
             tally = runner.play(log, lambda tally: tally.is_settled)
-        summary = summarize(tally, log)
-    click.echo(as_json(summary) if flags.as_json else render(summary))
-    flags.tell_of_details(log)
+            with runner.keeping_failure():
+                log.save_worst()
+            summary = summarize(tally, log)
+            runner.report(as_json(summary) if flags.json else render(summary))
+            flags.tell_of_details(log, runner.console)
+        if runner.failure:
+            raise runner.failure
     if summary.interrupted:
         sys.exit(INTERRUPTED)

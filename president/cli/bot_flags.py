@@ -7,6 +7,7 @@ from typing import Any, NoReturn
 import click
 
 from president.botkit.faults import LONGEST_LIMIT, START_TIME
+from president.cli.options import flag
 
 CANNOT_JOIN = 3
 SEAT_LOST = 4
@@ -17,20 +18,31 @@ password_flag = click.option(
 )
 
 
+def _parse_seconds(_context: click.Context, _option: click.Parameter, seconds: float) -> float:
+    if not seconds >= 0:
+        raise click.BadParameter("give a number of seconds, or 0 for no limit.")
+    return seconds if 0 < seconds <= LONGEST_LIMIT else math.inf
+
+
+def _time_limit(default: float, purpose: str) -> Any:
+    text = f"Time {purpose}; 0 for no limit."
+    return flag("SECONDS", default=default, callback=_parse_seconds, help=text)
+
+
+def move_time_flag(default: float) -> Any:
+    """The field of `--move-time`: seconds, which are infinite for no limit."""
+    return _time_limit(default, "for a move or a hook")
+
+
+def start_time_flag() -> Any:
+    """The field of `--start-time`, likewise."""
+    return _time_limit(START_TIME, "to import a bot's file, and to make an instance")
+
+
 def time_flags(move_time: float) -> Callable[[Any], Any]:
-    """`--move-time` and `--start-time`, as seconds that are infinite for no limit."""
-
-    def parse(_context: click.Context, _option: click.Parameter, seconds: float) -> float:
-        if not seconds >= 0:
-            raise click.BadParameter("give a number of seconds, or 0 for no limit.")
-        return seconds if 0 < seconds <= LONGEST_LIMIT else math.inf
-
-    def limit(name: str, default: float, purpose: str) -> Callable[[Any], Any]:
-        text = f"Time {purpose}; 0 for no limit."
-        return click.option(name, default=default, callback=parse, metavar="SECONDS", help=text)
-
-    move = limit("--move-time", move_time, "for a move or a hook")
-    start = limit("--start-time", START_TIME, "to import a bot's file, and to make an instance")
+    """Both, for a command whose flags are decorators."""
+    move = click.option("--move-time", **move_time_flag(move_time).metadata)
+    start = click.option("--start-time", **start_time_flag().metadata)
     return lambda command: move(start(command))
 
 

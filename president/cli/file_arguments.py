@@ -7,7 +7,7 @@ from typing import Any
 
 import click
 
-_MAY_NAME_FILES = ("bot", "bots", "match")
+_MAY_NAME_FILES = ("bot", "bots", "baseline", "match")
 
 
 def expand_file_arguments(command: click.Command) -> None:

@@ -2,29 +2,31 @@
 
 import re
 import sys
-from collections.abc import Callable
-from functools import partial
+from collections.abc import Sequence
 from pathlib import Path
-from typing import IO, Any
+from typing import Any
 
 import click
 from msgspec import structs
 
-from president.arena.deal_log import cannot_save
-from president.arena.leaderboard import rank, render, write_csv
+from president.arena.csv_file import CsvFile
+from president.arena.leaderboard import rank, render
+from president.arena.plan import Plan
+from president.arena.statistics import Tally
 from president.arena.tournament import Tournament
 from president.botkit.loading import parse_spec
 from president.bots import LEVELS
 from president.cli.arena_flags import (
     USUAL,
-    ArenaFlags,
-    arena_flags,
+    ContestOptions,
     as_json,
+    deals_flag,
+    parameters_in_english,
     plain_errors,
-    with_patterns_expanded,
+    seats_flag,
 )
 from president.cli.bot_flags import INTERRUPTED
-from president.cli.options import RuleOptions, parameters
+from president.cli.options import flag, options_class
 
 NOBODY_RANKED = 1
 
@@ -44,26 +46,32 @@ Example: president tournament */bot.py "cmd:node zoe/bot.js" normal
 """
 
 
+@options_class
+class TournamentOptions(ContestOptions):
+    """The flags of `president tournament`."""
+
+    seats: int | None = seats_flag(USUAL.seats)
+    deals: int = deals_flag(_DEALS, "Deals. Every entrant plays every hand of each.")
+    csv: Path | None = flag(
+        "FILE.csv",
+        type=click.Path(path_type=Path),
+        help="Also write the leaderboard for a spreadsheet.",
+    )
+
+
 @click.command(
     "tournament",
     help=_HELP,
-    params=parameters(RuleOptions),
+    params=parameters_in_english(TournamentOptions),
     context_settings={"show_default": True},
 )
 @click.argument("bots", nargs=-1, required=True, metavar="BOT...")
-@click.option(
-    "--csv",
-    metavar="FILE.csv",
-    type=click.Path(path_type=Path),
-    help="Also write the leaderboard for a spreadsheet.",
-)
-@arena_flags(str(USUAL.seats), _DEALS, "Deals. Every entrant plays every hand of each.")
-def command(bots: tuple[str, ...], csv: Path | None, **given: Any) -> None:
-    flags, names = ArenaFlags(**given), with_patterns_expanded(bots)
-    settings = flags.settings("tournament", USUAL.seats)
+def command(bots: tuple[str, ...], **given: Any) -> None:
+    flags = TournamentOptions(**given)
+    settings, csv = flags.settings("tournament", USUAL.seats), flags.csv
     if csv and csv.suffix.lower() != ".csv":  # `--csv *.py` must not overwrite an entrant
         raise click.UsageError("--csv needs a file name that ends in .csv, such as results.csv.")
-    if stray := next((name for name in names if re.fullmatch(_A_RESULTS_FILE, name)), None):
+    if stray := next((name for name in bots if re.fullmatch(_A_RESULTS_FILE, name)), None):
         raise click.UsageError(
             f"{stray} is not a bot. To keep the results, add --csv FILE.csv, or --json > FILE.json."
         )
@@ -71,28 +79,35 @@ def command(bots: tuple[str, ...], csv: Path | None, **given: Any) -> None:
         raise click.UsageError("A replay has no CSV form: leave out --csv or --replay.")
     with plain_errors():
         if flags.replay is not None:
-            specs = tuple(parse_spec(name, own_folder=True) for name in names)
+            specs = tuple(parse_spec(name, own_folder=True) for name in bots)
             flags.show_replay(structs.replace(settings, bots=specs))
             return
+        _play(bots, flags, settings)
+
+
+def _play(names: Sequence[str], flags: TournamentOptions, settings: Plan) -> None:
+    csv = CsvFile(flags.csv) if flags.csv else None
+    runner = flags.runner(tournament=True)
+    tournament = Tournament(settings, flags.details(), runner)
+
+    def after_deal(tally: Tally) -> None:
         if csv:
-            _write(csv, "a", lambda _: None)  # before the games, and not after
-        runner = flags.runner(tournament=True)
-        tournament = Tournament(settings, flags.details(), runner)
-        click.echo(_NO_SANDBOX, err=True)
-        with runner.until_ctrl_c():
-            tally, log = tournament.play(names)
+            csv.update(tally, tournament.left_out)
+
+    with runner.catching_interruptions():
+        runner.console.say(_NO_SANDBOX)
+        tally, log = tournament.play(names, after_deal)
+        with runner.keeping_failure():
+            log.save_worst()
         board = rank(tally, log, tournament.left_out)
-        click.echo(as_json(board) if flags.as_json else render(board))
-        flags.tell_of_details(log)
-        if csv and (tally.deals or not board.interrupted):  # else an earlier run's is worth more
-            _write(csv, "w", partial(write_csv, board))
-    sys.exit(INTERRUPTED if board.interrupted else 0 if tally.deals else NOBODY_RANKED)
-
-
-def _write(path: Path, mode: str, write: Callable[[IO[str]], None]) -> None:
-    try:
-        # Without the mark at its start, Excel misreads accents.
-        with path.open(mode, encoding="utf-8-sig", errors="backslashreplace", newline="") as file:
-            write(file)
-    except OSError as error:
-        raise cannot_save(path, error) from None
+        if csv:  # first, as printing can wait for ever on a reader
+            with runner.keeping_failure():
+                csv.write(board)
+        runner.report(as_json(board) if flags.json else render(board))
+        flags.tell_of_details(log, runner.console)
+    if runner.failure:
+        raise runner.failure
+    if board.interrupted:
+        sys.exit(INTERRUPTED)
+    if not tally.deals:
+        sys.exit(NOBODY_RANKED)

@@ -1,17 +1,22 @@
 import json
+import sys
 from textwrap import dedent
 
 import pytest
 from click.testing import CliRunner
 
-from president.botkit.imports import own_imports
-from president.cli import arena as arena_command
-from president.cli import tournament as tournament_command
+from president.cli import president
+
+
+@pytest.fixture(autouse=True)
+def keep_bytecode(monkeypatch):
+    """These tests start hundreds of processes, and each would compile the game again."""
+    monkeypatch.delenv("PYTHONDONTWRITEBYTECODE", raising=False)
 
 
 @pytest.fixture
 def write(tmp_path, monkeypatch):
-    """Writes a file in a new current folder, and undoes what loading bots from there does."""
+    """Writes a file in a new current folder."""
     monkeypatch.chdir(tmp_path)
 
     def write_file(source, name="bot.py"):
@@ -20,16 +25,30 @@ def write(tmp_path, monkeypatch):
         path.write_text(dedent(source).lstrip("\n"), encoding="utf-8")
         return name
 
-    with own_imports():
-        yield write_file
+    return write_file
+
+
+@pytest.fixture
+def load_here(monkeypatch, tmp_path):
+    """Lets this process stand in for a bot's, which is quicker, and undoes what that does to it."""
+    for name in ("path", "argv", "meta_path"):
+        monkeypatch.setattr(sys, name, getattr(sys, name)[:])
+    modules = dict(sys.modules)
+    yield
+    for name in set(sys.modules) - set(modules):
+        if str(tmp_path) in str(getattr(sys.modules[name], "__file__", "")):
+            del sys.modules[name]
+    sys.modules.update(modules)
 
 
 def split(line):
     return line.split() if isinstance(line, str) else line
 
 
-def runner_of(command):
+def runner_of(name):
     """Runs the command here, with real workers. Later options win over the two given here."""
+
+    command = president.get_command(None, name)
 
     def run(line, status=0):
         result = CliRunner().invoke(
@@ -43,12 +62,12 @@ def runner_of(command):
 
 @pytest.fixture
 def arena():
-    return runner_of(arena_command.command)
+    return runner_of("arena")
 
 
 @pytest.fixture
 def tournament():
-    return runner_of(tournament_command.command)
+    return runner_of("tournament")
 
 
 @pytest.fixture

@@ -1,13 +1,30 @@
-from copy import deepcopy
-from random import Random
-
+import msgspec
 import pytest
 
 from president import Played, Round, Rules, Skipped
+from president.botkit.calls import Ask, Call, Make, Notify, Reply
 from president.botkit.driver import Driver
-from president.botkit.loading import load_bot, parse_spec
+from president.botkit.hosted_bot import judge
 
-LOWEST = ("9C",)
+
+class Bot:
+    """A driver in this process, spoken to in the lines of its pipe."""
+
+    def __init__(self, path):
+        self._driver = Driver()
+        assert self._driver.load(0, path.name, str(path)) == Reply()
+
+    def call(self, call):
+        reply = self._driver.answer(msgspec.json.decode(msgspec.json.encode(call), type=Call))
+        return msgspec.json.decode(msgspec.json.encode(reply), type=Reply)
+
+    def notify(self, event):
+        return self.call(Notify(event)).fault
+
+    def decide(self, view):
+        reply = self.call(Ask(view))
+        reply = reply if reply.fault else judge(reply, view)
+        return reply.cards, reply.fault
 
 
 @pytest.fixture
@@ -19,11 +36,11 @@ def view():
 
 
 @pytest.fixture
-def drive(write):
+def drive(write, load_here, tmp_path):
     def started(source):
-        driver = Driver(load_bot(parse_spec(write(source))), Random(0))
-        assert driver.start() is None
-        return driver
+        bot = Bot(tmp_path / write(source))
+        assert bot.call(Make(0)).fault is None
+        return bot
 
     return started
 
@@ -35,12 +52,13 @@ def drive(write):
         ("[]", ()),
         ("('KS',)", ("KS",)),
         ("['9H']", ("9H",)),
+        ("view.moves.reverse() or view.moves[-1]", ("9C",)),
         ("view.moves[2]", ("XX",)),
         ("[type('Text', (str,), {})('9H')]", ("9H",)),
     ],
 )
 def test_legal_answers_go_through(drive, view, answer, cards):
-    played, fault = drive(f"def play(view): return {answer}").decide(deepcopy(view), lambda: view)
+    played, fault = drive(f"def play(view): return {answer}").decide(view)
     assert (played, fault) == (cards, None)
     assert all(type(card) is str for card in played)
 
@@ -60,6 +78,8 @@ def test_legal_answers_go_through(drive, view, answer, cards):
         ("return ['KS'] * 9999", "illegal", "...]"),
         ("return view.check([]).__class__(0, 1, 1)", "illegal", "not in view.moves"),
         ("raise SystemExit(2)", "exit", "sys.exit"),
+        ("return ['\\udcff']", "nonsense", "is not a card"),
+        ("raise ValueError('\\udcff' * 10**6)", "exception", "ValueError"),
         ("raise GeneratorExit", "exception", "GeneratorExit"),
         ("return play(view)", "exception", "RecursionError"),
         ("view.hand.append('AS'); view.legal.append(['AS']); return ['AS']", "illegal", "hold"),
@@ -68,15 +88,15 @@ def test_legal_answers_go_through(drive, view, answer, cards):
         ("view.legal.clear(); view.seat = view.rules = None; 1 / 0", "exception", "ZeroDivision"),
     ],
 )
-def test_a_bad_answer_is_a_fault_and_a_legal_move(drive, view, body, kind, expected):
-    cards, fault = drive(f"def play(view): {body}").decide(deepcopy(view), lambda: view)
-    assert (cards, fault.kind) == (LOWEST, kind)
+def test_a_bad_answer_is_a_fault(drive, view, body, kind, expected):
+    cards, fault = drive(f"def play(view): {body}").decide(view)
+    assert (cards, fault.kind) == ((), kind)
     assert expected in fault.message
 
 
 def test_a_legal_answer_stands_whatever_became_of_the_view(drive, view):
     bot = drive("def play(view): view.hand.clear(); view.history.pop(); return ['9H']")
-    assert bot.decide(deepcopy(view), lambda: view) == (("9H",), None)
+    assert bot.decide(view) == (("9H",), None)
 
 
 @pytest.mark.parametrize("define", ["def", "async def"])
@@ -89,7 +109,7 @@ def test_a_traceback_has_only_the_authors_frames(drive, view, define):
                 think(view)
             except ValueError as error:
                 raise KeyError('oops') from error
-    """).decide(deepcopy(view), lambda: view)
+    """).decide(view)
     files = [line for line in fault.traceback.splitlines() if line.startswith("  File")]
     assert [line.split("bot.py")[1] for line in files] == [
         '", line 5, in play',
@@ -109,7 +129,7 @@ def test_an_async_class_keeps_its_memory_and_its_loop(drive, view):
                 return await self.plan
     """)
     assert bot.notify(Played(0, ("7C",))) is None
-    assert bot.decide(deepcopy(view), lambda: view) == (("KS",), None)
+    assert bot.decide(view) == (("KS",), None)
 
 
 def test_hooks_are_named_after_events(drive, capsys):
@@ -125,11 +145,9 @@ def test_hooks_are_named_after_events(drive, capsys):
     assert "line 3, in on_skipped" in bot.notify(Skipped(0)).traceback
 
 
-def test_a_bot_that_cannot_start_is_played_for(write, view):
+def test_a_fault_in_making_a_bot_is_located(write, load_here, tmp_path):
     write("class Bot:\n    def __init__(self): 1 / 0\n    def play(self, view): return []")
-    driver = Driver(load_bot(parse_spec("bot.py")), Random(0))
-    assert "in __init__" in driver.start().traceback
-    assert driver.decide(deepcopy(view), lambda: view) == (LOWEST, None)
+    assert "in __init__" in Bot(tmp_path / "bot.py").call(Make(0)).fault.traceback
 
 
 @pytest.mark.parametrize(
@@ -145,7 +163,7 @@ def test_a_bot_that_cannot_start_is_played_for(write, view):
 )
 def test_what_is_listed_as_legal_is_trusted_under_a_rule_that_we_lack(drive, view, answer, cards):
     view.legal = [["4C"], ["9C", "KS"], []]
-    assert drive(f"def play(view): return {answer}").decide(deepcopy(view), lambda: view) == (
+    assert drive(f"def play(view): return {answer}").decide(view) == (
         cards,
         None,
     )
@@ -154,5 +172,5 @@ def test_what_is_listed_as_legal_is_trusted_under_a_rule_that_we_lack(drive, vie
 @pytest.mark.parametrize("answer", ["['9D', 'KS']", "['9C', '9C']", "['9C', '4C']"])
 def test_that_trust_goes_no_further(drive, view, answer):
     view.legal = [["4C"], ["9C", "KS"], ["9C", "9H"]]
-    cards, fault = drive(f"def play(view): return {answer}").decide(deepcopy(view), lambda: view)
-    assert (cards, fault.kind) == (("4C",), "illegal")
+    cards, fault = drive(f"def play(view): return {answer}").decide(view)
+    assert (cards, fault.kind) == ((), "illegal")

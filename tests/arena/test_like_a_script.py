@@ -1,4 +1,4 @@
-"""A bot file behaves as it would alone under `python bot.py`, whatever shares its process."""
+"""A bot file behaves as it would alone under `python bot.py`."""
 
 import multiprocessing
 import socket
@@ -65,27 +65,6 @@ PROCESSES = """
             folder, plan = pool.apply(work)
         assert folder == plan.name == name
 """
-# The thread is woken by the other bot's move, or by its own bot when it is alone.
-THREADS = """
-    import importlib, pickle, queue, sys, threading
-    wake, found = threading.Event(), queue.SimpleQueue()
-    others = vars(sys).setdefault("wakers", [])
-    others.append(wake)
-    def ponder():
-        wake.wait()
-        try:
-            import strategy
-            plan = pickle.loads(pickle.dumps(importlib.import_module("kit.part").Plan()))
-            found.put({strategy.NAME, plan.name})
-        except Exception as error:
-            found.put(error)
-    thread = threading.Thread(target=ponder)
-    thread.start()
-    def check(name):
-        for event in others:
-            event.set()
-        assert found.get() == {name}
-"""
 
 
 @pytest.fixture
@@ -114,7 +93,7 @@ def test_a_neighbour_hides_a_library_from_its_own_bot_alone(write, play_two_vers
 
 
 def test_our_own_late_imports_are_not_taken_from_a_bots_folder(write, results):
-    for library in ("asyncio", "selectors", "ast", "unicodedata", "tokenize"):
+    for library in ("asyncio", "selectors", "ast", "unicodedata", "tokenize", "random"):
         write("raise SystemExit('a neighbour')", f"{library}.py")
     write("async def play(view): return view.legal[0] + 1")
     (fault,) = results("bot.py lowest --deals 1")["bots"][0]["fault_reports"]
@@ -126,10 +105,6 @@ def test_each_starts_processes_in_its_own_way(play_two_versions, new, old):
     known = multiprocessing.get_all_start_methods()
     methods = {"new": new if new in known else "spawn", "old": old if old in known else "spawn"}
     play_two_versions(PROCESSES.format(methods=methods), times=1)
-
-
-def test_a_thread_that_runs_on_during_anothers_move_finds_its_own_modules(play_two_versions):
-    play_two_versions(THREADS, times=1)
 
 
 def test_a_bot_gets_to_close_its_files(write, arena, tmp_path):

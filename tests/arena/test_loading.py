@@ -1,23 +1,29 @@
-import sys
 from pathlib import Path
-from random import Random
 
 import pytest
 
 from president.botkit import loading
-from president.botkit.loading import BotLoadError, load_bot, parse_spec
+from president.botkit.bot_file import load_file
+from president.botkit.loading import BotLoadError, parse_spec
 from president.bots import LEVELS
+
+pytestmark = pytest.mark.usefixtures("load_here")
 
 TWO_LINES = "def play(view):\n    return view.legal[0]\n"
 
 
-def make(spec):
-    return load_bot(parse_spec(spec)).make(Random(0), 0)
+def load(text):
+    spec = parse_spec(text)
+    return load_file(text.partition(":")[0], spec.path, spec.name)
+
+
+def make(text):
+    return load(text)[0]()
 
 
 @pytest.mark.parametrize("level", LEVELS)
 def test_built_in_levels(level):
-    assert callable(make(level.upper()))
+    assert (parse_spec(level.upper()).text, parse_spec(level).file) == (level, None)
 
 
 def test_the_default_name_is_play_then_the_one_class(write):
@@ -30,7 +36,8 @@ def test_the_default_name_is_play_then_the_one_class(write):
 
 def test_a_class_gives_a_new_instance_each_time_and_its_file_runs_once(write, capsys):
     write("print('loaded')\nclass A:\n    def play(self, view): ...")
-    first, second = make("bot.py"), make("./bot.py:A")
+    new_bot, _ = load("bot.py")
+    first, second = new_bot(), new_bot()
     assert first is not second
     assert type(first) is type(second)
     assert capsys.readouterr().out == "loaded\n"
@@ -62,15 +69,6 @@ def test_dataclasses_work_in_a_bot_file(write):
             def play(self, view): ...
     """)
     assert make("bot.py").seen == []
-
-
-def test_each_bot_imports_its_own_neighbours(write, monkeypatch):
-    monkeypatch.delitem(sys.modules, "client", raising=False)
-    for version in ("old", "new"):
-        write(f"VERSION = {version!r}", f"{version}/client.py")
-        write("import client\ndef play(view): return client.VERSION", f"{version}/bot.py")
-    old, new = make("old/bot.py"), make("new/bot.py")
-    assert (old(None), new(None)) == ("old", "new")
 
 
 def test_a_bot_may_be_named_like_a_standard_module(write):
@@ -107,7 +105,25 @@ def test_a_bot_that_cannot_load_gets_a_cause_and_a_remedy(write, spec, source, e
     with pytest.raises(BotLoadError) as refusal:
         make(spec)
     assert expected in str(refusal.value)
-    assert "loading.py" not in str(refusal.value)
+    assert "bot_file.py" not in str(refusal.value)
+
+
+@pytest.mark.parametrize("encoding", ["cp1252", "utf-16", "utf-16-le"])
+@pytest.mark.parametrize("file", ["bot.py", "helper.py"])
+def test_a_file_in_another_encoding_is_told_to_be_saved_as_utf_8(write, encoding, file):
+    write(f"import helper\n{TWO_LINES}")
+    Path(file).write_text(f"name = 'Inès'\n{TWO_LINES}", encoding)
+    with pytest.raises(BotLoadError) as refusal:
+        make("bot.py")
+    sentence = str(refusal.value).splitlines()[0]
+    assert sentence.endswith("save it as UTF-8.")
+    assert ("imports" in sentence) == (file == "helper.py")
+
+
+@pytest.mark.parametrize(("start", "encoding"), [("", "utf-8-sig"), ("# coding: cp1252", "cp1252")])
+def test_a_file_that_says_its_encoding_loads(write, start, encoding):
+    Path("bot.py").write_text(f"{start}\ndef play(view): return 'Inès'", encoding, newline="\r\n")
+    assert make("bot.py")(None) == "Inès"
 
 
 CLASS = "class Bot:\n    def play(self, view): return view.legal[0]\n"
@@ -129,7 +145,7 @@ CLASS = "class Bot:\n    def play(self, view): return view.legal[0]\n"
     ],
 )
 def test_a_hook_that_would_never_be_called_is_pointed_out(write, source, expected):
-    warnings = load_bot(parse_spec(write(source))).warnings
+    warnings = load(write(source))[1]
     assert [expected in warning for warning in warnings] == ([True] if expected else [])
 
 

@@ -144,7 +144,7 @@ def test_prints_are_bounded_and_leave_the_json_alone(write, arena):
             os.write(1, b'raw \\xff\\n')
             return view.legal[0]
     """)
-    result = arena("bot.py --deals 3 --json")
+    result = arena("bot.py lowest --deals 3 --json")
     assert result.stdout.startswith("{")
     assert "xxx" not in result.stdout
     assert result.stderr.startswith("héllo ♥\nxxx")
@@ -181,3 +181,48 @@ def test_a_bot_that_does_not_load_stops_the_arena(write, arena, source, expected
     message = arena(f"bot.py --workers 2 --start-time {start_time}", status=1).stderr
     assert expected in message
     assert "worker.py" not in message
+
+
+def test_a_new_process_hears_the_match_and_the_round_but_not_what_ended_the_last(write, results):
+    write("""
+        import os
+        class Bot:
+            def on_match_start(self, event):
+                self.seat = event.seat
+            def on_dealt(self, event):
+                self.seen = [event]
+            def on_played(self, event):
+                self.seen.append(event)
+            def on_trick_over(self, event):
+                if not os.path.exists("crashed"):
+                    open("crashed", "w").close()
+                    os._exit(1)
+            def play(self, view):
+                assert self.seat == view.seat
+                assert self.seen[1:] == [e for e in view.history if hasattr(e, "cards")]
+                return view.legal[0]
+    """)
+    bot = results("bot.py lowest --deals 1")["bots"][0]
+    assert (bot["faults"], bot["played_for"]) == ({"crash": 1}, 0)
+
+
+def test_a_bot_that_cannot_load_again_is_retired_and_the_results_are_kept(write, results):
+    write("import os\nopen('loaded', 'x').close()\ndef play(view): os._exit(1)")
+    report = results("bot.py lowest --deals 2")
+    bot = report["bots"][0]
+    assert (report["deals"], bot["faults"], bot["retired_at_deal"]) == (2, {"crash": 3}, 1)
+    assert "FileExistsError" in bot["fault_reports"][1]["traceback"]
+
+
+def test_a_bot_that_writes_on_the_games_own_files_pays_for_it_alone(write, results):
+    write("""
+        import contextlib, os
+        def play(view):
+            for descriptor in range(3, 10):
+                with contextlib.suppress(OSError):
+                    os.write(descriptor, b"debug\\n")
+            return view.legal[0]
+    """)
+    bot, other = results("bot.py lowest --deals 1")["bots"]
+    assert (bot["faults"], other["faults"]) == ({"crash": 3}, {})
+    assert "a file of the game's" in bot["fault_reports"][0]["message"]

@@ -198,6 +198,15 @@ def test_a_program_that_does_not_start_stops_the_arena(write, arena, source, sta
     assert expected in arena([cmd("bot.py"), f"--start-time={start_time}"], status=1).stderr
 
 
+def test_what_a_program_prints_as_it_loads_is_shown_once_whether_or_not_it_does(write, arena):
+    lines = [f"step {number}." for number in range(30)]
+    prints = f"import sys\nprint(*{lines}, sep='\\n', file=sys.stderr)\n"
+    for rest, status, workers in (("sys.exit(1)", 1, 2), (program(), 0, 1)):
+        bots = [cmd(write(prints + rest)), "lowest"]
+        shown = arena([*bots, "--deals=2", f"--workers={workers}"], status).stderr
+        assert [shown.count(line) for line in lines] == [1] * 30
+
+
 @pytest.mark.parametrize(
     ("text", "expected"),
     [

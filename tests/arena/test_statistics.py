@@ -1,17 +1,15 @@
 from collections import Counter
 from statistics import mean, stdev
-from types import SimpleNamespace
+from threading import Event
 
 import pytest
 
 from president.arena.deal_log import DealLog, Details
-from president.arena.games import play_deal
-from president.arena.plan import Job, Plan, Score
+from president.arena.plan import Plan, Score
+from president.arena.referee import Referee
 from president.arena.report import render, summarize
 from president.arena.statistics import Tally, student_quantile
-from president.botkit.loading import load_bot, parse_spec
-
-STOPPED_CLOCK = SimpleNamespace(start=lambda *_: None, stop=lambda fault: fault, seconds=0.0)
+from president.botkit.loading import parse_spec
 
 
 def summary_of(tally):
@@ -20,11 +18,11 @@ def summary_of(tally):
 
 def tournament(bots, **settings):
     plan = Plan(tuple(map(parse_spec, bots.split())), **settings)
-    runner = SimpleNamespace(bots=list(map(load_bot, plan.bots)), stopwatch=STOPPED_CLOCK)
-    runner.plan, tally = plan, Tally(plan)
-    for deal in range(1, plan.deals + 1):
-        job = Job(deal, (0,) * len(plan.bots), {})
-        tally.add(play_deal(runner, job).scores)
+    tally = Tally(plan)
+    with Referee(plan, None, Event()) as referee:
+        referee.load()
+        for deal in range(1, plan.deals + 1):
+            tally.add(referee.play(deal, (0,) * len(plan.bots)).scores)
     return summary_of(tally)
 
 

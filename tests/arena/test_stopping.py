@@ -1,11 +1,13 @@
-"""The arena as a process of its own, which gets signals and a terminal."""
+"""The arena and the tournament as processes of their own, which get signals and a terminal."""
 
+import csv
 import json
 import os
 import signal
 import socket
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 
@@ -82,3 +84,79 @@ def test_a_terminal_gets_a_progress_bar(stuck_arena, monkeypatch):
     worker.close()
     os.close(screen)
     os.close(terminal)
+
+
+@pytest.fixture
+def stuck_tournament(write):
+    """Starts a tournament, and waits until it has told of two deals and is stuck in the third."""
+    processes = []
+
+    def start():
+        with socket.create_server(("127.0.0.1", 0)) as listener:
+            listener.settimeout(PATIENCE)
+            write(f"""
+                import itertools, socket, threading
+                games = itertools.count()
+                class Bot:
+                    def on_match_start(self, event):
+                        if "random" in event.names and next(games) == 2 * 4:
+                            self.line = socket.create_connection({listener.getsockname()})
+                            threading.Event().wait()
+                    def play(self, view): return view.legal[0]
+            """)
+            flags = ["--workers=1", "--move-time=0", "--json", "--csv=out.csv", "--deals=10"]
+            line = [sys.executable, "-m", "president", "tournament", *["random"] * 3, "bot.py"]
+            pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
+            processes.append(process := subprocess.Popen([*line, *flags], bufsize=0, **pipes))
+            listener.accept()[0].close()
+        while b"Deals: 2 of" not in process.stderr.readline():
+            assert process.poll() is None
+        return process
+
+    yield start
+    for process in processes:
+        with process:
+            process.kill()
+
+
+def deals_in_the_csv():
+    with Path("out.csv").open(encoding="utf-8-sig", newline="") as file:
+        rows = list(csv.DictReader(file))
+    assert len(rows) == 4 and rows[0]["rank"] == "1"
+    return int(rows[0]["deals"])
+
+
+@pytest.mark.parametrize("name", ["SIGINT", "SIGTERM"])
+def test_an_interrupted_tournament_prints_and_writes_what_there_is(stuck_tournament, name):
+    process = stuck_tournament()
+    process.send_signal(getattr(signal, name))
+    board = json.loads(process.communicate(timeout=PATIENCE)[0])
+    assert (process.returncode, board["interrupted"], board["deals"]) == (130, True, 2)
+    assert deals_in_the_csv() == 2
+
+
+def test_the_results_outlive_a_reader_that_ctrl_c_has_ended_too(stuck_tournament):
+    process = stuck_tournament()
+    process.stdout.close()
+    process.send_signal(signal.SIGINT)
+    assert json.loads(process.stderr.read())["deals"] == deals_in_the_csv() == 2
+    assert process.wait(PATIENCE) == 130
+
+
+def test_the_csv_outlives_a_closed_terminal(stuck_tournament):
+    previous = signal.signal(signal.SIGHUP, signal.SIG_DFL)  # the tests may run under `nohup`
+    try:
+        process = stuck_tournament()
+    finally:
+        signal.signal(signal.SIGHUP, previous)
+    process.stdout.close()
+    process.stderr.close()
+    process.send_signal(signal.SIGHUP)
+    assert (process.wait(PATIENCE), deals_in_the_csv()) == (130, 2)
+
+
+def test_a_killed_tournament_leaves_its_latest_standings(stuck_tournament):
+    process = stuck_tournament()
+    process.kill()
+    process.wait()
+    assert deals_in_the_csv() in (1, 2)

@@ -1,5 +1,6 @@
 """Where a bot loses, and whether a new version is better."""
 
+import re
 import shlex
 import sys
 from pathlib import Path
@@ -63,6 +64,37 @@ def test_a_replayed_game_is_saved_and_reviewed_by_the_command_shown(write, arena
     review = Process(*PRESIDENT, *shlex.split(command)[1:], "--lang=en", "--data-dir=data")
     assert review.wait() == 0 and "Inès" in review.output and "decisions" in review.output
     review.kill()
+
+
+def test_a_saved_game_never_takes_the_place_of_a_different_one(write, results):
+    def save(bot, index):
+        write(f"def play(view): return view.legal[{index}:][0]", bot)
+        report = results(f"{bot} normal --deals 1 --save games")
+        assert not report["bots"][0]["faults"]
+        return {path.name: path.read_text() for path in Path("games").glob("*game1*")}
+
+    first = save("ana.py", -1)
+    assert list(first) == ["seed1-deal1-game1.txt"]
+    older = re.sub("(?m)^date .*", "date 2020-01-01 10:00", first["seed1-deal1-game1.txt"])
+    Path("games/seed1-deal1-game1.txt").write_bytes(older.encode())
+    assert save("ana.py", -1) == {"seed1-deal1-game1.txt": older}
+    save("ben.py", -1)
+    files = save("ben.py", -2)
+    assert files.pop("seed1-deal1-game1.txt") == older
+    assert set(files) == {"seed1-deal1-game1-ben.txt", "seed1-deal1-game1-ben-2.txt"}
+    assert len(set(files.values())) == 2
+
+
+def test_a_game_that_cannot_be_saved_stops_the_run_with_its_results(write, arena):
+    write("""
+        import shutil
+        def play(view):
+            shutil.rmtree("games", ignore_errors=True)
+            return view.legal[-1]
+    """)
+    for flags, played in (("", "Interrupted after 1 of 2 deals"), ("--worst 1", "2 deals x 4")):
+        result = arena(f"bot.py lowest --deals 2 --save games {flags}", status=1)
+        assert result.stdout.startswith(played) and "cannot be written" in result.stderr
 
 
 def test_a_baseline_gets_the_same_seats_opponents_and_draws(write, results):

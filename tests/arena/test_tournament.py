@@ -1,9 +1,7 @@
 import csv
 import json
+import re
 import shlex
-import signal
-import socket
-import subprocess
 import sys
 from collections import Counter
 from itertools import combinations, permutations
@@ -15,11 +13,11 @@ import pytest
 from president.arena.deal_log import DealLog, Details
 from president.arena.leaderboard import rank, render
 from president.arena.plan import Plan, Score
-from president.arena.seatings import seatings, table_names
+from president.arena.seatings import seatings, table_names, waves
 from president.arena.statistics import Tally
 from president.botkit.loading import BotSpec, parse_spec
+from president.client.stored_files import read_kept_match
 from tests.arena.programs import cmd, program
-from tests.arena.test_stopping import PATIENCE
 
 LOWEST = "def play(view): return view.legal[0]\n"
 
@@ -53,6 +51,14 @@ def test_everyone_holds_every_hand_and_meets_everyone_equally_often(entrants, se
     for counts, pairs in ((met, combinations), (followed, permutations)):
         times = [counts[pair] for pair in pairs(range(entrants), 2)]
         assert max(times) - min(times) <= 8
+
+
+def test_a_wave_of_games_has_no_entrant_twice_and_a_large_class_has_wide_ones():
+    games = seatings(plan_of(100), 1)
+    groups = waves(games)
+    assert sorted(index for group in groups for index in group) == list(range(100))
+    assert all(len({bot for i in group for bot in games[i]}) == 4 * len(group) for group in groups)
+    assert len(groups) <= 13
 
 
 def test_names_at_a_table_are_short_and_distinct(write):
@@ -110,6 +116,40 @@ def test_only_a_lasting_share_of_failed_moves_unranks(write, leaderboard, failin
     """)
     bots = {bot["name"]: bot for bot in leaderboard("bot.py lowest random --deals 25")["bots"]}
     assert reason in str(bots["bot.py"]["reason"])
+
+
+def test_a_round_in_which_an_entrant_was_played_for_earns_it_nothing(write, tournament):
+    weak = "def play(view):\n    {}\n    return view.legal[-1]"
+    write(weak.format("pass"), "weak.py")
+    write("import random\n" + weak.format("assert random.random() > 0.05"), "buggy.py")
+    line = "weak.py buggy.py random random --deals 10 --rounds 2"
+    result = tournament(f"{line} --json --per-deal --save games --csv out.csv")
+    board = json.loads(result.stdout)
+    place = [bot["name"] for bot in board["bots"]].index("buggy.py")
+    earned, lost = [], []
+    for path in Path("games").iterdir():
+        for round in read_kept_match(path).rounds:
+            seat = round.lineup.names.index("buggy")
+            (lost if round.by_bot else earned).append(round.played().position.points(seat))
+    buggy = board["bots"][place]
+    assert sum(lost) > 0 and sum(earned) > 0
+    assert (buggy["points"], buggy["forfeited"]) == (sum(earned) / 80, len(lost))
+    assert sum(bot["forfeited"] for bot in board["bots"]) == len(lost)
+    games = [game for deal in board["per_deal"] for game in deal["games"]]
+    assert sum(game["points"][game["bots"].index(place)] for game in games) == sum(earned) / 2
+    with Path("out.csv").open(encoding="utf-8-sig", newline="") as file:
+        assert list(csv.DictReader(file))[place]["forfeited"] == str(len(lost))
+
+
+def test_a_bug_does_not_lift_a_weak_entrant_above_its_sound_twin(write, tournament):
+    write("def play(view): return view.legal[-1]", "weak.py")
+    write(
+        "import random\ndef play(view): assert random.random() > 0.4; return view.legal[-1]",
+        "buggy.py",
+    )
+    text = tournament("weak.py buggy.py random random --deals 20").stdout
+    assert re.search(r" 0 +[\d.]+  weak.py\n +4 .*% +(7\d|80) +[\d.]+  buggy.py\n", text), text
+    assert "rounds: those earned it no points." in text
 
 
 def test_a_results_file_is_not_taken_for_an_entrant(tournament):
@@ -180,33 +220,3 @@ def test_equal_entrants_are_seldom_separated():
     # 5% is 7.5 of these, give or take 2.7. Pairs that did not share the risk would give over 50.
     boards = [ranked([rng.choices(range(13), k=6) for _ in range(20)]) for _ in range(150)]
     assert sum(any(bot.places != (1, 6) for bot in board.bots) for board in boards) <= 12
-
-
-@pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX signals")
-def test_ctrl_c_prints_and_writes_what_there_is(write):
-    with socket.create_server(("127.0.0.1", 0)) as listener:
-        listener.settimeout(PATIENCE)
-        write(f"""
-            import itertools, socket, threading
-            games = itertools.count()
-            class Bot:
-                def on_match_start(self, event):
-                    if "random" in event.names and next(games) == 2 * 8:
-                        self.line = socket.create_connection({listener.getsockname()})
-                        threading.Event().wait()
-                def play(self, view): return view.legal[0]
-        """)
-        flags = ["--workers=1", "--move-time=0", "--json", "--csv=out.csv", "--deals=10"]
-        line = [sys.executable, "-m", "president", "tournament", "random", "bot.py", *flags]
-        with subprocess.Popen(line, stdout=subprocess.PIPE, stderr=subprocess.PIPE) as process:
-            try:
-                with listener.accept()[0]:
-                    while b"Deals: 2 of" not in process.stderr.readline():
-                        assert process.poll() is None
-                    process.send_signal(signal.SIGINT)
-                    board = json.loads(process.communicate(timeout=PATIENCE)[0])
-            finally:
-                process.kill()
-    assert (process.returncode, board["interrupted"], board["deals"]) == (130, True, 2)
-    assert [bot["name"] for bot in board["bots"]] == ["bot.py", "random"]
-    assert Path("out.csv").read_text("utf-8-sig").splitlines()[1].startswith('1,"bot.py",')

@@ -1,0 +1,69 @@
+"""Writes games as kept matches, and never in the place of a different one."""
+
+import re
+import time
+from collections.abc import Iterator
+from contextlib import suppress
+from itertools import count
+from pathlib import Path
+
+from president.arena.plan import ArenaError, Game, Plan
+from president.arena.seatings import table_names
+from president.kept_file import write_record
+from president.record import MatchRecord, with_fixed_company
+
+_DATE_LINE = re.compile(rb"^date .*$", re.MULTILINE)
+
+
+class SavedGames:
+    """One run's files in one folder."""
+
+    def __init__(self, plan: Plan, folder: Path) -> None:
+        self._plan, self._folder = plan, folder
+        self._created: list[Path] = []
+
+    def save(self, game: Game, seat: int) -> Path:
+        """The game's file. If its usual name is taken, it also gets that of the bot in `seat`."""
+        plan, names = self._plan, table_names(self._plan, game.seated)
+        rounds = with_fixed_company(plan.rules, names, game.records)
+        record = MatchRecord(plan.command_name, time.strftime("%Y-%m-%d %H:%M"), rounds)
+        data = write_record(record).encode()
+        return next(path for path in self._paths(game, names[seat]) if self._put(data, path))
+
+    def delete_all(self) -> None:
+        """Delete the files that this run made. Those that it found there stay."""
+        for path in self._created:
+            with suppress(OSError):
+                path.unlink()
+
+    def _paths(self, game: Game, name: str) -> Iterator[Path]:
+        stem = f"seed{self._plan.seed}-deal{game.deal}-game{game.number}"
+        yield self._folder / f"{stem}.txt"
+        stem += "-" + (re.sub(r"\W+", "_", name).strip("_") or "bot")
+        yield self._folder / f"{stem}.txt"
+        for number in count(2):
+            yield self._folder / f"{stem}-{number}.txt"
+
+    def _put(self, data: bytes, path: Path) -> bool:
+        """Whether the file now holds this game, as it is new or did already."""
+        try:
+            file = path.open("xb")
+        except FileExistsError:
+            with suppress(OSError), path.open("rb") as found:
+                return _DATE_LINE.sub(b"", found.read(2 * len(data))) == _DATE_LINE.sub(b"", data)
+            return False
+        except OSError as error:
+            raise cannot_save(path, error) from None
+        try:
+            with file:
+                file.write(data)
+        except OSError as error:
+            with suppress(OSError):
+                path.unlink()
+            raise cannot_save(path, error) from None
+        self._created.append(path)
+        return True
+
+
+def cannot_save(path: Path, error: OSError) -> ArenaError:
+    return ArenaError(f"{path} cannot be written ({error.strerror}): choose another place.")

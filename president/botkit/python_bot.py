@@ -1,0 +1,98 @@
+"""The caller's end of a Python bot's process. `driver.py` is the other."""
+
+import signal
+import sys
+from collections.abc import Sequence
+from dataclasses import replace
+
+import msgspec
+
+from president.botkit.calls import Ask, Call, Make, Reply
+from president.botkit.child import Child, NoRoom, python_running
+from president.botkit.clock import Late
+from president.botkit.faults import BotFault, BotLoadError, Fault, ending, late
+from president.botkit.hosted_bot import HostedBot, judge, why_it_stopped
+from president.events import Event
+
+_LONGEST_ANSWER = 2**20
+_INTERRUPTIONS, _INTERRUPT_EVERY = 5, 0.2  # a bare `except` can swallow one
+_MEDDLED = Fault("crash", "It closed or wrote on a file of the game's: use only its own.", "pipe")
+_encode = msgspec.json.Encoder().encode
+_decode = msgspec.json.Decoder(Reply).decode
+
+
+class PythonBot(HostedBot):
+    """A bot file, or a built-in bot that must not think in its caller's process."""
+
+    def _load(self, seed: int) -> list[str]:
+        spec = self.spec
+        self._history: Sequence[Event] = []  # of the last view that the process got
+        arguments = [spec.text]
+        if spec.path:
+            file = spec.text.removesuffix(f":{spec.name or ''}")
+            arguments = [file, str(spec.path), spec.name or "", str(spec.folder or "")]
+        words = python_running("president.botkit.driver", *arguments)
+        try:
+            self.child = child = Child(words, self._prints, self._stopping)
+        except OSError as error:
+            raise NoRoom(f"Python could not start ({error.strerror})") from None
+        if not child.greet(b"%d\n" % seed):  # none of the bot's code has run yet
+            raise NoRoom(f"Python could not start ({ending(child.exit_status(1) or 0)})")
+        child.clock.start(self._start_time)
+        try:
+            reply = _receive(child)
+        except Late:
+            raise BotFault(late(self._start_time, starting=True)) from None
+        except BotFault as failure:
+            message = f"{failure.fault.message} Mend the code that runs on import."
+            raise BotFault(Fault("crash", message)) from None
+        if reply.load_error:
+            raise BotLoadError(reply.load_error)
+        return list(reply.warnings)
+
+    def _call(self, call: Call, allowance: float) -> Reply:
+        child = self.child
+        assert child
+        child.clock.start(allowance)
+        child.send(_encode(self._shorten(call) if isinstance(call, Ask) else call) + b"\n")
+        try:
+            reply = _receive(child)
+        except Late:
+            return Reply(_interrupt(child, allowance, starting=isinstance(call, Make)))
+        if reply.fault or not isinstance(call, Ask):
+            return reply
+        return judge(reply, call.view)
+
+    def _shorten(self, ask: Ask) -> Ask:
+        """The call, less the history that the process has, which would be most of the line."""
+        history, known = ask.view.history, len(self._history)
+        if history[:known] != self._history:
+            known = 0
+        self._history = history[:]
+        return Ask(replace(ask.view, history=history[known:]), ask.seed, known)
+
+
+def _receive(child: Child) -> Reply:
+    if not (line := child.receive(_LONGEST_ANSWER)):
+        raise why_it_stopped(child, _MEDDLED)
+    try:
+        return _decode(line)
+    except (msgspec.DecodeError, ValueError, RecursionError):
+        raise BotFault(_MEDDLED) from None
+
+
+def _interrupt(child: Child, allowance: float, starting: bool) -> Fault:
+    """The fault of a late bot, with the line at which it was. `BotFault` if it will not stop."""
+    for _ in range(_INTERRUPTIONS):
+        if sys.platform == "win32":  # it has no signal to send
+            break
+        child.process.send_signal(signal.SIGALRM)
+        child.clock.start(_INTERRUPT_EVERY)
+        try:
+            fault = _receive(child).fault
+        except Late:
+            continue
+        except BotFault:
+            break
+        return late(allowance, starting, fault.traceback if fault else "")
+    raise BotFault(late(allowance, starting, killed=True))

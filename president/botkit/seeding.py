@@ -1,0 +1,41 @@
+"""Seeds the global generators of a bot's process: that of `random`, and NumPy's."""
+
+import sys
+from collections.abc import Sequence
+from importlib.machinery import ModuleSpec, PathFinder
+from random import seed as seed_random
+from typing import Any
+
+_NUMPY_RANDOM = "numpy.random"
+
+
+class Seeder:
+    """It is an import hook too, as a bot may first reach NumPy's generator in mid-game."""
+
+    def __init__(self) -> None:
+        self._seed = 0
+        sys.meta_path.insert(0, self)
+
+    def seed(self, seed: int) -> None:
+        self._seed = seed
+        seed_random(seed)
+        self._seed_numpy(sys.modules.get(_NUMPY_RANDOM))
+
+    def _seed_numpy(self, module: Any) -> None:
+        if hasattr(module, "seed"):  # a thread of the bot's may still be importing it
+            module.seed(self._seed % 2**32)
+
+    def find_spec(
+        self, name: str, path: Sequence[str] | None, target: object = None
+    ) -> ModuleSpec | None:
+        if name != _NUMPY_RANDOM or not (spec := PathFinder.find_spec(name, path)):
+            return None
+        loader: Any = spec.loader
+        run = loader.exec_module
+
+        def run_and_seed(module: object) -> None:
+            run(module)
+            self._seed_numpy(module)
+
+        loader.exec_module = run_and_seed
+        return spec
