@@ -74,9 +74,9 @@ def env(
 class PresidentEnv(AECEnv):  # type: ignore[misc]
     """A `Match`, with its offers and turns asked one at a time as the arena asks them."""
 
-    metadata: ClassVar = {
+    metadata: ClassVar[dict[str, Any]] = {
         "name": "president_v0",
-        "render_modes": ["ansi"],
+        "render_modes": ["ansi", "human"],
         "is_parallelizable": False,
     }
 
@@ -84,8 +84,10 @@ class PresidentEnv(AECEnv):  # type: ignore[misc]
         super().__init__()
         if rounds < 1:
             raise ValueError(f"An episode has at least one round, not {rounds}.")
-        if render_mode not in (None, "ansi"):
-            raise ValueError(f"render_mode cannot be {render_mode!r}: give 'ansi' or None.")
+        if render_mode not in (None, *self.metadata["render_modes"]):
+            raise ValueError(
+                f"render_mode cannot be {render_mode!r}: give 'human', 'ansi' or None."
+            )
         self.render_mode = render_mode
         self._match = Match(rules, seats, rounds)
         self._rng = Random()
@@ -116,6 +118,7 @@ class PresidentEnv(AECEnv):  # type: ignore[misc]
         self.truncations = dict.fromkeys(self.agents, False)
         self.infos: dict[str, dict[str, Any]] = {agent: {} for agent in self.agents}
         self._deal()
+        self._show()
 
     def view(self, agent: str) -> View:
         """All that the agent may know, as a bot gets it."""
@@ -154,12 +157,19 @@ class PresidentEnv(AECEnv):  # type: ignore[misc]
         else:
             declined = view.kind == "offer" and not cards
             self._ask(self._to_ask[1:] if declined else [*round.offers(), round.turn])
+        self._show()
 
     def render(self) -> str | None:
-        return repr(self._round.position) if self.render_mode else None
+        """The position, hands open: given as text under "ansi", and printed under "human"."""
+        self._show()
+        return repr(self._round.position) if self.render_mode == "ansi" else None
 
     def close(self) -> None:
         """There is nothing to release, but PettingZoo wants this beside `render`."""
+
+    def _show(self) -> None:
+        if self.render_mode == "human":
+            print(repr(self._round.position))
 
     def _deal(self) -> None:
         self._round = self._match.start_round(self._match.shuffle(self._rng))

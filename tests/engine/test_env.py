@@ -30,6 +30,23 @@ def test_pettingzoos_own_tests_pass(learning, preset):
     seed_test(lambda: learning.env(5, PRESETS[preset], rounds=2), num_cycles=30)
 
 
+def test_a_human_is_shown_each_position(learning, capsys):
+    from pettingzoo.test import render_test
+
+    render_test(learning.env)
+    capsys.readouterr()
+    shown = []
+    for mode in ("ansi", "human"):
+        env = learning.env(render_mode=mode)
+        env.reset(seed=1)
+        shown.append(env.render())
+        env.step(env.last()[0]["action_mask"].argmax())
+        shown.append(env.render())
+    dealt, played, *printed = shown
+    assert printed == [None, None] and dealt != played
+    assert capsys.readouterr().out == f"{dealt}\n{dealt}\n{played}\n{played}\n"
+
+
 @pytest.mark.parametrize("seats", [3, 4, 7, 12])
 def test_an_episode_is_the_librarys_match_under_any_rules(learning, seats):
     rules = random_rules(Random(seats), seats) if seats != 4 else PRESETS["lycee"]
@@ -85,7 +102,7 @@ def test_what_is_refused(learning):
         (lambda: learning.action_of(["3C", "4C", "5C"]), "no play or gift"),
         (lambda: learning.env(seats=2), "3 to 12 seats"),
         (lambda: learning.env(rounds=0), "at least one round"),
-        (lambda: learning.env(render_mode="human"), "'ansi' or None"),
+        (lambda: learning.env(render_mode="rgb_array"), "'ansi' or None"),
     ):
         with pytest.raises(ValueError, match=why):
             call()
