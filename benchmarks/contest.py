@@ -1,4 +1,4 @@
-"""A contest's figures: a program's pace, a class of eight, and how often luck is called skill.
+"""A contest's figures: a program's pace, classes of 8, 30 and 100, and how often luck wins.
 
 python -m benchmarks.contest [PART ...]
 
@@ -12,11 +12,15 @@ import shutil
 import subprocess
 import sys
 import tempfile
+import time
 from collections import Counter
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from pathlib import Path
 from random import Random
 from typing import Any
+
+import psutil
 
 from benchmarks.server import parse_options
 from president.arena.deal_log import DealLog, Details
@@ -92,6 +96,48 @@ def class_of_eight(folder: Path) -> None:
         )
 
 
+def watch_class(folder: Path, entrants: int, *flags: str) -> None:
+    """A class of Python files, with no more open files than macOS allows by default."""
+    files = [f"entrant_{number}.py" for number in range(entrants)]
+    for file in files:
+        (folder / file).write_text("from president.bots import at_random as play")
+    command = [
+        sys.executable,
+        "-m",
+        "president",
+        "tournament",
+        *files,
+        *flags,
+        "--seed=1",
+        "--json",
+    ]
+    limited = ["sh", "-c", 'ulimit -n 256 && exec "$@"', "sh", *command]
+    began, most_bytes, most_processes = time.monotonic(), 0, 0
+    with (
+        (folder / "board.json").open("wb") as output,
+        psutil.Popen(limited, cwd=folder, stdout=output, stderr=subprocess.DEVNULL) as process,
+    ):
+        while process.poll() is None:
+            with suppress(psutil.Error):  # one of them has just ended
+                family = [process, *process.children(recursive=True)]
+                most_bytes = max(most_bytes, sum(each.memory_info().rss for each in family))
+                most_processes = max(most_processes, len(family))
+            time.sleep(1)
+    board = json.loads((folder / "board.json").read_bytes())
+    print(
+        f"{' '.join([f'{entrants} entrants', *flags])}: {time.monotonic() - began:.0f} s, "
+        f"{board['deals']} deals, {sum(bool(bot['rank']) for bot in board['bots'])} ranked, "
+        f"{sum(len(bot['faults']) for bot in board['bots'])} with faults; at most "
+        f"{most_processes} processes, and {most_bytes / 2**20:,.0f} MiB resident in all"
+    )
+
+
+def large_classes(folder: Path) -> None:
+    watch_class(folder, 30)
+    watch_class(folder, 30, "--workers=16")
+    watch_class(folder, 100)
+
+
 def points_by_deal(folder: Path, *words: str) -> list[list[int]]:
     report = run(folder, *words, f"--deals={REAL_DEALS}", "--per-deal")[0]
     deals = []
@@ -141,7 +187,7 @@ def risk(folder: Path) -> None:
         print(f"{name:34}equal bots called different in {sum(map(errs, runs)) / RUNS:.1%} of runs")
 
 
-PARTS = {"pace": pace, "class": class_of_eight, "risk": risk}
+PARTS = {"pace": pace, "class": class_of_eight, "crowd": large_classes, "risk": risk}
 
 
 def main() -> None:
