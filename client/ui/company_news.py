@@ -6,12 +6,13 @@ from typing import NamedTuple
 from president.client.model import TableModel
 from president.client.ui.narration import Line, tell_events
 from president.client.ui.scores import date_of, totals_in_brief
-from president.client.ui.words import Words
+from president.client.ui.words import Words, rules_that_differ
 from president.events import Event, Played, RoundOver
 from president.protocol import messages as m
 from president.protocol.checkpoint import HostChange
 from president.protocol.limits import NAME_CHARS
 from president.protocol.text import clean
+from president.rules import Rules
 
 
 class Seen(NamedTuple):
@@ -28,7 +29,7 @@ class Seen(NamedTuple):
 
 
 def tell_changes(before: Seen, table: TableModel, words: Words, face: str) -> Iterator[Line]:
-    """`face` is `screen` or `plain`, which are worked in different ways."""
+    """What a `state` has changed. `face` is `screen` or `plain`, whose keys differ."""
     yield from _tell_company(before, table, words, face)
     was, now = before.evening, table.evening
     same_host = _hosts(was) == _hosts(now)
@@ -37,10 +38,8 @@ def tell_changes(before: Seen, table: TableModel, words: Words, face: str) -> It
     if now.owner and was.owner not in (None, now.owner) and same_host:
         yield Line(words("presence.owner", name=now.owner))
     if table.in_match and was.match == now.match:
-        settings = zip(
-            settings_of(before.state, was, words), settings_of(table.state, now, words), strict=True
-        )
-        yield from (Line(new) for old, new in settings if old != new)
+        yield from (Line(text, "setting") for text in tell_settings(before, table, words))
+        yield from _tell_next_rules(was.next_rules, now.next_rules, words)
     if now.paused and (now.paused != was.paused or _gathered_more(before, table)):
         yield Line(" ".join(pause_notes(table, words, face)), "pause")
     elif was.paused and table.phase == "playing" and same_host:
@@ -60,12 +59,10 @@ def tell_new_host(table: TableModel, words: Words, *, just_now: bool) -> Iterato
     if just_now or (is_fresh and not is_resumed):
         name = clean(hosts[-1].name, NAME_CHARS) if hosts else ""
         whose = "here" if name == table.name else "there" if name else "back"
-        again = words("handover.dealt_again", n=table.sheet.round + 1)
-        notes = [
-            words(f"handover.{whose}", name=name),
-            again * bool(is_fresh and hosts[-1].dealt_again),
-        ]
-        yield Line(" ".join(notes).rstrip(), "warning")
+        text = words(f"handover.{whose}", name=name)
+        if is_fresh and hosts[-1].dealt_again:
+            text += " " + words("handover.dealt_again", n=table.sheet.round + 1)
+        yield Line(text, "warning")
 
 
 def _tell_handover(
@@ -129,11 +126,10 @@ def pause_notes(table: TableModel, words: Words, face: str) -> list[str]:
         return [words("pause.deserted")]
     date = date_of(evening.match.started) if evening.match else ""
     notes = [words(f"pause.{paused.why}", name=paused.by, date=date, n=table.sheet.round)]
-    if table.is_gathering:
-        notes += [words("pause.totals", totals=totals_in_brief(table.sheet))] * bool(
-            table.sheet.round
-        )
-        notes += [words("pause.missing", names=", ".join(table.missing))] * bool(table.missing)
+    if table.is_gathering and table.sheet.round:
+        notes.append(words("pause.totals", totals=totals_in_brief(table.sheet)))
+    if table.is_gathering and table.missing:
+        notes.append(words("pause.missing", names=", ".join(table.missing)))
     how = f"how_{face}.{'gathering' if table.is_gathering else paused.why}"
     if words.get(how, "") and may_resume(table):
         notes.append(words(how))
@@ -164,17 +160,33 @@ def setting_values(state: m.State, evening: m.Evening, words: Words) -> dict[str
     }
 
 
-def settings_of(state: m.State, evening: m.Evening, words: Words) -> list[str]:
-    """A sentence for each setting that the owner can change during a match."""
-    values = setting_values(state, evening, words)
-    rules = " ".join(
-        [f"{words.rules_name(evening.next_rules)}.", *words.house_rules(evening.next_rules)]
-    )
-    lines = [
-        words("news.setting", name=words(f"room.{key}"), value=value)
-        for key, value in values.items()
-    ]
-    return [*lines, words("news.next_rules", rules=rules)]
+def tell_settings(before: Seen, table: TableModel, words: Words) -> Iterator[str]:
+    """A sentence for each setting that has changed, but for the rules."""
+    was = setting_values(before.state, before.evening, words)
+    for name, value in setting_values(table.state, table.evening, words).items():
+        if value != was[name]:
+            yield words("news.setting", name=words(f"room.{name}"), value=value)
+
+
+def tell_rules(was: Rules, now: Rules, words: Words) -> list[str]:
+    """A sentence for each rule that has changed, and none for the others."""
+    lines = []
+    for rule in rules_that_differ(was, now):
+        line = words.rule_setting(rule, now)
+        # A switch's help says what it does when it is on, and a number needs none.
+        if rule.value_help or rule.value_in(now) is True:
+            line += f" {words.rule_help(rule, now)}"
+        lines.append(line)
+    return lines
+
+
+def _tell_next_rules(was: Rules, now: Rules, words: Words) -> Iterator[Line]:
+    changes = tell_rules(was, now, words)
+    if len(changes) == 1:
+        yield Line(words("news.next_rule", change=changes[0]), "setting")
+    elif changes:
+        yield from (Line(words.rule_setting(rule, now)) for rule in rules_that_differ(was, now))
+        yield Line(words("news.next_rules", rules=words.rules_name(now)), "setting")
 
 
 def tell_missed(
@@ -186,11 +198,14 @@ def tell_missed(
     same_match = before.evening.match == table.evening.match
     same_round = same_match and before.history[:1] == table.history[:1]
     missed = table.history[len(before.history) :] if same_round else table.history
-    unseen = table.sheet.round - before.rounds - any(isinstance(e, RoundOver) for e in missed)
-    rankings = table.rankings[: len(table.rankings) - bool(table.result)]
-    for ranking in rankings[-unseen:] if same_match and unseen > 0 else ():
-        yield Line(words("news.round_over", first=ranking[0], last=ranking[-1]))
+    unseen = table.sheet.round - before.rounds
+    if any(isinstance(event, RoundOver) for event in missed):
+        unseen -= 1  # its own event tells of it
+    if same_match and unseen > 0:
+        rankings = table.rankings[:-1] if table.result else table.rankings
+        for ranking in rankings[-unseen:]:
+            yield Line(words("news.round_over", first=ranking[0], last=ranking[-1]))
     yield from tell_events(missed, table, words, face)
     ours = sum(isinstance(event, Played) and event.seat == table.seat for event in missed)
-    if ours > sent_a_move or (table.seat is not None and same_match and unseen > 1):
+    if ours > int(sent_a_move) or (table.seat is not None and same_match and unseen > 1):
         yield Line(words("news.played_for"), "warning")

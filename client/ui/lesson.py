@@ -32,7 +32,7 @@ def deal(lineup: Lineup, rng: Random) -> Deal:
 
 
 def lesson_text(words: Words, key: str, **blanks: object) -> str:
-    return catalog(f"{words.language}-lesson")[key].format(**blanks)
+    return words.fill(catalog(f"{words.language}-lesson")[key], **blanks)
 
 
 def chances(view: View) -> Iterator[tuple[str, list[Card]]]:
@@ -56,7 +56,7 @@ def chances(view: View) -> Iterator[tuple[str, list[Card]]]:
 
 
 class Lesson(Guide):
-    """It advises from the position, not from a script, so no legal move can lose it."""
+    """The lesson's guide. It advises from the position, so that no legal move can lose it."""
 
     is_lesson = True
 
@@ -76,13 +76,13 @@ class Lesson(Guide):
     def pick(self, view: View) -> list[Card]:
         return self._advice[1] if self._advice else super().pick(view)
 
-    def moved(self) -> None:
+    def note_move(self) -> None:
         self._remarks, self._advice = [], None
 
     def take(self, message: Tagged) -> Iterator[str]:
         table = self._table
         if isinstance(message, Dealt | RoundOver | m.MatchOver):
-            self.moved()
+            self.note_move()
         for topic in self._happened(message):
             if topic not in self._remarked:
                 self._remarked.add(topic)

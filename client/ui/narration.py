@@ -34,7 +34,7 @@ class Line(NamedTuple):
     """A sentence of the log. `kind` is also its style."""
 
     text: str
-    kind: str = "news"  # or: move, quiet, chat, pause, alert, warning
+    kind: str = "news"  # or: move, quiet, chat, pause, setting, alert, warning
 
 
 def tell_event(event: Event, names: Sequence[str], me: int | None, words: Words, face: str) -> Line:
@@ -64,7 +64,7 @@ def tell_event(event: Event, names: Sequence[str], me: int | None, words: Words,
 
 
 def tell(message: Tagged, table: TableModel, words: Words, face: str) -> Iterator[Line]:
-    """`table` has taken the message in. What a `state` brings is for `company_news`."""
+    """The lines for a message that `table` has taken in. A `state` is for `company_news`."""
     match message:
         case m.Chat(name, text):
             yield Line(words("news.chat", name=name, text=text), "chat")
@@ -91,11 +91,13 @@ def tell(message: Tagged, table: TableModel, words: Words, face: str) -> Iterato
 def tell_events(
     events: Sequence[Event], table: TableModel, words: Words, face: str
 ) -> Iterator[Line]:
-    """Of this round. Those who take no part in an exchange hear of it too, but not its cards."""
+    """The lines for events of this round. Everyone hears of an exchange, but not of its cards."""
     names = table.names
     for event in events:
         yield tell_event(event, names, table.seat, words, face)
-        for high, low, size in trades(table.roles) if isinstance(event, Dealt) else ():
+        if not isinstance(event, Dealt):
+            continue
+        for high, low, size in trades(table.roles):
             if table.seat not in (high, low):
                 yield Line(
                     words.count("news.trade", size, low=names[low], high=names[high]), "move"

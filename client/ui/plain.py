@@ -2,9 +2,10 @@
 
 from contextlib import nullcontext
 from functools import partial
+from typing import NamedTuple
 
 from president.client.ui.actions import perform
-from president.client.ui.company_news import pause_notes, settings_of
+from president.client.ui.company_news import pause_notes, setting_values, tell_rules
 from president.client.ui.hinting import ask_for_hint
 from president.client.ui.job_control import can_suspend, on_signal, suspend
 from president.client.ui.link_state import LinkState
@@ -26,11 +27,18 @@ from president.client.ui.words import LANGUAGES, NO, YES, catalog
 from president.events import Dealt, RoundOver, Tagged
 from president.protocol import messages as m
 from president.protocol.text import clean
-from president.rules import HOUSE_RULES, fold
+from president.rules import HOUSE_RULES, Rules, fold
+
+
+class _Room(NamedTuple):
+    """The waiting room as it was last described."""
+
+    lines: list[str]
+    rules: Rules
 
 
 def _command_names() -> dict[str, str]:
-    """Every language's words for the commands work in every language."""
+    """The command that each word stands for. Every language's words work in every language."""
     return {
         fold(alias): key.removeprefix("command.")
         for language in LANGUAGES
@@ -48,7 +56,7 @@ class PlainClient:
         self._terminal = session.terminal
         self._write = write = session.terminal.write
         self._commands = _command_names()
-        self._described: object = None
+        self._described: _Room | None = None
         self._was_paused = self._table.phase == "paused"
         self._claim_told: str | None = None
         self._questions_told: tuple[Question | None, ...] = ()
@@ -145,9 +153,11 @@ class PlainClient:
                 if not self._session.guide.is_lesson:
                     self._write(words("plain.over_owner" if table.is_owner else "plain.over"))
         self._was_paused = table.phase == "paused"
+        if table.phase != "waiting":
+            self._described = None
 
     def _invite(self) -> None:
-        """Again whenever the address changes, and when we become the host."""
+        """Say how friends join: at first, when the address changes, and on becoming the host."""
         host = self._session.host
         lines = host.invitation(self._words) if host else None
         if host and lines and host.addresses[:1] != self._invited_to:
@@ -169,39 +179,42 @@ class PlainClient:
         self._claim_told = note
 
     def _describe_room(self) -> None:
-        state, words = self._table.state, self._words
-        names = ", ".join(filter(None, self._table.names))
-        owner, settings = self._table.evening.owner, settings_of(state, self._table.evening, words)
-        if (set_up := (names, len(state.players), settings, owner)) == self._described:
-            return
-        self._described = set_up
-        rounds = state.rounds or words("room.no_limit")
-        self._write(
-            words(
-                "plain.room",
-                names=names,
-                seats=len(state.players),
-                rounds=rounds,
-                bots=words.level(state.bots),
-                rules=words.rules_name(state.rules),
-            )
+        """The whole waiting room the first time, and after that what has changed in it."""
+        table, state, words = self._table, self._table.state, self._words
+        values = setting_values(state, table.evening, words)
+        room = words(
+            "plain.room",
+            names=", ".join(filter(None, table.names)),
+            seats=len(state.players),
+            rounds=values["rounds"],
+            bots=values["bots"],
+            rules=words.rules_name(state.rules),
         )
-        for line in [
-            ". ".join(s.rstrip(".") for s in (*settings[:2], settings[3])) + ".",
-            *words.house_rules(state.rules),
-        ]:
-            self._write(f"  {line}")
-        self._write_notes()
-        if self._table.is_owner:
-            self._write(words("plain.you_own"))
-        elif owner:
-            self._write(words("room.wait_for", name=owner))
+        lines = [room]
+        for name in ("turn_time", "pace", "door", "hints"):
+            lines.append(
+                "  " + words("news.setting", name=words(f"room.{name}"), value=values[name])
+            )
+        if self._described is None:
+            rules = words.house_rules(state.rules)
+        else:
+            rules = tell_rules(self._described.rules, state.rules, words)
+        closing = self._table_notes()
+        if table.is_owner:
+            closing.append(words("plain.you_own"))
+        elif table.evening.owner:
+            closing.append(words("room.wait_for", name=table.evening.owner))
+        told = self._described.lines if self._described else []
+        self._described = _Room([*lines, *closing], state.rules)
+        for line in [*lines, *(f"  {rule}" for rule in rules), *closing]:
+            if line not in told:
+                self._write(line)
 
-    def _write_notes(self) -> None:
-        if self._table.state.seeded:
-            self._write(self._words("rules.seeded"))
+    def _table_notes(self) -> list[str]:
+        notes = [self._words("rules.seeded")] if self._table.state.seeded else []
         if not (self._table.state.hints or self._session.guide.is_lesson):
-            self._write(self._words("hint.forbidden"))
+            notes.append(self._words("hint.forbidden"))
+        return notes
 
     def _prompt(self, ring: bool = False) -> None:
         view, words = self._table.view(), self._words
@@ -211,10 +224,9 @@ class PlainClient:
         if warning := self._session.warning(usual_pick(view)):
             self._write(warning)
         seconds = f" ({view.seconds:.0f} s)" if view.seconds is not None else ""
-        bell = ring and self._terminal.interactive and self._session.terminal.preferences.bell
-        self._write(
-            ask(view, words, "plain") + seconds + "\a" * (bell and self._session.has_company)
-        )
+        wants_bell = self._terminal.interactive and self._terminal.preferences.bell
+        bell = "\a" if ring and wants_bell and self._session.has_company else ""
+        self._write(ask(view, words, "plain") + seconds + bell)
 
     def _show_hand(self) -> None:
         if self._table.hand:
@@ -233,7 +245,8 @@ class PlainClient:
             self._describe_room()
             return
         self._write(words("plain.round", n=table.round, rules=words.rules_name(table.rules)))
-        self._write_notes()
+        for note in self._table_notes():
+            self._write(note)
         for seat, player in enumerate(table.state.players):
             facts = [words.role(table.roles[seat]), words.count("unit.cards", table.counts[seat])]
             facts += [seat_status(table, seat, words), presence(player, words)]
@@ -293,7 +306,10 @@ class PlainClient:
             case "give" if table.turn and table.turn.kind == "give":
                 return await self._play(rest)
             case "help":
-                return "\n".join([*words.rules_in_force(table.rules), "", words("plain.help")])
+                how_to_play = words.under(table.rules, "plain.how_to_play")
+                return "\n".join(
+                    [*words.rules_in_force(table.rules), "", how_to_play, words("plain.help")]
+                )
             case "table":
                 self._show_table()
                 if offer := session.standing_offer:
@@ -322,7 +338,7 @@ class PlainClient:
         return None
 
     async def _scripted_wait(self) -> None:
-        """A script's lines arrive early, so each move waits for its turn."""
+        """Hold a script's move until its turn, as its lines arrive early."""
         session, table = self._session, self._table
         if not self._terminal.interactive and table.is_member and not table.offer:
             await self._session.until(
@@ -346,7 +362,7 @@ class PlainClient:
         for rule in HOUSE_RULES.values():
             value, choices = rule.value_in(rules), ", ".join(map(rule.spell, rule.values))
             lines.append(
-                f"{rule.name}={rule.spell(value)} ({choices}). {self._words.rule_help(rule, value)}"
+                f"{rule.name}={rule.spell(value)} ({choices}). {self._words.rule_help(rule, rules)}"
             )
         return "\n".join(lines)
 

@@ -3,17 +3,15 @@
 from collections.abc import Callable, Iterator
 from functools import partial
 from random import Random
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
+from president.bots import review as judging
 from president.client.ui.terminal import Terminal, TooMuchThinking
 from president.client.ui.words import Words
 from president.events import Cards
 from president.record import MatchRecord
 from president.sheet import is_bot
 from president.view import View
-
-if TYPE_CHECKING:
-    from president.bots.review import Mistake
 
 _SHOWN = 5
 
@@ -36,7 +34,7 @@ class Finding(NamedTuple):
 
 
 class Review(NamedTuple):
-    """With nothing to review, `title` says why."""
+    """A player's costliest moves. With nothing to review, `title` says why."""
 
     title: str
     findings: tuple[Finding, ...] = ()
@@ -59,9 +57,7 @@ def _decisions(record: MatchRecord, name: str) -> Iterator[_Decision]:
 async def review(
     record: MatchRecord, name: str, terminal: Terminal, progress: Callable[[int, int], None]
 ) -> Review:
-    """It takes a while, and calls `progress(done, total)` as it goes."""
-    from president.bots.review import judge  # loads the expert
-
+    """Judge each of this player's decisions, calling `progress(done, total)` as it goes."""
     words, decisions = terminal.words, list(_decisions(record, name))
     if not decisions:
         return Review(words("review.nothing"))
@@ -69,7 +65,7 @@ async def review(
     for done, decision in enumerate(decisions):
         progress(done, len(decisions))
         try:
-            work = partial(judge, decision.view, decision.played, Random(done))
+            work = partial(judging.judge, decision.view, decision.played, Random(done))
             if mistake := await terminal.think(work):
                 mistakes.append((decision, mistake))
         except TooMuchThinking:
@@ -84,7 +80,7 @@ async def review(
     )
 
 
-def _finding(decision: _Decision, mistake: "Mistake", words: Words, face: str) -> Finding:
+def _finding(decision: _Decision, mistake: judging.Mistake, words: Words, face: str) -> Finding:
     move, view, played, names = decision
     shown, seats = partial(words.shown_cards, face=face), len(names)
     situation = "give" if view.kind == "give" else "answer" if view.top else "lead"
@@ -93,18 +89,21 @@ def _finding(decision: _Decision, mistake: "Mistake", words: Words, face: str) -
         f"{names[seat]} ({view.counts[seat]})" for seat in others if view.counts[seat]
     )
     loss, margin = words.decimal(mistake.loss), words.decimal(mistake.margin)
+    reason = words(f"hint_reason.{mistake.reason}")
+    position = [
+        words("review.hand", cards=words.cards(view.hand)),
+        words("review.others", counts=counts),
+    ]
+    if view.reversed:
+        position.append(words("review.reversed"))
     return Finding(
         view.round,
         move,
         words(f"review.{situation}", round=view.round, move=move, top=shown(view.top)),
-        [
-            words("review.hand", cards=words.cards(view.hand)),
-            words("review.others", counts=counts),
-            *[words("review.reversed")] * view.reversed,
-        ],
+        position,
         [
             words("review.played", cards=shown(played), why=words(f"flaw.{mistake.flaw}")),
-            words("review.better", cards=shown(mistake.better), why=words.reason(mistake.reason)),
+            words("review.better", cards=shown(mistake.better), why=reason),
             words("review.cost", loss=loss, margin=margin),
         ],
     )
@@ -113,7 +112,7 @@ def _finding(decision: _Decision, mistake: "Mistake", words: Words, face: str) -
 async def review_in_lines(
     record: MatchRecord, name: str, terminal: Terminal, how_to_see: str, *, aside: bool = False
 ) -> str:
-    """Progress is a few whole lines: a screen reader would read out every redraw of a bar.
+    """The review as text. Its progress is a few lines, as a screen reader would read out a bar.
 
     `how_to_see` is the key of the text that says how to open the replay at a move.
     """
@@ -125,6 +124,6 @@ async def review_in_lines(
 
     title, findings, closing = await review(record, name, terminal, progress)
     paragraphs = ["\n  ".join([f.heading, *f.position, *f.verdict]) for f in findings]
-    for worst in findings[:1]:
-        closing += " " + words(how_to_see, round=worst.round, move=worst.move)
+    if findings:
+        closing += " " + words(how_to_see, round=findings[0].round, move=findings[0].move)
     return "\n\n".join(filter(None, [title, *paragraphs, closing]))

@@ -383,7 +383,7 @@ class TableSession:
             self.ask(Question(text, play_anyway, kind="confirm"))
         else:
             self.client.play_now(cards)
-            self.guide.moved()
+            self.guide.note_move()
         return None
 
     def request(self, message: m.ClientMessage) -> None:

@@ -4,7 +4,7 @@ import re
 import unicodedata
 from collections.abc import Sequence
 
-from president.cards import JOKER_RANK, RANK_OF, Card
+from president.cards import JOKER, RANK_OF, Card
 from president.client.ui.words import Words
 
 # What the digit row of a French or Belgian keyboard gives without Shift.
@@ -53,7 +53,7 @@ def read_play(
     text = text.translate(_AZERTY).translate(_SUIT_SIGNS)
     if times := _TIMES.fullmatch(text):
         count, what = times.groups()
-        if count == what:
+        if count == what and JOKER in hand:
             raise EntryError(words("entry.times_or_joker", n=count))
         text = " ".join([what] * int(count))
     elif (plural := _PLURAL.fullmatch(text)) and plural[2] in _RANK_BY_NAME:
@@ -80,7 +80,7 @@ def _read_word(word: str, typed: str, hand: Sequence[Card], words: Words) -> lis
             raise EntryError(words("entry.ten_or_ace"))
         else:
             raise NotAPlay(words("entry.unreadable", text=typed))
-        if name == "j" and words.language == "fr" and JOKER_RANK in map(RANK_OF.get, hand):
+        if name == "j" and words.language == "fr" and JOKER in hand:
             raise EntryError(words("entry.jack_or_joker"))
         cards.append((_RANK_BY_NAME[suited or name], (suit or "").upper()))
         word = word[length:]

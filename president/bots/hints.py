@@ -1,10 +1,11 @@
 """A hint: the expert's move, and a fact about that move that the seat could check itself."""
 
-from collections.abc import Iterator
-from random import Random
+from collections.abc import Iterator, Sequence
+from itertools import chain
 from typing import NamedTuple
 
 from president.bots.counting import Outlook, held
+from president.bots.endings import duel_win, forced_win
 from president.bots.expert import Decision, decide
 from president.cards import JOKER_RANK, Card, ranks_in
 from president.moves import Move, strength
@@ -26,11 +27,19 @@ REASONS = {
     "cheapest": "It is your weakest play that fits.",
     "whole_set": "It breaks up none of your sets.",
     "avoids_last": "Going out on those cards would rank you last.",
-    "saves_best": "Any play would spend a joker or a card of the top rank.",
+    "saves_best": "Any play would spend a card that can win a trick at once.",
     "keeps_sets": "Any play would break up a set or spend one of your best cards.",
     "saves_strong": "Any play would break up a set or spend the stronger half of your hand.",
     "gives_weakest": "You give away your weakest cards.",
     "gives_loose": "This gift breaks up none of your sets.",
+    # These compare the move with another one.
+    "safer": "It does not risk ranking you last.",
+    "spares_joker": "It saves a joker.",
+    "spares_top": "It saves a card that wins a trick at once.",
+    "sheds_more": "It gets rid of more cards.",
+    "keeps_some": "It keeps some of that rank for later.",
+    "harder": "It is stronger, so harder to answer.",
+    "thriftier": "It is weaker, so you keep the stronger cards.",
     "judgement": "No simple rule decides here: the expert rates this move best.",
 }
 
@@ -44,31 +53,74 @@ class Hint(NamedTuple):
     reason: str  # a key of REASONS
 
 
-def hint(view: View, rng: Random | None = None) -> Hint:
+def hint(view: View, rather_than: Sequence[Card] | None = None) -> Hint:
     """Advice for a seat that has something to decide.
 
-    The expert draws nothing at random, so the hint is the same for any `rng`.
+    `rather_than` is a legal move that the player has in mind. If the expert's is another, the
+    reason is one that is not true of theirs.
     """
     if not view.legal:
         raise ValueError("This seat has nothing to decide now.")
     decision = decide(view)
-    return Hint(view.legal[view.moves.index(decision.move)], next(_reasons(view, decision)))
+    cards = view.legal[view.moves.index(decision.move)]
+    other = decision.move if rather_than is None else view.check(rather_than)
+    if other == decision.move:
+        return Hint(cards, next(_reasons(view, decision), "judgement"))
+    reasons = chain(_reasons_over(view, decision, other), _comparisons(view, decision.move, other))
+    return Hint(cards, next(reasons, "judgement"))
 
 
 def contrast(view: View, decision: Decision, played: Move) -> tuple[str, str]:
     """Why the expert's move beats the one played: a key of REASONS, and what is wrong with that."""
-    shared = set(_reasons(view, Decision(played, "judgement")))
-    reason = next((code for code in _reasons(view, decision) if code not in shared), "judgement")
+    reason = next(_reasons_over(view, decision, played), "judgement")
     return reason, next(_flaws(view, played, decision.move))
+
+
+def _splits_a_set(outlook: Outlook, move: Move) -> bool:
+    ranks = set(ranks_in(move.packed)) - {JOKER_RANK}
+    return any(held(outlook.hand - move.packed, rank) for rank in ranks)
+
+
+def _reasons_over(view: View, decision: Decision, other: Move) -> Iterator[str]:
+    """What is true of the expert's move and not of the other, the most telling first."""
+    outlook, shared = Outlook.of_view(view), set(_reasons(view, Decision(other, "judgement")))
+    # These can be true of a move without being a reason for it.
+    if not _splits_a_set(outlook, other):
+        shared.add("whole_set")
+    if other.size and other.rank == decision.move.rank:
+        shared.add("cheapest")
+    if "unbeatable" in shared:
+        shared.add("takes_lead")
+    if decision.grounds == "forced_win" and forced_win(outlook, [other]):
+        shared.add("forced_win")
+    if decision.grounds == "wins_ending" and duel_win(view, outlook, [other]):
+        shared.add("wins_ending")
+    return (reason for reason in _reasons(view, decision) if reason not in shared)
+
+
+def _comparisons(view: View, move: Move, other: Move) -> Iterator[str]:
+    """How a play differs from another move, the most telling first."""
+    if view.kind == "give" or not move.size:
+        return
+    outlook = Outlook.of_view(view)
+    if outlook.risk(other) and not outlook.risk(move):
+        yield "safer"
+    if other.jokers > move.jokers:
+        yield "spares_joker"
+    if other.size and outlook.is_boss(other) and not (outlook.is_boss(move) or move.jokers):
+        yield "spares_top"
+    if move.size > other.size:
+        yield "sheds_more"
+    elif move.rank == other.rank and move.size - move.jokers < other.size - other.jokers:
+        yield "keeps_some"
+    elif move.rank != other.rank and (move.size, move.jokers) == (other.size, other.jokers):
+        ours, theirs = (strength(play.rank, outlook.reversed) for play in (move, other))
+        yield "harder" if ours > theirs else "thriftier"
 
 
 def _flaws(view: View, played: Move, better: Move) -> Iterator[str]:
     """What is true of the move played and not of the better one, the most telling first."""
     outlook = Outlook.of_view(view)
-
-    def splits(move: Move) -> bool:
-        ranks = set(ranks_in(move.packed)) - {JOKER_RANK}
-        return any(held(outlook.hand - move.packed, rank) for rank in ranks)
 
     def lets_out(move: Move) -> bool:
         return (
@@ -83,7 +135,7 @@ def _flaws(view: View, played: Move, better: Move) -> Iterator[str]:
         yield "spends_joker"
     if outlook.is_boss(played) and not outlook.is_boss(better):
         yield "spends_top"
-    if splits(played) and not splits(better):
+    if _splits_a_set(outlook, played) and not _splits_a_set(outlook, better):
         yield "splits"
     if lets_out(played) and better.size and not lets_out(better):
         yield "lets_out"
@@ -91,9 +143,10 @@ def _flaws(view: View, played: Move, better: Move) -> Iterator[str]:
         yield "gift"
     if not better.size:
         yield "spends"
-    if played.rank == better.rank:
-        sizes = {-1: "fewer", 0: "keeps_joker", 1: "more"}
-        yield sizes[(played.size > better.size) - (played.size < better.size)]
+    if played.rank == better.rank and played.size == better.size:
+        yield "keeps_joker"
+    elif played.rank == better.rank:
+        yield "more" if played.size > better.size else "fewer"
     is_stronger = strength(played.rank, outlook.reversed) > strength(better.rank, outlook.reversed)
     yield "stronger" if is_stronger else "weaker"
 
@@ -112,7 +165,6 @@ def _reasons(view: View, decision: Decision) -> Iterator[str]:
         yield from _pass_reasons(outlook, [play for play in view.moves if play.size])
     elif not outlook.demotes(move):
         yield from _play_reasons(view, outlook, move)
-    yield "judgement"
 
 
 def _gift_reasons(outlook: Outlook, gift: Move) -> Iterator[str]:

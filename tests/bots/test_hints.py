@@ -4,12 +4,22 @@ from random import Random
 import pytest
 
 from president import Match, Round, Rules, Skipped, TrickOver, View
-from president.bots.expert import expert
+from president.bots import hints
+from president.bots.expert import Decision, expert
 from president.bots.hints import REASONS, hint
-from president.cards import JOKER
+from president.cards import JOKER, without
 from tests.bots.tables import moments, power, ranks, staged
 
 TOP = 12
+COMPARISONS = {
+    "safer",
+    "spares_joker",
+    "spares_top",
+    "sheds_more",
+    "keeps_some",
+    "harder",
+    "thriftier",
+}
 
 
 def is_true(reason: str, round: Round, view: View, cards: list[str]) -> bool:
@@ -88,23 +98,66 @@ def is_true(reason: str, round: Round, view: View, cards: list[str]) -> bool:
         "gives_loose": lambda: not set(ranks(cards)) & set(ranks(left)),
         "judgement": lambda: True,
     }
-    assert checks.keys() == REASONS.keys()
+    assert checks.keys() | COMPARISONS == REASONS.keys()
     return checks[reason]()
 
 
 def test_a_hint_is_the_experts_move_and_its_reason_is_true():
     seen = Counter()
     for round, view in moments(seed=10, matches=30, most_seats=6):
-        cards, reason = hint(view, Random(0))
+        cards, reason = hint(view)
         seen[reason] += 1
         assert cards == expert(view)
         assert is_true(reason, round, view, cards), (reason, cards, view)
-    assert len(seen) >= len(REASONS) - 3
+    assert len(seen) >= len(REASONS) - len(COMPARISONS) - 3
     assert seen["judgement"] < (seen.total() - seen["only_move"]) / 4
 
 
+def test_a_reason_tells_the_hint_from_the_play_in_mind():
+    def strength(cards):
+        return min(TOP, *(power(card, view.reversed) for card in cards))
+
+    def naturals(cards):
+        return [card[0] for card in cards if card != JOKER]
+
+    def is_trapped(cards):
+        left = without(view.hand, cards) or cards
+        return view.rules.no_two_finish and (len(cards) == 4 or strength(left) == TOP)
+
+    seen, rng = Counter(), Random(1)
+    for round, view in moments(seed=11, matches=5, most_seats=5):
+        other = rng.choice(view.legal)
+        cards, reason = hint(view, other)
+        if cards == other:
+            continue
+        seen[reason] += 1
+        if reason in COMPARISONS:
+            assert {
+                "safer": lambda a, b: is_trapped(b),
+                "spares_joker": lambda a, b: a.count(JOKER) < b.count(JOKER),
+                "spares_top": lambda a, b: strength(a) < strength(b) == TOP,
+                "sheds_more": lambda a, b: len(a) > len(b),
+                "keeps_some": lambda a, b: len(naturals(a)) < len(naturals(b)),
+                "harder": lambda a, b: len(a) == len(b) and strength(a) > strength(b),
+                "thriftier": lambda a, b: len(a) == len(b) and strength(a) < strength(b),
+            }[reason](cards, other), (reason, cards, other)
+        elif reason == "whole_set" and not other:
+            raise AssertionError("a pass breaks up no set either")
+        elif other and reason in ("whole_set", "cheapest", "sheds_weakest", "skips", "gives_loose"):
+            assert not is_true(reason, round, view, other), (reason, cards, other)
+    assert seen["judgement"] < seen.total() / 5 and len(seen.keys() & COMPARISONS) > 2
+
+
+def test_an_8_is_not_preferred_to_a_5_for_breaking_no_pair(monkeypatch):
+    view = staged("3K 58QQ 46", "3")
+    five, eight = view.legal[:2]
+    monkeypatch.setattr(hints, "decide", lambda view: Decision(view.check(eight), "judgement"))
+    assert hint(view) == (eight, "whole_set")
+    assert hint(view, five) == (eight, "harder")
+
+
 def test_a_forced_win_is_named():
-    cards, reason = hint(staged("42 5K 6Q"), Random(0))
+    cards, reason = hint(staged("42 5K 6Q"))
     assert (ranks(cards), reason) == ("2", "forced_win")
 
 
@@ -112,4 +165,4 @@ def test_there_is_no_hint_out_of_turn():
     match = Match(Rules(), 4)
     round = match.start_round(match.shuffle(Random(0)))
     with pytest.raises(ValueError, match="nothing to decide"):
-        hint(round.view((round.turn + 1) % 4), Random(0))
+        hint(round.view((round.turn + 1) % 4))

@@ -1,10 +1,15 @@
 """What a player is told the first time, and what is picked for them."""
 
+from collections import Counter
+
 import pytest
 
 from president import Round, parse_rules
+from president.client.ui.actions import perform
 from president.client.ui.picks import risk, usual_pick
 from president.client.ui.words import Words
+from president.events import Exchanged, Played, RoundOver, Skipped, TrickOver
+from president.protocol.messages import Turn
 from president.server.interfaces import HOST
 from tests.screen.scenes import dealing, seated
 from tests.support.in_process import MemoryTerminal, hosted
@@ -70,5 +75,62 @@ async def test_each_thing_is_explained_once_house_rules_included(tmp_path, langu
     assert len(first) == len(set(first))
     assert {words(f"tip.{topic}") for topic in ("goal", "follow", "roles", "exchange")} < set(first)
     for rule in ("no-two-finish", "free-return", "equal.match"):
-        assert words("tip.house", rule=words(f"rule_help.{rule}")) in first
-    assert await tips_of_a_match("second") == []
+        assert words("tip.house", rule=words.under(LYCEE, f"rule_help.{rule}")) in first
+    assert not {*await tips_of_a_match("second")} & {*first}
+    assert "joker" not in " ".join(first).lower()
+
+
+@pytest.mark.parametrize("language", ["en", "fr"])
+async def test_help_mentions_no_joker_at_a_table_with_none(tmp_path, language):
+    rules = parse_rules("lycee", ["two-trumps"])
+    async with seated(tmp_path, language, size=(160, 48), rules=rules) as ana:
+        ana.send("?")
+        ben = (await ana.friend("Ben", watch=True)).terminal
+        ben.words.language = language
+        await ben.answers("?", "handover|confier")
+        for text in (ana.text, ben.text):
+            assert text.lower().count("joker") == 1 and ben.words("rules.no_jokers") in text
+
+
+@pytest.mark.parametrize("preset", ["classic", "lycee"])
+async def test_a_tip_comes_with_what_it_explains_and_does_not_linger(tmp_path, preset):
+    causes = {"two": TrickOver, "trick": TrickOver, "pass": Played, "skip": Skipped}
+    causes |= {"roles": RoundOver, "exchange": Exchanged, "follow": Turn, "sets": Turn}
+    terminal, rules = MemoryTerminal(is_new=True), parse_rules(preset)
+    async with hosted(tmp_path, rules=rules, rounds=6, start_at=1) as home:
+        session = await home.session(terminal, "Ana", HOST)
+        came_with, tricks_in_view = {}, Counter()
+        async for message in session.client:
+            session.take(message)
+            for tip in session.guide.notes:
+                came_with.setdefault(tip, type(message))
+                tricks_in_view[tip] += isinstance(message, TrickOver)
+            if session.must_act:
+                session.client.play_now(session.table.turn.legal[0])  # as the automatic pass does
+            if session.table.phase == "over":
+                break
+    tips = {terminal.words.under(rules, f"tip.{topic}"): kind for topic, kind in causes.items()}
+    shown = tips.keys() & came_with.keys()
+    assert len(shown) >= 6 and all(came_with[tip] is tips[tip] for tip in shown)
+    assert max(tricks_in_view.values()) == 1
+
+
+async def test_a_hint_names_the_play_that_it_beats(tmp_path):
+    async with seated(tmp_path) as ana:
+        ana.send("\x1b[D", "h")
+        await ana.expect(r"Hint: \S+( \S+)? rather than joker\. It ")
+
+
+async def test_a_change_of_rule_says_what_changed_and_nothing_else(tmp_path):
+    async with seated(tmp_path, rules=LYCEE, start_at=None) as ana:
+        ben = (await ana.friend("Ben", watch=True)).terminal
+        for stage in ("waiting", "playing"):
+            ben.lines.clear()
+            perform(ana.session, "rule", "pass-locks" if stage == "waiting" else "two-trumps")
+            await ben.expect("A pass locks: yes. Once you|The 2 trumps: yes. A single 2 beats")
+            assert "ranks you last" not in ben.text
+            if stage == "waiting":
+                await ana.session.client.start()
+                await ana.decision()
+        for ana.size in ((80, 24), (45, 25)):
+            await ana.expect(r"From the next round. The 2 trumps: yes.(.|\n)*any\s+size")

@@ -54,7 +54,7 @@ async def test_every_command(tmp_path, language):
         await do(ana, "rule", "pass-locks", then="rule_help.pass-locks")
         await do(ana, "hints", "maybe", then="usage.switch")
         await do(ana, "hints", no, then="hint.forbidden")
-        await do(ana, "hints", then="plain.room")
+        await do(ana, "hints", then="news.setting", name=do.words("room.hints"))
         await do(ana, "bell", no, then="plain.bell", value=no)
         await do(ana, "auto_pass", then="plain.auto_pass", value=no)
         await do(ana, "language", language, then="language")

@@ -18,7 +18,7 @@ SOURCE = "\n".join(
     for path in Path(package.__file__).parent.rglob("*.py")
 )
 # Their English stands beside the code that raises them.
-FRENCH_ONLY = ("hint_reason.", "rules_error.", "warn.", "os_error.", "click.")
+FRENCH_ONLY = ("also_typed.", "rules_error.", "warn.", "os_error.", "click.")
 
 
 def fields(text):
@@ -53,6 +53,26 @@ def test_every_text_has_an_ascii_form():
 def test_french_survives_ascii_and_names_the_presets():
     assert to_ascii("Dame de cœur") == "Dame de coeur"
     assert all(parse_rules(FR[f"preset.{name}"]) == rules for name, rules in PRESETS.items())
+
+
+@pytest.mark.parametrize(
+    "expected",
+    ["d'Inès", "d'Élise", "d'ana", "d'Hugo", "d'Yves", "de Yann", "de Léa", "de 小明", "de {a}"],
+)
+def test_de_is_elided_before_a_vowel_sound_in_any_french_text(expected):
+    name = expected.removeprefix("de ").removeprefix("d'")
+    assert Words("fr")("handover.there", name=name).endswith(f"l'ordinateur {expected}.")
+
+
+def test_a_name_is_never_elided_itself_and_que_is_like_de():
+    words = Words("fr")
+    assert words("menu.give", seat="Jean de Arc", name="Ana").endswith("de Jean de Arc à Ana")
+    assert words("hint.rather_than", cards="un 8", other="un 5") == "un 8 plutôt qu'un 5"
+
+
+@pytest.mark.parametrize("typed", ["closed", "sur-accord", "Sur accord", "fermée"])
+def test_a_door_is_typed_by_any_of_its_french_names(typed):
+    assert Words("fr").code_named("door", ["open", "closed"], typed) == "closed"
 
 
 def test_no_command_can_be_taken_for_a_play():

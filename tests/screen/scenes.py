@@ -105,11 +105,14 @@ class Player:
 
 
 @asynccontextmanager
-async def seated(folder, language="en", size=(80, 24), **settings):
+async def seated(folder, language="en", size=(80, 24), is_new=False, guide=None, **settings):
     """Ana, at her first decision if she needs nobody else to start."""
     settings = {"start_at": 1} | settings
     async with hosted(folder, **settings) as home:
-        session = await home.session(MemoryTerminal(folder, language), "Ana", HOST)
+        terminal = MemoryTerminal(folder, language, is_new=is_new)
+        session = await home.session(terminal, "Ana", HOST)
+        if guide:
+            session.guide = guide(terminal, session.table)
         player = Player(home, session, size)
         home.faces.append(asyncio.create_task(session.follow()))
         if settings["start_at"] == 1:

@@ -158,22 +158,35 @@ async def test_a_phone_plays_a_whole_match_by_taps(tmp_path):
         await ana.expect("Your turn")
 
 
-async def test_chat_keeps_its_place_and_its_marks_until_it_is_read(tmp_path):
+async def test_only_chat_that_is_not_on_the_screen_counts_as_unread(tmp_path):
     async with seated(tmp_path) as ana:
         lea = await ana.friend("Léa", watch=True)
         for text in ("hello", "good luck"):
             lea.request(Say(text))
-        await ana.expect(r"Chat +2 new(.|\n)*• Léa: hello(.|\n)*• Léa: good luck")
+        await ana.expect(r"Léa: hello.*\n.*Léa: good luck")
         await ana.play_until(lambda: len(ana.table.history) > 30)
-        assert "• Léa: hello" in ana.text
+        assert "Léa: hello" in ana.text and "new" not in ana.text
         ana.size = PHONE
-        ana.find("• Léa: good luck +2 new")
-        ana.send("\r")
-        ana.tap("2 new")
-        assert "Léa: hello" in ana.text and "•" not in ana.text
+        ana.tap("(?<=Léa: good luck)(?= +1 new)")
+        assert "Léa: hello" in ana.text and "new" not in ana.text
         ana.tap("Haha")
         ana.send("\x1bOQ")
         await lea.terminal.expect("Ana: Haha(.|\n)*Ana: Nice!")
+
+
+async def test_chat_that_stayed_in_view_is_read_and_a_long_message_opens_whole(tmp_path):
+    async with seated(tmp_path, size=PHONE) as ana:
+        lea = await ana.friend("Léa", watch=True)
+        for text in ("one", "two", "three"):
+            lea.request(Say(text))
+            await ana.expect(f"Léa: {text}")
+            ana.now += 3
+        assert "new" not in ana.text
+        lea.request(Say("blah " * 38 + "end"))
+        await ana.expect("Léa: blah.*… +1 new")
+        ana.send("c")
+        for ana.size in SIZES:
+            assert "end" in ana.text and ana.text.count("blah") == 38
 
 
 @pytest.mark.parametrize("seed", range(6))
@@ -219,7 +232,8 @@ def test_standings_stay_in_their_box(length):
 
 def test_wide_text_is_cut_and_wrapped_by_columns():
     assert fit("小明小明", 6) == "小明…"
-    assert wrap("ab 小明小明小 c", 6) == ["ab", "小明小", "明小 c"]
+    assert wrap("ab 小明小明小 c", 6) == ("ab 小", "明小明", "小 c")
+    assert wrap("is it SHA256:ab/cd+ef", 16) == ("is it", "SHA256:ab/cd+ef")
 
 
 def test_half_a_wide_character_is_never_left_behind():

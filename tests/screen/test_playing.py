@@ -114,7 +114,7 @@ def test_help_unseen_cards_hints_and_the_log(table):
     table.expect(r"3  4  5  6  7  8  9.*\n.*4  3  3  3  3  3  2")
     table.expect(r"10  J  Q  K  A  2  ★.*\n.*4  3  1  4  3  3  1")
     table.send(RIGHT + "h")
-    advice = table.expect(r"Hint: (.+?)\. \w")[1]
+    advice = table.expect(r"Hint: (.+?)( rather than .+?)?\. \w")[1]
     assert table.raised == re.sub("[♣♦♥♠]", "", advice.replace("joker", "★"))
     play_on([table], r"Ana · \d cards")
     table.send(PAGE_UP * 40)

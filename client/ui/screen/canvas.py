@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
+import wcwidth
 from prompt_toolkit.utils import get_cwidth
 
 from president.client.ui.words import to_ascii
@@ -22,13 +23,15 @@ def width_of(text: str) -> int:
 
 @lru_cache(maxsize=4096)
 def _cells(text: str, style: str, ascii: bool) -> tuple[Cell, ...]:
-    """Most of a frame is text that the last one had too, so it is worked out once."""
+    """The cells of a text. They are kept, as most of a frame is text that the last one had."""
     cells: list[Cell] = []
     for char in to_ascii(text) if ascii else text.replace("\u00a0", " "):
         if char < " " or "\x7f" <= char < "\xa0":
             continue
         if size := 1 if char < "\x7f" else get_cwidth(char):
-            cells += [(char, style), ("", style)][:size]
+            cells.append((char, style))
+            if size == 2:
+                cells.append(("", style))
         elif cells:
             base = -1 if cells[-1][0] else -2
             cells[base] = (cells[base][0] + char, style)
@@ -56,17 +59,23 @@ def pad(text: str, width: int) -> str:
     return text + " " * (width - width_of(text))
 
 
-def wrap(text: str, width: int, indent: str = "") -> list[str]:
-    """Lines of at most `width` columns. `textwrap` would count a wide character as one."""
-    width, lines = max(width, len(indent) + 2), []
-    while width_of(text) > width:
-        head = _head(text, width)
-        space = text.rfind(" ", len(indent) + 1, len(head) + 1)
-        slash = max(head.rfind(sign, len(indent) + 1) for sign in "/\\")  # in a long path
-        cut = space if space > 0 else slash + 1 if slash > 0 else len(head)
-        lines.append(text[:cut])
-        text = indent + text[cut:].lstrip(" ")
-    return [*lines, text]
+@lru_cache(maxsize=2048)
+def wrap(text: str, width: int, indent: str = "") -> tuple[str, ...]:
+    """Rows of at most `width` columns, of which `indent` begins all but the first."""
+    if width_of(text) <= width:
+        return (text,)
+    width = max(width, len(indent) + 2)
+    # A fingerprint or an address stays in one piece. Only what cannot, such as a long path, is
+    # broken after a slash.
+    words_fit = all(width_of(word) <= width - len(indent) for word in text.split(" "))
+    rows = wcwidth.wrap(
+        text,
+        width,
+        subsequent_indent=indent,
+        break_on_hyphens=False,
+        line_break="ascii" if words_fit else "unicode",
+    )
+    return tuple(rows)
 
 
 class Area(NamedTuple):

@@ -1,5 +1,6 @@
 """Draws the felt: the pile, and on its rim whatever everyone should see happen."""
 
+from collections.abc import Sequence
 from functools import lru_cache
 
 from president.client.model import TableModel
@@ -9,10 +10,13 @@ from president.client.ui.trick import Trick
 from president.client.ui.words import Words
 from president.roles import trades
 
+_SPACED_EXCHANGE = 26
+
 
 def on_felt(table: TableModel, ink: str = "") -> str:
     """The style for that ink. A revolution turns the felt red."""
-    return ("felt-red" if table.reversed else "felt") + f",felt-{ink}" * bool(ink)
+    felt = "felt-red" if table.reversed else "felt"
+    return f"{felt},felt-{ink}" if ink else felt
 
 
 @lru_cache(maxsize=32)
@@ -24,10 +28,10 @@ def _cloth(width: int, height: int, felt: str, ascii: bool) -> Canvas:
     for y, inset in enumerate(insets):
         is_upper = y < height / 2
         if y in (0, height - 1):
-            cloth.put(inset, y, "▄▀"[not is_upper] * (width - 2 * inset), "rim")
+            cloth.put(inset, y, ("▄" if is_upper else "▀") * (width - 2 * inset), "rim")
             continue
         step = max(0, insets[y - 1 if is_upper else y + 1] - inset - 1)
-        edge = "█" + "▀▄"[not is_upper] * step
+        edge = "█" + ("▀" if is_upper else "▄") * step
         cloth.put(inset, y, edge + " " * (width - 2 * (inset + len(edge))) + edge[::-1], wood)
     cloth.put(0, height // 2, "↑", "rim-arrow")
     cloth.put(width - 1, height // 2, "↓", "rim-arrow")
@@ -41,33 +45,32 @@ def draw_cloth(canvas: Canvas, area: Area, table: TableModel) -> None:
 def draw_felt(
     canvas: Canvas, area: Area, size: CardSize, table: TableModel, words: Words, margin: int = 2
 ) -> None:
-    """The pile keeps `margin` columns clear on either side. A won trick stays until the next."""
+    """Draw the felt and its pile, `margin` columns clear of either side. A won trick stays."""
     draw_cloth(canvas, area, table)
     trick = Trick(table)
     if table.reversed:
         text = words("screen.reversed")
-        short = text.partition(":")[0].strip()
-        _write_on_rim(canvas, area, area.y, text if width_of(text) + 2 <= area.width else short)
+        write_on_rim(canvas, area, area.y, [text, text.partition(":")[0].strip()])
     if trick.plays:
         middle = area._replace(x=area.x + margin, width=area.width - 2 * margin)
         _draw_pile(canvas, middle, size, trick, table, words)
     elif table.history:
         _draw_exchange(canvas, area, table, words)
     if headlines := trick.headlines(words):
-        every = " ".join(headlines)
-        text = every if width_of(every) + 2 <= area.width else headlines[0]
-        _write_on_rim(canvas, area, area.bottom - 1, text)
+        write_on_rim(canvas, area, area.bottom - 1, [" ".join(headlines), *headlines])
 
 
-def _write_on_rim(canvas: Canvas, felt: Area, y: int, text: str) -> None:
-    canvas.centre(felt, y, f" {fit(text, felt.width - 2)} ", "headline")
+def write_on_rim(canvas: Canvas, felt: Area, y: int, choices: Sequence[str]) -> None:
+    """Write the first of these texts that fits, if any. The log has the same news in full."""
+    if text := next((text for text in choices if width_of(text) + 2 <= felt.width), None):
+        canvas.centre(felt, y, f" {text} ", "headline")
 
 
 def _draw_pile(
     canvas: Canvas, area: Area, size: CardSize, trick: Trick, table: TableModel, words: Words
 ) -> None:
     last = trick.plays[-1]
-    count, tight = len(last.cards), MIN_STEP + (size == LARGE)
+    count, tight = len(last.cards), MIN_STEP + 1 if size == LARGE else MIN_STEP
     step = size.width if count * size.width <= area.width else tight
     width = size.width + step * (count - 1)
     earlier = [card for play in trick.plays[:-1] for card in play.cards]
@@ -78,20 +81,22 @@ def _draw_pile(
     for index, card in enumerate(earlier):
         draw_card(canvas, x - under + MIN_STEP * index, y, card, size, words, "faded")
     for index, card in enumerate(last.cards):
-        draw_card(canvas, x + index * step, y, card, size, words, "faded" * trick.is_won)
+        draw_card(canvas, x + index * step, y, card, size, words, "faded" if trick.is_won else "")
     # Just above our own last play, the name would seem to be on that.
     if y + size.height < area.bottom - 3:
         canvas.centre(area, y + size.height, table.names[last.seat], on_felt(table))
 
 
 def _draw_exchange(canvas: Canvas, area: Area, table: TableModel, words: Words) -> None:
-    """Who trades with whom, face down."""
+    """Draw who trades with whom, face down."""
     exchanges = trades(table.roles)
     y = area.y + (area.height - len(exchanges)) // 2
     if exchanges:
         canvas.centre(area, y - 1, words("screen.exchange"), on_felt(table, "warning"))
     for row, trade in enumerate(exchanges, y):
-        arrows = f" ←{'▮' * trade.size}→ "
+        arrows = f"←{'▮' * trade.size}→"
+        if area.width >= _SPACED_EXCHANGE:
+            arrows = f" {arrows} "
         room = (area.width - 2 - len(arrows)) // 2
         low, high = (fit(table.names[seat], room) for seat in (trade.low, trade.high))
         canvas.centre(area, row, low + arrows + high, on_felt(table))

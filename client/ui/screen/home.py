@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 from president.bots import LEVELS
 from president.client.discovery import Host, watch_lan
 from president.client.ui.scores import describe_table, tables_of
-from president.client.ui.screen.canvas import Area, Canvas, width_of, wrap
+from president.client.ui.screen.canvas import Area, Canvas
 from president.client.ui.screen.cards import SMALL, draw_card
 from president.client.ui.screen.keys import Key
 from president.client.ui.screen.scene import Scene
@@ -21,25 +21,30 @@ from president.client.ui.screen.widgets import (
     KeyTip,
     Menu,
     MenuBox,
+    Text,
     between_bars,
     key_bar,
     title_bar,
+    wrapped,
 )
 from president.client.ui.terminal import Terminal
-from president.client.ui.words import Words
+from president.client.ui.words import Words, rules_that_differ
 from president.protocol import limits
 from president.protocol.address import Address, parse_address
 from president.protocol.messages import TableInfo
 from president.protocol.text import clean
+from president.rules import Rules
 
 _TIPS = (KeyTip("down", "choose"), KeyTip("enter", "confirm"), KeyTip("quit", "quit"))
 _EMBLEM = ("JC", "QD", "KS", "AH", "2S")
+_HEADING_ROWS = 3
+_WIDEST_NOTE = 76
 _SEARCH_SECONDS = 4.0
 _LOOK_FOR_SEAT_EVERY = 2.0
 
 
 class QuestionScene(Scene):
-    """`answer` is the index of the option chosen, or None."""
+    """A question alone on the screen. `answer` is the index of the option chosen, or None."""
 
     def __init__(
         self, question: str, options: Sequence[str], words: Words, shortcuts: Mapping[str, int]
@@ -76,7 +81,7 @@ class Choice(NamedTuple):
 
 
 def without_flags(text: str) -> str:
-    """Less the sentences that advise a flag, which nobody can type in a menu."""
+    """The text less its sentences that advise a flag, which nobody can type in a menu."""
     sentences = re.split(r"(?<=[.?]) ", text)
     return " ".join(each for each in sentences if not re.search(r"(?<![\w/-])--[a-z]", each))
 
@@ -138,30 +143,31 @@ class HomeScene(Scene):
         def table_item(host: Host, table: TableInfo) -> Item:
             how = "watch" if table.full else "join"
             label = f"{words(f'home.{how}')} {describe_table(host, table, words)}"
-            rules = " ".join(words.house_rules(table.rules)) * (not table.full)
-            help = rules or words(f"home.{how}_help")
+            help = words(f"home.{how}_help")
+            if not table.full and (house := rules_that_differ(Rules(), table.rules)):
+                help = " ".join(words.rule_setting(rule, table.rules) for rule in house)
             return Item(label, choosing(how, host.address, table.name), help=help, style="turn")
 
-        preferences = self._terminal.preferences
+        terminal, is_new = self._terminal, "goal" not in self._terminal.preferences.explained
+        items = [item("seat", choosing("join", self._seat))] if self._seat else []
         found = sorted(tables_of(self._hosts), key=lambda entry: bool(entry[1].full))
-        urgent = [table_item(*entry) for entry in found]
-        if self._seat:
-            urgent.insert(0, item("seat", choosing("join", self._seat)))
-        urgent += [item("resume", choosing("host"))] * self._can_resume
-        solo = item("solo", choosing("solo"), words.level(self._terminal.preferences.known_level))
+        items += [table_item(*entry) for entry in found]
+        if self._can_resume:
+            items.append(item("resume", choosing("host")))
+        if is_new:
+            items.append(item("learn", choosing("learn")))
+        solo = item("solo", choosing("solo"), words.level(terminal.preferences.known_level))
         solo.change = self._change_level
-        learn, is_new = [item("learn", choosing("learn"))], "goal" not in preferences.explained
+        items += [solo, item("host", choosing("host"))]
+        if self._unfinished and not self._seat:
+            items.append(Item(words("menu.continue"), choosing("continue"), help=self._unfinished))
+        items.append(item("address", partial(self._ask, "address", self._take_address)))
+        items.append(item("replay", choosing("replay")))
+        if not is_new:
+            items.append(item("learn", choosing("learn")))
         return [
-            *urgent,
-            *learn * is_new,
-            solo,
-            item("host", choosing("host")),
-            *[Item(words("menu.continue"), choosing("continue"), help=self._unfinished)]
-            * bool(self._unfinished and not self._seat),
-            item("address", partial(self._ask, "address", self._take_address)),
-            item("replay", choosing("replay")),
-            *learn * (not is_new),
-            item("name", partial(self._ask, "name", self._take_name), self._terminal.name),
+            *items,
+            item("name", partial(self._ask, "name", self._take_name), terminal.name),
             Item(words("menu.language"), None, words("language"), self._change_language),
             Item(words("menu.quit"), self.finished.set),
         ]
@@ -202,28 +208,34 @@ class HomeScene(Scene):
         words, items = self._words, self._items()
         if self._is_untouched:
             self._menu.point_at(0, items)
-        area = Area(1, 0, canvas.width - 2, canvas.height - 1).centred(100, 26)
-        y = area.y + 1
-        if area.height >= 22:
+        area = Area(1, 0, canvas.width - 2, canvas.height - 1).centred(100, 30)
+        note_width = min(area.width, _WIDEST_NOTE)
+        width = min(area.width, max(40, *(item.width + 1 for item in items)))
+        status = wrapped([self._status()], note_width)
+        help_rows = self._menu.help_height(note_width)
+        # What there is to read comes first, then the menu's rows, and last the emblem.
+        below = 1 + help_rows + (1 + len(status) if status else 0)
+        height = max(1, min(self._menu.height(width), area.height - _HEADING_ROWS - below))
+        y, spare = area.y, area.height - _HEADING_ROWS - height - below
+        if spare >= SMALL.height:
+            y += min(1, spare - SMALL.height)
             x = area.x + (area.width - 4 * len(_EMBLEM) - 1) // 2
             for index, card in enumerate(_EMBLEM):
                 draw_card(canvas, x + 4 * index, y, card, SMALL, words)
             y += SMALL.height
         canvas.centre(area, y, "P R É S I D E N T", "strong")
         canvas.centre(area, y + 1, words("home.tagline"), "quiet")
-        width = min(area.width, max(40, *(width_of(item.label) + 4 for item in items)))
-        height = max(1, min(len(items), area.bottom - y - 7))
-        rows = Area(area.x + (area.width - width) // 2, y + 3, width, height)
-        current = self._menu.draw(canvas, rows)
-        notes = [(current.help, "chat"), ("", "")]
-        if self._problem:
-            notes.append((self._problem, "warning"))
-        elif not (self._hosts or self._seat):
-            notes.append(
-                (words("list.searching" if self._searching else "home.none_found"), "quiet")
-            )
-        lines = [(row, style) for text, style in notes for row in wrap(text, min(area.width, 72))]
-        for y, (row, style) in zip(range(rows.bottom + 1, area.bottom), lines, strict=False):
-            canvas.centre(area, y, row, style)
+        rows = Area(area.x + (area.width - width) // 2, y + _HEADING_ROWS, width, height)
+        help = wrapped([(self._menu.draw(canvas, rows).help, "chat")], note_width)
+        for top, lines in ((rows.bottom + 1, help), (rows.bottom + 2 + help_rows, status)):
+            for y, (row, style) in enumerate(lines, top):
+                canvas.centre(area, y, row, style)
         if not self.field:
             key_bar(canvas, _TIPS, words, self.press)
+
+    def _status(self) -> Text:
+        if self._problem:
+            return self._problem, "warning"
+        if self._hosts or self._seat:
+            return "", ""
+        return self._words("list.searching" if self._searching else "home.none_found"), "quiet"

@@ -3,8 +3,10 @@
 from functools import partial
 
 from president.client.ui.screen.canvas import Area, Canvas
-from president.client.ui.screen.panes import draw_chat, draw_reactions, draw_unseen
+from president.client.ui.screen.panes import draw_reactions, draw_unseen
 from president.client.ui.screen.picture import Picture
+
+_FEWEST_LOG_ROWS = 4
 
 
 def draw_news(canvas: Canvas, area: Area, picture: Picture) -> None:
@@ -16,12 +18,14 @@ def draw_news(canvas: Canvas, area: Area, picture: Picture) -> None:
         area = area._replace(y=area.y + taken, height=max(0, area.height - taken))
     if area.height > 0 and (picture.chat.lines or (picture.has_audience and area.height > 4)):
         rows = max(1, area.height * (4 if picture.is_chatting else 2) // 5)
+        most = area.height if picture.is_chatting else area.height - _FEWEST_LOG_ROWS
+        rows = max(rows, min(most, picture.chat.height_of_latest(area.width)))
         area = area._replace(height=area.height - rows)
         below = area._replace(y=area.bottom, height=rows)
         canvas.button(below, partial(picture.clicks.action, "say"))
-        if rows > 8:
+        if rows > max(8, picture.chat.height_of_latest(area.width)):
             below = below._replace(height=rows - 1)
             row = below._replace(y=below.bottom, height=1)
             draw_reactions(canvas, row, words, picture.clicks.key)
-        draw_chat(canvas, below, picture.chat, words)
+        picture.chat.draw(canvas, below)
     picture.log.draw(canvas, area)

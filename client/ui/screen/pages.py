@@ -22,8 +22,10 @@ def help_page(session: TableSession) -> Page:
         ]
         if table.state.seeded:
             rules.append((f"· {words('rules.seeded')}", "strong"))
-        keys = words("help.keys").splitlines()
-        keys[2:2] = [words("help.carre")] * (table.rules.square == "anytime")
+        keys = words.under(table.rules, "help.choosing").splitlines()
+        if table.rules.square == "anytime":
+            keys.append(words("help.carre"))
+        keys += words("help.keys").splitlines()
         return [*rules, ("", ""), *((line, "chat") for line in keys)]
 
     return Page(session.words("screen.help"), lines)

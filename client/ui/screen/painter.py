@@ -23,6 +23,7 @@ _STYLE = Style.from_dict(
         "move": "",
         "news": "bold",
         "pause": "bold",
+        "setting": "bold",
         "chat": "#0087af",
         "warning": "bold #d75f00",
         "alert": "bold #d75f00",

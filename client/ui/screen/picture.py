@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from president.client.model import TableModel
-from president.client.ui.screen.panes import Pane
+from president.client.ui.screen.panes import ChatPane, Pane
 from president.client.ui.screen.selection import Selection
 from president.client.ui.screen.widgets import KeyTip, Menu, Overlay, Text
 from president.client.ui.words import Words
@@ -55,7 +55,7 @@ class Picture:
     answer: Text | None  # to the player's last key. It stays in view under an overlay.
     # Beside the table
     log: Pane
-    chat: Pane
+    chat: ChatPane
     has_audience: bool
     is_chatting: bool
     shows_unseen: bool

@@ -2,21 +2,23 @@
 
 from collections.abc import Sequence
 
-from president.client.ui.playback import Playback
+from president.client.model import TableModel
+from president.client.ui.playback import Moment, Playback
 from president.client.ui.screen.canvas import Area, Canvas, pad, width_of, wrap
 from president.client.ui.screen.cards import LARGE, SMALL
 from president.client.ui.screen.felt import draw_felt
 from president.client.ui.screen.layout import WIDE
 from president.client.ui.screen.panes import Pane
 from president.client.ui.screen.seats import is_acting
-from president.client.ui.screen.widgets import KeyTip, Overlay, title_bar
+from president.client.ui.screen.widgets import KeyTip, Overlay, title_bar, wrapped
 from president.client.ui.trick import seat_status
 
+_TALLEST_FELT = 14
 _STEPS = {"right": 1, " ": 1, "enter": 1, "wheel-down": 1, "left": -1, "wheel-up": -1}
 
 
 class ReplayView(Overlay):
-    """The arrows step through the moves and the rounds. `remarks` are about where it starts."""
+    """A replay whose arrows step through moves and rounds. `remarks` are about its first move."""
 
     tips = (KeyTip("right", "step"), KeyTip("down", "round"), KeyTip("escape", "close"))
 
@@ -37,40 +39,55 @@ class ReplayView(Overlay):
 
     def draw(self, canvas: Canvas, within: Area) -> None:
         playback, words = self._playback, self._words
-        record, moment = playback.record, playback.moment()
-        table, is_wide = moment.table, canvas.width >= WIDE
+        moment = playback.moment()
         canvas.fill(Area(0, 0, canvas.width, canvas.height))
-        stage = words("screen.round_of", n=table.round, total=record.rounds[-1].lineup.round)
-        parts = [words("replay.title") * is_wide, record.date * is_wide, stage]
+        canvas.forget_buttons()
+        self._draw_title(canvas, moment.table)
+        area = Area(1, within.y, within.width - 2, within.height).centred(120, 36)
+        y = self._draw_hands(canvas, area, moment)
+        # The remarks keep their rows at every move, so that nothing jumps.
+        remarks = wrapped([(text, "tip") for text in self._remarks], area.width, "  ")
+        height = min(_TALLEST_FELT, area.bottom - y - len(remarks))
+        log = Area(area.x, y, area.width, max(0, height))
+        if height >= SMALL.height + 2:
+            felt = log._replace(width=area.width * 57 // 100)
+            size = LARGE if felt.height >= 12 and felt.width >= 60 else SMALL
+            draw_felt(canvas, felt, size, moment.table, words)
+            log = log._replace(x=felt.right + 2, width=area.right - felt.right - 2)
+        Pane(moment.log, words).draw(canvas, log)
+        round, move = self._remarked
+        if playback.round == round and playback.move in (move, move + 1):
+            for y, (row, style) in enumerate(remarks, log.bottom):
+                canvas.put(area.x, y, row, style)
+        canvas.button(area._replace(width=area.width // 2), lambda: playback.step(-1))
+        canvas.button(area._replace(x=area.middle), lambda: playback.step(1))
+
+    def _draw_title(self, canvas: Canvas, table: TableModel) -> None:
+        playback, words, record = self._playback, self._words, self._playback.record
+        parts = [words("replay.title"), record.date] if canvas.width >= WIDE else []
+        parts.append(words("screen.round_of", n=table.round, total=record.rounds[-1].lineup.round))
         place = words("replay.step", n=playback.move, total=playback.moves)
         title_bar(canvas, [*parts, words.rules_name(table.rules)], place)
-        area = Area(1, within.y + 1, within.width - 2, within.height - 1).centred(120, 36)
+
+    def _draw_hands(self, canvas: Canvas, area: Area, moment: Moment) -> int:
+        """Draw each seat's name and hand, and return the row after them."""
+        table, words, is_wide = moment.table, self._words, canvas.width >= WIDE
         name_width = min(16 if is_wide else 8, max(map(width_of, table.names)))
+        y = area.y + 1
         for seat, name in enumerate(table.names):
-            acting, role, y = is_acting(table, seat), table.roles[seat], area.y + seat
-            label = f"{'▸' if acting else ' '} {pad(name, name_width)} "
-            x = canvas.put(area.x, y, label, "turn" if acting else "strong")
-            if role and is_wide:
+            mark, style = ("▸", "turn") if is_acting(table, seat) else (" ", "strong")
+            x = canvas.put(area.x, y, f"{mark} {pad(name, name_width)} ", style)
+            if is_wide and (role := table.roles[seat]):
                 x = canvas.put(x, y, pad(words(f"short_role.{role}"), 8), "quiet")
             hand = words.labels(moment.hands[seat]) if moment.hands else "▮" * table.counts[seat]
-            x = canvas.put(x, y, hand, "" if moment.hands else "back")
-            canvas.put(x + 2 * bool(hand), y, seat_status(table, seat, words), "quiet")
-        y = area.y + len(table.names)
-        if not moment.hands:
-            canvas.centre(area, y, words("replay.closed"), "quiet")
-        is_remarked = playback.round == self._remarked[0] and playback.move - self._remarked[1] in (
-            0,
-            1,
-        )
-        rows = [row for text in self._remarks for row in wrap(text, area.width, "  ")]
-        height = min(14, area.bottom - y - 1 - len(rows))
-        felt = Area(area.x, y + 1, area.width * 57 // 100, height)
-        if felt.height >= SMALL.height + 2:
-            size = LARGE if felt.height >= 12 and felt.width >= 60 else SMALL
-            draw_felt(canvas, felt, size, table, words)
-        log = Area(felt.right + 2, felt.y, area.right - felt.right - 2, felt.height)
-        Pane(moment.log, words).draw(canvas, log)
-        for y, row in enumerate(rows * is_remarked, felt.bottom):
-            canvas.put(area.x, y, row, "tip")
-        canvas.button(area._replace(width=area.width // 2), lambda: playback.step(-1))
-        canvas.button(area._replace(x=area.x + area.width // 2), lambda: playback.step(1))
+            rows = wrap(hand, area.right - x)
+            for number, row in enumerate(rows):
+                end = canvas.put(x, y + number, row, "" if moment.hands else "back")
+            y += len(rows)
+            status, left = seat_status(table, seat, words), end + 2 if hand else end
+            if left + width_of(status) <= area.right:
+                canvas.put(left, y - 1, status, "quiet")
+        closed = () if moment.hands else wrap(words("replay.closed"), area.width)
+        for number, row in enumerate(closed):
+            canvas.centre(area, y + number, row, "quiet")
+        return y + max(1, len(closed))

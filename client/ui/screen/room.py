@@ -1,6 +1,7 @@
 """Draws the waiting room: who is there, and the table's settings, which its owner can change."""
 
 from functools import partial
+from math import ceil
 
 from president.client.ui.narration import presence
 from president.client.ui.screen.canvas import Area, Canvas, fit, width_of, wrap
@@ -25,7 +26,7 @@ def draw_room(canvas: Canvas, within: Area, picture: Picture) -> Area:
     top = max(3, len(heading) + 1)
     if picture.is_host:
         canvas.button(area._replace(height=top), partial(picture.clicks.action, "invite"))
-    help_rows = max(len(wrap(item.help, area.width)) for item in picture.settings.items())
+    help_rows = picture.settings.help_height(area.width)
     body = Area(area.x, area.y + top, area.width, area.height - top - help_rows)
     if area.width >= _TWO_COLUMNS:
         left = body._replace(width=area.width * 45 // 100)
@@ -46,7 +47,7 @@ def _draw_seats(canvas: Canvas, area: Area, picture: Picture) -> int:
     """The seats, in as many columns as they need, and the watchers. It returns the next row."""
     words, table = picture.words, picture.table
     players = table.state.players
-    columns = -(-len(players) // max(1, area.height - 1))
+    columns = ceil(len(players) / max(1, area.height - 1))
     width = area.width // max(1, columns)
     for seat, player in enumerate(players):
         y, left = area.y + seat // columns, area.x + seat % columns * width
@@ -65,7 +66,7 @@ def _draw_seats(canvas: Canvas, area: Area, picture: Picture) -> int:
         while notes and x + 2 + width_of(", ".join(notes)) > left + width:
             notes.pop()
         canvas.put(x + 2, y, ", ".join(notes), "quiet")
-    y = area.y + -(-len(players) // max(1, columns))
+    y = area.y + ceil(len(players) / max(1, columns))
     if watchers := table.state.watchers:
         text = words("room.watchers", names=", ".join(watchers))
         if width_of(text) >= area.width:

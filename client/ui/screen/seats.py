@@ -22,7 +22,7 @@ _LAID_WIDTH = SMALL.width + 3 * MIN_STEP
 
 
 def draw_ring(canvas: Canvas, regions: Regions, table: TableModel, words: Words) -> None:
-    """Our seat is at the bottom. A watcher looks over the first seat's shoulder."""
+    """Draw the felt and the seats, ours at the bottom. A watcher has the first seat there."""
     felt, places, trick = regions.ring.felt, regions.ring.places, Trick(table)
     has_cards = felt.width >= _FELT_WITH_CARDS[0] and felt.height >= _FELT_WITH_CARDS[1]
     has_chips = felt.width >= _FELT_WITH_CHIPS[0] and felt.height >= _FELT_WITH_CHIPS[1]
@@ -65,7 +65,7 @@ def _put(canvas: Canvas, x: int, y: int, spans: Spans, see_through: bool = False
 
 
 def _clear_of_top_cards(felt: Area, place: Place, places: Sequence[Place]) -> Place:
-    """Where several seats share the top, their cards reach the corners, so the sides' go lower."""
+    """The place, lowered if the cards of several seats at the top reach its corner."""
     if place.side not in ("left", "right") or sum(each.side == "top" for each in places) < 2:
         return place
     above = sum(each.side == place.side and each.plate.y < place.plate.y for each in places)
@@ -74,8 +74,8 @@ def _clear_of_top_cards(felt: Area, place: Place, places: Sequence[Place]) -> Pl
 
 
 def _spot(felt: Area, place: Place, width: int, height: int) -> tuple[int, int]:
-    """On the felt, in front of that place."""
-    plate, inset = place.plate, 2 + (felt.height > 16)
+    """Where something of that size goes on the felt, in front of that place."""
+    plate, inset = place.plate, 3 if felt.height > 16 else 2
     left, right = felt.x + inset, felt.right - inset - width
     top, bottom = felt.y + 1, felt.bottom - 1 - height
     if place.side in ("left", "right"):
@@ -108,11 +108,20 @@ def _cards_held(table: TableModel, seat: int, words: Words, backs: int) -> Spans
     """The count, with up to that many backs of cards; or how the seat finished."""
     if place := finishing_place(table, seat, words):
         return [(place, "turn")]
-    count = table.counts[seat]
+    if not (count := table.counts[seat]):
+        return []
     shown = max(1, min(count, backs))
-    return [(f"{count} ", "warning" if count <= 2 else "strong"), ("▮" * shown, "back")] * (
-        count > 0
-    )
+    return [(f"{count} ", "warning" if count <= 2 else "strong"), ("▮" * shown, "back")]
+
+
+def _absence(table: TableModel, seat: int, words: Words, width: int) -> str:
+    player = table.state.players[seat]
+    text = presence(player, words)
+    return text if width_of(text) <= width else words.get(f"short_status.{player.status}", "")
+
+
+def _name(table: TableModel, seat: int, mark: str = "▸ ") -> str:
+    return mark + table.names[seat] if is_acting(table, seat) else table.names[seat]
 
 
 def _role(table: TableModel, seat: int, words: Words, width: int) -> str:
@@ -128,30 +137,38 @@ def _points(table: TableModel, seat: int, words: Words) -> str:
 def _draw_seat(
     canvas: Canvas, place: Place, table: TableModel, seat: int, words: Words, chip: Spans
 ) -> None:
-    area, acting = place.plate, is_acting(table, seat)
-    width = area.width - (place.side != "top")
-    name = fit("▸" * acting + table.names[seat], width)
-    rows: list[Spans] = [[(name, "turn,chosen" if acting else "strong")]]
-    absence = presence(table.state.players[seat], words)
+    area = place.plate
+    width = area.width if place.side == "top" else area.width - 1
+    style = "turn,chosen" if is_acting(table, seat) else "strong"
+    rows: list[Spans] = [[(fit(_name(table, seat, "▸"), width), style)]]
+    held = _cards_held(table, seat, words, min(width - 3, 14))
     if area.height > 2:
-        points = _points(table, seat, words)
-        role = _role(table, seat, words, width - len(points) - 1)
-        standing = f"{role} {points}" if len(role + points) < width else role
-        rows.append(_cards_held(table, seat, words, min(width - 3, 14)))
-        rows.append([(absence, "warning")] if absence else [(standing.strip(), "quiet")])
-    else:
-        held = _cards_held(table, seat, words, 1)
-        room = width - _width(held) - 1
-        role = _role(table, seat, words, room)
-        beside = chip or ([(absence, "warning")] if absence else [(role, "quiet")] * bool(role))
-        if not beside or not table.counts[seat]:
-            rows.append(_cards_held(table, seat, words, min(width - 3, 14)))
-        elif _width(beside) <= room:
-            rows.append([*held, (" ", ""), *beside])
+        rows += [held, _standing(table, seat, words, width)]
+    elif table.counts[seat]:
+        count = f"{table.counts[seat]} "
+        beside = chip or _standing(table, seat, words, width - len(count), with_points=False)
+        with_a_back = [*_cards_held(table, seat, words, 1), (" ", ""), *beside]
+        if not _width(beside):
+            rows.append(held)
         else:
-            rows.append([(f"{table.counts[seat]} ", "strong"), *beside])
+            rows.append(
+                with_a_back if _width(with_a_back) <= width else [(count, "strong"), *beside]
+            )
+    else:
+        rows.append(held)
     for y, row in enumerate(rows, area.y):
         _put_towards_felt(canvas, area._replace(y=y), place.side, row, width)
+
+
+def _standing(
+    table: TableModel, seat: int, words: Words, width: int, *, with_points: bool = True
+) -> Spans:
+    """That the seat's player is away; or else their role, and their points if there is room."""
+    if absence := _absence(table, seat, words, width):
+        return [(absence, "warning")]
+    points = _points(table, seat, words) if with_points else ""
+    role = _role(table, seat, words, width - len(points) - 1)
+    return [(f"{role} {points}".strip() if len(role + points) < width else role, "quiet")]
 
 
 def _put_towards_felt(canvas: Canvas, row: Area, side: Side, spans: Spans, width: int) -> None:
@@ -167,7 +184,7 @@ def _draw_boxed_seat(
 ) -> None:
     acting = is_acting(table, seat)
     canvas.box(area, "turn" if acting else "quiet", HEAVY if acting else LIGHT)
-    name = fit("▸ " * acting + table.names[seat], area.width - 4)
+    name = fit(_name(table, seat), area.width - 4)
     canvas.put(area.x + 1, area.y, f" {name} ", "turn,chosen" if acting else "strong")
     _put(canvas, area.x + 2, area.y + 1, _cards_held(table, seat, words, area.width - 7))
     if absence := presence(table.state.players[seat], words):
@@ -182,11 +199,18 @@ def _draw_bottom_seat(
     canvas: Canvas, area: Area, table: TableModel, seat: int, words: Words
 ) -> None:
     acting, count = is_acting(table, seat), table.counts[seat]
-    held = finishing_place(table, seat, words) or words.count("unit.cards", count) * bool(count)
-    absence = presence(table.state.players[seat], words)
-    name = "▸ " * acting + table.names[seat]
+    held = finishing_place(table, seat, words) or (
+        words.count("unit.cards", count) if count else ""
+    )
+    name = _name(table, seat)
     for room, points in ((area.width, _points(table, seat, words)), (0, "")):
-        facts = (name, _role(table, seat, words, room), held, absence, points)
+        facts = (
+            name,
+            _role(table, seat, words, room),
+            held,
+            _absence(table, seat, words, room),
+            points,
+        )
         if width_of(text := " · ".join(filter(None, facts))) <= area.width:
             break
     canvas.centre(area, area.y, text, "turn" if acting else "")

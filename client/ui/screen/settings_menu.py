@@ -91,7 +91,7 @@ class SettingsMenu(Menu):
         item = Item(
             mark + words(f"rule_name.{rule.name}"),
             value=words.rule_value(rule, value),
-            help=words.rule_help(rule, value),
+            help=words.rule_help(rule, rules),
             style=style,
         )
 

@@ -14,7 +14,7 @@ from president.client.ui.screen.canvas import Canvas
 from president.client.ui.screen.key_guard import KeyGuard
 from president.client.ui.screen.keys import Key
 from president.client.ui.screen.menus import TableMenus
-from president.client.ui.screen.panes import Pane
+from president.client.ui.screen.panes import ChatPane, Pane
 from president.client.ui.screen.picture import Clicks, Picture
 from president.client.ui.screen.play_entry import PlayEntry
 from president.client.ui.screen.question_box import QuestionBox
@@ -43,9 +43,9 @@ class TableScene(Scene):
         self.session, self.table, self.words = session, session.table, session.words
         self.finished = session.finished
         self.entry = PlayEntry(session)
-        self.log, self.chat = Pane(session.log, self.words), Pane(session.chat, self.words)
+        self.log, self.chat = Pane(session.log, self.words), ChatPane(session.chat, self.words)
         self.settings = SettingsMenu(session, self._perform_or_ask_text)
-        self._guard = KeyGuard(clock)
+        self._clock, self._guard = clock, KeyGuard(clock)
         self._keys = TableKeys(self, self._guard)
         self._chat_field = TextField("", self._send_chat)
         self._page: Overlay | None = None
@@ -58,6 +58,8 @@ class TableScene(Scene):
         session.on_message, session.on_line = self._on_message, self._on_line
         session.on_change = self._on_change
         self._on_message(self.table.state)
+        for line in session.log:  # those from before there was a screen
+            self._repeat_in_notes(line)
 
     # The picture
 
@@ -95,7 +97,10 @@ class TableScene(Scene):
         )
 
     def draw(self, canvas: Canvas) -> None:
+        self.chat.in_view = []
         draw_table(canvas, self.picture())
+        if self.overlay:
+            self.chat.in_view = []
 
     @property
     def overlay(self) -> Overlay | None:
@@ -139,10 +144,15 @@ class TableScene(Scene):
 
     def _on_line(self, line: Line) -> None:
         if line.kind != "tip":
-            (self.chat if line.kind == "chat" else self.log).note_new_line()
-        if line.kind == "warning" and line.text != self.words("notice.idle"):
-            self._answer, self._answer_is_about = (line.text, "warning"), None
+            (self.chat if line.kind == "chat" else self.log).keep_place()
+        self._repeat_in_notes(line)
         self.redraw()
+
+    def _repeat_in_notes(self, line: Line) -> None:
+        """Keep what must not be missed in view until the next key: the log may have no room."""
+        is_a_warning = line.kind == "warning" and line.text != self.words("notice.idle")
+        if is_a_warning or (line.kind == "setting" and not self.overlay):
+            self._answer, self._answer_is_about = line, None
 
     def _on_message(self, message: Tagged) -> None:
         session = self.session
@@ -155,7 +165,7 @@ class TableScene(Scene):
             case Dealt():
                 self._is_ready = False
             case m.Chat(name) if name != self.table.name and not self.is_chatting:
-                self.chat.unread += 1
+                self.chat.note_unread(session.chat[-1], self._clock())
             case m.Error() | m.Notice("late"):
                 self._answer_is_about = self._situation
         if isinstance(message, m.State | m.Error):
@@ -276,11 +286,11 @@ class TableScene(Scene):
             self.open_chat()
             self.reply(self.words("screen.not_a_play"))
         else:
-            self.chat.glance()
             self.reply(self.entry.play())
 
     async def _hint(self) -> None:
-        cards, text = await ask_for_hint(self.session)
+        selection = self.entry.selection
+        cards, text = await ask_for_hint(self.session, selection.cards if selection else None)
         self.reply(text, "chat")
         if cards is not None and self.entry.selection and self.entry.typed is None:
             self.entry.selection.pick(cards)
@@ -297,7 +307,8 @@ class TableScene(Scene):
     def open_chat(self) -> None:
         """Open the chat's line, with its draft, and any words that were typed outside it."""
         field = self.field = self._chat_field
-        field.label, self.chat.unread = self.words("chat.label"), 0
+        field.label = self.words("chat.label")
+        self.chat.note_all_read()
         if typed := self.entry.typed:
             field.press("end")
             field.insert(f" {typed}" if field.text else typed)

@@ -10,7 +10,7 @@ from president.client.ui.screen.layout import WIDE, Regions, lay_out, notes_widt
 from president.client.ui.screen.news import draw_news
 from president.client.ui.screen.pages import draw_box, match_rows, round_rows
 from president.client.ui.screen.panes import draw_reactions
-from president.client.ui.screen.picture import Notice, Picture
+from president.client.ui.screen.picture import Picture
 from president.client.ui.screen.room import draw_room
 from president.client.ui.screen.seats import clock_text, draw_ring
 from president.client.ui.screen.widgets import (
@@ -37,12 +37,12 @@ def draw_table(canvas: Canvas, picture: Picture) -> None:
             canvas.put(0, y, row)
         return
     _draw_title(canvas, picture)
-    notes = _note_rows(picture, notes_width(canvas.width))
     if picture.table.phase == "waiting":
+        notes = _note_rows(picture, notes_width(canvas.width))
         area = between_bars(canvas)
         area = draw_room(canvas, area._replace(height=area.height - max(1, len(notes))), picture)
         _draw_notes(canvas, area._replace(y=area.bottom), area.middle, notes, picture)
-    elif buttons := _draw_match(canvas, picture, notes):
+    elif buttons := _draw_match(canvas, picture):
         button_row(canvas, buttons, [tip for tip in tips if tip.is_main], words, clicks.key)
         tips = [tip for tip in tips if tip.key not in ("right", "down", " ") and not tip.is_main]
     if picture.overlay:
@@ -72,8 +72,8 @@ def _draw_overlay(canvas: Canvas, overlay: Overlay, answer: Text | None) -> None
         canvas.centre(area, y, row, style)
 
 
-def _note_rows(picture: Picture, width: int) -> list[Text]:
-    block = wrapped([(picture.offer, "warning"), *picture.guidance], width - 2)
+def _note_rows(picture: Picture, width: int, tips_left_out: int = 0) -> list[Text]:
+    block = wrapped([(picture.offer, "warning"), *picture.guidance[tips_left_out:]], width - 2)
     # A block with a bar at its side reads better than centred lines.
     longest = max((width_of(row) for row, _ in block), default=0)
     rows = [(f"┃ {pad(row, longest)}", style) for row, style in block]
@@ -91,14 +91,26 @@ def _draw_notes(canvas: Canvas, area: Area, axis: int, rows: list[Text], picture
         canvas.button(area._replace(height=len(rows)), partial(picture.clicks.action, "offer"))
 
 
-def _draw_match(canvas: Canvas, picture: Picture, notes: list[Text]) -> Area | None:
-    """The table, its notes and the hand. It returns the place for buttons, if there is one."""
-    table, words = picture.table, picture.words
+def _arrange(canvas: Canvas, picture: Picture) -> tuple[Regions | None, list[Text]]:
+    """The regions and the notes. Long notes take rows from the felt, and older tips give way.
+
+    If that is not enough, the notes cover the bottom of the felt.
+    """
+    table, width = picture.table, notes_width(canvas.width)
     fitting = partial(lay_out, canvas.width, canvas.height, len(table.counts), len(table.hand))
-    # Long notes take rows from the felt, or cover it if it has none to give.
     least = _LESSON_NOTE_ROWS if picture.is_lesson else _USUAL_NOTE_ROWS
-    wanted = range(max(least, len(notes)), _USUAL_NOTE_ROWS - 1, -1)
-    regions = next(filter(None, map(fitting, wanted)), None)
+    for tips_left_out in range(max(1, len(picture.guidance))):
+        notes = _note_rows(picture, width, tips_left_out)
+        if regions := fitting(max(least, len(notes))):
+            return regions, notes
+    fewer_rows = range(max(least, len(notes)), _USUAL_NOTE_ROWS - 1, -1)
+    return next(filter(None, map(fitting, fewer_rows)), None), notes
+
+
+def _draw_match(canvas: Canvas, picture: Picture) -> Area | None:
+    """Draw the table, its notes and the hand. It returns the place for buttons, if any."""
+    table, words = picture.table, picture.words
+    regions, notes = _arrange(canvas, picture)
     if regions is None:
         stage = Area(1, 1, canvas.width - 2, canvas.height - 2 - _USUAL_NOTE_ROWS)
         area = stage._replace(y=stage.bottom, height=_USUAL_NOTE_ROWS)
@@ -107,26 +119,26 @@ def _draw_match(canvas: Canvas, picture: Picture, notes: list[Text]) -> Area | N
     else:
         stage, area = regions.ring.area, regions.notes
         _draw_regions(canvas, regions, picture)
-    if table.phase == "over":  # the hand no longer matters
-        lowest = (regions and regions.buttons) or Area(0, canvas.height - 1, 0, 0)
-        stage = stage._replace(height=max(stage.height, len(table.sheet.rows) + 3))
-        area = area._replace(y=min(max(area.y, stage.bottom), lowest.y - area.height))
-        stage = stage._replace(height=min(stage.height, area.y - stage.y))
-        canvas.fill(Area(0, area.y, canvas.width, lowest.y - area.y))
-        rows = match_rows(table.sheet, canvas.width - 4, table.name, words)
-        width = max(stage.width, *(width_of(text) + 4 for text, _ in rows))
-        draw_box(canvas, stage._replace(width=width), words("screen.match_over"), rows)
-    elif picture.notice and not picture.overlay:
-        _draw_notice(canvas, regions.ring.felt if regions else stage, stage, picture.notice)
-    elif table.result:
-        rows = round_rows(table.sheet, stage.width - 4, table.name, words)
-        draw_box(canvas, stage, words("screen.round_over", n=table.round), rows)
+    felt = regions.ring.felt if regions else stage
+    if box := _box_for(picture, felt, stage):
+        title, rows, place = box
+        if len(rows) + 2 > place.height:  # it covers the hand, and the notes move down
+            buttons = regions.buttons if regions else None
+            bottom = buttons.y if buttons else canvas.height - 1
+            canvas.fill(Area(0, 1, canvas.width, bottom - 1))
+            canvas.forget_buttons()
+            area = area._replace(y=bottom - len(notes), height=len(notes))
+            place = place._replace(y=1, height=area.y - 1)
+        elif place is stage and not table.result:
+            canvas.fill(stage)  # the seats would show in scraps around it
+        draw_box(canvas, place, title, rows)
     area = area._replace(y=min(area.y, area.bottom - len(notes)))
     _draw_notes(canvas, area, stage.middle, notes, picture)
     if picture.seconds is not None:
         clock = clock_text(picture.seconds, with_bar=canvas.width >= WIDE)
         left = area.right - width_of(clock[0]) - 1
-        free = (y for y in range(area.y, area.bottom) if canvas.is_blank_from(left, y))
+        nearest = (*range(area.y, area.bottom), *range(area.y - 1, 0, -1))
+        free = (y for y in nearest if canvas.is_blank_from(left, y))
         canvas.put_right(area.right, next(free, stage.bottom - 1), *clock)
     return regions.buttons if regions else None
 
@@ -158,11 +170,22 @@ def _draw_regions(canvas: Canvas, regions: Regions, picture: Picture) -> None:
     draw_news(canvas, news, picture)
 
 
-def _draw_notice(canvas: Canvas, felt: Area, stage: Area, notice: Notice) -> None:
-    """A box on the felt, or over the whole table if it does not fit there."""
-    for area in (felt, stage):
-        width = min(area.width - 4, _WIDEST_NOTICE)
-        rows = wrapped(notice.texts, width)
-        if len(rows) + 2 <= area.height and width >= _NARROWEST_NOTICE:
-            break
-    draw_box(canvas, area, notice.title, rows)
+def _box_for(picture: Picture, felt: Area, stage: Area) -> tuple[str, list[Text], Area] | None:
+    """The title, the rows and the place of a notice or of the standings, if there are any."""
+    table, words = picture.table, picture.words
+    if table.phase == "over":
+        return (
+            words("screen.match_over"),
+            match_rows(table.sheet, stage.width - 4, table.name, words),
+            stage,
+        )
+    if picture.notice and not picture.overlay:
+        title, texts = picture.notice
+        rows = wrapped(texts, min(felt.width - 4, _WIDEST_NOTICE))
+        if len(rows) + 2 <= felt.height and felt.width - 4 >= _NARROWEST_NOTICE:
+            return title, rows, felt
+        return title, wrapped(texts, min(stage.width - 4, _WIDEST_NOTICE)), stage
+    if table.result:
+        rows = round_rows(table.sheet, stage.width - 4, table.name, words)
+        return words("screen.round_over", n=table.round), rows, stage
+    return None

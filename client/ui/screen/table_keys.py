@@ -11,7 +11,7 @@ from typing import Protocol
 from president.client.ui.questions import Question
 from president.client.ui.screen.key_guard import KeyGuard
 from president.client.ui.screen.keys import Click, Key
-from president.client.ui.screen.panes import REACTION_KEYS, Pane
+from president.client.ui.screen.panes import REACTION_KEYS, ChatPane, Pane
 from president.client.ui.screen.play_entry import PlayEntry
 from president.client.ui.screen.settings_menu import SettingsMenu
 from president.client.ui.screen.shortcuts import ACCEPT_KEY, action_for
@@ -30,7 +30,7 @@ class Screen(Protocol):
     entry: PlayEntry
     settings: SettingsMenu
     log: Pane
-    chat: Pane
+    chat: ChatPane
     field: TextField | None
 
     @property
@@ -75,6 +75,7 @@ class TableKeys:
             return
         if isinstance(key, Click) and self._is_too_soon_to_answer:
             return
+        screen.chat.note_seen()
         if key == "help" and not was_typing:
             self.tap("?")
         elif isinstance(key, str) and key in (*REACTION_KEYS, ACCEPT_KEY):
@@ -179,7 +180,6 @@ class TableKeys:
             if not (action == "ready" and self._guard.is_surprised):
                 screen.do(action)
         elif key == "escape":
-            screen.chat.glance()
             screen.hide_offer()
             self._entry.set_typed(None)
         elif table.phase == "waiting":

@@ -12,6 +12,10 @@ Text = tuple[str, str]  # (text, style)
 
 _KEY_LABELS = {"enter": "key.enter", " ": "key.space", "escape": "key.escape"}
 _KEY_SIGNS = {"right": "←→", "down": "↑↓", "quit": "Ctrl-C", "tab": "Tab", "accept": "Ctrl-O"}
+_GAME = "Président"
+_NARROWEST_STRIP = 30
+_MENU_WIDTHS = (46, 96)
+_AROUND_A_VALUE = 4  # the arrows, and their spaces
 SCROLL_KEYS = {"up": -1, "down": 1, "wheel-up": -3, "wheel-down": 3, "pageup": -10, "pagedown": 10}
 
 
@@ -33,45 +37,59 @@ def wrapped(texts: Sequence[Text], width: int, indent: str = "") -> list[Text]:
 
 
 def title_bar(canvas: Canvas, parts: Sequence[str], corner: str = "") -> Area:
-    """It returns where the corner is."""
+    """Draw the parts that fit whole, the first ones first. It returns where the corner is."""
     canvas.fill(Area(0, 0, canvas.width, 1), "bar")
-    left = canvas.put_right(canvas.width - 1, 0, fit(corner, canvas.width // 2), "bar,strong")
-    x = canvas.put(1, 0, "Président", "bar,strong")
-    canvas.put(x, 0, fit("".join(f" · {part}" for part in parts if part), left - x - 1), "bar")
+    corner = corner if width_of(corner) <= canvas.width // 2 else ""
+    left = canvas.put_right(canvas.width - 1, 0, corner, "bar,strong")
+    x = 1
+    if width_of(" · ".join([_GAME, *parts[:2]])) < left - x:
+        x = canvas.put(x, 0, _GAME, "bar,strong")
+    for part in parts:
+        text = f" · {part}" if x > 1 else part
+        if width_of(text) < left - x:
+            x = canvas.put(x, 0, text, "bar")
     return Area(left, 0, canvas.width - left, 1)
 
 
 def key_bar(
     canvas: Canvas, tips: Sequence[KeyTip], words: Words, press: Callable[[str], None]
 ) -> None:
-    """The keys, as buttons too. Where they don't all fit, those before the last one go."""
-    labelled = [
-        (key, words(_KEY_LABELS[key]) if key in _KEY_LABELS else _KEY_SIGNS.get(key, key), does)
-        for key, does in ((tip.key, tip.label(words)) for tip in tips)
-    ]
+    """Draw the keys, as buttons too. Where they don't all fit, those before the last one go."""
+    labelled = [(tip.key, _key_name(tip.key, words), tip.label(words)) for tip in tips]
+    text_width = sum(width_of(name) + 1 + width_of(label) for _, name, label in labelled)
 
     def needed(gap: int) -> int:
-        return sum(width_of(label + does) + 1 + gap for _, label, does in labelled) - gap + 2
+        return text_width + gap * (len(labelled) - 1) + 2
 
     while len(labelled) > 1 and needed(2) > canvas.width:
-        del labelled[-2]
+        _, name, label = labelled.pop(-2)
+        text_width -= width_of(name) + 1 + width_of(label)
     gap, y = 3 if needed(3) <= canvas.width else 2, canvas.height - 1
     canvas.fill(Area(0, y, canvas.width, 1))
     x = max(1, (canvas.width - needed(gap)) // 2 + 1)
-    for key, label, does in labelled:
-        end = canvas.put(canvas.put(x, y, label, "key"), y, f" {does}", "quiet")
+    for key, name, label in labelled:
+        end = canvas.put(canvas.put(x, y, name, "key"), y, f" {label}", "quiet")
         canvas.button(Area(x, y, end - x, 1), partial(press, key))
         x = end + gap
+
+
+def _key_name(key: str, words: Words) -> str:
+    return words(_KEY_LABELS[key]) if key in _KEY_LABELS else _KEY_SIGNS.get(key, key)
 
 
 def button_row(
     canvas: Canvas, area: Area, tips: Sequence[KeyTip], words: Words, press: Callable[[str], None]
 ) -> None:
-    """For fingers. What Enter does is always on the right, and a pass on the left."""
-    tips = sorted(tips, key=lambda tip: {" ": 0, "enter": 2}.get(tip.key, 1))
-    in_halves = len(tips) == 1 and tips[0].does in ("play", "pass")
-    width = area.width // max(1, len(tips) + in_halves)
-    for index, tip in enumerate(tips, in_halves and tips[0].does == "play"):
+    """Draw keys as buttons for fingers. Enter is always on the right, and a pass on the left."""
+    places: list[KeyTip | None] = [*sorted(tips, key=lambda t: {" ": 0, "enter": 2}.get(t.key, 1))]
+    if [tip.does for tip in tips] == ["play"]:
+        places.insert(0, None)
+    elif [tip.does for tip in tips] == ["pass"]:
+        places.append(None)
+    width = area.width // max(1, len(places))
+    for index, tip in enumerate(places):
+        if tip is None:
+            continue
         button = area._replace(x=area.x + index * width, width=width)
         label = tip.label(words).upper()
         style = {"enter": "turn", "tab": "warning"}.get(tip.key, "strong")
@@ -84,8 +102,11 @@ def button_row(
 
 
 def dialog(canvas: Canvas, within: Area, title: str, width: int, height: int) -> Area:
-    """A box in the middle of `within`, for that much content. It returns the inside."""
+    """Draw a box in the middle of `within`, for that much content. It returns the inside."""
     area = within.centred(max(width, width_of(title) + 2) + 4, height + 2)
+    # A narrow strip beside the box would show only scraps of what lies behind.
+    if within.width - area.width < 2 * _NARROWEST_STRIP:
+        canvas.fill(area._replace(x=within.x, width=within.width))
     canvas.box(area)
     if title:
         canvas.put(area.x + 2, area.y, f" {fit(title, area.width - 6)} ", "strong")
@@ -107,9 +128,22 @@ class Item:
     help: str = ""
     style: str = ""
 
+    @property
+    def width(self) -> int:
+        """The columns that it needs to take a single row."""
+        value = 1 + width_of(self.value) + _AROUND_A_VALUE if self.value else 0
+        return 2 + width_of(self.label) + value
+
+    def label_rows(self, width: int) -> tuple[str, ...]:
+        """The label, wrapped. The value stands on the last row, which is added if need be."""
+        if self.width <= width:
+            return (self.label,)
+        rows = wrap(self.label, width - 2, "  ")
+        return (*rows, "") if self.value else rows
+
 
 class Menu:
-    """Its items are asked for afresh each time, so they always show the present."""
+    """Rows with a cursor. They are asked for afresh each time, so they always show the present."""
 
     def __init__(self, items: Callable[[], list[Item]]) -> None:
         self.items = items
@@ -121,8 +155,8 @@ class Menu:
         # Rows come and go, and the cursor must not slip onto another one.
         if not (self._index < len(items) and items[self._index].label == self._label):
             labels = [item.label for item in items]
-            found = self._label in labels
-            self._index = labels.index(self._label or "") if found else self._index
+            if self._label is not None and self._label in labels:
+                self._index = labels.index(self._label)
         return self.point_at(min(self._index, len(items) - 1), items)
 
     def point_at(self, index: int, items: list[Item]) -> int:
@@ -149,30 +183,46 @@ class Menu:
         self.has_cursor = True
         self.press(key)
 
+    def height(self, width: int) -> int:
+        return sum(len(item.label_rows(width)) for item in self.items())
+
+    def help_height(self, width: int) -> int:
+        """The rows of the longest help, so that nothing moves when the cursor does."""
+        return max((len(wrap(item.help, width)) for item in self.items() if item.help), default=0)
+
     def draw(self, canvas: Canvas, area: Area) -> Item:
         """Draw the rows that fit around the cursor, and return the item under it."""
         items = self.items()
         current = self.current(items)
-        first = max(0, min(current - area.height // 2, len(items) - area.height))
-        for y, index in zip(range(area.y, area.bottom), range(first, len(items)), strict=False):
-            item, here = items[index], index == current and self.has_cursor
-            value = f"‹ {item.value} ›" if here and item.change else f"{item.value}  "
-            value = fit(value if item.value else "", area.width - 12)
-            label = pad(("▸ " if here else "  ") + item.label, area.width - width_of(value))
-            canvas.put(area.x, y, label + value, "chosen" if here else item.style)
+        rows: list[tuple[int, str, str]] = []  # the item's index, the row's text, and any value
+        for index, item in enumerate(items):
+            is_here = index == current and self.has_cursor
+            value = f"‹ {item.value} ›" if is_here and item.change else f"{item.value}  "
+            labels = item.label_rows(area.width)
+            for number, label in enumerate(labels, 1):
+                mark = "▸ " if is_here and number == 1 else "  "
+                rows.append(
+                    (index, mark + label, value if item.value and number == len(labels) else "")
+                )
+        at = next(number for number, row in enumerate(rows) if row[0] == current)
+        first = max(0, min(at - (area.height - 1) // 2, len(rows) - area.height))
+        for y, (index, label, value) in enumerate(rows[first:][: area.height], area.y):
+            is_here = index == current and self.has_cursor
+            text = pad(label, area.width - width_of(value)) + value
+            canvas.put(area.x, y, text, "chosen" if is_here else items[index].style)
             canvas.button(
                 Area(area.x, y, area.width, 1), partial(self._click, index, items, "enter")
             )
-            if here and item.change:
+            if value.startswith("‹"):
                 arrow = Area(area.right - width_of(value), y, 2, 1)
                 canvas.button(arrow, partial(self._click, index, items, "left"))
-        if first + area.height < len(items):
-            canvas.put(area.x, area.bottom - 1, "↓", "strong")
-            lowest = Area(area.x, area.bottom - 1, 2, 1)
-            canvas.button(lowest, partial(self.point_at, first + area.height, items))
-        if first:
-            canvas.put(area.x, area.y, "↑", "strong")
-            canvas.button(Area(area.x, area.y, 2, 1), partial(self.point_at, first - 1, items))
+        for y, hidden, sign in (
+            (area.bottom - 1, first + area.height, "↓"),
+            (area.y, first - 1, "↑"),
+        ):
+            if 0 <= hidden < len(rows):
+                canvas.put(area.x, y, sign, "strong")
+                canvas.button(Area(area.x, y, 2, 1), partial(self.point_at, rows[hidden][0], items))
         return items[current]
 
 
@@ -190,7 +240,7 @@ class Overlay:
         raise NotImplementedError
 
     def takes(self, character: str) -> bool:
-        """At a table, any other character is the start of a play or of a word."""
+        """Whether it is a key here. At a table, any other begins a play or a word."""
         return False
 
 
@@ -206,21 +256,22 @@ class MenuBox(Overlay):
         self.menu = items if isinstance(items, Menu) else Menu(items)
 
     def draw(self, canvas: Canvas, within: Area) -> None:
-        items = self.menu.items()
-        width = max(46, *(width_of(item.label + item.value) + 8 for item in items))
-        width = min(width, canvas.width - 4)
-        question = [*wrap(self._question, width), ""] if self._question else []
-        question = question[: max(0, within.height - 2 - min(2, len(items)))]
-        help_rows = 3 * any(item.help for item in items)
-        height = len(question) + len(items) + help_rows
-        area = dialog(canvas, within, self._title, width, height)
+        narrowest, widest = _MENU_WIDTHS
+        width = max(narrowest, *(item.width + 1 for item in self.menu.items()))
+        width = min(width, widest, within.width - 4)
+        menu_rows, help_rows = self.menu.height(width), self.menu.help_height(width)
+        room = within.height - 2 - min(2, menu_rows)  # the answers come before all else
+        question = [*wrap(self._question, width), ""][: max(0, room)] if self._question else []
+        help_rows = help_rows + 1 if 0 < help_rows < room - len(question) else 0
+        area = dialog(canvas, within, self._title, width, len(question) + menu_rows + help_rows)
         for y, line in enumerate(question, area.y):
             canvas.put(area.x, y, line, "strong")
         height = max(1, area.height - len(question) - help_rows)
-        item = self.menu.draw(canvas, area._replace(y=area.y + len(question), height=height))
-        below = range(area.y + len(question) + height + 1, area.bottom)
-        for y, line in zip(below, wrap(item.help, width), strict=False):
-            canvas.put(area.x, y, line, "chat")
+        rows = area._replace(y=area.y + len(question), height=height)
+        item = self.menu.draw(canvas, rows)
+        if help_rows:
+            for y, line in enumerate(wrap(item.help, width), rows.bottom + 1):
+                canvas.put(area.x, y, line, "chat")
 
     def press(self, key: str) -> None:
         if key == "escape":
@@ -269,7 +320,7 @@ class Page(Overlay):
 
 
 class PageToCopy(Page):
-    """It leaves the mouse to the terminal, and has nothing beside its lines to be selected too."""
+    """A page that leaves the mouse to the terminal, and has no frame to be selected with it."""
 
     wants_mouse = False
     _widest = 1000

@@ -15,6 +15,7 @@ from functools import cache, lru_cache
 from pathlib import Path
 from typing import Any
 
+from president.bots import hints
 from president.cards import JOKER_RANK, RANK_OF, Card
 from president.client.connection import ConnectionEnded
 from president.command_line import shell_command
@@ -28,6 +29,9 @@ YES = ("y", "yes", "o", "oui", "on")
 NO = ("n", "no", "non", "off")
 _TOPICS = ("hosting", "ssh")  # each has a file for each language, beside that of the table
 _PROGRAM = shell_command([])
+_ELIDABLE = re.compile(r"\b([Dd]e|[Qq]ue) \{(\w+)\}")
+# As in Inès, Hugo and Yves, but not Yann.
+_VOWEL_SOUND = re.compile(r"h?[aeiouœæ]|hy|y[^aeiou]")
 _ASCII = dict(
     zip(
         "╭╮╰╯┏┓┗┛─━│┃┆┄♣♦♥♠★▮·▸‹›←→↑↓«»’…×±–\u00a0“”•▄▀█",
@@ -50,7 +54,7 @@ def to_ascii(text: str) -> str:
 
 
 def sign_of(card: Card) -> str:
-    """Of its suit. A joker has none."""
+    """The sign of a card's suit. A joker has none."""
     return {"C": "♣", "D": "♦", "H": "♥", "S": "♠"}.get(card[1], "")
 
 
@@ -93,6 +97,7 @@ def catalog(language: str) -> dict[str, str]:
             texts |= _read(f"{language}-{topic}")
     if language == "en":
         texts |= {f"illegal.{reason}": text for reason, (_, text) in REASONS.items()}
+        texts |= {f"hint_reason.{code}": text for code, text in hints.REASONS.items()}
         for rule in HOUSE_RULES.values():
             helps = {f"{rule.name}.{value}": text for value, text in rule.value_help.items()}
             texts |= {f"rule_help.{k}": v for k, v in (helps or {rule.name: rule.help}).items()}
@@ -106,17 +111,36 @@ def catalog(language: str) -> dict[str, str]:
     return texts
 
 
+def _elide(text: str, values: Mapping[str, object]) -> str:
+    def elided(found: re.Match[str]) -> str:
+        word, blank = found.groups()
+        is_due = _VOWEL_SOUND.match(fold(str(values.get(blank, ""))))
+        return f"{word[:-1]}'{{{blank}}}" if is_due else found[0]
+
+    return _ELIDABLE.sub(elided, text)
+
+
 class Words:
-    """Called with a key, it gives that text with its blanks filled."""
+    """The texts of one language. Called with a key, it gives that text with its blanks filled."""
 
     def __init__(self, language: str) -> None:
         self.language = language
 
     def __call__(self, key: str, /, *positional: object, **values: object) -> str:
-        return catalog(self.language)[key].format(*positional, president=_PROGRAM, **values)
+        return self.fill(catalog(self.language)[key], *positional, **values)
+
+    def fill(self, text: str, /, *positional: object, **values: object) -> str:
+        """The text with its blanks filled. In French, `de {name}` becomes d'Inès by itself."""
+        if self.language == "fr" and values:
+            text = _elide(text, values)
+        return text.format(*positional, president=_PROGRAM, **values)
+
+    def under(self, rules: Rules, key: str) -> str:
+        """The text, or at a table with no jokers, any version of it that mentions none."""
+        return self(key) if rules.jokers else self.get(f"without_jokers.{key}", "") or self(key)
 
     def get(self, key: str, default: str) -> str:
-        """For a key made from a server's code, which may be one that we don't know."""
+        """The text of a key that may have none, such as one made from a server's code."""
         return catalog(self.language).get(key, default)
 
     def count(self, key: str, number: int, **values: object) -> str:
@@ -146,14 +170,14 @@ class Words:
         return self.seconds(seconds) if seconds else self("room.no_limit")
 
     def rank(self, rank: int) -> str:
-        """As printed on a card."""
+        """The rank as it is printed on a card."""
         return self("card.labels").split()[rank]
 
     def rank_name(self, rank: int) -> str:
         return self("card.names").split()[rank]
 
     def cards(self, cards: Iterable[Card]) -> str:
-        """Ranks only, the way they can be typed."""
+        """The cards' ranks, the way that they can be typed."""
         ranks = [RANK_OF[card] for card in cards]
         labels = (self.rank_name(r) if r == JOKER_RANK else self.rank(r) for r in ranks)
         return " ".join(labels) or self("card.pass")
@@ -161,14 +185,8 @@ class Words:
     def labels(self, cards: Iterable[Card]) -> str:
         return " ".join(self.rank(RANK_OF[card]) for card in cards)
 
-    def reason(self, code: str) -> str:
-        """For a hint's move."""
-        from president.bots.hints import REASONS  # whoever has a code has loaded it
-
-        return REASONS[code] if self.language == "en" else self(f"hint_reason.{code}")
-
     def shown_cards(self, cards: Sequence[Card], face: str = "screen") -> str:
-        """So that no rank is read as a count: with suits on the screen, and in words in `plain`."""
+        """The cards, so that no rank reads as a count: with suits, or in words in `plain`."""
         ranks = [RANK_OF[card] for card in cards]
         if face != "plain" or not ranks:
             if ranks == [JOKER_RANK]:
@@ -180,7 +198,7 @@ class Words:
         return self("card.and").join(self.so_many(1, rank) for rank in ranks)
 
     def so_many(self, count: int | None, rank: int) -> str:
-        """From one card to the eight of two decks; or with no count, some."""
+        """That many cards of the rank, up to the eight of two decks; or with no count, some."""
         if count == 1:
             return self("card.each").split(", ")[rank]
         several = self("card.several").split()[rank]
@@ -200,8 +218,11 @@ class Words:
 
     def code_named(self, section: str, codes: Iterable[str], typed: str) -> str | None:
         """The bot level or the door that was typed, by its code or in this language."""
-        names = {fold(name): code for code in codes for name in (code, self(f"{section}.{code}"))}
-        return names.get(fold(typed))
+        for code in codes:
+            key = f"{section}.{code}"
+            if fold(typed) in map(fold, (code, self(key), self.get(f"also_typed.{key}", code))):
+                return code
+        return None
 
     def illegal(self, error: IllegalPlay) -> str:
         return self(f"illegal.{error.reason}", count=error.count)
@@ -229,28 +250,43 @@ class Words:
     def rule_value(self, rule: HouseRule, value: RuleValue) -> str:
         return self.get(f"rule_value.{rule.spell(value)}", rule.spell(value))
 
-    def rule_help(self, rule: HouseRule, value: RuleValue) -> str:
-        return self(f"rule_help.{rule.name}" + (f".{value}" if rule.value_help else ""))
+    def rule_help(self, rule: HouseRule, rules: Rules) -> str:
+        """What this rule does, as these rules set it."""
+        key = f"rule_help.{rule.name}"
+        return self.under(rules, f"{key}.{rule.value_in(rules)}" if rule.value_help else key)
+
+    def rule_setting(self, rule: HouseRule, rules: Rules) -> str:
+        """The rule's name and its value, as in "Revolution: yes"."""
+        value = self.rule_value(rule, rule.value_in(rules))
+        return self("news.setting", name=self(f"rule_name.{rule.name}"), value=value)
 
     def house_rules(self, rules: Rules) -> list[str]:
         """A line for each way in which these rules are not the classic ones."""
         lines = []
-        for rule in HOUSE_RULES.values():
-            value = rule.value_in(rules)
-            if rule.name == "jokers" and value != rule.default:
-                lines.append(self("rules.jokers", n=value) if value else self("rules.no_jokers"))
-            elif rule.name == "decks":
-                lines += [self("rules.two_decks")] if value == 2 else []
-            elif value != rule.default:
-                lines.append(self.rule_help(rule, value))
+        for rule in rules_that_differ(Rules(), rules):
+            if rule.name == "jokers":
+                key = "rules.jokers" if rules.jokers else "rules.no_jokers"
+                lines.append(self(key, n=rules.jokers))
+            elif rule.name != "decks":
+                lines.append(self.rule_help(rule, rules))
+            elif rules.decks == 2:
+                lines.append(self("rules.two_decks"))
         return lines
 
     def rules_in_force(self, rules: Rules) -> list[str]:
         """The whole game in a few lines, for someone who has never played."""
         lines = [self(f"rules.{key}") for key in ("goal", "order", "follow", "trick", "two")]
-        lines += [self("rules.joker")] if rules.jokers else []
+        if rules.jokers:
+            lines.append(self("rules.joker"))
         if rules.equal == "skip":
             lines.append(self("rule_help.equal.skip"))
-        lines += [self("rules.exchange"), self("rules.score")]
-        lines += self.house_rules(rules) + [self("rules.carre")] * (rules.square != "off")
-        return lines + [self("rules.reversed")] * rules.revolution
+        lines += [self("rules.exchange"), self("rules.score"), *self.house_rules(rules)]
+        if rules.square != "off":
+            lines.append(self("rules.carre"))
+        if rules.revolution:
+            lines.append(self("rules.reversed"))
+        return lines
+
+
+def rules_that_differ(before: Rules, after: Rules) -> list[HouseRule]:
+    return [rule for rule in HOUSE_RULES.values() if rule.value_in(before) != rule.value_in(after)]
