@@ -12,7 +12,7 @@ from president.bots import LEVELS
 from president.client.ui.company_news import may_resume
 from president.client.ui.questions import Choice, Question
 from president.client.ui.session import TableSession
-from president.client.ui.words import LANGUAGES, NO, YES
+from president.client.ui.words import LANGUAGES, NO, ROLE_NAMES, YES
 from president.protocol import limits
 from president.protocol import messages as m
 from president.protocol.address import parse_address
@@ -232,6 +232,15 @@ def _speak(session: TableSession, typed: str) -> str:
     return session.words("language")
 
 
+def _name_roles(session: TableSession, typed: str) -> str:
+    """Use the names that were typed; or with none typed, the other ones."""
+    chosen = fold(typed) or next(name for name in ROLE_NAMES if name != session.words.role_names)
+    if chosen not in ROLE_NAMES:
+        raise _BadArgument
+    session.terminal.name_roles(chosen)
+    return session.words("plain.role_names")
+
+
 # When they are on offer
 
 
@@ -309,6 +318,7 @@ ACTIONS = {
     "bell": Action(partial(_switch_preference, "bell")),
     "auto_pass": Action(partial(_switch_preference, "auto_pass")),
     "show_unseen": Action(partial(_switch_preference, "show_unseen")),
+    "role_names": Action(_name_roles),
     "language": Action(_speak),
     # A change of host
     "continue": Action(_continue, when=lambda s: s.can_continue),

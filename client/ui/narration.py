@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from president.client.model import TableModel
 from president.client.reconnect import Disconnected, Reconnected
-from president.client.ui.trick import Trick
+from president.client.ui.trick import Trick, makes_new_president
 from president.client.ui.words import Words
 from president.events import (
     Dealt,
@@ -86,6 +86,9 @@ def tell(message: Tagged, table: TableModel, words: Words, face: str) -> Iterato
             if isinstance(message, TrickOver) and Trick(table).closed_by_carre:
                 yield Line(words("news.carre"))
             yield from tell_events([message], table, words, face)
+            if isinstance(message, Out) and makes_new_president(table, message):
+                who = "you" if message.seat == table.seat else "they"
+                yield Line(words(f"{who}.president", name=table.names[message.seat]), "alert")
 
 
 def tell_events(

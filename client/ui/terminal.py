@@ -1,6 +1,7 @@
 """One user's input, output, language, preferences and warnings. Nothing of these is global."""
 
 import asyncio
+import difflib
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
 from contextlib import AbstractContextManager, nullcontext
@@ -12,7 +13,7 @@ from msgspec import structs
 
 from president.bots import LEVELS
 from president.client.stored_files import UNREADABLE, Stored, checked, read_json, write_stored
-from president.client.ui.words import LANGUAGES, Words, to_ascii
+from president.client.ui.words import LANGUAGES, ROLE_NAMES, Words, to_ascii
 from president.protocol.text import clean
 from president.rules import HOUSE_RULES, Rules, fold
 
@@ -34,6 +35,7 @@ class Preferences(Stored, kw_only=True):
     auto_pass: bool = True
     show_unseen: bool = False
     level: str = "normal"  # of the bots, in games begun from the home screen
+    role_names: str = "pigeon"  # a key of ROLE_NAMES
     explained: tuple[str, ...] = ()
 
     @property
@@ -42,8 +44,6 @@ class Preferences(Stored, kw_only=True):
 
 
 def _is_a_misspelling(key: str, known: Sequence[str]) -> bool:
-    import difflib  # only a typing mistake pays for this import
-
     return bool(difflib.get_close_matches(key, known, cutoff=0.7))
 
 
@@ -63,14 +63,22 @@ def read_preferences(path: Path) -> tuple[Preferences, list[str]]:
         typed["language"] = next(
             (code for code in LANGUAGES if fold(language).startswith(code)), None
         )
-        unknown += [language] * bool(language.strip() and not typed["language"])
+        if language.strip() and not typed["language"]:
+            unknown.append(language)
+    if (
+        isinstance(role_names := typed.pop("role_names", None), str)
+        and fold(role_names) in ROLE_NAMES
+    ):
+        typed["role_names"] = fold(role_names)
+    elif role_names:
+        unknown.append(str(role_names))
     if isinstance(name := typed.get("name"), str):
         typed["name"] = clean(name, 64)
     return checked(msgspec.convert(typed, Preferences)), unknown
 
 
 class Terminal(ABC):
-    """With no `data_dir`, nothing is read from this computer's files or written to them."""
+    """One user's terminal. With no `data_dir`, it uses none of this computer's files."""
 
     # Whether someone types as they go. A script's lines come early, and it expects no question.
     interactive = True
@@ -99,10 +107,11 @@ class Terminal(ABC):
         except UNREADABLE as error:
             self.warn(words("warn.bad_settings", self._preferences_file, error))
             self._preferences_file = None  # never written over
+        words.role_names = self.preferences.role_names
 
     @abstractmethod
     def send(self, line: str, *, aside: bool) -> None:
-        """`aside` is for what a script should not take for a result."""
+        """Write a line. `aside` is for what a script should not take for a result."""
 
     @abstractmethod
     async def receive(self) -> str | None:
@@ -148,6 +157,10 @@ class Terminal(ABC):
     def speak(self, language: str) -> None:
         self.words.language = language
         self.remember(language=language)
+
+    def name_roles(self, role_names: str) -> None:
+        self.words.role_names = role_names
+        self.remember(role_names=role_names)
 
     @property
     def name(self) -> str:

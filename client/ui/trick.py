@@ -8,13 +8,13 @@ from president.moves import MAX_PLAY
 
 
 class Trick:
-    """The one in progress, or the one just won until the next lead."""
+    """The trick in progress, or the one just won until the next lead."""
 
     def __init__(self, table: TableModel) -> None:
         self._table = table
         history = table.history
         self.is_won = bool(history) and isinstance(history[-1], TrickOver)
-        start = len(history) - self.is_won
+        start = len(history) - 1 if self.is_won else len(history)
         while start and not isinstance(history[start - 1], TrickOver):
             start -= 1
         self.plays: list[Played] = []
@@ -79,17 +79,21 @@ class Trick:
         return found
 
 
+def makes_new_president(table: TableModel, out: Out) -> bool:
+    """Whether this seat, which has just gone out, is first and was not the Président already."""
+    first = next((e for e in table.history if isinstance(e, Out) and not e.demoted), None)
+    return out == first and table.roles[out.seat] != "president"
+
+
 def finishing_place(table: TableModel, seat: int, words: Words) -> str:
-    """Nothing while the seat holds cards."""
-    place = 0
-    for event in () if table.counts[seat] else table.history:
-        if isinstance(event, Out):
-            place += not event.demoted
-            if event.seat == seat:
-                return (
-                    words("status.demoted") if event.demoted else words.count("status.out", place)
-                )
-    return ""
+    """How the seat has finished the round, or nothing while it holds cards."""
+    if table.counts[seat]:
+        return ""
+    outs = [event for event in table.history if isinstance(event, Out)]
+    in_order = [out.seat for out in outs if not out.demoted]
+    if seat in in_order:
+        return words.count("status.out", in_order.index(seat) + 1)
+    return words("status.demoted") if any(out.seat == seat for out in outs) else ""
 
 
 def seat_status(table: TableModel, seat: int, words: Words) -> str:

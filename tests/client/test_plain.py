@@ -57,6 +57,7 @@ async def test_every_command(tmp_path, language):
         await do(ana, "hints", then="news.setting", name=do.words("room.hints"))
         await do(ana, "bell", no, then="plain.bell", value=no)
         await do(ana, "auto_pass", then="plain.auto_pass", value=no)
+        await do(ana, "role_names", "pigeon", then="plain.role_names")
         await do(ana, "language", language, then="language")
         await do(ana, "keep", then="keep.nothing")
         await do(ana, "continue", then="refused.host_is_here")

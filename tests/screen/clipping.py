@@ -8,7 +8,7 @@ from unittest.mock import patch
 from president.client.ui.screen import canvas as canvas_module
 from president.client.ui.screen.canvas import Canvas, fit, width_of, wrap
 
-_SCROLLS = re.compile(r" [↑↓] ─|^[│ ]*[↑↓] ", re.MULTILINE)
+_SCROLLS = re.compile(r" [↑↓] ─|^ +[↑↓] +$|^[│ ]*[↑↓] {1,5}[\w*]", re.MULTILINE)
 _HAS_A_WORD = re.compile(r"[^\W\d]{3}")
 # Shorter first rows turn up on a screen by chance.
 _TELLING_ROW = 16

@@ -223,7 +223,7 @@ async def test_a_question_keeps_its_answers_in_the_smallest_window(tmp_path):
 def test_standings_stay_in_their_box(length):
     names = ("Ana", "小" * length, "Ben", "Cléo")
     sheet = Sheet(9, tuple(Row(name, 1234, 9, 3, 2, earlier=1) for name in names), names)
-    for rows, ending in ((round_rows, r"\+2 +1234 pts"), (match_rows, "1234 +9 +3 +2 +1235")):
+    for rows, ending in ((round_rows, r"\+2 +1234 pts"), (match_rows, "1234 .* 1235")):
         canvas = Canvas(80, 9)
         draw_box(canvas, Area(1, 0, 50, 9), "", rows(sheet, 46, names[1], Words("en")))
         text = "\n".join(rows_of(canvas))

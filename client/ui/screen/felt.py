@@ -2,15 +2,18 @@
 
 from collections.abc import Sequence
 from functools import lru_cache
+from random import Random
 
 from president.client.model import TableModel
 from president.client.ui.screen.canvas import Area, Canvas, fit, width_of
 from president.client.ui.screen.cards import LARGE, MIN_STEP, CardSize, draw_card
+from president.client.ui.screen.flourishes import Flourish
 from president.client.ui.trick import Trick
 from president.client.ui.words import Words
 from president.roles import trades
 
 _SPACED_EXCHANGE = 26
+_CELLS_PER_SPARKLE = 7
 
 
 def on_felt(table: TableModel, ink: str = "") -> str:
@@ -20,43 +23,66 @@ def on_felt(table: TableModel, ink: str = "") -> str:
 
 
 @lru_cache(maxsize=32)
-def _cloth(width: int, height: int, felt: str, ascii: bool) -> Canvas:
-    """An oval with a wooden rim, whose arrows show the order of play."""
-    cloth, wood = Canvas(width, height, ascii), f"{felt},rim"
+def _cloth(width: int, height: int, felt: str, rim: str, ascii: bool) -> Canvas:
+    cloth = Canvas(width, height, ascii)
     corner = (7, 4, 2, 1) if height > 16 else (3, 1) if height > 7 else (1,)
     insets = [*corner, *[0] * (height - 2 * len(corner)), *reversed(corner)]
     for y, inset in enumerate(insets):
         is_upper = y < height / 2
         if y in (0, height - 1):
-            cloth.put(inset, y, ("▄" if is_upper else "▀") * (width - 2 * inset), "rim")
+            cloth.put(inset, y, ("▄" if is_upper else "▀") * (width - 2 * inset), rim)
             continue
         step = max(0, insets[y - 1 if is_upper else y + 1] - inset - 1)
         edge = "█" + ("▀" if is_upper else "▄") * step
-        cloth.put(inset, y, edge + " " * (width - 2 * (inset + len(edge))) + edge[::-1], wood)
-    cloth.put(0, height // 2, "↑", "rim-arrow")
-    cloth.put(width - 1, height // 2, "↓", "rim-arrow")
+        inside = " " * (width - 2 * (inset + len(edge)))
+        cloth.put(inset, y, edge + inside + edge[::-1], f"{felt},{rim}")
     return cloth
 
 
-def draw_cloth(canvas: Canvas, area: Area, table: TableModel) -> None:
-    canvas.stamp(area.x, area.y, _cloth(area.width, area.height, on_felt(table), canvas.ascii))
+def draw_cloth(canvas: Canvas, area: Area, felt: str = "felt", *, is_lit: bool = False) -> None:
+    """Draw an oval of felt with a wooden rim, or a golden one."""
+    rim = "rim-lit" if is_lit else "rim"
+    canvas.stamp(area.x, area.y, _cloth(area.width, area.height, felt, rim, canvas.ascii))
+
+
+def draw_sparkles(canvas: Canvas, area: Area, felt: str, frame: int) -> None:
+    """Scatter some on a lit cloth, where it is bare and clear of any text."""
+    rng, bare = Random(frame), [(" ", f"{felt},rim-lit")] * 3
+    for _ in range(area.width * area.height // _CELLS_PER_SPARKLE):
+        x, y = rng.randrange(area.x + 1, area.right), rng.randrange(area.y, area.bottom)
+        if 0 <= y < canvas.height and canvas.rows[y][x - 1 : x + 2] == bare:
+            canvas.put(x, y, rng.choice("*+·"), f"{felt},sparkle-{rng.randrange(3)}")
 
 
 def draw_felt(
-    canvas: Canvas, area: Area, size: CardSize, table: TableModel, words: Words, margin: int = 2
+    canvas: Canvas,
+    area: Area,
+    size: CardSize,
+    table: TableModel,
+    words: Words,
+    margin: int = 2,
+    flourish: Flourish | None = None,
 ) -> None:
     """Draw the felt and its pile, `margin` columns clear of either side. A won trick stays."""
-    draw_cloth(canvas, area, table)
+    draw_cloth(canvas, area, on_felt(table), is_lit=flourish is not None)
+    for x, order_of_play in ((area.x, "↑"), (area.right - 1, "↓")):
+        canvas.put(x, area.y + area.height // 2, order_of_play, "rim-arrow")
     trick = Trick(table)
-    if table.reversed:
-        text = words("screen.reversed")
-        write_on_rim(canvas, area, area.y, [text, text.partition(":")[0].strip()])
     if trick.plays:
         middle = area._replace(x=area.x + margin, width=area.width - 2 * margin)
         _draw_pile(canvas, middle, size, trick, table, words)
     elif table.history:
         _draw_exchange(canvas, area, table, words)
-    if headlines := trick.headlines(words):
+    if flourish:
+        headline = flourish.headline.upper()
+        spaced = [f"★  {' '.join(headline)}  ★"] if size == LARGE else []
+        write_on_rim(canvas, area, area.y, [*spaced, f"★ {headline} ★", headline])
+    elif table.reversed:
+        text = words("screen.reversed")
+        write_on_rim(canvas, area, area.y, [text, text.partition(":")[0].strip()])
+    if flourish and flourish.detail:
+        write_on_rim(canvas, area, area.bottom - 1, [flourish.detail])
+    elif headlines := trick.headlines(words):
         write_on_rim(canvas, area, area.bottom - 1, [" ".join(headlines), *headlines])
 
 

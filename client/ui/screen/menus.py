@@ -105,6 +105,7 @@ class TableMenus:
             switch("show_unseen", words.yes_no(preferences.show_unseen)),
             switch("auto_pass", words.yes_no(preferences.auto_pass)),
             switch("bell", words.yes_no(preferences.bell)),
+            switch("role_names", words.role("pigeon")),
             switch("language", words("language")),
         ]
 

@@ -23,7 +23,7 @@ def draw_news(canvas: Canvas, area: Area, picture: Picture) -> None:
         area = area._replace(height=area.height - rows)
         below = area._replace(y=area.bottom, height=rows)
         canvas.button(below, partial(picture.clicks.action, "say"))
-        if rows > max(8, picture.chat.height_of_latest(area.width)):
+        if rows > max(4, picture.chat.height_of_latest(area.width)) and not picture.is_chatting:
             below = below._replace(height=rows - 1)
             row = below._replace(y=below.bottom, height=1)
             draw_reactions(canvas, row, words, picture.clicks.key)

@@ -1,6 +1,6 @@
 """What there is to read over the table: help, scores, standings and the invitation."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from president.client.ui.scores import Standing, match_standings, roles_by_round, round_standings
 from president.client.ui.screen.canvas import Area, Canvas, fit, pad, width_of
@@ -10,7 +10,7 @@ from president.client.ui.words import Words
 from president.sheet import Sheet
 
 _BESIDE_NAME_AND_ROLE = 19
-_SHORTEST_NAME = 6
+_SHORTEST_NAME = 10
 
 
 def help_page(session: TableSession) -> Page:
@@ -18,7 +18,8 @@ def help_page(session: TableSession) -> Page:
         words, table = session.words, session.table
         house = words.house_rules(table.rules)
         rules = [
-            (f"· {line}", "strong" * (line in house)) for line in words.rules_in_force(table.rules)
+            (f"· {line}", "strong" if line in house else "")
+            for line in words.rules_in_force(table.rules)
         ]
         if table.state.seeded:
             rules.append((f"· {words('rules.seeded')}", "strong"))
@@ -54,10 +55,8 @@ def score_page(session: TableSession) -> Page:
             return [(words("screen.no_scores"), "")]
         rows = [*match_rows(table.sheet, width, table.name, words), ("", "")]
         names = [standing.row.name for standing in standings if standing.row.rounds]
-        rounds, name_width = (
-            roles_by_round(table),
-            max(7, *(width_of(s.row.name) for s in standings)),
-        )
+        rounds = roles_by_round(table)
+        name_width = max(7, *(width_of(standing.row.name) for standing in standings))
         per_block = max(1, (width - name_width - 1) // 8)
         # The latest rounds come first, as they are the ones that people look for.
         for end in range(len(rounds), 0, -per_block):
@@ -66,16 +65,16 @@ def score_page(session: TableSession) -> Page:
             rows.append((f"{pad(words('screen.round_column'), name_width)} {heads}", "quiet"))
             for name in names:
                 roles = (by_name.get(name) for _, by_name in block)
-                cells = "".join(pad(words(f"short_role.{r}") if r else "·", 8) for r in roles)
-                rows.append((f"{pad(name, name_width)} {cells}", "strong" * (name == table.name)))
+                cells = "".join(pad(words.short_role(r) if r else "·", 8) for r in roles)
+                rows.append((f"{pad(name, name_width)} {cells}", _style(name, table.name)))
             rows.append(("", ""))
         return rows[:-1]
 
     return Page(session.words("screen.scores"), lines)
 
 
-def _columns(rows: Sequence[Sequence[str]], width: int, left: int) -> list[str]:
-    """The first `left` columns are text, and the rest numbers. Names, in the second, give way."""
+def columns(rows: Sequence[Sequence[str]], width: int, left: int) -> list[str]:
+    """The rows, aligned. The first `left` columns are text. Names, in the second, give way."""
     widths = [max(map(width_of, column)) for column in zip(*rows, strict=True)]
     widths[1] = max(3, widths[1] - max(0, sum(widths) + len(widths) - 1 - width))
     return [
@@ -87,33 +86,40 @@ def _columns(rows: Sequence[Sequence[str]], width: int, left: int) -> list[str]:
     ]
 
 
-def _place(standing: Standing, me: str) -> str:
+def _style(name: str, me: str | None) -> str:
+    return "turn" if name == me else ""
+
+
+def _place(standing: Standing, me: str | None) -> str:
     return f"{'▸' if standing.row.name == me else ' '}{standing.place:2}"
 
 
-def round_rows(sheet: Sheet, width: int, me: str, words: Words) -> list[Text]:
+def round_rows(
+    sheet: Sheet, width: int, me: str | None, words: Words, reactions: Mapping[str, str] = {}
+) -> list[Text]:
+    """The last round's ranking. A reaction takes the place of its sender's role."""
     standings = round_standings(sheet)
     room = width - _BESIDE_NAME_AND_ROLE - max((width_of(s.row.name) for s in standings), default=0)
-    section = "role" if room >= len(words("role.vice_president")) else "short_role"
-    cells = [
-        [
-            _place(s, me),
-            s.row.name,
-            " " + words(f"{section}.{s.role}"),
-            f"+{s.gain}",
-            " " + words.count("unit.pts", s.row.points),
-        ]
-        for s in standings
-    ]
-    lines = _columns(cells, width, 3) if cells else []
-    return [(line, "turn" * (s.row.name == me)) for line, s in zip(lines, standings, strict=True)]
+    roles = [standing.role for standing in standings if standing.role]
+    names = [words.role(role) for role in roles]
+    if max(map(width_of, names), default=0) > room:
+        names = [words.short_role(role) for role in roles]
+    role_width = max(map(width_of, names), default=0)
+    cells, styles = [], []
+    for standing, role in zip(standings, names, strict=True):
+        name, points = standing.row.name, words.count("unit.pts", standing.row.points)
+        shown = pad(reactions.get(name, role), role_width)
+        cells.append([_place(standing, me), name, f" {shown}", f"+{standing.gain}", f" {points}"])
+        styles.append("bubble" if name in reactions else _style(name, me))
+    return list(zip(columns(cells, width, 3), styles, strict=True)) if cells else []
 
 
-def match_rows(sheet: Sheet, width: int, me: str, words: Words) -> list[Text]:
+def match_rows(sheet: Sheet, width: int, me: str | None, words: Words) -> list[Text]:
     standings = match_standings(sheet)
     heads = [words("screen.points"), words("room.rounds")]
-    heads += [words("short_role.president"), words("short_role.pigeon")]
-    heads += [words("screen.evening")] * any(standing.row.earlier for standing in standings)
+    heads += [words.short_role("president"), words.short_role("pigeon")]
+    if any(standing.row.earlier for standing in standings):
+        heads.append(words("screen.evening"))
     cells = [["", "", *heads]]
     for standing in standings:
         row = standing.row
@@ -124,13 +130,13 @@ def match_rows(sheet: Sheet, width: int, me: str, words: Words) -> list[Text]:
         sizes = [max(map(width_of, column)) for column in zip(*cells, strict=True)]
         if sum(sizes) + len(sizes) - 1 - max(0, sizes[1] - _SHORTEST_NAME) > width:
             cells = [[*row[:dropped], *row[dropped + 1 :]] for row in cells]
-    styles = ["quiet", *("turn" * (standing.row.name == me) for standing in standings)]
-    return list(zip(_columns(cells, width, 2), styles, strict=True))
+    styles = ["quiet", *(_style(standing.row.name, me) for standing in standings)]
+    return list(zip(columns(cells, width, 2), styles, strict=True))
 
 
 def draw_box(canvas: Canvas, within: Area, title: str, rows: Sequence[Text]) -> None:
-    """Rows in a box, with a margin if there is room. Those that do not fit are left out."""
-    margin = int(len(rows) + 4 <= within.height)
+    """Draw rows in a box, with a margin if there is room. Those that do not fit are left out."""
+    margin = 1 if len(rows) + 4 <= within.height else 0
     width = max((width_of(text) for text, _ in rows), default=0)
     area = dialog(canvas, within, title, width, len(rows) + 2 * margin)
     for y, (text, style) in zip(range(area.y + margin, area.bottom), rows, strict=False):

@@ -37,6 +37,11 @@ _STYLE = Style.from_dict(
         "felt-quiet": "#afd7af",
         "felt-warning": "#ffd75f bold",
         "rim": "#875f00",
+        "rim-lit": "#ffd75f",
+        "sparkle-0": "#ffd75f bold",
+        "sparkle-1": "#ffffff bold",
+        "sparkle-2": "#ff87af bold",
+        "bubble": "#0087af bg:#ffffff reverse bold",
         "rim-arrow": "bg:#875f00 #ffffff bold",
         "headline": "#ffd75f bg:#000000 reverse bold",
         "edge": "bg:#ffffff #9e9e9e",
@@ -62,7 +67,8 @@ class Painter:
         self._output = output
         self._depth = output.get_default_color_depth()
         # Escape codes count from 1, and an old Windows console from 0.
-        self._origin = int(isinstance(getattr(output, "vt100_output", output), Vt100_Output))
+        is_vt100 = isinstance(getattr(output, "vt100_output", output), Vt100_Output)
+        self._origin = 1 if is_vt100 else 0
         self._shown: Canvas | None = None
         self._style: str | None = None
         self._title = ""
@@ -86,7 +92,7 @@ class Painter:
         output.flush()
 
     def forget(self) -> None:
-        """The next frame is written whole."""
+        """Forget what is on the terminal, so that the next frame is written whole."""
         self._shown = None
 
     def set_title(self, title: str) -> None:
@@ -95,7 +101,7 @@ class Painter:
             self._output.set_title(title)
 
     def take_mouse(self, wanted: bool) -> None:
-        """While we do not have it, the terminal selects text with it."""
+        """Take the mouse, or leave it to the terminal, which then selects text with it."""
         output, had, self._has_mouse = self._output, self._has_mouse, wanted
         if had and not wanted:
             output.disable_mouse_support()

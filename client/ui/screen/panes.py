@@ -123,17 +123,22 @@ class ChatPane(Pane):
 
 
 def draw_reactions(canvas: Canvas, row: Area, words: Words, press: Callable[[str], None]) -> None:
+    """Draw the reactions as buttons, with their keys if there is room."""
     texts = words.reactions
-    with_keys = sum(width_of(text) + 5 for text in texts) <= row.width
+    spare = row.width + 1 - sum(width_of(text) + 1 for text in texts)
+    if spare < 0:
+        return
     canvas.fill(row)
     x = row.x
     for key, text in zip(REACTION_KEYS, texts, strict=True):
-        if with_keys:
+        if spare >= len("F2 []") * len(texts):
             end = canvas.put(
-                canvas.put(x, row.y, f"{key.upper()} ", "key"), row.y, f"{text} ", "chat"
+                canvas.put(x, row.y, f"{key.upper()} ", "key"), row.y, f"[{text}]", "chat"
             )
-        else:
+        elif spare >= len("[]") * len(texts):
             end = canvas.put(x, row.y, f"[{text}]", "chat")
+        else:
+            end = canvas.put(x, row.y, text, "chat,chosen")
         canvas.button(Area(x, row.y, end - x, 1), partial(press, key))
         x = end + 1
 

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from president.client.model import TableModel
+from president.client.ui.screen.flourishes import Flourish
 from president.client.ui.screen.panes import ChatPane, Pane
 from president.client.ui.screen.selection import Selection
 from president.client.ui.screen.widgets import KeyTip, Menu, Overlay, Text
@@ -46,6 +47,8 @@ class Picture:
     selection: Selection | None
     seconds: float | None  # on the clock, if it is shown
     notice: Notice | None
+    flourish: Flourish | None
+    reactions: dict[str, str]  # by the sender's name
     # Between the table and the hand
     guidance: list[Text]
     is_lesson: bool

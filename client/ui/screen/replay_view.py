@@ -78,7 +78,7 @@ class ReplayView(Overlay):
             mark, style = ("▸", "turn") if is_acting(table, seat) else (" ", "strong")
             x = canvas.put(area.x, y, f"{mark} {pad(name, name_width)} ", style)
             if is_wide and (role := table.roles[seat]):
-                x = canvas.put(x, y, pad(words(f"short_role.{role}"), 8), "quiet")
+                x = canvas.put(x, y, pad(words.short_role(role), 8), "quiet")
             hand = words.labels(moment.hands[seat]) if moment.hands else "▮" * table.counts[seat]
             rows = wrap(hand, area.right - x)
             for number, row in enumerate(rows):

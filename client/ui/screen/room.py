@@ -58,6 +58,10 @@ def _draw_seats(canvas: Canvas, area: Area, picture: Picture) -> int:
             canvas.put(x, y, empty if width_of(empty) <= room else "·", "quiet")
             continue
         x = canvas.put(x, y, fit(player.name, room), "strong")
+        reaction = picture.reactions.get(player.name)
+        if reaction and x + width_of(reaction) + 3 <= left + width:
+            canvas.put(x + 1, y, f" {reaction} ", "bubble")
+            continue
         notes = [words("room.you")] if seat == table.seat else []
         if absence := presence(player, words):
             notes.append(absence)

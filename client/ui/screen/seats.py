@@ -8,8 +8,9 @@ from president.client.model import TableModel
 from president.client.ui.narration import presence
 from president.client.ui.screen.canvas import HEAVY, LIGHT, Area, Canvas, fit, width_of
 from president.client.ui.screen.cards import MIN_STEP, SMALL, draw_card, ink_of
-from president.client.ui.screen.felt import draw_felt, on_felt
+from president.client.ui.screen.felt import draw_felt, draw_sparkles, on_felt
 from president.client.ui.screen.layout import Place, Regions, Side
+from president.client.ui.screen.picture import Picture
 from president.client.ui.trick import Trick, finishing_place
 from president.client.ui.words import Words, sign_of
 
@@ -21,13 +22,14 @@ _FELT_WITH_CARDS = (62, 22)
 _LAID_WIDTH = SMALL.width + 3 * MIN_STEP
 
 
-def draw_ring(canvas: Canvas, regions: Regions, table: TableModel, words: Words) -> None:
+def draw_ring(canvas: Canvas, regions: Regions, picture: Picture) -> None:
     """Draw the felt and the seats, ours at the bottom. A watcher has the first seat there."""
+    table, words, flourish = picture.table, picture.words, picture.flourish
     felt, places, trick = regions.ring.felt, regions.ring.places, Trick(table)
     has_cards = felt.width >= _FELT_WITH_CARDS[0] and felt.height >= _FELT_WITH_CARDS[1]
     has_chips = felt.width >= _FELT_WITH_CHIPS[0] and felt.height >= _FELT_WITH_CHIPS[1]
     margin = _LAID_WIDTH + 3 if has_cards else _CHIP_WIDTH + 2 if has_chips else 2
-    draw_felt(canvas, felt, regions.card, table, words, margin)
+    draw_felt(canvas, felt, regions.card, table, words, margin, flourish)
     for step, place in enumerate(places):
         seat = ((table.seat or 0) + step) % len(places)
         action, is_top = trick.actions.get(seat, ()), seat == trick.top_seat
@@ -44,11 +46,13 @@ def draw_ring(canvas: Canvas, regions: Regions, table: TableModel, words: Words)
         if has_chips:
             _put(canvas, *_spot(felt, front, _width(chip), 1), chip, see_through=True)
         if place.side == "bottom":
-            _draw_bottom_seat(canvas, place.plate, table, seat, words)
+            _draw_bottom_seat(canvas, place.plate, picture, seat)
         elif place.plate.height > 3:
-            _draw_boxed_seat(canvas, place.plate, table, seat, words)
+            _draw_boxed_seat(canvas, place.plate, picture, seat)
         else:
-            _draw_seat(canvas, place, table, seat, words, [] if has_chips else chip)
+            _draw_seat(canvas, place, picture, seat, [] if has_chips else chip)
+    if flourish:
+        draw_sparkles(canvas, felt, on_felt(table), flourish.frame)
 
 
 def is_acting(table: TableModel, seat: int) -> bool:
@@ -127,26 +131,33 @@ def _name(table: TableModel, seat: int, mark: str = "▸ ") -> str:
 def _role(table: TableModel, seat: int, words: Words, width: int) -> str:
     role = table.roles[seat]
     fits = width_of(words.role(role)) <= width
-    return words.role(role) if fits or not role else words(f"short_role.{role}")
+    return words.role(role) if fits or not role else words.short_role(role)
 
 
 def _points(table: TableModel, seat: int, words: Words) -> str:
     return words.count("unit.pts", table.scores[seat]) if table.sheet.round else ""
 
 
-def _draw_seat(
-    canvas: Canvas, place: Place, table: TableModel, seat: int, words: Words, chip: Spans
-) -> None:
-    area = place.plate
+def _bubble(picture: Picture, seat: int, width: int) -> Spans:
+    """The reaction that this seat's player has just sent, if any."""
+    if not (text := picture.reactions.get(picture.table.names[seat])):
+        return []
+    return [(f" {text} " if width_of(text) + 2 <= width else text, "bubble")]
+
+
+def _draw_seat(canvas: Canvas, place: Place, picture: Picture, seat: int, chip: Spans) -> None:
+    table, words, area = picture.table, picture.words, place.plate
     width = area.width if place.side == "top" else area.width - 1
     style = "turn,chosen" if is_acting(table, seat) else "strong"
     rows: list[Spans] = [[(fit(_name(table, seat, "▸"), width), style)]]
     held = _cards_held(table, seat, words, min(width - 3, 14))
     if area.height > 2:
-        rows += [held, _standing(table, seat, words, width)]
+        rows += [held, _bubble(picture, seat, width) or _standing(table, seat, words, width)]
     elif table.counts[seat]:
         count = f"{table.counts[seat]} "
-        beside = chip or _standing(table, seat, words, width - len(count), with_points=False)
+        room = width - len(count)
+        beside = _bubble(picture, seat, room) or chip
+        beside = beside or _standing(table, seat, words, room, with_points=False)
         with_a_back = [*_cards_held(table, seat, words, 1), (" ", ""), *beside]
         if not _width(beside):
             rows.append(held)
@@ -155,7 +166,7 @@ def _draw_seat(
                 with_a_back if _width(with_a_back) <= width else [(count, "strong"), *beside]
             )
     else:
-        rows.append(held)
+        rows.append(_bubble(picture, seat, width) or held)
     for y, row in enumerate(rows, area.y):
         _put_towards_felt(canvas, area._replace(y=y), place.side, row, width)
 
@@ -179,15 +190,16 @@ def _put_towards_felt(canvas: Canvas, row: Area, side: Side, spans: Spans, width
     _put(canvas, row.x + {"left": spare, "right": 1}.get(side, spare // 2), row.y, spans)
 
 
-def _draw_boxed_seat(
-    canvas: Canvas, area: Area, table: TableModel, seat: int, words: Words
-) -> None:
+def _draw_boxed_seat(canvas: Canvas, area: Area, picture: Picture, seat: int) -> None:
+    table, words = picture.table, picture.words
     acting = is_acting(table, seat)
     canvas.box(area, "turn" if acting else "quiet", HEAVY if acting else LIGHT)
     name = fit(_name(table, seat), area.width - 4)
     canvas.put(area.x + 1, area.y, f" {name} ", "turn,chosen" if acting else "strong")
     _put(canvas, area.x + 2, area.y + 1, _cards_held(table, seat, words, area.width - 7))
-    if absence := presence(table.state.players[seat], words):
+    if bubble := _bubble(picture, seat, area.width - 4):
+        _put(canvas, area.x + 2, area.y + 2, bubble)
+    elif absence := presence(table.state.players[seat], words):
         canvas.put(area.x + 2, area.y + 2, absence, "warning")
     else:
         canvas.put(area.x + 2, area.y + 2, _role(table, seat, words, area.width - 4))
@@ -195,25 +207,24 @@ def _draw_boxed_seat(
         canvas.put_right(area.right - 1, area.bottom - 1, f" {points} ", "quiet")
 
 
-def _draw_bottom_seat(
-    canvas: Canvas, area: Area, table: TableModel, seat: int, words: Words
-) -> None:
-    acting, count = is_acting(table, seat), table.counts[seat]
-    held = finishing_place(table, seat, words) or (
-        words.count("unit.cards", count) if count else ""
-    )
-    name = _name(table, seat)
-    for room, points in ((area.width, _points(table, seat, words)), (0, "")):
-        facts = (
-            name,
-            _role(table, seat, words, room),
-            held,
-            _absence(table, seat, words, room),
-            points,
-        )
-        if width_of(text := " · ".join(filter(None, facts))) <= area.width:
+def _draw_bottom_seat(canvas: Canvas, area: Area, picture: Picture, seat: int) -> None:
+    table, words = picture.table, picture.words
+    held = finishing_place(table, seat, words)
+    if table.counts[seat]:
+        held = words.count("unit.cards", table.counts[seat])
+    name, bubble = _name(table, seat), _bubble(picture, seat, area.width)
+    width = area.width - (_width(bubble) + 1 if bubble else 0)
+
+    def facts(room: int) -> tuple[str, ...]:
+        return name, _role(table, seat, words, room), held, _absence(table, seat, words, room)
+
+    for choice in ((*facts(width), _points(table, seat, words)), facts(0), (name, held)):
+        if width_of(text := " · ".join(filter(None, choice))) <= width:
             break
-    canvas.centre(area, area.y, text, "turn" if acting else "")
+    spans = [(text, "turn" if is_acting(table, seat) else "")]
+    if bubble:
+        spans += [(" ", ""), *bubble]
+    _put(canvas, area.x + (area.width - _width(spans)) // 2, area.y, spans)
 
 
 def clock_text(seconds: float, *, with_bar: bool) -> tuple[str, str]:

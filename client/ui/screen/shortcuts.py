@@ -4,15 +4,18 @@ from typing import Literal, NamedTuple
 
 from president.client.model import TableModel
 from president.client.ui.actions import ACTIONS
+from president.client.ui.screen.panes import REACTION_KEYS
 from president.client.ui.screen.selection import Selection
 from president.client.ui.screen.widgets import KeyTip
 from president.client.ui.session import TableSession
+from president.client.ui.words import Words
 
 Stage = Literal["waiting", "round", "between_rounds", "gathering", "over"]
 
 _IN_A_MATCH: tuple[Stage, ...] = ("round", "between_rounds", "gathering")
 _ALWAYS: tuple[Stage, ...] = ("waiting", *_IN_A_MATCH, "over")
 ACCEPT_KEY = "accept"
+REACT_KEY = "!"
 
 
 class Shortcut(NamedTuple):
@@ -38,6 +41,7 @@ _SHORTCUTS = (
     Shortcut("h", "hint", "hint", ("round",), always_answers=True),
     Shortcut("m", "menu", "menu"),
     Shortcut("c", "say", "chat", always_answers=True),
+    Shortcut(REACT_KEY, "react", "react"),
     Shortcut("s", "scores", "scores", always_answers=True),
     Shortcut("u", "show_unseen", "unseen", ("round",)),
     Shortcut("=", "pause", "pause", _IN_A_MATCH),
@@ -77,6 +81,11 @@ def key_tips(session: TableSession, selection: Selection | None, is_ready: bool)
     if offer := session.standing_offer:
         tips.insert(0, KeyTip(ACCEPT_KEY, "accept", text=offer.yes_label))
     return tips
+
+
+def reaction_tips(words: Words) -> list[KeyTip]:
+    each = zip(REACTION_KEYS, words.reactions, strict=True)
+    return [KeyTip(key, "react", text=reaction) for key, reaction in each]
 
 
 def _tips_of_the_moment(session: TableSession, selection: Selection | None) -> list[KeyTip]:

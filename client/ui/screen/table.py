@@ -11,6 +11,7 @@ from president.client.ui.narration import Line
 from president.client.ui.questions import Question
 from president.client.ui.screen import notes, pages
 from president.client.ui.screen.canvas import Canvas
+from president.client.ui.screen.flourishes import Flourishes
 from president.client.ui.screen.key_guard import KeyGuard
 from president.client.ui.screen.keys import Key
 from president.client.ui.screen.menus import TableMenus
@@ -21,7 +22,7 @@ from president.client.ui.screen.question_box import QuestionBox
 from president.client.ui.screen.review_page import ReviewPage
 from president.client.ui.screen.scene import Scene
 from president.client.ui.screen.settings_menu import SettingsMenu
-from president.client.ui.screen.shortcuts import key_tips
+from president.client.ui.screen.shortcuts import key_tips, reaction_tips
 from president.client.ui.screen.table_drawing import draw_table
 from president.client.ui.screen.table_keys import TableKeys
 from president.client.ui.screen.text_field import TextField
@@ -55,6 +56,8 @@ class TableScene(Scene):
         self._answer: Text | None = None
         self._answer_is_about: object = None  # a `_situation`, with which it goes
         self._is_ready = False
+        self._flourishes = Flourishes(self.table, self.words, clock)
+        self.shows_reactions = False
         session.on_message, session.on_line = self._on_message, self._on_line
         session.on_change = self._on_change
         self._on_message(self.table.state)
@@ -66,6 +69,9 @@ class TableScene(Scene):
     def picture(self) -> Picture:
         session, overlay, offer = self.session, self.overlay, self.session.standing_offer
         selection = self.entry.selection if session.must_act else None
+        tips = key_tips(session, selection, self._is_ready)
+        if self.shows_reactions:
+            tips = [*(tip for tip in tips if tip.is_main), *reaction_tips(self.words)]
         offer_note = ""
         if offer and offer is not self._hidden_offer:
             offer_note = f"{offer.text} {self.words('how_screen.offer')}"
@@ -75,13 +81,15 @@ class TableScene(Scene):
             clicks=Clicks(self.do, self._keys.tap, self._click_card, self.play),
             title=notes.title(session),
             corner=notes.corner(session, table_is_covered=overlay is not None),
-            key_tips=[] if self.field else key_tips(session, selection, self._is_ready),
+            key_tips=[] if self.field else tips,
             room_heading=notes.room_heading(session),
             settings=self.settings,
             is_host=session.host is not None,
             selection=selection,
             seconds=self._seconds_shown,
             notice=notes.notice(session),
+            flourish=self._flourishes.flourish,
+            reactions=self._flourishes.reactions,
             guidance=notes.guidance(session),
             is_lesson=session.guide.is_lesson,
             offer=offer_note,
@@ -119,10 +127,12 @@ class TableScene(Scene):
 
     @property
     def changes_in(self) -> float | None:
-        if (seconds := self._seconds_shown) is not None:
-            return seconds % 1 + 0.01 if seconds else None
-        seconds = self._seconds
-        return None if seconds is None else seconds - _THEIR_CLOCK_FROM + 0.01
+        waits = self._flourishes.changes_in()
+        if seconds := self._seconds:
+            waits.append(
+                seconds - _THEIR_CLOCK_FROM if self._seconds_shown is None else seconds % 1
+            )
+        return min(waits) + 0.01 if waits else None
 
     @property
     def _seconds(self) -> float | None:
@@ -156,6 +166,7 @@ class TableScene(Scene):
 
     def _on_message(self, message: Tagged) -> None:
         session = self.session
+        self._flourishes.take(message)
         match message:
             case Reconnected() | Disconnected() | m.Moved() | m.Notice("closing"):
                 self.reply(None)  # the link has a note of its own
@@ -249,6 +260,8 @@ class TableScene(Scene):
                 self.open(self._box_for(session.standing_offer) if session.standing_offer else None)
             case "say":
                 self.open_chat()
+            case "react" if not argument:
+                self.shows_reactions = True
             case "hint":
                 return self.spawn(self._hint()).cancel
             case "keep" | "review":

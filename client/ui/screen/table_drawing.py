@@ -146,10 +146,10 @@ def _draw_match(canvas: Canvas, picture: Picture) -> Area | None:
 def _draw_regions(canvas: Canvas, regions: Regions, picture: Picture) -> None:
     table, words, ring, news = picture.table, picture.words, regions.ring, regions.news
     if table.phase != "over" and not table.result:
-        draw_ring(canvas, regions, table, words)
+        draw_ring(canvas, regions, picture)
         canvas.button(ring.felt, picture.clicks.pile)
     elif ring.area.height >= len(table.sheet.rows) + 7:
-        draw_cloth(canvas, ring.area, table)
+        draw_cloth(canvas, ring.area)
     hand = table.hand if table.phase != "over" else []
     draw_hand(
         canvas,
@@ -186,6 +186,6 @@ def _box_for(picture: Picture, felt: Area, stage: Area) -> tuple[str, list[Text]
             return title, rows, felt
         return title, wrapped(texts, min(stage.width - 4, _WIDEST_NOTICE)), stage
     if table.result:
-        rows = round_rows(table.sheet, stage.width - 4, table.name, words)
+        rows = round_rows(table.sheet, stage.width - 4, table.name, words, picture.reactions)
         return words("screen.round_over", n=table.round), rows, stage
     return None

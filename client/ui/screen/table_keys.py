@@ -14,13 +14,15 @@ from president.client.ui.screen.keys import Click, Key
 from president.client.ui.screen.panes import REACTION_KEYS, ChatPane, Pane
 from president.client.ui.screen.play_entry import PlayEntry
 from president.client.ui.screen.settings_menu import SettingsMenu
-from president.client.ui.screen.shortcuts import ACCEPT_KEY, action_for
+from president.client.ui.screen.shortcuts import ACCEPT_KEY, REACT_KEY, action_for
 from president.client.ui.screen.text_field import TextField
 from president.client.ui.screen.widgets import SCROLL_KEYS, Overlay
 from president.client.ui.session import TableSession
 
 _MOVES = ("enter", " ", "tab")
 _MOST_LINES_SCROLLED = 5
+# A reaction's digit, also as an AZERTY keyboard gives it without Shift.
+_REACTION_DIGITS = dict(zip("1234&é\"'", REACTION_KEYS * 2, strict=True))
 
 
 class Screen(Protocol):
@@ -32,6 +34,7 @@ class Screen(Protocol):
     log: Pane
     chat: ChatPane
     field: TextField | None
+    shows_reactions: bool
 
     @property
     def overlay(self) -> Overlay | None: ...
@@ -65,6 +68,9 @@ class TableKeys:
     def take(self, key: Key, pass_on: Callable[[Key], None]) -> None:
         """Drop a key that cannot be meant. `pass_on` gives any other to a field, or to `press`."""
         screen, session, guard = self._screen, self._session, self._guard
+        if screen.shows_reactions and isinstance(key, str):
+            key = _REACTION_DIGITS.get(key, key)
+        screen.shows_reactions = False
         was_typing, was_stood_in_for = screen.field is not None, session.is_stood_in_for
         is_a_move = (
             key in _MOVES and not (was_typing or screen.overlay) and self._entry.typed is None
@@ -119,7 +125,7 @@ class TableKeys:
             self._press_in_typed(self._entry.typed, key)
         elif len(key) == 1:
             self._press_character(key)
-        elif key == "enter" and len(self._letters) > 1:
+        elif key == "enter" and (len(self._letters) > 1 or self._letters == REACT_KEY):
             self.type_text("")
             screen.play()
         elif not screen.overlay:

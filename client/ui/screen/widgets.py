@@ -12,6 +12,7 @@ Text = tuple[str, str]  # (text, style)
 
 _KEY_LABELS = {"enter": "key.enter", " ": "key.space", "escape": "key.escape"}
 _KEY_SIGNS = {"right": "←→", "down": "↑↓", "quit": "Ctrl-C", "tab": "Tab", "accept": "Ctrl-O"}
+_KEY_SIGNS |= {"f2": "1", "f3": "2", "f4": "3", "f5": "4"}  # the reactions, once they are open
 _GAME = "Président"
 _NARROWEST_STRIP = 30
 _MENU_WIDTHS = (46, 96)

@@ -27,6 +27,11 @@ from president.rules import HOUSE_RULES, HouseRule, Rules, RulesError, RuleValue
 LANGUAGES = ("en", "fr")
 YES = ("y", "yes", "o", "oui", "on")
 NO = ("n", "no", "non", "off")
+# Each way to name the roles, as what it says for the rule sheet's names in any text.
+ROLE_NAMES: dict[str, dict[str, str]] = {
+    "pigeon": {},
+    "trou-du-cul": {"Pigeon": "Trou du cul", "V-Pig.": "V-Trou."},
+}
 _TOPICS = ("hosting", "ssh")  # each has a file for each language, beside that of the table
 _PROGRAM = shell_command([])
 _ELIDABLE = re.compile(r"\b([Dd]e|[Qq]ue) \{(\w+)\}")
@@ -111,6 +116,12 @@ def catalog(language: str) -> dict[str, str]:
     return texts
 
 
+def is_reaction(text: str) -> bool:
+    """Whether a line of chat is one of the reactions, in any language."""
+    reactions = (each for language in LANGUAGES for each in Words(language).reactions)
+    return text.split() in map(str.split, reactions)
+
+
 def _elide(text: str, values: Mapping[str, object]) -> str:
     def elided(found: re.Match[str]) -> str:
         word, blank = found.groups()
@@ -125,6 +136,7 @@ class Words:
 
     def __init__(self, language: str) -> None:
         self.language = language
+        self.role_names = "pigeon"  # a key of ROLE_NAMES
 
     def __call__(self, key: str, /, *positional: object, **values: object) -> str:
         return self.fill(catalog(self.language)[key], *positional, **values)
@@ -133,7 +145,12 @@ class Words:
         """The text with its blanks filled. In French, `de {name}` becomes d'Inès by itself."""
         if self.language == "fr" and values:
             text = _elide(text, values)
-        return text.format(*positional, president=_PROGRAM, **values)
+        return self._with_role_names(text).format(*positional, president=_PROGRAM, **values)
+
+    def _with_role_names(self, text: str) -> str:
+        for usual, chosen in ROLE_NAMES[self.role_names].items():
+            text = text.replace(usual, chosen)
+        return text
 
     def under(self, rules: Rules, key: str) -> str:
         """The text, or at a table with no jokers, any version of it that mentions none."""
@@ -141,7 +158,8 @@ class Words:
 
     def get(self, key: str, default: str) -> str:
         """The text of a key that may have none, such as one made from a server's code."""
-        return catalog(self.language).get(key, default)
+        text = catalog(self.language).get(key)
+        return default if text is None else self._with_role_names(text)
 
     def count(self, key: str, number: int, **values: object) -> str:
         singular = number == 1 or (number == 0 and self.language == "fr")
@@ -212,6 +230,10 @@ class Words:
 
     def role(self, role: Role | None) -> str:
         return self(f"role.{role}") if role else ""
+
+    def short_role(self, role: Role) -> str:
+        """The role's name in at most seven columns."""
+        return self(f"short_role.{role}").replace("Trou du cul", "Trouduc")
 
     def level(self, level: str) -> str:
         return self.get(f"level.{level}", level)
