@@ -75,8 +75,10 @@ class Start(Tagged, frozen=True, tag="start"):
     """Owner: start the match, or a rematch."""
 
 
-class Stop(Tagged, frozen=True, tag="stop"):
-    """Owner: end the match now, with the scores of the finished rounds."""
+class Stop(Tagged, frozen=True, tag="stop", omit_defaults=True):
+    """Owner: end the match with the scores of the finished rounds, now or `after_round`."""
+
+    after_round: bool = False
 
 
 class Configure(Tagged, frozen=True, tag="configure", omit_defaults=True):

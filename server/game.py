@@ -89,6 +89,7 @@ class Game:
         )
         self._step = self.deal_step + (1 + len(self.record.moves) if self.record else 0)
         self.over = saved.status == "over"
+        self.last_round: int | None = None  # for this match alone
         self._question: _BotQuestion | None = None
         self._asked: set[int] = set()  # bots already offered this carré
         self._ready: set[int] = set()

@@ -30,6 +30,9 @@ def run_owner_command(table: Table, player: Player, command: Command, rename: Re
             table.start()
         case m.Configure():
             _configure(table, command, player.version)
+        case m.Stop(after_round=True) if table.running and table.running.open_round:
+            table.running.last_round = table.running.sheet.round + 1
+            table.settle()
         case m.Stop():
             if table.running is None:
                 raise Refusal("wrong_phase", "No match is in progress.")
@@ -70,6 +73,8 @@ def _configure(table: Table, change: m.Configure, version: int) -> None:
         raise Refusal("wrong_phase", "A version-1 client keeps its rules and seats.", "old_client")
     if game and 0 < (change.rounds or 0) <= game.sheet.round:
         raise Refusal("bad_settings", "That many rounds have been played already.", "rounds")
+    if game and change.rounds is not None:
+        game.last_round = None
     table.set_up(structs.replace(settings, rounds=settings.rounds or None))
 
 

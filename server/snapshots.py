@@ -64,7 +64,7 @@ def state_for(
         history=tuple(round.history(held)) if round else (),
         acting=game.acting() if game else None,
         owner=seating.owner.seat if seating.owner else None,
-        rounds=settings.rounds,
+        rounds=(game and game.last_round) or settings.rounds,
         bots=settings.bots,
         hints=settings.hints,
         pace=settings.pace,

@@ -314,8 +314,9 @@ class Table:
             self.settle()
 
     def round_ended(self, record: RecordedRound) -> None:
-        game, rounds = self.game, self.seating.settings.rounds
+        game = self.game
         assert game
+        rounds = game.last_round or self.seating.settings.rounds
         for player in self.seating.members:
             if player.version > 1 and not player.is_program:
                 player.tell(record_for(player, record, game.sheet.round))
