@@ -5,7 +5,8 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from president.client.model import TableModel
-from president.client.ui.screen.panes import Pane
+from president.client.ui.screen.flourishes import Flourish
+from president.client.ui.screen.panes import ChatPane, Pane
 from president.client.ui.screen.selection import Selection
 from president.client.ui.screen.widgets import KeyTip, Menu, Overlay, Text
 from president.client.ui.words import Words
@@ -46,6 +47,8 @@ class Picture:
     selection: Selection | None
     seconds: float | None  # on the clock, if it is shown
     notice: Notice | None
+    flourish: Flourish | None
+    reactions: dict[str, str]  # by the sender's name
     # Between the table and the hand
     guidance: list[Text]
     is_lesson: bool
@@ -55,7 +58,7 @@ class Picture:
     answer: Text | None  # to the player's last key. It stays in view under an overlay.
     # Beside the table
     log: Pane
-    chat: Pane
+    chat: ChatPane
     has_audience: bool
     is_chatting: bool
     shows_unseen: bool

@@ -11,17 +11,18 @@ from president.client.ui.narration import Line
 from president.client.ui.questions import Question
 from president.client.ui.screen import notes, pages
 from president.client.ui.screen.canvas import Canvas
+from president.client.ui.screen.flourishes import Flourishes
 from president.client.ui.screen.key_guard import KeyGuard
 from president.client.ui.screen.keys import Key
 from president.client.ui.screen.menus import TableMenus
-from president.client.ui.screen.panes import Pane
+from president.client.ui.screen.panes import ChatPane, Pane
 from president.client.ui.screen.picture import Clicks, Picture
 from president.client.ui.screen.play_entry import PlayEntry
 from president.client.ui.screen.question_box import QuestionBox
 from president.client.ui.screen.review_page import ReviewPage
 from president.client.ui.screen.scene import Scene
 from president.client.ui.screen.settings_menu import SettingsMenu
-from president.client.ui.screen.shortcuts import key_tips
+from president.client.ui.screen.shortcuts import key_tips, reaction_tips
 from president.client.ui.screen.table_drawing import draw_table
 from president.client.ui.screen.table_keys import TableKeys
 from president.client.ui.screen.text_field import TextField
@@ -43,9 +44,9 @@ class TableScene(Scene):
         self.session, self.table, self.words = session, session.table, session.words
         self.finished = session.finished
         self.entry = PlayEntry(session)
-        self.log, self.chat = Pane(session.log, self.words), Pane(session.chat, self.words)
+        self.log, self.chat = Pane(session.log, self.words), ChatPane(session.chat, self.words)
         self.settings = SettingsMenu(session, self._perform_or_ask_text)
-        self._guard = KeyGuard(clock)
+        self._clock, self._guard = clock, KeyGuard(clock)
         self._keys = TableKeys(self, self._guard)
         self._chat_field = TextField("", self._send_chat)
         self._page: Overlay | None = None
@@ -55,15 +56,22 @@ class TableScene(Scene):
         self._answer: Text | None = None
         self._answer_is_about: object = None  # a `_situation`, with which it goes
         self._is_ready = False
+        self._flourishes = Flourishes(self.table, self.words, clock)
+        self.shows_reactions = False
         session.on_message, session.on_line = self._on_message, self._on_line
         session.on_change = self._on_change
         self._on_message(self.table.state)
+        for line in session.log:  # those from before there was a screen
+            self._repeat_in_notes(line)
 
     # The picture
 
     def picture(self) -> Picture:
         session, overlay, offer = self.session, self.overlay, self.session.standing_offer
         selection = self.entry.selection if session.must_act else None
+        tips = key_tips(session, selection, self._is_ready)
+        if self.shows_reactions:
+            tips = [*(tip for tip in tips if tip.is_main), *reaction_tips(self.words)]
         offer_note = ""
         if offer and offer is not self._hidden_offer:
             offer_note = f"{offer.text} {self.words('how_screen.offer')}"
@@ -73,13 +81,15 @@ class TableScene(Scene):
             clicks=Clicks(self.do, self._keys.tap, self._click_card, self.play),
             title=notes.title(session),
             corner=notes.corner(session, table_is_covered=overlay is not None),
-            key_tips=[] if self.field else key_tips(session, selection, self._is_ready),
+            key_tips=[] if self.field else tips,
             room_heading=notes.room_heading(session),
             settings=self.settings,
             is_host=session.host is not None,
             selection=selection,
             seconds=self._seconds_shown,
             notice=notes.notice(session),
+            flourish=self._flourishes.flourish,
+            reactions=self._flourishes.reactions,
             guidance=notes.guidance(session),
             is_lesson=session.guide.is_lesson,
             offer=offer_note,
@@ -95,7 +105,10 @@ class TableScene(Scene):
         )
 
     def draw(self, canvas: Canvas) -> None:
+        self.chat.in_view = []
         draw_table(canvas, self.picture())
+        if self.overlay:
+            self.chat.in_view = []
 
     @property
     def overlay(self) -> Overlay | None:
@@ -114,10 +127,12 @@ class TableScene(Scene):
 
     @property
     def changes_in(self) -> float | None:
-        if (seconds := self._seconds_shown) is not None:
-            return seconds % 1 + 0.01 if seconds else None
-        seconds = self._seconds
-        return None if seconds is None else seconds - _THEIR_CLOCK_FROM + 0.01
+        waits = self._flourishes.changes_in()
+        if seconds := self._seconds:
+            waits.append(
+                seconds - _THEIR_CLOCK_FROM if self._seconds_shown is None else seconds % 1
+            )
+        return min(waits) + 0.01 if waits else None
 
     @property
     def _seconds(self) -> float | None:
@@ -139,13 +154,19 @@ class TableScene(Scene):
 
     def _on_line(self, line: Line) -> None:
         if line.kind != "tip":
-            (self.chat if line.kind == "chat" else self.log).note_new_line()
-        if line.kind == "warning" and line.text != self.words("notice.idle"):
-            self._answer, self._answer_is_about = (line.text, "warning"), None
+            (self.chat if line.kind == "chat" else self.log).keep_place()
+        self._repeat_in_notes(line)
         self.redraw()
+
+    def _repeat_in_notes(self, line: Line) -> None:
+        """Keep what must not be missed in view until the next key: the log may have no room."""
+        is_a_warning = line.kind == "warning" and line.text != self.words("notice.idle")
+        if is_a_warning or (line.kind == "setting" and not self.overlay):
+            self._answer, self._answer_is_about = line, None
 
     def _on_message(self, message: Tagged) -> None:
         session = self.session
+        self._flourishes.take(message)
         match message:
             case Reconnected() | Disconnected() | m.Moved() | m.Notice("closing"):
                 self.reply(None)  # the link has a note of its own
@@ -155,7 +176,7 @@ class TableScene(Scene):
             case Dealt():
                 self._is_ready = False
             case m.Chat(name) if name != self.table.name and not self.is_chatting:
-                self.chat.unread += 1
+                self.chat.note_unread(session.chat[-1], self._clock())
             case m.Error() | m.Notice("late"):
                 self._answer_is_about = self._situation
         if isinstance(message, m.State | m.Error):
@@ -239,6 +260,8 @@ class TableScene(Scene):
                 self.open(self._box_for(session.standing_offer) if session.standing_offer else None)
             case "say":
                 self.open_chat()
+            case "react" if not argument:
+                self.shows_reactions = True
             case "hint":
                 return self.spawn(self._hint()).cancel
             case "keep" | "review":
@@ -276,11 +299,11 @@ class TableScene(Scene):
             self.open_chat()
             self.reply(self.words("screen.not_a_play"))
         else:
-            self.chat.glance()
             self.reply(self.entry.play())
 
     async def _hint(self) -> None:
-        cards, text = await ask_for_hint(self.session)
+        selection = self.entry.selection
+        cards, text = await ask_for_hint(self.session, selection.cards if selection else None)
         self.reply(text, "chat")
         if cards is not None and self.entry.selection and self.entry.typed is None:
             self.entry.selection.pick(cards)
@@ -297,7 +320,8 @@ class TableScene(Scene):
     def open_chat(self) -> None:
         """Open the chat's line, with its draft, and any words that were typed outside it."""
         field = self.field = self._chat_field
-        field.label, self.chat.unread = self.words("chat.label"), 0
+        field.label = self.words("chat.label")
+        self.chat.note_all_read()
         if typed := self.entry.typed:
             field.press("end")
             field.insert(f" {typed}" if field.text else typed)

@@ -11,16 +11,18 @@ from typing import Protocol
 from president.client.ui.questions import Question
 from president.client.ui.screen.key_guard import KeyGuard
 from president.client.ui.screen.keys import Click, Key
-from president.client.ui.screen.panes import REACTION_KEYS, Pane
+from president.client.ui.screen.panes import REACTION_KEYS, ChatPane, Pane
 from president.client.ui.screen.play_entry import PlayEntry
 from president.client.ui.screen.settings_menu import SettingsMenu
-from president.client.ui.screen.shortcuts import ACCEPT_KEY, action_for
+from president.client.ui.screen.shortcuts import ACCEPT_KEY, REACT_KEY, action_for
 from president.client.ui.screen.text_field import TextField
 from president.client.ui.screen.widgets import SCROLL_KEYS, Overlay
 from president.client.ui.session import TableSession
 
 _MOVES = ("enter", " ", "tab")
 _MOST_LINES_SCROLLED = 5
+# A reaction's digit, also as an AZERTY keyboard gives it without Shift.
+_REACTION_DIGITS = dict(zip("1234&é\"'", REACTION_KEYS * 2, strict=True))
 
 
 class Screen(Protocol):
@@ -30,8 +32,9 @@ class Screen(Protocol):
     entry: PlayEntry
     settings: SettingsMenu
     log: Pane
-    chat: Pane
+    chat: ChatPane
     field: TextField | None
+    shows_reactions: bool
 
     @property
     def overlay(self) -> Overlay | None: ...
@@ -65,6 +68,9 @@ class TableKeys:
     def take(self, key: Key, pass_on: Callable[[Key], None]) -> None:
         """Drop a key that cannot be meant. `pass_on` gives any other to a field, or to `press`."""
         screen, session, guard = self._screen, self._session, self._guard
+        if screen.shows_reactions and isinstance(key, str):
+            key = _REACTION_DIGITS.get(key, key)
+        screen.shows_reactions = False
         was_typing, was_stood_in_for = screen.field is not None, session.is_stood_in_for
         is_a_move = (
             key in _MOVES and not (was_typing or screen.overlay) and self._entry.typed is None
@@ -75,6 +81,7 @@ class TableKeys:
             return
         if isinstance(key, Click) and self._is_too_soon_to_answer:
             return
+        screen.chat.note_seen()
         if key == "help" and not was_typing:
             self.tap("?")
         elif isinstance(key, str) and key in (*REACTION_KEYS, ACCEPT_KEY):
@@ -118,7 +125,7 @@ class TableKeys:
             self._press_in_typed(self._entry.typed, key)
         elif len(key) == 1:
             self._press_character(key)
-        elif key == "enter" and len(self._letters) > 1:
+        elif key == "enter" and (len(self._letters) > 1 or self._letters == REACT_KEY):
             self.type_text("")
             screen.play()
         elif not screen.overlay:
@@ -179,7 +186,6 @@ class TableKeys:
             if not (action == "ready" and self._guard.is_surprised):
                 screen.do(action)
         elif key == "escape":
-            screen.chat.glance()
             screen.hide_offer()
             self._entry.set_typed(None)
         elif table.phase == "waiting":
