@@ -6,6 +6,7 @@ python -m benchmarks.resuming
 import time
 
 from president.server.absences import ABANDONED_TABLE_KEPT
+
 from tests.support.stage import Stage
 
 

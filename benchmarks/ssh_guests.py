@@ -22,6 +22,7 @@ from itertools import cycle
 from pathlib import Path
 
 from benchmarks.release import with_descendants
+
 from benchmarks.server import cpu_seconds, our_server, percentile_ms, resident_mib, spread
 from benchmarks.server_load import Load
 from tests.support.raw import frame, split_frames

@@ -8,7 +8,7 @@ from typing import Literal
 
 from president.cards import Card, deck, pack, sort_cards, without
 from president.events import Dealt, Event, Played, TrickOver
-from president.legality import IllegalPlay, check, move_of
+from president.legality import check, move_of
 from president.moves import Move, gift_of
 from president.position import Position
 from president.roles import Role, Trade, trades

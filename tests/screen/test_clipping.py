@@ -5,10 +5,10 @@ from types import SimpleNamespace
 
 import pytest
 from msgspec.structs import replace
+from president.client.ui.host_role import HostRole
 
 from president import parse_rules
 from president.client.reconnect import Disconnected
-from president.client.ui.host_role import HostRole
 from president.client.ui.lesson import DEALS, Lesson, deal, lesson_text
 from president.client.ui.playback import Playback
 from president.client.ui.questions import Question

@@ -7,8 +7,8 @@ from pathlib import Path
 import asyncssh
 import pytest
 
-from president.ssh import limits
 from president.evening.hosting import Listening
+from president.ssh import limits
 from tests.support.in_process import MemoryTerminal, hosted
 
 
