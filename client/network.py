@@ -6,7 +6,7 @@ from contextlib import aclosing
 
 from president.client.connection import Connection
 from president.client.dialing import connect
-from president.client.discovery import watch_lan
+from president.client.discovery import Host, find_hosts, watch_lan
 from president.protocol.address import Address
 
 
@@ -19,6 +19,10 @@ class Network:
     async def connect(self, address: Address) -> Connection:
         """An encrypted connection. It may raise OSError or `ConnectionEnded`."""
         return await connect([address])
+
+    async def find_hosts(self) -> list[Host]:
+        """The servers that announce themselves, after a short search."""
+        return await find_hosts() if self.use_mdns else []
 
     async def announced(self) -> AsyncGenerator[list[Address]]:
         """The addresses of the servers that announce themselves, again about every second."""

@@ -6,7 +6,6 @@ from typing import NamedTuple
 
 from president.client.client import Client
 from president.client.connection import ConnectionEnded
-from president.client.discovery import find_hosts
 from president.client.following import Follower
 from president.client.held_seats import (
     HeldSeat,
@@ -63,7 +62,7 @@ async def join_any(player: LocalPlayer, request: JoinRequest) -> None:
         await join_at(player, seat.answer.address, request)
         return
     terminal.write(words("list.searching"), aside=True)
-    hosts = await find_hosts() if player.computer.use_mdns else []
+    hosts = await player.computer.find_hosts()
     found = tables_of(hosts)
     if request.table:
         found = [

@@ -50,7 +50,8 @@ def cause(attendance: Attendance, gathering: Gathering | None) -> Paused | None:
     if not here:
         return Paused("deserted")
     people = [member for member in here if not member.is_program]
-    if people and all(person.is_idle for person in people) and not is_a_contest(attendance):
+    is_seen = any(person.sees_pauses for person in people)
+    if is_seen and all(person.is_idle for person in people) and not is_a_contest(attendance):
         return Paused("idle")
     return None
 

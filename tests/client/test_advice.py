@@ -4,10 +4,9 @@ from types import SimpleNamespace
 
 import pytest
 
-from president.cli.serve import warn_if_unreachable
 from president.client.ui import words
+from president.client.ui.invitation import Invitation
 from president.protocol.address import Address
-from tests.support.in_process import MemoryTerminal
 
 
 @pytest.fixture
@@ -37,10 +36,9 @@ def test_a_guest(running_on, language, platform, release, named):
         assert [system for system in ("macOS", "WSL") if system in texts[key]] == named
 
 
-@pytest.mark.parametrize(("address", "warnings"), [("172.28.3.4", 1), ("192.168.1.20", 0)])
-def test_a_host_under_wsl_unless_its_network_is_mirrored(running_on, address, warnings):
-    terminal = MemoryTerminal()
-    terminal.words("language")  # the texts are kept, so they are read before we pretend
+@pytest.mark.parametrize(("address", "is_warned"), [("172.28.3.4", True), ("192.168.1.20", False)])
+def test_a_host_under_wsl_unless_its_network_is_mirrored(running_on, address, is_warned):
+    english = words.Words("en")
+    english("language")  # the texts are kept, so they are read before we pretend
     running_on("linux", "5.15.1-microsoft-standard-WSL2")
-    warn_if_unreachable([Address(address)], terminal)
-    assert len(terminal.warnings) == warnings
+    assert bool(Invitation((Address(address),)).advice(english)) == is_warned

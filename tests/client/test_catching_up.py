@@ -40,16 +40,20 @@ async def test_after_a_cut_the_log_has_what_was_missed(tmp_path):
         assert plays[0] == plays[1]
 
 
-async def test_back_during_a_gift_the_count_is_that_of_the_hand(tmp_path):
+async def test_during_a_gift_every_screen_counts_the_cards_that_are_held(tmp_path):
     async with hosted(tmp_path, rules=PRESETS["english"], seats=3) as home:
         sessions = [await home.session(MemoryTerminal(), name) for name in "ABC"]
         home.faces += [asyncio.create_task(session.follow()) for session in sessions]
         await sessions[0].client.start()
         await asyncio.gather(*(play_until(s, lambda s=s: s.table.round == 2) for s in sessions))
-        pigeon = next(s for s in sessions if s.table.roles[s.table.seat] == "pigeon")
-        dealt = len(pigeon.table.hand)
-        table = (await home.session(MemoryTerminal(), "", token=pigeon.client.welcome.token)).table
-        assert table.counts[table.seat] == len(table.hand) == dealt - 2
+        giver = next(s for s in sessions if s.table.roles[s.table.seat] == "president")
+        await giver.until(lambda: giver.must_act)
+        for session in sessions:
+            await session.until(lambda s=session: s.table.counts == giver.table.counts)
+        assert giver.table.turn.kind == "give" and sorted(giver.table.counts)[0] <= 16
+        assert [len(s.table.hand) for s in sessions] == giver.table.counts
+        back = await home.session(MemoryTerminal(), "", token=sessions[1].client.welcome.token)
+        assert back.table.counts == giver.table.counts
 
 
 async def test_rounds_are_kept_as_they_end_and_an_edited_file_is_left_alone(tmp_path):

@@ -34,24 +34,28 @@ def test_settings_that_cannot_be_read_are_reported_and_left_alone(tmp_path, text
     assert "mend or delete" in settings.warnings[0]
 
 
-def test_a_folder_that_cannot_be_written_costs_only_a_warning(tmp_path):
+async def test_a_folder_that_cannot_be_written_costs_one_warning_for_each_kind_of_file(tmp_path):
     (tmp_path / "file").touch()
     terminal = MemoryTerminal(tmp_path / "file")
     terminal.remember(name="Léa")
-    ticket = Ticket(server="s", address="a", name="n", token="t")
-    HeldTicket.new(tmp_path / "file").save(ticket, terminal.cannot_write)
+    held = HeldTicket.new(tmp_path / "file")
+    held.cannot_write = terminal.cannot_write
+    for address in "abc":
+        held.save(Ticket(server="s", address=address, name="n", token="t"), None)
+        await held.saved()
     assert [warning[:12] for warning in terminal.warnings] == ["Cannot write"] * 2
+    assert not held.is_on_disk
 
 
 def test_a_ticket_of_version_1_is_held_by_one_client_at_a_time(tmp_path):
     (tmp_path / "seats").mkdir()
     (tmp_path / "seats" / "a.json").write_text(TICKET_V1, "utf-8")
     (tmp_path / "seats" / "damaged.json").write_text("{")
-    (held,) = HeldTicket.all_free(tmp_path)
-    assert held.ticket == Ticket(server="ab", address="h:1", name="Zoé", token="t")
-    assert HeldTicket.all_free(tmp_path) == []
+    (held,) = HeldTicket.latest_free(tmp_path, 5)
+    assert held.ticket == Ticket(version=1, server="ab", address="h:1", name="Zoé", token="t")
+    assert HeldTicket.latest_free(tmp_path, 5) == []
     held.release()
-    assert len(HeldTicket.all_free(tmp_path)) == 1
+    assert len(HeldTicket.latest_free(tmp_path, 5)) == 1
 
 
 @pytest.mark.parametrize("language", ["FR", "fr_FR", " Français", "fr-CA.UTF-8"])

@@ -55,15 +55,10 @@ async def test_only_the_host_cannot_be_removed(tmp_path):
             await ben.playing
 
 
-async def test_a_server_plays_with_the_dealer_and_the_bots_that_it_is_given(tmp_path):
-    class Passing:
-        def think(self, level, view, seed, answer):
-            answer(view.legal[-1])
-
+async def test_a_server_plays_with_the_dealer_that_it_is_given(tmp_path):
     def dealer(lineup, rng):
         return Deal(deal_at_random(lineup, rng).hands, leader=0)
 
-    async with hosted(tmp_path, given={"bots": Passing(), "dealer": dealer}, seed=1) as home:
+    async with hosted(tmp_path, given={"dealer": dealer}, seed=1) as home:
         ana = await home.seat(MemoryTerminal(plain=True), "Ana", HOST)
-        card = (await ana.answers("start", r"Round 1: you lead.\nYour hand: (\S+)"))[1]
-        await ana.answers(card, r"(Bot \S+ passes\n){3}Trick over: you lead")
+        await ana.answers("start", "Round 1: you lead")

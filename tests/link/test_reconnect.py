@@ -55,7 +55,8 @@ async def test_a_half_open_link_is_noticed_and_the_turn_comes_back(home):
     proxy.deaden("up", "down")
     heard = []
     assert await until(ana, m.Turn, heard) == turn
-    assert list(map(type, heard)) == [Disconnected, Reconnected, m.Welcome, m.State, m.Turn]
+    kinds = [type(message) for message in heard if not isinstance(message, m.Checkpoint)]
+    assert kinds == [Disconnected, Reconnected, m.Welcome, m.State, m.Turn]
     assert tuple(ana.table.hand) == turn.hand
 
 
@@ -124,7 +125,7 @@ async def test_another_game_on_the_same_computer_ends_a_script_that_has_finished
 
 
 async def test_a_player_removed_while_away_learns_it(home):
-    await home.host()
+    await home.host(door="open")
     proxy = await home.proxy()
     ana, _ = await alone_at_turn(home)
     bea = await home.client("Bea", via=proxy)
