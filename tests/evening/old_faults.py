@@ -1,0 +1,75 @@
+"""Five ways to lose rounds, each as a patch that puts it into the product."""
+
+from contextlib import ExitStack, contextmanager
+from unittest.mock import patch
+
+from president.client import trail
+from president.client.tickets import HeldTicket
+from president.client.trail import Trail
+from president.client.ui import keeping
+from president.evening import rivals
+from president.protocol.history import Difference
+from president.server.table import table
+
+
+@contextmanager
+def _all_of(*patches):
+    with ExitStack() as stack:
+        for each in patches:
+            stack.enter_context(each)
+        yield
+
+
+def checkpoints_deleted_on_a_servers_word():
+    """A guest goes to their host's computer whatever it has lost, and drops their checkpoint."""
+    verdict, save = Trail.verdict, HeldTicket.save
+
+    def trusting(self, answer):
+        is_home = answer.address == self.home and self.has_our_hosts_key(answer)
+        return "follow" if is_home and not answer.table else verdict(self, answer)
+
+    def deleting(self, ticket, checkpoint):
+        if checkpoint is None:
+            self.checkpoint_path.unlink(missing_ok=True)
+        save(self, ticket, checkpoint)
+
+    return _all_of(patch.object(Trail, "verdict", trusting), patch.object(HeldTicket, "save", deleting))
+
+
+def more_people_win():
+    return patch.object(rivals, "yields_to", lambda ours, theirs: theirs.people > ours.people)
+
+
+def rounds_compared_by_number():
+    def by_number(ours, theirs):
+        ahead = len(ours.rounds) - len(theirs.rounds)
+        return Difference(max(0, ahead), max(0, -ahead))
+
+    return patch.object(trail, "difference", by_number)
+
+
+def play_goes_on_during_a_handover():
+    play = table.Table.play
+
+    def unguarded(self, player, message):
+        if self.is_moving and self.game.open_round:
+            return self.game.play(player, message)
+        return play(self, player, message)
+
+    return patch.object(table.Table, "play", unguarded)
+
+
+def kept_rounds_joined_by_number():
+    def by_number(rounds, marks):
+        return [each for each in rounds if each.lineup.round in {mark.round for mark in marks}]
+
+    return patch.object(keeping, "_shared", by_number)
+
+
+OLD_FAULTS = {
+    "1": checkpoints_deleted_on_a_servers_word,
+    "2": more_people_win,
+    "3": rounds_compared_by_number,
+    "4": play_goes_on_during_a_handover,
+    "5": kept_rounds_joined_by_number,
+}
