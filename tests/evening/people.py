@@ -36,7 +36,8 @@ class Participant:
         self.computer = FakeComputer(world.lan, ip, self.fingerprint)
         self.task = None
         self.knows, self.was_told = [], set()  # the rounds of their table; and of any table
-        self.has_agreed = False
+        self.has_agreed = False  # to go to a table that lacks some of those rounds
+        self.finished_evening = None  # its id, while their match is over
 
     @property
     def is_running(self):
@@ -83,6 +84,7 @@ class Participant:
             referee.round_told(self, client.welcome.server, match.id, place)
         elif isinstance(message, m.State):
             referee.arrived(self, client.welcome.server, match and match.id)
+            self.finished_evening = match.id if message.phase == "over" else None
 
 
 class _Screen(Terminal):
@@ -109,6 +111,7 @@ class Person(Participant):
     def __init__(self, world, name, ip):
         super().__init__(world, name, ip)
         self.lines, self.comes_back_with = [], None
+        self.has_chosen = False  # as a host, to send their table to another
         self._move = None
 
     @property
@@ -149,13 +152,19 @@ class Person(Participant):
         context = screen.computer.context.copy()
         asyncio.get_running_loop().call_later(after, press_enter, context=context)
 
+    def confirm(self, line, after=0.0):
+        session = self.session
+        self.type(line, after)
+        self.type("yes", after + 0.01, lambda: session.question and session.question.was_asked_for)
+
     def read(self, line):
         rng = self.world.rng
         if found := re.match(r"Your hand: (\S+)|You can: ([^,\n]+)", line):
             self._move = found[1] or found[2]
             return
         if line.startswith("Your turn"):
-            self.type(self._move, rng.uniform(0.05, 0.5), lambda: self.screen.session.must_act)
+            session = self.screen.session
+            self.type(self._move, rng.uniform(0.05, 0.5), lambda: session.must_act)
             return
         self.lines.append(line)
         if not re.search(r" (plays?|pass(es)?|skipped|out|lead|leads)\b|^  \d\. .*, ", line):
@@ -198,8 +207,6 @@ class Person(Participant):
             return False
 
         self.type("yes", after, is_still_open)
-
-    has_chosen = False
 
     def has_a_way_on(self):
         """Whether they are at a table, or have been told what to type or to press."""

@@ -116,9 +116,8 @@ def _hand_over(world, rng):
 def _rematch(world, rng):
     for owner in world.people:
         if owner.session and owner.session.table.is_owner:
-            owner.type("stop")
-            owner.type("yes", 0.1, lambda session=owner.session: session.question)
-            owner.type("start", rng.choice((1, 10)))
+            owner.confirm("stop")
+            owner.confirm("start", rng.choice((1, 10)))
             return
 
 

@@ -84,6 +84,8 @@ class Referee:
 
     def arrived(self, player, server, evening):
         history = self.histories.get((server, evening), [])
+        if player.finished_evening not in (None, evening):
+            player.knows = []  # a match that has ended is whole, and the host has opened another
         if not set(player.knows) <= set(history):
             self.require(player.has_agreed, f"{player.name} was moved to a table without their rounds")
             self.counts["went over by choice"] += 1
