@@ -29,6 +29,7 @@ if sys.platform != "win32":
 _PULSE = 0.25
 _SPARE_FILES = 64
 _TASKS_END_WITHIN = 1.5
+_PEERS_PART_WITHIN = 0.3
 
 
 def _connection_limit() -> int:
@@ -71,7 +72,7 @@ class Server:
         self._clock = LoopClock(self._woke)
         self.lobby = Lobby(settings, Services(self._clock, journal, self._pool, dealer, on_result))
         self.passwords = PasswordCheck(self._clock, journal)
-        self.links: set[SocketLink] = set()
+        self.links: dict[SocketLink, None] = {}  # a set, in the order of arrival
         self.max_links = _connection_limit()
         self._tasks: set[asyncio.Task[None]] = set()
         self._check_pulses()
@@ -143,7 +144,10 @@ class Server:
         if self._tasks:
             await asyncio.wait(self._tasks, timeout=_TASKS_END_WITHIN)
         await self._pool.close()
-        await asyncio.sleep(0)
+        # Hanging up first could reset a connection, and lose our last words on it.
+        hang_up_at = self._loop.time() + _PEERS_PART_WITHIN
+        while self.links and self._loop.time() < hang_up_at:
+            await asyncio.sleep(0.01)
         for link in list(self.links):
             link.drop()
         await asyncio.sleep(0)

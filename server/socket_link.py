@@ -57,7 +57,7 @@ class SocketLink(asyncio.BufferedProtocol):
             # At once and in the clear, even to a caller in TLS: there is no room to wait for it.
             self.send(encode(Error("server_full", "This server is full: try again later.")))
             self.close()
-        server.links.add(self)
+        server.links[self] = None
 
     def get_buffer(self, sizehint: int) -> memoryview:
         return self._buffer
@@ -121,7 +121,7 @@ class SocketLink(asyncio.BufferedProtocol):
 
     def connection_lost(self, exc: Exception | None) -> None:
         self._closing, self._outbox = True, None
-        self._server.links.discard(self)
+        self._server.links.pop(self, None)
         self.conversation.ended()
 
     def pause_writing(self) -> None:

@@ -42,6 +42,7 @@ class Means:
     servers: AsyncExitStack = field(default_factory=AsyncExitStack)
     hosting: Hosting | None = None  # while our table is at our own server
     handed_over: m.Moved | None = None
+    closed_own_key: str | None = None  # others may tell of our table for a moment after it closed
 
     def warn(self, text: str) -> None:
         self.session.say(Line(text, "warning"))
@@ -88,7 +89,8 @@ async def _other_table_chosen(means: Means) -> m.Moved:
 
         async def keep_offering() -> NoReturn:
             while True:
-                if other := session.table.evening.other_table:
+                other = session.table.evening.other_table if session.link.is_up else None
+                if other and other.where.fingerprint != means.closed_own_key:
                     text = describe_other_table(other, session.words)
                     offer.make(text, other.where, about=(other.where, bool(other.only_here)))
                 else:
@@ -138,6 +140,8 @@ async def searching(means: Means) -> Role:
         if (moved := follower.trail.moved) and not offer.is_open:
             command = means.player.command("join", address_of(moved, follower.trail.home).short)
             means.warn(words("handover.cannot_follow", command=command))
+        elif not (session.can_continue or offer.is_open):
+            means.warn(words("handover.ask_where", command=means.player.command("join")))
         while True:
             address = await requests.typed_addresses.get()
             if sighting := await follower.look_at(address):
@@ -165,12 +169,14 @@ async def searching(means: Means) -> Role:
 
 async def going_over(means: Means, address: Address, fingerprint: str) -> Role:
     """The player has chosen a table that is known by this key, whatever rounds it lacks."""
+    session = means.session
     try:
         destination = await means.follower.go_to_key(address, fingerprint)
     except ConnectionEnded:
-        means.warn(means.session.words("handover.out_of_reach", address=address.short))
+        means.warn(session.words("handover.out_of_reach", address=address.short))
     else:
-        means.session.client.drop_link()
+        session.client.drop_link()
+        await session.until(lambda: not session.link.is_up)
         means.directions.give(destination)
     return guest
 
@@ -211,9 +217,9 @@ async def host(means: Means) -> Role | None:
             means.directions.give(await hosting.connect_local(0))
 
     async def goes_over() -> NoReturn:
-        while True:
-            chosen.append(await _other_table_chosen(means))
-            await hosting.send_table_to(follower.trail.ticket.evening, chosen[-1])
+        chosen.append(await _other_table_chosen(means))
+        await hosting.send_table_to(follower.trail.ticket.evening, chosen[0])
+        return await asyncio.Future[NoReturn]()  # our own seat is told, like any other
 
     async def show_invitation() -> NoReturn:
         while True:
@@ -229,6 +235,7 @@ async def host(means: Means) -> Role | None:
     if plan and (plan.stage, plan.heir) == ("due", moved.name):
         means.handed_over = moved
         return None
+    means.closed_own_key = hosting.invitation.fingerprint
     means.hosting = session.host = follower.own_server = None
     session.on_change()
     if not hosting.has_other_tables():

@@ -58,7 +58,8 @@ class _End(asyncio.Transport):
         self._shut(_END)
 
     def abort(self):
-        self._unsent.clear()
+        if self.computer.lan.rng.random() < 0.3:
+            self._unsent.clear()  # it was lost on the way, and nobody is left to send it again
         self._shut(_RESET)
 
     def is_closing(self):

@@ -56,7 +56,7 @@ def _check_that_nobody_is_stranded(world):
     for person in world.people:
         if person.comes_back_with:
             referee.require(person.has_a_way_on(), f"{person.name} is stranded")
-    referee.check_rivals_know()
+    referee.check_rivals_know(world.lan.has_mdns)
 
 
 def _hosts(world):

@@ -4,6 +4,7 @@ A round is known by its mark: (match, number, digest). A history is the list of 
 """
 
 from collections import Counter
+from itertools import combinations
 
 from president.client.stored_files import read_kept_match
 from president.client.tickets import HeldTicket
@@ -112,14 +113,14 @@ class Referee:
         self.require(is_one_tables, f"a kept match of {player.name}'s mixes two tables' rounds")
         self.counts["kept matches"] += 1
 
-    def check_rivals_know(self):
-        """Once the network has healed: where two tables go on, their people are told."""
+    def check_rivals_know(self, has_mdns):
+        """Where two tables go on, both are told. Without mDNS, one may not know the other's address."""
         tables = [table for table, _ in self.live_tables() if _has_people(table)]
-        for table in tables:
-            match = table.company.match
-            has_rival = any(t is not table and t.company.match.id == match.id for t in tables)
-            self.counts["tables left apart"] += has_rival
-            self.require(table.other_table or not has_rival, "two tables go on, and nobody is told")
+        for one, other in combinations(tables, 2):
+            if one.company.match.id == other.company.match.id:
+                self.counts["tables left apart"] += 1
+                told = [table.other_table for table in (one, other)]
+                self.require(all(told) if has_mdns else any(told), "two tables go on, untold")
 
 
 def _has_people(table):
