@@ -11,6 +11,7 @@ from msgspec import structs
 
 from president.cards import Card, sort_cards, without
 from president.client.connection import ConnectionEnded
+from president.client.reconnect import Disconnected
 from president.events import (
     Dealt,
     Event,
@@ -177,6 +178,8 @@ class TableModel:
                 self.turn = self.offer = None
                 if message.table is None:
                     self.checkpoint = None
+            case Disconnected():
+                self.evening = structs.replace(self.evening, other_table=None)
             case m.State():
                 return self._load(message)
             case m.Turn():

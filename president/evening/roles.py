@@ -89,7 +89,7 @@ async def _other_table_chosen(means: Means) -> m.Moved:
 
         async def keep_offering() -> NoReturn:
             while True:
-                other = session.table.evening.other_table if session.link.is_up else None
+                other = session.table.evening.other_table
                 if other and other.where.fingerprint != means.closed_own_key:
                     text = describe_other_table(other, session.words)
                     offer.make(text, other.where, about=(other.where, bool(other.only_here)))

@@ -6,6 +6,7 @@ TLS is left out: a connection simply knows the fingerprint of the key that it ha
 import asyncio
 import errno
 from collections import deque
+from contextlib import closing
 from types import SimpleNamespace
 
 from president.client.connection import Connection
@@ -24,6 +25,7 @@ class Lan:
     def __init__(self, rng, has_mdns):
         self.rng, self.has_mdns = rng, has_mdns
         self.computers = {}  # by address: the latest run of a program there
+        self.times_to_start = (0.05, 0.25, 1.0)  # of a server
         self.cuts = set()  # (from, to)
 
     def carries(self, source, target):
@@ -151,8 +153,17 @@ class _Port:
 class _SameLoop:
     """Stands for a server's own thread."""
 
+    def __init__(self, time_to_start):
+        self._time_to_start = time_to_start
+
     async def run(self, work):
-        return await asyncio.create_task(work)
+        async def there():
+            wait, self._time_to_start = self._time_to_start, 0
+            with closing(work):
+                await asyncio.sleep(wait)
+                return await work
+
+        return await asyncio.create_task(there())
 
     def ask(self, question):
         return question()
@@ -228,7 +239,7 @@ class FakeComputer(Computer, Process):
             yield self._heard_announcements()
 
     def server_loop(self):
-        return _SameLoop()
+        return _SameLoop(self.lan.rng.choice(self.lan.times_to_start))
 
     def open_port(self, host, port):
         if port in self.ports:

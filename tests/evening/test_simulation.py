@@ -1,0 +1,198 @@
+"""Evenings on a fake network: random ones, and five stories that each put one old fault to use."""
+
+import asyncio
+
+import pytest
+from msgspec import structs
+
+from tests.evening.old_faults import OLD_FAULTS
+from tests.evening.people import Caller, Person, Server
+from tests.evening.random_evening import random_evening
+from tests.evening.world import simulate
+
+
+def assert_sound(world):
+    assert not world.referee.violations, "\n".join(world.story)
+
+
+@pytest.mark.parametrize("seeds", [range(n, n + 10) for n in range(0, 40, 10)], ids=str)
+def test_random_evenings_keep_the_rule(seeds):
+    changes = 0
+    for seed in seeds:
+        assert_sound(world := simulate(random_evening, seed))
+        changes += world.referee.counts["changes of host"]
+    assert changes
+
+
+def rounds_of(person):
+    return person.session.table.sheet.round if person.session else 0
+
+
+def has_read(person, text):
+    return any(text in line for line in person.lines)
+
+
+async def gather(world, host_kind=Person, **guests):
+    """A host and their guests, who have played a round."""
+    host = world.add(host_kind, "Ana")
+    others = [world.add(kind, name) for name, kind in guests.items()]
+    world.settings = structs.replace(world.settings, start_at=len(others) + (host_kind is Person))
+    host.start("host")
+    await asyncio.sleep(2)
+    for guest in others:
+        guest.start(f"join {host.ip}")
+    await world.until(lambda: all(rounds_of(person) == 1 for person in world.people))
+    return host, *others
+
+
+async def takes_over(world, person):
+    await world.until(lambda: person.session.question)
+    person.type("continue")
+    await world.until(lambda: person.session.host and person.session.link.is_up)
+    person.type("resume", 1)
+
+
+async def plays_on(world, person, rounds):
+    goal = rounds_of(person) + rounds
+    await world.until(lambda: rounds_of(person) >= goal)
+
+
+async def a_host_restarts_with_nothing(world):
+    ana, ben, cleo = await gather(world, Ben=Person, Cléo=Person)
+    world.kill(ana)
+    ana.lose("journals", "seats", "checkpoints")
+    ana.start("host")
+    await asyncio.sleep(10)
+    if not world.referee.violations:
+        assert has_read(cleo, "Your host has opened another game")
+        await takes_over(world, ben)
+        await plays_on(world, cleo, 1)
+        assert rounds_of(cleo) == 2
+
+
+async def a_host_with_two_callers_sleeps(world):
+    ana, ben, cleo, *_ = await gather(world, Ben=Person, Cléo=Person, Dan=Caller, Eve=Caller)
+    ana.computer.is_asleep = True
+    await takes_over(world, ben)
+    await plays_on(world, cleo, 2)
+    ana.computer.wake()
+    await asyncio.sleep(10)
+    assert world.referee.violations or rounds_of(cleo) >= 3
+
+
+async def a_stale_table_catches_up(world):
+    ana, ben, cleo = await gather(world, Ben=Person, Cléo=Person)
+    world.cut([ben])
+    await plays_on(world, cleo, 2)
+    world.kill(ana)
+    await takes_over(world, ben)
+    world.heal()
+    await plays_on(world, ben, 4)
+    assert world.referee.violations or has_read(cleo, "do not count there")
+
+
+async def the_last_card_falls_during_a_handover(world):
+    ana, ben, cleo = await gather(world, Ben=Person, Cléo=Person)
+    world.lan.times_to_start = (1.0,)
+    for host, heir in ((ana, ben), (ben, cleo)):
+        [(table, _)] = world.referee.live_tables()
+        host.type(f"handover {heir.name}")
+        await world.until(lambda heir=heir: heir.session.question)
+        await world.until(lambda table=table: _next_move_ends_the_round(table), within=600)
+        heir.type("yes")
+        await world.until(lambda host=host: not host.is_running)
+        await plays_on(world, cleo, 1)
+
+
+def _next_move_ends_the_round(table):
+    round = table.game.open_round
+    if not (round and table.attendance.person_plays(round.turn)):
+        return False
+    hand = round.hands[round.turn]
+    return sum(map(bool, round.hands)) == 2 and len(round.legal(round.turn)[0]) == len(hand)
+
+
+async def a_guest_plays_apart_and_rejoins(world):
+    ana, ben, cleo = await gather(world, Ben=Person, Cléo=Person)
+    world.cut([ben])
+    await takes_over(world, ben)
+    await plays_on(world, ben, 2)
+    world.kill(ben)
+    await world.until(lambda: rounds_of(ana) >= 3)
+    world.heal()
+    ben.start(f"join {ana.ip}")
+    await world.until(lambda: has_read(ben, "Go over"))
+    ben.has_agreed = True
+    ben.type("1")
+    await world.until(lambda: ben.session)
+    await plays_on(world, ben, 2)
+    assert world.referee.violations or len(list(ben.folder.glob("matches/*"))) <= 2
+
+
+STORIES = {
+    "1": a_host_restarts_with_nothing,
+    "2": a_host_with_two_callers_sleeps,
+    "3": a_stale_table_catches_up,
+    "4": the_last_card_falls_during_a_handover,
+    "5": a_guest_plays_apart_and_rejoins,
+}
+
+
+@pytest.mark.parametrize("fault", STORIES, ids=lambda fault: STORIES[fault].__name__)
+def test_a_story_keeps_the_rule_unless_its_fault_is_put_back(fault):
+    assert_sound(simulate(STORIES[fault], 1, is_scripted=True))
+    with OLD_FAULTS[fault]():
+        violations = simulate(STORIES[fault], 1, is_scripted=True).referee.violations
+    assert violations and not any(text.startswith("crash") for text in violations)
+
+
+def test_a_server_and_a_takeover_that_both_went_on_are_told_of_each_other():
+    async def story(world):
+        server, ben, cleo = await gather(world, Server, Ben=Person, Cléo=Person)
+        world.cut([ben])
+        await takes_over(world, ben)
+        await plays_on(world, ben, 1)
+        await world.until(lambda: rounds_of(cleo) >= 2)
+        world.heal()
+        await world.until(lambda: ben.session.standing_offer and cleo.session.standing_offer)
+        assert "the server 10.0.0.1" in ben.session.standing_offer.text
+        ben.go_over()
+        await world.until(lambda: not ben.session.host and ben.session.link.is_up)
+        await plays_on(world, ben, 1)
+        await world.until(lambda: ben.session.table.sheet == cleo.session.table.sheet, within=1)
+        assert sum("also goes on" in line for line in ben.lines) == 1
+        assert len(list(ben.folder.glob("matches/*"))) == 2
+
+    assert_sound(simulate(story, 1, is_scripted=True))
+
+
+def test_a_hosts_sleep_costs_each_player_a_few_lines():
+    async def story(world):
+        ana, *guests = await gather(world, Ben=Person, Cléo=Person, Dan=Person)
+        ana.computer.is_asleep = True
+        await asyncio.sleep(10)
+        ana.computer.wake()
+        await plays_on(world, ana, 1)
+        for person in (ana, *guests):
+            news = [line for line in person.lines if "lost" in line or "is back" in line]
+            assert len(news) <= 6, news
+
+    assert_sound(simulate(story, 1, is_scripted=True))
+
+
+def test_the_printed_way_back_works_after_two_handovers():
+    async def story(world):
+        ana, ben, cleo, dan = await gather(world, Ben=Person, Cléo=Person, Dan=Person)
+        for host, heir in ((ana, ben), (ben, cleo)):
+            host.type(f"handover {heir.name}")
+            await world.until(lambda heir=heir: heir.session.question)
+            heir.type("yes")
+            await world.until(lambda host=host: not host.is_running)
+            await plays_on(world, dan, 1)
+        assert ana.comes_back_with == f"join {ben.ip}"
+        ana.start(ana.comes_back_with)
+        await world.until(lambda: ana.session)
+        assert ana.session.table.name == "Ana" and ana.session.table.sheet.row("Ana").rounds
+
+    for seed in (1, 2):  # with mDNS, and without
+        assert_sound(simulate(story, seed, is_scripted=True))
