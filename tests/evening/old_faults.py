@@ -51,14 +51,14 @@ def rounds_compared_by_number():
 
 
 def play_goes_on_during_a_handover():
-    play = table.Table.play
+    update_pause = table.Table._update_pause
 
-    def unguarded(self, player, message):
-        if self.is_moving and self.game.open_round:
-            return self.game.play(player, message)
-        return play(self, player, message)
+    def unaware(self):
+        plan, self.handing_over = self.handing_over, None
+        update_pause(self)
+        self.handing_over = plan
 
-    return patch.object(table.Table, "play", unguarded)
+    return patch.object(table.Table, "_update_pause", unaware)
 
 
 def kept_rounds_joined_by_number():

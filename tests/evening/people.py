@@ -1,4 +1,4 @@
-"""Who takes part in a simulated evening: people in `--plain`, bots, and guests who cannot follow."""
+"""Who takes part in a simulated evening: people in `--plain`, bots, and mere callers."""
 
 import asyncio
 import re

@@ -119,7 +119,7 @@ class Referee:
         self.counts["kept matches"] += 1
 
     def check_rivals_know(self, has_mdns):
-        """Where two tables go on, both are told. Without mDNS, one may not know the other's address."""
+        """Two tables that go on are both told. Without mDNS, one may lack the other's address."""
         tables = [table for table, _ in self.live_tables() if _has_people(table)]
         for one, other in combinations(tables, 2):
             if one.company.match.id == other.company.match.id:

@@ -113,7 +113,7 @@ def _next_move_ends_the_round(table):
 
 
 async def a_guest_plays_apart_and_rejoins(world):
-    ana, ben, cleo = await gather(world, Ben=Person, Cléo=Person)
+    ana, ben, _ = await gather(world, Ben=Person, Cléo=Person)
     world.cut([ben])
     await takes_over(world, ben)
     await plays_on(world, ben, 2)
@@ -148,7 +148,7 @@ def test_a_story_keeps_the_rule_unless_its_fault_is_put_back(fault):
 
 def test_a_server_and_a_takeover_that_both_went_on_are_told_of_each_other():
     async def story(world):
-        server, ben, cleo = await gather(world, Server, Ben=Person, Cléo=Person)
+        _, ben, cleo = await gather(world, Server, Ben=Person, Cléo=Person)
         world.cut([ben])
         await takes_over(world, ben)
         await plays_on(world, ben, 1)
