@@ -16,6 +16,7 @@ from president.botkit.faults import printable
 from president.botkit.process import BotProcess
 from president.command_line import shell_command
 from president.events import Dealt, Event
+from president.files import write_whole
 
 _FILES_KEPT = 100
 _MOST_MEGABYTES = 8  # the longest round at twelve seats takes under one
@@ -52,11 +53,10 @@ def save_fault(case: SavedFault, folder: Path, bot: str, move_time: float) -> st
     data = msgspec.json.encode(case)
     path = folder / f"fault-{hashlib.sha256(data).hexdigest()[:8]}.json"
     try:
-        folder.mkdir(parents=True, exist_ok=True)
         saved = sorted(folder.glob("fault-*.json"), key=lambda path: path.stat().st_mtime)
         for old in saved[: -_FILES_KEPT + 1]:
             old.unlink(missing_ok=True)
-        path.write_bytes(data)
+        write_whole(path, data)
     except OSError as error:
         return f"It cannot be saved in {folder} ({error.strerror}): set --data-dir."
     limit = [] if move_time == math.inf else ["--move-time", f"{max(move_time, 0.01):.3g}"]

@@ -37,7 +37,7 @@ def _alphabetical_deck(decks: int, jokers: int) -> list[Card]:
 
 
 def sort_cards(cards: Iterable[Card]) -> list[Card]:
-    """From the 3 to the 2, then jokers."""
+    """The cards in order: from the 3 to the 2, then jokers."""
     return sorted(cards, key=_PLACE.__getitem__)
 
 
@@ -51,7 +51,7 @@ def without(cards: Iterable[Card], removed: Iterable[Card]) -> list[Card]:
 
 
 def pack(cards: Iterable[Card]) -> int:
-    """Fourteen counts of four bits each: the 3s lowest, the jokers highest."""
+    """The cards as one number: fourteen counts of four bits, the 3s lowest, the jokers highest."""
     return sum(map(_PACKED.__getitem__, cards))
 
 

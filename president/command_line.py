@@ -13,4 +13,5 @@ def shell_command(arguments: Sequence[str]) -> str:
     if sys.platform == "win32":
         start = ["py", launcher] if launcher else ["president"]
         return subprocess.list2cmdline([*start, *arguments])
-    return shlex.join([*(["python3", launcher] if launcher else ["president"]), *arguments])
+    start = ["python3", launcher] if launcher else ["president"]
+    return shlex.join([*start, *arguments])

@@ -165,7 +165,7 @@ class PresidentEnv(AECEnv):  # type: ignore[misc]
         return repr(self._round.position) if self.render_mode == "ansi" else None
 
     def close(self) -> None:
-        """There is nothing to release, but PettingZoo wants this beside `render`."""
+        """Do nothing. PettingZoo wants this method beside `render`."""
 
     def _show(self) -> None:
         if self.render_mode == "human":

@@ -64,7 +64,7 @@ class Out(Tagged, frozen=True, tag="out"):
 
 
 class RoundOver(Tagged, frozen=True, tag="round_over"):
-    """`order` is the final ranking; `roles` and `scores` (totals) are by seat."""
+    """A round ends. `order` is the final ranking; `roles` and `scores` (totals) are by seat."""
 
     order: tuple[Seat, ...]
     roles: tuple[Role, ...]
@@ -87,7 +87,7 @@ class MatchStart(Tagged, frozen=True, tag="match_start"):
 
 
 class MatchOver(Tagged, frozen=True, tag="match_over"):
-    """The final totals, by seat."""
+    """The match ends, with these totals by seat."""
 
     scores: tuple[int, ...]
 

@@ -25,14 +25,17 @@ def sync(path: Path) -> None:
         os.close(descriptor)
 
 
-def write_whole(path: Path, content: bytes) -> None:
-    """Replace the file all at once, readable by this user alone. It may raise OSError."""
+def write_whole(path: Path, content: bytes, rights: int | None = None) -> None:
+    """Replace the file all at once, or raise OSError. With no `rights`, only this user reads it."""
     draft = path.with_name(f".{secrets.token_hex(4)}.tmp")
     path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
     try:
         draft.touch(mode=0o600)
         draft.write_bytes(content)
         sync(draft)
+        if rights is not None:
+            with suppress(OSError):  # some drives keep no rights
+                draft.chmod(rights)
         draft.replace(path)
     finally:
         with suppress(OSError):

@@ -24,8 +24,11 @@ _BY_BOT = "(bot)"
 
 
 class RecordError(ValueError):
-    """`code` is `not_a_record`, `newer`, `too_large`, `bad_line`, `bad_deal`, `illegal` or
-    `cut_short`."""
+    """A file that is no readable match.
+
+    `code` is `not_a_record`, `newer`, `too_large`, `bad_line`, `bad_deal`, `illegal` or
+    `cut_short`.
+    """
 
     def __init__(self, code: str, line: int, text: str = "", play: IllegalPlay | None = None):
         super().__init__(f"line {line}: {code}")
@@ -36,26 +39,36 @@ class RecordError(ValueError):
 
 
 def write_record(record: MatchRecord) -> str:
-    """A file holds finished rounds only, as it shows every hand."""
+    """The text of a match's file. It holds finished rounds only, as it shows every hand."""
     lines = [f"{MAGIC} {VERSION}", f"table {record.table}", f"date {record.date}"]
-    lines += [f"kept-by {record.kept_by}"] if record.kept_by else []
+    if record.kept_by:
+        lines.append(f"kept-by {record.kept_by}")
     return "\n".join(lines) + "\n" + "".join(map(write_round, record.rounds)) + END
 
 
 def write_round(record: RecordedRound) -> str:
-    """It goes just before `END`."""
+    """The text of one round, which goes just before `END`."""
     lineup = record.lineup
     lines = ["", f"round {lineup.round}", " ".join(["rules", *rule_flags(lineup.rules)])]
     lines += [f"seat {seat} {name}" for seat, name in enumerate(lineup.names)]
-    lines += [" ".join(["roles", *map(str, lineup.roles)])] if any(lineup.roles) else []
+    if any(lineup.roles):
+        lines.append(" ".join(["roles", *map(str, lineup.roles)]))
     lines.append(" ".join(["scores", *map(str, lineup.scores)]))
     lines += [f"hand {seat} {' '.join(hand)}" for seat, hand in enumerate(record.deal.hands)]
     lines.append(f"leader {record.deal.leader}")
     for index, round, seat, cards in record.steps():
         lines += [f"{t.seat} taken-from {t.name}" for t in record.takeovers if t.move == index]
-        verb = "gives" if round.position.returns else "plays" if cards else "passes"
-        lines.append(" ".join([str(seat), verb, *cards, *[_BY_BOT] * (index in record.by_bot)]))
+        words = [str(seat), _verb(round, cards), *cards]
+        if index in record.by_bot:
+            words.append(_BY_BOT)
+        lines.append(" ".join(words))
     return "\n".join(lines) + "\n"
+
+
+def _verb(round: Round, cards: Cards) -> str:
+    if round.position.returns:
+        return "gives"
+    return "plays" if cards else "passes"
 
 
 def _open(text: Iterable[str]) -> tuple[int, Iterator[tuple[int, list[str]]]]:
@@ -115,7 +128,7 @@ def read_record(text: Iterable[str]) -> MatchRecord:
 
 
 class _BadDeal(ValueError):
-    pass
+    """Hands that the round's rules and seats could not have been dealt."""
 
 
 def _expect(condition: object) -> None:
@@ -130,6 +143,8 @@ def _cards(words: list[str]) -> tuple[Card, ...]:
 
 
 class _Reader:
+    """Builds a record from a file's lines, and plays each move as it comes."""
+
     def __init__(self, version: int) -> None:
         self.record = MatchRecord()
         self.ended = False
@@ -215,8 +230,9 @@ class _Reader:
         if verb == "taken-from":
             record.takeovers.append(Takeover(len(record.moves), seat, " ".join(rest[1:])))
             return
-        cards = _cards(rest[1 : len(rest) - by_bot])
+        cards = _cards(rest[1:-1] if by_bot else rest[1:])
         _expect(verb in (("plays", "gives") if cards else ("passes",)))
         round.play(seat, cards)
-        record.by_bot += [len(record.moves)] * by_bot
+        if by_bot:
+            record.by_bot.append(len(record.moves))
         record.moves.append((seat, cards))

@@ -57,7 +57,7 @@ def check_deal(deal: Deal, rules: Rules, seats: int) -> None:
 
 
 class Match:
-    """`rounds` rounds, or with None as many as the table wants."""
+    """A match of `rounds` rounds, or with None of as many as the table wants."""
 
     def __init__(self, rules: Rules, seats: int, rounds: int | None = None) -> None:
         if not isinstance(rules, Rules):
@@ -100,7 +100,7 @@ class Match:
         return self.round
 
     def play(self, seat: int, cards: Sequence[Card] | Move, *, by_bot: bool = False) -> None:
-        """As `Round.play`, and keeps the record and the scores."""
+        """Make a move as `Round.play` does, and keep the record and the scores."""
         round = self.round
         if round is None:
             raise ValueError("No round has been dealt yet.")

@@ -109,7 +109,7 @@ _Value = TypeVar("_Value")
 
 
 class _Table(dict[int, _Value]):
-    """Filled as it is read. A hit costs one subscript, much less than a cached call."""
+    """A cache that fills as it is read. A hit costs one subscript, much less than a call."""
 
     def __init__(self, compute: Callable[[int], _Value]) -> None:
         self._compute = compute

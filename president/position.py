@@ -109,7 +109,7 @@ class Position:
         return twin
 
     def key(self) -> Hashable:
-        """Equal for two positions that go on alike under the same rules, however they arose."""
+        """A value shared by positions that go on alike under the same rules, however they arose."""
         return (
             *self.hands,
             self.turn,
@@ -138,7 +138,9 @@ class Position:
             now = f"seat {self.turn} to play on {RANKS[self.rank] * self.size}"
         else:
             now = f"seat {self.turn} to {'give' if self.returns else 'lead'}"
-        return f"<Position {hands}, {now}{', reversed' * self.reversed}>"
+        if self.reversed:
+            now += ", reversed"
+        return f"<Position {hands}, {now}>"
 
     def legal(self) -> Moves:
         """The moves of the seat to act, in the order of `view.legal`."""

@@ -15,7 +15,7 @@ from president.sheet import Lineup, is_bot
 
 
 class Takeover(NamedTuple):
-    """Until the move of this index, the seat was that of `name`, who does not score the round."""
+    """A seat that changed hands. Until this move it was that of `name`, who does not score."""
 
     move: int
     seat: Seat

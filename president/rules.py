@@ -1,5 +1,6 @@
 """House rules and presets. Flags, menus, the wire and the docs all follow from `Rules`."""
 
+import difflib
 import unicodedata
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -198,7 +199,9 @@ def parse_rules(preset: str = "classic", changes: Iterable[str] = ()) -> Rules:
     preset = _FRENCH_PRESETS.get(fold(preset), preset)
     rules = PRESETS[_choose("preset", preset, list(PRESETS))]
     chosen: dict[str, str] = {}
-    for change in [changes] * bool(changes) if isinstance(changes, str) else changes:
+    if isinstance(changes, str):
+        changes = [changes] if changes else []
+    for change in changes:
         name, has_value, text = change.partition("=")
         rule = HOUSE_RULES[_choose("rule", name, list(HOUSE_RULES))]
         values = {rule.spell(value): value for value in rule.values}
@@ -234,8 +237,6 @@ def _choose(what: str, typed: str, choices: list[str]) -> str:
     folded = fold(typed)
     if folded in choices:
         return folded
-    import difflib  # only a typing mistake pays for this import
-
     details = {"what": what, "typed": repr(typed), "choices": ", ".join(choices)}
     close = difflib.get_close_matches(folded, choices, n=1)
     if folded == "carre" and "square" in choices:

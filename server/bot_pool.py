@@ -7,6 +7,9 @@ import sys
 from contextlib import aclosing, suppress
 from random import Random
 
+from president.botkit.calls import Ask, Make
+from president.botkit.loading import BotLoadError, BotSpec
+from president.botkit.process import BotProcess
 from president.bots import make_bot
 from president.server.interfaces import THINKING_TIME, Answer
 from president.view import View
@@ -47,11 +50,6 @@ class BotPool:
         await asyncio.gather(*self._workers, return_exceptions=True)
 
     async def _work(self) -> None:
-        # These are slow to import, and a server at which no expert plays does without.
-        from president.botkit.calls import Ask, Make
-        from president.botkit.loading import BotLoadError, BotSpec
-        from president.botkit.process import BotProcess
-
         loop = asyncio.get_running_loop()
         # Longer than the table waits: a slow start must not be cut short for ever.
         process = BotProcess(BotSpec(_SLOW_LEVEL), 5 * THINKING_TIME, on_output=log.debug)

@@ -14,7 +14,7 @@ from native import build
 from optimizer import Optimizer
 from selfplay import measure, play_batch
 from tables import FROZEN, LEARNER, Settings, setting, to_array
-from weights import SHIPPED, Weights
+from weights import RELEASED, SHIPPED, Weights
 
 from president.rules import RulesError, parse_rules
 
@@ -34,7 +34,8 @@ def respond(library: CDLL, table: Settings, frozen: Weights, batches: int, seed:
     for batch in range(batches):
         remaining = 1 - batch / batches
         play_batch(library, table, policy, critic, frozen, BATCH, ENTROPY_BONUS * remaining)
-        policy.climb(LEARNING_RATE * remaining * (batch >= CRITIC_FIRST * batches))
+        critic_only = batch < CRITIC_FIRST * batches
+        policy.climb(0 if critic_only else LEARNING_RATE * remaining)
         policy.weights.flat[padding] = 0
         critic.climb(CRITIC_RATE * remaining)
     return policy.weights
@@ -58,12 +59,8 @@ def main() -> None:
     except RulesError as error:
         parser.error(str(error))
 
-    if options.released:
-        from released import released_file  # it needs git
-
-        frozen = Weights.from_bytes(released_file("expert.bin"))
-    else:
-        frozen = Weights.from_bytes(options.weights.read_bytes())
+    file = RELEASED if options.released else options.weights
+    frozen = Weights.from_bytes(file.read_bytes())
     table = to_array([setting(rules, [LEARNER, *[FROZEN] * (options.seats - 1)], options.roles)])
     library = build()
     response = respond(library, table, frozen, options.batches, options.seed)

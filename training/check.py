@@ -21,7 +21,7 @@ _TOLERANCE = 0.1
 
 
 class Drift(Exception):
-    """The two forms disagree."""
+    """The C form and the real game disagree."""
 
 
 def check(library: CDLL, policy: Weights, matches: int, rng: Random) -> None:
@@ -36,7 +36,9 @@ def check(library: CDLL, policy: Weights, matches: int, rng: Random) -> None:
                 _same("turn", round.turn, library.probe_turn())
                 view = round.view(rng.choice([round.turn, *round.offers()]))
                 _compare(library, native, network, view)
-                index = rng.randrange(len(view.legal) - (view.kind == "offer"))
+                # The last entry of an offer declines it, which is no move.
+                choices = view.legal[:-1] if view.kind == "offer" else view.legal
+                index = rng.randrange(len(choices))
                 library.probe_play(view.seat, index)
                 match.play(view.seat, view.legal[index])
             for seat in range(match.seats):

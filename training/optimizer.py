@@ -16,6 +16,8 @@ _WEIGHT_DECAY = 0.06
 
 
 class _Adam:
+    """Adam's running means of a layer's slopes, and of their squares."""
+
     def __init__(self, like: Floats) -> None:
         self.mean, self.square = np.zeros_like(like), np.zeros_like(like)
         self.steps = 0
@@ -31,6 +33,8 @@ class _Adam:
 
 
 class _Soap:
+    """SOAP: Adam, along the axes in which a matrix's slopes vary independently."""
+
     def __init__(self, like: Floats) -> None:
         self._adam = _Adam(like)
         # For the rows and for the columns: how their slopes vary together, and the axes of that.

@@ -1,46 +1,40 @@
-"""The expert of release 1.0, read from the repository's history, as a bot for the arena.
+"""The yardstick: the network of release 1.0 with the expert's searches, as a bot for the arena.
 
 president arena expert training/released.py
 """
 
-import subprocess
-import sys
-from collections.abc import Callable, Sequence
-from importlib import import_module
-from pathlib import Path
-from tempfile import TemporaryDirectory
+from collections.abc import Sequence
 
-from president import View
+from weights import RELEASED, Weights
 
-COMMIT = "30d118e"
-_PACKAGE = "released_bots"
-_MODULES = ("counting", "endings", "expert", "features", "habits", "network")
+from president import Move, View
+from president.bots.counting import Outlook
+from president.bots.endings import duel_win, forced_win
+from president.bots.features import Situation
+from president.bots.habits import read_habits
+from president.bots.network import Network
 
-
-def released_file(name: str) -> bytes:
-    """A file of president/bots, as it was released."""
-    command = ["git", "show", f"{COMMIT}:president/bots/{name}"]
-    result = subprocess.run(command, cwd=Path(__file__).parent, capture_output=True)
-    if result.returncode:
-        raise RuntimeError(f"Commit {COMMIT} cannot be read: use a clone with its whole history.")
-    return result.stdout
+# `Weights` pads it to today's inputs.
+_NETWORK = Network(Weights.from_bytes(RELEASED.read_bytes()).to_bytes())
 
 
-def _load() -> Callable[[View], Sequence[str]]:
-    """It runs on today's engine, under a package name of its own."""
-    with TemporaryDirectory() as folder:
-        package = Path(folder, _PACKAGE)
-        package.mkdir()
-        (package / "__init__.py").touch()
-        (package / "expert.bin").write_bytes(released_file("expert.bin"))
-        for module in _MODULES:
-            source = released_file(f"{module}.py").replace(b"president.bots", _PACKAGE.encode())
-            (package / f"{module}.py").write_bytes(source)
-        sys.path.append(folder)
-        import_module(f"{_PACKAGE}.network").shipped()  # while its file exists
-        bot: Callable[[View], Sequence[str]] = import_module(f"{_PACKAGE}.expert").expert
-        sys.path.remove(folder)
-    return bot
+def play(view: View) -> Sequence[str]:
+    if len(view.legal) == 1:
+        return view.legal[0]
+    return view.legal[view.moves.index(_choose(view))]
 
 
-play = _load()
+def _choose(view: View) -> Move:
+    """The best rated move that is a proven win, however long, or else the best rated."""
+    outlook = Outlook.of_view(view)
+    situation = Situation(view, outlook, read_habits(view))
+    scores = _NETWORK.scores(situation.shared(), map(situation.of_move, view.moves))
+    score_of = dict(zip(view.moves, scores, strict=True))
+    moves = sorted(view.moves, key=score_of.__getitem__, reverse=True)
+    for move in moves:
+        if forced_win(outlook, [move]):
+            return move
+    for move in moves:
+        if duel_win(view, outlook, [move]):
+            return move
+    return moves[0]

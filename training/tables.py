@@ -23,7 +23,7 @@ Settings = Array[Array[c_int]]
 
 
 def rule_fields(rules: Rules) -> list[int]:
-    """As the `Rules` of game.h."""
+    """The rules, laid out as the `Rules` of game.h."""
     return [
         rules.no_two_finish,
         rules.revolution,
@@ -39,7 +39,7 @@ def rule_fields(rules: Rules) -> list[int]:
 
 
 def setting(rules: Rules, players: Sequence[int], with_roles: bool) -> Setting:
-    """As the `Setting` of tables.h."""
+    """A table, laid out as the `Setting` of tables.h."""
     seats = len(players)
     opening = RANK_OF[OPENING_CARDS[rules.opener]] if rules.opener in OPENING_CARDS else -1
     fields = [*rule_fields(rules.for_seats(seats)), seats, with_roles, opening]

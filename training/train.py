@@ -16,13 +16,13 @@ import numpy as np
 from check import check
 from native import build
 from optimizer import Optimizer
-from released import released_file
 from selfplay import measure, play_batch
 from tables import KEEPER, LEARNER, LOWEST, draw_setting, setting, to_array
-from weights import SHIPPED, Weights
+from weights import RELEASED, SHIPPED, Weights
 
 from president import Rules
 from president.bots.features import FEATURES
+from president.files import write_whole
 
 WARM_UP = 100  # batches, in which a new critic learns enough to be listened to
 TABLES = 100_000
@@ -98,7 +98,7 @@ def main() -> None:
         run = start(library, options.seed, options.batches, schedule, options.start_from)
     policy, critic, rng = run.policy, run.critic, Random(run.seed)
     settings = to_array(draw_setting(rng) for _ in range(TABLES))
-    released = Weights.from_bytes(released_file("expert.bin"))
+    released = Weights.from_bytes(RELEASED.read_bytes())
     check(library, policy.weights, 30, rng)
     batch, learning_rate, entropy_bonus = run.schedule
     while run.done < run.batches:
@@ -115,9 +115,7 @@ def main() -> None:
             report(library, run)
             options.output.write_bytes(policy.weights.to_bytes())
             if checkpoint:
-                draft = checkpoint.with_name(checkpoint.name + ".new")
-                draft.write_bytes(pickle.dumps(run))
-                draft.replace(checkpoint)
+                write_whole(checkpoint, pickle.dumps(run))
     # Again, since trained weights are larger and try the whole-number arithmetic harder.
     check(library, policy.weights, 30, rng)
 

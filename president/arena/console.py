@@ -22,7 +22,7 @@ _PROGRESS_LINES = 10
 
 
 def write_or_give_up(stream: TextIO, text: str) -> bool:
-    """Whether the text was written. Ctrl-C also ends whatever reads us, such as `tee`."""
+    """Write the text, and say whether that worked: Ctrl-C also ends a reader such as `tee`."""
     try:
         click.echo(text, stream, nl=False, color=True)
     except OSError:
@@ -107,9 +107,8 @@ class Console:
 
             yield in_lines
             return
-        self._writer.submit(
-            write_or_give_up, sys.stderr, ""
-        ).result()  # what was said comes before the bar
+        # What was said comes before the bar.
+        self._writer.submit(write_or_give_up, sys.stderr, "").result()
         bar_is_gone = threading.Event()
         self._writer.submit(bar_is_gone.wait)
         self._writer.submit(write_or_give_up, sys.stderr, _ERASE_LINE_ABOVE)

@@ -1,7 +1,5 @@
 """The leaderboard's CSV file, kept up to date so that even a killed tournament leaves it."""
 
-import os
-import shutil
 import time
 from contextlib import suppress
 from pathlib import Path
@@ -11,6 +9,7 @@ from president.arena.leaderboard import Leaderboard, as_csv, rank
 from president.arena.saved_games import cannot_save
 from president.arena.statistics import Tally
 from president.arena.tournament import LeftOut
+from president.files import write_whole
 
 _UPDATE_EVERY = 2.0
 
@@ -46,14 +45,8 @@ class CsvFile:
             raise cannot_save(self._path, error) from None
 
     def _replace(self, board: Leaderboard) -> None:
-        """All or nothing. A link is followed, and the file keeps its rights."""
+        """Write the whole file or nothing. A link is followed, and the file keeps its rights."""
         path = self._path.resolve()
-        draft = path.with_suffix(f".{os.getpid()}.tmp")
-        try:
-            draft.write_bytes(as_csv(board))
-            with suppress(FileNotFoundError):
-                shutil.copymode(path, draft)
-            draft.replace(path)
-            self._holds_earlier_run = False
-        finally:
-            draft.unlink(missing_ok=True)
+        path.touch()  # it may have been deleted meanwhile
+        write_whole(path, as_csv(board), rights=path.stat().st_mode)
+        self._holds_earlier_run = False

@@ -106,7 +106,7 @@ class GamePlayer:
         players: Sequence[BuiltInPlayer | HostedPlayer],
         listeners: dict[int, HostedPlayer],
     ) -> set[int]:
-        """Gives the seats that had to be played for."""
+        """Play the round to its end. Gives the seats that had to be played for."""
         position, transcript = round.position, self._transcript
         seconds = self._plan.move_time if self._plan.move_time < math.inf else None
         has_offers = round.rules.square == "anytime"
@@ -121,7 +121,8 @@ class GamePlayer:
             told = len(round.log)
             if position.over:
                 return played_for
-            for seat in (*position.offers(), position.turn) if has_offers else (position.turn,):
+            asked = (*position.offers(), position.turn) if has_offers else (position.turn,)
+            for seat in asked:
                 chosen = cards = players[seat].choose(round.view(seat, seconds))
                 if cards is None:
                     cards = round.legal(seat)[0]
@@ -138,7 +139,7 @@ class GamePlayer:
             self._transcript.forfeit(seat)
 
     def _strikes_to_replay(self) -> tuple[int, ...]:
-        """By bot. Strikes change a game only through a retirement, so most replays need none."""
+        """Each bot's strikes for a replay: none, unless they led to a retirement."""
         scores = self._deal.scores
         if all(scores[bot].strikes_in_all < STRIKES_TO_RETIRE for bot in self.seated):
             return ()

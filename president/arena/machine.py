@@ -12,6 +12,9 @@ import psutil
 
 from president.botkit.child import NoRoom
 
+if sys.platform != "win32":
+    import resource
+
 # In all workers together, unless one needs more. It keeps Python bots under 2 GiB, and far below
 # a laptop's limit on processes.
 MOST_BOT_PROCESSES = 96
@@ -36,8 +39,6 @@ def allow_open_files(count: int) -> bool:
     """Raise our limit to that many, and a few to spare. False if the system does not allow it."""
     if sys.platform == "win32":
         return True
-    import resource  # Windows has none
-
     soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
     wanted = count + _SPARE_FILES
     granted = wanted if hard == resource.RLIM_INFINITY else min(wanted, hard)

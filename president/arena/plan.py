@@ -22,6 +22,7 @@ from president.roles import Role
 from president.rules import Rules, preset_name, rule_flags
 
 Mode = Literal["arena", "baseline", "tournament"]
+Kept = Literal["totals", "games", "moves"]
 
 
 class ArenaError(Exception):
@@ -50,7 +51,7 @@ class Plan(Struct, frozen=True):
     replay: Replay | None = None
     mode: Mode = "arena"
     stop_early: bool = False  # once the first bot and the last are known to differ
-    keeps: Literal["totals", "games", "moves"] = "totals"
+    keeps: Kept = "totals"
 
     @property
     def lineup(self) -> list[int]:

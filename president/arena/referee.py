@@ -28,7 +28,10 @@ _FILES_FOR_A_PROCESS = 3  # its input, its output and its prints
 
 
 class Referee:
-    """A context, at whose end the processes do. It raises `NoRoom`, and `Stopped` on `stopping`."""
+    """Plays deals between a plan's bots, and ends their processes when its `with` block ends.
+
+    It raises `NoRoom`, and `Stopped` once `stopping` is set.
+    """
 
     def __init__(self, plan: Plan, prints: Prints, stopping: Event) -> None:
         self._plan, self._stopping = plan, stopping
@@ -97,9 +100,9 @@ class Referee:
 
     def _processes(self) -> Iterator[tuple[str, int]]:
         for copies in self._hosted:
-            yield from (
-                (hosted.spec.text, c.process.pid) for hosted in copies if (c := hosted.child)
-            )
+            for hosted in copies:
+                if child := hosted.child:
+                    yield hosted.spec.text, child.process.pid
 
 
 def _ignore(_line: str) -> None:

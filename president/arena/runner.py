@@ -41,7 +41,7 @@ class Runner:
 
     @contextmanager
     def catching_interruptions(self) -> Iterator[None]:
-        """Within this, a signal to end only stops the games, so that results can be written."""
+        """A context in which a signal to end only stops the games, so that results are written."""
         # `nohup` asks for a closed terminal to be ignored.
         heeded = [n for n in _OTHER_INTERRUPTIONS if signal.getsignal(n) != signal.SIG_IGN]
         previous = {
@@ -61,7 +61,7 @@ class Runner:
 
     @contextmanager
     def keeping_failure(self) -> Iterator[None]:
-        """Within this, an error becomes the `failure`, and so costs no result."""
+        """A context in which an error becomes the `failure`, and so costs no result."""
         try:
             yield
         except NoRoom as error:

@@ -71,7 +71,7 @@ class Worker:
                 finish([child], _FINISH_WITHIN)
 
     def _pass_on_news(self, child: Child) -> None:
-        """Until its output ends, which it should not."""
+        """Relay its news and send it jobs until its output ends, which it should not."""
         while (line := child.receive()).endswith(b"\n"):
             news = _value(line)
             self._inbox.put((self, news))

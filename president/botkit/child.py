@@ -136,7 +136,7 @@ class Child:
         return data != b""
 
     def exit_status(self, within: float) -> int | None:
-        """None if it still runs after that many seconds."""
+        """Its exit status, or None if it still runs after that many seconds."""
         with suppress(subprocess.TimeoutExpired):
             self.process.wait(within)
         return self.process.returncode

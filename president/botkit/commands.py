@@ -58,7 +58,8 @@ def _with_home(word: str) -> str:
 
 def _find_program(typed: str) -> Path:
     # Before Python 3.12, Windows adds no ".exe" to a name that has a folder.
-    for name in (typed, f"{typed}.exe") if sys.platform == "win32" else (typed,):
+    names = (typed, f"{typed}.exe") if sys.platform == "win32" else (typed,)
+    for name in names:
         # Windows also finds scripts, which only its shell can start.
         if (found := shutil.which(name)) and (sys.platform != "win32" or _RUNNABLE.search(found)):
             return Path(found).absolute()  # not resolved: a link may be what picks a venv

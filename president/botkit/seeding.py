@@ -10,7 +10,7 @@ _NUMPY_RANDOM = "numpy.random"
 
 
 class Seeder:
-    """It is an import hook too, as a bot may first reach NumPy's generator in mid-game."""
+    """Seeds both. It is an import hook too, as a bot may first import NumPy in mid-game."""
 
     def __init__(self) -> None:
         self._seed = 0

@@ -48,7 +48,7 @@ class Partner(NamedTuple):
 
 
 def partner_of(view: View) -> Partner | None:
-    """None without a finished exchange, or once the other seat is out."""
+    """The other seat of our exchange. None without a finished one, or once that seat is out."""
     trade = next((t for t in trades(view.roles) if view.seat in (t.high, t.low)), None)
     done = trade and next((event for event in view.history if type(event) is Exchanged), None)
     if not trade or not done:
@@ -93,7 +93,7 @@ class Outlook(NamedTuple):
 
     @classmethod
     def of_position(cls, position: Position) -> "Outlook":
-        """For the seat to act. It takes from the other hands only what that seat could count."""
+        """The outlook of the seat to act, with only what it could count of the other hands."""
         hands, seat = position.hands, position.turn
         others = hands[seat + 1 :] + hands[:seat]
         return cls(
@@ -123,7 +123,7 @@ class Outlook(NamedTuple):
         return play.packed == self.hand and self.rules.no_two_finish and self.is_boss(play)
 
     def risk(self, play: Move) -> str | None:
-        """`demotes`; or `strands`, if it leaves nothing else to go out on."""
+        """A play's danger: it `demotes`, or `strands` us with nothing else to go out on."""
         if not (self.rules.no_two_finish and play.size):
             return None
         if not (rest := self.hand - play.packed):

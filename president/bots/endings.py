@@ -57,7 +57,7 @@ def duel_win(view: View, outlook: Outlook, moves: Sequence[Move]) -> Move | None
 
 
 class _OverBudget(Exception):
-    pass
+    """The search has looked at as many positions as it may."""
 
 
 class _Duel:

@@ -193,7 +193,12 @@ class Situation:
             RIVAL_ROLE + place * 6 + ROLES.index(view.roles[seat]),
         ]
         if place == PLACES - 1:
-            where = 0 if index == 2 else 1 if index == len(self._rivals) - 2 else 2
+            if index == 2:
+                where = 0
+            elif index == len(self._rivals) - 2:
+                where = 1
+            else:
+                where = 2
             return [*rows, FAR_RIVAL + (where * 4 + part) * 6 + min(cards, 6) - 1]
         rows.append(RIVAL_SPLITS + place * 3 + min(habits.splits, 2))
         for situation in range(3):
@@ -290,7 +295,8 @@ class Situation:
                 rows.append(PARTNER_ANSWER + place * 3 + bool(possible) + bool(known))
             if possible & ~(habits.shunned[situation] | habits.played):
                 likely += 1
-                leaving += cards == size
+                if cards == size:
+                    leaving += 1
         share = open_cards and 1 + 5 * open_cards // self._unseen_cards
         rows.append(OPEN + ((situation - 1) * 6 + min(answers.bit_count(), 5)) * 7 + share)
         rows.append(LIKELY + min(likely, 3) * 3 + min(leaving, 2))

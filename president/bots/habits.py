@@ -31,7 +31,8 @@ class Habits:
             if self.shunned[situation] & flag:
                 self.shunned[situation] ^= flag
                 self.surprises[situation] += 1
-        self.splits += bool(self.played & flag)
+        if self.played & flag:
+            self.splits += 1
         self.played |= flag
 
 
@@ -40,7 +41,7 @@ def answering_ranks(rank: int, reversed: bool, equal: str) -> int:
 
 
 def read_habits(view: View) -> list[Habits]:
-    """By seat."""
+    """Each seat's habits, from the round's history."""
     table = [Habits() for _ in view.counts]
     equal = view.rules.equal
     reversed, situation, rank, allowed = False, 0, -1, ALL_RANKS

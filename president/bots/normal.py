@@ -17,7 +17,7 @@ _SPARE_SETS = 1
 
 
 def normal(view: View) -> Sequence[Card]:
-    """Keeps its sets whole, and its best cards for when they win the lead."""
+    """The `normal` bot. It keeps its sets whole, and its best cards for when they win the lead."""
     if len(view.legal) == 1:
         return view.legal[0]
     outlook = Outlook.of_view(view)
@@ -57,9 +57,10 @@ def _weak_sets(outlook: Outlook) -> list[Move]:
     """Our whole sets that someone might beat if we led them, weakest first."""
     hand = outlook.hand
     on_lead = outlook if outlook.rank < 0 else outlook._replace(rank=-1)
+    weakest_first = range(TWO, -1, -1) if outlook.reversed else range(TWO + 1)
     sets = [
         play_of(rank, min(count, MAX_PLAY), 0)
-        for rank in (range(TWO, -1, -1) if outlook.reversed else range(TWO + 1))
+        for rank in weakest_first
         if (count := hand >> 4 * rank & 15)
     ]
     return [play for play in sets if not on_lead.is_sure(play)]
@@ -117,10 +118,10 @@ def _follow(outlook: Outlook, plays: list[Move]) -> Move:
 
 
 def _give(outlook: Outlook, gifts: Sequence[Move]) -> Move:
-    """Low cards, and lone ones rather than part of a set."""
+    """The gift to make: low cards, and lone ones rather than part of a set."""
 
     def worth(gift: Move) -> int:
         rest = outlook.hand - gift.packed
-        return sum(rank + 4 * bool(held(rest, rank)) for rank in ranks_in(gift.packed))
+        return sum(rank + 4 if held(rest, rank) else rank for rank in ranks_in(gift.packed))
 
     return min(gifts, key=worth)

@@ -18,7 +18,7 @@ from msgspec import Struct, structs
 from president.arena.console import Console
 from president.arena.deal_log import DealLog, Details
 from president.arena.machine import usable_cores
-from president.arena.plan import ArenaError, Mode, Plan, Replay
+from president.arena.plan import ArenaError, Kept, Mode, Plan, Replay
 from president.arena.runner import Runner
 from president.arena.saved_games import cannot_save
 from president.botkit.faults import BotLoadError, printable
@@ -108,8 +108,13 @@ class ContestOptions(RuleOptions):
             move_time=self.move_time,
             start_time=self.start_time,
             mode=mode,
-            keeps="moves" if self.save else "games" if self.worst or self.per_deal else "totals",
+            keeps=self._what_to_keep(),
         )
+
+    def _what_to_keep(self) -> Kept:
+        if self.save:
+            return "moves"
+        return "games" if self.worst or self.per_deal else "totals"
 
     def details(self) -> Details:
         if self.save:
