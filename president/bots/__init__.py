@@ -7,7 +7,6 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from random import Random, choice
 
-from president.bots import expert
 from president.bots.normal import normal
 from president.cards import Card
 from president.view import View
@@ -39,5 +38,7 @@ def make_bot(level: str, rng: Random) -> Bot:
     if level == "normal":
         return normal
     if level == "expert":
-        return expert.expert
+        from president.bots.expert import expert  # heavy, and few bots need it
+
+        return expert
     raise ValueError(f"There is no built-in bot {level!r}: choose from {', '.join(LEVELS)}.")

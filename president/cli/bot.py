@@ -23,11 +23,11 @@ from president.cli.bot_flags import (
 )
 from president.cli.options import BadFlag, data_folder, typed_address
 from president.cli.running import run
-from president.client.bot_supervisor import Supervisor
-from president.client.bot_visit import BotPlace, BotVisit
+from president.client.bot.fault_files import UnreadableFault, replay_fault
+from president.client.bot.supervisor import Supervisor
+from president.client.bot.visit import BotPlace, BotVisit
 from president.client.connection import ConnectionEnded
 from president.client.discovery import find_hosts
-from president.client.fault_files import UnreadableFault, replay_fault
 from president.client.network import Network
 from president.client.ui.scores import tables_of
 from president.client.ui.words import Words

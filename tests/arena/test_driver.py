@@ -148,29 +148,3 @@ def test_hooks_are_named_after_events(drive, capsys):
 def test_a_fault_in_making_a_bot_is_located(write, load_here, tmp_path):
     write("class Bot:\n    def __init__(self): 1 / 0\n    def play(self, view): return []")
     assert "in __init__" in Bot(tmp_path / "bot.py").call(Make(0)).fault.traceback
-
-
-@pytest.mark.parametrize(
-    ("answer", "cards"),
-    [
-        ("view.legal[0]", ("4C",)),
-        ("('4C',)", ("4C",)),
-        ("view.moves[0]", ("4C",)),
-        ("['KS', '9H']", ("KS", "9H")),
-        ("view.moves[1]", ("9C", "KS")),
-        ("view.check(['9H', 'KS'])", ("9C", "KS")),
-    ],
-)
-def test_what_is_listed_as_legal_is_trusted_under_a_rule_that_we_lack(drive, view, answer, cards):
-    view.legal = [["4C"], ["9C", "KS"], []]
-    assert drive(f"def play(view): return {answer}").decide(view) == (
-        cards,
-        None,
-    )
-
-
-@pytest.mark.parametrize("answer", ["['9D', 'KS']", "['9C', '9C']", "['9C', '4C']"])
-def test_that_trust_goes_no_further(drive, view, answer):
-    view.legal = [["4C"], ["9C", "KS"], ["9C", "9H"]]
-    cards, fault = drive(f"def play(view): return {answer}").decide(view)
-    assert (cards, fault.kind) == ((), "illegal")

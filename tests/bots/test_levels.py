@@ -35,7 +35,7 @@ def test_moving_hidden_cards_changes_neither_move_nor_hint():
                 twin.position.hands[seat] = pack(twin.hands[seat])
         moved += twin.hands != round.hands
         other = twin.view(view.seat)
-        assert hint(other, Random(0)) == hint(view, Random(0))
+        assert hint(other) == hint(view)
         for level in ("normal", "expert"):
             assert make_bot(level, Random(0))(other) == make_bot(level, Random(0))(view)
     assert moved > 500

@@ -10,7 +10,7 @@ from queue import SimpleQueue
 import pytest
 
 from president.botkit.loading import parse_spec
-from president.client.bot_seat import seated_bot
+from president.client.bot.seat import seated_bot
 from president.protocol.address import parse_address
 from tests.arena.programs import cmd, program
 from tests.sdk.harness import PATIENCE

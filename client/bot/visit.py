@@ -8,8 +8,8 @@ from typing import NamedTuple
 
 from president.botkit.child import Say
 from president.botkit.loading import BotSpec
-from president.client.bot_seat import BotSeat
-from president.client.bot_supervisor import Supervisor
+from president.client.bot.seat import BotSeat
+from president.client.bot.supervisor import Supervisor
 from president.client.client import Client
 from president.client.following import Follower
 from president.client.held_seats import HeldSeat, free_tickets, seats_at, trail_of

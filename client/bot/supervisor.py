@@ -12,7 +12,7 @@ from president.botkit.child import Say
 from president.botkit.faults import STRIKES, STRIKES_TO_RETIRE, Fault
 from president.botkit.loading import BotLoadError
 from president.botkit.process import BotProcess
-from president.client.fault_files import SavedFault, save_fault
+from president.client.bot.fault_files import SavedFault, save_fault
 from president.events import Cards, Dealt, Event, MatchEvent, MatchOver, MatchStart
 from president.view import View
 

@@ -17,7 +17,7 @@ from president.botkit.child import Say
 from president.botkit.loading import BotSpec
 from president.botkit.process import BotProcess
 from president.cards import Card
-from president.client.bot_supervisor import Supervisor
+from president.client.bot.supervisor import Supervisor
 from president.client.client import Client
 from president.client.reconnect import Disconnected, Locate, Reconnected
 from president.events import Event, MatchStart, Played, Tagged
