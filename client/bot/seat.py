@@ -5,84 +5,35 @@ queue, so the bot hears of every event before the turn that follows it.
 """
 
 import asyncio
-import re
 from collections import Counter
-from collections.abc import AsyncIterator, Awaitable, Callable, Sequence
-from contextlib import aclosing, asynccontextmanager, suppress
+from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import replace
 from functools import partial
-from pathlib import Path
 
 from president.botkit.child import Say
-from president.botkit.loading import BotSpec
-from president.botkit.process import BotProcess
 from president.cards import Card
 from president.client.bot.supervisor import Supervisor
 from president.client.client import Client
-from president.client.reconnect import Disconnected, Locate, Reconnected
+from president.client.reconnect import Disconnected, Reconnected
 from president.events import Event, MatchStart, Played, Tagged
 from president.protocol import messages as m
 from president.protocol.limits import REACTION_TIME
-from president.protocol.text import clean
-from president.rules import Rules
 
 _MAX_BACKLOG = 5000
 # The end of a turn is kept for the answer's trip: this share of it, up to this many seconds.
 _MARGIN_SHARE = 0.3
 _MAX_MARGIN = 1.5
+_WHY_WAITING = {
+    "next_deal": "A round is being played: the bot is dealt in at the next one.",
+    "door": "The bot is dealt in once the table's owner has let it in.",
+    "full": "Every seat is taken: the bot is dealt in once one is free.",
+}
 
 _Job = Callable[[], Awaitable[None]]
 
 
 def _margin(turn: m.Turn) -> float:
     return min(_MAX_MARGIN, _MARGIN_SHARE * (turn.seconds or 0))
-
-
-@asynccontextmanager
-async def seated_bot(
-    spec: BotSpec, locate: Locate, data_dir: Path, slot: int, tell: Callable[..., object]
-) -> AsyncIterator[None]:
-    """Run one of the host's `--bot` seats. It loads and sits in the background, and keeps its seat.
-
-    `tell(key, **details)` hears of each match's first fault, and of a stop. All else goes to a
-    log: OSError if that cannot be opened.
-    """
-    path = data_dir / f"bot-{slot}.log"
-
-    def say(text: str, end: str = "\n") -> None:
-        with suppress(OSError, ValueError):  # a full disk must not stop the bot
-            log.write(f"{text}{end}".encode(errors="backslashreplace"))
-
-    async def play() -> None:
-        try:
-            async with aclosing(BotProcess(spec, on_output=partial(say, end=""))) as process:
-                bot = Supervisor(process, data_dir, None, say)
-                bot.on_first_fault = partial(tell, "cli.bot_fault", bot=spec.text, log=path)
-                await bot.load()
-                client = await Client.open(locate, spec.player_name, bot=True)
-                async with client:
-                    await BotSeat(client, bot, say).play(await client.join(), rematches=True)
-        except Exception as error:  # whatever ends this seat, the host's game goes on
-            text = str(error) or repr(error)
-            say(text)
-            tell("cli.bot_stopped", bot=spec.text, why=_in_one_line(text), log=path)
-
-    with path.open("wb", buffering=0) as log:
-        playing = asyncio.create_task(play())
-        try:
-            yield
-        finally:
-            playing.cancel()
-            await asyncio.wait([playing])
-
-
-def _in_one_line(text: str) -> str:
-    sentence, *traceback = text.replace(": mend the error below", "").splitlines()
-    # A timeout has only frames, and Node.js signs off with its version.
-    last = [line for line in traceback[-1:] if line[:1] != " "]
-    errors = [line for line in traceback if re.match(r"[\w.]*Error\b", line)]
-    error = errors[-1:] if errors and ":" not in "".join(last) else last
-    return clean(" ".join([sentence, *error]), 200)
 
 
 class BotSeat:
@@ -101,12 +52,11 @@ class BotSeat:
         self._said_waiting = False
         self._last_play_at = self._loop.time()
         self._timer: asyncio.TimerHandle | None = None
-        # What the bot knows of its table: its seat, out of how many, and the rules.
-        self._told: tuple[int, int, Rules] | None = None
-        self._faults: Counter[str] = Counter()  # of this match's earlier instances, and of our own
+        self._missed = 0  # turns of this match that we played for a busy bot
+        self.is_connected = True
 
     async def play(self, joined: m.State, *, rematches: bool = False) -> None:
-        """Until `ConnectionEnded`, or without `rematches` until the match ends."""
+        """Play until `ConnectionEnded`, or without `rematches` until the match ends."""
         tasks = list(map(asyncio.create_task, (self._follow(joined, rematches), self._work())))
         try:
             for finished in asyncio.as_completed(tasks):
@@ -133,22 +83,18 @@ class BotSeat:
                 await self._jobs.put(partial(self._report, self._standings(), self._stood_in()))
                 if not rematches:
                     break
-                await self._start_afresh()
+                await self._jobs.put(self._bot.prepare_match)
                 await self._take(self._table.state)
             else:
                 await self._take(message)
         await self._jobs.put(None)
-
-    async def _start_afresh(self) -> None:
-        self._told = None
-        await self._jobs.put(self._bot.prepare_match)
 
     async def _take(self, message: Tagged) -> None:
         match message:
             case m.State():
                 if message.phase == "waiting":  # perhaps as a match was stopped
                     self._result_is_due = False
-                    await self._start_afresh()
+                    await self._jobs.put(self._bot.prepare_match)
                 self._look_around(message)
                 await self._queue_new_events()
             case m.Turn():
@@ -158,11 +104,14 @@ class BotSeat:
                 await self._jobs.put(partial(self._answer, message))
             case m.Notice("late" | "idle"):
                 self._say("The turn's time ran out, so the table's own bot played it.")
-            case Disconnected():
-                self._say("The connection is lost. Trying to get it back...")
             case m.Moved(name):
+                self.is_connected = False
                 self._say(f"The table goes on at {name or 'another player'}'s computer.")
+            case Disconnected() if self.is_connected:
+                self.is_connected = False
+                self._say("The connection is lost. Trying to get it back...")
             case Reconnected():
+                self.is_connected = True
                 self._say("The connection is back.")
             case _ if isinstance(message, Event):
                 if isinstance(message, Played) and message.cards:
@@ -171,8 +120,9 @@ class BotSeat:
 
     def _look_around(self, state: m.State) -> None:
         if self._table.in_match:
-            if not self._result_is_due and state.seat is None:
-                self._say("A round is being played: the bot is dealt in at the next one.")
+            why = self._table.why_waiting
+            if not self._result_is_due and why in _WHY_WAITING:
+                self._say(_WHY_WAITING[why])
             self._result_is_due = True
             if state.seat is not None and state.players[state.seat].status == "idle":
                 self._client.send(m.Sync())
@@ -191,16 +141,8 @@ class BotSeat:
         table = self._table
         if not (self._result_is_due and table.seat is not None and table.history):
             return
-        told, self._told = self._told, (table.seat, len(table.names), table.rules)
-        if told not in (None, self._told):
-            await self._jobs.put(self._replace_bot)
         match = MatchStart(table.seat, table.rules, tuple(table.names), table.state.rounds)
         await self._jobs.put(partial(self._bot.hear, match, table.history[:]))
-
-    async def _replace_bot(self) -> None:
-        """What it was told of its table is no longer true, so a new instance plays on."""
-        self._faults += self._bot.faults
-        await self._bot.prepare_match()
 
     def _is_open(self, prompt: m.Turn | m.Offer) -> bool:
         current = self._table.turn or self._table.offer
@@ -229,7 +171,7 @@ class BotSeat:
 
         def step_in() -> None:
             if self._is_open(turn):
-                self._faults["missed"] += 1
+                self._missed += 1
                 self._say("The bot is still busy, so the first legal move was played for it.")
                 self._client.play_now(turn.legal[0])
 
@@ -252,6 +194,7 @@ class BotSeat:
         return self._table.sheet.row(self._table.name).stand_in_moves
 
     async def _report(self, standings: str, stood_in: int) -> None:
-        counts, self._faults = self._bot.faults + self._faults + Counter(missed=stood_in), Counter()
+        counts = self._bot.faults + Counter(missed=self._missed + stood_in)
+        self._missed = 0
         kinds = ", ".join(f"{count} {kind}" for kind, count in counts.most_common())
         self._say(f"{standings} Faults: {kinds or 'none'}.")

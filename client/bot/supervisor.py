@@ -14,6 +14,7 @@ from president.botkit.loading import BotLoadError
 from president.botkit.process import BotProcess
 from president.client.bot.fault_files import SavedFault, save_fault
 from president.events import Cards, Dealt, Event, MatchEvent, MatchOver, MatchStart
+from president.rules import Rules
 from president.view import View
 
 _LEAST_ALLOWANCE = 0.05  # however little is left of the turn
@@ -34,6 +35,7 @@ class Supervisor:
         self._retired = False
         self._hooks: Sequence[str] = ()
         self._deal: Dealt | None = None  # None until the bot has been dealt into a match
+        self._place: tuple[int, int, Rules] | None = None  # its seat, of how many, and the rules
         self._calls: list[Notify | Ask] = []  # what the bot has been told of this round
         self._events = 0  # how many of this round have been dealt with
 
@@ -50,8 +52,13 @@ class Supervisor:
         """Make a new bot, unless the last has yet to play. Best done while no clock is running."""
         if self._deal:
             self.faults, self._first_of = Counter(), {}
-            self._match_seed, self._strikes, self._calls = self._next_seed(), 0, []
-            self._retired, self._deal = False, None
+            self._strikes, self._retired = 0, False
+            await self._start_afresh()
+
+    async def _start_afresh(self) -> None:
+        """Make a new bot, which has been told nothing. The match's faults and strikes stay."""
+        self._match_seed, self._calls, self._deal = self._next_seed(), [], None
+        if not self._retired:
             await self._make_again()
 
     async def hear(self, match: MatchStart, history: Sequence[Event]) -> None:
@@ -59,16 +66,25 @@ class Supervisor:
         deal = history[0]
         assert isinstance(deal, Dealt)
         if deal != self._deal:
-            if self._deal and deal.round <= self._deal.round:
-                await self.prepare_match()
-            # A bot that replaces this one, here or in a replay, must hear of the match first.
-            self._calls = [call for call in self._calls[:1] if _is_match_start(call)]
-            is_first, self._deal, self._events = self._deal is None, deal, 0
-            if is_first:
-                await self._notify(match)
+            await self._begin_round(match, deal)
         for event in history[self._events :]:
             await self._notify(event)
         self._events = len(history)
+
+    async def _begin_round(self, match: MatchStart, deal: Dealt) -> None:
+        place = match.seat, len(match.names), match.rules
+        if last := self._deal:
+            if deal.round < last.round:  # a rematch began while we were away
+                await self.prepare_match()
+            elif deal.round == last.round or place != self._place:
+                # A new host deals the round again, or what the bot knows of its table is untrue.
+                await self._start_afresh()
+        # A bot that replaces this one, here or in a replay, must hear of the match first.
+        self._calls = [call for call in self._calls[:1] if _is_match_start(call)]
+        is_first = self._deal is None
+        self._deal, self._place, self._events = deal, place, 0
+        if is_first:
+            await self._notify(match)
 
     async def end_match(self, result: MatchOver) -> None:
         if self._deal:
@@ -79,7 +95,7 @@ class Supervisor:
             await self._call(Notify(event, self._next_seed()), self._process.move_time)
 
     async def decide(self, view: View) -> Cards:
-        """A legal move. Call `ready` first. The bot gets `view.seconds` or its move time."""
+        """The bot's move, or else a legal one. Call `ready` first."""
         left = inf if view.seconds is None else max(view.seconds, _LEAST_ALLOWANCE)
         allowance = min(left, self._process.move_time)
         if not self._retired:

@@ -15,6 +15,7 @@ from president.client.following import Follower
 from president.client.held_seats import HeldSeat, free_tickets, seats_at, trail_of
 from president.client.network import Network
 from president.client.tickets import HeldTicket
+from president.client.trail import Answer, Verdict
 from president.protocol.address import Address
 from president.protocol.limits import DEFAULT_TABLE
 
@@ -33,7 +34,7 @@ class BotPlace(NamedTuple):
 
     @property
     def folder(self) -> Path:
-        """Apart from people's tickets, so that `president join` never offers one of these."""
+        """Where bots' tickets are: apart from people's, so that `join` never offers one."""
         return self.data_dir / "bots"
 
     @property
@@ -49,6 +50,7 @@ class BotVisit:
     def __init__(self, network: Network, place: BotPlace, say: Say, warn: Say) -> None:
         self._network, self._place, self._say, self._warn = network, place, say, warn
         self._open = AsyncExitStack()
+        self._obstacles: set[str] = set()  # those that have been told
 
     async def sit_down(self, address: Address) -> None:
         seat = None if self._place.token else await self._earlier_seat(address)
@@ -86,10 +88,24 @@ class BotVisit:
             follower = Follower.of_newcomer(
                 self._network, address, place.ticket_name, place.password, held, place.token
             )
+        follower.on_obstacle = self._tell_of_obstacle
         self._follower = follower
         self._client = await Client.of_program(follower, place.name, _GIVE_UP_AFTER)
         await self._open.enter_async_context(self._client)
         self._state = await self._client.join(place.table)
+
+    def _tell_of_obstacle(self, verdict: Verdict, answer: Answer) -> None:
+        """Say why the bot does not go to a server that it has found, and how to send it there."""
+        where = answer.address.short
+        if verdict == "stranger":
+            why = f"Another computer than its host answers at {where}."
+        elif answer.table:
+            why = f"The match goes on at {where}, without some rounds that the bot has played."
+        else:
+            why = f"The host at {where} has another game now."
+        if why not in self._obstacles:
+            self._obstacles.add(why)
+            self._say(f"{why} To play there, stop this command, and run it with that address.")
 
     def _cannot_write(self, _path: Path, error: OSError) -> None:
         self._warn(
@@ -98,12 +114,12 @@ class BotVisit:
         )
 
     async def play(self, bot: Supervisor, *, start: bool, rematches: bool) -> None:
+        seat = BotSeat(self._client, bot, self._say, start)
         try:
-            await BotSeat(self._client, bot, self._say, start).play(
-                self._state, rematches=rematches
-            )
+            await seat.play(self._state, rematches=rematches)
         except asyncio.CancelledError:
-            if not self._place.token:
+            # A table that cannot be told goes on holding the seat, so its ticket must stay.
+            if seat.is_connected and not self._place.token:
                 await self._leave()
             raise
         await self._leave()

@@ -8,7 +8,7 @@ from functools import partial
 from msgspec import structs
 
 from president.botkit.loading import BotSpec
-from president.client.bot.seat import seated_bot
+from president.client.bot.hosts_bots import seated_bot
 from president.client.client import Client
 from president.client.connection import ConnectionEnded
 from president.client.following import Follower

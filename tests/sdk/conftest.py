@@ -1,5 +1,6 @@
 import os
 import socket
+import ssl
 import sysconfig
 from contextlib import ExitStack, closing, suppress
 from textwrap import dedent
@@ -8,7 +9,15 @@ import pytest
 from click.testing import CliRunner
 
 from president.cli import bot as bot_command
+from president.server.host_key import host_key
 from tests.sdk.harness import PATIENCE, PRESIDENT, Peer, Program, dial
+
+
+@pytest.fixture(scope="session")
+def tls_context(tmp_path_factory):
+    context = host_key(tmp_path_factory.mktemp("key")).tls_context()
+    context.options |= getattr(ssl, "OP_IGNORE_UNEXPECTED_EOF", 0)  # as the real server does
+    return context
 
 
 def launcher(stack, folder):
@@ -39,6 +48,12 @@ def start_server(start, flags):
     server = start(*PRESIDENT, "serve", *usual.split(), *flags.split())
     server.address = server.expect("listening on").split()[-1]
     return server
+
+
+@pytest.fixture(autouse=True)
+def keep_bytecode(monkeypatch):
+    """These tests start many processes, and each would compile the game again."""
+    monkeypatch.delenv("PYTHONDONTWRITEBYTECODE", raising=False)
 
 
 @pytest.fixture
@@ -103,13 +118,17 @@ def write(tmp_path):
 
 
 @pytest.fixture
-def mock_server(stack):
+def mock_server(stack, tls_context):
     """An address, and a function that accepts its next connection for the test to speak on."""
     listener = stack.enter_context(socket.create_server(("127.0.0.1", 0)))
     listener.settimeout(PATIENCE)
 
-    def accept():
-        return stack.enter_context(closing(Peer(listener.accept()[0])))
+    def accept(encrypted=True):
+        connection = listener.accept()[0]
+        connection.settimeout(PATIENCE)
+        if encrypted:
+            connection = tls_context.wrap_socket(connection, server_side=True)
+        return stack.enter_context(closing(Peer(connection)))
 
     return f"127.0.0.1:{listener.getsockname()[1]}", accept
 

@@ -8,13 +8,14 @@ import socket
 import subprocess
 import sys
 import threading
+import time
 from pathlib import Path
 
 import msgpack
 
 ROOT = Path(__file__).parents[2]
 PRESIDENT = (sys.executable, "-m", "president")
-PATIENCE = 90  # only a failing test waits this long
+PATIENCE = 60  # only a failing test waits this long
 
 
 def code_blocks(page, language):
@@ -95,7 +96,9 @@ class Peer:
         self.socket.sendall(len(body).to_bytes(4) + body)
 
     def receive(self):
+        deadline = time.monotonic() + PATIENCE  # pings alone would keep the socket from timing out
         while True:
+            assert time.monotonic() < deadline, f"Only pings came after {self.heard[-1:]}"
             size = int.from_bytes(self._stream.read(4))
             assert size, "The connection was closed."
             self.heard.append(message := msgpack.unpackb(self._stream.read(size)))

@@ -29,7 +29,7 @@ def test_it_waits_for_the_owner_plays_and_leaves(president, write, connect, shar
     output = bot.finish()
     assert f"tiny {scores[1]}" in output and "Faults: none." in output
     assert output.count("Waiting") == 1
-    while owner.expect("state")["players"][1]["status"] != "bot":
+    while owner.expect("state")["players"][1]["status"] != "left":
         pass
 
     # The next bot is told of the finished match as it sits, and must wait for its own.

@@ -3,12 +3,9 @@
 import json
 import re
 
-import pytest
-
 from president.client.tickets import HeldTicket
 from tests.arena.programs import cmd, program
 from tests.sdk.test_bot_command import LOWEST
-from tests.sdk.test_runner import DEALT, LEAD, TURN, greet, state
 
 DIARIST = """
     class Diarist:
@@ -49,7 +46,7 @@ def test_a_killed_bot_gets_its_seat_back_and_counts_what_was_played_for_it(
     assert first.expect("Waiting") == "Waiting for the match to start.\n"
     twin = president(*words)
     assert twin.expect("sits").startswith("mine 2 sits")
-    assert HeldTicket.all_free(tmp_path / "data") == []
+    assert HeldTicket.latest_free(tmp_path / "data", 1) == []
 
     def play_until(round):
         while (message := owner.expect("turn", "dealt")).get("round") != round:
@@ -148,27 +145,3 @@ def test_a_file_too_large_for_a_fault_is_refused(run_here, tmp_path):
     with (tmp_path / "big.json").open("wb") as file:
         file.truncate(2**27)
     assert "larger than 8 MB" in run_here("lowest", "--replay", "big.json", status=2)
-
-
-@pytest.mark.parametrize("answers", [True, False])
-def test_an_idle_seats_turns_are_counted_once_across_a_pause(president, mock_server, answers):
-    address, accept = mock_server
-    bot = president("bot", "lowest", address)
-    table = accept()
-    greet(table, [DEALT])
-    table.send("state", **state([DEALT]) | {"phase": "paused"})
-    table.send(**LEAD)
-    table.send("turn", id=6, seconds=None, **TURN)
-    table.expect("play")
-    late = {"type": "played", "seat": 0, "cards": []}
-    table.send(**late)
-    table.send("notice", code="idle")
-    table.send("state", **state([DEALT, LEAD, late], status="idle"))
-    table.send("match_over", scores=[2, 1, 0])
-    assert table.expect("get_record")["round"] == 1
-    if answers:
-        moves = [[1, ["7S"]], [0, []], [1, ["8S"]], [0, []], [0, ["7C"]]]
-        record = {"deal": {"hands": [], "leader": 1}, "moves": moves, "by_bot": [0, 1, 2, 3]}
-        table.send("record", round=1, rounds=1, record=record)
-    ending = "2 missed.\n" if answers else "1 missed. It was away for a while"
-    assert f"Faults: {ending}" in bot.expect("Match over")

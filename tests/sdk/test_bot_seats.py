@@ -4,13 +4,14 @@ import asyncio
 import threading
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager, suppress
-from functools import partial
 from queue import SimpleQueue
 
 import pytest
 
 from president.botkit.loading import parse_spec
-from president.client.bot.seat import seated_bot
+from president.client.bot.hosts_bots import seated_bot
+from president.client.following import Follower
+from president.client.network import Network
 from president.protocol.address import parse_address
 from tests.arena.programs import cmd, program
 from tests.sdk.harness import PATIENCE
@@ -31,7 +32,7 @@ def test_solo_seats_a_bot_file_which_dies_with_the_game(president, write, mock_s
     game = president(
         "solo", *SOLO, "--seats", "3", "--seed", "2", "--turn-time", "0"
     )  # the bot's seat leads
-    thinking = accept()
+    thinking = accept(encrypted=False)
     game.kill()
     with suppress(ConnectionResetError):
         assert thinking.socket.recv(1) == b""
@@ -61,13 +62,14 @@ def seat(owner, write, connect, shared_address, table, tmp_path):
         earlier, told, done = connect(shared_address), SimpleQueue(), threading.Event()
         earlier.join("Child", table=table)
         spec = parse_spec(as_typed(tmp_path / write(source)))
-        dial = partial(asyncio.open_connection, *parse_address(shared_address))
+        network, address = Network(use_mdns=False), parse_address(shared_address)
+        follower = Follower.of_newcomer(network, address, "Child", None, token=earlier.token)
 
         def tell(key, **details):
             told.put((key, details))
 
         async def sit():
-            async with seated_bot(spec, dial, earlier.token, tmp_path, 2, tell):
+            async with seated_bot(spec, follower.locate, tmp_path, 2, tell):
                 await asyncio.to_thread(done.wait)
 
         with ThreadPoolExecutor(1) as thread:
@@ -98,11 +100,11 @@ def test_a_seated_bot_is_made_ahead_of_each_rematch_and_keeps_its_seat(
                 return view.legal[0]
     """
     with seat(source):
-        bot_was_made()
+        bot_was_made(encrypted=False)
         for _ in range(2):
             owner.send("start")
             owner.play_out()
-            bot_was_made()
+            bot_was_made(encrypted=False)
     log = (tmp_path / "bot-2.log").read_text("utf-8")
     assert (log.count("a new bot"), log.count("Match over")) == (3, 2)
     while (status := owner.expect("state")["players"][1]["status"]) == "present":

@@ -41,10 +41,10 @@ def test_a_script_may_say_its_own_hello_and_gets_every_answer_before_the_end(
 def test_it_greets_answers_pings_and_passes_the_unknown_through(president, mock_server):
     address, accept = mock_server
     pipe = president("pipe", address, PRESIDENT_TOKEN="mine", PRESIDENT_PASSWORD="sesame")
+    accept()  # the check of the address
     pipe.type("nonsense", "x" * 200_000, {"type": "dance", "steps": [1.5, None]})
     pipe.expect("Line 1 was not sent")
     pipe.expect("Line 2 was not sent")
-    accept()  # the check of the address
     server = accept()
     hello = server.receive()
     assert (hello["type"], hello["token"], hello["password"]) == ("hello", "mine", "sesame")
@@ -77,7 +77,7 @@ def test_a_refusal_exits_3_and_a_lost_server_4(president, serve, dead_address):
 def test_another_kind_of_server_is_named_as_such(president, mock_server):
     address, accept = mock_server
     pipe = president("pipe", address, "--watch")
-    accept().socket.sendall(b"HTTP/1.1 400 Bad Request\r\n\r\n")
+    accept(encrypted=False).socket.sendall(b"HTTP/1.1 400 Bad Request\r\n\r\n")
     assert "is not a Pr" in pipe.finish(3)
 
 

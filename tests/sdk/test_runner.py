@@ -1,5 +1,6 @@
 """The runner at a scripted table, for moments that a real match seldom brings."""
 
+import re
 import time
 
 import pytest
@@ -24,9 +25,14 @@ def state(history, status="present", pace=0.0):
 
 def greet(table, history, **changes):
     hello = table.expect("hello")
-    table.send("welcome", version=1, name="A", token="secret", table="salon")
+    table.send("welcome", version=2, name="A", token="secret", table="salon", server="mock")
     table.send("state", **state(history, **changes))
     return hello
+
+
+def end_match(table, history):
+    table.send("match_over", scores=[2, 1, 0])
+    table.send("state", **state(history) | {"phase": "over"})
 
 
 @pytest.fixture
@@ -89,7 +95,7 @@ def test_turns_played_for_a_busy_bot_are_counted(seat, tmp_path):
     table.send("turn", id=6, seconds=0.05, **TURN)
     table.expect("play")
     (tmp_path / "go").touch()
-    table.send("match_over", scores=[2, 1, 0])
+    end_match(table, [DEALT, LEAD])
     assert "Faults: 1 missed." in bot.expect("Match over")
 
 
@@ -101,10 +107,6 @@ def test_the_view_has_the_time_that_the_bot_may_really_use(seat):
     table.send("turn", id=6, seconds=100.0, **TURN)
     assert 0 < float(bot.expect("seconds").split()[1]) <= 98.5
     assert table.expect("play")["cards"] == []
-
-    table.send("error", code="illegal_play", message="A rule \x1b[2Jof tomorrow.")
-    assert table.expect("play") == {"type": "play", "id": 6, "cards": ["7C"]}
-    assert "\x1b" not in bot.expect("of tomorrow")
 
 
 def test_hooks_catch_up_after_a_drop_and_after_a_crash(seat, mock_server):
@@ -125,12 +127,37 @@ def test_hooks_catch_up_after_a_drop_and_after_a_crash(seat, mock_server):
     bot.expect("heard Dealt")
     table.close()
     table = mock_server[1]()
+    table.expect("probe")
+    table.send("tables", server="mock", versions=[2], locked=False, tables=[])
     assert greet(table, [DEALT, LEAD])["token"] == "secret"
     table.send("turn", id=6, seconds=None, **TURN)
     assert table.expect("play")["cards"] == ["7C"]
     table.send("played", seat=0, cards=["7C"])
-    table.send("match_over", scores=[2, 1, 0])
+    end_match(table, [])
     table.expect("leave")
     heard = [line.split()[1] for line in bot.finish().splitlines() if line.startswith("heard")]
     assert heard == ["Dealt", "Played", "Dealt", "Played", "Played"]
     assert bot.output.count("Did you mean on_played?") == 1  # though it was loaded twice
+
+
+def test_a_new_seat_makes_a_new_instance_and_the_matchs_faults_still_count(seat):
+    source = """
+        class Bot:
+            def on_match_start(self, event):
+                assert not hasattr(self, "seat")
+                self.seat = event.seat
+                print("told of seat", event.seat)
+
+            def play(self, view):
+                raise ValueError
+    """
+    bot, table = seat(source)
+    table.send(**LEAD)
+    table.send("turn", id=6, seconds=None, **TURN)
+    table.expect("play")
+    for round, its_seat in ((2, 0), (3, 2)):
+        table.send("state", **state([]) | {"seat": its_seat})
+        table.send(**DEALT | {"round": round})
+    end_match(table, [])
+    assert "Faults: 1 exception." in bot.finish()
+    assert re.findall(r"told of seat (\d)", bot.output) == ["0", "2"]

@@ -1,0 +1,63 @@
+"""The seats of `host --bot` and `solo --bot`, which are played within the host's own process."""
+
+import asyncio
+import re
+from collections.abc import AsyncIterator, Callable
+from contextlib import aclosing, asynccontextmanager, suppress
+from functools import partial
+from pathlib import Path
+
+from president.botkit.loading import BotSpec
+from president.botkit.process import BotProcess
+from president.client.bot.seat import BotSeat
+from president.client.bot.supervisor import Supervisor
+from president.client.client import Client
+from president.client.reconnect import Locate
+from president.protocol.text import clean
+
+
+@asynccontextmanager
+async def seated_bot(
+    spec: BotSpec, locate: Locate, data_dir: Path, slot: int, tell: Callable[..., object]
+) -> AsyncIterator[None]:
+    """Run one of the host's `--bot` seats. It loads and sits in the background, and keeps its seat.
+
+    `tell(key, **details)` hears of each match's first fault, and of a stop. All else goes to a
+    log: OSError if that cannot be opened.
+    """
+    path = data_dir / f"bot-{slot}.log"
+
+    def say(text: str, end: str = "\n") -> None:
+        with suppress(OSError, ValueError):  # a full disk must not stop the bot
+            log.write(f"{text}{end}".encode(errors="backslashreplace"))
+
+    async def play() -> None:
+        try:
+            async with aclosing(BotProcess(spec, on_output=partial(say, end=""))) as process:
+                bot = Supervisor(process, data_dir, None, say)
+                bot.on_first_fault = partial(tell, "cli.bot_fault", bot=spec.text, log=path)
+                await bot.load()
+                client = await Client.open(locate, spec.player_name, bot=True)
+                async with client:
+                    await BotSeat(client, bot, say).play(await client.join(), rematches=True)
+        except Exception as error:  # whatever ends this seat, the host's game goes on
+            text = str(error) or repr(error)
+            say(text)
+            tell("cli.bot_stopped", bot=spec.text, why=_in_one_line(text), log=path)
+
+    with path.open("wb", buffering=0) as log:
+        playing = asyncio.create_task(play())
+        try:
+            yield
+        finally:
+            playing.cancel()
+            await asyncio.wait([playing])
+
+
+def _in_one_line(text: str) -> str:
+    sentence, *traceback = text.replace(": mend the error below", "").splitlines()
+    # A timeout has only frames, and Node.js signs off with its version.
+    last = [line for line in traceback[-1:] if line[:1] != " "]
+    errors = [line for line in traceback if re.match(r"[\w.]*Error\b", line)]
+    error = errors[-1:] if errors and ":" not in "".join(last) else last
+    return clean(" ".join([sentence, *error]), 200)
