@@ -38,7 +38,7 @@ def make_bot(level: str, rng: Random) -> Bot:
     if level == "normal":
         return normal
     if level == "expert":
-        from president.bots.expert import expert  # only its users pay for the import
+        from president.bots.expert import expert  # heavy, and few bots need it
 
         return expert
     raise ValueError(f"There is no built-in bot {level!r}: choose from {', '.join(LEVELS)}.")
