@@ -21,7 +21,8 @@ from contextlib import ExitStack, closing
 from itertools import cycle
 from pathlib import Path
 
-from benchmarks.release import with_descendants
+import psutil
+
 from benchmarks.server import cpu_seconds, our_server, percentile_ms, resident_mib, spread
 from benchmarks.server_load import Load
 from tests.support.raw import frame, split_frames
@@ -37,7 +38,13 @@ KEYS = ("c", *TIMED, "\x15", "\r", "\x1b[A", "\r")
 _TAKE_TERMINAL = "import os, sys; os.login_tty(0); os.execvp(sys.argv[1], sys.argv[1:])"
 
 
+def with_descendants(pid: int) -> list[int]:
+    return [pid, *(child.pid for child in psutil.Process(pid).children(recursive=True))]
+
+
 class Guest:
+    """`ssh` in a terminal of its own, which presses `KEYS` in turn and times their answers."""
+
     def __init__(self, command: list[str], width: int, height: int) -> None:
         self._master, slave = pty.openpty()
         termios.tcsetwinsize(self._master, (height, width))
@@ -74,11 +81,11 @@ class Guest:
 
 
 class Watcher:
-    """Counts a table's moves, to show that the guests do play."""
+    """A client that counts a table's moves, to show that the guests do play."""
 
     def __init__(self, port: int, table: str) -> None:
         self._socket = socket.create_connection(("127.0.0.1", port))
-        hello = {"type": "hello", "versions": [1], "name": f"eye {table}"}
+        hello = {"type": "hello", "versions": [2], "name": f"eye {table}"}
         self._socket.sendall(frame(hello) + frame({"type": "join", "table": table, "watch": True}))
         self._rest, self.moves = b"", 0
 
@@ -88,8 +95,9 @@ class Watcher:
     def read(self) -> None:
         messages, self._rest = split_frames(self._rest + self._socket.recv(65536))
         for message in messages:
-            self.moves += message["type"] in ("played", "passed")
-            if message["type"] == "ping":
+            if message["type"] in ("played", "passed"):
+                self.moves += 1
+            elif message["type"] == "ping":
                 self._socket.sendall(frame({"type": "pong"}))
 
     def close(self) -> None:

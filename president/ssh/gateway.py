@@ -14,10 +14,11 @@ from typing import TYPE_CHECKING, Self
 
 from president.server.relay import Caller
 from president.server.thread import ServerThread
+from president.ssh.game_server import GameServer
 from president.ssh.host_key import known_fingerprint
 
 if TYPE_CHECKING:
-    from president.ssh.login import Logins
+    from president.ssh.connections import Connections
 
 log = logging.getLogger(__name__)
 
@@ -27,14 +28,17 @@ _LAST_WORDS_WITHIN = 2.0
 
 
 class SshGateway:
-    """Entered on the server's loop. `on_fingerprint` may be called from any thread."""
+    """The door for SSH callers, open while it is entered on the server's loop.
+
+    `on_fingerprint` may be called from any thread.
+    """
 
     def __init__(self, thread: ServerThread, data_dir: Path, language: str) -> None:
         self._thread, self._data_dir, self._language = thread, data_dir, language
         self.fingerprint = known_fingerprint(data_dir)
         self.on_fingerprint: Callable[[str], object] = lambda fingerprint: None
         self._loop: asyncio.AbstractEventLoop | None = None
-        self._logins: Logins | None = None
+        self._connections: Connections | None = None
 
     async def __aenter__(self) -> Self:
         self._thread.server.answer_ssh = self._call
@@ -52,26 +56,28 @@ class SshGateway:
         warnings.filterwarnings("ignore", module="asyncssh")  # of ciphers that we do not offer
         logging.getLogger("asyncssh").setLevel(logging.CRITICAL)
         try:
-            from president.ssh.login import Logins
+            from president.ssh.connections import Connections
         except ImportError as error:
             text = "SSH guests cannot be answered (%s). Install the game again, or use --no-ssh."
             log.warning(text, error, extra={"code": "no_ssh"})
             return
-        self._logins = Logins(self._thread, self._data_dir, self._language)
-        if self._logins.fingerprint != self.fingerprint:
-            self.fingerprint = self._logins.fingerprint
+        self._connections = Connections(GameServer(self._thread), self._data_dir, self._language)
+        if self._connections.fingerprint != self.fingerprint:
+            self.fingerprint = self._connections.fingerprint
             self.on_fingerprint(self.fingerprint)
 
     def _answer(self, sock: socket.socket, caller: Caller) -> None:
-        if not (self._logins and self._logins.answer(sock, caller)):
+        if self._connections:
+            self._connections.answer(sock, caller)
+        else:
             sock.close()
 
     async def __aexit__(self, *_: object) -> None:
-        """Each guest's terminal is restored, and they are told why."""
+        """End each visit, with the guest's terminal restored and a word on why."""
         self._thread.server.answer_ssh = None
-        if self._loop and self._logins:
+        if self._loop and self._connections:
             closing: Future[None] = asyncio.run_coroutine_threadsafe(
-                self._logins.aclose(), self._loop
+                self._connections.aclose(), self._loop
             )
             with suppress(TimeoutError):
                 await asyncio.wait_for(asyncio.wrap_future(closing), _LAST_WORDS_WITHIN)

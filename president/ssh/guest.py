@@ -1,10 +1,10 @@
-"""An SSH guest's visit: the words after the address, the way back to a seat, and the last words."""
+"""An SSH guest's visit: the way back to a seat, the game, and the last words."""
 
 import asyncio
-import shlex
 import time
+from collections.abc import Mapping
 from concurrent.futures import Executor
-from dataclasses import dataclass
+from dataclasses import replace
 from typing import NamedTuple
 
 from president.client.client import Client
@@ -15,17 +15,17 @@ from president.client.ui.faces import play_at_table
 from president.client.ui.narration import Line
 from president.client.ui.session import TableSession
 from president.client.ui.sitting_down import sit_down
-from president.client.ui.words import LANGUAGES, Words, system_language
+from president.client.ui.words import Words, system_language
 from president.protocol.address import Address
 from president.protocol.checkpoint import Member
-from president.protocol.limits import NAME_CHARS, TABLE_NAME_CHARS
+from president.protocol.limits import TABLE_NAME_CHARS
 from president.protocol.succession import key_of, sign, token_at
 from president.protocol.text import clean
-from president.server.interfaces import Access
 from president.server.relay import Caller
-from president.server.thread import ServerThread
 from president.ssh import limits
 from president.ssh.channel import Channel
+from president.ssh.choices import Choices, read_choices, ssh_command
+from president.ssh.game_server import GameServer
 from president.ssh.terminal import SshTerminal
 
 _CODE_DIGITS = 6
@@ -33,66 +33,43 @@ _CHECK_LINK_EVERY = 0.5
 
 
 class Guest(NamedTuple):
-    """`ssh_key` is a fingerprint, or empty. Only one that `is_proved` returns to a seat."""
+    """Someone who has logged in. Each of their keys is a fingerprint, or empty."""
 
     name: str
-    ssh_key: str
-    is_proved: bool
+    proved_key: str  # only this one returns to a seat
+    first_offered_key: str
     caller: Caller
 
 
-@dataclass
-class _Wishes:
-    table: str | None = None
-    lang: str | None = None
-    code: str | None = None
-    watch: bool = False
-    plain: bool = False
-    ascii: bool = False
+def return_code(place_key: str) -> str:
+    number = int(sign(place_key, "code", ""), 16) % 10**_CODE_DIGITS
+    return f"{number:0{_CODE_DIGITS}}"
 
 
-def _read_wishes(command: str) -> _Wishes:
-    """The dashes are optional, since ssh would take `--watch` for an option of its own."""
-    wishes, typed = _Wishes(), iter(shlex.split(command[:1000]))
-    for word in typed:
-        name, has_value, value = word.removeprefix("--").partition("=")
-        if (name := name.lower()) in ("watch", "plain", "ascii") and not has_value:
-            setattr(wishes, name, True)
-        elif name in ("table", "lang", "code") and (value := value or next(typed, "")):
-            setattr(wishes, name, value.lower() if name == "lang" else value)
-        elif word != "--":
-            raise ValueError
-    if wishes.lang not in (None, *LANGUAGES):
-        raise ValueError
-    return wishes
-
-
-def return_code(key: str) -> str:
-    return f"{int(sign(key, 'code', ''), 16) % 10**_CODE_DIGITS:0{_CODE_DIGITS}}"
+def _first_set(environment: Mapping[str, str], *names: str) -> str:
+    return next((environment[name] for name in names if environment.get(name)), "")
 
 
 async def play_as_guest(
-    guest: Guest, channel: Channel, thread: ServerThread, hosts_language: str, thinker: Executor
+    guest: Guest, channel: Channel, server: GameServer, hosts_language: str, thinker: Executor
 ) -> None:
     environment = channel.environment
-    locale = next(filter(None, map(environment.get, ("LC_ALL", "LC_CTYPE", "LANG"))), "")
-    is_told = any(map(environment.get, ("LC_ALL", "LC_MESSAGES", "LANG")))
-    language = system_language(environment) if is_told else hosts_language
+    language = hosts_language
+    if _first_set(environment, "LC_ALL", "LC_MESSAGES", "LANG"):
+        language = system_language(environment)
     try:
-        wishes = _read_wishes(channel.command)
+        choices = read_choices(channel.command)
     except ValueError:
-        channel.write(
-            Words(language)("ssh.not_a_shell") + "\r" * bool(channel.term) + "\n", aside=True
-        )
+        channel.write_line(Words(language)("ssh.not_a_shell"), aside=True)
         await channel.end(2)
         return
-    ascii = wishes.ascii or bool(locale and "utf" not in locale.lower())
-    terminal = SshTerminal(
-        channel, Words(wishes.lang or language), thinker, plain=wishes.plain, ascii=ascii
-    )
-    if channel.command and not (channel.term or wishes.plain):
-        terminal.write(terminal.words("ssh.no_terminal"), aside=True)
-    visit = asyncio.create_task(_Visit(guest, wishes, terminal, thread).run())
+    locale = _first_set(environment, "LC_ALL", "LC_CTYPE", "LANG")
+    ascii = choices.ascii or (bool(locale) and "utf" not in locale.lower())
+    words = Words(choices.lang or language)
+    terminal = SshTerminal(channel, words, thinker, plain=choices.plain, ascii=ascii)
+    if channel.command and not (terminal.interactive or choices.plain):
+        terminal.write(words("ssh.no_terminal"), aside=True)
+    visit = asyncio.create_task(_Visit(guest, choices, terminal, server).run())
     others = [asyncio.create_task(terminal.read_input()), asyncio.create_task(channel.gone.wait())]
     try:
         await asyncio.wait([visit, *others], return_when=asyncio.FIRST_COMPLETED)
@@ -104,50 +81,90 @@ async def play_as_guest(
 
 
 class _Visit:
+    """One guest's client of the game, which runs on the host's computer."""
+
     def __init__(
-        self, guest: Guest, wishes: _Wishes, terminal: SshTerminal, thread: ServerThread
+        self, guest: Guest, choices: Choices, terminal: SshTerminal, server: GameServer
     ) -> None:
-        self._guest, self._wishes, self._terminal, self._thread = guest, wishes, terminal, thread
-        self._words, self._name = terminal.words, clean(guest.name, NAME_CHARS) or terminal.name
+        self._guest, self._choices, self._terminal, self._server = guest, choices, terminal, server
+        self._words = terminal.words
+        self._name = guest.name or terminal.name
         self._address = guest.caller.called
-        self._access = Access(guest.caller.address, needs_password=False, ssh_key=guest.ssh_key)
+        self._only_watches = choices.watch
+        self._place: Member | None = None
         self._writer: asyncio.StreamWriter | None = None
 
     async def run(self) -> int:
-        if member := await self._own_place():
-            self._access = self._access._replace(resumes=member.key)
+        """Play until the guest leaves, and give their `ssh` its exit status."""
+        self._place = await self._own_place()
+        choices, terminal = self._choices, self._terminal
         try:
             async with await Client.open(self._dial, self._name) as client:
-                await sit_down(
-                    client, self._terminal, self._name, self._wishes.table, self._wishes.watch
-                )
+                await sit_down(client, terminal, self._name, choices.table, choices.watch)
                 token = client.welcome.token
-                await self._play(client, member.key if member and not token else key_of(token))
+                place_key = self._place.key if self._place and not token else key_of(token)
+                await self._play(TableSession(client, terminal), place_key)
         except ConnectionEnded as error:
-            self._terminal.write(self._words.why_it_ended(error, self._address.short), aside=True)
+            terminal.write(self._words.why_it_ended(error, self._address.short), aside=True)
             return 1
         return 0
 
+    # The way back to a seat
+
     async def _own_place(self) -> Member | None:
-        """A name alone takes no seat: it needs the guest's key, or the code shown to them."""
-        guest, terminal, code = self._guest, self._terminal, self._wishes.code
-        members = await self._thread.call(self._thread.server.lobby.ssh_members, self._name)
-        for member in members:
-            if guest.is_proved and member.ssh_key == guest.ssh_key:
-                return member
-        by_code = {return_code(member.key): member for member in members}
-        for _ in range(limits.WRONG_ANSWERS if members and (code or not self._wishes.watch) else 0):
+        """The place that is held for this guest, if their key or their code proves it."""
+        places = await self._server.held_places(self._name)
+        for place in places:
+            if self._guest.proved_key and place.ssh_key == self._guest.proved_key:
+                return place
+        code = self._choices.code
+        if not places or (self._choices.watch and not code):
+            return None
+        by_code = {return_code(place.key): place for place in places}
+        for _ in range(limits.WRONG_ANSWERS):
+            code = code or await self._ask_for_code(places[0].name)
             if not code:
-                terminal.write(self._words("ssh.ask_code", name=members[0].name))
-                line = await terminal.read_line() or ""
-                if not (code := "".join(line.split())).isdecimal() or len(code) < _CODE_DIGITS - 1:
-                    terminal.unread_lines += [line] * bool(code and not terminal.interactive)
-                    return None
-            if await self._thread.guess(guest.caller.address, code, tuple(by_code)):
-                return by_code.get(code)
-            terminal.write(self._words("ssh.wrong_code"))
+                return None
+            if await self._server.is_among(self._guest.caller.address, code, tuple(by_code)):
+                return by_code[code]
+            self._terminal.write(self._words("ssh.wrong_code"))
             code = None
         return None
+
+    async def _ask_for_code(self, name: str) -> str:
+        """The code typed, or nothing from a guest who has none."""
+        terminal = self._terminal
+        terminal.write(self._words("ssh.ask_code", name=name))
+        line = await terminal.read_line() or ""
+        code = "".join(line.lower().split()).removeprefix("code")
+        looks_like_a_code = code.isdecimal() and len(code) >= _CODE_DIGITS - 1
+        if code and not (looks_like_a_code or terminal.interactive):
+            terminal.unread_lines.append(line)  # a script that did not expect the question
+            return ""
+        return code
+
+    async def _show_the_code(self, session: TableSession, place_key: str) -> None:
+        """Show the code to whoever has a place: even a key may not be at hand next time."""
+        table, words, code = session.table, self._words, return_code(place_key)
+        if self._only_watches:
+            await session.until(lambda: table.is_member)
+            self._only_watches = False
+        self._terminal.reminder = words("ssh.code", code=code)
+        session.say(Line(words("ssh.your_code", code=code), "warning"))
+
+    def _return_command(self, address: Address, place_key: str) -> str:
+        """The command that brings the guest back with the same choices, and asks them nothing."""
+        choices = replace(self._choices, table=None, code=return_code(place_key))
+        if address != self._address or choices.lang:  # another host may speak another language
+            choices.lang = self._words.language
+        if self._only_watches:  # no place leads them back to the table
+            choices.table = clean(self._choices.table or "", TABLE_NAME_CHARS)
+            choices.code = None
+        else:
+            choices.watch = False
+        return ssh_command(self._name, address, choices, needs_terminal=not self._terminal.plain)
+
+    # The link to the game
 
     @property
     def _is_silent(self) -> bool:
@@ -156,52 +173,43 @@ class _Visit:
     async def _dial(self) -> Streams:
         if self._is_silent:
             raise ConnectionRefusedError
-        reader, self._writer = await self._thread.connect(self._access)
+        guest, place = self._guest, self._place
+        # A visit from a phone leaves the seat with the laptop's key. And binding a seat to a key
+        # that was only offered harms nobody but whoever offered it.
+        ssh_key = guest.proved_key or (place and place.ssh_key) or guest.first_offered_key
+        resumes = place.key if place else None
+        reader, self._writer = await self._server.connect(guest.caller.address, ssh_key, resumes)
         return reader, self._writer
 
-    async def _mind_the_link(self) -> None:
-        """A silent guest is away from the table, but their session outlasts a short cut."""
+    async def _drop_link_when_silent(self) -> None:
+        """Make a silent guest away from the table, while their session outlasts a short cut."""
         while True:
             await asyncio.sleep(_CHECK_LINK_EVERY)
             if self._is_silent and self._writer:
                 self._writer.transport.abort()
                 self._writer = None
 
-    async def _play(self, client: Client, key: str) -> None:
-        terminal, words = self._terminal, self._words
-        session = TableSession(client, terminal)
-        if not (self._guest.ssh_key or self._wishes.watch):
-            terminal.reminder = words("ssh.code", code=return_code(key))
-            session.log.append(Line(words("ssh.your_code", code=return_code(key)), "warning"))
+    async def _play(self, session: TableSession, place_key: str) -> None:
+        async def beside_the_game() -> None:
+            await asyncio.gather(
+                self._show_the_code(session, place_key), self._drop_link_when_silent()
+            )
+
         table_is_gone = session.until(lambda: session.host_closed or session.moved is not None)
-        await play_at_table(session, self._mind_the_link(), table_is_gone)
+        await play_at_table(session, beside_the_game(), table_is_gone)
+        await self._take_leave(session, place_key)
+
+    async def _take_leave(self, session: TableSession, place_key: str) -> None:
+        terminal, words = self._terminal, self._words
         if moved := session.moved:
             address = Address(as_seen_from_here(moved.address, self._address), moved.port)
-            command = self._command(address, key_of(token_at(key, moved.name)))
+            command = self._return_command(address, key_of(token_at(place_key, moved.name)))
             terminal.write(words("ssh.moved", name=moved.name, command=command))
         elif session.keeps_seat:
-            said = words("notice.closing") + " " if session.host_closed else ""
-            terminal.write(said + words("cli.seat_kept", command=self._command(self._address, key)))
+            command = self._return_command(self._address, place_key)
+            text = words("cli.seat_kept", command=command)
+            terminal.write(f"{words('notice.closing')} {text}" if session.host_closed else text)
         elif session.host_closed:
             terminal.write(words("notice.closing"))
         elif not self._is_silent:
-            await client.leave()
-
-    def _command(self, address: Address, key: str) -> str:
-        """It brings the guest back with the same choices, and asks them nothing."""
-        terminal, wishes = self._terminal, self._wishes
-        choices = [flag for flag in ("watch", "plain", "ascii") if getattr(wishes, flag)]
-        if wishes.table and wishes.watch:
-            choices += ["table", _quoted(shlex.quote(clean(wishes.table, TABLE_NAME_CHARS)))]
-        if wishes.lang or address != self._address:  # another host may speak another language
-            choices += ["lang", self._words.language]
-        if not (self._guest.ssh_key or wishes.watch):
-            choices += ["code", return_code(key)]
-        start = "ssh -t" if choices and not terminal.plain else "ssh"
-        target = _quoted(f"{self._name}@{address.host}")
-        return " ".join([start, "-p", str(address.port), target, *choices])
-
-
-def _quoted(word: str) -> str:
-    """In double quotes if it needs any, as every system's shell understands those."""
-    return word if all(char.isalnum() or char in "@.:-_" for char in word) else f'"{word}"'
+            await session.client.leave()

@@ -1,176 +1,130 @@
-"""Who gets in over SSH, and to what: one session of the game, and nothing else.
+"""Who gets in over SSH, and to what: one session of the game, and nothing else."""
 
-asyncssh refuses forwarding of every kind unless it is told otherwise, and it is not.
-"""
-
-import asyncio
-import logging
-import socket
-from collections import Counter
 from collections.abc import Sequence
-from concurrent.futures import ThreadPoolExecutor
-from contextlib import suppress
-from pathlib import Path
+from urllib.parse import unquote
 
 import asyncssh
 
 from president.client.ui.words import Words
+from president.protocol.limits import NAME_CHARS
+from president.protocol.text import clean
 from president.server.relay import Caller
-from president.server.thread import ServerThread
-from president.ssh import limits
+from president.ssh import hooks, limits
 from president.ssh.channel import Channel
-from president.ssh.guest import Guest, play_as_guest
-from president.ssh.host_key import kept_key, key_path
+from president.ssh.game_server import GameServer
+from president.ssh.guest import Guest
 
-log = logging.getLogger(__name__)
-
-_KEEPALIVE_EVERY = 1.5
-_RECEIVE_WINDOW = 16 * 1024
+_Question = tuple[str, str, str, list[tuple[str, bool]]]
 
 
-class Logins:
-    """Every SSH connection of one server."""
+class Login(asyncssh.SSHServer):
+    """One connection's login. Anyone may come in, with the password if there is one.
 
-    def __init__(self, thread: ServerThread, data_dir: Path, language: str) -> None:
-        self.thread, self.language = thread, language
-        self.thinker = ThreadPoolExecutor(1, "ssh-thinking")
-        try:
-            key = kept_key(data_dir)
-        except (OSError, ValueError) as error:
-            log.warning(
-                "Cannot use %s (%s). A temporary key is used, so ssh will warn guests next time."
-                " Delete the file to make a new one.",
-                key_path(data_dir),
-                error,
-                extra={"code": "bad_host_key"},
-            )
-            key = asyncssh.generate_private_key("ssh-ed25519")
-        self.fingerprint = key.get_fingerprint()
-        self._options = asyncssh.SSHServerConnectionOptions(
-            config=None,
-            server_host_keys=[key],
-            server_version="President",
-            gss_host=None,
-            x509_trusted_certs=None,
-            agent_forwarding=False,
-            line_editor=False,
-            errors="replace",
-            window=_RECEIVE_WINDOW,
-            login_timeout=limits.LOG_IN_WITHIN,
-            keepalive_interval=_KEEPALIVE_EVERY,
-            keepalive_count_max=int(limits.HUNG_UP_AFTER / _KEEPALIVE_EVERY),
-            # These would cost the other guests time, and every client has a cheaper one.
-            kex_algs="-diffie-hellman-group1?-sha512*,diffie-hellman-group-exchange*,rsa*",
-            encryption_algs="-chacha*",
-            compression_algs=None,
-        )
-        self._addresses: Counter[str] = Counter()
-        self._tasks: set[asyncio.Task[None]] = set()
+    A key only says who is back. Keys are known here by their fingerprints.
+    """
 
-    def answer(self, sock: socket.socket, caller: Caller) -> bool:
-        if (
-            len(self._tasks) >= limits.CONNECTIONS
-            or self._addresses[caller.address] >= limits.CONNECTIONS_OF_AN_ADDRESS
-        ):
-            return False
-        self._addresses[caller.address] += 1
-        self._tasks.add(task := asyncio.create_task(self._serve(sock, caller)))
-        task.add_done_callback(self._tasks.discard)
-        return True
+    _connection: asyncssh.SSHServerConnection
 
-    async def _serve(self, sock: socket.socket, caller: Caller) -> None:
-        login = _Login(self, caller)
-        try:
-            with suppress(OSError, asyncssh.Error):
-                await asyncssh.run_server(
-                    sock, config=None, options=self._options, server_factory=lambda: login
-                )
-                await login.play()
-        except Exception:
-            log.exception("An SSH guest's session failed.")
-        finally:
-            self._addresses -= Counter([caller.address])
-            if login.connection:
-                login.connection.close()
-
-    async def aclose(self) -> None:
-        if self._tasks:
-            await asyncio.wait(self._tasks, timeout=1.0)  # they end by themselves, with the server
-        for task in self._tasks:
-            task.cancel()
-        self.thinker.shutdown(wait=False, cancel_futures=True)
-
-
-class _Login(asyncssh.SSHServer):
-    """Anyone may come in, with the password if there is one. A key only says who is back."""
-
-    def __init__(self, logins: Logins, caller: Caller) -> None:
-        self._logins, self._thread, self._caller = logins, logins.thread, caller
-        self.connection: asyncssh.SSHServerConnection | None = None
-        self._name = self._first_key = ""
-        self._proved_key: str | None = None  # true once the login is complete
-        self._wrong_answers = 0
-        self._channel = Channel()
+    def __init__(self, server: GameServer, caller: Caller, words: Words) -> None:
+        self._server, self._caller, self._words = server, caller, words
+        self.channel = Channel()
+        self._name = ""
+        self._offered_keys: list[str] = []
+        self._accepted_key = ""  # it is proved once the login is complete
+        self._passwords_tried = 0
+        self._keyboard_loses_letters = False
         self._has_session = False
 
     @property
-    def _locked(self) -> bool:
-        return self._thread.server.passwords.locked
+    def guest(self) -> Guest:
+        first_key = self._offered_keys[0] if self._offered_keys else ""
+        return Guest(self._name, self._accepted_key, first_key, self._caller)
+
+    def hang_up(self) -> None:
+        if hasattr(self, "_connection"):
+            self._connection.close()
 
     def connection_made(self, conn: asyncssh.SSHServerConnection) -> None:
-        self.connection = conn
+        self._connection = conn
+        hooks.prefer_ed25519(conn)
+        hooks.quote_typed_text(conn)
+        hooks.allow_repeated_login_requests(conn)
 
     def connection_lost(self, exc: Exception | None) -> None:
-        self._channel.connection_lost(exc)
+        self.channel.connection_lost(exc)
 
     def begin_auth(self, username: str) -> bool:
-        self._name, self._proved_key = username, None
+        self._name = clean(unquote(username), NAME_CHARS)
+        self._accepted_key = ""
         return True
+
+    def session_requested(self) -> Channel | bool:
+        if self._has_session:
+            return False
+        self._has_session = True
+        return self.channel
+
+    # Keys
 
     def public_key_auth_supported(self) -> bool:
         return True
 
-    kbdint_auth_supported = password_auth_supported = public_key_auth_supported
-
     async def validate_public_key(self, username: str, key: asyncssh.SSHKey) -> bool:
-        # asyncssh checks the signature after this. A login that fails here and succeeds in another
+        # asyncssh checks the signature after this. A login that fails there and succeeds in another
         # way passes through that other method, which forgets the key.
-        fingerprint, self._proved_key = key.get_fingerprint(), None
-        self._first_key = self._first_key or fingerprint
-        members = await self._thread.call(self._thread.server.lobby.ssh_members, username)
-        if self._locked and not any(member.ssh_key == fingerprint for member in members):
-            return False
-        self._proved_key = fingerprint
+        self._accepted_key = ""
+        fingerprint = key.get_fingerprint()
+        is_first_offer = fingerprint not in self._offered_keys
+        if is_first_offer:
+            self._offered_keys.append(fingerprint)
+        seat_keys = [place.ssh_key for place in await self._server.held_places(self._name)]
+        if fingerprint not in seat_keys:
+            if self._server.has_password:
+                return False
+            if any(seat_keys) and is_first_offer and self._is_openssh:
+                hooks.ask_for_another_key(self._connection)  # the seat's may be further on
+                return False
+        self._accepted_key = fingerprint
         return True
 
-    def get_kbdint_challenge(
-        self, username: str, lang: str, submethods: str
-    ) -> bool | tuple[str, str, str, list[tuple[str, bool]]]:
-        self._proved_key = None
-        prompt = Words(self._logins.language)("cli.password").replace("\u00a0", " ")
-        return ("", "", "", [(prompt, False)]) if self._locked else True
+    @property
+    def _is_openssh(self) -> bool:
+        return "OpenSSH" in self._connection.get_extra_info("client_version", "")
 
-    async def validate_kbdint_response(self, username: str, responses: Sequence[str]) -> bool:
-        return await self.validate_password(username, "".join(responses))
+    # The password, which SSH has two ways to ask for
+
+    def password_auth_supported(self) -> bool:
+        return True
 
     async def validate_password(self, username: str, password: str) -> bool:
-        self._proved_key = None
-        if self._wrong_answers >= limits.WRONG_ANSWERS:
-            raise asyncssh.PermissionDenied("Wrong password: ask the host for it.")
-        self._wrong_answers += 1
-        return await self._thread.guess(self._caller.address, password)
+        self._accepted_key = ""
+        # Counted first: a client's next request cancels this one, which must still count.
+        self._passwords_tried += 1
+        tries_left = limits.WRONG_ANSWERS - self._passwords_tried
+        address = self._caller.address
+        if tries_left >= 0 and await self._server.is_password(address, unquote(password)):
+            return True
+        if tries_left <= 0:
+            raise asyncssh.PermissionDenied(self._words("ssh.ask_for_password"))
+        return False
 
-    def session_requested(self) -> Channel | bool:
-        had_one, self._has_session = self._has_session, True
-        return False if had_one else self._channel
+    def kbdint_auth_supported(self) -> bool:
+        return not self._keyboard_loses_letters
 
-    async def play(self) -> None:
-        async with asyncio.timeout(limits.LOG_IN_WITHIN):
-            await self._channel.started.wait()
-        if not self._channel.is_gone:
-            # Binding a seat to a key that was only offered harms nobody but whoever offered it.
-            key = self._proved_key or self._first_key
-            guest = Guest(self._name, key, self._proved_key is not None, self._caller)
-            await play_as_guest(
-                guest, self._channel, self._thread, self._logins.language, self._logins.thinker
-            )
+    def get_kbdint_challenge(self, username: str, lang: str, submethods: str) -> bool | _Question:
+        self._accepted_key = ""
+        if not self._server.has_password:
+            return True
+        assert self._connection.auth is not None
+        hooks.quote_typed_text(self._connection.auth)
+        remark = self._words("cli.wrong_password") if self._passwords_tried else ""
+        prompt = self._words("cli.password").replace("\u00a0", " ")
+        return "", remark, "", [(prompt, False)]
+
+    async def validate_kbdint_response(self, username: str, responses: Sequence[str]) -> bool:
+        answer = "".join(responses)
+        if await self.validate_password(username, answer):
+            return True
+        # ConnectBot answers in Latin-1, with ? for any other letter. Its other way is in UTF-8.
+        self._keyboard_loses_letters = "?" in unquote(answer) and not self._is_openssh
+        return False

@@ -4,7 +4,7 @@ import asyncio
 import time
 from collections.abc import Callable, Iterator
 from concurrent.futures import Executor
-from contextlib import AbstractContextManager, contextmanager, nullcontext
+from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
 from typing import TextIO, TypeVar, cast
 
 from prompt_toolkit.application import create_app_session
@@ -12,7 +12,6 @@ from prompt_toolkit.data_structures import Size
 from prompt_toolkit.input import Input
 from prompt_toolkit.input.vt100_parser import Vt100Parser
 from prompt_toolkit.key_binding import KeyPress
-from prompt_toolkit.keys import Keys
 from prompt_toolkit.output import ColorDepth
 from prompt_toolkit.output.vt100 import Vt100_Output
 
@@ -20,6 +19,7 @@ from president.client.ui.terminal import Terminal, TooMuchThinking
 from president.client.ui.words import Words
 from president.ssh import limits
 from president.ssh.channel import Channel
+from president.ssh.lines import Interrupted, LineEditor
 
 _Result = TypeVar("_Result")
 _LINES_AHEAD = 4
@@ -71,6 +71,8 @@ class _Keys(Input):
 
 
 class _Stream:
+    """The channel as a text file, for prompt_toolkit to draw on."""
+
     encoding = "utf-8"
 
     def __init__(self, channel: Channel) -> None:
@@ -91,69 +93,57 @@ def _colour_depth(channel: Channel) -> ColorDepth:
 
 
 class SshTerminal(Terminal):
-    """`read_input` must be running. Outside the full screen, it echoes and edits lines itself."""
+    """The terminal at the other end of a channel. It has input while `read_input` runs."""
 
     def __init__(
         self, channel: Channel, words: Words, thinker: Executor, *, plain: bool, ascii: bool
     ) -> None:
         self.interactive = channel.term is not None
         self._channel, self._thinker = channel, thinker
-        super().__init__(
-            words, None, plain=plain or channel.term in (None, "dumb", "unknown"), ascii=ascii
-        )
+        super().__init__(words, None, plain=plain or not channel.can_draw, ascii=ascii)
         channel.on_resize = lambda: self.on_resize()
         self._keys = _Keys()
         self._in_full_screen = False
-        self._line = ""
+        self._editor: LineEditor | None = None  # made at the first key, as that takes 50 ms
         self._lines: asyncio.Queue[str | None] = asyncio.Queue(_LINES_AHEAD)
-        self._after_return = False
         self._thought_until = 0.0  # when the thinking done so far is paid for
 
     async def read_input(self) -> None:
-        """It ends only at Ctrl-C outside the full screen."""
-        async for text in self._channel.typed():
-            self._keys.feed(text)
-            if self._keys.on_keys:
-                self._keys.on_keys()
-            elif not self._in_full_screen:
-                for press in self._keys.read_keys():
-                    if press.key == Keys.ControlC:
-                        return
-                    await self._edit_line(press)
+        """Pass on what is typed, until Ctrl-C outside the full screen."""
+        with suppress(Interrupted):
+            async for text in self._channel.typed():
+                self._keys.feed(text)
+                if self._keys.on_keys:
+                    self._keys.on_keys()
+                elif not self._in_full_screen:
+                    await self._edit_line()
+            await self._end_input()
+
+    async def _edit_line(self) -> None:
+        self._editor = self._editor or LineEditor(self._channel)
+        for press in self._keys.read_keys():
+            self._editor.press(press)
+            await self._pass_on_lines()
+
+    async def _pass_on_lines(self) -> None:
+        while self._editor and self._editor.finished:
+            await self._lines.put(self._editor.finished.popleft())
+
+    async def _end_input(self) -> None:
         self._keys.has_ended = True
         if self._keys.on_keys:
             self._keys.on_keys()
-        if self._line:
-            await self._lines.put(self._line)
+        if self._editor:
+            self._editor.end_input()
+        await self._pass_on_lines()
         while True:
             await self._lines.put(None)
 
-    async def _edit_line(self, press: KeyPress) -> None:
-        echo = self._channel.write if self.interactive else lambda text: None
-        after_return, self._after_return = self._after_return, press.key == Keys.ControlM
-        if press.key == Keys.ControlM or (press.key == Keys.ControlJ and not after_return):
-            line, self._line = self._line, ""
-            echo("\r\n")
-            await self._lines.put(line)
-        elif press.key == Keys.ControlD and not self._line:
-            await self._lines.put(None)
-        elif press.key == Keys.Backspace and self._line:
-            self._line = self._line[:-1]
-            echo("\b \b")
-        elif press.key == Keys.BracketedPaste or not isinstance(press.key, Keys):
-            text = "".join(filter(str.isprintable, press.data))[
-                : limits.PASTE_CHARS - len(self._line)
-            ]
-            self._line += text
-            echo(text)
-
     def send(self, line: str, *, aside: bool) -> None:
-        if self.interactive:
-            # What is being typed moves below the news.
-            erase = "\r\x1b[K" * bool(self._line)
-            self._channel.write(erase + f"{line}\n".replace("\n", "\r\n") + self._line)
+        if self._editor and self.interactive:
+            self._editor.print(line)
         else:
-            self._channel.write(f"{line}\n", aside=aside)
+            self._channel.write_line(line, aside=aside)
 
     async def receive(self) -> str | None:
         return await self._lines.get()
@@ -176,7 +166,7 @@ class SshTerminal(Terminal):
             self._in_full_screen, self.on_resize = False, lambda: None
 
     async def think(self, work: Callable[[], _Result]) -> _Result:
-        """All guests share one thread, and each has a budget of its time."""
+        """Do the work on the thread that all guests share, within this guest's part of its time."""
         rest_for_a_second = 60 / limits.THINKING_SECONDS_A_MINUTE
         if self._thought_until - time.monotonic() > limits.THINKING_SECONDS * rest_for_a_second:
             raise TooMuchThinking

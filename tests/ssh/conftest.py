@@ -2,45 +2,60 @@ import sys
 
 import pytest
 
+from president.ssh.host_key import kept_key
 from tests.support.processes import Process, Serve
-from tests.support.ssh import ssh
+from tests.support.ssh import PASSWORD, answering, ssh
 
 collect_ignore_glob = ["test_*.py"] if sys.platform == "win32" else []
 
 
-@pytest.fixture(scope="module")
-def shared_server(tmp_path_factory):
-    server = Serve(tmp_path_factory.mktemp("data"), "--seed 5")
+def _serve(tmp_path_factory, flags):
+    data_dir = tmp_path_factory.mktemp("data")
+    fingerprint = kept_key(data_dir).get_fingerprint()
+    server = Serve(data_dir, flags)
+    server.data_dir, server.fingerprint = data_dir, fingerprint
     yield server
     server.kill()
     assert server.complaints == []
 
 
+@pytest.fixture(scope="session")
+def shared_server(tmp_path_factory):
+    """A server with no password. Each test takes names and tables of its own."""
+    yield from _serve(tmp_path_factory, "--seed 5")
+
+
+@pytest.fixture(scope="session")
+def locked_server(tmp_path_factory):
+    yield from _serve(tmp_path_factory, f"--seed 5 --password {PASSWORD}")
+
+
 @pytest.fixture
 def started():
     """What is given to it ends with the test."""
-    all = []
-    yield lambda process: all.append(process) or process
-    for process in all:
-        process.kill() if isinstance(process, Process) else process.close()
+    processes = []
+
+    def add(process):
+        processes.append(process)
+        return process
+
+    yield add
+    for process in processes:
+        if isinstance(process, Process):
+            process.kill()
+        else:
+            process.close()
 
 
 @pytest.fixture
 def guest(started, tmp_path):
     """`ssh` with no terminal. `password` is what its user would type when asked."""
 
-    def start(server, name, words="", *options, password=None, key=None):
-        environment = ["env", "LANG=C.UTF-8"]
-        if password is not None:
-            (askpass := tmp_path / "askpass").write_text('#!/bin/sh\necho "$TYPED"\n')
-            askpass.chmod(0o700)
-            environment += [
-                f"SSH_ASKPASS={askpass}",
-                "SSH_ASKPASS_REQUIRE=force",
-                f"TYPED={password}",
-            ]
-        command = ssh(tmp_path, server.port, name, *options, key=key)
-        return started(Process(*environment, *command, *["--", words] * bool(words)))
+    def start(server, name, words="", *options, password="", key=None):
+        command = ["env", "LANG=C.UTF-8", *ssh(tmp_path, server.port, name, *options, key=key)]
+        if words:
+            command += ["--", words]
+        return started(Process(*answering(tmp_path, password), *command))
 
     return start
 

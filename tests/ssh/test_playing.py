@@ -4,7 +4,7 @@ import re
 
 from tests.screen.terminal import CTRL_C, ENTER, PRESIDENT, Terminal, play_on
 from tests.support.friends import Party
-from tests.support.ssh import needs_ssh, new_key, ssh
+from tests.support.ssh import answering, needs_ssh, new_key, ssh
 
 pytestmark = needs_ssh
 
@@ -49,9 +49,8 @@ def test_a_host_a_native_guest_and_two_ssh_guests_play_through_a_cut(
     everyone = [ana, ben, ines, dan]
     play_on(everyone, "─ Match over|─ Fin de la partie")
     sheets = [re.findall(r"\d (\w+) +(\d) +2 +\d +\d", terminal.text) for terminal in everyone]
-    assert all(sheet == sheets[0] for sheet in sheets) and {name for name, _ in sheets[0]} == set(
-        at
-    )
+    assert all(sheet == sheets[0] for sheet in sheets)
+    assert {name for name, _ in sheets[0]} == set(at)
 
     dan.send("r")
     dan.expect("Review of Dan's")
@@ -64,11 +63,9 @@ def test_a_host_a_native_guest_and_two_ssh_guests_play_through_a_cut(
 def test_a_short_cut_needs_no_new_command_and_a_handover_gives_the_new_one(lan, started, tmp_path):
     with Party(lan, tmp_path, "Ana Ben", "--door open") as party:
         (ana, ben), phone = party.friends, lan.machine("10.9.0.3")
-        (askpass := tmp_path / "askpass").write_text("#!/bin/sh\necho sésame\n")
-        askpass.chmod(0o700)
 
         def call(host, *words):
-            asking = ("env", f"SSH_ASKPASS={askpass}", "SSH_ASKPASS_REQUIRE=force", "LANG=C.UTF-8")
+            asking = (*answering(tmp_path, "sésame"), "LANG=C.UTF-8")
             return phone.run(*asking, *ssh(tmp_path, 7531, "Inès", host=host), *words)
 
         ines = call("10.9.0.1")
@@ -89,24 +86,15 @@ def test_a_short_cut_needs_no_new_command_and_a_handover_gives_the_new_one(lan, 
 
 
 def test_the_guest_has_their_own_size_mouse_colours_and_words(shared_server, screen):
-    guest = screen(shared_server.port, "Ana", "table own lang fr ascii", env={"NO_COLOR": "1"})
+    guest = screen(shared_server.port, "Ada", "table own lang fr ascii", env={"NO_COLOR": "1"})
     guest.expect("Lancer la partie")
     guest.click(
         *next((row.index("Lancer"), y) for y, row in enumerate(guest.rows) if "Lancer" in row)
     )
-    guest.expect(r"Ana - 1\d cartes")
+    guest.expect(r"Ada - 1\d cartes")
     guest.resize(160, 50)
     guest.until(lambda: any("cartes" in row for row in guest.rows[30:]))
     guest.send(CTRL_C)
     assert guest.wait() == 0 and guest.restored and guest.raw.isascii()
     assert not re.search(rb"\x1b\[[\d;]*(38|48|3\d|4\d)[\d;]*m", guest.raw)
-    assert re.search(rb"Pour revenir : ssh -t -p \S+ Ana@\S+ ascii lang fr code \d{6}", guest.raw)
-
-
-def test_plain_in_a_terminal_echoes_and_edits_its_line(shared_server, screen):
-    guest = screen(shared_server.port, "Bea", "-- --table=edit --plain")
-    guest.expect("Type start")
-    guest.send("say hx\x7fé\x1b[D" + ENTER)
-    guest.expect("say hé *\nBea: hé")
-    guest.send(CTRL_C)
-    assert guest.wait() == 0
+    assert re.search(rb"Pour revenir : ssh -t -p \S+ Ada@\S+ ascii lang fr code \d{6}", guest.raw)

@@ -58,14 +58,13 @@ def test_a_guest_has_no_file_and_none_of_the_hosts_rights(started, guest, tmp_pa
         eve.type(typed)
         eve.expect(answer)
     assert {path.name for path in (tmp_path / "host").iterdir()} == {"journals", "ssh"}
-    assert (tmp_path / "host" / "ssh" / "host_key").stat().st_mode & 0o077 == 0
+    for name in ("host_key", "host_key_ecdsa"):
+        assert (tmp_path / "host" / "ssh" / name).stat().st_mode & 0o077 == 0
 
 
 def test_the_password_is_asked_of_all_but_a_key_that_holds_a_seat(started, guest, tmp_path):
-    server, key = (
-        started(Serve(tmp_path, "--password sésame --start-at 1")),
-        new_key(tmp_path / "key"),
-    )
+    server = started(Serve(tmp_path, "--password sésame --start-at 1"))
+    key = new_key(tmp_path / "key")
     wrong = guest(server, "Inès", password="guess", key=key)
     assert wrong.wait() == 255 and "You are" not in wrong.output
     ines = guest(server, "Inès", password="sésame", key=key)
