@@ -27,6 +27,15 @@ log = logging.getLogger(__name__)
 _KEEPALIVE_EVERY = 1.5
 _RECEIVE_WINDOW = 16 * 1024
 _END_BY_THEMSELVES_WITHIN = 1.0
+# No UMAC: Windows' ssh would pick it, and has reports of corrupted MACs with it. The others are
+# named, because asyncssh refuses "-umac*" on a computer that lacks the library for UMAC.
+_MACS = [
+    "hmac-sha2-256-etm@openssh.com",
+    "hmac-sha2-512-etm@openssh.com",
+    "hmac-sha2-256",
+    "hmac-sha2-512",
+    "hmac-sha1",
+]
 
 
 def _host_key(data_dir: Path, algorithm: str) -> asyncssh.SSHKey:
@@ -62,7 +71,7 @@ def _options(host_keys: list[asyncssh.SSHKey]) -> asyncssh.SSHServerConnectionOp
         kex_algs="-diffie-hellman-group1?-sha512*,diffie-hellman-group-exchange*,rsa*",
         encryption_algs="-chacha*",
         compression_algs=None,
-        mac_algs="-umac*",  # Windows' ssh would pick it, and has reports of corrupted MACs with it
+        mac_algs=_MACS,
         pubkey_signature_algs="+ssh-rsa",  # the only way that JSch signs with an RSA key
     )
 

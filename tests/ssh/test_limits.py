@@ -37,6 +37,15 @@ async def test_connections_and_sessions(tmp_path, monkeypatch):
             await first.create_process()
 
 
+async def test_a_host_with_no_library_for_umac_answers(tmp_path, monkeypatch):
+    without = [name for name in asyncssh.mac.get_mac_algs() if not name.startswith(b"umac")]
+    for function in ("get_mac_algs", "get_default_mac_algs"):
+        monkeypatch.setattr(asyncssh.connection, function, lambda: without)
+    async with ssh_host(tmp_path) as (_, call), call() as connection:
+        guest = await connection.create_process()
+        assert (await guest.stdout.readline()).startswith("You are Eve")
+
+
 async def test_time_to_log_in(tmp_path, monkeypatch):
     monkeypatch.setattr(limits, "LOG_IN_WITHIN", 1)
     async with ssh_host(tmp_path) as (_, call), call() as idle:
