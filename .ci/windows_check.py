@@ -18,11 +18,11 @@ from tests.screen.terminal import CTRL_C, ENTER, Terminal
 from tests.support.friends import Friend
 from tests.support.processes import PRESIDENT, Process, Serve
 from tests.support.raw import PATIENCE, frame
-from tests.support.ssh import ssh
+from tests.support.ssh import answering, ssh
 
 ROOT = Path(__file__).parents[1]
 CACHE = Path(os.environ["WINDOWS_CACHE"])
-GAME = CACHE / "Jeux d'été"
+GAME = CACHE / "Jeux d'été [copie]"
 # As on a real Windows, pipes are in cp1252.
 WINE = ("env", "-u", "PYTHONUTF8", "-u", "PYTHONIOENCODING", "wine")
 PYTHON = (*WINE, str(GAME / ".venv/Scripts/python.exe"), "-P")
@@ -32,6 +32,21 @@ LOOPBACK = "--bind 127.0.0.1 --no-announce"
 PASSWORD = "ca$$h%OS%~*"
 SET_UP_WITHIN = 900
 SPADES_BOT = 'def play(view):\n    print("♠ é")\n    return view.legal[0]\n'
+CERTIFICATE = """
+import datetime, ssl
+from cryptography import x509
+from cryptography.hazmat.primitives import serialization as s
+from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
+
+key, now = Ed25519PrivateKey.generate(), datetime.datetime.now()
+name = x509.Name.from_rfc4514_string("CN=president")
+builder = x509.CertificateBuilder(name, name, key.public_key(), 1, now, now)
+with open("both.pem", "wb") as file:
+    file.write(key.private_bytes(s.Encoding.PEM, s.PrivateFormat.PKCS8, s.NoEncryption()))
+    file.write(builder.sign(key, None).public_bytes(s.Encoding.PEM))
+ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER).load_cert_chain("both.pem")
+print("loaded")
+"""
 
 
 def on_drive(path):
@@ -39,7 +54,7 @@ def on_drive(path):
 
 
 class WindowsProcess(Process):
-    """Where its command says `PRESIDENT`, it runs the one on Windows."""
+    """A process which, where its command says `PRESIDENT`, runs the one on Windows."""
 
     def __init__(self, *command):
         if command[: len(PRESIDENT)] == PRESIDENT:
@@ -62,19 +77,19 @@ class WindowsServe(Serve, WindowsProcess):
 
 class SshFriend(Friend):
     def __init__(self, folder, port, name, password):
-        (askpass := folder / "askpass").write_text(f"#!/bin/sh\necho '{password}'\n")
-        askpass.chmod(0o700)
-        asking = ("env", f"SSH_ASKPASS={askpass}", "SSH_ASKPASS_REQUIRE=force")
         self.name, self.rests_at = name, 99
         self.round, self._lowest, self._choice, self._owes_a_move = 0, None, None, False
-        Process.__init__(self, *asking, *ssh(folder, port, name))
+        Process.__init__(self, *answering(folder, password), *ssh(folder, port, name))
 
 
-def double_click(*arguments, python=True):
+def double_click(*arguments, python=True, folder=GAME, offline=False):
     settings = {"PIP_NO_INDEX": "1", "PIP_FIND_LINKS": on_drive(CACHE / "wheels")}
+    if offline:
+        del settings["PIP_FIND_LINKS"]
+    settings["PIP_USER"] = "1"  # which pip refuses in a venv
     settings["WINEPATH"] = on_drive(CACHE / "python" if python else CACHE)
     return subprocess.run(
-        [*WINE, "cmd", "/c", on_drive(GAME / "play.bat"), *arguments],
+        [*WINE, "cmd", "/c", on_drive(folder / "play.bat"), *arguments],
         env={k: v for k, v in os.environ.items() if not k.startswith("PIP_")} | settings,
         input="\n",
         stdout=subprocess.PIPE,
@@ -101,12 +116,20 @@ def first_start():
 
 @pytest.fixture
 def started(monkeypatch, tmp_path):
-    """What is given to it ends with the test, and must have shown no Python error."""
+    """A function whose argument ends with the test, and must have shown no Python error."""
     monkeypatch.chdir(tmp_path)
     everything = []
-    yield lambda process: everything.append(process) or process
+
+    def add(process):
+        everything.append(process)
+        return process
+
+    yield add
     for process in everything:
-        process.kill() if isinstance(process, Process) else process.close()
+        if isinstance(process, Process):
+            process.kill()
+        else:
+            process.close()
     for process in everything:
         shown = process.output if isinstance(process, Process) else process.text
         assert not re.search(r"Traceback|Exception|\w+Error", shown), shown
@@ -128,6 +151,28 @@ def friend(started, tmp_path):
 def test_a_double_click_sets_the_game_up(first_start):
     assert f"Installation dans {on_drive(GAME)}" in first_start
     assert "president, version" in first_start and "any key" not in first_start
+
+
+def test_cryptography_makes_a_certificate_that_ssl_takes(started):
+    Path("certificate.py").write_text(CERTIFICATE, "utf-8")
+    program = started(WindowsProcess(*PYTHON, "certificate.py"))
+    assert (program.wait(), program.lines) == (0, ["loaded"])
+
+
+def test_a_moved_folder_plays_offline():
+    moved = GAME.rename(CACHE / "moved")
+    try:
+        there = double_click("--version", folder=moved, offline=True)
+    finally:
+        moved.rename(GAME)
+    for done in (there, double_click("--version", offline=True)):
+        assert done.returncode == 0 and "president, version" in done.stdout, done.stdout
+
+
+def test_a_double_click_inside_the_zip_says_to_extract_it(tmp_path):
+    shutil.copy(GAME / "play.bat", tmp_path)  # all that Windows takes out of it
+    done = double_click(folder=tmp_path)
+    assert done.returncode == 1 and "Extract the whole zip" in done.stdout
 
 
 def test_the_window_stays_open_on_an_error():
