@@ -2,14 +2,18 @@
 
 from contextlib import nullcontext
 from functools import partial
+from typing import NamedTuple
 
 from president.client.ui.actions import perform
-from president.client.ui.company_news import pause_notes, settings_of
+from president.client.ui.company_news import pause_notes, setting_values, tell_rules
 from president.client.ui.hinting import ask_for_hint
+from president.client.ui.invitation import Invitation
 from president.client.ui.job_control import can_suspend, on_signal, suspend
+from president.client.ui.link_state import LinkState
 from president.client.ui.narration import ask, presence
 from president.client.ui.picks import usual_pick
 from president.client.ui.playback import Playback, play_back_in_lines
+from president.client.ui.questions import Question
 from president.client.ui.review import review_in_lines
 from president.client.ui.scores import (
     match_standings,
@@ -17,18 +21,25 @@ from president.client.ui.scores import (
     round_standings,
     unseen_counts,
 )
-from president.client.ui.session import Question, TableSession
+from president.client.ui.session import TableSession
 from president.client.ui.trick import seat_status
 from president.client.ui.typed_play import EntryError, read_play
 from president.client.ui.words import LANGUAGES, NO, YES, catalog
 from president.events import Dealt, RoundOver, Tagged
 from president.protocol import messages as m
 from president.protocol.text import clean
-from president.rules import HOUSE_RULES, fold
+from president.rules import HOUSE_RULES, Rules, fold
+
+
+class _Room(NamedTuple):
+    """The waiting room as it was last described."""
+
+    lines: list[str]
+    rules: Rules
 
 
 def _command_names() -> dict[str, str]:
-    """Every language's words for the commands work in every language."""
+    """The command that each word stands for. Every language's words work in every language."""
     return {
         fold(alias): key.removeprefix("command.")
         for language in LANGUAGES
@@ -46,13 +57,11 @@ class PlainClient:
         self._terminal = session.terminal
         self._write = write = session.terminal.write
         self._commands = _command_names()
-        self._described: object = None
+        self._described: _Room | None = None
         self._was_paused = self._table.phase == "paused"
         self._claim_told: str | None = None
-        self._confirming: Question | None = None
-        self._asked: Question | None = None
-        self._invited_to: list[str] | None = None
-        self._offered_to_continue = False
+        self._questions_told: tuple[Question | None, ...] = ()
+        self._invitation: Invitation | None = None
         session.on_line = lambda line: write(line.text)
         session.on_change = self._on_change
         session.on_message = self._on_message
@@ -71,7 +80,8 @@ class PlainClient:
         if note := self._session.waiting_note:
             self._write(note)
         self._tell_claim()
-        ctrl_z = partial(self._session.before_suspending, suspend, self._ask)
+        self._on_change()
+        ctrl_z = partial(self._session.before_suspending, suspend)
         with (
             self._terminal.catching_ctrl_c(self._asks_before_quitting),
             on_signal(self._terminal, "SIGTSTP", ctrl_z)
@@ -84,27 +94,41 @@ class PlainClient:
         session, table = self._session, self._table
         while (typed := await self._terminal.read_line()) is not None:
             session.note_activity()
-            confirming, self._confirming, answer = self._confirming, None, fold(typed)
-            if confirming and not self._commands.get(answer.partition("-")[0], "").startswith(
-                "hand_over"
+            if not self._take_answer(fold(typed)) and (
+                reply := await self._take_command(clean(typed, 4096))
             ):
-                if answer in YES:
-                    confirming.on_yes()
-            elif session.question and answer in (*YES, *NO):
-                session.answer(answer in YES)
-            elif reply := await self._take_command(clean(typed, 4096)):
                 self._write(reply)
             if session.finished.is_set():
                 return
             await session.until(lambda: not session.change_is_pending)
         # With nothing more to read, a watcher can still watch, and a host still host.
-        if (not table.is_member or session.host) and not self._confirming:
+        if (not table.is_member or session.host) and not self._is_confirming:
             await session.until(lambda: table.phase == "over")
         await self._last_move_confirmed()
 
+    def _take_answer(self, typed: str) -> bool:
+        """Whether the line was used up in answering a question."""
+        session = self._session
+        question = session.question
+        if question and question.was_asked_for:
+            session.answer(question, typed in YES)
+            command = self._commands.get(typed.partition("-")[0])
+            return not any(command == choice.action for choice in question.choices)
+        if not (question and question.on_yes):
+            question = session.standing_offer
+        if question and typed in (*YES, *NO):
+            session.answer(question, typed in YES)
+            return True
+        return False
+
+    @property
+    def _is_confirming(self) -> bool:
+        question = self._session.question
+        return question is not None and question.was_asked_for
+
     async def _last_move_confirmed(self) -> None:
         session = self._session
-        await session.until(lambda: not session.client.answered or session.link_down)
+        await session.until(lambda: not session.client.answered or not session.link.is_up)
 
     # What the table says
 
@@ -130,25 +154,25 @@ class PlainClient:
                 if not self._session.guide.is_lesson:
                     self._write(words("plain.over_owner" if table.is_owner else "plain.over"))
         self._was_paused = table.phase == "paused"
+        if table.phase != "waiting":
+            self._described = None
 
     def _invite(self) -> None:
-        """Again whenever the address changes, and when we become the host."""
+        """Say how friends join: at first, when the address changes, and on becoming the host."""
         host = self._session.host
-        lines = host.invitation(self._words) if host else None
-        if host and lines and host.addresses[:1] != self._invited_to:
-            self._write("\n".join([*lines, *host.details(self._words)]))
-        self._invited_to = host.addresses[:1] if host else None
+        invitation = host.invitation if host else None
+        if invitation and invitation != self._invitation:
+            words = self._words
+            self._write("\n".join([*invitation.lines(words), *invitation.details(words)]))
+        self._invitation = invitation
 
     def _on_change(self) -> None:
-        session = self._session
         self._invite()
-        if session.question and session.question is not self._asked:
-            self._write_question(session.question)
-        if session.host_is_lost and session.can_continue and not self._offered_to_continue:
-            self._write(
-                f"{self._session.why_host_is_lost} {self._words('handover.how_to_continue')}"
-            )
-        self._asked, self._offered_to_continue = session.question, session.host_is_lost
+        told = self._questions_told
+        self._questions_told = self._session.standing_offer, self._session.question
+        for question in self._questions_told:
+            if question and question not in told:
+                self._write_question(question)
 
     def _tell_claim(self) -> None:
         note = self._session.claim_note
@@ -157,39 +181,42 @@ class PlainClient:
         self._claim_told = note
 
     def _describe_room(self) -> None:
-        state, words = self._table.state, self._words
-        names = ", ".join(filter(None, self._table.names))
-        owner, settings = self._table.evening.owner, settings_of(state, self._table.evening, words)
-        if (set_up := (names, len(state.players), settings, owner)) == self._described:
-            return
-        self._described = set_up
-        rounds = state.rounds or words("room.no_limit")
-        self._write(
-            words(
-                "plain.room",
-                names=names,
-                seats=len(state.players),
-                rounds=rounds,
-                bots=words.level(state.bots),
-                rules=words.rules_name(state.rules),
-            )
+        """The whole waiting room the first time, and after that what has changed in it."""
+        table, state, words = self._table, self._table.state, self._words
+        values = setting_values(state, table.evening, words)
+        room = words(
+            "plain.room",
+            names=", ".join(filter(None, table.names)),
+            seats=len(state.players),
+            rounds=values["rounds"],
+            bots=values["bots"],
+            rules=words.rules_name(state.rules),
         )
-        for line in [
-            ". ".join(s.rstrip(".") for s in (*settings[:2], settings[3])) + ".",
-            *words.house_rules(state.rules),
-        ]:
-            self._write(f"  {line}")
-        self._write_notes()
-        if self._table.is_owner:
-            self._write(words("plain.you_own"))
-        elif owner:
-            self._write(words("room.wait_for", name=owner))
+        lines = [room]
+        for name in ("turn_time", "pace", "door", "hints"):
+            lines.append(
+                "  " + words("news.setting", name=words(f"room.{name}"), value=values[name])
+            )
+        if self._described is None:
+            rules = words.house_rules(state.rules)
+        else:
+            rules = tell_rules(self._described.rules, state.rules, words)
+        closing = self._table_notes()
+        if table.is_owner:
+            closing.append(words("plain.you_own"))
+        elif table.evening.owner:
+            closing.append(words("room.wait_for", name=table.evening.owner))
+        told = self._described.lines if self._described else []
+        self._described = _Room([*lines, *closing], state.rules)
+        for line in [*lines, *(f"  {rule}" for rule in rules), *closing]:
+            if line not in told:
+                self._write(line)
 
-    def _write_notes(self) -> None:
-        if self._table.state.seeded:
-            self._write(self._words("rules.seeded"))
+    def _table_notes(self) -> list[str]:
+        notes = [self._words("rules.seeded")] if self._table.state.seeded else []
         if not (self._table.state.hints or self._session.guide.is_lesson):
-            self._write(self._words("hint.forbidden"))
+            notes.append(self._words("hint.forbidden"))
+        return notes
 
     def _prompt(self, ring: bool = False) -> None:
         view, words = self._table.view(), self._words
@@ -199,10 +226,9 @@ class PlainClient:
         if warning := self._session.warning(usual_pick(view)):
             self._write(warning)
         seconds = f" ({view.seconds:.0f} s)" if view.seconds is not None else ""
-        bell = ring and self._terminal.interactive and self._session.terminal.preferences.bell
-        self._write(
-            ask(view, words, "plain") + seconds + "\a" * (bell and self._session.has_company)
-        )
+        wants_bell = self._terminal.interactive and self._terminal.preferences.bell
+        bell = "\a" if ring and wants_bell and self._session.has_company else ""
+        self._write(ask(view, words, "plain") + seconds + bell)
 
     def _show_hand(self) -> None:
         if self._table.hand:
@@ -221,7 +247,8 @@ class PlainClient:
             self._describe_room()
             return
         self._write(words("plain.round", n=table.round, rules=words.rules_name(table.rules)))
-        self._write_notes()
+        for note in self._table_notes():
+            self._write(note)
         for seat, player in enumerate(table.state.players):
             facts = [words.role(table.roles[seat]), words.count("unit.cards", table.counts[seat])]
             facts += [seat_status(table, seat, words), presence(player, words)]
@@ -281,9 +308,14 @@ class PlainClient:
             case "give" if table.turn and table.turn.kind == "give":
                 return await self._play(rest)
             case "help":
-                return "\n".join([*words.rules_in_force(table.rules), "", words("plain.help")])
+                how_to_play = words.under(table.rules, "plain.how_to_play")
+                return "\n".join(
+                    [*words.rules_in_force(table.rules), "", how_to_play, words("plain.help")]
+                )
             case "table":
                 self._show_table()
+                if offer := session.standing_offer:
+                    self._write_question(offer)
             case "hand":
                 self._show_hand()
             case "scores":
@@ -304,18 +336,18 @@ class PlainClient:
             case command:
                 if command in ("quit", "leave"):
                     await self._last_move_confirmed()
-                return perform(session, command, rest, self._ask)
+                return perform(session, command, rest)
         return None
 
     async def _scripted_wait(self) -> None:
-        """A script's lines arrive early, so each move waits for its turn."""
+        """Hold a script's move until its turn, as its lines arrive early."""
         session, table = self._session, self._table
         if not self._terminal.interactive and table.is_member and not table.offer:
             await self._session.until(
                 lambda: (
                     (session.must_act and not session.will_pass)
                     or table.phase == "over"
-                    or session.host_closed
+                    or session.link is LinkState.CLOSED
                 )
             )
 
@@ -325,14 +357,14 @@ class PlainClient:
             cards = read_play(typed, self._table.hand, self._words)
         except EntryError as error:
             return str(error)
-        return self._session.play(cards, self._ask if self._terminal.interactive else None)
+        return self._session.play(cards, warns=self._terminal.interactive)
 
     def _list_rules(self) -> str:
         rules, lines = self._table.evening.next_rules, []
         for rule in HOUSE_RULES.values():
             value, choices = rule.value_in(rules), ", ".join(map(rule.spell, rule.values))
             lines.append(
-                f"{rule.name}={rule.spell(value)} ({choices}). {self._words.rule_help(rule, value)}"
+                f"{rule.name}={rule.spell(value)} ({choices}). {self._words.rule_help(rule, rules)}"
             )
         return "\n".join(lines)
 
@@ -350,17 +382,17 @@ class PlainClient:
         self._show_table()
         return None
 
-    def _ask(self, question: Question) -> None:
-        self._confirming = question
-        self._write_question(question)
-
     def _write_question(self, question: Question) -> None:
-        self._write(f"{question.text} {self._words('plain.yes_or_no')}")
-        if question.others:
-            self._write(self._words("handover.how", names=", ".join(self._session.heirs)))
+        if question.on_yes is None:
+            self._write(f"{question.text} {question.how_to_choose}")
+            return
+        how = "how_plain.offer" if question.kind == "standing" else "plain.yes_or_no"
+        self._write(f"{question.text} {self._words(how)}")
+        if question.choices:
+            self._write(question.how_to_choose)
 
     def _asks_before_quitting(self) -> bool:
-        if self._confirming or not self._session.quitting_stops_others:
+        if self._is_confirming or not self._session.quitting_stops_others:
             return False
-        perform(self._session, "quit", "", self._ask)
+        perform(self._session, "quit")
         return True

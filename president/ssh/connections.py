@@ -14,13 +14,14 @@ from pathlib import Path
 import asyncssh
 
 from president.client.ui.words import Words
+from president.server.host_key import HostKey
 from president.server.relay import Caller
 from president.ssh import limits
 from president.ssh.encoding import OR_LATIN_1
 from president.ssh.game_server import GameServer
 from president.ssh.guest import play_as_guest
-from president.ssh.host_key import ED25519, P256, kept_key, key_path
 from president.ssh.login import Login
+from president.ssh.second_key import second_key
 
 log = logging.getLogger(__name__)
 
@@ -36,20 +37,6 @@ _MACS = [
     "hmac-sha2-512",
     "hmac-sha1",
 ]
-
-
-def _host_key(data_dir: Path, algorithm: str) -> asyncssh.SSHKey:
-    try:
-        return kept_key(data_dir, algorithm)
-    except (OSError, ValueError) as error:
-        log.warning(
-            "Cannot use %s (%s). A temporary key is used, so ssh will warn guests next time."
-            " Delete the file to make a new one.",
-            key_path(data_dir, algorithm),
-            error,
-            extra={"code": "bad_host_key"},
-        )
-        return asyncssh.generate_private_key(algorithm)
 
 
 def _options(host_keys: list[asyncssh.SSHKey]) -> asyncssh.SSHServerConnectionOptions:
@@ -79,12 +66,10 @@ def _options(host_keys: list[asyncssh.SSHKey]) -> asyncssh.SSHServerConnectionOp
 class Connections:
     """Every SSH connection of one server, each with a task that logs its guest in and plays."""
 
-    def __init__(self, server: GameServer, data_dir: Path, language: str) -> None:
+    def __init__(self, server: GameServer, key: HostKey, data_dir: Path, language: str) -> None:
         self._server, self._language = server, language
         self._thinker = ThreadPoolExecutor(1, "ssh-thinking")
-        host_key = _host_key(data_dir, ED25519)
-        self.fingerprint = host_key.get_fingerprint()
-        self._options = _options([host_key, _host_key(data_dir, P256)])
+        self._options = _options([asyncssh.import_private_key(key.private), second_key(data_dir)])
         self._addresses: Counter[str] = Counter()
         self._tasks: set[asyncio.Task[None]] = set()
 

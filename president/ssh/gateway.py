@@ -6,16 +6,14 @@ import socket
 import sys
 import threading
 import warnings
-from collections.abc import Callable
 from concurrent.futures import Future
 from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Self
 
+from president.server.host_key import HostKey
 from president.server.relay import Caller
-from president.server.thread import ServerThread
 from president.ssh.game_server import GameServer
-from president.ssh.host_key import known_fingerprint
 
 if TYPE_CHECKING:
     from president.ssh.connections import Connections
@@ -28,23 +26,17 @@ _LAST_WORDS_WITHIN = 2.0
 
 
 class SshGateway:
-    """The door for SSH callers, open while it is entered on the server's loop.
+    """Passes a server's SSH callers to their thread. It is entered on the server's loop."""
 
-    `on_fingerprint` may be called from any thread.
-    """
-
-    def __init__(self, thread: ServerThread, data_dir: Path, language: str) -> None:
-        self._thread, self._data_dir, self._language = thread, data_dir, language
-        self.fingerprint = known_fingerprint(data_dir)
-        self.on_fingerprint: Callable[[str], object] = lambda fingerprint: None
+    def __init__(self, server: GameServer, key: HostKey, data_dir: Path, language: str) -> None:
+        self._server, self._key, self._data_dir, self._language = server, key, data_dir, language
         self._loop: asyncio.AbstractEventLoop | None = None
         self._connections: Connections | None = None
 
     async def __aenter__(self) -> Self:
-        self._thread.server.answer_ssh = self._call
         return self
 
-    def _call(self, sock: socket.socket, caller: Caller) -> None:
+    def answer(self, sock: socket.socket, caller: Caller) -> None:
         if self._loop is None:
             sys.setswitchinterval(_SWITCH_THREADS_EVERY)
             self._loop = asyncio.new_event_loop()
@@ -61,10 +53,7 @@ class SshGateway:
             text = "SSH guests cannot be answered (%s). Install the game again, or use --no-ssh."
             log.warning(text, error, extra={"code": "no_ssh"})
             return
-        self._connections = Connections(GameServer(self._thread), self._data_dir, self._language)
-        if self._connections.fingerprint != self.fingerprint:
-            self.fingerprint = self._connections.fingerprint
-            self.on_fingerprint(self.fingerprint)
+        self._connections = Connections(self._server, self._key, self._data_dir, self._language)
 
     def _answer(self, sock: socket.socket, caller: Caller) -> None:
         if self._connections:
@@ -74,7 +63,6 @@ class SshGateway:
 
     async def __aexit__(self, *_: object) -> None:
         """End each visit, with the guest's terminal restored and a word on why."""
-        self._thread.server.answer_ssh = None
         if self._loop and self._connections:
             closing: Future[None] = asyncio.run_coroutine_threadsafe(
                 self._connections.aclose(), self._loop

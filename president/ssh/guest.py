@@ -8,10 +8,11 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from president.client.client import Client
-from president.client.connection import ConnectionEnded
-from president.client.dialing import Streams
-from president.client.sightings import as_seen_from_here
+from president.client.connection import Connection, ConnectionEnded
+from president.client.reconnect import Destination
+from president.client.trail import as_seen_from_here
 from president.client.ui.faces import play_at_table
+from president.client.ui.link_state import LinkState
 from president.client.ui.narration import Line
 from president.client.ui.session import TableSession
 from president.client.ui.sitting_down import sit_down
@@ -21,11 +22,12 @@ from president.protocol.checkpoint import Member
 from president.protocol.limits import TABLE_NAME_CHARS
 from president.protocol.succession import key_of, sign, token_at
 from president.protocol.text import clean
+from president.server.interfaces import Access
 from president.server.relay import Caller
 from president.ssh import limits
 from president.ssh.channel import Channel
 from president.ssh.choices import Choices, read_choices, ssh_command
-from president.ssh.game_server import GameServer
+from president.ssh.game_server import GameServer, held_places
 from president.ssh.terminal import SshTerminal
 
 _CODE_DIGITS = 6
@@ -92,7 +94,7 @@ class _Visit:
         self._address = guest.caller.called
         self._only_watches = choices.watch
         self._place: Member | None = None
-        self._writer: asyncio.StreamWriter | None = None
+        self._connection: Connection | None = None
 
     async def run(self) -> int:
         """Play until the guest leaves, and give their `ssh` its exit status."""
@@ -113,7 +115,7 @@ class _Visit:
 
     async def _own_place(self) -> Member | None:
         """The place that is held for this guest, if their key or their code proves it."""
-        places = await self._server.held_places(self._name)
+        places = await held_places(self._server, self._name)
         for place in places:
             if self._guest.proved_key and place.ssh_key == self._guest.proved_key:
                 return place
@@ -125,7 +127,7 @@ class _Visit:
             code = code or await self._ask_for_code(places[0].name)
             if not code:
                 return None
-            if await self._server.is_among(self._guest.caller.address, code, tuple(by_code)):
+            if await self._server.guess(self._guest.caller.address, code, tuple(by_code)):
                 return by_code[code]
             self._terminal.write(self._words("ssh.wrong_code"))
             code = None
@@ -170,7 +172,7 @@ class _Visit:
     def _is_silent(self) -> bool:
         return time.monotonic() - self._guest.caller.heard_at > limits.AWAY_AFTER
 
-    async def _dial(self) -> Streams:
+    async def _dial(self) -> Destination:
         if self._is_silent:
             raise ConnectionRefusedError
         guest, place = self._guest, self._place
@@ -178,16 +180,20 @@ class _Visit:
         # that was only offered harms nobody but whoever offered it.
         ssh_key = guest.proved_key or (place and place.ssh_key) or guest.first_offered_key
         resumes = place.key if place else None
-        reader, self._writer = await self._server.connect(guest.caller.address, ssh_key, resumes)
-        return reader, self._writer
+        access = Access(
+            guest.caller.address, needs_password=False, ssh_key=ssh_key, resumes=resumes
+        )
+        destination = await self._server.connect(access)
+        self._connection = destination.connection
+        return destination
 
     async def _drop_link_when_silent(self) -> None:
         """Make a silent guest away from the table, while their session outlasts a short cut."""
         while True:
             await asyncio.sleep(_CHECK_LINK_EVERY)
-            if self._is_silent and self._writer:
-                self._writer.transport.abort()
-                self._writer = None
+            if self._is_silent and self._connection:
+                self._connection.hang_up()
+                self._connection = None
 
     async def _play(self, session: TableSession, place_key: str) -> None:
         async def beside_the_game() -> None:
@@ -195,21 +201,22 @@ class _Visit:
                 self._show_the_code(session, place_key), self._drop_link_when_silent()
             )
 
-        table_is_gone = session.until(lambda: session.host_closed or session.moved is not None)
+        table_is_gone = session.until(lambda: session.link in (LinkState.CLOSED, LinkState.MOVED))
         await play_at_table(session, beside_the_game(), table_is_gone)
         await self._take_leave(session, place_key)
 
     async def _take_leave(self, session: TableSession, place_key: str) -> None:
         terminal, words = self._terminal, self._words
-        if moved := session.moved:
+        has_closed = session.link is LinkState.CLOSED
+        if moved := session.destination:
             address = Address(as_seen_from_here(moved.address, self._address), moved.port)
             command = self._return_command(address, key_of(token_at(place_key, moved.name)))
             terminal.write(words("ssh.moved", name=moved.name, command=command))
         elif session.keeps_seat:
             command = self._return_command(self._address, place_key)
             text = words("cli.seat_kept", command=command)
-            terminal.write(f"{words('notice.closing')} {text}" if session.host_closed else text)
-        elif session.host_closed:
+            terminal.write(f"{words('notice.closing')} {text}" if has_closed else text)
+        elif has_closed:
             terminal.write(words("notice.closing"))
         elif not self._is_silent:
             await session.client.leave()

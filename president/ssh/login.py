@@ -11,7 +11,7 @@ from president.protocol.text import clean
 from president.server.relay import Caller
 from president.ssh import hooks, limits
 from president.ssh.channel import Channel
-from president.ssh.game_server import GameServer
+from president.ssh.game_server import GameServer, held_places
 from president.ssh.guest import Guest
 
 _Question = tuple[str, str, str, list[tuple[str, bool]]]
@@ -77,7 +77,7 @@ class Login(asyncssh.SSHServer):
         is_first_offer = fingerprint not in self._offered_keys
         if is_first_offer:
             self._offered_keys.append(fingerprint)
-        seat_keys = [place.ssh_key for place in await self._server.held_places(self._name)]
+        seat_keys = [place.ssh_key for place in await held_places(self._server, self._name)]
         if fingerprint not in seat_keys:
             if self._server.has_password:
                 return False
@@ -102,7 +102,7 @@ class Login(asyncssh.SSHServer):
         self._passwords_tried += 1
         tries_left = limits.WRONG_ANSWERS - self._passwords_tried
         address = self._caller.address
-        if tries_left >= 0 and await self._server.is_password(address, unquote(password)):
+        if tries_left >= 0 and await self._server.guess(address, unquote(password)):
             return True
         if tries_left <= 0:
             raise asyncssh.PermissionDenied(self._words("ssh.ask_for_password"))

@@ -5,10 +5,9 @@ import re
 import pytest
 
 from president.client.ui.actions import ACTIONS
-from president.client.ui.host_role import HostRole
 from president.client.ui.words import Words, catalog
 from president.server.interfaces import HOST
-from tests.support.in_process import MemoryTerminal, hosted
+from tests.support.in_process import MemoryTerminal, PretendServer, hosted
 
 
 class Typist:
@@ -42,7 +41,7 @@ async def test_every_command(tmp_path, language):
             return home.seat(terminal, name, *access, **options)
 
         ana = await plain("Ana", HOST)
-        ana.session.host = HostRole([], lambda: False)
+        ana.session.host = PretendServer()
         await do(ana, "help", then="rules.goal")
         await do(ana, "rules", then="rule_help.pass-locks")
         await do(ana, "seats", "many", then="usage.seats")
@@ -54,9 +53,10 @@ async def test_every_command(tmp_path, language):
         await do(ana, "rule", "pass-locks", then="rule_help.pass-locks")
         await do(ana, "hints", "maybe", then="usage.switch")
         await do(ana, "hints", no, then="hint.forbidden")
-        await do(ana, "hints", then="plain.room")
+        await do(ana, "hints", then="news.setting", name=do.words("room.hints"))
         await do(ana, "bell", no, then="plain.bell", value=no)
         await do(ana, "auto_pass", then="plain.auto_pass", value=no)
+        await do(ana, "role_names", "pigeon", then="plain.role_names")
         await do(ana, "language", language, then="language")
         await do(ana, "keep", then="keep.nothing")
         await do(ana, "continue", then="refused.host_is_here")
@@ -118,7 +118,9 @@ async def test_every_command(tmp_path, language):
         ana.type(do.words("command.quit").split()[0])
         await ana.playing
     commands = {key.split(".")[1] for key in catalog("en") if key.startswith("command.")}
-    assert do.typed == commands >= ACTIONS.keys() - {"show_unseen", "set_up"}
+    # The screen has rows for what is here an argument, or needs no command.
+    rows = {"menu", "settings", "invite", "show_unseen", "set_up", "address", "keep_hosting"}
+    assert do.typed == commands >= ACTIONS.keys() - rows
 
 
 async def test_a_script_is_asked_nothing_and_its_changes_build_on_each_other(tmp_path):

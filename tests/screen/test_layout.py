@@ -6,7 +6,6 @@ from random import Random
 import pytest
 
 from president import parse_rules
-from president.client.ui.host_role import HostRole
 from president.client.ui.screen.canvas import Area, Canvas, fit, width_of, wrap
 from president.client.ui.screen.keys import Click
 from president.client.ui.screen.layout import lay_out
@@ -16,6 +15,7 @@ from president.client.ui.words import Words, to_ascii
 from president.protocol.messages import Resume, Say
 from president.sheet import Row, Sheet
 from tests.screen.scenes import dealing, rows_of, seated
+from tests.support.in_process import PretendServer
 
 KEYS = [*"34789tjqkadrx2 usmh?c", "left", "right", "up", "down", "tab", "escape", "backspace"]
 KEYS += ["pageup", "pagedown", "wheel-up", "erase-word", "home"]
@@ -133,7 +133,7 @@ async def test_the_largest_hand_fits_and_each_card_can_be_tapped(tmp_path):
         await ana.play_until(lambda: len(ana.table.hand) == 21)
         for size in SIZES:
             tapped, top = [], lay_out(*size, 3, 21, 2).hand.y
-            ana.scene.click_card = tapped.append
+            ana.scene.entry.click_card = tapped.append
             canvas = ana.draw(size)
             for y, row in enumerate(rows_of(canvas)[top:], top):
                 for face in re.finditer("(?<=[│┆])[♣♦♥♠★]", row):
@@ -158,22 +158,35 @@ async def test_a_phone_plays_a_whole_match_by_taps(tmp_path):
         await ana.expect("Your turn")
 
 
-async def test_chat_keeps_its_place_and_its_marks_until_it_is_read(tmp_path):
+async def test_only_chat_that_is_not_on_the_screen_counts_as_unread(tmp_path):
     async with seated(tmp_path) as ana:
         lea = await ana.friend("Léa", watch=True)
         for text in ("hello", "good luck"):
             lea.request(Say(text))
-        await ana.expect(r"Chat +2 new(.|\n)*• Léa: hello(.|\n)*• Léa: good luck")
+        await ana.expect(r"Léa: hello.*\n.*Léa: good luck")
         await ana.play_until(lambda: len(ana.table.history) > 30)
-        assert "• Léa: hello" in ana.text
+        assert "Léa: hello" in ana.text and "new" not in ana.text
         ana.size = PHONE
-        ana.find("• Léa: good luck +2 new")
-        ana.send("\r")
-        ana.tap("2 new")
-        assert "Léa: hello" in ana.text and "•" not in ana.text
+        ana.tap("(?<=Léa: good luck)(?= +1 new)")
+        assert "Léa: hello" in ana.text and "new" not in ana.text
         ana.tap("Haha")
         ana.send("\x1bOQ")
         await lea.terminal.expect("Ana: Haha(.|\n)*Ana: Nice!")
+
+
+async def test_chat_that_stayed_in_view_is_read_and_a_long_message_opens_whole(tmp_path):
+    async with seated(tmp_path, size=PHONE) as ana:
+        lea = await ana.friend("Léa", watch=True)
+        for text in ("one", "two", "three"):
+            lea.request(Say(text))
+            await ana.expect(f"Léa: {text}")
+            ana.now += 3
+        assert "new" not in ana.text
+        lea.request(Say("blah " * 38 + "end"))
+        await ana.expect("Léa: blah.*… +1 new")
+        ana.send("c")
+        for ana.size in SIZES:
+            assert "end" in ana.text and ana.text.count("blah") == 38
 
 
 @pytest.mark.parametrize("seed", range(6))
@@ -201,7 +214,7 @@ async def test_random_keys_and_clicks_at_any_size_break_nothing(tmp_path, seed):
 
 async def test_a_question_keeps_its_answers_in_the_smallest_window(tmp_path):
     async with seated(tmp_path, "fr", size=(36, 10)) as ana:
-        ana.session.host = HostRole([], lambda: False)
+        ana.session.host = PretendServer()
         ana.send("\x03")
         assert re.search("Non(.|\n)*Oui", ana.text)
 
@@ -210,7 +223,7 @@ async def test_a_question_keeps_its_answers_in_the_smallest_window(tmp_path):
 def test_standings_stay_in_their_box(length):
     names = ("Ana", "小" * length, "Ben", "Cléo")
     sheet = Sheet(9, tuple(Row(name, 1234, 9, 3, 2, earlier=1) for name in names), names)
-    for rows, ending in ((round_rows, r"\+2 +1234 pts"), (match_rows, "1234 +9 +3 +2 +1235")):
+    for rows, ending in ((round_rows, r"\+2 +1234 pts"), (match_rows, "1234 .* 1235")):
         canvas = Canvas(80, 9)
         draw_box(canvas, Area(1, 0, 50, 9), "", rows(sheet, 46, names[1], Words("en")))
         text = "\n".join(rows_of(canvas))
@@ -219,7 +232,8 @@ def test_standings_stay_in_their_box(length):
 
 def test_wide_text_is_cut_and_wrapped_by_columns():
     assert fit("小明小明", 6) == "小明…"
-    assert wrap("ab 小明小明小 c", 6) == ["ab", "小明小", "明小 c"]
+    assert wrap("ab 小明小明小 c", 6) == ("ab 小", "明小明", "小 c")
+    assert wrap("is it SHA256:ab/cd+ef", 16) == ("is it", "SHA256:ab/cd+ef")
 
 
 def test_half_a_wide_character_is_never_left_behind():

@@ -7,8 +7,8 @@ from pathlib import Path
 
 import pytest
 
-from president.server.journal_files import open_journal, saved_match, saved_matches
-from president.server.saved_matches import DamagedMatch
+from president.server.journal.files import open_journal, saved_match, saved_matches
+from president.server.journal.reading import DamagedMatch
 from tests.support.processes import Serve
 from tests.support.raw import play_match
 from tests.support.stage import Stage
@@ -64,11 +64,11 @@ def test_a_journal_of_version_1_replays_the_same_before_and_after_its_upgrade(pa
         ("UPDATE matches SET setup = printf('%.9000c', '[')", "its set-up"),
     ],
 )
-def test_damage_to_version_2_is_located(damage, where, path, tmp_path):
+def test_damage_to_a_match_is_located(damage, where, path, tmp_path):
     with closing(sqlite3.connect(path, isolation_level=None)) as db:
         stage = Stage(db=db, pace=0.0)
         (ana,) = stage.start("Ana")
-        stage.play_until([ana], lambda: stage.table.game.sheet.round and ana.turn)
+        stage.play_until([ana], lambda: stage.table.company.sheet.round and ana.turn)
         stage.play_until([ana], lambda: len(stage.table.game.record.moves) > 3)
         db.execute(damage)
     with pytest.raises(DamagedMatch, match=where):
@@ -97,7 +97,7 @@ UNUSABLE = {
     "cut short": cut_short,
     "scribbled on": scribbled_on,
     "only its log": only_its_log_is_left,
-    "newer": lambda path: write(path, VERSION_1 + "PRAGMA user_version = 3;"),
+    "newer": lambda path: write(path, VERSION_1 + "PRAGMA user_version = 4;"),
     "foreign": lambda path: write(path, "CREATE TABLE recipes (name);"),
     "foreign, version 1": lambda path: write(
         path, "CREATE TABLE matches (started, status); PRAGMA user_version = 1;"

@@ -2,7 +2,7 @@ import sys
 
 import pytest
 
-from president.ssh.host_key import kept_key
+from president.server.host_key import host_key
 from tests.support.processes import Process, Serve
 from tests.support.ssh import PASSWORD, answering, ssh
 
@@ -11,7 +11,7 @@ collect_ignore_glob = ["test_*.py"] if sys.platform == "win32" else []
 
 def _serve(tmp_path_factory, flags):
     data_dir = tmp_path_factory.mktemp("data")
-    fingerprint = kept_key(data_dir).get_fingerprint()
+    fingerprint = host_key(data_dir).fingerprint
     server = Serve(data_dir, flags)
     server.data_dir, server.fingerprint = data_dir, fingerprint
     yield server

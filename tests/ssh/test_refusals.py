@@ -1,5 +1,6 @@
 """It is a game and nothing else, as the real OpenSSH client finds."""
 
+import re
 import socket
 import subprocess
 import sys
@@ -123,5 +124,5 @@ def test_a_damaged_host_key_is_named_and_left_alone(started, guest, tmp_path):
     key.write_text("my shopping list")
     server = started(Serve(tmp_path))
     guest(server, "Eve").expect("You are Eve")
-    server.expect("host_key.*A temporary key is used")
+    assert re.search("host_key.*A temporary key is used", server.output)
     assert key.read_text() == "my shopping list"

@@ -1,0 +1,191 @@
+"""Draws a `Picture`: puts the parts of a table together on one canvas."""
+
+from functools import partial
+
+from president.client.ui.screen.bare_table import draw_bare_table
+from president.client.ui.screen.canvas import Area, Canvas, pad, width_of, wrap
+from president.client.ui.screen.cards import draw_hand
+from president.client.ui.screen.felt import draw_cloth
+from president.client.ui.screen.layout import WIDE, Regions, lay_out, notes_width
+from president.client.ui.screen.news import draw_news
+from president.client.ui.screen.pages import draw_box, match_rows, round_rows
+from president.client.ui.screen.panes import draw_reactions
+from president.client.ui.screen.picture import Picture
+from president.client.ui.screen.room import draw_room
+from president.client.ui.screen.seats import clock_text, draw_ring
+from president.client.ui.screen.widgets import (
+    Overlay,
+    Text,
+    between_bars,
+    button_row,
+    key_bar,
+    title_bar,
+    wrapped,
+)
+
+_SMALLEST = (34, 10)
+_USUAL_NOTE_ROWS = 2
+_LESSON_NOTE_ROWS = 4
+_WIDEST_NOTICE = 50
+_NARROWEST_NOTICE = 26
+
+
+def draw_table(canvas: Canvas, picture: Picture) -> None:
+    words, clicks, tips = picture.words, picture.clicks, picture.key_tips
+    if canvas.width < _SMALLEST[0] or canvas.height < _SMALLEST[1]:
+        for y, row in enumerate(wrap(words("screen.too_small"), canvas.width)):
+            canvas.put(0, y, row)
+        return
+    _draw_title(canvas, picture)
+    if picture.table.phase == "waiting":
+        notes = _note_rows(picture, notes_width(canvas.width))
+        area = between_bars(canvas)
+        area = draw_room(canvas, area._replace(height=area.height - max(1, len(notes))), picture)
+        _draw_notes(canvas, area._replace(y=area.bottom), area.middle, notes, picture)
+    elif buttons := _draw_match(canvas, picture):
+        button_row(canvas, buttons, [tip for tip in tips if tip.is_main], words, clicks.key)
+        tips = [tip for tip in tips if tip.key not in ("right", "down", " ") and not tip.is_main]
+    if picture.overlay:
+        tips = list(picture.overlay.tips)
+        _draw_overlay(canvas, picture.overlay, picture.answer)
+    if picture.is_chatting and not picture.answer:
+        draw_reactions(canvas, Area(1, canvas.height - 2, canvas.width - 1, 1), words, clicks.key)
+    key_bar(canvas, tips, words, clicks.key)
+
+
+def _draw_title(canvas: Canvas, picture: Picture) -> None:
+    name = [picture.table.state.table] if canvas.width >= WIDE else []
+    corner = title_bar(canvas, [*name, *picture.title], picture.corner)
+    if picture.is_host:
+        canvas.button(corner, partial(picture.clicks.action, "invite"))
+
+
+def _draw_overlay(canvas: Canvas, overlay: Overlay, answer: Text | None) -> None:
+    """The overlay, and under it any answer to the player's last key."""
+    rows = wrapped([answer] if answer else [], notes_width(canvas.width))
+    area = between_bars(canvas)
+    area = area._replace(height=area.height - len(rows))
+    canvas.forget_buttons()
+    overlay.draw(canvas, area)
+    for y, (row, style) in enumerate(rows, area.bottom):
+        canvas.fill(Area(0, y, canvas.width, 1))
+        canvas.centre(area, y, row, style)
+
+
+def _note_rows(picture: Picture, width: int, tips_left_out: int = 0) -> list[Text]:
+    block = wrapped([(picture.offer, "warning"), *picture.guidance[tips_left_out:]], width - 2)
+    # A block with a bar at its side reads better than centred lines.
+    longest = max((width_of(row) for row, _ in block), default=0)
+    rows = [(f"┃ {pad(row, longest)}", style) for row, style in block]
+    last = picture.answer if picture.answer and not picture.overlay else picture.status
+    return rows + wrapped([picture.prompt, last], width)
+
+
+def _draw_notes(canvas: Canvas, area: Area, axis: int, rows: list[Text], picture: Picture) -> None:
+    """The rows, centred on the column `axis` as far as the area allows."""
+    for y, (row, style) in enumerate(rows, area.y):
+        width = width_of(row)
+        canvas.fill(Area(0, y, canvas.width, 1))
+        canvas.put(max(area.x, min(axis - width // 2, area.right - width)), y, row, style)
+    if picture.offer:
+        canvas.button(area._replace(height=len(rows)), partial(picture.clicks.action, "offer"))
+
+
+def _arrange(canvas: Canvas, picture: Picture) -> tuple[Regions | None, list[Text]]:
+    """The regions and the notes. Long notes take rows from the felt, and older tips give way.
+
+    If that is not enough, the notes cover the bottom of the felt.
+    """
+    table, width = picture.table, notes_width(canvas.width)
+    fitting = partial(lay_out, canvas.width, canvas.height, len(table.counts), len(table.hand))
+    least = _LESSON_NOTE_ROWS if picture.is_lesson else _USUAL_NOTE_ROWS
+    for tips_left_out in range(max(1, len(picture.guidance))):
+        notes = _note_rows(picture, width, tips_left_out)
+        if regions := fitting(max(least, len(notes))):
+            return regions, notes
+    fewer_rows = range(max(least, len(notes)), _USUAL_NOTE_ROWS - 1, -1)
+    return next(filter(None, map(fitting, fewer_rows)), None), notes
+
+
+def _draw_match(canvas: Canvas, picture: Picture) -> Area | None:
+    """Draw the table, its notes and the hand. It returns the place for buttons, if any."""
+    table, words = picture.table, picture.words
+    regions, notes = _arrange(canvas, picture)
+    if regions is None:
+        stage = Area(1, 1, canvas.width - 2, canvas.height - 2 - _USUAL_NOTE_ROWS)
+        area = stage._replace(y=stage.bottom, height=_USUAL_NOTE_ROWS)
+        rest = draw_bare_table(canvas, stage, table, picture.selection, words)
+        draw_news(canvas, rest, picture)
+    else:
+        stage, area = regions.ring.area, regions.notes
+        _draw_regions(canvas, regions, picture)
+    felt = regions.ring.felt if regions else stage
+    if box := _box_for(picture, felt, stage):
+        title, rows, place = box
+        if len(rows) + 2 > place.height:  # it covers the hand, and the notes move down
+            buttons = regions.buttons if regions else None
+            bottom = buttons.y if buttons else canvas.height - 1
+            canvas.fill(Area(0, 1, canvas.width, bottom - 1))
+            canvas.forget_buttons()
+            area = area._replace(y=bottom - len(notes), height=len(notes))
+            place = place._replace(y=1, height=area.y - 1)
+        elif place is stage and not table.result:
+            canvas.fill(stage)  # the seats would show in scraps around it
+        draw_box(canvas, place, title, rows)
+    area = area._replace(y=min(area.y, area.bottom - len(notes)))
+    _draw_notes(canvas, area, stage.middle, notes, picture)
+    if picture.seconds is not None:
+        clock = clock_text(picture.seconds, with_bar=canvas.width >= WIDE)
+        left = area.right - width_of(clock[0]) - 1
+        nearest = (*range(area.y, area.bottom), *range(area.y - 1, 0, -1))
+        free = (y for y in nearest if canvas.is_blank_from(left, y))
+        canvas.put_right(area.right, next(free, stage.bottom - 1), *clock)
+    return regions.buttons if regions else None
+
+
+def _draw_regions(canvas: Canvas, regions: Regions, picture: Picture) -> None:
+    table, words, ring, news = picture.table, picture.words, regions.ring, regions.news
+    if table.phase != "over" and not table.result:
+        draw_ring(canvas, regions, picture)
+        canvas.button(ring.felt, picture.clicks.pile)
+    elif ring.area.height >= len(table.sheet.rows) + 7:
+        draw_cloth(canvas, ring.area)
+    hand = table.hand if table.phase != "over" else []
+    draw_hand(
+        canvas,
+        regions.hand,
+        ring.area.middle,
+        regions.card,
+        hand,
+        picture.selection,
+        words,
+        picture.clicks.card,
+    )
+    if not regions.buttons:
+        for y in range(news.y, news.bottom):
+            canvas.put(news.x - 2, y, "│", "quiet")
+    elif picture.is_chatting or picture.log.back:
+        news = news._replace(y=ring.felt.y, height=news.bottom - ring.felt.y)
+        canvas.fill(news._replace(x=0, width=canvas.width))
+    draw_news(canvas, news, picture)
+
+
+def _box_for(picture: Picture, felt: Area, stage: Area) -> tuple[str, list[Text], Area] | None:
+    """The title, the rows and the place of a notice or of the standings, if there are any."""
+    table, words = picture.table, picture.words
+    if table.phase == "over":
+        return (
+            words("screen.match_over"),
+            match_rows(table.sheet, stage.width - 4, table.name, words),
+            stage,
+        )
+    if picture.notice and not picture.overlay:
+        title, texts = picture.notice
+        rows = wrapped(texts, min(felt.width - 4, _WIDEST_NOTICE))
+        if len(rows) + 2 <= felt.height and felt.width - 4 >= _NARROWEST_NOTICE:
+            return title, rows, felt
+        return title, wrapped(texts, min(stage.width - 4, _WIDEST_NOTICE)), stage
+    if table.result:
+        rows = round_rows(table.sheet, stage.width - 4, table.name, words, picture.reactions)
+        return words("screen.round_over", n=table.round), rows, stage
+    return None
