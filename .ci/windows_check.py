@@ -18,7 +18,7 @@ from tests.screen.terminal import CTRL_C, ENTER, Terminal
 from tests.support.friends import Friend
 from tests.support.processes import PRESIDENT, Process, Serve
 from tests.support.raw import PATIENCE, frame
-from tests.support.ssh import answering, ssh
+from tests.support.ssh import SshFriend, ssh
 
 ROOT = Path(__file__).parents[1]
 CACHE = Path(os.environ["WINDOWS_CACHE"])
@@ -73,13 +73,6 @@ class WindowsFriend(Friend, WindowsProcess):
 
 class WindowsServe(Serve, WindowsProcess):
     pass
-
-
-class SshFriend(Friend):
-    def __init__(self, folder, port, name, password):
-        self.name, self.rests_at = name, 99
-        self.round, self._lowest, self._choice, self._owes_a_move = 0, None, None, False
-        Process.__init__(self, *answering(folder, password), *ssh(folder, port, name))
 
 
 def double_click(*arguments, python=True, folder=GAME, offline=False):
@@ -217,7 +210,8 @@ def test_a_windows_host_with_a_linux_guest_and_an_ssh_guest(friend, started, tmp
     ana = friend(WindowsFriend, "Ana", f"host {LOOPBACK} --port 0 {table} --password {PASSWORD}")
     port = int(ana.expect(r"president join 127.0.0.1:(\d+)")[1])
     ben = friend(Friend, "Ben", f"join 127.0.0.1:{port} --no-announce --password {PASSWORD}")
-    ines = started(SshFriend(tmp_path, port, "Ines", PASSWORD))
+    ines = started(SshFriend(HERE, tmp_path, "Ines", port=port, password=PASSWORD))
+    ines.play_until(99)
     for each in (ana, ben, ines):
         each.expect("^Match over")
     totals = ana.totals

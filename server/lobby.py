@@ -277,7 +277,7 @@ class Lobby:
             entry = member.key if member.ssh_key is None else ssh_entry(member.name)
             self._journal.forget_token(member.key)
             self._journal.forget_token(entry)
-            if not player.link:
+            if not player.link or member.ssh_key is not None:  # who may type the old command again
                 self._forwarding[entry] = news
         del self.tables[table.company.table.casefold()]
         table.close("shelved")

@@ -2,7 +2,7 @@
 
 import asyncio
 from functools import partial
-from typing import Generic, Self, TypeVar
+from typing import Generic, NoReturn, Self, TypeVar
 
 from president.client.model import TableModel
 from president.client.trail import Answer, Trail
@@ -54,6 +54,17 @@ class Offer(Generic[_Where]):
 
     def __exit__(self, *_: object) -> None:
         self.withdraw()
+
+
+async def keep_offering(offer: Offer[m.Moved], session: TableSession) -> NoReturn:
+    """Keep the offer open for any other table that ours tells of."""
+    while True:
+        if other := session.table.evening.other_table:
+            text = describe_other_table(other, session.words)
+            offer.make(text, other.where, about=(other.where, bool(other.only_here)))
+        else:
+            offer.withdraw()
+        await session.next_news()
 
 
 def _describe(

@@ -245,6 +245,16 @@ class Hosting:
         assert self._port
         return self._port.address
 
+    @property
+    def stranded_guests(self) -> list[str]:
+        """The SSH guests of a table that was taken over, whom its last host could not tell."""
+        start = self._start
+        if not (isinstance(start, TakeOver) and self.invitation.answers_ssh):
+            return []
+        told = start.checkpoint.here if start.planned else ()
+        members = start.checkpoint.company.members
+        return [each.name for each in members if each.ssh_key is not None and each.name not in told]
+
     async def invitations(self) -> AsyncIterator[Invitation]:
         """The invitation, each time that this computer's addresses change."""
         now = list(self.invitation.addresses)

@@ -18,7 +18,7 @@ from president.client.following import Follower
 from president.client.trail import Answer, Verdict, address_of
 from president.client.ui.link_state import LinkState
 from president.client.ui.narration import Line
-from president.client.ui.other_table import Offer, describe_answer, describe_other_table
+from president.client.ui.other_table import Offer, describe_answer, keep_offering
 from president.client.ui.session import TableSession
 from president.evening.hosting import Hosting
 from president.evening.player import CannotPlay, Directions, LocalPlayer
@@ -26,6 +26,7 @@ from president.evening.takeover import take_over
 from president.evening.tasks import first_of
 from president.protocol import messages as m
 from president.protocol.address import Address
+from president.ssh.choices import Choices, ssh_command
 
 # From the moment that the link is known to be down, which takes up to 2.5 s more.
 _GIVE_UP_AFTER = {LinkState.RECONNECTING: 1.5, LinkState.MOVED: 4.5}
@@ -83,19 +84,8 @@ async def guest(means: Means) -> Role:
 
 async def _other_table_chosen(means: Means) -> m.Moved:
     """Offer any other table that ours tells of, until the player takes the offer."""
-    session = means.session
-    with Offer[m.Moved](session) as offer:
-
-        async def keep_offering() -> NoReturn:
-            while True:
-                if other := session.table.evening.other_table:
-                    text = describe_other_table(other, session.words)
-                    offer.make(text, other.where, about=(other.where, bool(other.only_here)))
-                else:
-                    offer.withdraw()
-                await session.next_news()
-
-        return await first_of(offer.taken(), keep_offering())
+    with Offer[m.Moved](means.session) as offer:
+        return await first_of(offer.taken(), keep_offering(offer, means.session))
 
 
 class _Requests:
@@ -223,6 +213,9 @@ async def host(means: Means) -> Role | None:
 
     session.host, follower.trail = hosting, follower.trail._replace(moved=None)
     follower.own_server = hosting.address, hosting.invitation.fingerprint
+    for name in hosting.stranded_guests:
+        command = ssh_command(name, hosting.address, Choices(), needs_terminal=False)
+        means.warn(session.words("ssh.pass_on", name=name, command=command))
     moved = await first_of(table_moved(), goes_over(), show_invitation())
     await session.until(lambda: not session.link.is_up)
     plan = session.table.evening.handing_over

@@ -33,6 +33,14 @@ async def held_places(server: GameServer, name: str) -> list[Member]:
     return members
 
 
+async def where_it_went(server: GameServer, name: str) -> Moved | None:
+    """Where the table of the SSH guest of that name has gone. The server tells it once."""
+    for spelling in _spellings(name):
+        if moved := await server.where_it_went(spelling):
+            return moved
+    return None
+
+
 def _spellings(name: str) -> list[str]:
     # OpenSSH refuses a straight apostrophe in a user name, so a curly one stands for either.
     return list(dict.fromkeys([name, name.replace("’", "'")]))

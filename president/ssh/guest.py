@@ -10,16 +10,18 @@ from typing import NamedTuple
 from president.client.client import Client
 from president.client.connection import Connection, ConnectionEnded
 from president.client.reconnect import Destination
-from president.client.trail import as_seen_from_here
+from president.client.trail import address_of
 from president.client.ui.faces import play_at_table
 from president.client.ui.link_state import LinkState
 from president.client.ui.narration import Line
+from president.client.ui.other_table import Offer, keep_offering, last_result
 from president.client.ui.session import TableSession
 from president.client.ui.sitting_down import sit_down
 from president.client.ui.words import Words, system_language
 from president.protocol.address import Address
 from president.protocol.checkpoint import Member
-from president.protocol.limits import TABLE_NAME_CHARS
+from president.protocol.limits import NAME_CHARS, TABLE_NAME_CHARS
+from president.protocol.messages import Moved
 from president.protocol.succession import key_of, sign, token_at
 from president.protocol.text import clean
 from president.server.interfaces import Access
@@ -27,7 +29,7 @@ from president.server.relay import Caller
 from president.ssh import limits
 from president.ssh.channel import Channel
 from president.ssh.choices import Choices, read_choices, ssh_command
-from president.ssh.game_server import GameServer, held_places
+from president.ssh.game_server import GameServer, held_places, where_it_went
 from president.ssh.terminal import SshTerminal
 
 _CODE_DIGITS = 6
@@ -94,18 +96,25 @@ class _Visit:
         self._address = guest.caller.called
         self._only_watches = choices.watch
         self._place: Member | None = None
+        self._session: TableSession | None = None
         self._connection: Connection | None = None
 
     async def run(self) -> int:
         """Play until the guest leaves, and give their `ssh` its exit status."""
-        self._place = await self._own_place()
         choices, terminal = self._choices, self._terminal
+        if moved := await where_it_went(self._server, self._name):
+            # Only a name has been given, which earns no code.
+            terminal.write(f"{self._new_host(moved)} {self._how_to_reach(moved, None)}")
+            terminal.write(self._words("ssh.or_stay"))
+            return 0
+        self._place = await self._own_place()
         try:
             async with await Client.open(self._dial, self._name) as client:
                 await sit_down(client, terminal, self._name, choices.table, choices.watch)
                 token = client.welcome.token
                 place_key = self._place.key if self._place and not token else key_of(token)
-                await self._play(TableSession(client, terminal), place_key)
+                self._session = TableSession(client, terminal)
+                await self._play(self._session, place_key)
         except ConnectionEnded as error:
             terminal.write(self._words.why_it_ended(error, self._address.short), aside=True)
             return 1
@@ -154,9 +163,9 @@ class _Visit:
         self._terminal.reminder = words("ssh.code", code=code)
         session.say(Line(words("ssh.your_code", code=code), "warning"))
 
-    def _return_command(self, address: Address, place_key: str) -> str:
-        """The command that brings the guest back with the same choices, and asks them nothing."""
-        choices = replace(self._choices, table=None, code=return_code(place_key))
+    def _return_command(self, address: Address, place_key: str | None) -> str:
+        """The command that brings the guest back with the same choices, and with their code."""
+        choices = replace(self._choices, table=None, code=place_key and return_code(place_key))
         if address != self._address or choices.lang:  # another host may speak another language
             choices.lang = self._words.language
         if self._only_watches:  # no place leads them back to the table
@@ -164,7 +173,23 @@ class _Visit:
             choices.code = None
         else:
             choices.watch = False
-        return ssh_command(self._name, address, choices, needs_terminal=not self._terminal.plain)
+        name = self._session.table.name if self._session else self._name  # it may have changed
+        return ssh_command(name, address, choices, needs_terminal=not self._terminal.plain)
+
+    # Another host
+
+    def _new_host(self, where: Moved) -> str:
+        if name := clean(where.name, NAME_CHARS):
+            return self._words("ssh.moved", name=name)
+        return self._words("ssh.moved_to_server", address=address_of(where, self._address).short)
+
+    def _how_to_reach(self, where: Moved, place_key: str | None) -> str:
+        address = address_of(where, self._address)
+        if not where.answers_ssh:
+            return self._words("ssh.needs_the_game", address=address.short)
+        # Only a player who took over from this host has a code that follows from the one here.
+        key_there = key_of(token_at(place_key, where.name)) if place_key and where.name else None
+        return self._words("ssh.play_on", command=self._return_command(address, key_there))
 
     # The link to the game
 
@@ -175,6 +200,8 @@ class _Visit:
     async def _dial(self) -> Destination:
         if self._is_silent:
             raise ConnectionRefusedError
+        if self._session and await self._has_moved(self._session):
+            raise ConnectionRefusedError  # this server would open a new, empty table
         guest, place = self._guest, self._place
         # A visit from a phone leaves the seat with the laptop's key. And binding a seat to a key
         # that was only offered harms nobody but whoever offered it.
@@ -187,6 +214,15 @@ class _Visit:
         self._connection = destination.connection
         return destination
 
+    async def _has_moved(self, session: TableSession) -> bool:
+        """Whether the table has gone to another host, perhaps while the guest was silent."""
+        await session.until(lambda: not session.link.is_up)
+        if not session.destination and (
+            moved := await self._server.where_it_went(session.table.name)
+        ):
+            session.take(moved)
+        return session.destination is not None
+
     async def _drop_link_when_silent(self) -> None:
         """Make a silent guest away from the table, while their session outlasts a short cut."""
         while True:
@@ -196,22 +232,32 @@ class _Visit:
                 self._connection = None
 
     async def _play(self, session: TableSession, place_key: str) -> None:
+        other_table: Moved | None = None
+
         async def beside_the_game() -> None:
             await asyncio.gather(
-                self._show_the_code(session, place_key), self._drop_link_when_silent()
+                self._show_the_code(session, place_key),
+                self._drop_link_when_silent(),
+                keep_offering(offer, session),
             )
 
+        async def goes_over() -> None:
+            nonlocal other_table
+            other_table = await offer.taken()
+
         table_is_gone = session.until(lambda: session.link in (LinkState.CLOSED, LinkState.MOVED))
-        await play_at_table(session, beside_the_game(), table_is_gone)
+        with Offer[Moved](session) as offer:
+            await play_at_table(session, beside_the_game(), goes_over(), table_is_gone)
         await self._take_leave(session, place_key)
+        if other_table:
+            self._terminal.write(self._how_to_reach(other_table, place_key))
 
     async def _take_leave(self, session: TableSession, place_key: str) -> None:
         terminal, words = self._terminal, self._words
         has_closed = session.link is LinkState.CLOSED
         if moved := session.destination:
-            address = Address(as_seen_from_here(moved.address, self._address), moved.port)
-            command = self._return_command(address, key_of(token_at(place_key, moved.name)))
-            terminal.write(words("ssh.moved", name=moved.name, command=command))
+            directions = f"{self._new_host(moved)} {self._how_to_reach(moved, place_key)}"
+            terminal.write("\n".join([*last_result(session.table, words), directions]))
         elif session.keeps_seat:
             command = self._return_command(self._address, place_key)
             text = words("cli.seat_kept", command=command)

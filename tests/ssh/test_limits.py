@@ -1,29 +1,13 @@
 """Each stated limit, met by an SSH client that the test controls."""
 
-import asyncio
-from contextlib import asynccontextmanager
 from pathlib import Path
 
 import asyncssh
 import pytest
 
-from president.evening.hosting import Listening
 from president.ssh import limits
-from tests.support.in_process import MemoryTerminal, hosted
-
-
-@asynccontextmanager
-async def ssh_host(folder, **settings):
-    listening = {"listening": Listening("127.0.0.1", (0,), answers_ssh=True)}
-    async with hosted(folder, given=listening, **settings) as home:
-        port = home.hosting.bound_to.port
-
-        def call(name="Eve"):
-            unset = {"known_hosts": None, "client_keys": None, "agent_path": None, "config": None}
-            return asyncssh.connect("127.0.0.1", port, username=name, password="", **unset)
-
-        async with asyncio.timeout(60):
-            yield home, call
+from tests.ssh.in_process import ssh_host
+from tests.support.in_process import MemoryTerminal
 
 
 async def test_connections_and_sessions(tmp_path, monkeypatch):

@@ -3,8 +3,7 @@
 import re
 
 from tests.screen.terminal import CTRL_C, ENTER, PRESIDENT, Terminal, play_on
-from tests.support.friends import Party
-from tests.support.ssh import answering, needs_ssh, new_key, ssh
+from tests.support.ssh import needs_ssh, new_key
 
 pytestmark = needs_ssh
 
@@ -58,31 +57,6 @@ def test_a_host_a_native_guest_and_two_ssh_guests_play_through_a_cut(
     for terminal in (ines, dan):
         assert terminal.wait() == 0 and terminal.restored
     assert b"host has closed" in dan.raw and b"Traceback" not in ana.raw
-
-
-def test_a_short_cut_needs_no_new_command_and_a_handover_gives_the_new_one(lan, started, tmp_path):
-    with Party(lan, tmp_path, "Ana Ben", "--door open") as party:
-        (ana, ben), phone = party.friends, lan.machine("10.9.0.3")
-
-        def call(host, *words):
-            asking = (*answering(tmp_path, "sésame"), "LANG=C.UTF-8")
-            return phone.run(*asking, *ssh(tmp_path, 7531, "Inès", host=host), *words)
-
-        ines = call("10.9.0.1")
-        ines.expect("Your hand")
-        lan.cut(phone)
-        ana.expect("Inès lost the connection")
-        lan.mend(phone)
-        ana.expect("Inès is back")
-        ana.type("handover inès")
-        ana.expect("That player cannot host")
-        ana.type("handover ben")
-        ben.expect("Host it")
-        ben.type("yes")
-        shown = r"Ben hosts the game now.* ssh -p 7531 Inès@10.9.0.2 (lang en code \d+)"
-        ines = call("10.9.0.2", ines.expect(shown)[1])
-        ines.expect("You are Inès,")
-        ines.expect("Your hand")
 
 
 def test_the_guest_has_their_own_size_mouse_colours_and_words(shared_server, screen):

@@ -5,6 +5,9 @@ import subprocess
 
 import pytest
 
+from tests.support.friends import Friend
+from tests.support.processes import Process
+
 PASSWORD = "sésame²%41€"  # SASLprep would change it, and so would percent-decoding
 
 
@@ -47,3 +50,16 @@ def new_key(path, passphrase=""):
     command = ["ssh-keygen", "-q", "-t", "ed25519", "-a", "1", "-N", passphrase, "-f", path]
     subprocess.run(command, check=True)
     return path
+
+
+class SshFriend(Friend):
+    """A `Friend` who comes with `ssh`, and types these `words` after the address."""
+
+    def __init__(
+        self, machine, folder, name, *words, host="127.0.0.1", port=7531, password="", key=None
+    ):
+        self.name, self.rests_at = name, 0
+        self.round, self._lowest, self._choice, self._owes_a_move = 0, None, None, False
+        asking = (*answering(folder, password), "LANG=C.UTF-8")
+        command = ssh(folder, port, name, host=host, key=key)
+        Process.__init__(self, *machine.inside, *asking, *command, *words)
