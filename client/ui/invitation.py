@@ -1,6 +1,7 @@
 """What a host is told, to pass on to their friends."""
 
 import ipaddress
+from collections.abc import Container
 from dataclasses import dataclass
 from typing import Protocol
 
@@ -19,6 +20,7 @@ class Invitation:
     fingerprint: str = ""
     answers_ssh: bool = False
     has_password: bool = False
+    stranded_guests: tuple[str, ...] = ()  # they played by ssh at the last host, which is gone
 
     def lines(self, words: Words) -> list[str]:
         """What friends type, the easiest first."""
@@ -43,6 +45,14 @@ class Invitation:
             lines.append(words("invite.first_time", fingerprint=self.fingerprint))
             lines.append(words("invite.changed_key", host=host, port=port))
         return lines
+
+    def to_pass_on(self, words: Words, missing: Container[str]) -> str | None:
+        """What to tell those of the stranded guests who are still missing, if any are."""
+        names = [name for name in self.stranded_guests if name in missing]
+        if not (names and self.answers_ssh and self.addresses):
+            return None
+        host, port = self.addresses[0]
+        return words("ssh.pass_on", names=", ".join(names), host=host, port=port)
 
     def advice(self, words: Words) -> str | None:
         """A warning, if nobody can reach the address shown."""

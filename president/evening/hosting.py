@@ -74,6 +74,13 @@ class TakeOver(NamedTuple):
     planned: bool = False
     at_once: bool = False  # the others were there a moment ago
 
+    @property
+    def stranded_guests(self) -> tuple[str, ...]:
+        """The SSH guests whom the last host could not tell where the table goes."""
+        told = self.checkpoint.here if self.planned else ()
+        by_ssh = (each for each in self.checkpoint.company.members if each.ssh_key is not None)
+        return tuple(guest.name for guest in by_ssh if guest.name not in told)
+
 
 Start = Afresh | Resume | TakeOver
 
@@ -148,6 +155,7 @@ class Hosting:
                 key.fingerprint,
                 server.lobby.services.answers_ssh,
                 server.passwords.locked,
+                start.stranded_guests if isinstance(start, TakeOver) else (),
             )
 
     def _take_up(self, server: Server, start: Start) -> None:
@@ -244,16 +252,6 @@ class Hosting:
     def bound_to(self) -> Address:
         assert self._port
         return self._port.address
-
-    @property
-    def stranded_guests(self) -> list[str]:
-        """The SSH guests of a table that was taken over, whom its last host could not tell."""
-        start = self._start
-        if not (isinstance(start, TakeOver) and self.invitation.answers_ssh):
-            return []
-        told = start.checkpoint.here if start.planned else ()
-        members = start.checkpoint.company.members
-        return [each.name for each in members if each.ssh_key is not None and each.name not in told]
 
     async def invitations(self) -> AsyncIterator[Invitation]:
         """The invitation, each time that this computer's addresses change."""

@@ -26,7 +26,6 @@ from president.evening.takeover import take_over
 from president.evening.tasks import first_of
 from president.protocol import messages as m
 from president.protocol.address import Address
-from president.ssh.choices import Choices, ssh_command
 
 # From the moment that the link is known to be down, which takes up to 2.5 s more.
 _GIVE_UP_AFTER = {LinkState.RECONNECTING: 1.5, LinkState.MOVED: 4.5}
@@ -213,9 +212,8 @@ async def host(means: Means) -> Role | None:
 
     session.host, follower.trail = hosting, follower.trail._replace(moved=None)
     follower.own_server = hosting.address, hosting.invitation.fingerprint
-    for name in hosting.stranded_guests:
-        command = ssh_command(name, hosting.address, Choices(), needs_terminal=False)
-        means.warn(session.words("ssh.pass_on", name=name, command=command))
+    if note := hosting.invitation.to_pass_on(session.words, hosting.invitation.stranded_guests):
+        means.warn(note)
     moved = await first_of(table_moved(), goes_over(), show_invitation())
     await session.until(lambda: not session.link.is_up)
     plan = session.table.evening.handing_over

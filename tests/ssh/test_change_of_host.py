@@ -3,6 +3,7 @@
 import asyncio
 import re
 import signal
+from dataclasses import replace
 
 import pytest
 
@@ -10,7 +11,7 @@ from president.protocol.messages import Moved
 from president.ssh import limits
 from tests.ssh.in_process import ssh_host
 from tests.support.friends import Party
-from tests.support.in_process import MemoryTerminal
+from tests.support.in_process import MemoryTerminal, PretendServer
 from tests.support.ssh import SshFriend, needs_ssh, new_key
 
 BEN = Moved("Ben", "10.9.0.2", 7531)
@@ -51,14 +52,13 @@ def test_a_short_cut_and_then_a_handover_after_the_round(lan, call, tmp_path):
         words = ines.expect(shown)[1]
         assert ines.wait() == 0
 
-        ben.expect("goes on at your computer")
-        ben.expect("Inès")
+        ben.expect("Still missing: Inès")
         ines = call(2, "Inès", words)
         ines.expect("You are Inès,")
         ben.expect("Inès is back")
         assert "Round 3:" not in ben.output.partition("Inès is back")[0]
         ines.until_dealt(3)
-        assert ines.totals == ben.totals and "Tell them" not in ben.output
+        assert ines.totals == ben.totals and "Tell Inès" not in ben.output
 
 
 @needs_ssh
@@ -71,8 +71,7 @@ def test_after_a_killed_host_a_key_works_and_a_code_gets_its_reason(lan, call, t
         ana.kill()
         ben.expect("type continue")
         ben.type("continue")
-        for name in ("Inès", "Dan"):
-            ben.expect(f"^{name} plays by ssh.* Tell them to type: ssh -p 7531 {name}@10.9.0.2$")
+        ben.expect("Tell Inès, Dan to type.*: ssh -p 7531 NAME@10.9.0.2$")
         call(2, "Dan", key=key).expect("You are Dan,")
 
         ines = call(2, "Inès")
@@ -132,6 +131,19 @@ def test_a_takeover_keeps_no_ssh(lan, call, tmp_path):
         ben.type("continue")
         ben.expect("president join 10.9.0.2")
         assert call(2, "Inès").wait() == 255 and "ssh -p" not in ben.output
+
+
+async def test_the_screen_keeps_the_command_in_view_while_the_guest_is_missing(tmp_path):
+    async with ssh_host(tmp_path) as (home, call), call() as connection:
+        ana = await home.seat(MemoryTerminal(), "Ana")
+        ana.session.host = PretendServer(replace(home.hosting.invitation, stranded_guests=("Eve",)))
+        guest = await connection.create_process()
+        await ana.expect("Eve sits down")
+        await ana.session.client.start()
+        await ana.expect("Your turn")
+        assert "Tell Eve" not in ana.text
+        guest.close()
+        await ana.expect(r"Tell Eve to type.*\s+.*NAME@127.0.0.1")
 
 
 async def seated(home, connection):

@@ -60,7 +60,10 @@ def room_heading(session: TableSession) -> list[Text]:
 
 
 def guidance(session: TableSession) -> list[Text]:
-    """The guide's tips, and the lesson's instruction."""
+    """What a new host has to pass on; or the guide's tips, and the lesson's instruction."""
+    host = session.host
+    if host and (note := host.invitation.to_pass_on(session.words, session.table.missing)):
+        return [(note, "warning")]
     if session.table.phase == "paused":
         return []
     texts = [(note, "tip") for note in session.guide.notes]
