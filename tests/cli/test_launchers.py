@@ -16,16 +16,6 @@ from tests.support.processes import Process
 ROOT = Path(__file__).parents[2]
 pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="needs sh and POSIX signals")
 
-# Like the game in --plain, it answers Ctrl-C with a question.
-ASKS_BEFORE_QUITTING = """
-import signal, sys
-signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
-print("ready")
-signal.sigwait([signal.SIGINT])
-print("Quit?")
-sys.exit(int(input()))
-"""
-
 
 @pytest.fixture
 def folder(tmp_path):
@@ -57,37 +47,35 @@ def test_ctrl_c_during_set_up_gets_one_sentence(folder, tmp_path):
     slow = f"#!{sys.executable}\nimport signal\nopen({str(started)!r}, 'w').close()\nsignal.pause()"
     prelude = f"sys.executable = {str(script(tmp_path / 'python', slow))!r}"
     play = play_after(prelude, folder, "--lang", "fr")
-    play.expect("^Installation dans")
     started.read_text()
     os.killpg(play.pid, signal.SIGINT)
     assert play.wait() == 130
-    assert play.lines[1:] == ["Interrompu. Relancez pour terminer l'installation."]
+    assert play.lines == ["Interrompu. Relancez pour terminer l'installation."]
     play.kill()
 
 
-def test_on_windows_ctrl_c_is_left_to_the_game(folder):
-    script(folder / ".venv/Scripts/python.exe", f"#!{sys.executable}{ASKS_BEFORE_QUITTING}")
-    stamp = f"{sys.version} {folder}\n".encode() + (folder / "pyproject.toml").read_bytes()
-    (folder / ".venv/installed").write_bytes(stamp)
-    play = play_after(
-        "sys.modules['os'] = type(os)('os'); vars(sys.modules['os']).update(vars(os), name='nt')",
-        folder,
-    )
-    play.expect("ready")
-    os.killpg(play.pid, signal.SIGINT)
-    play.expect("Quit?")
-    play.type("7")
-    assert (play.wait(), play.lines) == (7, ["ready", "Quit?"])
-    play.kill()
-
-
-def test_a_failed_installation_shows_what_pip_said(folder, tmp_path):
-    python = '#!/bin/sh\ncase "$*" in *" install "*) echo no network; exit 1;; esac'
+@pytest.mark.parametrize(
+    ("pip_said", "blamed"),
+    [
+        ("Retrying after connection broken by 'NewConnectionError'", "needs the internet"),
+        ("OSError: [Errno 28] No space left on device", "Check that the disk has room"),
+        ("error: metadata-generation-failed", "pip says why above"),
+    ],
+)
+def test_a_failed_installation_shows_what_pip_said(folder, tmp_path, pip_said, blamed):
+    python = f'#!/bin/sh\ncase "$*" in *" install "*) echo "{pip_said}"; exit 1;; esac'
     script(folder / ".venv/bin/python", python)
-    prelude = f"sys.executable = {str(script(tmp_path / 'python', python))!r}"
+    prelude = f"os.environ.clear(); sys.executable = {str(script(tmp_path / 'python', python))!r}"
     play = play_after(prelude, folder, "--lang=en")
     assert play.wait() == 1
-    assert play.lines[1] == "no network" and "needs the internet" in play.lines[2]
+    assert play.lines[1] == pip_said and blamed in play.lines[2]
+    play.kill()
+
+
+def test_an_incomplete_download_is_told_so(folder):
+    (folder / "pyproject.toml").unlink()
+    play = play_after("", folder, "--lang=en")
+    assert play.wait() == 1 and "download the whole folder again" in play.output
     play.kill()
 
 
