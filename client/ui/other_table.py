@@ -56,10 +56,13 @@ class Offer(Generic[_Where]):
         self.withdraw()
 
 
-async def keep_offering(offer: Offer[m.Moved], session: TableSession) -> NoReturn:
-    """Keep the offer open for any other table that ours tells of."""
+async def keep_offering(
+    offer: Offer[m.Moved], session: TableSession, except_key: str | None = None
+) -> NoReturn:
+    """Keep the offer open for any other table that ours tells of, unless its host has that key."""
     while True:
-        if other := session.table.evening.other_table:
+        other = session.table.evening.other_table if session.link.is_up else None
+        if other and other.where.fingerprint != except_key:
             text = describe_other_table(other, session.words)
             offer.make(text, other.where, about=(other.where, bool(other.only_here)))
         else:
