@@ -4,6 +4,7 @@ import asyncio
 import errno
 import socket
 from collections.abc import Callable
+from contextlib import suppress
 
 from president.protocol.address import Address
 from president.server.sockets import closable
@@ -36,11 +37,22 @@ class Port:
         loop = asyncio.get_running_loop()
         while True:
             try:
-                sock = closable((await loop.sock_accept(self._socket))[0])
+                sock = await self._accept(loop)
                 await loop.connect_accepted_socket(new_link, sock)
             except OSError as error:
                 is_starved = error.errno in (errno.EMFILE, errno.ENFILE, errno.ENOBUFS)
                 await asyncio.sleep(0.2 if is_starved else 0.01)
+
+    async def _accept(self, loop: asyncio.AbstractEventLoop) -> socket.socket:
+        # Cancelled directly, `sock_accept` logs an error if a call arrives at the same moment.
+        accepting = asyncio.create_task(loop.sock_accept(self._socket))
+        try:
+            return closable((await asyncio.shield(accepting))[0])
+        except asyncio.CancelledError:
+            with suppress(NotImplementedError):  # on Windows, whose loop has no such fault
+                loop.remove_reader(self._socket)
+            accepting.cancel()
+            raise
 
     def close(self) -> None:
         self._socket.close()
