@@ -1,4 +1,4 @@
-"""Proves that the wheel is whole, and that the game plays when installed from it or from git."""
+"""Proves that the wheel is whole, and that the game plays from it, from git and by play.py."""
 
 import subprocess
 import sys
@@ -34,16 +34,29 @@ def check_contents(wheel: Path, clone: Path) -> None:
         sys.exit(f"The wheel lacks {expected - held or '-'} and adds {held - expected or '-'}")
 
 
-def check_it_plays(source: str, folder: Path) -> None:
+def check_install_from(source: str, folder: Path) -> None:
     folder.mkdir()
     run(sys.executable, "-m", "venv", "venv", cwd=folder)
     run(folder / "venv/bin/pip", "install", source, cwd=folder)
+    check_it_plays(folder / "venv/bin/president", folder=folder)
+
+
+def check_it_plays(*command: object, folder: Path) -> None:
     flags = "--pace 0 --rounds 1 --lang fr --name Ana --data-dir data"
     # Trying every rank in turn, then a pass, always finds a legal move.
     moves = "\n".join([*"3456789tvdra2x", "passe", ""]) * 100
-    output = run(folder / "venv/bin/president", "solo", *flags.split(), cwd=folder, typed=moves)
+    output = run(*command, "solo", *flags.split(), cwd=folder, typed=moves)
     if "Fin de la partie" not in output or "a échoué" in output:
-        sys.exit(f"Installed from {source}, it does not play a match:\n{output[-2000:]}")
+        sys.exit(f"In {folder.name}, it does not play a match:\n{output[-2000:]}")
+
+
+def check_launcher(clone: Path) -> None:
+    """play.py with the real packages. It sets up, and then the folder moves with no network."""
+    folder = clone.rename(clone.with_name("jeu [copie]"))
+    run("env", "PIP_USER=1", sys.executable, "play.py", "--version", cwd=folder)
+    folder = folder.rename(folder.with_name("moved"))
+    offline = ("env", "PIP_NO_INDEX=1", "PIP_FIND_LINKS=nowhere")
+    check_it_plays(*offline, sys.executable, "play.py", folder=folder)
 
 
 def main() -> None:
@@ -55,9 +68,10 @@ def main() -> None:
         run(sys.executable, "-m", "build", "--outdir", scratch, clone, cwd=scratch)
         (wheel,) = scratch.glob("*.whl")
         check_contents(wheel, clone)
-        check_it_plays(str(wheel), scratch / "from-wheel")
-        check_it_plays(f"git+{ROOT.as_uri()}", scratch / "from-git")
-    print("The wheel is whole, and the game plays from it and from a git URL.")
+        check_install_from(str(wheel), scratch / "from-wheel")
+        check_install_from(f"git+{ROOT.as_uri()}", scratch / "from-git")
+        check_launcher(clone)
+    print("The wheel is whole, and the game plays from it, from a git URL and by play.py.")
 
 
 if __name__ == "__main__":

@@ -5,6 +5,7 @@ import os
 import re
 import shutil
 import socket
+import ssl
 import struct
 import subprocess
 import time
@@ -12,8 +13,11 @@ from pathlib import Path
 from types import SimpleNamespace
 
 import pytest
+from cryptography import x509
+from cryptography.hazmat.primitives.serialization import Encoding, PublicFormat
 
 from president.client.stored_files import read_kept_match
+from president.protocol import tls
 from tests.screen.terminal import CTRL_C, ENTER, Terminal
 from tests.support.friends import Friend
 from tests.support.processes import PRESIDENT, Process, Serve
@@ -32,21 +36,6 @@ LOOPBACK = "--bind 127.0.0.1 --no-announce"
 PASSWORD = "ca$$h%OS%~*"
 SET_UP_WITHIN = 900
 SPADES_BOT = 'def play(view):\n    print("♠ é")\n    return view.legal[0]\n'
-CERTIFICATE = """
-import datetime, ssl
-from cryptography import x509
-from cryptography.hazmat.primitives import serialization as s
-from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
-
-key, now = Ed25519PrivateKey.generate(), datetime.datetime.now()
-name = x509.Name.from_rfc4514_string("CN=president")
-builder = x509.CertificateBuilder(name, name, key.public_key(), 1, now, now)
-with open("both.pem", "wb") as file:
-    file.write(key.private_bytes(s.Encoding.PEM, s.PrivateFormat.PKCS8, s.NoEncryption()))
-    file.write(builder.sign(key, None).public_bytes(s.Encoding.PEM))
-ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER).load_cert_chain("both.pem")
-print("loaded")
-"""
 
 
 def on_drive(path):
@@ -146,10 +135,39 @@ def test_a_double_click_sets_the_game_up(first_start):
     assert "president, version" in first_start and "any key" not in first_start
 
 
-def test_cryptography_makes_a_certificate_that_ssl_takes(started):
-    Path("certificate.py").write_text(CERTIFICATE, "utf-8")
-    program = started(WindowsProcess(*PYTHON, "certificate.py"))
-    assert (program.wait(), program.lines) == (0, ["loaded"])
+def test_one_key_serves_tls_and_outlasts_a_restart(started, tmp_path):
+    fingerprints = set()
+    for _ in range(2):
+        server = started(WindowsServe(tmp_path))
+        fingerprints.add(server.expect(r"SHA256:\S+")[0])
+        pem = ssl.get_server_certificate(("127.0.0.1", server.port), timeout=PATIENCE)
+        key = x509.load_pem_x509_certificate(pem.encode()).public_key()
+        fingerprints.add(tls.fingerprint(key.public_bytes(Encoding.OpenSSH, PublicFormat.OpenSSH)))
+        server.kill()
+        assert server.complaints == []
+    assert len(fingerprints) == 1
+
+
+def test_a_match_in_a_network_folder_is_resumed_and_replayed(started, windows, tmp_path):
+    share = Path(os.environ["WINEPREFIX"], "dosdevices/unc/nas/games")  # Wine's \\nas\games
+    share.parent.mkdir(parents=True, exist_ok=True)
+    share.unlink(missing_ok=True)
+    share.symlink_to(tmp_path)
+    flags = r"--plain --lang en --data-dir \\nas\games\été#1"
+    solo = f"solo --pace 0 --bots lowest --name Ana {flags}"
+    first = windows(solo)
+    first.expect("^Your turn")
+    first.type("quit")
+    assert first.wait() == 0 and (tmp_path / "été#1/journals/solo-1.sqlite").exists()
+    again = windows(solo)
+    again.expect("unfinished match")
+    again.type("yes")
+    again.expect("^Your hand")
+    again.kill()
+    listing = windows(f"replay {flags}")
+    listing.popen.stdin.close()
+    assert listing.wait() == 0 and "solo-1.1" in listing.output
+    assert not re.search("damaged|cannot", first.output + again.output + listing.output)
 
 
 def test_a_moved_folder_plays_offline():
