@@ -5,6 +5,7 @@ import os
 import re
 import shutil
 import socket
+import ssl
 import struct
 import subprocess
 import time
@@ -12,17 +13,20 @@ from pathlib import Path
 from types import SimpleNamespace
 
 import pytest
+from cryptography import x509
+from cryptography.hazmat.primitives.serialization import Encoding, PublicFormat
 
 from president.client.stored_files import read_kept_match
+from president.protocol import tls
 from tests.screen.terminal import CTRL_C, ENTER, Terminal
 from tests.support.friends import Friend
 from tests.support.processes import PRESIDENT, Process, Serve
 from tests.support.raw import PATIENCE, frame
-from tests.support.ssh import ssh
+from tests.support.ssh import SshFriend, ssh
 
 ROOT = Path(__file__).parents[1]
 CACHE = Path(os.environ["WINDOWS_CACHE"])
-GAME = CACHE / "Jeux d'été"
+GAME = CACHE / "Jeux d'été [copie]"
 # As on a real Windows, pipes are in cp1252.
 WINE = ("env", "-u", "PYTHONUTF8", "-u", "PYTHONIOENCODING", "wine")
 PYTHON = (*WINE, str(GAME / ".venv/Scripts/python.exe"), "-P")
@@ -39,7 +43,7 @@ def on_drive(path):
 
 
 class WindowsProcess(Process):
-    """Where its command says `PRESIDENT`, it runs the one on Windows."""
+    """A process which, where its command says `PRESIDENT`, runs the one on Windows."""
 
     def __init__(self, *command):
         if command[: len(PRESIDENT)] == PRESIDENT:
@@ -60,21 +64,14 @@ class WindowsServe(Serve, WindowsProcess):
     pass
 
 
-class SshFriend(Friend):
-    def __init__(self, folder, port, name, password):
-        (askpass := folder / "askpass").write_text(f"#!/bin/sh\necho '{password}'\n")
-        askpass.chmod(0o700)
-        asking = ("env", f"SSH_ASKPASS={askpass}", "SSH_ASKPASS_REQUIRE=force")
-        self.name, self.rests_at = name, 99
-        self.round, self._lowest, self._choice, self._owes_a_move = 0, None, None, False
-        Process.__init__(self, *asking, *ssh(folder, port, name))
-
-
-def double_click(*arguments, python=True):
+def double_click(*arguments, python=True, folder=GAME, offline=False):
     settings = {"PIP_NO_INDEX": "1", "PIP_FIND_LINKS": on_drive(CACHE / "wheels")}
+    if offline:
+        del settings["PIP_FIND_LINKS"]
+    settings["PIP_USER"] = "1"  # which pip refuses in a venv
     settings["WINEPATH"] = on_drive(CACHE / "python" if python else CACHE)
     return subprocess.run(
-        [*WINE, "cmd", "/c", on_drive(GAME / "play.bat"), *arguments],
+        [*WINE, "cmd", "/c", on_drive(folder / "play.bat"), *arguments],
         env={k: v for k, v in os.environ.items() if not k.startswith("PIP_")} | settings,
         input="\n",
         stdout=subprocess.PIPE,
@@ -101,12 +98,20 @@ def first_start():
 
 @pytest.fixture
 def started(monkeypatch, tmp_path):
-    """What is given to it ends with the test, and must have shown no Python error."""
+    """A function whose argument ends with the test, and must have shown no Python error."""
     monkeypatch.chdir(tmp_path)
     everything = []
-    yield lambda process: everything.append(process) or process
+
+    def add(process):
+        everything.append(process)
+        return process
+
+    yield add
     for process in everything:
-        process.kill() if isinstance(process, Process) else process.close()
+        if isinstance(process, Process):
+            process.kill()
+        else:
+            process.close()
     for process in everything:
         shown = process.output if isinstance(process, Process) else process.text
         assert not re.search(r"Traceback|Exception|\w+Error", shown), shown
@@ -128,6 +133,57 @@ def friend(started, tmp_path):
 def test_a_double_click_sets_the_game_up(first_start):
     assert f"Installation dans {on_drive(GAME)}" in first_start
     assert "president, version" in first_start and "any key" not in first_start
+
+
+def test_one_key_serves_tls_and_outlasts_a_restart(started, tmp_path):
+    fingerprints = set()
+    for _ in range(2):
+        server = started(WindowsServe(tmp_path))
+        fingerprints.add(server.expect(r"SHA256:\S+")[0])
+        pem = ssl.get_server_certificate(("127.0.0.1", server.port), timeout=PATIENCE)
+        key = x509.load_pem_x509_certificate(pem.encode()).public_key()
+        fingerprints.add(tls.fingerprint(key.public_bytes(Encoding.OpenSSH, PublicFormat.OpenSSH)))
+        server.kill()
+        assert server.complaints == []
+    assert len(fingerprints) == 1
+
+
+def test_a_match_in_a_network_folder_is_resumed_and_replayed(started, windows, tmp_path):
+    share = Path(os.environ["WINEPREFIX"], "dosdevices/unc/nas/games")  # Wine's \\nas\games
+    share.parent.mkdir(parents=True, exist_ok=True)
+    share.unlink(missing_ok=True)
+    share.symlink_to(tmp_path)
+    flags = r"--plain --lang en --data-dir \\nas\games\été#1"
+    solo = f"solo --pace 0 --bots lowest --name Ana {flags}"
+    first = windows(solo)
+    first.expect("^Your turn")
+    first.type("quit")
+    assert first.wait() == 0 and (tmp_path / "été#1/journals/solo-1.sqlite").exists()
+    again = windows(solo)
+    again.expect("unfinished match")
+    again.type("yes")
+    again.expect("^Your hand")
+    again.kill()
+    listing = windows(f"replay {flags}")
+    listing.popen.stdin.close()
+    assert listing.wait() == 0 and "solo-1.1" in listing.output
+    assert not re.search("damaged|cannot", first.output + again.output + listing.output)
+
+
+def test_a_moved_folder_plays_offline():
+    moved = GAME.rename(CACHE / "moved")
+    try:
+        there = double_click("--version", folder=moved, offline=True)
+    finally:
+        moved.rename(GAME)
+    for done in (there, double_click("--version", offline=True)):
+        assert done.returncode == 0 and "president, version" in done.stdout, done.stdout
+
+
+def test_a_double_click_inside_the_zip_says_to_extract_it(tmp_path):
+    shutil.copy(GAME / "play.bat", tmp_path)  # all that Windows takes out of it
+    done = double_click(folder=tmp_path)
+    assert done.returncode == 1 and "Extract the whole zip" in done.stdout
 
 
 def test_the_window_stays_open_on_an_error():
@@ -172,7 +228,8 @@ def test_a_windows_host_with_a_linux_guest_and_an_ssh_guest(friend, started, tmp
     ana = friend(WindowsFriend, "Ana", f"host {LOOPBACK} --port 0 {table} --password {PASSWORD}")
     port = int(ana.expect(r"president join 127.0.0.1:(\d+)")[1])
     ben = friend(Friend, "Ben", f"join 127.0.0.1:{port} --no-announce --password {PASSWORD}")
-    ines = started(SshFriend(tmp_path, port, "Ines", PASSWORD))
+    ines = started(SshFriend(HERE, tmp_path, "Ines", port=port, password=PASSWORD))
+    ines.play_until(99)
     for each in (ana, ben, ines):
         each.expect("^Match over")
     totals = ana.totals

@@ -74,6 +74,13 @@ class TakeOver(NamedTuple):
     planned: bool = False
     at_once: bool = False  # the others were there a moment ago
 
+    @property
+    def stranded_guests(self) -> tuple[str, ...]:
+        """The SSH guests whom the last host could not tell where the table goes."""
+        told = self.checkpoint.here if self.planned else ()
+        by_ssh = (each for each in self.checkpoint.company.members if each.ssh_key is not None)
+        return tuple(guest.name for guest in by_ssh if guest.name not in told)
+
 
 Start = Afresh | Resume | TakeOver
 
@@ -148,6 +155,7 @@ class Hosting:
                 key.fingerprint,
                 server.lobby.services.answers_ssh,
                 server.passwords.locked,
+                start.stranded_guests if isinstance(start, TakeOver) else (),
             )
 
     def _take_up(self, server: Server, start: Start) -> None:

@@ -18,7 +18,7 @@ from president.client.following import Follower
 from president.client.trail import Answer, Verdict, address_of
 from president.client.ui.link_state import LinkState
 from president.client.ui.narration import Line
-from president.client.ui.other_table import Offer, describe_answer, describe_other_table
+from president.client.ui.other_table import Offer, describe_answer, keep_offering
 from president.client.ui.session import TableSession
 from president.evening.hosting import Hosting
 from president.evening.player import CannotPlay, Directions, LocalPlayer
@@ -84,20 +84,9 @@ async def guest(means: Means) -> Role:
 
 async def _other_table_chosen(means: Means) -> m.Moved:
     """Offer any other table that ours tells of, until the player takes the offer."""
-    session = means.session
-    with Offer[m.Moved](session) as offer:
-
-        async def keep_offering() -> NoReturn:
-            while True:
-                other = session.table.evening.other_table
-                if other and other.where.fingerprint != means.closed_own_key:
-                    text = describe_other_table(other, session.words)
-                    offer.make(text, other.where, about=(other.where, bool(other.only_here)))
-                else:
-                    offer.withdraw()
-                await session.next_news()
-
-        return await first_of(offer.taken(), keep_offering())
+    with Offer[m.Moved](means.session) as offer:
+        offering = keep_offering(offer, means.session, except_key=means.closed_own_key)
+        return await first_of(offer.taken(), offering)
 
 
 class _Requests:
@@ -229,6 +218,8 @@ async def host(means: Means) -> Role | None:
 
     session.host, follower.trail = hosting, follower.trail._replace(moved=None)
     follower.own_server = hosting.address, hosting.invitation.fingerprint
+    if note := hosting.invitation.to_pass_on(session.words, hosting.invitation.stranded_guests):
+        means.warn(note)
     moved = await first_of(table_moved(), goes_over(), show_invitation())
     await session.until(lambda: not session.link.is_up)
     plan = session.table.evening.handing_over

@@ -13,10 +13,10 @@ from typing import TYPE_CHECKING, Self
 
 from president.server.host_key import HostKey
 from president.server.relay import Caller
-from president.ssh.server import GameServer
+from president.ssh.game_server import GameServer
 
 if TYPE_CHECKING:
-    from president.ssh.login import Logins
+    from president.ssh.connections import Connections
 
 log = logging.getLogger(__name__)
 
@@ -31,7 +31,7 @@ class SshGateway:
     def __init__(self, server: GameServer, key: HostKey, data_dir: Path, language: str) -> None:
         self._server, self._key, self._data_dir, self._language = server, key, data_dir, language
         self._loop: asyncio.AbstractEventLoop | None = None
-        self._logins: Logins | None = None
+        self._connections: Connections | None = None
 
     async def __aenter__(self) -> Self:
         return self
@@ -48,22 +48,24 @@ class SshGateway:
         warnings.filterwarnings("ignore", module="asyncssh")  # of ciphers that we do not offer
         logging.getLogger("asyncssh").setLevel(logging.CRITICAL)
         try:
-            from president.ssh.login import Logins
+            from president.ssh.connections import Connections
         except ImportError as error:
             text = "SSH guests cannot be answered (%s). Install the game again, or use --no-ssh."
             log.warning(text, error, extra={"code": "no_ssh"})
             return
-        self._logins = Logins(self._server, self._key, self._language)
+        self._connections = Connections(self._server, self._key, self._data_dir, self._language)
 
     def _answer(self, sock: socket.socket, caller: Caller) -> None:
-        if not (self._logins and self._logins.answer(sock, caller)):
+        if self._connections:
+            self._connections.answer(sock, caller)
+        else:
             sock.close()
 
     async def __aexit__(self, *_: object) -> None:
-        """Each guest's terminal is restored, and they are told why."""
-        if self._loop and self._logins:
+        """End each visit, with the guest's terminal restored and a word on why."""
+        if self._loop and self._connections:
             closing: Future[None] = asyncio.run_coroutine_threadsafe(
-                self._logins.aclose(), self._loop
+                self._connections.aclose(), self._loop
             )
             with suppress(TimeoutError):
                 await asyncio.wait_for(asyncio.wrap_future(closing), _LAST_WORDS_WITHIN)
