@@ -1,0 +1,46 @@
+"""The faults and the seat that bots of earlier releases saved."""
+
+import json
+import shutil
+from contextlib import ExitStack
+from pathlib import Path
+
+import pytest
+from click.testing import CliRunner
+
+from president.cli.bot import command
+from tests.stored.comparisons import without_additions
+from tests.support.processes import PRESIDENT, Process, Serve
+
+STORED = Path(__file__).parent
+
+
+@pytest.mark.parametrize("release", ["30d118e", "510ab85"])
+def test_a_saved_fault_tells_the_bot_all_that_it_was_told_at_the_table(release, tmp_path):
+    bot = shutil.copy(STORED / "failing_bot.py", tmp_path)
+    (fault,) = (STORED / release / "fault/faults").iterdir()
+    at_the_table = json.loads((STORED / release / "told/fault.json").read_bytes())
+    assert {"Dealt", "Exchanged", "Played", "View"} <= {call["type"] for call in at_the_table}
+
+    result = CliRunner().invoke(command, [bot, "--replay", str(fault)], catch_exceptions=False)
+    assert result.exit_code == 1 and "ValueError: a planned failure" in result.output
+    calls = list(map(json.loads, (tmp_path / "calls.jsonl").read_text("utf-8").splitlines()))
+    assert without_additions(calls, at_the_table) == at_the_table
+
+
+def test_a_seat_file_brings_the_bot_back_to_its_seat_and_its_points(tmp_path):
+    shutil.copytree(STORED / "510ab85/evening", tmp_path, dirs_exist_ok=True)
+    points, rounds = json.loads((STORED / "510ab85/told/evening.json").read_bytes())["totals"][
+        "Robot"
+    ]
+    with ExitStack() as stack:
+        server = Serve(tmp_path / "Ana")
+        stack.callback(server.kill)
+        flags = ("--name", "Robot", "--no-announce", "--data-dir", tmp_path / "Robot")
+        bot = Process(*PRESIDENT, "bot", "lowest", f"127.0.0.1:{server.port}", *flags)
+        stack.callback(bot.kill)
+        bot.expect("^Robot sits at table salon of .*, in the seat that it had")
+        state = server.greet("Watcher").join(watch=True)
+    (robot,) = (player for player in state["players"] if player["name"] == "Robot")
+    assert (robot["status"], robot["role"], robot["score"]) == ("present", "president", points)
+    assert state["round"] == rounds + 1
