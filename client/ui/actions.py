@@ -9,7 +9,7 @@ from functools import partial
 from typing import Any, Literal, NamedTuple, get_args
 
 from president.bots import LEVELS
-from president.client.ui.company_news import may_resume
+from president.client.ui.company_news import is_last_round, may_resume
 from president.client.ui.questions import Choice, Question
 from president.client.ui.session import TableSession
 from president.client.ui.words import LANGUAGES, NO, ROLE_NAMES, YES
@@ -96,6 +96,8 @@ def _confirmation(
     session: TableSession, name: str, argument: str, on_yes: Callable[[], None]
 ) -> Question:
     words = session.words
+    if name in ("stop", "last") and not _is_in_a_round(session):
+        return Question(words("confirm.stop_here"), on_yes, kind="confirm")
     if name not in ("quit", "leave"):
         return Question(words(f"confirm.{name}", name=argument), on_yes, kind="confirm")
     return Question(
@@ -345,6 +347,13 @@ ACTIONS = {
     ),
     "stop": Action(
         lambda s, _: m.Stop(), "owner", _runs_a_match, needs_confirming=lambda s: s.table.in_match
+    ),
+    "last": Action(
+        # Between rounds it is a plain stop, so that a deal on its way adds no round.
+        lambda s, _: m.Stop(after_round=not _is_between_rounds(s)),
+        "owner",
+        lambda s: _runs_a_match(s) and _is_in_a_round(s) and not is_last_round(s.table),
+        needs_confirming=_is_between_rounds,
     ),
     "set_up": Action(
         lambda s, _: m.Configure(), "owner", lambda s: s.table.phase == "over" and _is_not_fixed(s)

@@ -139,6 +139,11 @@ def pause_notes(table: TableModel, words: Words, face: str) -> list[str]:
     return notes
 
 
+def is_last_round(table: TableModel) -> bool:
+    """Whether the match ends with the round in play."""
+    return table.in_match and not table.result and table.state.rounds == table.round
+
+
 def may_resume(table: TableModel) -> bool:
     evening, paused = table.evening, table.evening.paused
     if paused is None or paused.why == "moving" or not table.is_member:
@@ -164,7 +169,7 @@ def tell_settings(before: Seen, table: TableModel, words: Words) -> Iterator[str
     """A sentence for each setting that has changed, but for the rules."""
     was = setting_values(before.state, before.evening, words)
     for name, value in setting_values(table.state, table.evening, words).items():
-        if value != was[name]:
+        if value != was[name] and not (name == "rounds" and is_last_round(table)):
             yield words("news.setting", name=words(f"room.{name}"), value=value)
 
 

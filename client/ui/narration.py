@@ -34,7 +34,7 @@ class Line(NamedTuple):
     """A sentence of the log. `kind` is also its style."""
 
     text: str
-    kind: str = "news"  # or: move, quiet, chat, pause, setting, alert, warning
+    kind: str = "news"  # or: move, quiet, chat, pause, setting, last_round, alert, warning
 
 
 def tell_event(event: Event, names: Sequence[str], me: int | None, words: Words, face: str) -> Line:

@@ -1,11 +1,13 @@
 """The line-by-line client, for screen readers and pipes. It can do all that the screen can."""
 
+from collections.abc import Iterable
 from contextlib import nullcontext
 from functools import partial
 from typing import NamedTuple
 
-from president.client.ui.actions import perform
+from president.client.ui.actions import ACTIONS, perform
 from president.client.ui.company_news import pause_notes, setting_values, tell_rules
+from president.client.ui.ending_lines import ending_lines, round_lines, standings_lines
 from president.client.ui.hinting import ask_for_hint
 from president.client.ui.job_control import can_suspend, on_signal, suspend
 from president.client.ui.link_state import LinkState
@@ -15,9 +17,7 @@ from president.client.ui.playback import Playback, play_back_in_lines
 from president.client.ui.questions import Question
 from president.client.ui.review import review_in_lines
 from president.client.ui.scores import (
-    match_standings,
     roles_by_round,
-    round_standings,
     unseen_counts,
 )
 from president.client.ui.session import TableSession
@@ -146,10 +146,17 @@ class PlainClient:
                 self._prompt(ring=True)
             case m.State() if self._was_paused and self._session.must_act:
                 self._prompt(ring=True)
-            case RoundOver() if table.round != table.state.rounds:
-                self._show_round_standings()
+            case RoundOver():
+                self._write_all(round_lines(table.sheet, words))
+                is_endless = table.round == 1 and not table.state.rounds
+                if (
+                    is_endless
+                    and self._terminal.interactive
+                    and ACTIONS["stop"].available(self._session)
+                ):
+                    self._write(words("plain.between_rounds_owner"))
             case m.MatchOver() if table.sheet.round:
-                self._show_match_standings()
+                self._show_ending()
                 if not self._session.guide.is_lesson:
                     self._write(words("plain.over_owner" if table.is_owner else "plain.over"))
         self._was_paused = table.phase == "paused"
@@ -238,15 +245,14 @@ class PlainClient:
             if table.phase == "paused":
                 self._write(" ".join(pause_notes(table, words, "plain")))
             elif table.phase == "over":
-                self._show_match_standings()
+                self._show_ending()
             return
         if not table.history:
             self._described = None
             self._describe_room()
             return
         self._write(words("plain.round", n=table.round, rules=words.rules_name(table.rules)))
-        for note in self._table_notes():
-            self._write(note)
+        self._write_all(self._table_notes())
         for seat, player in enumerate(table.state.players):
             facts = [words.role(table.roles[seat]), words.count("unit.cards", table.counts[seat])]
             facts += [seat_status(table, seat, words), presence(player, words)]
@@ -261,30 +267,19 @@ class PlainClient:
             self._show_hand()
             self._write(" ".join(pause_notes(table, words, "plain")))
         elif table.phase == "over":
-            self._show_match_standings()
+            self._show_ending()
         elif table.turn:
             self._prompt()
         elif table.acting and table.acting.seat != table.seat:
             self._show_hand()
             self._write(words("prompt.their_turn", name=table.names[table.acting.seat]))
 
-    def _show_round_standings(self) -> None:
-        words = self._words
-        for place, row, role, _ in round_standings(self._table.sheet):
-            points = words.count("unit.points", row.points)
-            self._write(f"  {place}. {row.name}, {words.role(role)}, {points}")
+    def _write_all(self, lines: Iterable[str]) -> None:
+        for line in lines:
+            self._write(line)
 
-    def _show_match_standings(self) -> None:
-        words, standings = self._words, match_standings(self._table.sheet)
-        for place, row, *_ in standings:
-            facts = [
-                words.count("unit.points", row.points),
-                words.count("replay.rounds", row.rounds),
-            ]
-            facts.append(words("plain.titles", first=row.president, last=row.pigeon))
-            if any(standing.row.earlier for standing in standings):
-                facts.append(words("plain.evening", n=row.earlier + row.points))
-            self._write(f"  {place}. {row.name}, {', '.join(facts)}")
+    def _show_ending(self) -> None:
+        self._write_all(ending_lines(self._session.ending, self._words))
 
     def _show_scores(self) -> None:
         words = self._words
@@ -293,7 +288,7 @@ class PlainClient:
             self._write(words("plain.sheet_row", n=number, roles=row))
         if not self._table.sheet.round:
             self._write(words("screen.no_scores"))
-        self._show_match_standings()
+        self._write_all(standings_lines(self._table.sheet, words))
 
     # What the player says
 

@@ -12,11 +12,13 @@ from president.client.client import Client
 from president.client.reconnect import Disconnected, Reconnected
 from president.client.ui.company_news import (
     Seen,
+    is_last_round,
     tell_changes,
     tell_missed,
     tell_new_host,
     waiting_note,
 )
+from president.client.ui.ending import Ending
 from president.client.ui.guide import Guide
 from president.client.ui.host_role import HostRole
 from president.client.ui.keeping import MatchKeeper
@@ -80,6 +82,7 @@ class TableSession:
         self._hosting_question: Question | None = None
         self._lost_host_question: Question | None = None
         self._attentive = True
+        self._was_last_round = is_last_round(self.table)
         self._passing: asyncio.TimerHandle | None = None
         table = self.table
         self.log.extend(tell_events(table.history, table, words, self.face))
@@ -253,6 +256,11 @@ class TableSession:
         ):
             return
         yield from tell(message, self.table, self.words, self.face)
+        if isinstance(message, Dealt | m.State) and self.table.history:
+            was_last, self._was_last_round = self._was_last_round, is_last_round(self.table)
+            is_only_round = isinstance(message, Dealt) and message.round == 1
+            if self._was_last_round and not (was_last or is_only_round):
+                yield Line(self.words("news.last_round", n=self.table.round), "last_round")
 
     @property
     def claim_note(self) -> str | None:
@@ -402,6 +410,10 @@ class TableSession:
         self.finished.set()
 
     # After the match
+
+    @property
+    def ending(self) -> Ending:
+        return Ending(self.table.sheet, tuple(self.table.rankings), self.table.name)
 
     async def finished_record(self) -> MatchRecord | None:
         """The last match, waiting for it if it is still on its way."""

@@ -142,7 +142,7 @@ async def test_the_owners_menus_pages_and_questions_at_a_full_table(tmp_path, la
         check(scene)
         check_menus(scene)
         scene.do("menu")
-        assert len(scene.overlay.menu.items()) <= 14
+        assert len(scene.overlay.menu.items()) <= 15
         for action in ("help", "scores", "invite", "stop", "quit"):
             scene.do(action)
             check(scene)

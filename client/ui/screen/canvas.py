@@ -1,6 +1,6 @@
 """A grid of styled cells. All text reaches the terminal through it, as text and never markup."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -152,6 +152,13 @@ class Canvas:
     def stamp(self, x: int, y: int, picture: "Canvas") -> None:
         for below, row in enumerate(picture.rows):
             self.put_cells(x, y + below, row)
+
+    def slices(self, height: int) -> Iterator["Canvas"]:
+        """The canvas in pieces of at most that many rows."""
+        for first in range(0, self.height, height):
+            piece = Canvas(self.width, min(height, self.height - first), self.ascii)
+            piece.rows = self.rows[first : first + height]
+            yield piece
 
     def centre(self, area: Area, y: int, text: str, style: str = "") -> None:
         text = fit(text, area.width)

@@ -88,7 +88,7 @@ def draw_felt(
 
 def write_on_rim(canvas: Canvas, felt: Area, y: int, choices: Sequence[str]) -> None:
     """Write the first of these texts that fits, if any. The log has the same news in full."""
-    if text := next((text for text in choices if width_of(text) + 2 <= felt.width), None):
+    if text := next((text for text in choices if 0 < width_of(text) <= felt.width - 2), None):
         canvas.centre(felt, y, f" {text} ", "headline")
 
 

@@ -46,7 +46,7 @@ class TableMenus:
         yield from self._offered("settings", "set_up")
         yield from self._submenu("preferences", self._preferences)
         yield from self._submenu("choose_removal", self._removals)
-        yield from self._offered("sit_out", "stop", "leave")
+        yield from self._offered("sit_out", "last", "stop", "leave")
         yield from self._submenu("choose_heir", self._handovers)
         yield from self._offered("quit")
 

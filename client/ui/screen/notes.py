@@ -5,7 +5,7 @@ Each is worked out for each frame, so it is there for just as long as it is true
 
 from president.client.ui.company_news import pause_notes
 from president.client.ui.link_state import LinkState
-from president.client.ui.narration import ask, tell_event, tell_winners
+from president.client.ui.narration import ask, tell_event
 from president.client.ui.screen.picture import Notice
 from president.client.ui.screen.selection import Selection
 from president.client.ui.screen.widgets import Text
@@ -70,8 +70,6 @@ def guidance(session: TableSession) -> list[Text]:
 def prompt(session: TableSession) -> Text:
     """What the table is waiting for."""
     words, table = session.words, session.table
-    if table.phase == "over":
-        return tell_winners(table.sheet, words), "turn"
     if table.phase != "playing" or (session.must_act and session.guide.instruction):
         return NOTHING
     if table.result:

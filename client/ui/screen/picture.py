@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from president.client.model import TableModel
+from president.client.ui.screen.ending_view import EndingView
 from president.client.ui.screen.flourishes import Flourish
 from president.client.ui.screen.panes import ChatPane, Pane
 from president.client.ui.screen.selection import Selection
@@ -49,6 +50,7 @@ class Picture:
     notice: Notice | None
     flourish: Flourish | None
     reactions: dict[str, str]  # by the sender's name
+    ending: EndingView | None  # in place of the cards
     # Between the table and the hand
     guidance: list[Text]
     is_lesson: bool

@@ -36,6 +36,7 @@ _SHORTCUTS = (
     Shortcut("=", "resume", "resume", _IN_A_MATCH, is_main=True),
     Shortcut("enter", "sit", "sit", is_main=True),
     Shortcut("enter", "ready", "ready", ("between_rounds",), is_main=True),
+    Shortcut("f", "stop", "finish", ("between_rounds",), is_main=True),
     Shortcut("n", "start", "rematch", ("over",), is_main=True),
     Shortcut("r", "review", "review", ("over",), is_main=True, always_answers=True),
     Shortcut("h", "hint", "hint", ("round",), always_answers=True),
@@ -94,6 +95,8 @@ def _tips_of_the_moment(session: TableSession, selection: Selection | None) -> l
         tips.append(KeyTip("down", "choose"))
         if ACTIONS["start"].available(session):
             tips += [KeyTip("right", "change"), KeyTip("enter", "confirm")]
+    if table.phase == "over" and table.sheet.round and not session.guide.is_lesson:
+        tips.append(KeyTip("right", "pages", is_main=True))
     if table.phase == "playing" and session.carre:
         tips.append(KeyTip("tab", "carre", is_main=True))
     if selection and selection.giving:

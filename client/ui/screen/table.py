@@ -3,6 +3,7 @@
 import time
 from collections.abc import Callable
 from functools import partial
+from math import inf
 
 from president.client.reconnect import Disconnected, Reconnected
 from president.client.ui.actions import ACTIONS, perform
@@ -11,6 +12,7 @@ from president.client.ui.narration import Line
 from president.client.ui.questions import Question
 from president.client.ui.screen import notes, pages
 from president.client.ui.screen.canvas import Canvas
+from president.client.ui.screen.ending_view import EndingView
 from president.client.ui.screen.flourishes import Flourishes
 from president.client.ui.screen.key_guard import KeyGuard
 from president.client.ui.screen.keys import Key
@@ -34,6 +36,8 @@ from president.protocol import messages as m
 # Another's clock would only be a redraw each second, for everyone, until it is about to run out.
 _THEIR_CLOCK_FROM = 20
 _TYPED_IN_VIEW = 60
+_PACES_BEFORE_PODIUM = 5
+_LAST_ROUND_STAYS = (1.0, 5.0)  # seconds, whatever the pace
 
 
 class TableScene(Scene):
@@ -58,6 +62,8 @@ class TableScene(Scene):
         self._is_ready = False
         self._flourishes = Flourishes(self.table, self.words, clock)
         self.shows_reactions = False
+        self.ending: EndingView | None = None
+        self._round_ended_at = -inf
         session.on_message, session.on_line = self._on_message, self._on_line
         session.on_change = self._on_change
         self._on_message(self.table.state)
@@ -90,6 +96,7 @@ class TableScene(Scene):
             notice=notes.notice(session),
             flourish=self._flourishes.flourish,
             reactions=self._flourishes.reactions,
+            ending=self.ending,
             guidance=notes.guidance(session),
             is_lesson=session.guide.is_lesson,
             offer=offer_note,
@@ -132,6 +139,8 @@ class TableScene(Scene):
             waits.append(
                 seconds - _THEIR_CLOCK_FROM if self._seconds_shown is None else seconds % 1
             )
+        if self.ending and (wait := self.ending.changes_in) is not None:
+            waits.append(wait)
         return min(waits) + 0.01 if waits else None
 
     @property
@@ -156,12 +165,14 @@ class TableScene(Scene):
         if line.kind != "tip":
             (self.chat if line.kind == "chat" else self.log).keep_place()
         self._repeat_in_notes(line)
+        if line.kind == "last_round":
+            self._flourishes.begin(self.words("flourish.last_round"))
         self.redraw()
 
     def _repeat_in_notes(self, line: Line) -> None:
         """Keep what must not be missed in view until the next key: the log may have no room."""
         is_a_warning = line.kind == "warning" and line.text != self.words("notice.idle")
-        if is_a_warning or (line.kind == "setting" and not self.overlay):
+        if is_a_warning or (line.kind in ("setting", "last_round") and not self.overlay):
             self._answer, self._answer_is_about = line, None
 
     def _on_message(self, message: Tagged) -> None:
@@ -173,12 +184,14 @@ class TableScene(Scene):
             case RoundOver():
                 self.reply(None)
                 self._guard.note_surprise()
+                self._round_ended_at = self._clock()
             case Dealt():
                 self._is_ready = False
             case m.Chat(name) if name != self.table.name and not self.is_chatting:
                 self.chat.note_unread(session.chat[-1], self._clock())
             case m.Error() | m.Notice("late"):
                 self._answer_is_about = self._situation
+        self._follow_ending()
         if isinstance(message, m.State | m.Error):
             self.settings.use_held_keys()
         if self._answer_is_about not in (None, self._situation):
@@ -188,6 +201,20 @@ class TableScene(Scene):
             self.bell()
         self.title = f"▸ {self.words('screen.your_turn')} · Président" if alerts else "Président"
         self._on_change()
+
+    def _follow_ending(self) -> None:
+        table, session = self.table, self.session
+        if table.phase != "over":
+            self.ending = None
+        elif self.ending:
+            self.ending.ending = session.ending
+        else:
+            # A round that has just ended gets its time first. The lesson has a question waiting.
+            shortest, longest = _LAST_ROUND_STAYS
+            stays = min(longest, max(shortest, _PACES_BEFORE_PODIUM * table.state.pace))
+            left = self._round_ended_at + stays - self._clock()
+            wait = max(0.0, left) if table.result and not session.guide.is_lesson else 0.0
+            self.ending = EndingView(session.ending, self.words, wait, self._clock)
 
     def _on_change(self) -> None:
         question, box = self.session.question, self._question_box

@@ -5,10 +5,11 @@ from functools import partial
 from president.client.ui.screen.bare_table import draw_bare_table
 from president.client.ui.screen.canvas import Area, Canvas, pad, width_of, wrap
 from president.client.ui.screen.cards import draw_hand
+from president.client.ui.screen.ending_view import EndingView
 from president.client.ui.screen.felt import draw_cloth
 from president.client.ui.screen.layout import WIDE, Regions, lay_out, notes_width
 from president.client.ui.screen.news import draw_news
-from president.client.ui.screen.pages import draw_box, match_rows, round_rows
+from president.client.ui.screen.pages import draw_box, round_rows
 from president.client.ui.screen.panes import draw_reactions
 from president.client.ui.screen.picture import Picture
 from president.client.ui.screen.room import draw_room
@@ -27,6 +28,10 @@ _SMALLEST = (34, 10)
 _USUAL_NOTE_ROWS = 2
 _LESSON_NOTE_ROWS = 4
 _WIDEST_NOTICE = 50
+_WIDEST_ENDING = 150
+_ENDING_WITH_NEWS_BESIDE = 124
+_NEWS_WIDTH = 34
+_ROWS_FOR_BUTTONS = 14
 _NARROWEST_NOTICE = 26
 
 
@@ -42,7 +47,11 @@ def draw_table(canvas: Canvas, picture: Picture) -> None:
         area = between_bars(canvas)
         area = draw_room(canvas, area._replace(height=area.height - max(1, len(notes))), picture)
         _draw_notes(canvas, area._replace(y=area.bottom), area.middle, notes, picture)
-    elif buttons := _draw_match(canvas, picture):
+    elif buttons := (
+        _draw_ending(canvas, picture, picture.ending)
+        if picture.ending
+        else _draw_match(canvas, picture)
+    ):
         button_row(canvas, buttons, [tip for tip in tips if tip.is_main], words, clicks.key)
         tips = [tip for tip in tips if tip.key not in ("right", "down", " ") and not tip.is_main]
     if picture.overlay:
@@ -89,6 +98,33 @@ def _draw_notes(canvas: Canvas, area: Area, axis: int, rows: list[Text], picture
         canvas.put(max(area.x, min(axis - width // 2, area.right - width)), y, row, style)
     if picture.offer:
         canvas.button(area._replace(height=len(rows)), partial(picture.clicks.action, "offer"))
+
+
+def _draw_ending(canvas: Canvas, picture: Picture, view: EndingView) -> Area | None:
+    """Draw it, with the notes and the news. It returns the place for buttons, if any."""
+    area, buttons = between_bars(canvas).centred(_WIDEST_ENDING, canvas.height - 2), None
+    if canvas.width < WIDE and area.height > _ROWS_FOR_BUTTONS:
+        area = area._replace(height=area.height - 1)
+        buttons = area._replace(y=area.bottom, height=1)
+    notes = _note_rows(picture, notes_width(canvas.width))
+    area = area._replace(height=max(3, area.height - max(1, len(notes))))
+    below = Area(area.x + 1, area.bottom, area.width - 2, len(notes))
+    if canvas.width >= _ENDING_WITH_NEWS_BESIDE:
+        area = area._replace(width=area.width - _NEWS_WIDTH - 3)
+        news = Area(area.right + 2, area.y, _NEWS_WIDTH, area.height).centred(_NEWS_WIDTH, 34)
+    else:
+        rows = 2 if area.height > _ROWS_FOR_BUTTONS else 0
+        area = area._replace(height=area.height - rows)
+        news = Area(area.x + 1, area.bottom, area.width - 2, rows)
+    view.draw(canvas, area)
+    if (picture.is_chatting or picture.log.back) and canvas.width < _ENDING_WITH_NEWS_BESIDE:
+        news = news._replace(
+            y=area.y + area.height // 2, height=news.bottom - area.y - area.height // 2
+        )
+        canvas.fill(news._replace(x=0, width=canvas.width))
+    draw_news(canvas, news, picture)
+    _draw_notes(canvas, below, area.middle, notes, picture)
+    return buttons
 
 
 def _arrange(canvas: Canvas, picture: Picture) -> tuple[Regions | None, list[Text]]:
@@ -145,18 +181,17 @@ def _draw_match(canvas: Canvas, picture: Picture) -> Area | None:
 
 def _draw_regions(canvas: Canvas, regions: Regions, picture: Picture) -> None:
     table, words, ring, news = picture.table, picture.words, regions.ring, regions.news
-    if table.phase != "over" and not table.result:
+    if not table.result:
         draw_ring(canvas, regions, picture)
         canvas.button(ring.felt, picture.clicks.pile)
     elif ring.area.height >= len(table.sheet.rows) + 7:
         draw_cloth(canvas, ring.area)
-    hand = table.hand if table.phase != "over" else []
     draw_hand(
         canvas,
         regions.hand,
         ring.area.middle,
         regions.card,
-        hand,
+        table.hand,
         picture.selection,
         words,
         picture.clicks.card,
@@ -173,12 +208,6 @@ def _draw_regions(canvas: Canvas, regions: Regions, picture: Picture) -> None:
 def _box_for(picture: Picture, felt: Area, stage: Area) -> tuple[str, list[Text], Area] | None:
     """The title, the rows and the place of a notice or of the standings, if there are any."""
     table, words = picture.table, picture.words
-    if table.phase == "over":
-        return (
-            words("screen.match_over"),
-            match_rows(table.sheet, stage.width - 4, table.name, words),
-            stage,
-        )
     if picture.notice and not picture.overlay:
         title, texts = picture.notice
         rows = wrapped(texts, min(felt.width - 4, _WIDEST_NOTICE))

@@ -9,6 +9,7 @@ from functools import partial
 from typing import Protocol
 
 from president.client.ui.questions import Question
+from president.client.ui.screen.ending_view import EndingView
 from president.client.ui.screen.key_guard import KeyGuard
 from president.client.ui.screen.keys import Click, Key
 from president.client.ui.screen.panes import REACTION_KEYS, ChatPane, Pane
@@ -35,6 +36,7 @@ class Screen(Protocol):
     chat: ChatPane
     field: TextField | None
     shows_reactions: bool
+    ending: EndingView | None
 
     @property
     def overlay(self) -> Overlay | None: ...
@@ -190,7 +192,10 @@ class TableKeys:
             self._entry.set_typed(None)
         elif table.phase == "waiting":
             screen.settings.press(key)
-        elif table.in_match and not table.result:
+        elif screen.ending:
+            if not (key == "enter" and self._guard.is_surprised):
+                screen.ending.press(key)
+        elif not table.result:
             screen.reply(self._entry.press(key))
 
     def _press_in_typed(self, typed: str, key: str) -> None:

@@ -176,6 +176,12 @@ class Words:
     def yes_no(self, value: bool) -> str:
         return self("rule_value.on" if value else "rule_value.off")
 
+    def ordinal(self, number: int) -> str:
+        if self.language == "fr":
+            return f"{number}{'er' if number == 1 else 'e'}"
+        last_digit = 0 if number % 100 in (11, 12, 13) else number % 10
+        return str(number) + {1: "st", 2: "nd", 3: "rd"}.get(last_digit, "th")
+
     def decimal(self, number: float) -> str:
         return f"{number:.2f}".replace(".", "," if self.language == "fr" else ".")
 
