@@ -9,6 +9,7 @@ from president.client.ui.actions import ACTIONS, perform
 from president.client.ui.company_news import pause_notes, setting_values, tell_rules
 from president.client.ui.ending_lines import ending_lines, round_lines, standings_lines
 from president.client.ui.hinting import ask_for_hint
+from president.client.ui.invitation import Invitation
 from president.client.ui.job_control import can_suspend, on_signal, suspend
 from president.client.ui.link_state import LinkState
 from president.client.ui.narration import ask, presence
@@ -60,7 +61,7 @@ class PlainClient:
         self._was_paused = self._table.phase == "paused"
         self._claim_told: str | None = None
         self._questions_told: tuple[Question | None, ...] = ()
-        self._invited_to: list[str] | None = None
+        self._invitation: Invitation | None = None
         session.on_line = lambda line: write(line.text)
         session.on_change = self._on_change
         session.on_message = self._on_message
@@ -166,10 +167,11 @@ class PlainClient:
     def _invite(self) -> None:
         """Say how friends join: at first, when the address changes, and on becoming the host."""
         host = self._session.host
-        lines = host.invitation(self._words) if host else None
-        if host and lines and host.addresses[:1] != self._invited_to:
-            self._write("\n".join([*lines, *host.details(self._words)]))
-        self._invited_to = host.addresses[:1] if host else None
+        invitation = host.invitation if host else None
+        if invitation and invitation != self._invitation:
+            words = self._words
+            self._write("\n".join([*invitation.lines(words), *invitation.details(words)]))
+        self._invitation = invitation
 
     def _on_change(self) -> None:
         self._invite()

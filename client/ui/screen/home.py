@@ -80,6 +80,15 @@ class Choice(NamedTuple):
     table: str | None = None
 
 
+class WaitingSeat(NamedTuple):
+    """Where a seat is held for this player. The screen then offers that match in no other way."""
+
+    address: Address
+    server: str
+    table: str | None
+    is_the_hosted_match: bool
+
+
 def without_flags(text: str) -> str:
     """The text less its sentences that advise a flag, which nobody can type in a menu."""
     sentences = re.split(r"(?<=[.?]) ", text)
@@ -92,7 +101,7 @@ class HomeScene(Scene):
     def __init__(
         self,
         terminal: Terminal,
-        find_seat: Callable[[], Awaitable[Address | None]],
+        find_seat: Callable[[], Awaitable[WaitingSeat | None]],
         *,
         use_mdns: bool,
         problem: str,
@@ -106,7 +115,7 @@ class HomeScene(Scene):
         self._unfinished = unfinished  # a match that this player can host from its checkpoint
         self._can_resume = can_resume  # a match that this computer hosted
         self._hosts: list[Host] = []
-        self._seat: Address | None = None
+        self._seat: WaitingSeat | None = None
         self._searching = use_mdns
         self._menu = Menu(self._items)
         self._is_untouched = True
@@ -114,7 +123,7 @@ class HomeScene(Scene):
         if use_mdns:
             self.spawn(self._search())
 
-    async def _look_for(self, find_seat: Callable[[], Awaitable[Address | None]]) -> None:
+    async def _look_for(self, find_seat: Callable[[], Awaitable[WaitingSeat | None]]) -> None:
         while not (seat := await find_seat()):
             await asyncio.sleep(_LOOK_FOR_SEAT_EVERY)  # its host may not be back yet
         self._seat = seat
@@ -149,10 +158,15 @@ class HomeScene(Scene):
             return Item(label, choosing(how, host.address, table.name), help=help, style="turn")
 
         terminal, is_new = self._terminal, "goal" not in self._terminal.preferences.explained
-        items = [item("seat", choosing("join", self._seat))] if self._seat else []
         found = sorted(tables_of(self._hosts), key=lambda entry: bool(entry[1].full))
+        items, seat = [], self._seat
+        if seat:
+            items.append(item("seat", choosing("join", seat.address)))
+            found = [
+                (h, t) for h, t in found if (h.info.server, t.name) != (seat.server, seat.table)
+            ]
         items += [table_item(*entry) for entry in found]
-        if self._can_resume:
+        if self._can_resume and not (seat and seat.is_the_hosted_match):
             items.append(item("resume", choosing("host")))
         if is_new:
             items.append(item("learn", choosing("learn")))
