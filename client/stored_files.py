@@ -10,7 +10,7 @@ import charset_normalizer
 import msgspec
 
 from president.files import write_whole
-from president.kept_file import RecordError, read_record, skim_record
+from president.kept_file import RecordError, check_first_line, read_record
 from president.protocol.limits import NAME_CHARS
 from president.protocol.text import clean
 from president.record import MatchRecord, RecordedRound
@@ -84,7 +84,7 @@ def kept_lines(path: Path) -> Iterator[str]:
     """A kept match's lines. Another kind of file is refused before most of it is read."""
     with path.open("rb") as file:
         start = file.read(_FIRST_LOOK_BYTES)
-        skim_record(
+        check_first_line(
             _lines(start.rpartition(b"\n")[0] if len(start) == _FIRST_LOOK_BYTES else start)
         )
         if os.fstat(file.fileno()).st_size > _MAX_MATCH_BYTES:

@@ -4,7 +4,6 @@ docs/replay.md describes the format. Version 1 gave the seats and the rules once
 """
 
 from collections.abc import Iterable, Iterator
-from contextlib import suppress
 from typing import Any, get_args
 
 from president.cards import RANK_OF, Card
@@ -73,24 +72,9 @@ def _open(text: Iterable[str]) -> tuple[int, Iterator[tuple[int, list[str]]]]:
     return int(head[1]), lines
 
 
-def skim_record(text: Iterable[str]) -> tuple[str, int, Rules, list[str]]:
-    """For a list of matches: the date, the last round, its rules and the names, all unchecked."""
-    date, round = "", 0
-    flags: list[str] = []
-    names: dict[str, None] = {}
-    for _, (key, *rest) in _open(text)[1]:
-        match key.lower():
-            case "date":
-                date = " ".join(rest)
-            case "round" if rest and rest[0].isdecimal():
-                round = int(rest[0][:12])
-            case "rules":
-                flags = rest
-            case "seat":
-                names[" ".join(rest[1:])] = None
-    with suppress(ValueError):
-        return date, round, parse_rules("classic", flags), list(names)
-    return date, round, Rules(), list(names)
+def check_first_line(text: Iterable[str]) -> None:
+    """Raise `RecordError` unless the text begins as a match that this version can read."""
+    _open(text)
 
 
 def read_record(text: Iterable[str]) -> MatchRecord:

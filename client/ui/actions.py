@@ -24,6 +24,8 @@ from president.rules import RulesError, fold, parse_rules, rule_flags
 Outcome = m.ClientMessage | Callable[[], None] | str | None
 Condition = Callable[[TableSession], object]
 
+_LONGEST_PASSWORD = 200
+
 
 def _always(session: TableSession) -> bool:
     return True
@@ -243,6 +245,21 @@ def _name_roles(session: TableSession, typed: str) -> str:
     return session.words("plain.role_names")
 
 
+def _set_password(session: TableSession, typed: str) -> str:
+    """Set it; or with "off", or an empty line on the screen, lift it."""
+    password, words = typed.strip(), session.words
+    if not password and session.terminal.plain:
+        raise _BadArgument
+    if len(password) > _LONGEST_PASSWORD:
+        return words("password.too_long", limit=_LONGEST_PASSWORD)
+    if fold(password) in NO:
+        password = ""
+    assert session.host
+    session.host.set_password(password)
+    session.on_change()
+    return words("password.set" if password else "password.lifted")
+
+
 # When they are on offer
 
 
@@ -287,7 +304,7 @@ ACTIONS = {
     # To look at
     "help": Action(None),
     "menu": Action(None),
-    "scores": Action(None, when=lambda s: s.table.sheet.round),
+    "scores": Action(None, when=lambda s: s.table.sheet.round or s.look_back.standings),
     "hint": Action(None, when=lambda s: s.table.state.hints and (s.table.turn or s.table.offer)),
     "review": Action(None, when=lambda s: s.keeper.record and not s.guide.is_lesson),
     "keep": Action(
@@ -338,6 +355,7 @@ ACTIONS = {
     "keep_hosting": Action(
         lambda s, _: m.HandOver(), "host", lambda s: s.table.evening.handing_over
     ),
+    "password": Action(_set_password, "host", takes_text=True),
     # The owner's
     "start": Action(
         lambda s, _: m.Start(),

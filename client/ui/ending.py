@@ -10,14 +10,16 @@ from president.sheet import Sheet
 
 
 class Section(NamedTuple):
-    """More to read after the podium: sentences, then a table.
+    """More to read after the podium: sentences, a table, and a note on its terms.
 
-    The table's first row holds its headings, and its first column names.
+    The table's first row holds its headings, and its first column names. In a narrow window, its
+    last columns give way.
     """
 
     title: str
     sentences: tuple[str, ...] = ()
     table: tuple[tuple[str, ...], ...] = ()
+    footnote: str = ""
 
 
 @dataclass(frozen=True)

@@ -36,7 +36,7 @@ def ending_lines(ending: Ending, words: Words) -> Iterator[str]:
         yield f"{headline} {detail}" if ending.you in ending.winners else detail
     yield from standings_lines(ending.sheet, words)
     if facts := tuple(fact.told(words) for fact in best_facts(ending)):
-        yield from _section_lines(Section(words("ending.facts"), facts), words)
+        yield from section_lines(Section(words("ending.facts"), facts), words)
     if (count := min(len(ending.rankings), _MOST_ROUNDS_LISTED)) > 1:
         last = ending.sheet.round
         rows = tuple(
@@ -44,14 +44,20 @@ def ending_lines(ending: Ending, words: Words) -> Iterator[str]:
             for name, points in ending.totals.items()
         )
         title = words("ending.chart", first=last - count + 1, last=last)
-        yield from _section_lines(Section(title, rows), words)
+        yield from section_lines(Section(title, rows), words)
     for section in ending.sections:
-        yield from _section_lines(section, words)
+        yield from section_lines(section, words)
 
 
-def _section_lines(section: Section, words: Words) -> Iterator[str]:
-    yield words("news.chat", name=section.title, text="").rstrip()
+def heading(title: str, words: Words) -> str:
+    return words("news.chat", name=title, text="").rstrip()
+
+
+def section_lines(section: Section, words: Words) -> Iterator[str]:
+    yield section.title if section.title.endswith("?") else heading(section.title, words)
     yield from (f"  {sentence}" for sentence in section.sentences)
     for name, *cells in section.table[1:]:
         pairs = zip(section.table[0][1:], cells, strict=True)
-        yield "  " + ", ".join([name, *(f"{heading} {cell}" for heading, cell in pairs)])
+        yield "  " + ", ".join([name, *(f"{label} {cell}" for label, cell in pairs if cell)])
+    if section.footnote:
+        yield f"  {section.footnote}"

@@ -1,4 +1,4 @@
-"""Shows a table, or a question, in the face that suits the terminal. The screen loads late."""
+"""Shows a table, or a question, in the face that suits the terminal."""
 
 import asyncio
 from collections.abc import Coroutine, Mapping, Sequence
@@ -6,6 +6,10 @@ from typing import Any
 
 from president.client.connection import ConnectionEnded
 from president.client.ui.narration import Line
+from president.client.ui.plain import PlainClient
+from president.client.ui.screen.app import show
+from president.client.ui.screen.home import QuestionScene
+from president.client.ui.screen.table import TableScene
 from president.client.ui.session import TableSession
 from president.client.ui.terminal import Terminal
 from president.client.ui.words import NO, YES
@@ -17,13 +21,8 @@ YES_OR_NO = dict.fromkeys(YES, 0) | dict.fromkeys(NO, 1)
 async def _show_table(session: TableSession) -> None:
     terminal = session.terminal
     if terminal.plain:
-        from president.client.ui.plain import PlainClient
-
         await PlainClient(session).run()
     else:
-        from president.client.ui.screen.app import show
-        from president.client.ui.screen.table import TableScene
-
         session.log.extend(Line(text, "warning") for text in terminal.warnings)
         terminal.on_warning = lambda text: session.say(Line(text, "warning"))
         await show(TableScene(session), terminal)
@@ -61,9 +60,6 @@ async def choose(
     `words` are other ways to give an answer.
     """
     if not terminal.plain:
-        from president.client.ui.screen.app import show
-        from president.client.ui.screen.home import QuestionScene
-
         scene = QuestionScene(question, options, terminal.words, words or {})
         await show(scene, terminal)
         if scene.answer is None:

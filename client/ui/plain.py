@@ -3,11 +3,16 @@
 from collections.abc import Iterable
 from contextlib import nullcontext
 from functools import partial
-from typing import NamedTuple
 
 from president.client.ui.actions import ACTIONS, perform
-from president.client.ui.company_news import pause_notes, setting_values, tell_rules
-from president.client.ui.ending_lines import ending_lines, round_lines, standings_lines
+from president.client.ui.company_news import pause_notes
+from president.client.ui.ending import Section
+from president.client.ui.ending_lines import (
+    ending_lines,
+    round_lines,
+    section_lines,
+    standings_lines,
+)
 from president.client.ui.hinting import ask_for_hint
 from president.client.ui.invitation import Invitation
 from president.client.ui.job_control import can_suspend, on_signal, suspend
@@ -17,6 +22,7 @@ from president.client.ui.picks import usual_pick
 from president.client.ui.playback import Playback, play_back_in_lines
 from president.client.ui.questions import Question
 from president.client.ui.review import review_in_lines
+from president.client.ui.room_lines import RoomLines, table_notes
 from president.client.ui.scores import (
     roles_by_round,
     unseen_counts,
@@ -28,14 +34,7 @@ from president.client.ui.words import LANGUAGES, NO, YES, catalog
 from president.events import Dealt, RoundOver, Tagged
 from president.protocol import messages as m
 from president.protocol.text import clean
-from president.rules import HOUSE_RULES, Rules, fold
-
-
-class _Room(NamedTuple):
-    """The waiting room as it was last described."""
-
-    lines: list[str]
-    rules: Rules
+from president.rules import HOUSE_RULES, fold
 
 
 def _command_names() -> dict[str, str]:
@@ -57,10 +56,12 @@ class PlainClient:
         self._terminal = session.terminal
         self._write = write = session.terminal.write
         self._commands = _command_names()
-        self._described: _Room | None = None
+        self._room = RoomLines(session)
         self._was_paused = self._table.phase == "paused"
         self._claim_told: str | None = None
         self._questions_told: tuple[Question | None, ...] = ()
+        self._sections_told: tuple[Section, ...] = ()
+        self._has_told_ending = False
         self._invitation: Invitation | None = None
         session.on_line = lambda line: write(line.text)
         session.on_change = self._on_change
@@ -77,7 +78,7 @@ class PlainClient:
         for line in self._session.log:
             if line.kind == "warning":
                 self._write(line.text)
-        if note := self._session.waiting_note:
+        if note := self._session.news.waiting_note:
             self._write(note)
         self._tell_claim()
         self._on_change()
@@ -104,6 +105,8 @@ class PlainClient:
         # With nothing more to read, a watcher can still watch, and a host still host.
         if (not table.is_member or session.host) and not self._is_confirming:
             await session.until(lambda: table.phase == "over")
+        if table.phase == "over":
+            await session.look_back.ready()
         await self._last_move_confirmed()
 
     def _take_answer(self, typed: str) -> bool:
@@ -162,7 +165,7 @@ class PlainClient:
                     self._write(words("plain.over_owner" if table.is_owner else "plain.over"))
         self._was_paused = table.phase == "paused"
         if table.phase != "waiting":
-            self._described = None
+            self._room.forget()
 
     def _invite(self) -> None:
         """Say how friends join: at first, when the address changes, and on becoming the host."""
@@ -175,55 +178,32 @@ class PlainClient:
 
     def _on_change(self) -> None:
         self._invite()
+        self._tell_sections()
         told = self._questions_told
         self._questions_told = self._session.standing_offer, self._session.question
         for question in self._questions_told:
             if question and question not in told:
                 self._write_question(question)
 
+    def _tell_sections(self) -> None:
+        """Write the pars and the all-time standings once they are ready, and when they change."""
+        table, session = self._table, self._session
+        if table.in_match:
+            self._sections_told, self._has_told_ending = (), False
+        elif table.phase == "waiting" or self._has_told_ending:
+            told, self._sections_told = self._sections_told, session.look_back.sections
+            for section in self._sections_told:
+                if section not in told:
+                    self._write_all(section_lines(section, self._words))
+
     def _tell_claim(self) -> None:
-        note = self._session.claim_note
+        note = self._session.news.claim_note
         if note and note != self._claim_told:
             self._write(note)
         self._claim_told = note
 
     def _describe_room(self) -> None:
-        """The whole waiting room the first time, and after that what has changed in it."""
-        table, state, words = self._table, self._table.state, self._words
-        values = setting_values(state, table.evening, words)
-        room = words(
-            "plain.room",
-            names=", ".join(filter(None, table.names)),
-            seats=len(state.players),
-            rounds=values["rounds"],
-            bots=values["bots"],
-            rules=words.rules_name(state.rules),
-        )
-        lines = [room]
-        for name in ("turn_time", "pace", "door", "hints"):
-            lines.append(
-                "  " + words("news.setting", name=words(f"room.{name}"), value=values[name])
-            )
-        if self._described is None:
-            rules = words.house_rules(state.rules)
-        else:
-            rules = tell_rules(self._described.rules, state.rules, words)
-        closing = self._table_notes()
-        if table.is_owner:
-            closing.append(words("plain.you_own"))
-        elif table.evening.owner:
-            closing.append(words("room.wait_for", name=table.evening.owner))
-        told = self._described.lines if self._described else []
-        self._described = _Room([*lines, *closing], state.rules)
-        for line in [*lines, *(f"  {rule}" for rule in rules), *closing]:
-            if line not in told:
-                self._write(line)
-
-    def _table_notes(self) -> list[str]:
-        notes = [self._words("rules.seeded")] if self._table.state.seeded else []
-        if not (self._table.state.hints or self._session.guide.is_lesson):
-            notes.append(self._words("hint.forbidden"))
-        return notes
+        self._write_all(self._room.news())
 
     def _prompt(self, ring: bool = False) -> None:
         view, words = self._table.view(), self._words
@@ -250,11 +230,11 @@ class PlainClient:
                 self._show_ending()
             return
         if not table.history:
-            self._described = None
+            self._room.forget()
             self._describe_room()
             return
         self._write(words("plain.round", n=table.round, rules=words.rules_name(table.rules)))
-        self._write_all(self._table_notes())
+        self._write_all(table_notes(self._session))
         for seat, player in enumerate(table.state.players):
             facts = [words.role(table.roles[seat]), words.count("unit.cards", table.counts[seat])]
             facts += [seat_status(table, seat, words), presence(player, words)]
@@ -281,7 +261,9 @@ class PlainClient:
             self._write(line)
 
     def _show_ending(self) -> None:
-        self._write_all(ending_lines(self._session.ending, self._words))
+        ending = self._session.ending
+        self._sections_told, self._has_told_ending = ending.sections, True
+        self._write_all(ending_lines(ending, self._words))
 
     def _show_scores(self) -> None:
         words = self._words
@@ -291,6 +273,8 @@ class PlainClient:
         if not self._table.sheet.round:
             self._write(words("screen.no_scores"))
         self._write_all(standings_lines(self._table.sheet, words))
+        if section := self._session.look_back.standings:
+            self._write_all(section_lines(section, words))
 
     # What the player says
 

@@ -6,6 +6,9 @@ from random import Random
 from typing import NamedTuple
 
 from president.bots import review as judging
+from president.client.ui.ending import Section
+from president.client.ui.ending_lines import section_lines
+from president.client.ui.luck import match_results, rounds_section
 from president.client.ui.terminal import Terminal, TooMuchThinking
 from president.client.ui.words import Words
 from president.events import Cards
@@ -39,6 +42,7 @@ class Review(NamedTuple):
     title: str
     findings: tuple[Finding, ...] = ()
     closing: str = ""
+    luck: Section | None = None  # their points against par, round by round
 
 
 def _decisions(record: MatchRecord, name: str) -> Iterator[_Decision]:
@@ -59,17 +63,18 @@ async def review(
 ) -> Review:
     """Judge each of this player's decisions, calling `progress(done, total)` as it goes."""
     words, decisions = terminal.words, list(_decisions(record, name))
-    if not decisions:
-        return Review(words("review.nothing"))
     mistakes = []
-    for done, decision in enumerate(decisions):
-        progress(done, len(decisions))
-        try:
+    try:
+        for done, decision in enumerate(decisions):
+            progress(done, len(decisions))
             work = partial(judging.judge, decision.view, decision.played, Random(done))
             if mistake := await terminal.think(work):
                 mistakes.append((decision, mistake))
-        except TooMuchThinking:
-            return Review(words("hint.busy"))
+        luck = rounds_section(await match_results(record, terminal), name, words)
+    except TooMuchThinking:
+        return Review(words("hint.busy"))
+    if not decisions:
+        return Review(words("review.nothing"), luck=luck)
     progress(len(decisions), len(decisions))
     mistakes.sort(key=lambda entry: -entry[1].loss)
     face = "plain" if terminal.plain else "screen"
@@ -77,6 +82,7 @@ async def review(
         words.count("review.title", len(decisions), name=name),
         tuple(_finding(*entry, words, face) for entry in mistakes[:_SHOWN]),
         words("review.method" if mistakes else "review.clean"),
+        luck,
     )
 
 
@@ -122,8 +128,9 @@ async def review_in_lines(
         if done < total and done % max(1, total // 4) == 0:
             terminal.write(words("review.progress", done=done, total=total), aside=aside)
 
-    title, findings, closing = await review(record, name, terminal, progress)
+    title, findings, closing, luck = await review(record, name, terminal, progress)
     paragraphs = ["\n  ".join([f.heading, *f.position, *f.verdict]) for f in findings]
     if findings:
         closing += " " + words(how_to_see, round=findings[0].round, move=findings[0].move)
-    return "\n\n".join(filter(None, [title, *paragraphs, closing]))
+    by_round = "\n".join(section_lines(luck, words)) if luck else ""
+    return "\n\n".join(filter(None, [title, *paragraphs, closing, by_round]))

@@ -3,29 +3,23 @@
 import asyncio
 import random
 from collections import deque
-from collections.abc import Callable, Iterator, Sequence
-from functools import partial
+from collections.abc import Callable, Sequence
 from typing import Protocol
 
 from president.cards import Card
 from president.client.client import Client
 from president.client.reconnect import Disconnected, Reconnected
-from president.client.ui.company_news import (
-    Seen,
-    is_last_round,
-    tell_changes,
-    tell_missed,
-    tell_new_host,
-    waiting_note,
-)
 from president.client.ui.ending import Ending
 from president.client.ui.guide import Guide
+from president.client.ui.host_questions import HostQuestions
 from president.client.ui.invitation import OwnServer
 from president.client.ui.keeping import MatchKeeper
 from president.client.ui.link_state import LinkState
-from president.client.ui.narration import Line, tell, tell_events
+from president.client.ui.look_back import LookBack
+from president.client.ui.narration import Line
 from president.client.ui.picks import risk, usual_pick
-from president.client.ui.questions import Choice, Question
+from president.client.ui.questions import Question
+from president.client.ui.table_news import TableNews
 from president.client.ui.terminal import Terminal
 from president.events import Dealt, Tagged
 from president.legality import IllegalPlay
@@ -59,14 +53,14 @@ class TableSession:
     ) -> None:
         self.client, self.table = client, client.table
         self.terminal, self.host = terminal, host
-        self.words = words = terminal.words
+        self.words = terminal.words
         self.finished = asyncio.Event()
         self.change_is_pending = False  # the server has yet to answer a `configure` or a `start`
         self.log: deque[Line] = deque(maxlen=_LOG_LINES)
         self.chat: deque[Line] = deque(maxlen=_LOG_LINES)
         self.on_line: Callable[[Line], None] = lambda line: None
         self.on_message: Callable[[Tagged], None] = lambda message: None
-        self.on_change: Callable[[], None] = lambda: None  # of the questions, `link` or `host`
+        self.on_change: Callable[[], None] = lambda: None  # that no message brings
         self.continuing: Continuing | None = None
         self.link = LinkState.CONNECTED
         self.destination: m.Moved | None = None  # where the table went, until we are there
@@ -74,32 +68,34 @@ class TableSession:
         self.face = "plain" if terminal.plain else "screen"
         self.guide = guide(terminal, self.table)
         self.keeper = MatchKeeper(client, terminal)
-        self._sent_a_move: bool | None = None  # when the link went down, until we have caught up
-        self._news = asyncio.Event()
+        self.news = TableNews(self.table, terminal.words, self.face)
+        self.look_back = LookBack(
+            self.table, terminal, self.finished_record, lambda: self.on_change()
+        )
+        self._has_news = asyncio.Event()
         self.agreed_to_host = False  # no server can open our port by its word alone
         self._questions: list[Question] = []
-        self._asked_to_host: m.HandingOver | None = None
-        self._hosting_question: Question | None = None
-        self._lost_host_question: Question | None = None
+        self._host_questions = HostQuestions(self.words, self.ask, self.withdraw)
         self._attentive = True
-        self._was_last_round = is_last_round(self.table)
         self._passing: asyncio.TimerHandle | None = None
-        table = self.table
-        self.log.extend(tell_events(table.history, table, words, self.face))
-        self._seen = Seen.of(table)
-        self.keeper.take(table.state)
-        self.log.extend(tell_new_host(table, words, just_now=False))
-        if not table.state.saving:
-            self.log.append(Line(words("notice.not_saving"), "warning"))
+        self.log.extend(self.news.on_arrival())
+        self.keeper.take(self.table.state)
 
     async def follow(self) -> None:
         """Keep up with the table until the client is closed, or `ConnectionEnded`."""
         try:
+            self._look_back()
             async for message in self.client:
                 self.take(message)
+                self._look_back()
         finally:
+            self.look_back.stop()
             if self._passing:
                 self._passing.cancel()
+
+    def _look_back(self) -> None:
+        if not self.guide.is_lesson:
+            self.look_back.follow()
 
     async def until(self, condition: Callable[[], bool]) -> None:
         """Wait for a message that makes the condition true."""
@@ -107,27 +103,24 @@ class TableSession:
             await self.next_news()
 
     async def next_news(self) -> None:
-        self._news.clear()
-        await self._news.wait()
+        self._has_news.clear()
+        await self._has_news.wait()
 
     def say(self, line: Line) -> None:
         (self.chat if line.kind == "chat" else self.log).append(line)
         self.on_line(line)
 
     def take(self, message: Tagged) -> None:
-        table = self.table
-        for line in self._news_in(message):
+        table, is_moving = self.table, self.destination is not None
+        for line in self.news.take(message, is_moving=is_moving, has_answered=self.client.answered):
             self.say(line)
         for text in self.guide.take(message):
             self.on_line(Line(text, "tip"))
-        self._seen = Seen.of(table)
         self.keeper.take(message)
         if isinstance(message, m.State | m.Error | Disconnected):
             self.change_is_pending = False
         self.link = self.link.after(message)
         match message:
-            case Disconnected():
-                self._sent_a_move = self._sent_a_move or self.client.answered
             case Reconnected():
                 self.destination = None
             case m.Moved():
@@ -142,7 +135,7 @@ class TableSession:
                 self._plan_pass(table.turn)
         self._follow_handover()
         self._follow_lost_host()
-        self._news.set()
+        self._has_news.set()
         self.on_message(message)
 
     # Questions
@@ -190,36 +183,16 @@ class TableSession:
     def _follow_lost_host(self) -> None:
         # After a match, the screen keeps its ending in view, and a note says how to continue.
         is_wanted = self.link.host_is_gone and (self.table.in_match or self.terminal.plain)
-        if not (is_wanted and self.can_continue):
-            self.withdraw(self._lost_host_question)
-            self._lost_host_question = None
-        elif self._lost_host_question is None:
-            self._lost_host_question = Question(
-                self.why_host_is_lost,
-                on_yes=None,
-                choices=(Choice("continue"), Choice("address")),
-                how_to_choose=self.words("handover.how_to_continue"),
-            )
-            self.ask(self._lost_host_question)
+        self._host_questions.follow_lost_host(self.link, is_wanted and self.can_continue)
 
     def _follow_handover(self) -> None:
-        plan = self.table.evening.handing_over
-        if plan is None:
+        if self.table.evening.handing_over is None:
             self.agreed_to_host = False
-        asked = plan if plan and (plan.heir, plan.stage) == (self.table.name, "asked") else None
-        if asked == self._asked_to_host:
-            return
-        self._asked_to_host = asked
-        self.withdraw(self._hosting_question)
-        if asked:
-            text = self.words(f"handover.ask_{'now' if asked.now else 'later'}", name=asked.host)
-            decline = partial(self.request, m.WillHost(False))
-            self._hosting_question = Question(text, self._agree_to_host, decline)
-            self.ask(self._hosting_question)
+        self._host_questions.follow_handover(self.table, self._answer_to_hosting)
 
-    def _agree_to_host(self) -> None:
-        self.agreed_to_host = True
-        self.request(m.WillHost(True))
+    def _answer_to_hosting(self, yes: bool) -> None:
+        self.agreed_to_host = yes
+        self.request(m.WillHost(yes))
 
     @property
     def can_continue(self) -> bool:
@@ -231,11 +204,6 @@ class TableSession:
         )
 
     @property
-    def why_host_is_lost(self) -> str:
-        why = self.words("notice.closing" if self.link is LinkState.CLOSED else "handover.lost")
-        return f"{why} {self.words('handover.follow')}"
-
-    @property
     def heirs(self) -> list[str]:
         """The players that this host can hand the table to."""
         evening = self.table.evening
@@ -244,44 +212,6 @@ class TableSession:
             if self.host and evening.match
             else []
         )
-
-    def _news_in(self, message: Tagged) -> Iterator[Line]:
-        if isinstance(message, m.State) and self._sent_a_move is not None:
-            sent_a_move, self._sent_a_move = self._sent_a_move, None
-            yield from tell_missed(self._seen, self.table, self.words, self.face, sent_a_move)
-        if isinstance(message, m.State | m.Watchers):
-            yield from tell_changes(self._seen, self.table, self.words, self.face)
-        if self.destination and (
-            isinstance(message, Disconnected) or message == m.Notice("closing")
-        ):
-            return
-        yield from tell(message, self.table, self.words, self.face)
-        if isinstance(message, Dealt | m.State) and self.table.history:
-            was_last, self._was_last_round = self._was_last_round, is_last_round(self.table)
-            is_only_round = isinstance(message, Dealt) and message.round == 1
-            if self._was_last_round and not (was_last or is_only_round):
-                yield Line(self.words("news.last_round", n=self.table.round), "last_round")
-
-    @property
-    def claim_note(self) -> str | None:
-        """What to tell someone who may be back on another computer, or the table's owner."""
-        table = self.table
-        for watcher, name in table.claims.items():
-            names = {"watcher": watcher, "name": name}
-            if watcher == table.name:
-                return self.words("claim.wait", **names)
-            if table.is_owner:
-                return self.words(f"claim.give_{self.face}", **names)
-        return None
-
-    @property
-    def waiting_note(self) -> str | None:
-        """Why we have no cards; or, for the owner, who is at the door."""
-        table = self.table
-        for entry in table.evening.waiting:
-            if entry.name == table.name or (entry.why == "door" and table.is_owner):
-                return waiting_note(entry, table, self.words, self.face)
-        return None
 
     # Playing
 
@@ -357,7 +287,7 @@ class TableSession:
         if self.link not in (LinkState.CONNECTED, LinkState.RECONNECTING):
             return self.words("refused.offline")
         if table.seat is None:
-            return self.waiting_note or self.words("refused.watching")
+            return self.news.waiting_note or self.words("refused.watching")
         if table.phase == "paused":
             return self.words("refused.paused")
         if self.client.answered or not (table.turn or (table.offer and cards)):
@@ -413,7 +343,8 @@ class TableSession:
 
     @property
     def ending(self) -> Ending:
-        return Ending(self.table.sheet, tuple(self.table.rankings), self.table.name)
+        table = self.table
+        return Ending(table.sheet, tuple(table.rankings), table.name, self.look_back.sections)
 
     async def finished_record(self) -> MatchRecord | None:
         """The last match, waiting for it if it is still on its way."""

@@ -13,6 +13,7 @@ from msgspec import structs
 
 from president.bots import LEVELS
 from president.client.stored_files import UNREADABLE, Stored, checked, read_json, write_stored
+from president.client.ui.all_time import Past
 from president.client.ui.words import LANGUAGES, ROLE_NAMES, Words, to_ascii
 from president.protocol.text import clean
 from president.rules import HOUSE_RULES, Rules, fold
@@ -83,6 +84,7 @@ class Terminal(ABC):
     # Whether someone types as they go. A script's lines come early, and it expects no question.
     interactive = True
     owns_signals = False
+    past: Past | None = None  # without it, a table shows no all-time standings and no par
     reminder = ""  # a few words that the table keeps in view
 
     def __init__(self, words: Words, data_dir: Path | None, *, plain: bool, ascii: bool) -> None:
@@ -122,7 +124,7 @@ class Terminal(ABC):
         """Within it, prompt_toolkit reads and draws on this terminal."""
 
     async def think(self, work: Callable[[], _Result]) -> _Result:
-        """Do the work of a hint, or of one step of a review. It may raise `TooMuchThinking`."""
+        """Do the work of a hint, a par or a step of a review. It may raise `TooMuchThinking`."""
         return await asyncio.to_thread(work)
 
     def ask_secret(self, prompt: str) -> str | None:

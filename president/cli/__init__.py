@@ -19,6 +19,7 @@ _COMMANDS = (
     "host",
     "join",
     "serve",
+    "history",
     "replay",
     "bot",
     "arena",

@@ -4,10 +4,10 @@ import asyncio
 from contextlib import suppress
 from dataclasses import asdict, replace
 
+from president.cli.history import HistoryOptions, history
 from president.cli.host import HostOptions, SoloOptions, host, solo
 from president.cli.learn import LearnOptions, learn
 from president.cli.options import PlayerOptions, Problem
-from president.cli.replay import ReplayOptions, replay
 from president.cli.running import STOPPERS, is_told_to_end, local_player, why_it_stopped
 from president.client.ui.keyboard import Keyboard
 from president.client.ui.screen.app import show
@@ -43,8 +43,8 @@ async def _follow(choice: Choice, options: PlayerOptions, keyboard: Keyboard) ->
         await join_at(local_player(options, keyboard), choice.address, request)
     elif choice.command == "learn":
         await learn(LearnOptions(**shared), keyboard)
-    elif choice.command == "replay":
-        await replay(ReplayOptions(), keyboard)
+    elif choice.command == "history":
+        await history(HistoryOptions(), keyboard)
     elif choice.command == "continue":
         await continue_here(local_player(options, keyboard))
     elif choice.command == "solo":

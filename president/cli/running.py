@@ -28,6 +28,7 @@ from president.client.ui.words import Words
 from president.evening.computer import Computer
 from president.evening.hosting import CannotListen
 from president.evening.player import CannotPlay, LocalPlayer
+from president.history.archive import Archive
 from president.protocol.text import clean
 from president.server.host_key import NoHostKey
 
@@ -54,6 +55,7 @@ def run_at_keyboard(
         face = options if isinstance(options, FaceOptions) else FaceOptions(plain=True)
         words, folder = Words(options.lang or HELP_WORDS.language), data_folder(options.data_dir)
         keyboard = Keyboard(words, folder, plain=face.plain, ascii=face.ascii)
+        keyboard.past = Archive(folder)
         if face is options and options.lang:
             keyboard.speak(options.lang)
         if isinstance(options, PlayerOptions) and (name := clean(options.name or "", 64)):

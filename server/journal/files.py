@@ -21,10 +21,8 @@ from president.protocol.checkpoint import Company
 from president.record import RecordedRound
 from president.server.journal.migrations import VERSION, bring_up_to_date
 from president.server.journal.reading import (
-    DamagedMatch,
     SavedMatch,
     read_matches,
-    read_setup,
     read_whole,
 )
 from president.server.journal.syncing import LogSyncer
@@ -105,7 +103,7 @@ def unfinished_match(data_dir: Path, kind: str) -> SavedMatch | None:
         usable = list(_usable_files(data_dir / "journals", kind, quiet=True))
         if usable:
             path = max(usable, key=lambda file: file[0])[1]
-            with _for_reading(path) as db:
+            with for_reading(path) as db:
                 query = "SELECT max(id) FROM matches WHERE status IN ('playing', 'abandoned')"
                 for found in read_matches(db, [id for id in db.execute(query).fetchone() if id]):
                     if isinstance(found, SavedMatch):
@@ -222,7 +220,7 @@ def open_journal(data_dir: Path, kind: str, fresh: bool = False) -> Iterator[Jou
 
 
 @contextmanager
-def _for_reading(path: Path) -> Iterator[sqlite3.Connection]:
+def for_reading(path: Path) -> Iterator[sqlite3.Connection]:
     """A journal opened without ever writing to it. An older one is upgraded in memory."""
     try:
         with ExitStack() as stack:
@@ -248,30 +246,12 @@ def _for_reading(path: Path) -> Iterator[sqlite3.Connection]:
         raise _OutOfReach(f"cannot be opened: {error.strerror}") from None
 
 
-def saved_matches(data_dir: Path) -> Iterator[tuple[str, Company, int]]:
-    """Each match in which a move was made: its name, such as `solo-1.7`, and how many rounds."""
-    for path in sorted((data_dir / "journals").glob("*.sqlite")):
-        try:
-            with _for_reading(path) as db:
-                query = "SELECT DISTINCT match FROM steps WHERE seat NOTNULL ORDER BY match DESC"
-                for (match_id,) in db.execute(query).fetchall():
-                    try:
-                        setup = read_setup(db, match_id)[1]
-                    except DamagedMatch as error:
-                        log.warning("In %s, %s.", path, error, extra={"code": "damaged_match"})
-                        continue
-                    rounds = setup.round.lineup.round if setup.round else 0
-                    yield f"{path.stem}.{match_id}", setup.company, rounds
-        except UnusableJournal as error:
-            log.warning("%s %s.", path, error, extra={"code": "damaged_file"})
-
-
 def saved_match(data_dir: Path, name: str) -> tuple[Company, list[RecordedRound]] | None:
     """The match of that name. It may raise `DamagedMatch` or `UnusableJournal`."""
     stem, _, number = name.rpartition(".")
     path = data_dir / "journals" / f"{stem}.sqlite"
     if not (number.isdecimal() and len(number) < 10 and os.path.isfile(path)):  # noqa: PTH113
         return None
-    with _for_reading(path) as db:
+    with for_reading(path) as db:
         known = db.execute("SELECT 1 FROM matches WHERE id = ?", (int(number),)).fetchone()
         return read_whole(db, int(number)) if known else None

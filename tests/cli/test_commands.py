@@ -148,9 +148,9 @@ def test_a_whole_match_in_plain_is_set_up_kept_listed_and_replayed(president, pr
     lea.expect("L'hôte a fermé le jeu")
 
     listing = president("replay").stdout
-    assert name in listing and "lan-1.1" in listing
+    assert name not in listing and "lan-1.1" in listing
     choices = president("replay --review Ana").stdout
-    assert "1. lan-1.1" in choices and name not in choices
+    assert "  1. " in choices and "  2. " not in choices
     played = re.findall(r"^You play (.*)", ana.output, re.MULTILINE)
     for match in (name, "lan-1.1"):
         assert re.findall(r"Ana plays (.*)", president(f"replay {match}").stdout) == played

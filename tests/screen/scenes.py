@@ -110,7 +110,7 @@ async def seated(folder, language="en", size=(80, 24), is_new=False, guide=None,
     settings = {"start_at": 1} | settings
     async with hosted(folder, **settings) as home:
         terminal = MemoryTerminal(folder, language, is_new=is_new)
-        session = await home.session(terminal, "Ana", HOST)
+        session = await home.session(terminal, "Ana", HOST, can_host=True)
         if guide:
             session.guide = guide(terminal, session.table)
         player = Player(home, session, size)

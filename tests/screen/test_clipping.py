@@ -5,10 +5,10 @@ from types import SimpleNamespace
 
 import pytest
 from msgspec.structs import replace
-from president.client.ui.host_role import HostRole
 
 from president import parse_rules
 from president.client.reconnect import Disconnected
+from president.client.ui.invitation import Invitation
 from president.client.ui.lesson import DEALS, Lesson, deal, lesson_text
 from president.client.ui.playback import Playback
 from president.client.ui.questions import Question
@@ -23,7 +23,7 @@ from president.protocol import messages as m
 from president.protocol.address import Address
 from tests.screen.clipping import clipped
 from tests.screen.scenes import rows_of, seated
-from tests.support.in_process import MemoryTerminal
+from tests.support.in_process import MemoryTerminal, PretendServer
 
 SIZES = [(80, 24), (45, 25)]
 EVERY_RULE = parse_rules("lycee", ["pass-locks", "two-trumps", "president-leads"])
@@ -58,9 +58,9 @@ def check_menus(scene):
     scene.open(None)
 
 
-def host_role():
-    addresses = ["192.168.100.200:17531", "10.0.0.1:17531"]
-    return HostRole(addresses, lambda: False, ssh_fingerprint="SHA256:" + "a/b+" * 10 + "xyz")
+def own_server():
+    addresses = Address("192.168.100.200", 17531), Address("10.0.0.1", 17531)
+    return PretendServer(Invitation(addresses, "SHA256:" + "a/b+" * 10 + "xyz", True, True))
 
 
 def test_the_watcher_sees_each_kind_of_clipping(language):
@@ -82,8 +82,7 @@ def test_the_watcher_sees_each_kind_of_clipping(language):
 @pytest.mark.parametrize("seats", [4, 12])
 async def test_the_waiting_room(tmp_path, language, seats):
     async with seated(tmp_path, language, start_at=None, seats=seats, rules=EVERY_RULE) as ana:
-        ana.session.host = host_role()
-        ana.session.host.has_password = True
+        ana.session.host = own_server()
         await ana.friend(LONG_NAME)
         await ana.friend("Léa", watch=True)
         await ana.session.until(lambda: ana.table.state.watchers)
@@ -133,7 +132,7 @@ async def test_the_owners_menus_pages_and_questions_at_a_full_table(tmp_path, la
         tmp_path, language, start_at=8, seats=8, door="closed", rules=EVERY_RULE
     ) as ana:
         session, scene, words = ana.session, ana.scene, ana.session.words
-        session.host = host_role()
+        session.host = own_server()
         friends = [await ana.friend(name, can_host=True) for name in (LONG_NAME, *"BCDEFG")]
         await friends.pop().client.close()
         for name in ("Hélène", "Inès", "Jules"):
@@ -165,11 +164,11 @@ async def test_every_refusal_and_offer_and_a_lost_host(tmp_path, language):
                 scene.reply(text)
                 check(scene, text)
         scene.reply(None)
-        text = words("handover.rejoin", name=LONG_NAME)
+        text = words("handover.other_table", name=LONG_NAME, people="12")
         session.ask(offer := Question(text, lambda: None, kind="standing"))
         check(scene, text)
         session.withdraw(offer)
-        session.continuing, ana.table.copy = SimpleNamespace(), object()
+        session.continuing = SimpleNamespace()
         session.take(Disconnected())
         check(scene, words("screen.offline"))
         session.give_host_up()

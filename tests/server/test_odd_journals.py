@@ -1,5 +1,6 @@
 """Whatever a value in a journal has become, reading or resuming it raises nothing."""
 
+import asyncio
 import json
 import logging
 import shutil
@@ -9,8 +10,8 @@ from contextlib import closing, suppress
 
 import pytest
 
-from president.client.ui.scores import date_of
-from president.server.journal.files import UnusableJournal, open_journal, saved_match, saved_matches
+from president.history.archive import Archive
+from president.server.journal.files import UnusableJournal, open_journal, saved_match
 from president.server.journal.reading import DamagedMatch
 from tests.server.test_storage import ANAS_TOKEN, VERSION_1
 from tests.support.processes import PRESIDENT
@@ -69,7 +70,9 @@ def test_any_odd_value(version, tmp_path, caplog):
             try:
                 if "json_set" not in mutation:
                     (tmp_path / "journals" / "lan-1.sqlite").write_bytes(db.serialize())
-                    assert all(date_of(c.match.started) for _, c, _ in saved_matches(tmp_path))
+                    assert all(
+                        match.date for match in asyncio.run(Archive(tmp_path).read()).matches
+                    )
                     with suppress(DamagedMatch, UnusableJournal):
                         saved_match(tmp_path, "lan-1.1")
                 stage = Stage(db=db)

@@ -1,5 +1,6 @@
 """Journal files: old ones open, unusable ones are left alone, and none is shared."""
 
+import asyncio
 import sqlite3
 import sys
 from contextlib import closing
@@ -7,7 +8,8 @@ from pathlib import Path
 
 import pytest
 
-from president.server.journal.files import open_journal, saved_match, saved_matches
+from president.history.archive import Archive
+from president.server.journal.files import open_journal, saved_match
 from president.server.journal.reading import DamagedMatch
 from tests.support.processes import Serve
 from tests.support.raw import play_match
@@ -115,7 +117,8 @@ def test_an_unusable_file_is_named_and_left_byte_for_byte(kind, path, tmp_path, 
     (warning,) = caplog.records
     assert warning.code == "damaged_file" and str(path) in warning.getMessage()
     assert ("later version" in warning.getMessage()) == (kind == "newer")
-    assert list(saved_matches(tmp_path)) == []
+    history = asyncio.run(Archive(tmp_path).read())
+    assert not history.matches and [problem.name for problem in history.problems] == [path]
     assert {file: file.read_bytes() for file in before} == before
 
 

@@ -5,13 +5,13 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from typing import NamedTuple
 
-from president.client.ui.ending import Ending, Section
+from president.client.ui.ending import Ending
 from president.client.ui.match_facts import best_facts
 from president.client.ui.screen.canvas import Area, Canvas, width_of
 from president.client.ui.screen.chart import LOWEST_CHART, draw_chart
 from president.client.ui.screen.felt import draw_cloth
 from president.client.ui.screen.flourishes import SPARKLE_EVERY
-from president.client.ui.screen.pages import columns, draw_box, match_rows, round_rows
+from president.client.ui.screen.pages import draw_box, match_rows, round_rows, section_rows
 from president.client.ui.screen.podium import SMALLEST_PODIUM, draw_podium
 from president.client.ui.screen.widgets import KeyTip, Overlay, Text, wrapped
 from president.client.ui.words import Words
@@ -153,7 +153,7 @@ class EndingView(Overlay):
             draw_chart(chart, Area(0, 0, width, rows), ending, words)
             add(words("ending.chart_tab"), chart)
         for section in ending.sections:
-            add(section.title, _text_part(_section_rows(section, ending, width), width, ascii))
+            add(section.title, _text_part(section_rows(section, width, ending.you), width, ascii))
         return pages
 
     def _podium_part(self, width: int, room: int, beside: Sequence[Text], ascii: bool) -> Canvas:
@@ -166,15 +166,6 @@ class EndingView(Overlay):
         for y, (text, style) in enumerate(beside, (part.height - len(beside)) // 2):
             part.put(left + 1, y, text, style)
         return part
-
-
-def _section_rows(section: Section, ending: Ending, width: int) -> list[Text]:
-    rows = wrapped([(section.title, "strong"), *((text, "") for text in section.sentences)], width)
-    if section.table:
-        cells = [["▸" if row[0] == ending.you else " ", *row] for row in section.table]
-        styles = ["quiet", *("turn" if row[0] == ending.you else "" for row in section.table[1:])]
-        rows += zip(columns(cells, width, 2), styles, strict=True)
-    return rows
 
 
 def _text_part(rows: Sequence[Text], width: int, ascii: bool) -> Canvas:

@@ -75,7 +75,7 @@ class QuestionScene(Scene):
 class Choice(NamedTuple):
     """What the home screen was left for."""
 
-    command: str  # learn, solo, host, join, watch, continue or replay
+    command: str  # learn, solo, host, join, watch, continue or history
     address: Address | None = None
     table: str | None = None
 
@@ -176,7 +176,7 @@ class HomeScene(Scene):
         if self._unfinished and not self._seat:
             items.append(Item(words("menu.continue"), choosing("continue"), help=self._unfinished))
         items.append(item("address", partial(self._ask, "address", self._take_address)))
-        items.append(item("replay", choosing("replay")))
+        items.append(item("history", choosing("history")))
         if not is_new:
             items.append(item("learn", choosing("learn")))
         return [

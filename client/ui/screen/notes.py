@@ -99,13 +99,13 @@ def status(session: TableSession, selection: Selection | None) -> Text:
         return words("notice.idle"), "warning"
     if selection and (warning := session.warning(selection.cards)):
         return warning, "warning"
-    if note := session.waiting_note:
+    if note := session.news.waiting_note:
         return note, "chat"
     if table.phase == "over" and not table.is_owner and table.evening.owner:
         return words("screen.wait_rematch", name=table.evening.owner), "quiet"
     if selection and selection.passing and not session.will_pass:
         return f" {words('key.pass')} ", "chosen"
-    if claim := session.claim_note:
+    if claim := session.news.claim_note:
         return claim, "warning"
     # The exchange stays in view until our own first move.
     for event in reversed(table.history):

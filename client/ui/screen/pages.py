@@ -2,15 +2,17 @@
 
 from collections.abc import Mapping, Sequence
 
+from president.client.ui.ending import Section
 from president.client.ui.scores import Standing, match_standings, roles_by_round, round_standings
 from president.client.ui.screen.canvas import Area, Canvas, fit, pad, width_of
-from president.client.ui.screen.widgets import Page, PageToCopy, Text, dialog
+from president.client.ui.screen.widgets import Page, PageToCopy, Text, dialog, wrapped
 from president.client.ui.session import TableSession
 from president.client.ui.words import Words
 from president.sheet import Sheet
 
 _BESIDE_NAME_AND_ROLE = 19
 _SHORTEST_NAME = 10
+_WIDEST_PROSE = 72
 
 
 def help_page(session: TableSession) -> Page:
@@ -50,6 +52,12 @@ def kept_page(session: TableSession) -> Page:
 
 def score_page(session: TableSession) -> Page:
     def lines(width: int) -> list[Text]:
+        rows = match_sheet(width)
+        if section := session.look_back.standings:
+            rows += [("", ""), *section_rows(section, width, session.table.name)]
+        return rows
+
+    def match_sheet(width: int) -> list[Text]:
         words, table = session.words, session.table
         if not (standings := match_standings(table.sheet)):
             return [(words("screen.no_scores"), "")]
@@ -127,11 +135,36 @@ def match_rows(sheet: Sheet, width: int, me: str | None, words: Words) -> list[T
         cells.append([_place(standing, me), row.name, *map(str, numbers[: len(heads)])])
     # In a narrow window, the counts of rounds and roles give way to the names and the points.
     for dropped in (3, 4, 3):
-        sizes = [max(map(width_of, column)) for column in zip(*cells, strict=True)]
-        if sum(sizes) + len(sizes) - 1 - max(0, sizes[1] - _SHORTEST_NAME) > width:
+        if _is_too_wide(cells, width):
             cells = [[*row[:dropped], *row[dropped + 1 :]] for row in cells]
     styles = ["quiet", *(_style(standing.row.name, me) for standing in standings)]
     return list(zip(columns(cells, width, 2), styles, strict=True))
+
+
+def table_rows(table: Sequence[Sequence[str]], width: int, me: str | None) -> list[Text]:
+    """A section's table. Its last columns give way before the names get very short."""
+    cells = [["▸" if row[0] == me else " ", *row] for row in table]
+    while len(cells[0]) > 3 and _is_too_wide(cells, width):
+        cells = [row[:-1] for row in cells]
+    styles = ["quiet", *(_style(row[0], me) for row in table[1:])]
+    return list(zip(columns(cells, width, 2), styles, strict=True))
+
+
+def _is_too_wide(cells: Sequence[Sequence[str]], width: int) -> bool:
+    sizes = [max(map(width_of, column)) for column in zip(*cells, strict=True)]
+    return sum(sizes) + len(sizes) - 1 - max(0, sizes[1] - _SHORTEST_NAME) > width
+
+
+def section_rows(section: Section, width: int, me: str | None) -> list[Text]:
+    prose_width = min(width, _WIDEST_PROSE)
+    rows = wrapped([(section.title, "strong"), *((s, "") for s in section.sentences)], prose_width)
+    if section.table:
+        spaced = [(row[0], *(f" {cell}" for cell in row[1:])) for row in section.table]
+        is_roomy = not _is_too_wide([(" ", *row) for row in spaced], width - _SHORTEST_NAME)
+        rows += [("", ""), *table_rows(spaced if is_roomy else section.table, width, me)]
+    if section.footnote:
+        rows += [("", ""), *wrapped([(section.footnote, "quiet")], prose_width)]
+    return rows
 
 
 def draw_box(canvas: Canvas, within: Area, title: str, rows: Sequence[Text]) -> None:

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from president.client.model import TableModel
+from president.client.ui.ending import Section
 from president.client.ui.screen.ending_view import EndingView
 from president.client.ui.screen.flourishes import Flourish
 from president.client.ui.screen.panes import ChatPane, Pane
@@ -42,6 +43,7 @@ class Picture:
     key_tips: list[KeyTip]
     # The waiting room
     room_heading: list[Text]
+    standings: Section | None  # all-time, of those present
     settings: Menu
     is_host: bool
     # The cards

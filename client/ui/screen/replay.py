@@ -1,13 +1,11 @@
 """The scene of `president replay`."""
 
-from functools import partial
-
 from president.client.ui.playback import Playback
 from president.client.ui.screen.canvas import Canvas
 from president.client.ui.screen.replay_view import ReplayView
-from president.client.ui.screen.review_page import ReviewPage
+from president.client.ui.screen.review_page import ReviewPage, whose_review
 from president.client.ui.screen.scene import Scene
-from president.client.ui.screen.widgets import Item, KeyTip, MenuBox, Overlay, between_bars, key_bar
+from president.client.ui.screen.widgets import KeyTip, Overlay, between_bars, key_bar
 from president.client.ui.terminal import Terminal
 
 _TIPS = (*ReplayView.tips[:2], KeyTip("r", "review"), KeyTip("q", "quit"))
@@ -32,9 +30,7 @@ class ReplayScene(Scene):
             if overlay.closed and overlay is self._overlay:
                 self._overlay = None
         elif key == "r":
-            names = sorted(self._record.names, key=lambda name: name != self._record.kept_by)
-            items = [Item(name, partial(self._review, name)) for name in names]
-            self._overlay = MenuBox("", lambda: items, self._words("review.who"))
+            self._overlay = whose_review(self._record, self._words, self._review)
         else:
             self._view.press(key)
 

@@ -6,15 +6,18 @@ from math import ceil
 from president.client.ui.narration import presence
 from president.client.ui.screen.canvas import Area, Canvas, fit, width_of, wrap
 from president.client.ui.screen.news import draw_news
+from president.client.ui.screen.pages import table_rows
 from president.client.ui.screen.picture import Picture
 from president.client.ui.screen.widgets import wrapped
 
 _TWO_COLUMNS = 64
 _NUMBER_WIDTH = 4
+_NEWS_ROWS = 3
+_FEWEST_SETTINGS = 4
 
 
 def draw_room(canvas: Canvas, within: Area, picture: Picture) -> Area:
-    """The seats and the news on the left and the settings on the right; on a phone, stacked.
+    """Draw the people and the news beside the settings; or on a phone, above them.
 
     It returns the area that it took.
     """
@@ -32,8 +35,13 @@ def draw_room(canvas: Canvas, within: Area, picture: Picture) -> Area:
         left = body._replace(width=area.width * 45 // 100)
         menu = body._replace(x=left.right + 2, width=body.right - left.right - 2)
         y = _draw_seats(canvas, left, picture) + 1
+        y = _draw_standings(
+            canvas, left._replace(y=y, height=left.bottom - y - _NEWS_ROWS), picture
+        )
     else:
         y = _draw_seats(canvas, body._replace(height=body.height // 2), picture)
+        room = body._replace(y=y + 1, height=body.bottom - y - 1 - _FEWEST_SETTINGS)
+        y = max(y, _draw_standings(canvas, room, picture) if picture.standings else y)
         left = body._replace(height=max(y - body.y, body.height // 3))
         menu = body._replace(y=left.bottom, height=body.bottom - left.bottom)
     draw_news(canvas, Area(left.x + 1, y, left.width - 1, max(0, left.bottom - y - 1)), picture)
@@ -43,8 +51,24 @@ def draw_room(canvas: Canvas, within: Area, picture: Picture) -> Area:
     return area
 
 
+def _draw_standings(canvas: Canvas, area: Area, picture: Picture) -> int:
+    """Draw the rows that fit of the all-time standings, and return the next free row."""
+    section = picture.standings
+    if section is None or area.height < 3:
+        return area.y
+    headings, *careers = section.table
+    table = [(picture.words("history.all_time_short"), *headings[1:]), *careers]
+    rows = table_rows(table, area.width, picture.table.name)
+    if len(rows) >= area.height:
+        rows[area.height - 2 :] = [(f"  {picture.words('history.see_all')}", "quiet")]
+    for y, (row, style) in enumerate(rows, area.y):
+        canvas.put(area.x, y, row, style)
+    canvas.button(area._replace(height=len(rows)), partial(picture.clicks.action, "scores"))
+    return area.y + len(rows) + 1
+
+
 def _draw_seats(canvas: Canvas, area: Area, picture: Picture) -> int:
-    """The seats, in as many columns as they need, and the watchers. It returns the next row."""
+    """Draw the seats, in as many columns as they need, and the watchers. Return the next row."""
     words, table = picture.words, picture.table
     players = table.state.players
     columns = ceil(len(players) / max(1, area.height - 1))

@@ -68,6 +68,8 @@ class SettingsMenu(Menu):
         yield self.row("turn_time", shown["turn_time"], _among(_TURN_TIMES, turn_time))
         yield self.row("pace", shown["pace"], _among(_PACES, state.pace))
         yield self.row("door", shown["door"], partial(next_of, get_args(Door), evening.door))
+        if host := self._session.host:
+            yield self.row("password", words.yes_no(host.invitation.has_password))
         yield self.row(
             "preset", words.rules_name(rules), partial(next_of, [*PRESETS], preset_name(rules))
         )

@@ -78,6 +78,8 @@ class TableScene(Scene):
         tips = key_tips(session, selection, self._is_ready)
         if self.shows_reactions:
             tips = [*(tip for tip in tips if tip.is_main), *reaction_tips(self.words)]
+        if self.ending:
+            self.ending.ending = session.ending
         offer_note = ""
         if offer and offer is not self._hidden_offer:
             offer_note = f"{offer.text} {self.words('how_screen.offer')}"
@@ -89,6 +91,7 @@ class TableScene(Scene):
             corner=notes.corner(session, table_is_covered=overlay is not None),
             key_tips=[] if self.field else tips,
             room_heading=notes.room_heading(session),
+            standings=session.look_back.standings if self.table.phase == "waiting" else None,
             settings=self.settings,
             is_host=session.host is not None,
             selection=selection,
@@ -206,9 +209,7 @@ class TableScene(Scene):
         table, session = self.table, self.session
         if table.phase != "over":
             self.ending = None
-        elif self.ending:
-            self.ending.ending = session.ending
-        else:
+        elif not self.ending:
             # A round that has just ended gets its time first. The lesson has a question waiting.
             shortest, longest = _LAST_ROUND_STAYS
             stays = min(longest, max(shortest, _PACES_BEFORE_PODIUM * table.state.pace))

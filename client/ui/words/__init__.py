@@ -32,7 +32,8 @@ ROLE_NAMES: dict[str, dict[str, str]] = {
     "pigeon": {},
     "trou-du-cul": {"Pigeon": "Trou du cul", "V-Pig.": "V-Trou."},
 }
-_TOPICS = ("hosting", "ssh")  # each has a file for each language, beside that of the table
+# Each has a file for each language, beside that of the table.
+_TOPICS = ("history", "hosting", "ssh")
 _PROGRAM = shell_command([])
 _ELIDABLE = re.compile(r"\b([Dd]e|[Qq]ue) \{(\w+)\}")
 # As in Inès, Hugo and Yves, but not Yann.
@@ -182,8 +183,14 @@ class Words:
         last_digit = 0 if number % 100 in (11, 12, 13) else number % 10
         return str(number) + {1: "st", 2: "nd", 3: "rd"}.get(last_digit, "th")
 
-    def decimal(self, number: float) -> str:
-        return f"{number:.2f}".replace(".", "," if self.language == "fr" else ".")
+    def decimal(self, number: float, places: int = 2) -> str:
+        return f"{number:z.{places}f}".replace(".", "," if self.language == "fr" else ".")
+
+    def signed(self, number: float) -> str:
+        return ("+" if round(number, 1) > 0 else "") + self.decimal(number, 1)
+
+    def percent(self, share: float) -> str:
+        return self("unit.percent", n=round(100 * share))
 
     def seconds(self, number: float) -> str:
         return f"{number:g} s".replace(".", "," if self.language == "fr" else ".")

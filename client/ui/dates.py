@@ -1,0 +1,28 @@
+"""Dates as people write them."""
+
+from datetime import date, datetime
+
+from president.client.ui.words import Words
+
+
+def spoken_date(stored: str, words: Words, today: date | None = None) -> str:
+    """A date such as 2026-12-25 20:15 as "Fri 25 Dec, 20:15". Any other text stays as it is."""
+    try:
+        moment = datetime.fromisoformat(stored)
+    except ValueError:
+        return stored or words("date.unknown")
+    today = today or date.today()
+    days_ago = (today - moment.date()).days
+    if days_ago in (0, 1):
+        key = "date.yesterday" if days_ago else "date.today"
+    else:
+        key = "date.this_year" if moment.year == today.year else "date.other_year"
+    return words(
+        key,
+        weekday=words("date.weekdays").split()[moment.weekday()],
+        day=words("date.first") if moment.day == 1 else moment.day,
+        month=words("date.months").split()[moment.month - 1],
+        year=moment.year,
+        hour=f"{moment.hour:02}",
+        minute=f"{moment.minute:02}",
+    )

@@ -1,0 +1,45 @@
+"""Par: the points that a deal gives each seat, on average, when equal players replay it.
+
+Every computer must find the same figures. So the replays are seeded by the deal alone, and draw
+only on `Random.random`, whose sequence Python keeps from one version to the next.
+"""
+
+from functools import lru_cache
+from random import Random
+
+from president.bots.normal import normal_policy
+from president.match import Deal
+from president.moves import Move
+from president.position import Position
+from president.record import RecordedRound
+from president.roles import Role
+from president.round import Round
+from president.rules import Rules
+
+REPLAYS = 24
+# Without a few random moves, every replay would be the same game.
+_RANDOM_MOVES = 0.05
+
+
+def pars(round: RecordedRound) -> tuple[float, ...]:
+    """Each seat's par. They add up to the round's points, and ignore how it was really played."""
+    return _pars(round.lineup.rules, round.deal, round.lineup.roles)
+
+
+@lru_cache(maxsize=512)
+def _pars(rules: Rules, deal: Deal, roles: tuple[Role | None, ...]) -> tuple[float, ...]:
+    start = Round(rules, deal.hands, deal.leader, roles=roles).position
+    random = Random(" ".join(map(str, [*start.hands, deal.leader]))).random
+
+    def policy(position: Position) -> Move:
+        if random() >= _RANDOM_MOVES:
+            return normal_policy(position)
+        moves = position.legal()
+        return moves[int(random() * len(moves))]
+
+    totals = [0] * len(deal.hands)
+    for _ in range(REPLAYS):
+        end = start.copy().playout(policy)
+        for seat in range(len(totals)):
+            totals[seat] += end.points(seat)
+    return tuple(total / REPLAYS for total in totals)

@@ -1,0 +1,72 @@
+"""`president history`: past matches, how each one ended, and the all-time standings."""
+
+import json
+
+from president.cli.options import BadFlag, FaceOptions, Problem, flag, options_class
+from president.cli.running import local_player, terminal_command
+from president.client.ui.keyboard import Keyboard
+from president.client.ui.screen.app import show
+from president.history.archive import Archive
+from president.history.as_json import history_as_json
+from president.history.lines import warn_of_problems, write_ending, write_matches, write_standings
+from president.history.match_view import MatchScene
+from president.history.matches import distinct_matches
+from president.history.scene import HistoryScene
+from president.history.stores import CannotOpen, copy_of_record, open_match
+
+_MATCHES_BETWEEN_NOTES = 50
+
+
+@options_class
+class HistoryOptions(FaceOptions):
+    """The match and the flags of `history`."""
+
+    match: str | None = None
+    json: bool = flag(is_flag=True)
+
+
+async def history(options: HistoryOptions, keyboard: Keyboard) -> None:
+    archive, words = Archive(keyboard.data_dir), keyboard.words
+    if options.json and options.match:
+        raise BadFlag(words("history.json_has_all"))
+    try:
+        if options.json:
+            await _write_json(archive, keyboard)
+        elif options.match:
+            await _show_one(options, options.match, keyboard)
+        elif not keyboard.plain:
+            await show(HistoryScene(archive, keyboard), keyboard)
+        elif (reading := await write_matches(archive, keyboard)).matches:
+            keyboard.write(words("history.how"))
+            write_standings(reading.standings, keyboard)
+        else:
+            keyboard.write(words("replay.none"))
+    except CannotOpen as problem:
+        raise Problem(problem.told(words)) from None
+
+
+async def _write_json(archive: Archive, keyboard: Keyboard) -> None:
+    def progress(done: int, total: int) -> None:
+        if total >= _MATCHES_BETWEEN_NOTES and done % _MATCHES_BETWEEN_NOTES == 0:
+            note = keyboard.words("history.finding_pars", done=done, total=total)
+            keyboard.write(note, aside=True)
+
+    reading = await archive.read()
+    warn_of_problems(reading, keyboard)
+    keyboard.write(json.dumps(await history_as_json(archive, reading, progress), indent=2))
+
+
+async def _show_one(options: HistoryOptions, name: str, keyboard: Keyboard) -> None:
+    record = open_match(keyboard.data_dir, name)
+    match = next(iter(distinct_matches([copy_of_record(name, record)])), None)
+    if match is None:
+        raise Problem(keyboard.words("history.no_round", name=name))
+    if keyboard.plain:
+        await write_ending(match, record, keyboard)
+        command = local_player(options, keyboard).command("replay", name)
+        keyboard.write(keyboard.words("history.how_to_open", command=command))
+    else:
+        await show(MatchScene(match, record, keyboard), keyboard)
+
+
+command = terminal_command("history", HistoryOptions, history)

@@ -1,0 +1,1 @@
+"""Past matches, from wherever this computer has stored them, and the standings that they make."""

@@ -1,0 +1,120 @@
+"""The past matches of one data folder. The reading is done on a thread, so no screen waits."""
+
+import asyncio
+from collections.abc import AsyncGenerator, Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import aclosing
+from itertools import chain
+from pathlib import Path
+from typing import NamedTuple, TypeVar
+
+from president.bots.par import pars
+from president.client.ui.all_time import AllTime
+from president.history.index import Index, read_index, summary_of, write_index
+from president.history.matches import PastMatch, distinct_matches
+from president.history.scan import Scan
+from president.history.standings import all_time
+from president.history.stores import CannotOpen, open_copy
+from president.record import MatchRecord, RecordedRound
+
+_FIRST_BATCH = 16
+_Result = TypeVar("_Result")
+
+
+class Reading(NamedTuple):
+    """What has been read so far. The `unread` copies are of `next_date` or older."""
+
+    matches: Sequence[PastMatch] = ()
+    standings: AllTime = AllTime()
+    problems: Sequence[CannotOpen] = ()
+    unread: int = 0
+    next_date: str = ""
+
+
+class Archive:
+    """The history in a data folder. It serves one event loop."""
+
+    def __init__(self, data_dir: Path) -> None:
+        self._data_dir = data_dir
+        self._thread = ThreadPoolExecutor(1, "history")
+        self._one_at_a_time = asyncio.Lock()
+        self._index: Index | None = None
+
+    async def _run(self, work: Callable[..., _Result], *arguments: object) -> _Result:
+        return await asyncio.get_running_loop().run_in_executor(self._thread, work, *arguments)
+
+    async def _loaded_index(self) -> Index:
+        self._index = self._index or await self._run(read_index, self._data_dir)
+        return self._index
+
+    async def readings(self) -> AsyncGenerator[Reading, None]:
+        """More and more of the history, from the newest matches on. The last has it all."""
+        async with self._one_at_a_time:
+            index = await self._loaded_index()
+            scan, batch = Scan(self._data_dir, index), _FIRST_BATCH
+            try:
+                await self._run(scan.begin)
+                while True:
+                    for _ in range(min(batch, scan.unread)):
+                        await self._run(scan.read_next)
+                    yield await self._run(_reading, index, scan)
+                    if not scan.unread:
+                        return
+                    batch *= 2  # each reading goes over all the matches again
+            finally:
+                await asyncio.shield(self._run(self._close, index, scan))
+
+    def _close(self, index: Index, scan: Scan) -> None:
+        scan.close()
+        if scan.has_changed:
+            write_index(self._data_dir, index)
+
+    async def read(self) -> Reading:
+        async with aclosing(self.readings()) as readings:
+            return [reading async for reading in readings][-1]
+
+    async def all_time(self) -> AllTime:
+        return (await self.read()).standings
+
+    async def record_of(self, match: PastMatch) -> MatchRecord:
+        """Every round that its copies hold. It may raise `CannotOpen`."""
+        return await self._run(self._record_of, match)
+
+    def _record_of(self, match: PastMatch) -> MatchRecord:
+        missing = {round.number for round in match.rounds}
+        rounds: dict[int, RecordedRound] = {}
+        for copy in sorted(match.copies, key=lambda copy: copy.name != match.name):
+            if numbers := missing & {round.number for round in copy.rounds}:
+                record = open_copy(self._data_dir, copy)
+                for round in record.rounds:
+                    number = round.lineup.round
+                    if number in numbers or number not in rounds:
+                        rounds[number] = round
+                missing -= numbers
+        in_order = [rounds[number] for number in sorted(rounds)]
+        return MatchRecord(record.table, match.date, in_order, match.kept_by or None)
+
+    async def pars(
+        self, matches: Sequence[PastMatch], progress: Callable[[int, int], None]
+    ) -> dict[str, dict[str, float]]:
+        """The pars of their rounds, by digest and then by name. It may raise `CannotOpen`."""
+        index = await self._loaded_index()
+        new = [m for m in matches if any(round.digest not in index.pars for round in m.rounds)]
+        try:
+            for done, match in enumerate(new):
+                progress(done, len(new))
+                await self._run(self._add_pars, index, match)
+        finally:
+            if new:
+                await asyncio.shield(self._run(write_index, self._data_dir, index))
+        return index.pars
+
+    def _add_pars(self, index: Index, match: PastMatch) -> None:
+        for round in self._record_of(match).rounds:
+            if (summary := summary_of(round)) and summary.digest not in index.pars:
+                index.pars[summary.digest] = dict(zip(round.lineup.names, pars(round), strict=True))
+
+
+def _reading(index: Index, scan: Scan) -> Reading:
+    matches = distinct_matches(chain.from_iterable(index.copies.values()))
+    return Reading(matches, all_time(matches), list(scan.problems), scan.unread, scan.next_date)

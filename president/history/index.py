@@ -1,0 +1,80 @@
+"""The index: who finished where in each stored round, so that a file is played back only once.
+
+It holds no cards, and nothing that the files do not. It is rebuilt if it is missing or damaged.
+"""
+
+import zlib
+from contextlib import suppress
+from pathlib import Path
+
+import msgspec
+from msgspec import Struct, field
+
+from president.files import write_whole
+from president.protocol.history import round_digest
+from president.record import RecordedRound
+from president.rules import Rules
+
+INDEX_FILE = "history.index"
+# Raise it whenever a summary or a par would come out differently.
+_VERSION = 1
+
+Stamp = tuple[int, ...]  # it changes whenever what it stands for does
+
+
+class RoundSummary(Struct, frozen=True, array_like=True, gc=False):
+    """A finished round. Its `ranking` has the Président first."""
+
+    number: int
+    digest: str
+    ranking: tuple[str, ...]
+
+
+class Copy(Struct, frozen=True, array_like=True, gc=False):
+    """What one kept file, or one match of a journal, holds of a match."""
+
+    name: str  # as `replay` takes it
+    stamp: Stamp
+    rounds: tuple[RoundSummary, ...]
+    points: dict[str, int]  # after those rounds, counting any earlier ones that it lacks
+    rules: Rules
+    time: float  # when a journal's match began, or when a file was last written
+    date: str | None = None  # a file's own, by its keeper's clock; None in a journal
+    kept_by: str = ""
+    bots: str = ""  # their level, which only a journal knows
+    solo_player: str = ""  # in a game of `solo`, where every other name is a bot's
+
+
+class Index(Struct):
+    """The copies in each file, by its path in the data folder, and the pars found so far."""
+
+    version: int = _VERSION
+    copies: dict[str, list[Copy]] = field(default_factory=dict)
+    stamps: dict[str, Stamp] = field(default_factory=dict)  # of the files that were read whole
+    pars: dict[str, dict[str, float]] = field(default_factory=dict)  # by digest, then by name
+
+
+def summary_of(round: RecordedRound) -> RoundSummary | None:
+    """The round's summary, or None if it is unfinished."""
+    if (result := round.played().result) is None:
+        return None
+    ranking = tuple(round.lineup.names[seat] for seat in result.order)
+    return RoundSummary(round.lineup.round, round_digest(ranking, round), ranking)
+
+
+def read_index(data_dir: Path) -> Index:
+    with suppress(OSError, ValueError, RecursionError, msgspec.MsgspecError):
+        stored = (data_dir / INDEX_FILE).read_bytes()
+        body, check = stored[:-4], int.from_bytes(stored[-4:])
+        if zlib.crc32(body) == check:
+            index = msgspec.msgpack.decode(body, type=Index)
+            if index.version == _VERSION:
+                return index
+    return Index()
+
+
+def write_index(data_dir: Path, index: Index) -> None:
+    """Store it if the folder allows. If not, the next look at the history is only slower."""
+    body = msgspec.msgpack.encode(index)
+    with suppress(OSError):
+        write_whole(data_dir / INDEX_FILE, body + zlib.crc32(body).to_bytes(4))

@@ -1,0 +1,79 @@
+"""Draws the list of past matches. Only the rows in view cost anything."""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+
+from president.client.ui.dates import spoken_date
+from president.client.ui.screen.canvas import Area, Canvas, fit, pad, width_of
+from president.client.ui.words import Words
+from president.history.lines import length
+from president.history.matches import PastMatch
+
+_ONE_ROW_FROM = 72
+_DATE_WIDTH = 21
+_WINNER_WIDTH = 19
+_ROUNDS_WIDTH = 10
+_STACKED_ROWS = 3
+
+
+def names_within(names: Sequence[str], width: int) -> str:
+    """As many of the names as fit whole, and how many more there are."""
+    for shown in range(len(names), 0, -1):
+        more = f" +{len(names) - shown}" if shown < len(names) else ""
+        if width_of(text := ", ".join(names[:shown]) + more) <= width:
+            return text
+    return fit(names[0], width - len(more)) + more
+
+
+def _players(match: PastMatch, words: Words, width: int) -> str:
+    if len(match.people) == 1:
+        key = "history.against_level" if match.bots else "history.name_against_bots"
+        text = words(key, name=match.people[0], level=words.level(match.bots))
+        if width_of(text) <= width:
+            return text
+    return names_within(match.people or list(match.points), width)
+
+
+def draw_matches(
+    canvas: Canvas,
+    area: Area,
+    matches: Sequence[PastMatch],
+    chosen: int,
+    words: Words,
+    click: Callable[[int], None],
+) -> None:
+    """Draw a table, or in a narrow window three rows a match, scrolled to the chosen one."""
+    is_table = area.width >= _ONE_ROW_FROM
+    if is_table:
+        keys = ("history.date", "history.winner", "room.rounds", "history.players")
+        canvas.put(area.x + 2, area.y, _in_columns(*map(words, keys)), "quiet")
+        area = area._replace(y=area.y + 1, height=area.height - 1)
+    step = 1 if is_table else _STACKED_ROWS + 1
+    count = max(1, area.height if is_table else (area.height + 1) // step)
+    first = max(0, min(chosen - count // 2, len(matches) - count))
+    for index, match in enumerate(matches[first : first + count], first):
+        y = area.y + (index - first) * step
+        rows = _rows(match, words, area.width - 2, is_table)
+        for below, row in enumerate(rows):
+            mark = "▸ " if index == chosen and not below else "  "
+            style = "chosen" if index == chosen else ""
+            canvas.put(area.x, y + below, pad(mark + row, area.width), style)
+        canvas.button(Area(area.x, y, area.width, len(rows)), partial(click, index))
+
+
+def _in_columns(date: str, winner: str, rounds: str, players: str) -> str:
+    cells = pad(date, _DATE_WIDTH), pad(winner, _WINNER_WIDTH), pad(rounds, _ROUNDS_WIDTH)
+    return "".join([*cells, players])
+
+
+def _rows(match: PastMatch, words: Words, width: int, is_table: bool) -> list[str]:
+    date = spoken_date(match.date, words)
+    if not is_table:
+        winners = names_within(match.winners, width - 2)
+        return [f"{date} · {length(match, words)}", f"★ {winners}", _players(match, words, width)]
+    winners = names_within(match.winners, _WINNER_WIDTH - 3)
+    room = width - _DATE_WIDTH - _WINNER_WIDTH - _ROUNDS_WIDTH
+    rounds = f"{match.length:3}"
+    if match.shared_rounds:
+        rounds = words("history.apart_short", n=match.length)
+    return [_in_columns(date, f"★ {winners}", rounds, _players(match, words, room))]

@@ -1,0 +1,198 @@
+"""The scene of `president history`: the matches, the standings, and any files that were skipped."""
+
+from contextlib import aclosing
+from functools import partial
+
+from president.client.ui.screen.canvas import Area, Canvas, width_of
+from president.client.ui.screen.pages import match_rows, section_rows
+from president.client.ui.screen.podium import draw_podium
+from president.client.ui.screen.scene import Scene
+from president.client.ui.screen.widgets import (
+    SCROLL_KEYS,
+    KeyTip,
+    Text,
+    between_bars,
+    key_bar,
+    title_bar,
+    wrapped,
+)
+from president.client.ui.terminal import Terminal
+from president.history.archive import Archive, Reading
+from president.history.lines import standings_sections
+from president.history.match_list import draw_matches
+from president.history.match_view import REPLAY_KEY, REVIEW_KEY, MatchView, viewer_of
+from president.history.matches import PastMatch
+from president.history.stores import CannotOpen
+
+_LARGEST = (150, 40)
+_WIDEST_LIST = 96
+_PREVIEW = (50, 13)
+_PREVIEW_FROM = 130
+_FAR = 10**9
+_STEPS = SCROLL_KEYS | {"home": -_FAR, "end": _FAR}
+_LIST_TIPS = (
+    KeyTip("enter", "open"),
+    KeyTip("right", "tabs"),
+    KeyTip("down", "choose"),
+    KeyTip(REPLAY_KEY, "replay"),
+    KeyTip(REVIEW_KEY, "review"),
+    KeyTip("escape", "close"),
+)
+_TEXT_TIPS = (KeyTip("right", "tabs"), KeyTip("down", "scroll"), KeyTip("escape", "close"))
+
+
+class HistoryScene(Scene):
+    """It shows the newest matches while the others are read. Enter opens one's ending or replay."""
+
+    def __init__(self, archive: Archive, terminal: Terminal, *, opens_replay: bool = False) -> None:
+        super().__init__()
+        self._archive, self._terminal, self._words = archive, terminal, terminal.words
+        self._opens_replay = opens_replay
+        self._reading = Reading(unread=1)
+        self._tab = "matches"
+        self._chosen = 0
+        self._first_row = 0  # of a tab of text
+        self._view: MatchView | None = None
+        self._problem = ""
+        self.spawn(self._read())
+
+    async def _read(self) -> None:
+        async with aclosing(self._archive.readings()) as readings:
+            async for self._reading in readings:
+                self._chosen = max(0, min(self._chosen, len(self._reading.matches) - 1))
+                self.redraw()
+
+    @property
+    def changes_in(self) -> float | None:
+        return self._view.changes_in if self._view else None
+
+    @property
+    def _tabs(self) -> dict[str, str]:
+        """The label of each tab that has something to show."""
+        words, reading = self._words, self._reading
+        tabs = {"matches": words("history.matches")}
+        if any(reading.standings):
+            tabs["standings"] = words("history.standings")
+        if reading.problems:
+            tabs["skipped"] = words("history.skipped", n=len(reading.problems))
+        return tabs
+
+    # Keys
+
+    def press(self, key: str) -> None:
+        key, self._problem = "escape" if key.lower() == "q" else key.lower(), ""
+        if key == "quit" or (key == "escape" and not self._view):
+            self.finished.set()
+        elif self._view:
+            self._view.press(key)
+            if self._view.closed:
+                self._view = None
+        elif key in ("left", "right", "tab"):
+            tabs = list(self._tabs)
+            self._turn_to(tabs[(tabs.index(self._tab) + (-1 if key == "left" else 1)) % len(tabs)])
+        elif self._tab != "matches":
+            self._first_row += _STEPS.get(key, 0)
+        elif matches := self._reading.matches:
+            self._chosen = max(0, min(self._chosen + _STEPS.get(key, 0), len(matches) - 1))
+            if key in ("enter", REPLAY_KEY, REVIEW_KEY):
+                self.spawn(self._open(matches[self._chosen], key))
+
+    def _turn_to(self, tab: str) -> None:
+        self._tab, self._first_row = tab, 0
+
+    def _click(self, index: int) -> None:
+        self._chosen = index
+        self.press("enter")
+
+    async def _open(self, match: PastMatch, key: str) -> None:
+        try:
+            record = await self._archive.record_of(match)
+        except CannotOpen as problem:
+            self._problem = problem.told(self._words)
+            return
+        self._view = MatchView(self, match, record, self._terminal)
+        if key != "enter":
+            self._view.go_straight_to(key)
+        elif self._opens_replay:
+            self._view.go_straight_to(REPLAY_KEY)
+
+    # Drawing
+
+    def draw(self, canvas: Canvas) -> None:
+        if self._view:
+            self._view.draw(canvas)
+            return
+        words, matches = self._words, self._reading.matches
+        is_list = self._tab == "matches" and bool(matches)
+        place = words("history.place", n=self._chosen + 1, total=len(matches))
+        title_bar(canvas, [words("history.title")], place if is_list else "")
+        area = between_bars(canvas).centred(min(_LARGEST[0], canvas.width - 2), _LARGEST[1])
+        notes = wrapped([self._note()], area.width)
+        self._draw_tabs(canvas, area)
+        body = Area(area.x, area.y + 2, area.width, area.height - 2 - max(1, len(notes)))
+        if is_list:
+            self._draw_list(canvas, body)
+        else:
+            self._draw_text(canvas, body)
+        for y, (row, style) in enumerate(notes, body.bottom):
+            canvas.centre(area, y, row, style)
+        key_bar(canvas, _LIST_TIPS if is_list else _TEXT_TIPS, words, self.press)
+
+    def _note(self) -> Text:
+        words, reading = self._words, self._reading
+        if self._problem:
+            return self._problem, "warning"
+        if reading.unread:
+            return words("history.reading"), "quiet"
+        if reading.problems and self._tab == "matches":
+            return reading.problems[0].told(words), "warning"
+        return "", ""
+
+    def _draw_tabs(self, canvas: Canvas, area: Area) -> None:
+        tabs = self._tabs
+        x = area.middle - sum(width_of(label) + 3 for label in tabs.values()) // 2
+        for tab, label in tabs.items():
+            text, style = (f"[{label}]", "chosen") if tab == self._tab else (f" {label} ", "")
+            end = canvas.put(x, area.y, text, style)
+            canvas.button(Area(x, area.y, end - x, 1), partial(self._turn_to, tab))
+            x = end + 1
+
+    def _draw_list(self, canvas: Canvas, area: Area) -> None:
+        matches, words = self._reading.matches, self._words
+        width, height = _PREVIEW
+        if area.width >= _PREVIEW_FROM and area.height > height:
+            preview = Area(area.right - width, area.y, width, height)
+            area = area._replace(width=area.width - width - 3)
+            match = matches[self._chosen]
+            ending = match.ending(viewer_of(match, self._terminal))
+            draw_podium(canvas, preview, ending, words, 0)
+            rows = match_rows(ending.sheet, width, ending.you, words)
+            for y, (row, style) in zip(range(preview.bottom + 1, area.bottom), rows, strict=False):
+                canvas.centre(preview, y, row, style)
+        area = area.centred(_WIDEST_LIST, area.height)
+        draw_matches(canvas, area, matches, self._chosen, words, self._click)
+
+    def _draw_text(self, canvas: Canvas, area: Area) -> None:
+        rows = self._text_rows(min(area.width - 2, _WIDEST_LIST))
+        self._first_row = max(0, min(self._first_row, len(rows) - area.height))
+        x = area.middle - max((width_of(row) for row, _ in rows), default=0) // 2
+        for y, (row, style) in enumerate(rows[self._first_row :][: area.height], area.y):
+            canvas.put(x, y, row, style)
+        if self._first_row:
+            canvas.put(area.right - 1, area.y - 1, "↑", "strong")
+        if self._first_row + area.height < len(rows):
+            canvas.put(area.right - 1, area.bottom, "↓", "strong")
+        half = area._replace(height=area.height // 2)
+        canvas.button(half, partial(self.press, "pageup"))
+        canvas.button(half._replace(y=half.bottom), partial(self.press, "pagedown"))
+
+    def _text_rows(self, width: int) -> list[Text]:
+        words, reading = self._words, self._reading
+        if self._tab == "matches":
+            return [] if reading.unread else wrapped([(words("history.none"), "")], width)
+        if self._tab == "standings":
+            sections = standings_sections(reading.standings, words)
+            blocks = [section_rows(section, width, self._terminal.name) for section in sections]
+        else:
+            blocks = [wrapped([(problem.told(words), "")], width) for problem in reading.problems]
+        return [row for block in blocks for row in (*block, ("", ""))][:-1]

@@ -1,0 +1,117 @@
+"""Opens a saved match by its name, from a kept file or from a journal, and sums it up."""
+
+import os
+from collections.abc import Sequence
+from pathlib import Path
+
+from president.client.stored_files import read_kept_match, with_clean_names
+from president.client.ui.scores import date_of
+from president.client.ui.words import Words
+from president.history.index import Copy, RoundSummary, Stamp, summary_of
+from president.kept_file import RecordError
+from president.protocol.checkpoint import Company
+from president.protocol.limits import NAME_CHARS
+from president.protocol.text import clean
+from president.record import MatchRecord, RecordedRound
+from president.server.journal.files import UnusableJournal, saved_match
+from president.server.journal.reading import DamagedMatch
+
+Damage = OSError | RecordError | DamagedMatch | UnusableJournal
+
+
+class CannotOpen(Exception):
+    """A saved match is damaged or out of reach; or with no `damage`, there is none of that name."""
+
+    def __init__(self, name: object, damage: Damage | None = None) -> None:
+        super().__init__(name, damage)
+        self.name, self.damage = name, damage
+
+    def told(self, words: Words) -> str:
+        name, damage = self.name, self.damage
+        if damage is None:
+            return words("replay.unknown", name=name)
+        if isinstance(damage, OSError):
+            return words("replay.unreadable", name=name, why=words.os_error(damage))
+        if isinstance(damage, UnusableJournal):
+            return words("history.bad_journal", name=name, why=damage)
+        if isinstance(damage, DamagedMatch):
+            return words("replay.damaged", name=name, why=damage)
+        why, text = words.illegal(damage.play) if damage.play else "", clean(damage.text, 60)
+        return words(f"record.{damage.code}", name=name, line=damage.line, text=text, why=why)
+
+
+def open_match(data_dir: Path, name: str) -> MatchRecord:
+    """The match that a user named: a file anywhere, or a saved match. It may raise `CannotOpen`."""
+    typed = Path(os.path.expanduser(name))  # noqa: PTH111 - Path's raises on an unknown user
+    for path in (typed, _kept_path(data_dir, name.removesuffix(".txt"))):
+        if os.path.exists(path):  # noqa: PTH110 - Path's raises on a name too long
+            return open_kept(path)
+    return _open_in_journal(data_dir, name)
+
+
+def open_copy(data_dir: Path, copy: Copy) -> MatchRecord:
+    if copy.date is None:
+        return _open_in_journal(data_dir, copy.name)
+    return open_kept(_kept_path(data_dir, copy.name))
+
+
+def _kept_path(data_dir: Path, name: str) -> Path:
+    return data_dir / "matches" / f"{name}.txt"
+
+
+def open_kept(path: Path) -> MatchRecord:
+    try:
+        return read_kept_match(path)
+    except (OSError, RecordError) as error:
+        raise CannotOpen(path, error) from None
+
+
+def _open_in_journal(data_dir: Path, name: str) -> MatchRecord:
+    try:
+        saved = saved_match(data_dir, name)
+    except DamagedMatch as error:
+        raise CannotOpen(name, error) from None
+    except UnusableJournal as error:
+        journal = data_dir / "journals" / f"{name.rpartition('.')[0]}.sqlite"
+        raise CannotOpen(journal, error) from None
+    if saved is None or not saved[1]:
+        raise CannotOpen(name)
+    company, rounds = saved
+    return MatchRecord(company.table, date_of(company.started), list(map(with_clean_names, rounds)))
+
+
+def copy_of_record(name: str, record: MatchRecord, stamp: Stamp = (), time: float = 0.0) -> Copy:
+    summaries, points = _summed_up(record.rounds)
+    rules = record.rounds[-1].lineup.rules
+    return Copy(name, stamp, summaries, points, rules, time, record.date, record.kept_by or "")
+
+
+def copy_in_journal(name: str, stamp: Stamp, company: Company, rounds: list[RecordedRound]) -> Copy:
+    summaries, points = _summed_up(list(map(with_clean_names, rounds)))
+    # After a change of host, the sheet may have names that none of these rounds has.
+    points |= {clean(row.name, NAME_CHARS): row.points for row in company.sheet.rows if row.rounds}
+    solo_player = ""
+    if name.startswith("solo-"):
+        solo_player = next((member.name for member in company.members if not member.is_program), "")
+    return Copy(
+        name,
+        stamp,
+        summaries,
+        points,
+        rounds[-1].lineup.rules if rounds else company.settings.rules,
+        company.started,
+        bots=company.settings.bots,
+        solo_player=solo_player,
+    )
+
+
+def _summed_up(rounds: Sequence[RecordedRound]) -> tuple[tuple[RoundSummary, ...], dict[str, int]]:
+    """The finished rounds, and each name's total after its last one."""
+    summaries, points = [], {}
+    for round in rounds:
+        if summary := summary_of(round):
+            summaries.append(summary)
+            before = dict(zip(round.lineup.names, round.lineup.scores, strict=True))
+            for gain, name in enumerate(reversed(summary.ranking)):
+                points[name] = before[name] + gain
+    return tuple(summaries), points
