@@ -64,13 +64,22 @@ class LookBack:
         return luck_section(self._results, self._words) if self._results else None
 
     @property
+    def _present(self) -> set[str]:
+        """The people who are seated, or wait to be."""
+        table = self._table
+        names = {player.name for player in table.state.players if player.status != "left"}
+        names |= {entry.name for entry in table.evening.waiting if entry.why != "door"}
+        return {name for name in names if name and not is_bot(name)}
+
+    @property
+    def of_present(self) -> AllTime:
+        return self._all_time.of(self._present)
+
+    @property
     def standings(self) -> Section | None:
         """The careers of those present; or for someone alone at their own computer, their games."""
-        table = self._table
-        present = {player.name for player in table.state.players if player.status != "left"}
-        present |= {entry.name for entry in table.evening.waiting if entry.why != "door"}
-        together, alone = self._all_time.of(present)
-        is_alone = all(name == table.name or not name or is_bot(name) for name in present)
+        table, (together, alone) = self._table, self.of_present
+        is_alone = self._present == {table.name}
         # An SSH guest is shown nothing of the games that the host has played alone.
         if is_alone and table.phase != "waiting" and self._terminal.data_dir:
             return alone_section(alone, self._words) if alone else None

@@ -61,6 +61,8 @@ async def test_every_command(tmp_path, language):
         await do(ana, "keep", then="keep.nothing")
         await do(ana, "continue", then="refused.host_is_here")
         await do(ana, "hand_over", "ben", then="refused.no_match")
+        await do(ana, "password", then="usage.password")
+        await do(ana, "password", no, then="password.lifted")
         await do(ana, "pace", "fast", then="usage.pace")
         await do(ana, "pace", "0,001", then="news.setting", value="0.001 s")
         await do(ana, "turn_time", "0", then="news.setting", value=do.words("room.no_limit"))

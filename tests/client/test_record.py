@@ -5,7 +5,7 @@ import pytest
 
 from president import Match, kept_file, parse_rules
 from president.client.ui.playback import Playback
-from president.client.ui.review import Review, review
+from president.client.ui.review import review
 from president.client.ui.words import Words
 from president.kept_file import RecordError, write_record
 from president.record import MatchRecord, Takeover, with_fixed_company
@@ -105,7 +105,8 @@ async def test_a_review_leaves_out_what_a_stand_in_played():
     for round in record.rounds:
         round.by_bot = list(range(len(round.moves)))
     found = await review(record, "Inès", MemoryTerminal(), lambda *_: None)
-    assert found == Review(words("review.nothing"))
+    assert (found.title, found.findings) == (words("review.nothing"), ())
+    assert {row[-1] for row in found.luck.table[1:]} == {"*"}
     record.rounds[1].by_bot.remove(0)
     giver = record.rounds[1].moves[0][0]
     assert giver == 0

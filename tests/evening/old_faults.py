@@ -33,7 +33,9 @@ def checkpoints_deleted_on_a_servers_word():
             self.checkpoint_path.unlink(missing_ok=True)
         save(self, ticket, checkpoint)
 
-    return _all_of(patch.object(Trail, "verdict", trusting), patch.object(HeldTicket, "save", deleting))
+    return _all_of(
+        patch.object(Trail, "verdict", trusting), patch.object(HeldTicket, "save", deleting)
+    )
 
 
 def more_people_win():

@@ -11,7 +11,7 @@ from president.client.following import Follower
 from president.client.reconnect import Destination
 from president.client.ui.terminal import Terminal
 from president.client.ui.words import Words
-from president.evening.hosting import Listening, HostingConfig
+from president.evening.hosting import HostingConfig, Listening
 from president.evening.joining import JoinRequest, join_any, join_at
 from president.evening.own_table import play_as_host
 from president.evening.player import CannotPlay, LocalPlayer
@@ -189,7 +189,9 @@ class Person(Participant):
             self.type("continue", wait, lambda: session.can_continue)
         elif "asks you to host" in line:
             question = session.question
-            self.type(rng.choice(("yes",) * 4 + ("no",)), wait / 3, lambda: session.question is question)
+            self.type(
+                rng.choice(("yes",) * 4 + ("no",)), wait / 3, lambda: session.question is question
+            )
         elif re.search("also goes on|opened another game", line) and session and rng.random() < 0.4:
             self.go_over(wait)
         elif "can resume" in line and rng.random() < 0.7:
@@ -212,7 +214,9 @@ class Person(Participant):
         """Whether they are at a table, or have been told what to type or to press."""
         if session := self.session:
             can_answer = session.standing_offer or session.question
-            is_told = any("president join" in line or "quit and" in line for line in self.lines[-9:])
+            is_told = any(
+                "president join" in line or "quit and" in line for line in self.lines[-9:]
+            )
             return session.link.is_up or can_answer or is_told
         return self.is_running or bool(self.lines)
 

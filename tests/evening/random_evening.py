@@ -30,7 +30,9 @@ async def random_evening(world):
     guests = [world.add(kind, name) for kind, name in zip(kinds, _NAMES[1:], strict=False)]
     if len(guests) > 2 and rng.random() < 0.4:
         guests.pop()  # a latecomer
-    world.settings = structs.replace(world.settings, start_at=len(guests) + isinstance(host, Person))
+    world.settings = structs.replace(
+        world.settings, start_at=len(guests) + isinstance(host, Person)
+    )
     host.start("host")
     for guest in guests:
         await asyncio.sleep(0.3)
@@ -110,7 +112,9 @@ def _cut(world, rng):
 def _hand_over(world, rng):
     for host in world.people:
         if host.session and host.session.heirs:
-            host.type(f"{rng.choice(('handover', 'handover-later'))} {rng.choice(host.session.heirs)}")
+            host.type(
+                f"{rng.choice(('handover', 'handover-later'))} {rng.choice(host.session.heirs)}"
+            )
 
 
 def _rematch(world, rng):

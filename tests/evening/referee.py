@@ -60,7 +60,9 @@ class Referee:
         self.require(numbers == list(range(1, company.sheet.round + 1)), "a round counts twice")
         rows = company.sheet.rows
         self.require(+this_match == +Counter({r.name: r.points for r in rows}), "wrong points")
-        self.require(+earlier == +Counter({r.name: r.earlier for r in rows}), "wrong earlier points")
+        self.require(
+            +earlier == +Counter({r.name: r.earlier for r in rows}), "wrong earlier points"
+        )
 
     def table_moves(self, table, news, *, by_choice):
         if PROCESS.get().is_killed or by_choice:
@@ -88,7 +90,9 @@ class Referee:
         if player.finished_evening not in (None, evening):
             player.knows = []  # a match that has ended is whole, and the host has opened another
         if not set(player.knows) <= set(history):
-            self.require(player.has_agreed, f"{player.name} was moved to a table without their rounds")
+            self.require(
+                player.has_agreed, f"{player.name} was moved to a table without their rounds"
+            )
             self.counts["went over by choice"] += 1
             player.knows = [mark for mark in player.knows if mark in history]
         player.has_agreed = False

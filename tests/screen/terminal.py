@@ -18,6 +18,8 @@ PATIENCE = 60
 ENTER, TAB, ESCAPE, CTRL_C = "\r", "\t", "\x1b", "\x03"
 UP, DOWN, RIGHT, LEFT, PAGE_UP = "\x1b[A", "\x1b[B", "\x1b[C", "\x1b[D", "\x1b[5~"
 PRESIDENT = (sys.executable, "-P", "-m", "president")
+# Without bytecode, every start would compile the game and its libraries again.
+_NOT_INHERITED = ("LC_", "LANG", "NO_", "PYTHONDONTWRITEBYTECODE")
 _TAKE_TERMINAL = "import os, sys; os.login_tty(0); os.execvp(sys.argv[1], sys.argv[1:])"
 
 
@@ -29,9 +31,7 @@ class Terminal:
         self._set_size(*size)
         self.modes_before = termios.tcgetattr(self._slave)
         self.raw = b""
-        inherited = {
-            k: v for k, v in os.environ.items() if not k.startswith(("LC_", "LANG", "NO_"))
-        }
+        inherited = {k: v for k, v in os.environ.items() if not k.startswith(_NOT_INHERITED)}
         self.process = subprocess.Popen(
             [sys.executable, "-IS", "-c", _TAKE_TERMINAL, *command, *map(str, arguments)],
             stdin=self._slave,

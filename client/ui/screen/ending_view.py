@@ -11,7 +11,13 @@ from president.client.ui.screen.canvas import Area, Canvas, width_of
 from president.client.ui.screen.chart import LOWEST_CHART, draw_chart
 from president.client.ui.screen.felt import draw_cloth
 from president.client.ui.screen.flourishes import SPARKLE_EVERY
-from president.client.ui.screen.pages import draw_box, match_rows, round_rows, section_rows
+from president.client.ui.screen.pages import (
+    draw_box,
+    draw_box_on_felt,
+    match_rows,
+    round_rows,
+    section_rows,
+)
 from president.client.ui.screen.podium import SMALLEST_PODIUM, draw_podium
 from president.client.ui.screen.widgets import KeyTip, Overlay, Text, wrapped
 from president.client.ui.words import Words
@@ -100,7 +106,7 @@ class EndingView(Overlay):
         if cloth.height >= len(rows) + 8:
             draw_cloth(canvas, cloth)
         title = words("ending.after_last_round", n=ending.sheet.round)
-        draw_box(canvas, cloth._replace(height=cloth.height - 1), title, rows)
+        draw_box_on_felt(canvas, cloth._replace(height=cloth.height - 1), title, rows)
         return cloth
 
     def _draw_tabs(self, canvas: Canvas, frame: Area, number: int) -> None:

@@ -167,6 +167,12 @@ def section_rows(section: Section, width: int, me: str | None) -> list[Text]:
     return rows
 
 
+def draw_box_on_felt(canvas: Canvas, within: Area, title: str, rows: Sequence[Text]) -> None:
+    """Draw the box, and leave what is beside it in view."""
+    width = max([width_of(title) + 2, *(width_of(text) for text, _ in rows)])
+    draw_box(canvas, within.centred(width + 4, within.height), title, rows)
+
+
 def draw_box(canvas: Canvas, within: Area, title: str, rows: Sequence[Text]) -> None:
     """Draw rows in a box, with a margin if there is room. Those that do not fit are left out."""
     margin = 1 if len(rows) + 4 <= within.height else 0

@@ -1,11 +1,11 @@
 """What one frame of a table is drawn from. Drawing sees no session, and decides nothing."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
 from president.client.model import TableModel
-from president.client.ui.ending import Section
+from president.client.ui.all_time import Career
 from president.client.ui.screen.ending_view import EndingView
 from president.client.ui.screen.flourishes import Flourish
 from president.client.ui.screen.panes import ChatPane, Pane
@@ -43,7 +43,7 @@ class Picture:
     key_tips: list[KeyTip]
     # The waiting room
     room_heading: list[Text]
-    standings: Section | None  # all-time, of those present
+    careers: Sequence[Career]  # of those present
     settings: Menu
     is_host: bool
     # The cards

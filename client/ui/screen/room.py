@@ -1,8 +1,10 @@
 """Draws the waiting room: who is there, and the table's settings, which its owner can change."""
 
+from collections.abc import Mapping
 from functools import partial
 from math import ceil
 
+from president.client.ui.all_time import together_section
 from president.client.ui.narration import presence
 from president.client.ui.screen.canvas import Area, Canvas, fit, width_of, wrap
 from president.client.ui.screen.news import draw_news
@@ -13,7 +15,6 @@ from president.client.ui.screen.widgets import wrapped
 _TWO_COLUMNS = 64
 _NUMBER_WIDTH = 4
 _NEWS_ROWS = 3
-_FEWEST_SETTINGS = 4
 
 
 def draw_room(canvas: Canvas, within: Area, picture: Picture) -> Area:
@@ -34,14 +35,9 @@ def draw_room(canvas: Canvas, within: Area, picture: Picture) -> Area:
     if area.width >= _TWO_COLUMNS:
         left = body._replace(width=area.width * 45 // 100)
         menu = body._replace(x=left.right + 2, width=body.right - left.right - 2)
-        y = _draw_seats(canvas, left, picture) + 1
-        y = _draw_standings(
-            canvas, left._replace(y=y, height=left.bottom - y - _NEWS_ROWS), picture
-        )
+        y = _draw_people(canvas, left, left.height - _NEWS_ROWS, picture) + 1
     else:
-        y = _draw_seats(canvas, body._replace(height=body.height // 2), picture)
-        room = body._replace(y=y + 1, height=body.bottom - y - 1 - _FEWEST_SETTINGS)
-        y = max(y, _draw_standings(canvas, room, picture) if picture.standings else y)
+        y = _draw_people(canvas, body._replace(height=body.height // 2), body.height // 2, picture)
         left = body._replace(height=max(y - body.y, body.height // 3))
         menu = body._replace(y=left.bottom, height=body.bottom - left.bottom)
     draw_news(canvas, Area(left.x + 1, y, left.width - 1, max(0, left.bottom - y - 1)), picture)
@@ -51,23 +47,30 @@ def draw_room(canvas: Canvas, within: Area, picture: Picture) -> Area:
     return area
 
 
-def _draw_standings(canvas: Canvas, area: Area, picture: Picture) -> int:
-    """Draw the rows that fit of the all-time standings, and return the next free row."""
-    section = picture.standings
-    if section is None or area.height < 3:
-        return area.y
-    headings, *careers = section.table
-    table = [(picture.words("history.all_time_short"), *headings[1:]), *careers]
-    rows = table_rows(table, area.width, picture.table.name)
-    if len(rows) >= area.height:
-        rows[area.height - 2 :] = [(f"  {picture.words('history.see_all')}", "quiet")]
-    for y, (row, style) in enumerate(rows, area.y):
+def _draw_people(canvas: Canvas, area: Area, most_rows: int, picture: Picture) -> int:
+    """Draw the seats and their all-time standings, and return the next row.
+
+    Where the standings' table would pass `most_rows`, each seat has its own figures instead.
+    """
+    words, state, careers = picture.words, picture.table.state, picture.careers
+    if not careers or len(state.players) + bool(state.watchers) + len(careers) + 2 > most_rows:
+        briefs = {
+            career.name: words.count(
+                "history.in_brief", career.wins, share=words.percent(career.share)
+            )
+            for career in careers
+        }
+        return _draw_seats(canvas, area, briefs, picture)
+    top = _draw_seats(canvas, area, {}, picture) + 1
+    headings, *figures = together_section(careers, words).table
+    table = [(words("history.all_time_short"), *headings[1:]), *figures]
+    for y, (row, style) in enumerate(table_rows(table, area.width, picture.table.name), top):
         canvas.put(area.x, y, row, style)
-    canvas.button(area._replace(height=len(rows)), partial(picture.clicks.action, "scores"))
-    return area.y + len(rows) + 1
+    canvas.button(area._replace(y=top, height=len(table)), partial(picture.clicks.action, "scores"))
+    return top + len(table)
 
 
-def _draw_seats(canvas: Canvas, area: Area, picture: Picture) -> int:
+def _draw_seats(canvas: Canvas, area: Area, briefs: Mapping[str, str], picture: Picture) -> int:
     """Draw the seats, in as many columns as they need, and the watchers. Return the next row."""
     words, table = picture.words, picture.table
     players = table.state.players
@@ -91,7 +94,10 @@ def _draw_seats(canvas: Canvas, area: Area, picture: Picture) -> int:
             notes.append(absence)
         if seat == table.state.owner:
             notes.append(words("room.owner"))
-        while notes and x + 2 + width_of(", ".join(notes)) > left + width:
+        right, brief = left + width, briefs.get(player.name)
+        if brief and x + 2 + width_of(brief) < right:
+            right = canvas.put_right(right - 1, y, brief) - 1
+        while notes and x + 2 + width_of(", ".join(notes)) > right:
             notes.pop()
         canvas.put(x + 2, y, ", ".join(notes), "quiet")
     y = area.y + ceil(len(players) / max(1, columns))

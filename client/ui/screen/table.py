@@ -91,7 +91,7 @@ class TableScene(Scene):
             corner=notes.corner(session, table_is_covered=overlay is not None),
             key_tips=[] if self.field else tips,
             room_heading=notes.room_heading(session),
-            standings=session.look_back.standings if self.table.phase == "waiting" else None,
+            careers=session.look_back.of_present.together if self.table.phase == "waiting" else (),
             settings=self.settings,
             is_host=session.host is not None,
             selection=selection,

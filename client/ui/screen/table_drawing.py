@@ -9,7 +9,7 @@ from president.client.ui.screen.ending_view import EndingView
 from president.client.ui.screen.felt import draw_cloth
 from president.client.ui.screen.layout import WIDE, Regions, lay_out, notes_width
 from president.client.ui.screen.news import draw_news
-from president.client.ui.screen.pages import draw_box, round_rows
+from president.client.ui.screen.pages import draw_box, draw_box_on_felt, round_rows
 from president.client.ui.screen.panes import draw_reactions
 from president.client.ui.screen.picture import Picture
 from president.client.ui.screen.room import draw_room
@@ -167,7 +167,8 @@ def _draw_match(canvas: Canvas, picture: Picture) -> Area | None:
             place = place._replace(y=1, height=area.y - 1)
         elif place is stage and not table.result:
             canvas.fill(stage)  # the seats would show in scraps around it
-        draw_box(canvas, place, title, rows)
+        draw = draw_box_on_felt if table.result and not picture.notice else draw_box
+        draw(canvas, place, title, rows)
     area = area._replace(y=min(area.y, area.bottom - len(notes)))
     _draw_notes(canvas, area, stage.middle, notes, picture)
     if picture.seconds is not None:
