@@ -37,6 +37,7 @@ class Participant:
         self.task = None
         self.knows, self.was_told = [], set()  # the rounds of their table; and of any table
         self.has_agreed = False  # to go to a table that lacks some of those rounds
+        self.server = None  # its id
         self.finished_evening = None  # its id, while their match is over
 
     @property
@@ -119,6 +120,7 @@ class Person(Participant):
         return self.screen.session if self.is_running else None
 
     def start(self, command):
+        self.server = None
         self.world.note(f"{self.name} runs: {command}")
         self.comes_back_with, self.lines = command, []
 

@@ -34,6 +34,7 @@ async def random_evening(world):
         world.settings, start_at=len(guests) + isinstance(host, Person)
     )
     host.start("host")
+    await asyncio.sleep(1)
     for guest in guests:
         await asyncio.sleep(0.3)
         guest.start(f"join {host.ip}")

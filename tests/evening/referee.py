@@ -95,7 +95,8 @@ class Referee:
             )
             self.counts["went over by choice"] += 1
             player.knows = [mark for mark in player.knows if mark in history]
-        player.has_agreed = False
+        if server != player.server:
+            player.server, player.has_agreed = server, False
 
     def check_files(self, player, folder):
         """In a copy of the player's folder, as a kill would leave it."""
