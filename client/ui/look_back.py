@@ -41,6 +41,7 @@ class LookBack:
             self.stop()
             self._occasion, self._results = occasion, []
             if occasion and past:
+                self._all_time = AllTime()  # they may lack the latest match
                 self._work = asyncio.create_task(self._work_out(past))
 
     def stop(self) -> None:

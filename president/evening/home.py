@@ -5,15 +5,25 @@ from president.client.ui.other_table import describe_unfinished
 from president.client.ui.screen.home import HomeScene, WaitingSeat
 from president.evening.joining import to_continue, where_a_seat_waits
 from president.evening.player import LocalPlayer
+from president.protocol.history import contains
 from president.server.journal.files import unfinished_match
 
 
 def home_scene(player: LocalPlayer) -> HomeScene:
+    """The home screen, with one entry for each match that this player could go back to."""
     terminal, saved = player.terminal, unfinished_match(player.data_dir, "lan")
     hosted = saved and saved.setup.company.match
     with free_tickets(player.data_dir) as free:
         held = to_continue(player, free)
     checkpoint = held and held.checkpoint
+    in_journal = saved and saved.setup.company.history
+    as_guest = checkpoint and checkpoint.company.history
+    # A host who then played on at another's table has the match twice: offer the fuller one.
+    if in_journal and as_guest and in_journal.match.id == as_guest.match.id:
+        if contains(in_journal, as_guest):
+            checkpoint = None
+        else:
+            saved = None
 
     async def find_seat() -> WaitingSeat | None:
         if (seat := await where_a_seat_waits(player)) is None:

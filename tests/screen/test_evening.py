@@ -56,9 +56,12 @@ def test_friends_arrive_leave_pause_and_outlive_a_crash(lan, run, tmp_path, monk
     at["Ana"] = start("Ana", hosting)
     at["Ana"].expect("Scores:")
     at["Ana"].send(ENTER)
-    at["Dan"].expect(r"match of \d{4}-(.|\n)*Still missing: Fred\.")
     at["Fred"] = start("Fred", "join")
     at["Fred"].expect(r"Fred · .* cards")
+    at["Eve"].expect("Connected again")
+    for terminal in at.values():
+        terminal.expect("Eve has paused the game")
+    at["Eve"].send("=" + ENTER)
     play_on([*at.values()], "─ Match over")
 
     _, rounds = saved_match(tmp_path / "Ana", "lan-1.1")

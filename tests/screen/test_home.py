@@ -1,13 +1,20 @@
 """The home screen puts first what the player came for."""
 
 import asyncio
+import re
+import shutil
 
 from president.client.discovery import probe
 from president.client.ui.screen.home import HomeScene, without_flags
-from president.protocol.address import Address
+from president.evening.computer import Computer
+from president.evening.home import home_scene
+from president.evening.player import LocalPlayer
+from president.protocol.address import Address, parse_address
 from tests.screen.scenes import rows_of
 from tests.screen.terminal import CTRL_C, DOWN, ENTER, LEFT
+from tests.screen.test_match import click_until
 from tests.support.in_process import MemoryTerminal
+from tests.support.past import FRIENDS, keep, played
 from tests.support.processes import Serve
 
 
@@ -107,3 +114,53 @@ def test_a_host_is_offered_their_match_and_a_guest_sees_them_come_back(run, tmp_
     ana.expect("Resume it")
     ana.send(ENTER)
     ben.expect("▸ Return to your seat")
+
+
+def offered_to(name, folder):
+    terminal = MemoryTerminal(folder)
+    terminal.preferences.name = name
+    return home_scene(LocalPlayer(terminal, Computer(use_mdns=False), folder))
+
+
+def ways_back(home):
+    text = "\n".join(rows_of(home.frame(120, 40)))
+    for task in home.tasks:
+        task.cancel()
+    return re.findall("Return to your seat|Resume your match|Continue on my|Join salon", text)
+
+
+async def test_a_returning_host_has_one_entry_for_their_match(run, tmp_path):
+    ana = run("host --name Ana --start-at 2 --turn-time 0")
+    address = ana.expect(r"127\.0\.0\.1:\d+")[0]
+    ben = run(f"join {address} --name Ben --no-announce", computer="b")
+    ben.expect(r"Ben · 1\d cards")
+    ana.hang_up()
+    assert ways_back(offered_to("Ana", tmp_path / "a")) == ["Resume your match"]
+
+    click_until(ben, "Continue on my computer", "Wait")
+    announced = await probe([parse_address(ben.expect(r"127\.0\.0\.1:\d+")[0])])
+    home = offered_to("Ana", tmp_path / "a")
+    home._hosts = [announced]
+    await asyncio.gather(*home.tasks)
+    assert ways_back(home) == ["Return to your seat"]
+
+    # One folder that holds the match both as its host's and as a guest's.
+    journals = shutil.copytree(tmp_path / "a" / "journals", tmp_path / "journals")
+    ana = run("join --no-announce")
+    ana.expect(r"Ana · 1\d cards")
+    ana.close()
+    ben.close()
+    assert ways_back(offered_to("Ana", tmp_path / "a")) == ["Continue on my"]
+    shutil.copytree(journals, tmp_path / "a" / "journals", dirs_exist_ok=True)
+    assert len(ways_back(offered_to("Ana", tmp_path / "a"))) == 1
+
+
+def test_the_history_opens_from_the_home_screen_and_leads_back(run, tmp_path):
+    keep(tmp_path / "a", played(FRIENDS, 2, 1), "2025-03-07 20:15")
+    home = run("--no-announce")
+    click_until(home, "History", "Play alone")
+    home.expect("7 Mar 2025, 20:15 +★")
+    home.send(ENTER)
+    home.expect(r"Was it the cards\?")
+    home.send("qq")
+    home.expect("Play alone")

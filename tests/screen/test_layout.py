@@ -15,6 +15,7 @@ from president.client.ui.words import Words, to_ascii
 from president.protocol.messages import Resume, Say
 from president.sheet import Row, Sheet
 from tests.screen.scenes import dealing, rows_of, seated
+from tests.screen.terminal import RIGHT
 from tests.support.in_process import PretendServer
 
 KEYS = [*"34789tjqkadrx2 usmh?c", "left", "right", "up", "down", "tab", "escape", "backspace"]
@@ -47,8 +48,12 @@ async def test_each_seat_has_its_place_with_its_name_count_and_role(tmp_path, la
             assert len(faces) == len(table.hand)
         await ana.play_until(lambda: False)
         for size in SIZES:
-            ana.size = size
-            assert len(re.findall(r"(Ana|Bot \w+…?) +\d+ +2 +\d +\d", ana.text)) == seats, ana.text
+            ana.size, pages = size, ""
+            for _ in range(5):
+                ana.send(RIGHT)
+                pages += ana.text
+            totals = re.findall(r"\d (Ana|Bot \w+…?) +\d+ +2 +\d +\d", pages)
+            assert len(set(totals)) == seats, pages
 
 
 @pytest.mark.parametrize("size", [*SIZES, (100, 30), (124, 38), (60, 40), (250, 70)])
@@ -96,7 +101,7 @@ async def test_at_a_full_table_no_card_hides_a_neighbours_action(tmp_path, size)
     [
         ("equal=match", "7K 79 89", "\r", "7 or nothing!"),
         ("square=closes", "7777K 34 56", "\r", "Carré! Your trick!"),
-        ("revolution", "77773 KA KA", "7777\r", r"REVERSED(.|\n)*Revolution!"),
+        ("revolution", "77773 KA KA", "7777\r", r"REVOLUTION!(.|\n)*The 3 is strongest"),
         ("jokers=0", "7K 3 45", "7\r", "Your trick!"),
         ("jokers=0", "3K 4 Q5", "\r", r"out first"),
         ("no-two-finish", "3K4 2 Q5", "\r", r"ranks last"),

@@ -231,7 +231,7 @@ def test_the_owner_picks_rules_and_everyone_sees_them(run):
     ana, address = host(run)
     ben = run(f"join {address} --name Ben", computer="b")
     ben.expect("Waiting for Ana")
-    ana.send(DOWN * 8 + RIGHT + DOWN * 2)
+    ana.send(DOWN * 9 + RIGHT + DOWN * 2)
     ana.expect("Four cards in one play reverse the ranks")
     ben.expect(r"lycée(.|\n)*\* Revolution +yes")
     ana.send(DOWN * 9 + "\x1b[D")

@@ -85,7 +85,7 @@ def host(folder, rounds, kind="lan", **match):
 
 
 def many_evenings(folder, count, rounds=8, latest=datetime(2026, 6, 26, 21, 40)):
-    """Inès's folder after that many matches. She hosted one in two, and played one in three alone."""
+    """Fill Inès's folder. She played a third of the matches alone, and hosted half the others."""
     rng = Random(1)
     with open_journal(folder, "lan") as lan, open_journal(folder, "solo") as solo:
         for number in reversed(range(count)):

@@ -1,7 +1,7 @@
 """An `Ending` on the full screen: the last round, the podium, then as many pages as it takes."""
 
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from typing import NamedTuple
 
@@ -126,7 +126,7 @@ class EndingView(Overlay):
         self._chosen, self._podium_at = page, min(self._podium_at, self._clock())
 
     def _lay_out(self, width: int, height: int, ascii: bool) -> list[_Page]:
-        """The pages after the last round's. Each part follows the one before, if it fits."""
+        """The pages after the last round's. Up to the chart, a part shares a page if it fits."""
         ending, words, pages = self.ending, self._words, list[_Page]()
 
         def room() -> int:
@@ -159,7 +159,8 @@ class EndingView(Overlay):
             draw_chart(chart, Area(0, 0, width, rows), ending, words)
             add(words("ending.chart_tab"), chart)
         for section in ending.sections:
-            add(section.title, _text_part(section_rows(section, width, ending.you), width, ascii))
+            for sheet in _in_pages(section_rows(section, width, ending.you), height):
+                pages.append(_Page(section.title, [_text_part(sheet, width, ascii)]))
         return pages
 
     def _podium_part(self, width: int, room: int, beside: Sequence[Text], ascii: bool) -> Canvas:
@@ -172,6 +173,15 @@ class EndingView(Overlay):
         for y, (text, style) in enumerate(beside, (part.height - len(beside)) // 2):
             part.put(left + 1, y, text, style)
         return part
+
+
+def _in_pages(rows: list[Text], height: int) -> Iterator[list[Text]]:
+    """Break the rows into pages: at a blank row, if there is one that serves."""
+    while len(rows) > height:
+        end = max((n for n in range(1, height + 1) if not rows[n][0]), default=height)
+        yield rows[:end]
+        rows = rows[end:] if rows[end][0] else rows[end + 1 :]
+    yield rows
 
 
 def _text_part(rows: Sequence[Text], width: int, ascii: bool) -> Canvas:
