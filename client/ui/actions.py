@@ -9,7 +9,7 @@ from functools import partial
 from typing import Any, Literal, NamedTuple, get_args
 
 from president.bots import LEVELS
-from president.client.ui.company_news import may_resume
+from president.client.ui.company_news import is_last_round, may_resume
 from president.client.ui.questions import Choice, Question
 from president.client.ui.session import TableSession
 from president.client.ui.words import LANGUAGES, NO, ROLE_NAMES, YES
@@ -23,6 +23,8 @@ from president.rules import RulesError, fold, parse_rules, rule_flags
 # A message to send, a call to make, or a sentence to show instead.
 Outcome = m.ClientMessage | Callable[[], None] | str | None
 Condition = Callable[[TableSession], object]
+
+_LONGEST_PASSWORD = 200
 
 
 def _always(session: TableSession) -> bool:
@@ -96,6 +98,8 @@ def _confirmation(
     session: TableSession, name: str, argument: str, on_yes: Callable[[], None]
 ) -> Question:
     words = session.words
+    if name in ("stop", "last") and not _is_in_a_round(session):
+        return Question(words("confirm.stop_here"), on_yes, kind="confirm")
     if name not in ("quit", "leave"):
         return Question(words(f"confirm.{name}", name=argument), on_yes, kind="confirm")
     return Question(
@@ -241,6 +245,21 @@ def _name_roles(session: TableSession, typed: str) -> str:
     return session.words("plain.role_names")
 
 
+def _set_password(session: TableSession, typed: str) -> str:
+    """Set it; or with "off", or an empty line on the screen, lift it."""
+    password, words = typed.strip(), session.words
+    if not password and session.terminal.plain:
+        raise _BadArgument
+    if len(password) > _LONGEST_PASSWORD:
+        return words("password.too_long", limit=_LONGEST_PASSWORD)
+    if fold(password) in NO:
+        password = ""
+    assert session.host
+    session.host.set_password(password)
+    session.on_change()
+    return words("password.set" if password else "password.lifted")
+
+
 # When they are on offer
 
 
@@ -285,7 +304,7 @@ ACTIONS = {
     # To look at
     "help": Action(None),
     "menu": Action(None),
-    "scores": Action(None, when=lambda s: s.table.sheet.round),
+    "scores": Action(None, when=lambda s: s.table.sheet.round or s.look_back.of_present.together),
     "hint": Action(None, when=lambda s: s.table.state.hints and (s.table.turn or s.table.offer)),
     "review": Action(None, when=lambda s: s.keeper.record and not s.guide.is_lesson),
     "keep": Action(
@@ -336,6 +355,7 @@ ACTIONS = {
     "keep_hosting": Action(
         lambda s, _: m.HandOver(), "host", lambda s: s.table.evening.handing_over
     ),
+    "password": Action(_set_password, "host", takes_text=True),
     # The owner's
     "start": Action(
         lambda s, _: m.Start(),
@@ -345,6 +365,13 @@ ACTIONS = {
     ),
     "stop": Action(
         lambda s, _: m.Stop(), "owner", _runs_a_match, needs_confirming=lambda s: s.table.in_match
+    ),
+    "last": Action(
+        # Between rounds it is a plain stop, so that a deal on its way adds no round.
+        lambda s, _: m.Stop(after_round=not _is_between_rounds(s)),
+        "owner",
+        lambda s: _runs_a_match(s) and _is_in_a_round(s) and not is_last_round(s.table),
+        needs_confirming=_is_between_rounds,
     ),
     "set_up": Action(
         lambda s, _: m.Configure(), "owner", lambda s: s.table.phase == "over" and _is_not_fixed(s)

@@ -5,7 +5,7 @@ Each is worked out for each frame, so it is there for just as long as it is true
 
 from president.client.ui.company_news import pause_notes
 from president.client.ui.link_state import LinkState
-from president.client.ui.narration import ask, tell_event, tell_winners
+from president.client.ui.narration import ask, tell_event
 from president.client.ui.screen.picture import Notice
 from president.client.ui.screen.selection import Selection
 from president.client.ui.screen.widgets import Text
@@ -75,8 +75,6 @@ def guidance(session: TableSession) -> list[Text]:
 def prompt(session: TableSession) -> Text:
     """What the table is waiting for."""
     words, table = session.words, session.table
-    if table.phase == "over":
-        return tell_winners(table.sheet, words), "turn"
     if table.phase != "playing" or (session.must_act and session.guide.instruction):
         return NOTHING
     if table.result:
@@ -104,13 +102,13 @@ def status(session: TableSession, selection: Selection | None) -> Text:
         return words("notice.idle"), "warning"
     if selection and (warning := session.warning(selection.cards)):
         return warning, "warning"
-    if note := session.waiting_note:
+    if note := session.news.waiting_note:
         return note, "chat"
     if table.phase == "over" and not table.is_owner and table.evening.owner:
         return words("screen.wait_rematch", name=table.evening.owner), "quiet"
     if selection and selection.passing and not session.will_pass:
         return f" {words('key.pass')} ", "chosen"
-    if claim := session.claim_note:
+    if claim := session.news.claim_note:
         return claim, "warning"
     # The exchange stays in view until our own first move.
     for event in reversed(table.history):

@@ -1,10 +1,12 @@
 """What one frame of a table is drawn from. Drawing sees no session, and decides nothing."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
 from president.client.model import TableModel
+from president.client.ui.all_time import Career
+from president.client.ui.screen.ending_view import EndingView
 from president.client.ui.screen.flourishes import Flourish
 from president.client.ui.screen.panes import ChatPane, Pane
 from president.client.ui.screen.selection import Selection
@@ -41,6 +43,7 @@ class Picture:
     key_tips: list[KeyTip]
     # The waiting room
     room_heading: list[Text]
+    careers: Sequence[Career]  # of those present
     settings: Menu
     is_host: bool
     # The cards
@@ -49,6 +52,7 @@ class Picture:
     notice: Notice | None
     flourish: Flourish | None
     reactions: dict[str, str]  # by the sender's name
+    ending: EndingView | None  # in place of the cards
     # Between the table and the hand
     guidance: list[Text]
     is_lesson: bool
