@@ -20,7 +20,7 @@ def watch_match(watcher):
     assert any(m["type"] == "played" and m["seat"] == 0 and m["cards"] for m in watcher.heard)
     while (status := watcher.expect("state")["players"][0]["status"]) == "present":
         pass
-    assert status == "bot"
+    assert status == "left"
     return scores
 
 
