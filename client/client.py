@@ -1,6 +1,7 @@
 """The client that every face is built on: one link, and one model of the table."""
 
 import asyncio
+import logging
 from collections.abc import Sequence
 from typing import Self
 
@@ -10,12 +11,15 @@ from president.client.following import Follower
 from president.client.model import TableModel
 from president.client.network import Network
 from president.client.reconnect import Listener, Locate, Reconnector
+from president.client.trail import Answer, Verdict
 from president.events import Exchanged, Played, Tagged
 from president.moves import Move, spell
 from president.protocol import limits
 from president.protocol import messages as m
-from president.protocol.address import parse_address
+from president.protocol.address import Address, parse_address
 from president.view import View
+
+log = logging.getLogger(__name__)
 
 _MAX_UNREAD = 2000
 
@@ -239,4 +243,13 @@ async def connect(
     After a drop, the client keeps dialling for `give_up_after` seconds (None: for ever).
     """
     follower = Follower.of_newcomer(Network(), parse_address(address), name, password, token=token)
+    strangers: set[Address] = set()
+
+    def tell_of(verdict: Verdict, answer: Answer) -> None:
+        if verdict == "stranger" and answer.address not in strangers:
+            strangers.add(answer.address)
+            where = answer.address.short
+            log.warning("What answers at %s is not your host: it has another key.", where)
+
+    follower.on_obstacle = tell_of
     return await Client.of_program(follower, name, give_up_after)

@@ -29,6 +29,10 @@ _PART_WITHIN = 0.5
 _MAX_UNSENT = 64 * 1024
 _READ_BYTES = 16 * 1024
 _TLS_ALERT = 0x15
+_NOT_YOUR_HOST = (
+    "This is not your host: it has another key, so it was given neither the token nor the "
+    "password. To play there anyway, give no token."
+)
 
 
 class ConnectionEnded(Exception):
@@ -111,6 +115,12 @@ class Connection:
         except ssl.SSLError as error:
             raise _not_a_server(error.reason or error) from None
         self._tls, self.fingerprint = layer, _fingerprint_in(layer.peer_certificate)
+
+    def check_token(self, token: str | None) -> None:
+        """Hang up, and raise `ConnectionEnded`, if a host with another key issued this token."""
+        if token and tls.is_for_another_key(token, self.fingerprint):
+            self.hang_up()
+            raise ConnectionEnded("unknown_token", _NOT_YOUR_HOST)
 
     def send(self, message: Tagged) -> None:
         self.send_frame(encode(message))

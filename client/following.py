@@ -98,6 +98,7 @@ class Follower:
         if ticket.server:
             return self.go_to(await self.search())
         connection = await self._network.connect(self.trail.home)
+        connection.check_token(ticket.token)
         return Destination(connection, Credentials(ticket.token or None, self.password))
 
     def go_to(self, sighting: Sighting) -> Destination:

@@ -35,6 +35,7 @@ class Outgoing(NamedTuple):
 
     type: str
     frame: bytes
+    token: str | None = None
 
 
 def read_line(line: bytes) -> Outgoing:
@@ -51,7 +52,8 @@ def read_line(line: bytes) -> Outgoing:
         raise ValueError("it is not UTF-8") from None
     except (BadFrame, OverflowError, RecursionError):
         raise ValueError("it, or a value in it, is too large") from None
-    return Outgoing(fields["type"], frame)
+    token = fields.get("token")
+    return Outgoing(fields["type"], frame, token if isinstance(token, str) else None)
 
 
 class _Input:
@@ -104,6 +106,7 @@ class Pipe:
         self._input: _Input | None = None
         self._has_greeted = self._input_has_ended = False
         self._hello_was_answered = asyncio.Event()
+        self._wrong_host: ConnectionEnded | None = None
 
     @property
     def bad_lines(self) -> int:
@@ -158,6 +161,11 @@ class Pipe:
                 is_own_hello = message.type == "hello" and not self._has_greeted
                 if not self._has_greeted and message.type != "probe":
                     self._has_greeted = True
+                    try:
+                        connection.check_token(message.token if is_own_hello else self._hello.token)
+                    except ConnectionEnded as error:
+                        self._wrong_host = error
+                        return
                     connection.send_frame(message.frame if is_own_hello else encode(self._hello))
                     # A server holds few frames while it checks a password, and none after EOF.
                     await self._hello_was_answered.wait()
@@ -184,6 +192,10 @@ class Pipe:
             is_fatal = str(fields.get("code")) in FATAL_ERRORS or (self._join and not admitted)
             if kind == "error" and is_fatal:
                 raise PipeEnded(str(fields.get("message")), admitted=admitted)
+        if refusal := self._wrong_host:
+            # The script hears what any other server of ours would answer to that token.
+            _print(json_line({"type": "error", "code": refusal.code, "message": str(refusal)}))
+            raise self._ended_by(refusal)
         if self._input_has_ended:
             return
         if not admitted:

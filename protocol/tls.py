@@ -2,11 +2,13 @@
 
 import base64
 import hashlib
+import re
 import ssl
 from contextlib import suppress
 
 FIRST_BYTE = 0x16  # of a handshake. A frame's is zero, and SSH's is "S".
 _LARGEST_RECORD = 16 * 1024
+_MARKED = re.compile("[0-9a-f]{24}-")
 
 
 def new_context(*, server_side: bool) -> ssl.SSLContext:
@@ -24,6 +26,16 @@ def fingerprint(public_key: bytes) -> str:
     """The fingerprint that `ssh` shows, of a public key given as a line of an OpenSSH file."""
     digest = hashlib.sha256(base64.b64decode(public_key.split()[1])).digest()
     return "SHA256:" + base64.b64encode(digest).decode().rstrip("=")
+
+
+def token_mark(host_fingerprint: str) -> str:
+    """How the tokens begin that a host with this key issues."""
+    return hashlib.sha256(host_fingerprint.encode()).hexdigest()[:24] + "-"
+
+
+def is_for_another_key(token: str, host_fingerprint: str) -> bool:
+    """Whether the token's mark names some other key. A token with no mark names none."""
+    return bool(_MARKED.match(token)) and not token.startswith(token_mark(host_fingerprint))
 
 
 class TlsLayer:
@@ -64,7 +76,7 @@ class TlsLayer:
         return self._outgoing.read()
 
     def farewell(self) -> bytes:
-        """What tells the peer that nothing was cut off."""
+        """What tells the peer that nothing was cut off; or, after an error, what was wrong."""
         with suppress(ssl.SSLError):
             self._tls.unwrap()
         return self._outgoing.read()

@@ -162,7 +162,7 @@ class Lobby:
         if not token and access.resumes and access.resumes in self._players:
             token, key = "", access.resumes
         else:
-            token = token or self.tokens.new()
+            token = token or self.tokens.new(self.fingerprint)
             key = key_of(token)
         self._replace_link(key)
         player = self._players.get(key)

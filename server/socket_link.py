@@ -40,6 +40,7 @@ class SocketLink(asyncio.BufferedProtocol):
         self._buffer = server.read_buffer
         self._is_fresh = access is None
         self._tls: tls.TlsLayer | None = None
+        self._has_answered = False  # the first words of a TLS handshake
         self._outbox: bytes | None = None  # None while no flush is due
         self._closing = False
         self._peer_is_done = False
@@ -66,41 +67,48 @@ class SocketLink(asyncio.BufferedProtocol):
         if self._closing:
             return
         received = self._buffer[:nbytes]
-        if self._tls:
+        if self._tls and self._has_answered:
             self._receive_encrypted(self._tls, received)
+        elif self._tls:  # the costly step of a handshake comes with the last piece of its greeting
+            self._wait_for_turn(bytes(received))
         elif not (self._is_fresh and self._is_other_than_frames(bytes(received))):
             self.conversation.receive(received)
 
     def _is_other_than_frames(self, first: bytes) -> bool:
         server, self._is_fresh = self._server, False
         if first[0] == tls.FIRST_BYTE and server.tls_context:
-            self.transport.pause_reading()
-            answer = partial(self._answer_handshake, server.tls_context, first)
-            server.handshakes.add(self.conversation.access.address, answer)
+            self._wait_for_turn(first)
             return True
         if first[0] == ord("S") and server.answer_ssh:
             self._turn_to_ssh(first, server.answer_ssh)
             return True
         return False
 
-    def _answer_handshake(self, context: ssl.SSLContext, first: bytes) -> bool:
+    def _wait_for_turn(self, greeting: bytes) -> None:
+        self.transport.pause_reading()
+        answer = partial(self._answer_handshake, greeting)
+        self._server.handshakes.add(self.conversation.access.address, answer)
+
+    def _answer_handshake(self, greeting: bytes) -> bool:
         if self._closing or self.transport.is_closing():
             return False
-        self._tls = tls.TlsLayer(context, server_side=True)
+        assert self._server.tls_context
+        self._tls = self._tls or tls.TlsLayer(self._server.tls_context, server_side=True)
         self.conversation.access = self.conversation.access._replace(is_private=True)
         self.transport.resume_reading()
-        self._receive_encrypted(self._tls, first)
+        self._receive_encrypted(self._tls, greeting)
         return True
 
     def _receive_encrypted(self, layer: tls.TlsLayer, received: bytes | memoryview) -> None:
         try:
             if not layer.is_ready:
-                self.transport.write(layer.shake_hands(received))
+                if answer := layer.shake_hands(received):
+                    self._has_answered = True
+                    self.transport.write(answer)
                 received = b""
             text = layer.decrypt(received) if layer.is_ready else b""
         except ssl.SSLError:
-            self._closing = True
-            self.transport.abort()
+            self.close()
             return
         if text:
             self.conversation.receive(text)
@@ -165,7 +173,7 @@ class SocketLink(asyncio.BufferedProtocol):
         # Closing with input unread resets the connection, and some systems then discard our last
         # words. So the peer gets a moment to close first, if files are not running short.
         transport = self.transport
-        if self._tls and self._tls.is_ready:
+        if self._tls:
             transport.write(self._tls.farewell())
         if self._peer_is_done or self._server.is_short_of_files:
             transport.close()

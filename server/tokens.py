@@ -3,6 +3,7 @@
 import hmac
 import secrets
 
+from president.protocol.tls import token_mark
 from president.server.journal.writing import Journal
 
 _HOSTS_TOKEN = "host's token"  # a key in the journal's `meta`
@@ -18,8 +19,9 @@ class Tokens:
     def _sign(self, nonce: str) -> str:
         return nonce + hmac.new(self._signing_key, nonce.encode(), "sha256").hexdigest()[:16]
 
-    def new(self) -> str:
-        return self._sign(secrets.token_hex(16))
+    def new(self, fingerprint: str) -> str:
+        """It names our key, so that a program with no seat file can keep it from any other host."""
+        return self._sign(token_mark(fingerprint) + secrets.token_hex(16))
 
     def is_ours(self, token: str) -> bool:
         return hmac.compare_digest(self._sign(token[:-16]).encode(), token.encode())

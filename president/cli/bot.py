@@ -38,7 +38,7 @@ BOT_FAILED = 1
 
 _REMEDIES = {
     "bad_password": "This game needs its password: add --password, or set PRESIDENT_PASSWORD.",
-    "unknown_token": "This server does not know the token in PRESIDENT_TOKEN: unset it.",
+    "unknown_token": "It is not your host, or has forgotten PRESIDENT_TOKEN: unset that to play.",
     "table_full": "Every seat is taken: add --table NAME to open another table.",
 }
 

@@ -1,6 +1,7 @@
 """`president` alone: the home screen, and whatever is chosen there."""
 
 import asyncio
+import os
 from contextlib import suppress
 from dataclasses import asdict, replace
 
@@ -38,8 +39,9 @@ async def home(options: PlayerOptions, keyboard: Keyboard) -> None:
 
 async def _follow(choice: Choice, options: PlayerOptions, keyboard: Keyboard) -> None:
     shared, level = asdict(options), keyboard.preferences.known_level
+    password = os.environ.get("PRESIDENT_PASSWORD") or None
     if choice.address:
-        request = JoinRequest(table=choice.table, watch=choice.command == "watch")
+        request = JoinRequest(None, choice.table, choice.command == "watch", password)
         await join_at(local_player(options, keyboard), choice.address, request)
     elif choice.command == "learn":
         await learn(LearnOptions(**shared), keyboard)
@@ -50,4 +52,4 @@ async def _follow(choice: Choice, options: PlayerOptions, keyboard: Keyboard) ->
     elif choice.command == "solo":
         await solo(SoloOptions(**shared, bots=level), keyboard)
     else:
-        await host(HostOptions(**shared, bots=level), keyboard, any_port=True)
+        await host(HostOptions(**shared, bots=level, password=password), keyboard, any_port=True)

@@ -1,0 +1,32 @@
+from contextlib import ExitStack
+
+import pytest
+
+from tests.support.processes import Serve
+
+
+@pytest.fixture(autouse=True)
+def clean_environment(monkeypatch):
+    # These tests start many processes, and without bytecode each would compile the game again.
+    for name in ("PYTHONDONTWRITEBYTECODE", "PRESIDENT_PASSWORD", "PRESIDENT_TOKEN"):
+        monkeypatch.delenv(name, raising=False)
+
+
+@pytest.fixture
+def kept():
+    """Gives a process back, and kills it after the test."""
+    with ExitStack() as stack:
+
+        def keep(process):
+            stack.callback(process.kill)
+            return process
+
+        yield keep
+
+
+@pytest.fixture
+def serve(tmp_path, kept):
+    def start(flags="", folder="host", **options):
+        return kept(Serve(tmp_path / folder, flags, **options))
+
+    return start
