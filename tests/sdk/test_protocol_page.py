@@ -1,11 +1,16 @@
 """Holds docs/protocol.md and its schema to the code."""
 
+import base64
+import hashlib
+import hmac
 import json
 import re
 from typing import get_args
 
 import jsonschema
+import msgpack
 import pytest
+from cryptography import x509
 from msgspec import structs
 
 from president.legality import REASONS
@@ -13,18 +18,28 @@ from president.match import Deal, RoundRecord
 from president.protocol import limits
 from president.protocol import messages as m
 from president.protocol.address import SERVER_ID_KEY, SERVICE_TYPE
-from president.protocol.checkpoint import USUAL_TURN_TIME, TableSettings
+from president.protocol.checkpoint import (
+    USUAL_TURN_TIME,
+    Company,
+    Member,
+    Place,
+    Ranking,
+    Removal,
+    TableSettings,
+)
+from president.protocol.history import History, HostChange, MatchIdentity
 from president.protocol.schema import json_schema
 from president.protocol.wire import CLIENT_TYPES, SERVER_TYPES, encode
 from president.roles import Role
 from president.rules import HOUSE_RULES, MAX_SEATS, MIN_SEATS
-from president.sheet import Row
+from president.server.table.pauses import LONGEST_UNSEEN_PAUSE
+from president.sheet import Lineup, Row, Sheet
 from tests.sdk.harness import ROOT, code_blocks
 from tests.support.stage import Guest, Stage
 
 PAGE = (ROOT / "docs/protocol.md").read_text(encoding="utf-8")
 SCHEMA = json.loads((ROOT / "docs/protocol.schema.json").read_text(encoding="utf-8"))
-SERVER_SOURCE = "".join(path.read_text(encoding="utf-8") for path in ROOT.glob("server/*.py"))
+SERVER_SOURCE = "".join(path.read_text(encoding="utf-8") for path in ROOT.glob("server/**/*.py"))
 LEFT_OUT = "…"
 
 
@@ -42,8 +57,8 @@ def rows(title):
     return {name: cells for first, *cells in lines for name in quoted(first)}
 
 
-def names_in(struct):
-    return {field.encode_name for field in structs.fields(struct)}
+def names_in(*kinds):
+    return {field.encode_name for kind in kinds for field in structs.fields(kind)}
 
 
 def validator(side):
@@ -86,11 +101,14 @@ def test_real_traffic_of_every_type_fits_the_schema(serve, connect):
     player.send("leave")
     player.expect("notice")
     stage = Stage()
-    host = Guest(stage, address=None)
-    host.hello(versions=[2], can_host=True)
-    for kind in ("join", "start", "pause"):
-        host.say(kind)
-    host.say("moved", name="Ben", address="10.0.0.2", port=7531)
+    host, heir = Guest(stage, address=None), Guest(stage)
+    for guest, name in ((host, "Ana"), (heir, "Ben")):
+        guest.hello(name=name, can_host=True)
+        guest.say("join")
+    host.say("start")
+    host.say("hand_over", name="Ben", now=True)
+    heir.say("will_host", agrees=True)
+    heir.say("moved", name="", address="", port=7531)
     for side, types, traffic in (
         ("ClientMessage", CLIENT_TYPES, player.sent),
         ("ServerMessage", SERVER_TYPES, [*player.heard, *host.heard, {"type": "ping"}]),
@@ -125,9 +143,13 @@ def test_nested_fields_and_named_values_are_listed():
         (names_in(m.PlayerInfo), state["players"][0]),
         (get_args(m.Phase), state["phase"][0]),
         (quoted(m.PlayerInfo.__doc__), section("State")),
-        (names_in(m.Evening) | names_in(Row) | names_in(m.Paused), section("Version 2")),
+        (names_in(m.Evening, Row, Sheet, m.Paused, m.Waiting), section("The evening")),
+        (names_in(MatchIdentity, HostChange, m.HandingOver, m.OtherTable), section("The evening")),
+        (names_in(m.Checkpoint), section("The checkpoint")),
+        (names_in(Company, TableSettings, Ranking, Place, Member, Removal), section("The company")),
+        (names_in(m.Whereabouts, History), section("Finding the new host")),
         (names_in(m.TableInfo), messages["tables"][1]),
-        (names_in(RoundRecord) | names_in(Deal), messages["record"][1]),
+        (names_in(RoundRecord, Deal, Lineup), section("Records")),
         (notices, messages["notice"][1]),
         ([*HOUSE_RULES, *get_args(Role)], section("Values")),
         (set(REASONS) - {"round_over"}, rows("Errors")["illegal_play"][1]),
@@ -145,8 +167,10 @@ def test_the_error_codes_are_those_that_the_server_sends():
 
 
 PHRASES = [
-    "wire protocol, versions {VERSIONS[0]} and {VERSIONS[1]}",
-    "should speak version {PROGRAM_VERSIONS[0]},",
+    "Versions {VERSIONS[0]} and {VERSIONS[1]} name the same",
+    "handshakes | {HANDSHAKES_PER_SECOND} a second",
+    "| {MAX_HOSTS} changes of host",
+    f"ends by itself within {LONGEST_UNSEEN_PAUSE:g} s",
     "{NAMES_OF_AN_ADDRESS} times that for an address",
     "on port {DEFAULT_PORT:d} by default",
     "The default table is `{DEFAULT_TABLE}`",
@@ -208,3 +232,23 @@ def test_the_exchange_replays_against_a_real_server(president, connect):
         if written.pop(LEFT_OUT, None):
             real = {name: real[name] for name in written}
         assert real == {k: real[k] if v == LEFT_OUT else v for k, v in written.items()}
+
+
+def test_the_pages_recipes_give_the_fingerprint_and_the_proof(serve, connect):
+    server = serve("--start-at 1")
+    player = connect(server.address)
+    evening = player.join("Inès")["evening"]["match"]["id"]
+
+    program, (host, port) = {}, server.address.split(":")
+    source = code_blocks("protocol.md", "python")[0]
+    exec(source.replace('"localhost", 7531', f"{host!r}, {port}"), program)
+    with program["link"] as link, link.makefile("rb") as stream:
+        certificate = x509.load_der_x509_certificate(link.getpeercert(binary_form=True))
+        link.sendall(encode({"type": "probe", "evening": evening, "name": "Inès", "nonce": "abc"}))
+        tables = msgpack.unpackb(stream.read(int.from_bytes(stream.read(4))))
+
+    in_ssh_form = b"\0\0\0\x0bssh-ed25519\0\0\0\x20" + certificate.public_key().public_bytes_raw()
+    fingerprint = "SHA256:" + base64.b64encode(hashlib.sha256(in_ssh_form).digest()).decode()[:-1]
+    key = hashlib.sha256(player.token.encode()).hexdigest()[:32]
+    proof = hmac.new(key.encode(), f"proof {fingerprint} abc".encode(), "sha256").hexdigest()
+    assert tables["whereabouts"]["proof"] == proof

@@ -1,0 +1,89 @@
+"""The settings, seats, checkpoints and kept matches that a release saved."""
+
+import json
+import re
+import shutil
+from contextlib import closing
+from pathlib import Path
+
+import pytest
+
+from tests.stored.commands import LOOPBACK, port_of, told
+from tests.stored.comparisons import assert_in_order, without_additions
+from tests.stored.plain import moves_in, told_in
+from tests.support.friends import Friend
+from tests.support.raw import RawClient
+
+pytestmark = pytest.mark.usefixtures("copy")
+with_checkpoints = pytest.mark.parametrize("copy", ["510ab85"], indirect=True)
+NAMES = ("Ana", "Ben", "Cléo", "Dan", "Robot", "Bot Hugo")
+EVENING = Path("evening")
+
+
+def test_settings_are_used_and_survive_a_change(commands):
+    shutil.rmtree("solo/journals")
+    file = Path("solo/settings.json")
+    saved = json.loads(file.read_bytes())
+    host = commands.start(f"host {LOOPBACK} --plain --bots lowest --pace 60 --data-dir solo")
+    with closing(RawClient(port_of(host))) as watcher:
+        watcher.hello("Watcher")
+        state = watcher.join(watch=True)
+    assert state["players"][0]["name"] == saved["name"] == "Inès"
+    assert without_additions(state["rules"], saved["rules"]) == saved["rules"]
+    host.type("start")
+    host.expect("^Manche 1")
+    host.type("lang en")
+    host.type("hand")
+    host.expect("^Your hand: ")
+    del saved["version"]
+    saved.pop("explained", None)
+    assert without_additions(json.loads(file.read_bytes()), saved) == saved | {"language": "en"}
+
+
+def test_a_kept_match_tells_every_move(commands):
+    (kept,) = EVENING.glob("Ben/matches/*.txt")
+    replay = commands.run(f"replay {kept} --plain")
+    assert_in_order(moves_in(told("kept.txt"), NAMES), told_in(replay, NAMES))
+
+
+@pytest.fixture
+def start(lan, commands):
+    """Starts a player in a namespace, where the port in their files is free."""
+    computer = lan.machine("10.9.0.1")
+
+    def start(name, line):
+        return commands.owned(Friend(computer, EVENING, name, f"{line} --no-announce", rests_at=0))
+
+    return start
+
+
+def test_seat_files_bring_the_guests_back_to_a_host_who_resumes(start):
+    ana = start("Ana", "host --bind 127.0.0.1 --port 17531")
+    ana.type("yes")
+    ana.expect("president join")
+    for name in ("Ben", "Cléo"):
+        # Without the password, nothing but the file's token opens the door.
+        guest = start(name, "join")
+        guest.expect(f"^You are {name}\\b(?! 2)")
+        assert re.search(r"(?m)^Your hand: \w", guest.ask("hand"))
+        assert guest.totals == ana.totals
+    assert any(points for points, _ in ana.totals.values())
+
+
+@with_checkpoints
+def test_a_checkpoint_continues_the_evening_and_a_ticket_follows(start):
+    evening = told("evening.json")
+    ben = start("Ben", "join")
+    ben.expect("Continue it on this computer")
+    ben.type("yes")
+    ben.expect("^You are Ben")
+    cleo = start("Cléo", "join")
+    cleo.expect("^You are Cléo")
+    ben.type("resume")
+    for player in (ben, cleo):
+        player.expect("^Round 3: ")
+        assert player.totals == {name: tuple(row) for name, row in evening["totals"].items()}
+        assert player.roles == list(map(tuple, evening["roles"]))
+    assert [
+        path.read_text("utf-8").count("\nround ") for path in EVENING.glob("Cléo/matches/*")
+    ] == [2]
