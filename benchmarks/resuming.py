@@ -5,8 +5,7 @@ python -m benchmarks.resuming
 
 import time
 
-from president.server.absences import ABANDONED_TABLE_KEPT
-
+from president.server.table.absences import ABANDONED_TABLE_KEPT
 from tests.support.stage import Stage
 
 
@@ -27,7 +26,7 @@ def seconds_to_restart(tables: int) -> float:
 def seconds_to_wake(rounds: int) -> float:
     stage = Stage(pace=0.0)
     (ana,) = stage.start("Ana")
-    while stage.table.game.sheet.round < rounds:
+    while stage.table.company.sheet.round < rounds:
         stage.wait(0.1)
         ana.play()
         del ana.heard[:-20]

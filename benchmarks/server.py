@@ -15,7 +15,7 @@ import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Callable, Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator
 from contextlib import closing, contextmanager
 from functools import partial
 from pathlib import Path
@@ -67,16 +67,13 @@ def spread(times: list[float]) -> str:
 
 
 @contextmanager
-def our_server(
-    flags: str = "", pinned: bool = True, command: Sequence[str] = PRESIDENT
-) -> Iterator[Serve]:
+def our_server(flags: str = "", pinned: bool = True) -> Iterator[Serve]:
     SCRATCH.mkdir(exist_ok=True)
     with tempfile.TemporaryDirectory(dir=SCRATCH) as folder:
         server = Serve(
             folder,
             f"--seats {SEATS} --start-at {SEATS} {flags}",
             prefix=("taskset", "-c", CPUS[0]) if pinned else (),
-            command=command,
         )
         try:
             os.sched_setaffinity(0, CPUS[1:2] if pinned else CPUS)

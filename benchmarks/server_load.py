@@ -7,6 +7,7 @@ import socket
 import time
 from collections.abc import Callable
 
+from president.protocol.tls import new_context
 from tests.support.raw import frame, split_frames
 
 SEATS = 4
@@ -15,8 +16,8 @@ SEATS = 4
 class Table:
     """A move is over when every seat has heard of it, and the next seat has its turn."""
 
-    def __init__(self, port: int, name: str, clients: int) -> None:
-        self.seats = [Seat(self, port, name, f"{name}.{n}") for n in range(clients)]
+    def __init__(self, dial: Callable[[], socket.socket], name: str, clients: int) -> None:
+        self.seats = [Seat(self, dial(), name, f"{name}.{n}") for n in range(clients)]
         self.moves_left = 0
         self.sent_at = 0.0
         self.played = 0
@@ -52,12 +53,10 @@ class Table:
 
 
 class Seat:
-    def __init__(self, table: Table, port: int, table_name: str, name: str) -> None:
-        self.table = table
-        self.socket = socket.create_connection(("127.0.0.1", port))
-        self.socket.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    def __init__(self, table: Table, link: socket.socket, table_name: str, name: str) -> None:
+        self.table, self.socket = table, link
         self.socket.sendall(
-            frame({"type": "hello", "versions": [1], "name": name})
+            frame({"type": "hello", "versions": [2], "name": name})
             + frame({"type": "join", "table": table_name})
         )
         self._rest = b""
@@ -71,16 +70,23 @@ class Seat:
 
 
 class Load:
-    def __init__(self, port: int, tables: int, seats: int = SEATS) -> None:
+    def __init__(self, port: int, tables: int, *, encrypted: bool = False) -> None:
         self._port = port
+        self._tls = new_context(server_side=False) if encrypted else None
         self._selector = selectors.DefaultSelector()
-        self.tables = [self._open(f"t{number}", seats) for number in range(tables)]
+        self.tables = [self._open(f"t{number}", SEATS) for number in range(tables)]
         self.against_bots: list[Table] = []
         while not all(table.settled for table in self.tables):
             self._poll(None, lambda table: None)
 
+    def _dial(self) -> socket.socket:
+        link = socket.create_connection(("127.0.0.1", self._port))
+        link.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+        return self._tls.wrap_socket(link) if self._tls else link
+
     def _open(self, name: str, clients: int) -> Table:
-        table = Table(self._port, name, clients)
+        self._poll(0, lambda table: None)  # those who came first must answer their pings
+        table = Table(self._dial, name, clients)
         for seat in table.seats:
             self._selector.register(seat.socket, selectors.EVENT_READ, seat)
         return table

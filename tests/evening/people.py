@@ -189,6 +189,8 @@ class Person(Participant):
             self.type(answer, 1)
         elif "type continue to host" in line and rng.random() < 0.5:
             self.type("continue", wait, lambda: session.can_continue)
+        elif "asks you to host" in line and rng.random() < 0.3:
+            self.agree_at_a_last_card()
         elif "asks you to host" in line:
             question = session.question
             self.type(
@@ -198,6 +200,21 @@ class Person(Participant):
             self.go_over(wait)
         elif "can resume" in line and rng.random() < 0.7:
             self.type("resume", wait)
+
+    def agree_at_a_last_card(self):
+        """Agree to host at the worst moment: just before the move that ends a round."""
+        session = self.screen.session
+        question = session.question
+
+        def look():
+            if self.session is not session or session.question is not question:
+                return
+            if self.world.referee.a_round_is_about_to_end():
+                self.type("yes")
+            else:
+                asyncio.get_running_loop().call_later(0.05, look)
+
+        look()
 
     def go_over(self, after=0.0):
         session = self.screen.session

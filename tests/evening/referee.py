@@ -36,6 +36,9 @@ class Referee:
             if table in table.lobby.tables.values() and computer.ports and not table._is_closed
         ]
 
+    def a_round_is_about_to_end(self):
+        return any(_next_move_ends_the_round(table) for table, _ in self.live_tables())
+
     # What tables do
 
     def table_saved(self, table):
@@ -130,3 +133,11 @@ class Referee:
 
 def _has_people(table):
     return any(player.link and not player.member.is_program for player in table.attendance.members)
+
+
+def _next_move_ends_the_round(table):
+    round = table.game.open_round
+    if not round or round.position.returns:
+        return False
+    hand = round.hands[round.turn]
+    return sum(map(bool, round.hands)) == 2 and len(round.legal(round.turn)[0]) == len(hand)

@@ -94,22 +94,12 @@ async def a_stale_table_catches_up(world):
 async def the_last_card_falls_during_a_handover(world):
     ana, ben, cleo = await gather(world, Ben=Person, Cléo=Person)
     world.lan.times_to_start = (1.0,)
-    for host, heir in ((ana, ben), (ben, cleo)):
-        [(table, _)] = world.referee.live_tables()
-        host.type(f"handover {heir.name}")
-        await world.until(lambda heir=heir: heir.session.question)
-        await world.until(lambda table=table: _next_move_ends_the_round(table), within=600)
-        heir.type("yes")
-        await world.until(lambda host=host: not host.is_running)
+    ana.type("handover Ben")
+    await world.until(lambda: ben.session.question)
+    ben.agree_at_a_last_card()
+    await world.until(lambda: not ana.is_running, within=600)
+    if not world.referee.violations:
         await plays_on(world, cleo, 1)
-
-
-def _next_move_ends_the_round(table):
-    round = table.game.open_round
-    if not (round and table.attendance.person_plays(round.turn)):
-        return False
-    hand = round.hands[round.turn]
-    return sum(map(bool, round.hands)) == 2 and len(round.legal(round.turn)[0]) == len(hand)
 
 
 async def a_guest_plays_apart_and_rejoins(world):
