@@ -68,6 +68,10 @@ class Lan:
         machine.ip("link set lo up", f"address add {address}/24 dev eth0", "link set eth0 up")
         return machine
 
+    def run_on_switch(self, *command):
+        """A process that sees every machine's packets."""
+        return self._switch.run(*command)
+
     def cut(self, machine):
         """Its packets vanish while its interface stays up, as on bad Wi-Fi."""
         self._switch.ip(f"link set port{machine.pid} nomaster")

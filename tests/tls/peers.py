@@ -29,8 +29,8 @@ def client_hello():
 
 
 class TlsClient(RawClient):
-    def __init__(self, port):
-        super().__init__(port)
+    def __init__(self, port, connected=None):
+        super().__init__(port, connected)
         self.socket = client_context().wrap_socket(self.socket)
 
     @property

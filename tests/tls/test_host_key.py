@@ -8,8 +8,9 @@ from pathlib import Path
 
 import pytest
 
+from tests.support.processes import Process
 from tests.support.raw import PATIENCE, frame, play_match, split_frames
-from tests.support.ssh import needs
+from tests.support.ssh import needs, needs_ssh, ssh
 from tests.tls.peers import TlsClient, fingerprint_at
 
 STORED = Path(__file__).parents[1] / "stored/510ab85"
@@ -19,14 +20,12 @@ def printed_fingerprint(server):
     return server.expect(r"SHA256:\S+")[0]
 
 
-@needs("ssh-keyscan", "openssh-client")
-def test_tls_and_ssh_show_the_fingerprint_of_the_invitation(serve):
+@needs_ssh
+def test_tls_and_ssh_show_the_fingerprint_of_the_invitation(serve, kept, tmp_path):
     server = serve()
-    scan = ["ssh-keyscan", "-t", "ed25519", "-p", str(server.port), "127.0.0.1"]
-    key = subprocess.run(scan, capture_output=True, check=True).stdout
-    shown = subprocess.run(["ssh-keygen", "-lf", "-"], input=key, capture_output=True, check=True)
-    assert shown.stdout.split()[1].decode() == printed_fingerprint(server)
-    assert shown.stdout.split()[1].decode() == fingerprint_at(server.port)
+    guest = kept(Process(*ssh(tmp_path, server.port, "Ana", "-oLogLevel=DEBUG")))
+    shown = guest.expect(r"Server host key: ssh-ed25519 (\S+)")[1]
+    assert shown == printed_fingerprint(server) == fingerprint_at(server.port)
 
 
 def test_a_key_of_510ab85_stays_the_same_whatever_happens_to_its_certificate(serve, tmp_path):

@@ -16,7 +16,7 @@ STORED = Path(__file__).parents[1] / "stored/510ab85"
 PASSWORD = "open-sesame"
 SCRIPT = dedent("""
     import asyncio, os, sys
-    from president.client import ConnectionEnded, Reconnected, connect
+    from president.client import ConnectionEnded, Reconnected, Turn, connect
 
     async def main():
         secrets = {key: os.environ.get(f"PRESIDENT_{key.upper()}") for key in ("password", "token")}
@@ -24,7 +24,9 @@ SCRIPT = dedent("""
             await client.join()
             print("token", client.welcome.token)
             async for message in client:
-                if isinstance(message, Reconnected):
+                if isinstance(message, Turn):
+                    await client.play(client.view.legal[0])
+                elif isinstance(message, Reconnected):
                     print("The connection is back.")
 
     try:
@@ -112,7 +114,7 @@ def test_those_who_reconnect_tell_another_key_nothing_and_return_to_their_host(
 
     impostor.kill()
     serve(f"{flags} --port {server.port}")
-    ben.expect("(?i)connection is back|reconnected")
+    ben.expect("Connected again")
     for program in (bot, script):
         program.expect("The connection is back")
 
@@ -125,7 +127,9 @@ def test_a_token_that_is_given_by_hand_goes_only_to_the_key_that_issued_it(
     first = guests.pipe("--name", "Pipe")
     token = json.loads(first.expect('^{"type":"welcome".*')[0])["token"]
     first.expect('^{"type":"state"')
-    guests.script(token).expect(f"^token {token}")
+    second = guests.script(token)
+    second.expect(f"^token {token}")
+    second.kill()
 
     impostor = replace_host(server)
     pipe, own_hello = guests.pipe("--name", "Pipe", token=token), guests.pipe()
