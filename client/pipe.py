@@ -1,4 +1,7 @@
-"""One connection as JSON lines. Frames stay plain maps, so unknown fields pass both ways."""
+"""One connection as JSON lines. Frames stay plain maps, so unknown fields pass both ways.
+
+The script at the other end is the client, so the pipe never reconnects: it says how to.
+"""
 
 import asyncio
 import json
@@ -10,16 +13,24 @@ from typing import Any, NamedTuple
 
 from president.client.connection import Connection, ConnectionEnded, ServerClosed
 from president.client.dialing import connect
+from president.client.trail import address_of
+from president.command_line import shell_command
 from president.protocol import limits
 from president.protocol.address import Address
-from president.protocol.messages import FATAL_ERRORS, Hello, Join
+from president.protocol.messages import FATAL_ERRORS, Hello, Join, Moved
 from president.protocol.prompts import json_line
+from president.protocol.succession import key_of, token_at
 from president.protocol.text import clean
-from president.protocol.wire import BadFrame, FrameReader, encode
+from president.protocol.wire import BadFrame, BadMessage, FrameReader, encode, server_message
 
 _LONGEST_LINE = 8 * limits.CLIENT_FRAME_BYTES
 _HINT_AFTER = 2.0
 _LAST_WORDS_WITHIN = 1.0
+_LOST = (
+    "The connection was lost. To get the seat back, run again with PRESIDENT_TOKEN set to the "
+    "`token` of `welcome`. If another player has taken the game over, join at their address with "
+    "no token, and ask them for the seat."
+)
 
 
 class PipeEnded(Exception):
@@ -110,7 +121,7 @@ class Pipe:
         return self._input.bad_lines if self._input else 0
 
     async def run(self) -> None:
-        """Until the input ends and the server has answered it all, or `PipeEnded`."""
+        """Relay until the input ends and the server has answered it all, or raise `PipeEnded`."""
         connection = await self._dial()
         source = self._input = _Input()
         first = Outgoing("join", encode(self._join)) if self._join else None
@@ -144,11 +155,9 @@ class Pipe:
             raise PipeEnded(text, admitted=False) from None
 
     def _ended_by(self, error: ConnectionEnded) -> PipeEnded:
-        return (
-            self._not_a_server()
-            if error.code == "bad_server"
-            else PipeEnded(str(error), admitted=False)
-        )
+        if error.code == "bad_server":
+            return self._not_a_server()
+        return PipeEnded(str(error), admitted=False)
 
     async def _send_all(
         self, connection: Connection, message: Outgoing | None, source: _Input
@@ -169,7 +178,7 @@ class Pipe:
             connection.stop_sending()
 
     async def _print_all(self, connection: Connection) -> None:
-        admitted = False
+        admitted, token = False, ""
         while fields := await self._receive(connection):
             try:
                 line = json_line(fields)
@@ -180,7 +189,12 @@ class Pipe:
             kind = fields["type"]
             if self._has_greeted and kind in ("welcome", "error"):
                 self._hello_was_answered.set()
-            admitted |= kind == ("state" if self._join else "welcome")
+            if kind == "welcome":
+                token = str(fields.get("token"))
+            if kind == ("state" if self._join else "welcome"):
+                admitted = True
+            if kind == "moved":
+                raise self._moved(fields, token, admitted)
             is_fatal = str(fields.get("code")) in FATAL_ERRORS or (self._join and not admitted)
             if kind == "error" and is_fatal:
                 raise PipeEnded(str(fields.get("message")), admitted=admitted)
@@ -188,11 +202,30 @@ class Pipe:
             return
         if not admitted:
             raise PipeEnded("The server hung up before any `welcome`: try again.", admitted=False)
-        raise PipeEnded(
-            "The connection was lost. To get the seat back, run again with PRESIDENT_TOKEN "
-            "set to the `token` of `welcome`.",
-            admitted=True,
-        )
+        raise PipeEnded(_LOST, admitted=True)
+
+    def _moved(self, fields: dict[str, Any], token: str, admitted: bool) -> PipeEnded:
+        """The end of a pipe whose table has a new host, with the command that sits there."""
+        try:
+            news = server_message(fields)
+        except BadMessage:
+            return self._not_a_server()
+        assert isinstance(news, Moved)
+        words = ["pipe", address_of(news, self._address).short]
+        if self._join:
+            words += ["--name", self._hello.name]
+            if self._join.table:
+                words += ["--table", self._join.table]
+        goes_on = f"The game goes on at {news.name or 'another player'}'s computer."
+        if self._join and self._join.watch:
+            remedy = f"To watch it there, run: {shell_command([*words, '--watch'])}"
+        else:
+            new_token = token_at(key_of(token), news.name)
+            remedy = (
+                f"To get the seat back, set PRESIDENT_TOKEN to {new_token}, or unset it to join "
+                f"anew, and run: {shell_command(words)}"
+            )
+        return PipeEnded(f"{goes_on} {remedy}", admitted=admitted)
 
     async def _receive(self, connection: Connection) -> dict[str, Any] | None:
         try:

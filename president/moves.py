@@ -16,10 +16,11 @@ JOKER_SHIFT = 4 * JOKER_RANK
 
 
 class Move:
-    """`size` cards that count as `rank` (0 for the 3 to 12 for the 2), `jokers` of them jokers.
+    """A move without suits: `size` cards that count as `rank`, `jokers` of them jokers.
 
-    A pass and a gift have size 0 and rank -1. `packed` holds the cards that leave the hand.
-    Each move exists once, so moves compare by identity.
+    Ranks go from 0 for the 3 to 12 for the 2. A pass and a gift have size 0 and rank -1.
+    `packed` holds the cards that leave the hand. Each move exists once, so they compare by
+    identity.
     """
 
     __slots__ = ("jokers", "packed", "rank", "size")
@@ -83,7 +84,7 @@ def spell(move: Move, hand: Sequence[Card]) -> list[Card]:
 
 
 def spell_all(moves: Moves, hand: list[Card]) -> list[list[Card]]:
-    """`spell` for each move, at half the cost."""
+    """The cards of each move, at half the cost of calling `spell` on each."""
     find = "".join(hand).find  # no suit is written like a rank
     spelled = []
     for move in moves:

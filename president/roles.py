@@ -7,7 +7,7 @@ Role = Literal["president", "vice_president", "neutral", "vice_pigeon", "pigeon"
 
 
 class Trade(NamedTuple):
-    """`low` gives its `size` best cards to `high`, who gives as many back."""
+    """One exchange: `low` gives its `size` best cards to `high`, who gives as many back."""
 
     high: int
     low: int

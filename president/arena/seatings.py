@@ -17,7 +17,7 @@ _BLOCK = 100
 
 
 def seatings(plan: Plan, deal: int) -> list[list[int]]:
-    """For each game, its bots by seat."""
+    """The bots of each game, by seat."""
     if plan.mode == "tournament":
         block, index = divmod(deal - 1, _BLOCK)
         circle, steps = _block(plan, block)
@@ -95,7 +95,7 @@ def table_names(plan: Plan, seated: Sequence[int]) -> tuple[str, ...]:
 
 @lru_cache(maxsize=2)
 def _short_names(plan: Plan) -> list[list[str]]:
-    """For each bot, one name for each seat that it may take."""
+    """The names of each bot: one for each seat that it may take."""
     wanted = [_wanted_name(bot, plan.bots) for bot in plan.bots]
     taken: set[str] = set()
 

@@ -49,7 +49,7 @@ class Worker:
         self._jobs.put(None)
 
     def wait(self) -> None:
-        """After `stop`, wait until it and its bots are gone."""
+        """Wait, after `stop`, until the worker and its bots are gone."""
         if self._thread.is_alive():
             self._thread.join()
 

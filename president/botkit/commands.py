@@ -1,4 +1,4 @@
-"""From the text after `cmd:` to the words that start a program. No shell is involved."""
+"""Turns the text after `cmd:` into the words that start a program. No shell is involved."""
 
 import os
 import re

@@ -1,4 +1,4 @@
-"""From what a user types, a level, `file.py[:name]` or `cmd:COMMAND`, to the bot that it names."""
+"""Finds the bot that a user names: a level, `file.py[:name]` or `cmd:COMMAND`."""
 
 import difflib
 import os

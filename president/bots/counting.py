@@ -138,7 +138,7 @@ class Outlook(NamedTuple):
         return play.packed == self.hand and not self.demotes(play)
 
     def is_sure(self, play: Move) -> bool:
-        """True only if this play wins the trick wherever the unseen cards lie."""
+        """Whether this play wins the trick wherever the unseen cards lie."""
         if self.is_boss(play) or self.closes_square(play):
             return True
         rules, unseen, rank = self.rules, self.unseen, play.rank

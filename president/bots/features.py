@@ -67,7 +67,7 @@ KEEPS_SET = _block(4, 8)  # size, unseen sets that answer it
 KEEPS_CARDS = _block(19)
 KEEPS_SHAPE = _block(10, 6)  # sets that can be answered, sure winners
 
-# New blocks go last, so that training can still seat and measure an earlier release's weights.
+# New blocks go last, so that training can seat and measure weights that have fewer inputs.
 FAR_RIVAL = _block(3, 4, 6)  # third from us, last but one or between; part in this trick; cards
 HEIR = _block(PLACES, 2)  # who leads if all pass, whether the pile's owner is out
 FEWEST = _block(6, 4)  # cards in the smallest rival hand, rivals with one or two
@@ -152,9 +152,9 @@ class Situation:
             heir = next_seat(position.holding, position.last - 1)
             waiting = (position.waiting & ~(1 << view.seat)).bit_count()
             rows.append(PILE + position.size * 13 + _strength(position.rank, reversed))
-            rows.append(WAITING + (heir == view.seat) * 5 + min(waiting, 4))
+            rows.append(WAITING + int(heir == view.seat) * 5 + min(waiting, 4))
             if heir != view.seat:
-                rows.append(HEIR + place_of[heir] * 2 + (heir != position.last))
+                rows.append(HEIR + place_of[heir] * 2 + int(heir != position.last))
         else:
             rows.append(PILE)
         deck = rules.decks * (52 + rules.jokers)
@@ -261,7 +261,7 @@ class Situation:
             likeliest = likely
             for smaller in shunned[:situation]:
                 likeliest &= ~smaller
-            block = (place * 3 + (cards >= size) + (cards > size)) * 3
+            block = (place * 3 + int(cards >= size) + int(cards > size)) * 3
             block += min(likeliest.bit_count(), 2)
             rows.append(THREAT + block * 4 + min(likely.bit_count(), 3))
         return rows
@@ -276,7 +276,7 @@ class Situation:
         rows = [STRONGER + (lead * 3 + situation - 1) * 10 + _band(self._stronger(rank, reversed))]
         if higher := after.hands[view.seat] + AT_LEAST[size] & ABOVE[reversed][rank]:
             best = (higher & -higher if reversed else higher).bit_length() // 4 - 1
-            block = (lead * 4 + size - 1) * 2 + (higher.bit_count() > 1)
+            block = (lead * 4 + size - 1) * 2 + int(higher.bit_count() > 1)
             beaten = self._unseen_sets[size] & ABOVE[reversed][best]
             rows.append(RETAKES + block * 4 + min(beaten.bit_count(), 3))
         if after.waiting:
@@ -292,7 +292,8 @@ class Situation:
             if (partner := self._partner) and partner.seat == seat:
                 known = partner.holds + AT_LEAST[size] & answers
                 possible = known | answers & (16 << 4 * partner.ceiling) - 1
-                rows.append(PARTNER_ANSWER + place * 3 + bool(possible) + bool(known))
+                certainty = 2 if known else min(possible, 1)
+                rows.append(PARTNER_ANSWER + place * 3 + certainty)
             if possible & ~(habits.shunned[situation] | habits.played):
                 likely += 1
                 if cards == size:

@@ -39,7 +39,7 @@ def deals_flag(usual: int, help: str) -> Any:
 
 
 def parameters_in_english(options: type) -> list[click.Parameter]:
-    """As `parameters`, for the rules' flags and then those that carry their own help."""
+    """A command's flags: the rules', and then those that carry their own help."""
     own = [each for each in fields(options) if "help" in each.metadata]
     return [
         *parameters(RuleOptions),

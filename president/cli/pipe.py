@@ -19,10 +19,11 @@ _HELP = """Speak the protocol as JSON lines, on standard input and output.
 
 With --name, --table or --watch, it says hello and joins at once. Otherwise it waits for your first
 line, and says hello before it unless that line is a hello. It answers pings, and hangs up when
-the input ends. PRESIDENT_TOKEN gets a seat back.
+the input ends. PRESIDENT_TOKEN gets a seat back. If the table is handed to another host, it says
+what to type to go there.
 
 Exit status: 0 at the end of the input, 1 if a line could not be sent, 2 for a bad option, 3 if it
-cannot connect or join, 4 if the connection ends first, 130 if interrupted.
+cannot connect or join, 4 if the connection ends first or the table moves, 130 if interrupted.
 """
 
 

@@ -37,7 +37,10 @@ def exchanges(order):
     """(who gets the best cards, who gives them, how many), after a round that ended so."""
     if not order:
         return []
-    return [(order[0], order[-1], 2)] + [(order[1], order[-2], 1)] * (len(order) > 3)
+    trades = [(order[0], order[-1], 2)]
+    if len(order) > 3:
+        trades.append((order[1], order[-2], 1))
+    return trades
 
 
 class Reference:

@@ -23,7 +23,7 @@ def test_a_view_gives_the_real_public_state(seats):
             view = round.view(seat)
             for name in PUBLIC_FIELDS:
                 assert getattr(view.position, name) == getattr(real, name), name
-            assert view.position.hands == [real.hands[s] * (s == seat) for s in range(seats)]
+            assert view.position.hands == [real.hands[s] if s == seat else 0 for s in range(seats)]
             others = [card for s in range(seats) if s != seat for card in round.hands[s]]
             assert view.unseen == sort_cards(others)
             assert view.reversed == real.reversed
