@@ -30,9 +30,8 @@ def test_a_saved_fault_tells_the_bot_all_that_it_was_told_at_the_table(release, 
 
 def test_a_seat_file_brings_the_bot_back_to_its_seat_and_its_points(tmp_path):
     shutil.copytree(STORED / "510ab85/evening", tmp_path, dirs_exist_ok=True)
-    points, rounds = json.loads((STORED / "510ab85/told/evening.json").read_bytes())["totals"][
-        "Robot"
-    ]
+    told = json.loads((STORED / "510ab85/told/evening.json").read_bytes())
+    points, rounds = told["totals"]["Robot"]
     with ExitStack() as stack:
         server = Serve(tmp_path / "Ana")
         stack.callback(server.kill)
@@ -40,7 +39,7 @@ def test_a_seat_file_brings_the_bot_back_to_its_seat_and_its_points(tmp_path):
         bot = Process(*PRESIDENT, "bot", "lowest", f"127.0.0.1:{server.port}", *flags)
         stack.callback(bot.kill)
         bot.expect("^Robot sits at table salon of .*, in the seat that it had")
-        state = server.greet("Watcher").join(watch=True)
+        state = server.greet("Watcher", password="sésame").join(watch=True)
     (robot,) = (player for player in state["players"] if player["name"] == "Robot")
     assert (robot["status"], robot["role"], robot["score"]) == ("present", "president", points)
     assert state["round"] == rounds + 1
