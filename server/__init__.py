@@ -1,1 +1,1 @@
-"""The server: the only true game. Tables and sessions know neither sockets nor asyncio."""
+"""The server: the only true game. Tables and conversations know neither sockets nor asyncio."""

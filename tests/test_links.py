@@ -2,7 +2,7 @@ import re
 from pathlib import Path
 
 ROOT = Path(__file__).parents[1]
-PAGES = [ROOT / "README.md", ROOT / "benchmarks/peers/README.md", *ROOT.glob("docs/**/*.md")]
+PAGES = [*ROOT.glob("*.md"), ROOT / "benchmarks/peers/README.md", *ROOT.glob("docs/**/*.md")]
 
 
 def anchors(page):
