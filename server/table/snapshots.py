@@ -121,6 +121,10 @@ def _waiting(attendance: Attendance) -> Iterator[m.Waiting]:
             yield m.Waiting(player.name, "door")
 
 
+def match_over(company: Company) -> m.MatchOver:
+    return m.MatchOver(tuple(company.sheet.row(place.name).points for place in company.places))
+
+
 def record_message(record: RecordedRound, finished: int) -> m.Record:
     moves = RoundRecord(record.deal, record.moves, record.by_bot)
     return m.Record(record.lineup.round, finished, moves, record.lineup, tuple(record.takeovers))

@@ -117,7 +117,7 @@ class Table:
         was_over = self.company.stage == "over"
         self._settle()
         if was_over and (player.seat is not None or self.company.sheet.row(player.name).rounds):
-            player.tell(self._match_over())
+            player.tell(snapshots.match_over(self.company))
 
     def unlinked(self, player: Player) -> None:
         """The player's connection has ended."""
@@ -182,13 +182,8 @@ class Table:
         for member in company.members:
             member.late_turns, member.is_idle = 0, False
         self.attendance.index()
-        self.attendance.send_all(encode(self._match_over()))
+        self.attendance.send_all(encode(snapshots.match_over(company)))
         self.services.on_result(company.table, company.sheet)
-
-    def _match_over(self) -> m.MatchOver:
-        return m.MatchOver(
-            tuple(self.company.sheet.row(p.name).points for p in self.company.places)
-        )
 
     # Settling
 

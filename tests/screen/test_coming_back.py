@@ -34,7 +34,7 @@ async def with_jules_sitting_out_and_gone(ana):
 async def test_the_owner_gives_back_the_name_of_someone_who_sat_out(tmp_path, face):
     async with seated(tmp_path, start_at=2, door="closed") as ana:
         await with_jules_sitting_out_and_gone(ana)
-        client = await ana.home._client("Jules")
+        client = await ana.home.client("Jules")
         await sit_down(client, MemoryTerminal(), "Jules", None, watch=False)
         await ana.home.show(jules := MemoryTerminal(plain=True), client, watch=True)
         await ana.expect("Is Jules 2 really Jules")

@@ -132,3 +132,9 @@ def test_declining_an_offer_again_and_again_is_a_flood_too():
 def test_watchers_are_limited():
     watchers = Stage().seat("Wes " * (limits.MAX_WATCHERS + 1), watch=True)
     assert [codes(watcher.heard) for watcher in watchers[-2:]] == [[], ["table_full"]]
+
+
+def test_the_invitation_of_serve_tells_of_its_password(serve):
+    server = serve("--password pw")
+    server.expect("They will be asked for the password")
+    assert server.connect().hello()["code"] == "bad_password"

@@ -111,7 +111,7 @@ class Home:
         self.hosting = hosting
         self.clients, self.faces = [], []
 
-    async def _client(self, name, access=GUEST, **hello):
+    async def client(self, name, access=GUEST, **hello):
         return await Client.open(partial(self.hosting.connect, access), name, **hello)
 
     async def _join(self, terminal, client, watch=False):
@@ -121,10 +121,10 @@ class Home:
         return terminal.session
 
     async def session(self, terminal, *who, **hello):
-        return await self._join(terminal, await self._client(*who, **hello))
+        return await self._join(terminal, await self.client(*who, **hello))
 
     async def seat(self, terminal, *who, watch=False, **hello):
-        return await self.show(terminal, await self._client(*who, **hello), watch)
+        return await self.show(terminal, await self.client(*who, **hello), watch)
 
     async def show(self, terminal, client, watch=False):
         """The terminal, showing the table."""

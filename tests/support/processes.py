@@ -96,7 +96,8 @@ class Serve(Process):
     @property
     def complaints(self):
         """What it has printed besides its address, its invitation and its results."""
-        usual = "listening on|Friends type|Or, if they|The first time|If ssh warns|Match over at"
+        invitation = "Friends type|Or, if they|They will be|The first time|If ssh warns"
+        usual = f"listening on|{invitation}|Match over at"
         return [line for line in self.lines if not re.match(usual, line)]
 
     def connect(self):
