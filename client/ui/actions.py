@@ -10,6 +10,7 @@ from typing import Any, Literal, NamedTuple, get_args
 
 from president.bots import LEVELS
 from president.client.ui.company_news import is_last_round, may_resume
+from president.client.ui.narration import Line
 from president.client.ui.questions import Choice, Question
 from president.client.ui.session import TableSession
 from president.client.ui.words import LANGUAGES, NO, ROLE_NAMES, YES
@@ -245,7 +246,7 @@ def _name_roles(session: TableSession, typed: str) -> str:
     return session.words("plain.role_names")
 
 
-def _set_password(session: TableSession, typed: str) -> str:
+def _set_password(session: TableSession, typed: str) -> Callable[[], None] | str:
     """Set it; or with "off", or an empty line on the screen, lift it."""
     password, words = typed.strip(), session.words
     if not password and session.terminal.plain:
@@ -254,10 +255,14 @@ def _set_password(session: TableSession, typed: str) -> str:
         return words("password.too_long", limit=_LONGEST_PASSWORD)
     if fold(password) in NO:
         password = ""
-    assert session.host
-    session.host.set_password(password)
-    session.on_change()
-    return words("password.set" if password else "password.lifted")
+
+    def set_it() -> None:
+        assert session.host
+        session.host.set_password(password)
+        session.on_change()
+        session.say(Line(words("password.set" if password else "password.lifted"), "setting"))
+
+    return set_it
 
 
 # When they are on offer

@@ -47,7 +47,8 @@ def check(scene):
 async def test_a_match_opens_to_its_ending_its_replay_and_its_review(folder, monkeypatch):
     monkeypatch.setattr("president.bots.review.judge", lambda *_: None)
     scene = HistoryScene(Archive(folder), MemoryTerminal(folder))
-    assert re.search(r"1 Feb 2025, 20:15 +★ \w+ +3 ", listing := await settled(scene))
+    listing = await settled(scene)
+    assert re.search(r"1 Feb 2025, 20:15 +★ \w+ +3 ", listing)
     row = next(y for y, text in enumerate(listing.splitlines()) if "Feb 2025" in text)
     assert "┏━━━ 1 ━" in await settled(scene, Click(9, row))
     assert "had the best cards" in await settled(scene, "left", "left")

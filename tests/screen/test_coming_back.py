@@ -61,7 +61,8 @@ async def test_someone_who_waits_for_cards_keeps_their_place_if_the_host_is_gone
         assert ben.table.why_waiting == "next_deal" and not ben.keeps_seat
         await ana.home.hosting.aclose()
         await ben.until(lambda: ben.link.host_is_gone)
-        assert ben.keeps_seat and ben.why_host_is_lost.startswith("The host has closed")
+        assert ben.keeps_seat
+        await ben.terminal.expect("The host has closed")
 
 
 async def test_a_round_that_the_host_lacks_is_no_warning(tmp_path):

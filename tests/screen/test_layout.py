@@ -15,7 +15,7 @@ from president.client.ui.words import Words, to_ascii
 from president.protocol.messages import Resume, Say
 from president.sheet import Row, Sheet
 from tests.screen.scenes import dealing, rows_of, seated
-from tests.screen.terminal import RIGHT
+from tests.screen.terminal import ESCAPE, RIGHT
 from tests.support.in_process import PretendServer
 
 KEYS = [*"34789tjqkadrx2 usmh?c", "left", "right", "up", "down", "tab", "escape", "backspace"]
@@ -35,6 +35,7 @@ async def test_each_seat_has_its_place_with_its_name_count_and_role(tmp_path, la
     async with seated(tmp_path, language, seats=seats, rounds=2, seed=1) as ana:
         table, words = ana.table, ana.session.words
         await ana.play_until(lambda: table.round == 2)
+        ana.send(ESCAPE)  # the note on the last round takes a row from a phone's felt
         for size, ascii in ((size, ascii) for size in SIZES for ascii in (False, True)):
             rows, shown = rows_of(ana.draw(size, ascii)), to_ascii if ascii else str
             assert "".join(rows).isascii() == ascii
@@ -52,7 +53,7 @@ async def test_each_seat_has_its_place_with_its_name_count_and_role(tmp_path, la
             for _ in range(5):
                 ana.send(RIGHT)
                 pages += ana.text
-            totals = re.findall(r"\d (Ana|Bot \w+…?) +\d+ +2 +\d +\d", pages)
+            totals = re.findall(r"\d (Ana|Bot \w+…?) +\d+(?: +\d){2,3}", pages)
             assert len(set(totals)) == seats, pages
 
 

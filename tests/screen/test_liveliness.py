@@ -126,7 +126,7 @@ async def test_the_roles_names_are_chosen_in_either_face_and_remembered(tmp_path
         for size in SIZES:
             ana.size = size
             seats = within(ana.text.splitlines(), lay_out(*size, 6, 9, 2).ring.area)
-            assert re.search("Trou ?du ?c", seats) and "Pig" not in seats
+            assert re.search("Trou ?du ?c|V-Trou", seats) and "Pig" not in seats
             assert not clipped(ana.scene, size)
         assert MemoryTerminal(tmp_path).words.role("vice_pigeon") == "Vice-Trou du cul"
         ben = (await ana.friend("Ben", watch=True)).terminal

@@ -2,7 +2,7 @@
 
 from contextlib import closing
 
-from tests.screen.terminal import DOWN, ENTER
+from tests.screen.terminal import DOWN, ENTER, UP
 from tests.screen.test_match import host
 from tests.support.raw import RawClient
 
@@ -20,9 +20,10 @@ def test_on_the_full_screen(run):
         early.join()
         ana.send(DOWN * 8 + ENTER + "sésame ouvre-toi" + ENTER)
         ana.expect("asked for the password(.|\n)*Password +yes(.|\n)*must now give")
+        assert "ouvre-toi" not in ana.text, "its line closes"
         assert is_let_in(address, "sésame ouvre-toi") and not is_let_in(address)
         assert early.sync()["seat"] == 1, "those who are there stay"
-    ana.send(ENTER + ENTER)
+    ana.send(UP + DOWN + ENTER + ENTER)  # an Enter just after a line closes is taken for a bounce
     ana.expect("Password +no(.|\n)*has no password")
     assert is_let_in(address)
 

@@ -314,8 +314,9 @@ class TableScene(Scene):
             self._perform(action, argument)
 
     def _perform(self, action: str, argument: str) -> bool:
-        objection = perform(self.session, action, argument)
-        self.reply(objection)
+        self.reply(None)
+        if objection := perform(self.session, action, argument):
+            self.reply(objection)
         return objection is None
 
     def hide_offer(self) -> None:
