@@ -163,7 +163,8 @@ def test_a_new_password_ends_the_plain_links_from_elsewhere(lan, host, dial):
         client.hello()
         client.join()
     ana.type(f"password {PASSWORD}")
-    assert plain.read_to_the_end()[-1]["code"] == "encryption_required"
+    ana.expect("must now give")
+    assert plain.refusal("start") == "encryption_required"
     assert encrypted.sync()["phase"] == local.sync()["phase"] == "waiting"
 
 
