@@ -1,6 +1,6 @@
 """The time of the whole `president arena` command, for 10,000 four-seat rounds.
 
-python benchmarks/arena.py [OTHER_PYTHON]
+python benchmarks/arena.py [OTHER_PYTHON] [--bots CASE]
 
 Given the Python of another version's install, the two take turns, and their ratio is shown.
 """
@@ -37,29 +37,20 @@ class Run(NamedTuple):
     points: list[float]
 
 
-def arguments(bots: str, workers: int, rounds: int) -> list[str]:
-    options = f"--seats {SEATS} --deals {rounds // SEATS} --workers {workers} --seed 1 --json"
-    return ["arena", *bots.split(), *options.split()]
-
-
-def check(output: bytes, rounds: int) -> None:
-    results = json.loads(output)
-    assert results["rounds_played"] == rounds
-    assert not results["bots"][0]["faults"]
-
-
 def run(python: str, bots: str, workers: int, rounds: int, folder: Path) -> Run:
     # Bytecode is kept, as an install has it, but out of both checkouts.
     bytecode = {"PYTHONDONTWRITEBYTECODE": "", "PYTHONPYCACHEPREFIX": str(folder / "bytecode")}
-    command = [python, "-P", "-m", "president", *arguments(bots, workers, rounds)]
+    options = f"--seats {SEATS} --deals {rounds // SEATS} --workers {workers} --seed 1 --json"
+    command = [python, "-P", "-m", "president", "arena", *bots.split(), *options.split()]
     before = os.times()
     output = subprocess.check_output(command, cwd=folder, env=os.environ | bytecode)
     after = os.times()
-    check(output, rounds)
+    results = json.loads(output)
+    assert results["rounds_played"] == rounds and not results["bots"][0]["faults"]
     cpu = (
         after.children_user + after.children_system - before.children_user - before.children_system
     )
-    points = [bot["points"] for bot in json.loads(output)["bots"]]
+    points = [bot["points"] for bot in results["bots"]]
     return Run(after.elapsed - before.elapsed, cpu, points)
 
 
@@ -79,6 +70,7 @@ def main() -> None:
     parser.add_argument("other", nargs="?", type=Path, metavar="OTHER_PYTHON")
     parser.add_argument("--laps", type=int, default=5)
     parser.add_argument("--workers", type=int, default=os.cpu_count())
+    parser.add_argument("--bots", action="append", choices=CASES, help="only this case")
     options = parser.parse_args()
     pythons = [sys.executable]
     if options.other:
@@ -89,7 +81,7 @@ def main() -> None:
         (folder / "hears_all.py").write_text(HEARS_ALL, encoding="utf-8")
         for python in pythons:
             run(python, CASES[0], 1, SEATS, folder)  # to compile the bytecode
-        for bots in CASES:
+        for bots in options.bots or CASES:
             runs: list[list[Run]] = [[] for _ in pythons]
             for _ in range(options.laps):
                 for python, its_runs in zip(pythons, runs, strict=True):

@@ -78,8 +78,10 @@ def _become_script(path: Path) -> ModuleType:
 
 def _why_it_failed(error: BaseException, path: Path) -> str:
     """The cause and the remedy, to follow the file's name."""
-    if isinstance(error, SystemExit):
-        return 'exits while it loads: put its script part under `if __name__ == "__main__":`.'
+    reads_input = isinstance(error, EOFError) and "reading a line" in str(error)
+    if reads_input or isinstance(error, SystemExit):
+        does = "asks for input" if reads_input else "exits"
+        return f'{does} while it loads: put its script part under `if __name__ == "__main__":`.'
     save_again = "in an encoding that Python cannot read: save it as UTF-8."
     if isinstance(error, SyntaxError | ValueError) and "cannot contain null bytes" in str(error):
         # They are a sign of UTF-16, and Python does not say which file has them.

@@ -15,7 +15,6 @@ FaultKind = Literal["exception", "exit", "nonsense", "illegal", "timeout", "cras
 STRIKES_TO_RETIRE = 3
 STRIKES = f"{STRIKES_TO_RETIRE} timeouts, crashes or protocol faults"
 START_TIME = 30.0
-LONGEST_LIMIT = 86_400.0
 
 _UNPRINTABLE = re.compile(r"[\0-\10\13-\37\x7f-\x9f\u2028-\u202e\u2066-\u2069]")
 _LONGEST_TEXT = 50_000

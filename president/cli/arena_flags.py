@@ -38,6 +38,11 @@ def deals_flag(usual: int, help: str) -> Any:
     return flag(type=click.IntRange(min=1), default=usual, help=help)
 
 
+def _new_seed(mode: Mode) -> int:
+    """A short seed is quick to type, but an entrant could find it by trying each on its hand."""
+    return secrets.randbelow(10**15 if mode == "tournament" else 10**6)
+
+
 def parameters_in_english(options: type) -> list[click.Parameter]:
     """A command's flags: the rules', and then those that carry their own help."""
     own = [each for each in fields(options) if "help" in each.metadata]
@@ -104,7 +109,7 @@ class ContestOptions(RuleOptions):
             seats=seats,
             deals=self.deals,
             rounds=self.rounds,
-            seed=secrets.randbelow(1_000_000) if self.seed is None else self.seed,
+            seed=_new_seed(mode) if self.seed is None else self.seed,
             move_time=self.move_time,
             start_time=self.start_time,
             mode=mode,

@@ -6,12 +6,14 @@ from typing import Any, NoReturn
 
 import click
 
-from president.botkit.faults import LONGEST_LIMIT, START_TIME
+from president.botkit.faults import START_TIME
 from president.cli.options import flag
 
 CANNOT_JOIN = 3
 SEAT_LOST = 4
 INTERRUPTED = 130
+
+_LONGEST_LIMIT = 86_400.0
 
 password_flag = click.option(
     "--password", envvar="PRESIDENT_PASSWORD", help="Or set PRESIDENT_PASSWORD."
@@ -21,7 +23,7 @@ password_flag = click.option(
 def _parse_seconds(_context: click.Context, _option: click.Parameter, seconds: float) -> float:
     if not seconds >= 0:
         raise click.BadParameter("give a number of seconds, or 0 for no limit.")
-    return seconds if 0 < seconds <= LONGEST_LIMIT else math.inf
+    return seconds if 0 < seconds <= _LONGEST_LIMIT else math.inf
 
 
 def _time_limit(default: float, purpose: str) -> Any:

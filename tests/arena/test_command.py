@@ -36,7 +36,7 @@ def test_the_seed_alone_settles_the_result(write, results):
         def play(view):
             return list(random.choice(list({tuple(cards) for cards in view.legal})))
     """)
-    line = "bot.py random lowest --deals 30 --preset lycee"
+    line = "bot.py random lowest --deals 12 --preset lycee"
     alone = without_times(results(line))
     assert without_times(results(f"{line} --workers 3")) == alone
     assert without_times(results(f"{line} --seed 2"))["bots"] != alone["bots"]

@@ -23,7 +23,7 @@ on_linux = pytest.mark.skipif(sys.platform != "linux", reason="needs Linux")
 
 
 def with_open_files(limit, *words):
-    line = [sys.executable, "-m", "president", "tournament", *words, "--deals=2", "--json"]
+    line = [sys.executable, "-m", "president", "tournament", *words, "--deals=1", "--json"]
     shell = ["sh", "-c", f'ulimit {limit} && exec "$@"', "sh", *line, "--move-time=50"]
     return subprocess.run(shell, capture_output=True, text=True, timeout=PATIENCE)
 

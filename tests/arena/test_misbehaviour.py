@@ -71,12 +71,13 @@ def test_a_hang_is_located_and_the_third_retires_the_bot(write, results):
         assert f'bot.py", line {line}' in fault["traceback"]
 
 
+@needs_timer
 def test_a_late_answer_is_not_played(write, results):
     write("""
         import contextlib, time
         def play(view):
             with contextlib.suppress(BaseException):
-                time.sleep(0.1)
+                time.sleep(1000)
             return view.legal[-1]
     """)
     bot = results("bot.py lowest --deals 1 --move-time 0.02")["bots"][0]
@@ -171,6 +172,7 @@ def test_a_slow_start_has_its_own_allowance(write, results):
     ("source", "expected"),
     [
         ("def play(view)", "bot.py is not valid Python: mend line 1"),
+        ("input('Your name? ')", "bot.py asks for input while it loads: put its script part"),
         ("import os\nos._exit(3)", "bot.py did not load. It ended its process (exit status 3)"),
         ("while True: pass", "to start: make it quicker, or raise --start-time"),
     ],

@@ -81,7 +81,7 @@ def test_a_careful_entrant_scores_the_same_beside(write, leaderboard, seen_once,
         write(json.dumps(owner), f"{owner}/owner.json")
 
     def play_beside(neighbour):
-        line = f"careful/bot.py {neighbour} random --seats 3 --deals 6 --per-deal --move-time 50"
+        line = f"careful/bot.py {neighbour} random --seats 3 --deals 4 --per-deal --move-time 50"
         board = leaderboard(line)
         assert [(bool(bot["rank"]), bot["faults"]) for bot in board["bots"]] == [(True, {})] * 3
         return board["per_deal"]

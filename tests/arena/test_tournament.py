@@ -9,6 +9,7 @@ from pathlib import Path
 from random import Random
 
 import pytest
+from click.testing import CliRunner
 
 from president.arena.deal_log import DealLog, Details
 from president.arena.leaderboard import rank, render
@@ -16,6 +17,7 @@ from president.arena.plan import Plan, Score
 from president.arena.seatings import seatings, table_names, waves
 from president.arena.statistics import Tally
 from president.botkit.loading import BotSpec, parse_spec
+from president.cli.tournament import command
 from president.client.stored_files import read_kept_match
 from tests.arena.programs import cmd, program
 
@@ -220,3 +222,8 @@ def test_equal_entrants_are_seldom_separated():
     # 5% is 7.5 of these, give or take 2.7. Pairs that did not share the risk would give over 50.
     boards = [ranked([rng.choices(range(13), k=6) for _ in range(20)]) for _ in range(150)]
     assert sum(any(bot.places != (1, 6) for bot in board.bots) for board in boards) <= 12
+
+
+def test_a_drawn_seed_is_too_long_to_be_found_by_trying():
+    result = CliRunner().invoke(command, ["lowest", "random", "--deals=1", "--json"])
+    assert 10**7 < json.loads(result.stdout)["seed"] < 2**53

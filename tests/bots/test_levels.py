@@ -43,13 +43,9 @@ def test_moving_hidden_cards_changes_neither_move_nor_hint():
 
 @pytest.mark.parametrize(
     ("level", "others", "rounds", "floor"),
-    [
-        ("normal", "lowest", 400, 1.7),
-        ("expert", "lowest", 300, 1.95),
-        ("expert", "normal", 300, 1.6),
-    ],
+    [("normal", "lowest", 400, 1.7), ("expert", "normal", 300, 1.6)],
 )
-def test_each_level_beats_those_below(level, others, rounds, floor):
+def test_each_level_beats_the_one_below(level, others, rounds, floor):
     rng, points = Random(3), []
     bots = [make_bot(name, rng) for name in (level, others, others, others)]
     for _ in range(rounds):

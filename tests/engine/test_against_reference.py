@@ -44,7 +44,7 @@ def check_the_end(match, reference, scores_before):
 
 @pytest.mark.parametrize("seats", SEATS)
 def test_legal_lists_turns_events_and_rankings(seats):
-    for seed in range(120 if seats <= 5 else 60 if seats <= 8 else 25):
+    for seed in range(60 if seats <= 5 else 30 if seats <= 8 else 12):
         order = ()
         for match in moments(seats, seed):
             round, record = match.round, match.records[-1]

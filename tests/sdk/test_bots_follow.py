@@ -120,6 +120,9 @@ def test_they_follow_a_handover_and_a_takeover_and_are_never_asked_to_host(eveni
 def test_the_same_command_gets_the_seat_back_wherever_the_table_has_gone(evening):
     party = evening("Ben", "Cléo")
     ana, ben, cleo = party.people
+    machine = party.machines[-1]
+    pipe = machine.run(*PRESIDENT, "pipe", "10.9.0.1", "--name", "Sam", "--password", "pw")
+    pipe.expect('"type":"state"')
     party.bot.kill()
     ana.type("handover ben")
     ben.expect("from now on")
@@ -127,6 +130,14 @@ def test_the_same_command_gets_the_seat_back_wherever_the_table_has_gone(evening
     assert ana.wait() == 0
     bot = party.run_bot()
     bot.expect("^mybot sits at table salon of 10.9.0.2, in the seat that it had")
+
+    # A pipe cannot follow, so it is told the command that gets its place back.
+    told = pipe.expect(r"Ben's computer.* PRESIDENT_TOKEN to (\w+),.* run: president (.*)")
+    assert (pipe.wait(), told[2]) == (4, "pipe 10.9.0.2 --name Sam")
+    pipe = machine.run("env", f"PRESIDENT_TOKEN={told[1]}", *PRESIDENT, *told[2].split())
+    pipe.expect('"type":"welcome".*"name":"Sam".*"table":"salon"')
+    pipe.type('{"type": "leave"}')
+    pipe.expect('"code":"left"')
 
     # Stopped while there is no table to tell, it keeps its seat.
     ben.kill()
@@ -138,22 +149,6 @@ def test_the_same_command_gets_the_seat_back_wherever_the_table_has_gone(evening
     bot.expect("^mybot sits at table salon of 10.9.0.3, in the seat that it had")
     play_until(3, cleo)
     assert cleo.totals["mybot"][1] == 2 and "mybot 2" not in cleo.output
-
-
-def test_a_pipe_is_told_the_command_that_gets_its_seat_back_at_the_new_host(evening):
-    party = evening("Ben")
-    ana, ben = party.people
-    machine = party.machines[-1]
-    pipe = machine.run(*PRESIDENT, "pipe", "10.9.0.1", "--name", "Sam", "--password", "pw")
-    pipe.expect('"type":"state"')
-    ana.type("handover ben")
-    ben.expect("from now on")
-    ben.type("yes")
-    told = pipe.expect(r"Ben's computer.* PRESIDENT_TOKEN to (\w+),.* run: president (.*)")
-    assert (pipe.wait(), told[2]) == (4, "pipe 10.9.0.2 --name Sam")
-    pipe = machine.run("env", f"PRESIDENT_TOKEN={told[1]}", *PRESIDENT, *told[2].split())
-    pipe.expect('"type":"welcome".*"name":"Sam".*"table":"salon"')
-    pipe.expect('"type":"state"')
 
 
 def test_a_bot_is_not_moved_to_a_table_that_lacks_its_rounds_but_is_told_of_it(evening):
