@@ -49,7 +49,7 @@ def main() -> None:
     parser.add_argument("--roles", action="store_true", help="later rounds, with their exchanges")
     source = parser.add_mutually_exclusive_group()
     source.add_argument("--weights", type=Path, default=SHIPPED)
-    source.add_argument("--released", action="store_true", help="the weights of release 1.0")
+    source.add_argument("--released", action="store_true", help="the yardstick's weights")
     parser.add_argument("--batches", type=int, default=600, help=f"of {BATCH} decisions each")
     parser.add_argument("--deals", type=int, default=30_000, help="on which the gain is measured")
     parser.add_argument("--seed", type=int, default=1)

@@ -1,4 +1,4 @@
-"""The yardstick: the network of release 1.0 with the expert's searches, as a bot for the arena.
+"""The yardstick: a smaller network with the expert's searches, as a bot for the arena.
 
 president arena expert training/released.py
 """

@@ -1,4 +1,4 @@
-"""Trains the expert's network, mostly against itself and its release, and writes its weights.
+"""Trains the expert's network, mostly against itself and the yardstick, and writes its weights.
 
 python training/train.py
 """

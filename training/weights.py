@@ -11,7 +11,7 @@ from president.bots.features import FEATURES
 from president.bots.network import FORMAT, HEADER, MAGIC, SCALE
 
 SHIPPED = Path(__file__).parent.parent / "president" / "bots" / "expert.bin"
-RELEASED = Path(__file__).with_name("released.bin")  # the smaller network of release 1.0
+RELEASED = Path(__file__).with_name("released.bin")  # the yardstick's smaller network
 
 # Neurons in each hidden layer. network.h needs multiples of 256 and of 8.
 FIRST = 256
