@@ -3,9 +3,9 @@
 import re
 import sys
 from contextlib import ExitStack
+from functools import cache
 from unittest.mock import patch
 
-from president.client.ui.screen import canvas as canvas_module
 from president.client.ui.screen.canvas import Canvas, fit, width_of, wrap
 
 _SCROLLS = re.compile(r" [↑↓] ─|^ +[↑↓] +$|^[│ ]*[↑↓] {1,5}[\w*]", re.MULTILINE)
@@ -25,6 +25,13 @@ def clipped(scene, size, may_shorten=()):
     if not _SCROLLS.search(screen):
         faults += watcher.unfinished(screen)
     return [f"{fault} in:\n{screen}" for fault in faults]
+
+
+@cache
+def _users_of(function, modules_loaded):
+    """The game's modules that import it. They are looked for again once more are loaded."""
+    ours = [module for name, module in sys.modules.items() if name.startswith("president.")]
+    return [module for module in ours if vars(module).get(function.__name__) is function]
 
 
 class _Watcher:
@@ -47,11 +54,10 @@ class _Watcher:
         stack.enter_context(patch.object(Canvas, "put", watched_put))
         # Something is about to cover the table, whose paragraphs may then be hidden in part.
         stack.enter_context(patch.object(Canvas, "forget_buttons", self._wrappings.clear))
-        for name, module in list(sys.modules.items()):
-            for function, watched in ((fit, self._fit), (wrap, self._wrap)):
-                uses_it = getattr(module, "__dict__", {}).get(function.__name__) is function
-                if name.startswith(canvas_module.__package__) and uses_it:
-                    stack.enter_context(patch.object(module, function.__name__, watched))
+        for function, watched in ((fit, self._fit), (wrap, self._wrap)):
+            for module in _users_of(function, len(sys.modules)):
+                setattr(module, function.__name__, watched)
+                stack.callback(setattr, module, function.__name__, function)
 
     def _fit(self, text, width):
         if width_of(text) > width and not any(name in text for name in self._may_shorten):

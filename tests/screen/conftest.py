@@ -1,4 +1,5 @@
 import sys
+from contextlib import closing
 
 import pytest
 
@@ -7,8 +8,17 @@ collect_ignore_glob = ["test_*.py"] if sys.platform == "win32" else []
 LOOPBACK = ("--bind", "127.0.0.1", "--port", "0", "--no-announce")
 
 
+@pytest.fixture(scope="session")
+def fork_server():
+    from tests.screen.fork_server import ForkServer
+    from tests.screen.terminal import environment
+
+    with closing(ForkServer(environment())) as server:
+        yield server
+
+
 @pytest.fixture
-def run(tmp_path):
+def run(tmp_path, fork_server):
     """Starts `president` in a terminal. Each `computer` has its own data folder."""
     from tests.screen.terminal import Terminal
 
@@ -18,7 +28,7 @@ def run(tmp_path):
         arguments = [*line.split(), *more, "--data-dir", tmp_path / computer]
         if line.startswith("host"):
             arguments[1:1] = LOOPBACK
-        terminals.append(Terminal(*arguments, **options))
+        terminals.append(Terminal(*arguments, fork_server=fork_server, **options))
         return terminals[-1]
 
     yield start

@@ -23,20 +23,28 @@ _NOT_INHERITED = ("LC_", "LANG", "NO_", "PYTHONDONTWRITEBYTECODE")
 _TAKE_TERMINAL = "import os, sys; os.login_tty(0); os.execvp(sys.argv[1], sys.argv[1:])"
 
 
+def environment():
+    inherited = {k: v for k, v in os.environ.items() if not k.startswith(_NOT_INHERITED)}
+    return inherited | {"TERM": "xterm-256color", "LANG": "C.UTF-8"}
+
+
 class Terminal:
-    def __init__(self, *arguments, size=(80, 24), env=None, command=PRESIDENT):
+    def __init__(self, *arguments, size=(80, 24), env=None, command=PRESIDENT, fork_server=None):
         self._master, self._slave = pty.openpty()
         self.screen = pyte.Screen(*size)
         self._stream = pyte.ByteStream(self.screen)
         self._set_size(*size)
         self.modes_before = termios.tcgetattr(self._slave)
         self.raw = b""
-        inherited = {k: v for k, v in os.environ.items() if not k.startswith(_NOT_INHERITED)}
-        self.process = subprocess.Popen(
-            [sys.executable, "-IS", "-c", _TAKE_TERMINAL, *command, *map(str, arguments)],
-            stdin=self._slave,
-            env=inherited | {"TERM": "xterm-256color", "LANG": "C.UTF-8"} | (env or {}),
-        )
+        self._rows = []  # as last read, for those that have not changed since
+        if fork_server and command == PRESIDENT and not env:
+            self.process = fork_server.start(list(map(str, arguments)), self._slave)
+        else:
+            self.process = subprocess.Popen(
+                [sys.executable, "-IS", "-c", _TAKE_TERMINAL, *command, *map(str, arguments)],
+                stdin=self._slave,
+                env=environment() | (env or {}),
+            )
 
     def fileno(self):
         return self._master
@@ -60,9 +68,14 @@ class Terminal:
 
     @property
     def rows(self):
-        cells = range(self.screen.columns)
-        buffer = self.screen.buffer
-        return ["".join(buffer[y][x].data for x in cells) for y in range(self.screen.lines)]
+        screen = self.screen
+        rows = (self._rows + [""] * screen.lines)[: screen.lines]
+        for y in screen.dirty & set(range(screen.lines)):
+            line = screen.buffer[y]
+            rows[y] = "".join([line[x].data for x in range(screen.columns)])
+        screen.dirty.clear()
+        self._rows = rows
+        return rows
 
     @property
     def text(self):

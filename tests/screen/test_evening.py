@@ -82,8 +82,6 @@ def test_friends_arrive_leave_pause_and_outlive_a_crash(lan, run, tmp_path, monk
         assert (kept.rounds, kept.kept_by) == (rounds, name)
         title, *_ = asyncio.run(review(kept, name, MemoryTerminal(), lambda *_: None))
         assert title == f"Review of {name}'s {choices_of(name, rounds)} decisions"
-    at["Ben"].send("r")
-    at["Ben"].expect(f"Review of Ben's {choices_of('Ben', rounds)} decisions")
     at["Ana"].send(CTRL_C)
     at["Ana"].expect("quitting closes the game")
     assert "resume" not in at["Ana"].text

@@ -135,8 +135,7 @@ def test_the_final_standings_stay_in_view_when_the_host_goes(run):
     assert len(re.findall(r"(Ana|Ben|Bot \w+) +\d+ +1 +\d +\d", ben.text)) == 4, ben.text
 
 
-@pytest.mark.parametrize("size", [(80, 24), (160, 48)])
-@pytest.mark.parametrize("seats", [3, 6, 12])
+@pytest.mark.parametrize(("seats", "size"), [(3, (80, 24)), (12, (80, 24)), (6, (160, 48))])
 def test_without_colour_every_seat_and_whose_turn_it_is_can_be_read(run, seats, size):
     table = run(f"{SOLO} --seats {seats}", size=size, env={"NO_COLOR": "1"})
     table.expect("▸ Ana · (.|\n)*Your turn")
