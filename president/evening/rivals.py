@@ -21,6 +21,9 @@ _LOOK_EVERY = 1.0
 _ANSWER_WITHIN = 2.0
 _TABLES_AT_A_TIME = 8
 _MISSES_BEFORE_FORGETTING = 3
+# People are still arriving at both tables, so only what is seen twice running counts.
+_LOOKS_TO_BE_SURE = 2
+_LOOKS_FOR_THEM_TO_COME = 6  # nobody is told of a table that is about to come over by itself
 
 
 def _may_have_a_rival(table: Table) -> bool:
@@ -40,7 +43,7 @@ async def watch_for_rivals(lobby: Lobby, network: Network, bound: Address) -> No
             async for addresses in listings:
                 announced[:] = addresses
 
-    try:
+    async with asyncio.TaskGroup() as tasks:
         while True:
             await asyncio.sleep(_LOOK_EVERY)
             wanted = [t for t in lobby.tables.values() if t.other_table or _may_have_a_rival(t)]
@@ -48,16 +51,13 @@ async def watch_for_rivals(lobby: Lobby, network: Network, bound: Address) -> No
             watched = {each.table for each in look_outs}
             look_outs.extendleft(_LookOut(t, lobby, network) for t in wanted if t not in watched)
             if wanted and browsing is None and not _is_loopback_only(bound):
-                browsing = asyncio.create_task(browse())
+                browsing = tasks.create_task(browse())
             elif browsing and not wanted:
                 browsing.cancel()
                 browsing, announced[:] = None, []
             due = list(look_outs)[:_TABLES_AT_A_TIME]
             look_outs.rotate(-len(due))
             await asyncio.gather(*(each.look(bound, announced) for each in due))
-    finally:
-        if browsing:
-            browsing.cancel()
 
 
 def _is_loopback_only(bound: Address) -> bool:
@@ -65,11 +65,11 @@ def _is_loopback_only(bound: Address) -> bool:
 
 
 class _LookOut:
-    """One table's. People are still arriving at both, so only what is seen twice running counts."""
+    """One table's look-out."""
 
     def __init__(self, table: Table, lobby: Lobby, network: Network) -> None:
         self.table, self._lobby, self._network = table, lobby, network
-        self._last_seen: dict[str, tuple[bool, int, int]] = {}  # by server
+        self._times_seen: dict[tuple[object, ...], int] = {}  # how many looks running
         self._misses = 0
 
     async def look(self, bound: Address, announced: list[Address]) -> None:
@@ -97,17 +97,18 @@ class _LookOut:
         return answer if is_proved else None
 
     def _decide(self, answers: dict[str, Answer]) -> None:
-        ours, before = snapshots.whereabouts(self.table), self._last_seen
+        ours, before = snapshots.whereabouts(self.table), self._times_seen
         assert ours
-        self._last_seen, to_tell = {}, []
+        self._times_seen, to_tell = {}, []
         for server, answer in answers.items():
             theirs = answer.table
             assert theirs
             if self._was_removed(theirs.host):
                 continue  # they still have a checkpoint, but no say here
             yields = yields_to(ours, theirs) and not self.table.is_moving
-            seen = self._last_seen[server] = yields, ours.people, theirs.people
-            if before.get(server) != seen:
+            seen = server, yields, ours.people, theirs.people
+            times = self._times_seen[seen] = before.get(seen, 0) + 1
+            if times < (_LOOKS_FOR_THEM_TO_COME if yields_to(theirs, ours) else _LOOKS_TO_BE_SURE):
                 continue
             where = m.Moved(theirs.host, *answer.address, answer.fingerprint, theirs.answers_ssh)
             if yields:

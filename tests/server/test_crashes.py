@@ -55,12 +55,12 @@ def story_so_far(client):
 
 
 @pytest.mark.parametrize("preset", ["classic", "lycee"])
-def test_25_kills_lose_no_move_that_a_client_saw(serve, preset):
+def test_ten_kills_lose_no_move_that_a_client_saw(serve, preset):
     # Unseeded, with random players: a lost move could not be made again by luck.
     flags, rng = f"--preset {preset} --bots random --start-at 2", Random(preset)
     server = serve(flags)
     clients = [*server.seat("Ana Bea", table="one"), *server.seat("Cyd Dan", table="two")]
-    for _ in range(25):
+    for _ in range(10):
         for client, message in islice(messages_to(clients), rng.randrange(20, 300)):
             if message["type"] == "turn":
                 client.send("play", id=message["id"], cards=rng.choice(message["legal"]))

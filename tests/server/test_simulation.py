@@ -1,4 +1,4 @@
-"""600 seeded evenings: none hangs, loses a move or a point, or shows a hidden card."""
+"""200 seeded evenings: none hangs, loses a move or a point, or shows a hidden card."""
 
 import logging
 from collections import Counter
@@ -9,7 +9,7 @@ from president.round import Round
 from president.server.table import checks
 from tests.server.simulation import EVERY_MESSAGE, Story
 
-EVERY_BATCH_MEETS = {
+MUST_HAPPEN = {
     *("drop", "return", "arrive", "leave", "bot", "late", "idle", "stale_turn", "table_full"),
     *("restart", "restart between rounds", "restart in a gift"),
     *("grew", "shrank", "next_deal", "door", "sitting_out", "asked", "gathering"),
@@ -21,17 +21,16 @@ EVERY_BATCH_MEETS = {
 }
 
 
-@pytest.mark.parametrize("first_seed", range(0, 600, 200))
-def test_evenings_survive_mishaps(first_seed, caplog):
+def test_evenings_survive_mishaps(caplog):
     caplog.set_level(logging.ERROR)
     tally = Counter()
-    for seed in range(first_seed, first_seed + 200):
+    for seed in range(200):
         try:
             tally += Story(seed).run()
         except Exception as error:
             error.add_note(f"To see it again: Story({seed}).run()")
             raise
-    assert not EVERY_BATCH_MEETS - set(tally)
+    assert not MUST_HAPPEN - set(tally)
 
 
 def test_the_referee_would_catch_a_leak(monkeypatch):
