@@ -6,12 +6,14 @@ from math import sqrt
 from statistics import fmean, variance
 from typing import NamedTuple, Protocol
 
-from president.client.ui.ending import Section
+from president.client.ui.ending import Section, bars_of
 from president.client.ui.words import Words
 
 _RECENT_ROUNDS = 30
 _FEWEST_RECENT_ROUNDS = 5
 _STANDARD_ERRORS_OF_A_TREND = 2
+_AVERAGE_SHARE = 0.5
+_SHARE_OF_A_FULL_BAR = 0.25  # above or below the average
 
 
 class Trend(NamedTuple):
@@ -85,13 +87,19 @@ def together_section(careers: Sequence[Career], words: Words) -> Section:
     for career in careers:
         counts = (career.wins, career.matches, career.president, career.pigeon)
         rows.append((career.name, words.percent(career.share), *map(str, counts)))
-    return Section(words("history.all_time"), (), tuple(rows), words("history.beaten_means"))
+    footnote = words("history.beaten_means")
+    return Section(words("history.all_time"), (), tuple(rows), footnote, _bars(careers))
+
+
+def _bars(careers: Sequence[Career]) -> tuple[float, ...]:
+    return bars_of([career.share - _AVERAGE_SHARE for career in careers], _SHARE_OF_A_FULL_BAR)
 
 
 def alone_section(careers: Sequence[Career], words: Words) -> Section:
     """One person's games against bots."""
-    keys = ("beaten", "before", "lately", "wins", "matches")
-    rows, sentences = [("", *(words(f"history.{key}") for key in keys))], []
+    keys = ("level", "beaten", "before", "lately", "wins", "matches")
+    rows, sentences = [tuple(words(f"history.{key}") for key in keys)], []
+    footnote = words("history.beaten_means")
     for career in careers:
         level, trend = words.level(career.level or "unknown"), career.trend
         change = [words.percent(share) for share in trend[:2]] if trend else ["", ""]
@@ -103,7 +111,8 @@ def alone_section(careers: Sequence[Career], words: Words) -> Section:
     if not any(career.trend for career in careers):
         rows = [(*row[:2], *row[4:]) for row in rows]
         sentences.append(words("history.no_trend_yet", n=2 * _FEWEST_RECENT_ROUNDS))
-    elif not sentences:
-        sentences.append(words("history.steady"))
+    else:
+        sentences = sentences or [words("history.steady")]
+        footnote += " " + words("history.lately_means", n=_RECENT_ROUNDS)
     title = words("history.against_bots")
-    return Section(title, tuple(sentences), tuple(rows), words("history.beaten_means"))
+    return Section(title, tuple(sentences), tuple(rows), footnote, _bars(careers))

@@ -4,8 +4,9 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from president.client.model import TableModel
+from president.client.ui.dates import date_in_a_sentence
 from president.client.ui.narration import Line, tell_events
-from president.client.ui.scores import date_of, totals_in_brief
+from president.client.ui.scores import totals_in_brief
 from president.client.ui.words import Words, rules_that_differ
 from president.events import Event, Played, RoundOver
 from president.protocol import messages as m
@@ -40,8 +41,10 @@ def tell_changes(before: Seen, table: TableModel, words: Words, face: str) -> It
     if table.in_match and was.match == now.match:
         yield from (Line(text, "setting") for text in tell_settings(before, table, words))
         yield from _tell_next_rules(was.next_rules, now.next_rules, words)
-    if now.paused and (now.paused != was.paused or _gathered_more(before, table)):
+    if now.paused and now.paused != was.paused:
         yield Line(" ".join(pause_notes(table, words, face)), "pause")
+    elif _gathered_more(before, table) and table.missing:
+        yield Line(words("pause.missing", names=", ".join(table.missing)), "pause")
     elif was.paused and table.phase == "playing" and same_host:
         yield Line(words("pause.over"))
 
@@ -124,7 +127,7 @@ def pause_notes(table: TableModel, words: Words, face: str) -> list[str]:
     evening = table.evening
     if not (paused := evening.paused) or not words.get(f"pause.{paused.why}", ""):
         return [words("pause.deserted")]
-    date = date_of(evening.match.started) if evening.match else ""
+    date = date_in_a_sentence(evening.match.started, words) if evening.match else ""
     notes = [words(f"pause.{paused.why}", name=paused.by, date=date, n=table.sheet.round)]
     if table.is_gathering and table.sheet.round:
         notes.append(words("pause.totals", totals=totals_in_brief(table.sheet)))

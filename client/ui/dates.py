@@ -14,9 +14,22 @@ def spoken_date(stored: str, words: Words, today: date | None = None) -> str:
     today = today or date.today()
     days_ago = (today - moment.date()).days
     if days_ago in (0, 1):
-        key = "date.yesterday" if days_ago else "date.today"
-    else:
-        key = "date.this_year" if moment.year == today.year else "date.other_year"
+        return _written("date.yesterday" if days_ago else "date.today", moment, words)
+    text = _in_full(moment, words, today)
+    return text[0].upper() + text[1:]
+
+
+def date_in_a_sentence(started: float, words: Words) -> str:
+    """When a match began, as it reads after "the match of"."""
+    return _in_full(datetime.fromtimestamp(started), words, date.today())
+
+
+def _in_full(moment: datetime, words: Words, today: date) -> str:
+    key = "date.this_year" if moment.year == today.year else "date.other_year"
+    return _written(key, moment, words)
+
+
+def _written(key: str, moment: datetime, words: Words) -> str:
     return words(
         key,
         weekday=words("date.weekdays").split()[moment.weekday()],

@@ -1,5 +1,6 @@
 """How a match ended, as a value that needs no table: both faces and a saved match can show it."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
@@ -12,14 +13,21 @@ from president.sheet import Sheet
 class Section(NamedTuple):
     """More to read after the podium: sentences, a table, and a note on its terms.
 
-    The table's first row holds its headings, and its first column names. In a narrow window, its
-    last columns give way.
+    The table's first row holds its headings, and its first column names. `bars` has a number
+    from -1 to 1 for each other row, which a screen with room draws beside it.
     """
 
     title: str
     sentences: tuple[str, ...] = ()
     table: tuple[tuple[str, ...], ...] = ()
     footnote: str = ""
+    bars: tuple[float, ...] = ()
+
+
+def bars_of(values: Sequence[float], least_scale: float) -> tuple[float, ...]:
+    """The values as a section's bars. Only one of `least_scale` or more can be a full bar."""
+    scale = max([least_scale, *map(abs, values)])
+    return tuple(value / scale for value in values)
 
 
 @dataclass(frozen=True)

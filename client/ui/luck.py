@@ -6,7 +6,7 @@ from math import fsum
 from typing import NamedTuple
 
 from president.bots.par import pars
-from president.client.ui.ending import Section
+from president.client.ui.ending import Section, bars_of
 from president.client.ui.terminal import Terminal
 from president.client.ui.words import Words
 from president.record import MatchRecord, RecordedRound
@@ -14,6 +14,7 @@ from president.sheet import is_bot
 
 # Less than this is lost in the rounding, and in the noise of the replays.
 _WORTH_TELLING = 0.25
+_POINTS_OF_A_FULL_BAR = 3
 
 
 class Result(NamedTuple):
@@ -93,9 +94,12 @@ def luck_section(results: Sequence[Result], words: Words) -> Section:
     if luck >= _WORTH_TELLING:
         sentences[0] = words("luck.best_cards", name=luckiest)
     if skill >= _WORTH_TELLING:
-        sentences[1] = words("luck.did_most", name=names[0], n=words.signed(skill))
+        is_both = names[0] == luckiest and luck >= _WORTH_TELLING
+        key = "luck.also_did_most" if is_both else "luck.did_most"
+        sentences[1] = words(key, name=names[0], n=words.signed(skill))
     rows = (_headings("", words), *(_row(name, by_name[name], words) for name in names))
-    return Section(words("luck.title"), tuple(sentences), rows, _footnote(results, words))
+    bars = bars_of([_skill(by_name[name]) for name in names], _POINTS_OF_A_FULL_BAR)
+    return Section(words("luck.title"), tuple(sentences), rows, _footnote(results, words), bars)
 
 
 def rounds_section(results: Sequence[Result], name: str, words: Words) -> Section | None:
@@ -104,6 +108,9 @@ def rounds_section(results: Sequence[Result], name: str, words: Words) -> Sectio
         return None
     rows = [_headings("", words)]
     rows += [_row(words("luck.round", n=result.round), [result], words) for result in own]
+    skills = [_skill([result]) for result in own]
     if len(own) > 1:
         rows.append(_row(words("luck.total"), own, words))
-    return Section(words("luck.title"), (), tuple(rows), _footnote(own, words))
+        skills.append(_skill(own))
+    bars = bars_of(skills, _POINTS_OF_A_FULL_BAR)
+    return Section(words("luck.title"), (), tuple(rows), _footnote(own, words), bars)

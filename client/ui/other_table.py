@@ -6,8 +6,9 @@ from typing import Generic, NoReturn, Self, TypeVar
 
 from president.client.model import TableModel
 from president.client.trail import Answer, Trail
+from president.client.ui.dates import date_in_a_sentence
 from president.client.ui.questions import Question
-from president.client.ui.scores import date_of, totals_in_brief
+from president.client.ui.scores import totals_in_brief
 from president.client.ui.session import TableSession
 from president.client.ui.words import Words
 from president.protocol import messages as m
@@ -98,7 +99,7 @@ def describe_answer(answer: Answer, trail: Trail, words: Words) -> str:
 
 def describe_unfinished(company: Company, words: Words) -> str:
     totals = totals_in_brief(company.sheet) or ", ".join(member.name for member in company.members)
-    date = date_of(company.started)
+    date = date_in_a_sentence(company.started, words)
     return words("handover.unfinished", date=date, totals=clean(totals, 200))
 
 
@@ -106,7 +107,7 @@ def describe_to_resume(company: Company, words: Words) -> str:
     question = words(
         "resume.question",
         names=", ".join(member.name for member in company.members),
-        date=date_of(company.started),
+        date=date_in_a_sentence(company.started, words),
         n=company.sheet.round + 1,
         seats=len(company.places),
         rules=words.rules_name(company.settings.rules),

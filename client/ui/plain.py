@@ -110,13 +110,12 @@ class PlainClient:
         await self._last_move_confirmed()
 
     def _take_answer(self, typed: str) -> bool:
-        """Whether the line was used up in answering a question."""
+        """Whether the line was a yes or a no. Any other ends a confirmation, and is a command."""
         session = self._session
         question = session.question
         if question and question.was_asked_for:
             session.answer(question, typed in YES)
-            command = self._commands.get(typed.partition("-")[0])
-            return not any(command == choice.action for choice in question.choices)
+            return typed in (*YES, *NO)
         if not (question and question.on_yes):
             question = session.standing_offer
         if question and typed in (*YES, *NO):

@@ -76,6 +76,10 @@ class Playback:
             round.play(seat, cards)
             events = round.history(None, since)
             log += [tell_event(event, names, None, words, self._face) for event in events]
+        if round.result:
+            totals = sorted(zip(names, round.result.scores, strict=True), key=lambda each: -each[1])
+            in_brief = ", ".join(f"{name} {points}" for name, points in totals)
+            log.append(Line(words("pause.totals", totals=in_brief)))
         return Moment(_watched(round, names), round.hands if is_open else (), log)
 
 

@@ -11,7 +11,7 @@ from president.client.model import TableModel
 from president.client.ui.words import Words
 from president.protocol.messages import TableInfo
 from president.roles import Role, roles_for
-from president.sheet import Row, Sheet
+from president.sheet import Row, Sheet, is_bot
 from president.view import unseen_cards
 
 
@@ -34,10 +34,14 @@ def round_standings(sheet: Sheet) -> list[Standing]:
 
 
 def match_standings(sheet: Sheet) -> list[Standing]:
-    """Everyone who has played this evening, by their points in this match."""
-    rows = [row for row in sheet.rows if row.rounds or row.earlier]
-    rows.sort(key=lambda row: (-row.points, -row.earlier))
-    return [Standing(1 + sum(other.points > row.points for other in rows), row) for row in rows]
+    """Those who played this match, by their points; then the people who only played before it."""
+
+    def merit(row: Row) -> tuple[int, bool]:
+        return row.points, row.rounds > 0
+
+    rows = [row for row in sheet.rows if row.rounds or (row.earlier and not is_bot(row.name))]
+    rows.sort(key=lambda row: (merit(row), row.earlier), reverse=True)
+    return [Standing(1 + sum(merit(other) > merit(row) for other in rows), row) for row in rows]
 
 
 def roles_by_round(table: TableModel) -> list[tuple[int, dict[str, Role]]]:

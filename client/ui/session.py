@@ -4,6 +4,7 @@ import asyncio
 import random
 from collections import deque
 from collections.abc import Callable, Sequence
+from functools import partial
 from typing import Protocol
 
 from president.cards import Card
@@ -76,6 +77,7 @@ class TableSession:
         self.agreed_to_host = False  # no server can open our port by its word alone
         self._questions: list[Question] = []
         self._host_questions = HostQuestions(self.words, self.ask, self.withdraw)
+        self._risky_play: tuple[object, Question] | None = None  # a turn, and what it made us ask
         self._attentive = True
         self._passing: asyncio.TimerHandle | None = None
         self.log.extend(self.news.on_arrival())
@@ -87,7 +89,6 @@ class TableSession:
             self._look_back()
             async for message in self.client:
                 self.take(message)
-                self._look_back()
         finally:
             self.look_back.stop()
             if self._passing:
@@ -133,8 +134,11 @@ class TableSession:
                 self.terminal.remember(rules=table.evening.next_rules)
             case m.State() if table.turn and not table.evening.paused:
                 self._plan_pass(table.turn)
+        if self._risky_play and self._risky_play[0] is not (table.turn or table.offer):
+            self.withdraw(self._risky_play[1])
         self._follow_handover()
         self._follow_lost_host()
+        self._look_back()
         self._has_news.set()
         self.on_message(message)
 
@@ -307,18 +311,15 @@ class TableSession:
 
     def play(self, cards: Sequence[Card], *, warns: bool = False) -> str | None:
         """Play, or say why not. If it `warns`, a needless last place is asked about first."""
-        table, turn = self.table, self.table.turn or self.table.offer
-
-        def play_anyway() -> None:
-            if turn is (table.turn or table.offer):
-                self.play(cards)
-
+        table = self.table
         if objection := self.objection(cards):
             return objection
         warning = self.warning(cards) if warns else None
         if warning and not self.warning(usual_pick(table.view())):
             text = f"{warning} {self.words('risk.anyway')}"
-            self.ask(Question(text, play_anyway, kind="confirm"))
+            question = Question(text, partial(self.play, cards), kind="confirm")
+            self._risky_play = table.turn or table.offer, question
+            self.ask(question)
         else:
             self.client.play_now(cards)
             self.guide.note_move()

@@ -39,6 +39,7 @@ class Archive:
         self._thread = ThreadPoolExecutor(1, "history")
         self._one_at_a_time = asyncio.Lock()
         self._index: Index | None = None
+        self._whole: Reading | None = None  # the last one, until a file changes
 
     async def _run(self, work: Callable[..., _Result], *arguments: object) -> _Result:
         return await asyncio.get_running_loop().run_in_executor(self._thread, work, *arguments)
@@ -52,15 +53,21 @@ class Archive:
         async with self._one_at_a_time:
             index = await self._loaded_index()
             scan, batch = Scan(self._data_dir, index), _FIRST_BATCH
+            last, self._whole = self._whole, None
             try:
                 await self._run(scan.begin)
-                while True:
+                if last and not (scan.has_changed or scan.problems or last.problems):
+                    self._whole = last
+                while self._whole is None:
                     for _ in range(min(batch, scan.unread)):
                         await self._run(scan.read_next)
-                    yield await self._run(_reading, index, scan)
-                    if not scan.unread:
-                        return
+                    reading = await self._run(_reading, index, scan)
+                    if scan.unread:
+                        yield reading
+                    else:
+                        self._whole = reading
                     batch *= 2  # each reading goes over all the matches again
+                yield self._whole
             finally:
                 await asyncio.shield(self._run(self._close, index, scan))
 

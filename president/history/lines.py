@@ -33,7 +33,7 @@ def describe(match: PastMatch, words: Words) -> str:
 
 
 def standings_sections(standings: AllTime, words: Words) -> list[Section]:
-    """The people's table, then each lone player's. Only the first explains its terms."""
+    """The people's table, then each lone player's. Only the first explains the share."""
     sections = [together_section(standings.together, words)] if standings.together else []
     by_name: dict[str, list[Career]] = {}
     for career in standings.alone:
@@ -42,7 +42,10 @@ def standings_sections(standings: AllTime, words: Words) -> list[Section]:
         section = alone_section(careers, words)
         if len(by_name) > 1:
             section = section._replace(title=words("history.name_against_bots", name=name))
-        sections.append(section._replace(footnote="") if sections else section)
+        if sections:
+            rest = section.footnote.removeprefix(words("history.beaten_means")).strip()
+            section = section._replace(footnote=rest)
+        sections.append(section)
     return sections
 
 

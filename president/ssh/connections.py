@@ -14,6 +14,7 @@ from pathlib import Path
 import asyncssh
 
 from president.client.ui.words import Words
+from president.history.archive import Archive
 from president.server.host_key import HostKey
 from president.server.relay import Caller
 from president.ssh import limits
@@ -69,6 +70,7 @@ class Connections:
     def __init__(self, server: GameServer, key: HostKey, data_dir: Path, language: str) -> None:
         self._server, self._language = server, language
         self._thinker = ThreadPoolExecutor(1, "ssh-thinking")
+        self._past = Archive(data_dir)
         self._options = _options([asyncssh.import_private_key(key.private), second_key(data_dir)])
         self._addresses: Counter[str] = Counter()
         self._tasks: set[asyncio.Task[None]] = set()
@@ -96,7 +98,12 @@ class Connections:
                     await login.channel.started.wait()
                 if not login.channel.is_gone:
                     await play_as_guest(
-                        login.guest, login.channel, self._server, self._language, self._thinker
+                        login.guest,
+                        login.channel,
+                        self._server,
+                        self._language,
+                        self._thinker,
+                        self._past,
                     )
         except Exception:
             log.exception("An SSH guest's session failed.")

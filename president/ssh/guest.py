@@ -11,6 +11,7 @@ from president.client.client import Client
 from president.client.connection import Connection, ConnectionEnded
 from president.client.reconnect import Destination
 from president.client.trail import address_of
+from president.client.ui.all_time import Past
 from president.client.ui.faces import play_at_table
 from president.client.ui.link_state import LinkState
 from president.client.ui.narration import Line
@@ -55,7 +56,12 @@ def _first_set(environment: Mapping[str, str], *names: str) -> str:
 
 
 async def play_as_guest(
-    guest: Guest, channel: Channel, server: GameServer, hosts_language: str, thinker: Executor
+    guest: Guest,
+    channel: Channel,
+    server: GameServer,
+    hosts_language: str,
+    thinker: Executor,
+    hosts_past: Past,
 ) -> None:
     environment = channel.environment
     language = hosts_language
@@ -71,6 +77,7 @@ async def play_as_guest(
     ascii = choices.ascii or (bool(locale) and "utf" not in locale.lower())
     words = Words(choices.lang or language)
     terminal = SshTerminal(channel, words, thinker, plain=choices.plain, ascii=ascii)
+    terminal.past = hosts_past
     if channel.command and not (terminal.interactive or choices.plain):
         terminal.write(words("ssh.no_terminal"), aside=True)
     visit = asyncio.create_task(_Visit(guest, choices, terminal, server).run())

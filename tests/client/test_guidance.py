@@ -133,4 +133,4 @@ async def test_a_change_of_rule_says_what_changed_and_nothing_else(tmp_path):
                 await ana.session.client.start()
                 await ana.decision()
         for ana.size in ((80, 24), (45, 25)):
-            await ana.expect(r"From the next round. The 2 trumps: yes.(.|\n)*any\s+size")
+            await ana.expect(r"for the next round. The 2 trumps:\s+yes.(.|\n)*any\s+size")

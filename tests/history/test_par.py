@@ -45,7 +45,7 @@ def test_a_random_player_is_below_par_and_the_expert_above():
     results = [r for round in played(FRIENDS[:4], 30, 2, bots=bots) for r in results_of(round)]
     gains = {name: fmean(r.points - r.par for r in results if r.name == name) for name in bots}
     assert gains["Inès"] < -0.2 and gains["Léa"] > 0.2
-    assert "Léa did most" in luck_section(results, WORDS).sentences[1]
+    assert luck_section(results, WORDS).sentences[1].startswith("Léa")
 
 
 @pytest.mark.parametrize("by", ["a stand-in", "an earlier player"])

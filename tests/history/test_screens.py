@@ -11,6 +11,7 @@ from president.history.scene import HistoryScene
 from president.server.interfaces import HOST
 from tests.screen.clipping import clipped
 from tests.screen.scenes import rows_of, seated
+from tests.ssh.in_process import ssh_host
 from tests.support.in_process import MemoryTerminal, hosted
 from tests.support.past import ALONE, FRIENDS, host, keep, played
 
@@ -52,7 +53,10 @@ async def test_a_match_opens_to_its_ending_its_replay_and_its_review(folder, mon
     row = next(y for y, text in enumerate(listing.splitlines()) if "Feb 2025" in text)
     assert "┏━━━ 1 ━" in await settled(scene, Click(9, row))
     assert "had the best cards" in await settled(scene, "left", "left")
-    assert "round 1 of 3" in await settled(scene, "v")
+    assert "1 Feb 2025, 20:15 · round 1 of 3" in await settled(scene, "v")
+    replay = await settled(scene, "end")
+    totals = re.search(r"Scores: (\w+) 3, (\w+) 2", replay)
+    assert re.search(f"{totals[1]} +3 pts", replay) and re.search(f"{totals[2]} +2 pts", replay)
     assert "Review of Inès" in await settled(scene, "r", "enter")
     assert re.search(r"Round 3 +\d +\d\.\d +[-+0]", await settled(scene, "right"))
     assert "2 of 3" in await settled(scene, "escape", "escape")
@@ -120,6 +124,26 @@ async def test_plain_tells_each_once_and_a_game_alone_ends_with_ones_progress(fo
         await play_to_the_end(ines.session)
         await ines.expect(r"Was it the cards\?(.|\n)*Against bots:(.|\n)*normal, .* Matches 2")
         assert ines.text.count("Was it the cards?") == 1
+        assert ines.text.partition("Match over")[2].count("Matches") == 1, "no outdated standings"
+
+
+async def test_an_ssh_guest_sees_the_hosts_figures_of_those_present_and_no_others(folder):
+    async with ssh_host(folder, rounds=1) as (home, call), call("Inès") as connection:
+        marc = await home.seat(MemoryTerminal(plain=True), "Marc", HOST)
+        guest = await connection.create_process()
+        told = await guest.stdout.readuntil("is average")
+        assert re.search("Inès, .* Matches 2", told) and re.search("Marc, .* Matches 2", told)
+        marc.type("start")
+        await marc.expect("Round 1")
+        playing = asyncio.create_task(play_to_the_end(marc.session))
+        while "is average" not in (line := await guest.stdout.readline()):
+            told += line
+            if line.startswith("Your turn"):
+                lowest = re.findall(r"Your hand: (\S+)|You can: ([^,\n]+)", told)[-1]
+                guest.stdin.write("".join(lowest) + "\n")
+        await playing
+        assert re.search(r"Was it the cards\?(.|\n)*Inès, .* Matches 3", told)
+        assert not re.search("Yanis|Against bots|2025", told)
 
 
 async def test_the_table_waits_for_neither_par_nor_the_standings(tmp_path, monkeypatch):

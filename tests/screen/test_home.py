@@ -111,7 +111,7 @@ def test_a_host_is_offered_their_match_and_a_guest_sees_them_come_back(run, tmp_
     ben.expect("Continue on my computer")
     assert "Resume your match" not in ben.text
     ana = run(f"host --port {port} {flags}")
-    ana.expect("Resume it")
+    ana.expect("Yes, resume it")
     ana.send(ENTER)
     ben.expect("▸ Return to your seat")
 

@@ -37,6 +37,8 @@ async def test_a_reaction_shows_at_its_senders_seat_for_a_moment(tmp_path, seats
             assert "GG" in ours and "Joli !" in bens and f"{ana.table.counts[1]} " in bens
             assert not re.search("GG|Joli", "".join(others)) and not clipped(ana.scene, size)
         assert 0 < ana.scene.changes_in < 4.1
+        ana.size = PHONE
+        assert "unread" not in ana.text
         ana.now += 4.1
         ben.request(Say("not a reaction"))
         await ana.session.until(lambda: len(ana.session.chat) == 3)

@@ -180,7 +180,7 @@ def test_review_shows_progress_and_the_costliest_moves(run):
         r".*Played: 2♥ ★\. It spent a joker.*\n.*Better: .*\n.*Cost: about 0\.\d\d"
     )
     table.click(20, next(y for y, row in enumerate(table.rows) if "move 1, leading" in row))
-    table.expect(r"move 0 of \d+(.|\n)*Bot Léon +3(.|\n)*It spent a joker")
+    table.expect(r"move 0 of \d+(.|\n)*Bot Léon 0 pts +3(.|\n)*It spent a joker")
     table.send(ESCAPE)
     table.expect("Review of Ana's")
 

@@ -2,11 +2,12 @@
 
 import pytest
 
+from president import parse_rules
 from president.client.ui.actions import ACTIONS, Action
 from president.client.ui.questions import Question
 from president.client.ui.words import catalog
 from president.server.interfaces import HOST
-from tests.screen.scenes import seated
+from tests.screen.scenes import dealing, seated
 from tests.screen.terminal import CTRL_C, DOWN, ENTER, ESCAPE
 from tests.support.in_process import MemoryTerminal, PretendServer, hosted
 
@@ -106,3 +107,25 @@ async def test_a_setting_can_take_a_typed_text(tmp_path, monkeypatch):
         assert "typing.motto" in ana.text and "Type something." in ana.text
         ana.send("m 2 é", ENTER)
         ana.find("room.motto +m 2 é")
+
+
+@pytest.mark.parametrize("face", ["screen", "plain"])
+async def test_a_question_about_a_play_goes_with_its_turn(tmp_path, face):
+    rules = parse_rules("classic", ["no-two-finish"])
+    given = dealing("K2 345 345")
+    async with hosted(tmp_path, given=given, seats=3, start_at=1, rules=rules) as home:
+        ana = await home.seat(MemoryTerminal(plain=face == "plain"), "Ana", HOST)
+        await ana.expect("Your turn")
+        ana.session.play(["KC"], warns=True)
+        await ana.expect("anyway")
+        ana.session.client.play_now(["2D"])  # as a stand-in would
+        await ana.session.until(lambda: len(ana.session.table.hand) == 1)
+        assert ana.session.question is None
+
+
+async def test_in_plain_a_command_in_place_of_a_yes_or_a_no_is_carried_out(tmp_path):
+    async with hosted(tmp_path, start_at=1) as home:
+        ana = await home.seat(MemoryTerminal(plain=True), "Ana", HOST)
+        await ana.answers("stop", "yes or no")
+        await ana.answers("last", "Last round!")
+        assert ana.session.question is None and ana.session.table.in_match

@@ -1,15 +1,18 @@
 """Draws the totals round by round, as a line for each of the leaders and for the player."""
 
-from math import ceil
+from math import ceil, floor
 from typing import NamedTuple
 
 from president.client.ui.ending import Ending
 from president.client.ui.screen.canvas import Area, Canvas, width_of
-from president.client.ui.words import Words
+from president.client.ui.words import Words, to_ascii
 
 LOWEST_CHART = 10
 _ROWS_PER_LINE = 2
-_MOST_LINES = 6
+_COLUMNS_PER_LINE = 12
+_FEWEST_LINES, _MOST_LINES = 4, 6
+# From the bottom of a row to its top. With a + at every corner, no line could be followed.
+_ASCII_SLOPE = "_.-'"
 _TICK_STEPS = (1, 2, 5, 10, 20, 25, 50, 100)
 
 
@@ -30,9 +33,12 @@ class _Plot(NamedTuple):
     def column(self, index: int) -> int:
         return self.area.x + round(index * (self.area.width - 1) / self.rounds)
 
+    def height_of(self, points: float) -> float:
+        """In rows above the lowest one."""
+        return (points - self.low) / max(1, self.high - self.low) * (self.area.height - 1)
+
     def row(self, points: float) -> int:
-        share = (points - self.low) / max(1, self.high - self.low)
-        return self.area.bottom - 1 - round(share * (self.area.height - 1))
+        return self.area.bottom - 1 - floor(self.height_of(points) + 0.5)
 
 
 def draw_chart(canvas: Canvas, area: Area, ending: Ending, words: Words) -> None:
@@ -40,7 +46,8 @@ def draw_chart(canvas: Canvas, area: Area, ending: Ending, words: Words) -> None
     first, last = ending.rounds_before + 1, ending.sheet.round
     canvas.put(area.x, area.y, words("ending.chart", first=first, last=last), "strong")
     height = area.height - 3
-    series = _chosen_series(ending, min(_MOST_LINES, max(4, height // _ROWS_PER_LINE)))
+    room = min(height // _ROWS_PER_LINE, area.width // _COLUMNS_PER_LINE)
+    series = _chosen_series(ending, min(_MOST_LINES, max(_FEWEST_LINES, room)))
     low, high = min(s.points[0] for s in series), max(s.points[-1] for s in series)
     left = len(str(high)) + 1
     labels = [f"{s.letter} {s.name} {s.points[-1]}" for s in series]
@@ -71,9 +78,10 @@ def _chosen_series(ending: Ending, most: int) -> list[_Series]:
         names[-1] = ending.you
     series: list[_Series] = []
     for number, name in enumerate(names):
-        own = (char.upper() for char in name.removeprefix("Bot ") if char.isalpha())
-        letters = [*(char for char in own if width_of(char) == 1), *"123456"]
-        letter = next(char for char in letters if all(char != s.letter for s in series))
+        initial = to_ascii(name.removeprefix("Bot "))[:1]
+        letters = [initial.upper(), initial.lower()] if initial.isalpha() else []
+        taken = {each.letter for each in series}
+        letter = next(char for char in (*letters, *"123456") if char not in taken)
         played = [name in ranking for ranking in ending.rankings]
         style = "turn" if name == ending.you else f"line-{number}"
         series.append(_Series(name, letter, style, ending.totals[name], played))
@@ -105,10 +113,13 @@ def _draw_line(canvas: Canvas, plot: _Plot, series: _Series) -> None:
     for x in range(plot.column(start), area.right):
         at = (x - area.x) * plot.rounds / (area.width - 1)
         index = max(0, ceil(at) - 1)
-        y = min(
-            before, plot.row(points[index] + (at - index) * (points[index + 1] - points[index]))
-        )
-        if y == before:
+        total = points[index] + (at - index) * (points[index + 1] - points[index])
+        y = min(before, plot.row(total))
+        if canvas.ascii:
+            within_row = (plot.height_of(total) + 0.5) % 1
+            if series.played[index]:
+                canvas.put(x, y, _ASCII_SLOPE[int(within_row * len(_ASCII_SLOPE))], series.style)
+        elif y == before:
             canvas.put(x, y, "─" if series.played[index] else "┄", series.style)
         else:
             for between in range(y + 1, before):

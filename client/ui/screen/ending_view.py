@@ -27,6 +27,7 @@ _LARGEST_VIEW = (112, 40)
 _LARGEST_PODIUM = (60, 13)
 _TALLEST_CHART = 19
 _SPARKLES = 10
+_BLANK: Text = ("", "")
 
 
 class _Page(NamedTuple):
@@ -102,12 +103,13 @@ class EndingView(Overlay):
     def _draw_last_round(self, canvas: Canvas, within: Area) -> Area:
         ending, words = self.ending, self._words
         rows = round_rows(ending.sheet, within.width - 4, ending.you, words)
-        cloth = within.centred(76, len(rows) + 12)
+        frame = within.centred(76, len(rows) + 12)
+        cloth = frame._replace(height=frame.height - 1)  # the tabs go under it
         if cloth.height >= len(rows) + 8:
             draw_cloth(canvas, cloth)
         title = words("ending.after_last_round", n=ending.sheet.round)
-        draw_box_on_felt(canvas, cloth._replace(height=cloth.height - 1), title, rows)
-        return cloth
+        draw_box_on_felt(canvas, cloth, title, rows)
+        return frame
 
     def _draw_tabs(self, canvas: Canvas, frame: Area, number: int) -> None:
         """Name the pages along the bottom; or where they do not fit, only the next one."""
@@ -115,7 +117,9 @@ class EndingView(Overlay):
         tabs = [(n, f"[{name}]" if n == number else f" {name} ") for n, name in enumerate(names)]
         if sum(width_of(text) for _, text in tabs) + 4 > frame.width:
             following = (number + 1) % len(names)
-            tabs = [(following, f" {number + 1}/{len(names)} · {names[following]} › ")]
+            place = f" {number + 1}/{len(names)} "
+            text = f"{place}· {self._words('ending.next', name=names[following])} › "
+            tabs = [(following, text if width_of(text) + 2 <= frame.width else f"{place}› ")]
         x = frame.x + (frame.width - sum(width_of(text) for _, text in tabs)) // 2
         for page, text in tabs:
             end = canvas.put(x, y, text, "chosen" if page == number else "")
@@ -158,10 +162,20 @@ class EndingView(Overlay):
             chart = Canvas(width, rows, ascii)
             draw_chart(chart, Area(0, 0, width, rows), ending, words)
             add(words("ending.chart_tab"), chart)
-        for section in ending.sections:
-            for sheet in _in_pages(section_rows(section, width, ending.you), height):
-                pages.append(_Page(section.title, [_text_part(sheet, width, ascii)]))
-        return pages
+        return pages + self._section_pages(width, height, ascii)
+
+    def _section_pages(self, width: int, height: int, ascii: bool) -> list[_Page]:
+        """One page for all the sections, if they fit; or else as many as each needs."""
+        sections, you = self.ending.sections, self.ending.you
+        blocks = {section.title: section_rows(section, width, you) for section in sections}
+        together = [row for rows in blocks.values() for row in (_BLANK, _BLANK, *rows)][2:]
+        if 0 < len(together) <= height:
+            blocks = {" · ".join(blocks): together}
+        return [
+            _Page(name, [_text_part(sheet, width, ascii)])
+            for name, rows in blocks.items()
+            for sheet in _in_pages(rows, height)
+        ]
 
     def _podium_part(self, width: int, room: int, beside: Sequence[Text], ascii: bool) -> Canvas:
         height = max(SMALLEST_PODIUM[1], min(_LARGEST_PODIUM[1], room))

@@ -19,14 +19,16 @@ def title(session: TableSession) -> list[str]:
     """The parts of the title bar after the table's name, the most needed first."""
     words, table, state = session.words, session.table, session.table.state
     parts = []
+    # A round that was stopped does not count.
+    round = max(1, table.sheet.round if table.phase == "over" else table.round)
     if table.seat is None:
         parts.append(words("screen.watching"))
     if table.phase == "waiting":
         parts.append(words("room.title"))
     elif state.rounds:
-        parts.append(words("screen.round_of", n=max(1, table.round), total=state.rounds))
+        parts.append(words("screen.round_of", n=round, total=state.rounds))
     else:
-        parts.append(words("screen.round", n=max(1, table.round)))
+        parts.append(words("screen.round", n=round))
     parts.append(words.rules_name(state.rules))
     if state.seeded:
         parts.append(words("screen.seeded"))

@@ -1,6 +1,6 @@
 """What there is to read over the table: help, scores, standings and the invitation."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
 from president.client.ui.ending import Section
 from president.client.ui.scores import Standing, match_standings, roles_by_round, round_standings
@@ -13,6 +13,9 @@ from president.sheet import Sheet
 _BESIDE_NAME_AND_ROLE = 19
 _SHORTEST_NAME = 10
 _WIDEST_PROSE = 72
+_SHORTEST_BAR, _LONGEST_BAR = 3, 12
+
+Table = Sequence[Sequence[str]]
 
 
 def help_page(session: TableSession) -> Page:
@@ -81,7 +84,7 @@ def score_page(session: TableSession) -> Page:
     return Page(session.words("screen.scores"), lines)
 
 
-def columns(rows: Sequence[Sequence[str]], width: int, left: int) -> list[str]:
+def columns(rows: Table, width: int, left: int) -> list[str]:
     """The rows, aligned. The first `left` columns are text. Names, in the second, give way."""
     widths = [max(map(width_of, column)) for column in zip(*rows, strict=True)]
     widths[1] = max(3, widths[1] - max(0, sum(widths) + len(widths) - 1 - width))
@@ -141,7 +144,7 @@ def match_rows(sheet: Sheet, width: int, me: str | None, words: Words) -> list[T
     return list(zip(columns(cells, width, 2), styles, strict=True))
 
 
-def table_rows(table: Sequence[Sequence[str]], width: int, me: str | None) -> list[Text]:
+def table_rows(table: Table, width: int, me: str | None) -> list[Text]:
     """A section's table. Its last columns give way before the names get very short."""
     cells = [["▸" if row[0] == me else " ", *row] for row in table]
     while len(cells[0]) > 3 and _is_too_wide(cells, width):
@@ -150,7 +153,7 @@ def table_rows(table: Sequence[Sequence[str]], width: int, me: str | None) -> li
     return list(zip(columns(cells, width, 2), styles, strict=True))
 
 
-def _is_too_wide(cells: Sequence[Sequence[str]], width: int) -> bool:
+def _is_too_wide(cells: Table, width: int) -> bool:
     sizes = [max(map(width_of, column)) for column in zip(*cells, strict=True)]
     return sum(sizes) + len(sizes) - 1 - max(0, sizes[1] - _SHORTEST_NAME) > width
 
@@ -158,13 +161,43 @@ def _is_too_wide(cells: Sequence[Sequence[str]], width: int) -> bool:
 def section_rows(section: Section, width: int, me: str | None) -> list[Text]:
     prose_width = min(width, _WIDEST_PROSE)
     rows = wrapped([(section.title, "strong"), *((s, "") for s in section.sentences)], prose_width)
-    if section.table:
-        spaced = [(row[0], *(f" {cell}" for cell in row[1:])) for row in section.table]
-        is_roomy = not _is_too_wide([(" ", *row) for row in spaced], width - _SHORTEST_NAME)
-        rows += [("", ""), *table_rows(spaced if is_roomy else section.table, width, me)]
+    for table in _tables_within(section.table, width):
+        figures = table_rows(table, width, me)
+        if len(table[0]) == len(section.table[0]):
+            figures = _with_bars(figures, section.bars, width)
+        rows += [("", ""), *figures]
     if section.footnote:
         rows += [("", ""), *wrapped([(section.footnote, "quiet")], prose_width)]
     return rows
+
+
+def _tables_within(table: Table, width: int) -> Iterator[Table]:
+    """The table, spaced out if there is room; or if it is too wide, in two, each with the names."""
+    if not table:
+        return
+    spaced = [(row[0], *(f" {cell}" for cell in row[1:])) for row in table]
+    if not _is_too_wide([(" ", *row) for row in spaced], width - _SHORTEST_NAME):
+        yield spaced
+    elif not _is_too_wide([(" ", *row) for row in table], width):
+        yield table
+    else:
+        cut = 1 + len(table[0]) // 2
+        yield [row[:cut] for row in table]
+        yield [(row[0], *row[cut:]) for row in table]
+
+
+def _with_bars(figures: list[Text], bars: Sequence[float], width: int) -> list[Text]:
+    """Beside each row, its bar, which goes left or right from a middle line."""
+    heading, *rows = figures
+    reach = min(_LONGEST_BAR, (width - width_of(heading[0]) - 2) // 2)
+    if not bars or reach < _SHORTEST_BAR:
+        return figures
+    drawn, margin = [heading], round(max(0, -min(bars)) * reach)
+    for (text, style), bar in zip(rows, bars, strict=True):
+        blocks = "■" * round(abs(bar) * reach)
+        left, right = (blocks, "") if bar < 0 else ("", blocks)
+        drawn.append((f"{text} {left:>{margin}}│{right}", style))
+    return drawn
 
 
 def draw_box_on_felt(canvas: Canvas, within: Area, title: str, rows: Sequence[Text]) -> None:

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from president.client.model import TableModel
+from president.client.ui.dates import spoken_date
 from president.client.ui.playback import Moment, Playback
 from president.client.ui.screen.canvas import Area, Canvas, pad, width_of, wrap
 from president.client.ui.screen.cards import LARGE, SMALL
@@ -64,19 +65,24 @@ class ReplayView(Overlay):
 
     def _draw_title(self, canvas: Canvas, table: TableModel) -> None:
         playback, words, record = self._playback, self._words, self._playback.record
-        parts = [words("replay.title"), record.date] if canvas.width >= WIDE else []
+        parts = (
+            [words("replay.title"), spoken_date(record.date, words)] if canvas.width >= WIDE else []
+        )
         parts.append(words("screen.round_of", n=table.round, total=record.rounds[-1].lineup.round))
         place = words("replay.step", n=playback.move, total=playback.moves)
         title_bar(canvas, [*parts, words.rules_name(table.rules)], place)
 
     def _draw_hands(self, canvas: Canvas, area: Area, moment: Moment) -> int:
-        """Draw each seat's name and hand, and return the row after them."""
+        """Draw each seat's name, points and hand, and return the row after them."""
         table, words, is_wide = moment.table, self._words, canvas.width >= WIDE
         name_width = min(16 if is_wide else 8, max(map(width_of, table.names)))
+        points = [words.count("unit.pts", score) for score in table.scores]
         y = area.y + 1
         for seat, name in enumerate(table.names):
             mark, style = ("▸", "turn") if is_acting(table, seat) else (" ", "strong")
             x = canvas.put(area.x, y, f"{mark} {pad(name, name_width)} ", style)
+            if is_wide:
+                x = canvas.put(x, y, f"{points[seat]:>{max(map(len, points))}}  ", "quiet")
             if is_wide and (role := table.roles[seat]):
                 x = canvas.put(x, y, pad(words.short_role(role), 8), "quiet")
             hand = words.labels(moment.hands[seat]) if moment.hands else "▮" * table.counts[seat]

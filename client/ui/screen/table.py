@@ -30,6 +30,7 @@ from president.client.ui.screen.table_keys import TableKeys
 from president.client.ui.screen.text_field import TextField
 from president.client.ui.screen.widgets import MenuBox, Overlay, Text
 from president.client.ui.session import TableSession
+from president.client.ui.words import is_reaction
 from president.events import Dealt, RoundOver, Tagged
 from president.protocol import messages as m
 
@@ -190,6 +191,8 @@ class TableScene(Scene):
                 self._round_ended_at = self._clock()
             case Dealt():
                 self._is_ready = False
+            case m.Chat(name, text) if name in self.table.names and is_reaction(text):
+                pass  # it has been seen at their seat
             case m.Chat(name) if name != self.table.name and not self.is_chatting:
                 self.chat.note_unread(session.chat[-1], self._clock())
             case m.Error() | m.Notice("late"):
