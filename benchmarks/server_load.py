@@ -70,11 +70,13 @@ class Seat:
 
 
 class Load:
-    def __init__(self, port: int, tables: int, *, encrypted: bool = False) -> None:
+    def __init__(
+        self, port: int, tables: int, *, seats: int = SEATS, encrypted: bool = False
+    ) -> None:
         self._port = port
         self._tls = new_context(server_side=False) if encrypted else None
         self._selector = selectors.DefaultSelector()
-        self.tables = [self._open(f"t{number}", SEATS) for number in range(tables)]
+        self.tables = [self._open(f"t{number}", seats) for number in range(tables)]
         self.against_bots: list[Table] = []
         while not all(table.settled for table in self.tables):
             self._poll(None, lambda table: None)

@@ -111,7 +111,7 @@ def read_until(when: float, readers: list[Guest | Watcher]) -> None:
 
 
 def other_table(port: int, seats: int, seconds: float) -> list[float]:
-    with closing(Load(port, 1, seats)) as load:
+    with closing(Load(port, 1, seats=seats)) as load:
         return load.play(int(seconds / OTHER_MOVE_EVERY), OTHER_MOVE_EVERY)
 
 
