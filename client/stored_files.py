@@ -6,7 +6,6 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import TypeVar
 
-import charset_normalizer
 import msgspec
 
 from president.files import write_whole
@@ -35,6 +34,8 @@ _Stored = TypeVar("_Stored", bound=Stored)
 
 def decode_text(raw: bytes) -> str:
     """A text file as editors save it, or UnicodeError."""
+    import charset_normalizer  # 3 MiB, and a server or a script may never read such a file
+
     guess = charset_normalizer.from_bytes(raw, cp_isolation=_ENCODINGS).best()
     if guess is None:
         raise UnicodeError("it is not text in UTF-8, UTF-16 or Windows-1252")
