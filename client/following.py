@@ -25,7 +25,7 @@ _MDNS_AFTER = 1.0  # most drops are over by then
 _SAVED_WITHIN = 0.5
 
 
-class Sighting(NamedTuple):
+class Reply(NamedTuple):
     """A server's answer, with the connection on which it came, still open."""
 
     answer: Answer
@@ -34,7 +34,7 @@ class Sighting(NamedTuple):
 
 async def look_at(
     network: Network, address: Address, probe: m.Probe, within: float = ANSWER_WITHIN
-) -> Sighting | None:
+) -> Reply | None:
     with suppress(OSError, ConnectionEnded):
         async with asyncio.timeout(within):
             connection = await network.connect(address)
@@ -43,7 +43,7 @@ async def look_at(
             except BaseException:
                 connection.hang_up()
                 raise
-        return Sighting(Answer(address, connection.fingerprint, info, probe.nonce), connection)
+        return Reply(Answer(address, connection.fingerprint, info, probe.nonce), connection)
     return None
 
 
@@ -101,26 +101,26 @@ class Follower:
         connection.check_token(ticket.token)
         return Destination(connection, Credentials(ticket.token or None, self.password))
 
-    def go_to(self, sighting: Sighting) -> Destination:
+    def go_to(self, reply: Reply) -> Destination:
         """Leave for that server, which must be a trusted one. Rounds that it lacks stay saved."""
-        trail, answer = self.trail, sighting.answer
+        trail, answer = self.trail, reply.answer
         credentials = trail.credentials(answer, self.password)
         if self.is_program and not (answer.table or trail.moved):
             credentials = Credentials(trail.ticket.token, self.password)
         if trail.difference(answer).only_ours:
             self.trail = trail._replace(checkpoint=None)
-        return Destination(sighting.connection, credentials)
+        return Destination(reply.connection, credentials)
 
     async def go_to_key(self, address: Address, fingerprint: str) -> Destination:
         """Leave for the server at that address if it has that key, or raise `ConnectionEnded`."""
-        sighting = await self.look_at(address)
-        if sighting and sighting.answer.fingerprint == fingerprint:
-            return self.go_to(sighting)
-        if sighting:
-            sighting.connection.close()
+        reply = await self.look_at(address)
+        if reply and reply.answer.fingerprint == fingerprint:
+            return self.go_to(reply)
+        if reply:
+            reply.connection.close()
         raise ConnectionEnded.of(TimeoutError())
 
-    async def look_at(self, address: Address, within: float = ANSWER_WITHIN) -> Sighting | None:
+    async def look_at(self, address: Address, within: float = ANSWER_WITHIN) -> Reply | None:
         probe = self.trail.probe(secrets.token_hex(16))
         return await look_at(self._network, address, probe, within)
 
@@ -128,9 +128,9 @@ class Follower:
         self.trail = self.trail.also_trying(address)
         self._watch(address)
 
-    async def search(self) -> Sighting:
+    async def search(self) -> Reply:
         """The first table to which we may go by ourselves. `on_obstacle` hears of any other."""
-        found: asyncio.Future[Sighting] = asyncio.Future()
+        found: asyncio.Future[Reply] = asyncio.Future()
         tasks: dict[object, asyncio.Task[None]] = {}
 
         def watch(address: Address) -> None:
@@ -159,23 +159,23 @@ class Follower:
             for task in tasks.values():
                 task.cancel()
 
-    async def _keep_asking(self, address: Address, found: asyncio.Future[Sighting]) -> None:
+    async def _keep_asking(self, address: Address, found: asyncio.Future[Reply]) -> None:
         for wait in backoff():
-            if sighting := await self.look_at(address):
-                sighting = await self._if_to_follow(sighting)
-                if sighting and not found.done():
-                    found.set_result(sighting)
+            if reply := await self.look_at(address):
+                reply = await self._if_to_follow(reply)
+                if reply and not found.done():
+                    found.set_result(reply)
                     return
-                if sighting:
-                    sighting.connection.close()
+                if reply:
+                    reply.connection.close()
                 wait = _ASK_AGAIN_AFTER
             await asyncio.sleep(wait)
 
-    async def _if_to_follow(self, sighting: Sighting) -> Sighting | None:
-        answer, trail = sighting.answer, self.trail
+    async def _if_to_follow(self, reply: Reply) -> Reply | None:
+        answer, trail = reply.answer, self.trail
         verdict = trail.verdict(answer)
         if verdict != "follow":
-            sighting.connection.close()
+            reply.connection.close()
             if isinstance(answer.info.moved, m.Moved) and trail.is_our_server(answer):
                 self.trail = trail.after_moved(answer.info.moved)
                 self._watch(address_of(answer.info.moved, trail.home))
@@ -183,18 +183,18 @@ class Follower:
                 self.on_obstacle(verdict, answer)
             return None
         if trail.moved or trail.is_our_server(answer) or answer.address == trail.home:
-            return sighting
+            return reply
         # If it was our own network that failed, our host is still there, and comes first.
         try:
             own = await self.look_at(trail.home, _OWN_HOST_ANSWERS_WITHIN)
         except asyncio.CancelledError:
-            sighting.connection.close()
+            reply.connection.close()
             raise
         if own and own.answer.table and trail.verdict(own.answer) == "follow":
-            own, sighting = sighting, own
+            own, reply = reply, own
         if own:
             own.connection.close()
-        return sighting
+        return reply
 
 
 def _is_worth_a_wait(before: Trail, now: Trail) -> bool:

@@ -56,14 +56,14 @@ def _holds_our_seat(trail: Trail, answer: Answer) -> bool:
 
 async def _seat_at(network: Network, held: HeldTicket, address: Address) -> HeldSeat | None:
     follower = Follower(network, trail_of(held), None)
-    sighting = await follower.look_at(address, _TYPED_ADDRESS_ANSWERS_WITHIN)
-    if sighting:
-        sighting.connection.close()
-    has_gone = sighting is None or isinstance(sighting.answer.info.moved, m.Moved)
+    reply = await follower.look_at(address, _TYPED_ADDRESS_ANSWERS_WITHIN)
+    if reply:
+        reply.connection.close()
+    has_gone = reply is None or isinstance(reply.answer.info.moved, m.Moved)
     if has_gone and address in follower.trail.addresses:
         return await search_for(network, held)
-    if sighting and _holds_our_seat(follower.trail, sighting.answer):
-        return HeldSeat(held, sighting.answer)
+    if reply and _holds_our_seat(follower.trail, reply.answer):
+        return HeldSeat(held, reply.answer)
     return None
 
 
@@ -90,10 +90,10 @@ async def search_for(network: Network, held: HeldTicket) -> HeldSeat | None:
     patience = _SEARCH_SECONDS if is_local or not network.use_mdns else _SEARCH_SECONDS_WITH_MDNS
     with suppress(TimeoutError):
         async with asyncio.timeout(patience):
-            sighting = await follower.search()
-        sighting.connection.close()
-        if _holds_our_seat(follower.trail, sighting.answer):
-            return HeldSeat(held, sighting.answer)
+            reply = await follower.search()
+        reply.connection.close()
+        if _holds_our_seat(follower.trail, reply.answer):
+            return HeldSeat(held, reply.answer)
     return HeldSeat(held, others[-1]) if others else None
 
 

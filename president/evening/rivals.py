@@ -86,11 +86,11 @@ class _LookOut:
 
     async def _ask(self, address: Address, evening: str) -> Answer | None:
         probe = m.Probe(evening, nonce=secrets.token_hex(16))
-        sighting = await look_at(self._network, address, probe, _ANSWER_WITHIN)
-        if sighting is None:
+        reply = await look_at(self._network, address, probe, _ANSWER_WITHIN)
+        if reply is None:
             return None
-        sighting.connection.close()
-        answer, secret = sighting.answer, self.table.company.secret
+        reply.connection.close()
+        answer, secret = reply.answer, self.table.company.secret
         if answer.table is None or answer.info.server == self._lobby.id:
             return None
         is_proved = is_proof(answer.table.table_proof, secret, answer.nonce, answer.fingerprint)

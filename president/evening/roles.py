@@ -133,9 +133,9 @@ async def searching(means: Means) -> Role:
             means.warn(words("handover.ask_where", command=means.player.command("join")))
         while True:
             address = await requests.typed_addresses.get()
-            if sighting := await follower.look_at(address):
-                sighting.connection.close()
-            if not (sighting and follower.trail.verdict(sighting.answer) in ("follow", "offer")):
+            if reply := await follower.look_at(address):
+                reply.connection.close()
+            if not (reply and follower.trail.verdict(reply.answer) in ("follow", "offer")):
                 means.warn(words("handover.not_there", address=address.short))
 
     def tell_of(verdict: Verdict, answer: Answer) -> None:
