@@ -237,7 +237,8 @@ class Person(Participant):
                 "president join" in line or "quit and" in line for line in self.lines[-9:]
             )
             return session.link.is_up or can_answer or is_told
-        return self.is_running or bool(self.lines)
+        was_killed = self.task is None
+        return was_killed or self.is_running or bool(self.lines)
 
 
 def hosting_config(participant, **changes):
