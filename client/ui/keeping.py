@@ -80,7 +80,7 @@ class MatchKeeper:
         self.path: Path | None = None
         self._written = self._asked = self._last = 0
         self._next = 1
-        self._may_be_elsewhere = self._warned = self._is_worth_a_file = False
+        self._may_be_elsewhere = self._is_worth_a_file = False
         self._request: asyncio.TimerHandle | None = None
 
     @property
@@ -187,9 +187,7 @@ class MatchKeeper:
             if not (self.path and _append(self.path, rounds[self._written :])):
                 self.path = _create(_paths(folder, self._match, record.kept_by or ""), record)
         except OSError as error:
-            if not self._warned:
-                self._terminal.cannot_write(folder / "matches", error)
-            self._warned = True
+            self._terminal.cannot_write(folder / "matches", error)
             return error
         self._written = len(rounds)
         asyncio.get_running_loop().run_in_executor(None, _sync_if_possible, self.path)

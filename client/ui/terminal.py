@@ -94,6 +94,7 @@ class Terminal(ABC):
         self.warnings: list[str] = []  # those given while no table was there to show them
         self.on_warning: Callable[[str], None] | None = None
         self.on_resize: Callable[[], None] = lambda: None  # for a terminal that no signal tells of
+        self._has_failed_to_write = False
         self.preferences = Preferences()
         self._preferences_file = data_dir and data_dir / PREFERENCES_FILE
         try:
@@ -149,7 +150,10 @@ class Terminal(ABC):
             self.write(text, aside=True)
 
     def cannot_write(self, path: Path, error: OSError) -> None:
-        self.warn(self.words.cannot_write(path, error))
+        """Warn of the first failure only, as its cause soon stops every other file too."""
+        if not self._has_failed_to_write:
+            self._has_failed_to_write = True
+            self.warn(self.words.cannot_write(path, error))
 
     def remember(self, **changes: object) -> None:
         before, self.preferences = self.preferences, structs.replace(self.preferences, **changes)

@@ -34,16 +34,17 @@ def test_settings_that_cannot_be_read_are_reported_and_left_alone(tmp_path, text
     assert "mend or delete" in settings.warnings[0]
 
 
-async def test_a_folder_that_cannot_be_written_costs_one_warning_for_each_kind_of_file(tmp_path):
+async def test_a_folder_that_cannot_be_written_costs_one_warning(tmp_path):
     (tmp_path / "file").touch()
     terminal = MemoryTerminal(tmp_path / "file")
     terminal.remember(name="Léa")
+    terminal.remember(bell=False)
     held = HeldTicket.new(tmp_path / "file")
     held.cannot_write = terminal.cannot_write
     for address in "abc":
         held.save(Ticket(server="s", address=address, name="n", token="t"), None)
         await held.saved()
-    assert [warning[:12] for warning in terminal.warnings] == ["Cannot write"] * 2
+    assert [warning[:12] for warning in terminal.warnings] == ["Cannot write"]
     assert not held.is_on_disk
 
 

@@ -57,15 +57,9 @@ def draw_chart(canvas: Canvas, area: Area, ending: Ending, words: Words) -> None
     ticks = _draw_axes(canvas, plot, ending.rounds_before)
     for each in reversed(series):  # the first ones are on top
         _draw_line(canvas, plot, each)
-    for each in reversed(series):
-        for index in ticks:
-            if index and each.played[index - 1] and index < plot.rounds:
-                canvas.put(
-                    plot.column(index),
-                    plot.row(each.points[index]),
-                    each.letter,
-                    f"{each.style},chosen",
-                )
+    for index in ticks:
+        if index < plot.rounds:
+            _mark_round(canvas, plot, series, index)
     for each, y in zip(series, _label_rows(plot, series), strict=True):
         x = canvas.put(inside.right + 1, y, each.letter, f"{each.style},chosen")
         canvas.put(x + 1, y, f"{each.name} {each.points[-1]}", f"{each.style},strong")
@@ -127,6 +121,17 @@ def _draw_line(canvas: Canvas, plot: _Plot, series: _Series) -> None:
             canvas.put(x, before, "╯", series.style)
             canvas.put(x, y, "╭", series.style)
         before = y
+
+
+def _mark_round(canvas: Canvas, plot: _Plot, series: list[_Series], index: int) -> None:
+    """Put each player's letter on their line. Where lines meet, two letters go side by side."""
+    rows: list[int] = []
+    for each in series:
+        if each.played[index - 1]:
+            y = plot.row(each.points[index])
+            if (shift := rows.count(y)) < 2:
+                canvas.put(plot.column(index) - shift, y, each.letter, f"{each.style},chosen")
+            rows.append(y)
 
 
 def _label_rows(plot: _Plot, series: list[_Series]) -> list[int]:

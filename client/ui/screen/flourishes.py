@@ -9,7 +9,7 @@ from typing import NamedTuple
 from president.client.model import TableModel
 from president.client.ui.trick import Trick, makes_new_president
 from president.client.ui.words import Words, is_reaction
-from president.events import Out, Played, Revolution, Tagged, TrickOver
+from president.events import Out, Played, Revolution, RoundOver, Tagged, TrickOver
 from president.moves import MAX_PLAY
 from president.protocol import messages as m
 
@@ -50,6 +50,8 @@ class Flourishes:
             case Out(seat) if makes_new_president(table, message):
                 who = words("flourish.you") if seat == table.seat else table.names[seat]
                 self.begin(words("flourish.president"), who)
+            case RoundOver():
+                self._flourish = None  # at a quick pace, it would show over the next deal
 
     def begin(self, headline: str, detail: str = "") -> None:
         self._flourish, self._began = Flourish(headline, detail), self._clock()

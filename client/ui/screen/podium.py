@@ -7,6 +7,7 @@ from president.client.ui.words import Words
 
 SMALLEST_PODIUM = (35, 9)
 _WIDEST_STEP = 18
+_WIDTH_WITH_MARGINS = 46
 _METALS = {1: "gold", 2: "silver", 3: "bronze"}
 _FROM_LEFT_TO_RIGHT = (2, 1, 3)
 
@@ -23,7 +24,8 @@ def draw_podium(canvas: Canvas, area: Area, ending: Ending, words: Words, frame:
         choices = [headline]
     write_on_rim(canvas, area, area.y, choices)
     write_on_rim(canvas, area, area.bottom - 1, [detail])
-    width = min(_WIDEST_STEP, (area.width - 2) // 3)
+    margin = 2 if area.width >= _WIDTH_WITH_MARGINS else 1
+    width = min(_WIDEST_STEP, (area.width - 2 * margin) // 3)
     tallest = max(4, area.height - 6)
     heights = {1: tallest, 2: max(3, tallest * 3 // 4), 3: max(2, tallest // 2)}
     floor = area.bottom - (2 if area.height > SMALLEST_PODIUM[1] else 1)

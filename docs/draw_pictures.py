@@ -1,6 +1,6 @@
-"""Renews table.png from a real game: `python -m docs.draw_table`, after `pip install pillow`.
+"""Renews table.png and ending.png from real games: `python -m docs.draw_pictures`.
 
-It needs the font DejaVu Sans Mono.
+It needs `pip install pillow`, and the font DejaVu Sans Mono.
 """
 
 import asyncio
@@ -9,6 +9,8 @@ from pathlib import Path
 
 from PIL import Image, ImageDraw, ImageFont
 
+from president.bots import normal
+from president.history.archive import Archive
 from president.protocol.messages import Say
 from president.server.interfaces import HOST
 from tests.support.in_process import MemoryTerminal, hosted, inviting_to
@@ -41,33 +43,55 @@ def draw(screen, path):
     image.save(path, optimize=True)
 
 
-async def main(folder):
+async def play(session, choose, stops=lambda: False):
+    """Make this player's moves, until the match is over or it `stops` at one of their turns."""
+    while True:
+        await session.until(lambda: session.must_act or session.table.phase == "over")
+        if not session.must_act or stops():
+            return
+        session.play(choose(session.table.view()))
+
+
+async def seat_friends(home, size, names, choose):
+    """Inès hosts, on the terminal that is returned. Her friends play by themselves."""
+    screen = await home.seat(MemoryTerminal(size=size), "Inès", HOST)
+    screen.session.host = inviting_to("192.168.1.20")
+    friends = [(await home.seat(MemoryTerminal(plain=True), name)).session for name in names]
+    home.faces += [asyncio.create_task(play(friend, choose)) for friend in friends]
+    return screen, friends
+
+
+def lowest(view):
+    return view.legal[0]
+
+
+async def draw_table(folder):
     async with hosted(folder, seats=6, rounds=5, bots="normal", start_at=3, seed=3) as home:
-        screen = await home.seat(MemoryTerminal(), "Inès", HOST)
-        ines, table = screen.session, screen.session.table
-        ines.host = inviting_to("192.168.1.20")
-        marc, lea = [
-            (await home.seat(MemoryTerminal(plain=True), name)).session for name in ("Marc", "Léa")
-        ]
+        screen, (marc, lea) = await seat_friends(home, (80, 24), ("Marc", "Léa"), lowest)
+        table = screen.session.table
 
         def is_the_moment():
             return table.round > 1 and len(table.top) > 1 and len(table.turn.legal) > 2
 
-        async def play(session, stops):
-            while True:
-                await session.until(lambda: session.must_act)
-                if stops():
-                    return
-                session.play(session.table.turn.legal[0])
-
-        home.faces += [asyncio.create_task(play(friend, lambda: False)) for friend in (marc, lea)]
-        await play(ines, is_the_moment)
+        await play(screen.session, lowest, is_the_moment)
         for friend, text in ((lea, "who has the kings?"), (marc, "not telling")):
             friend.request(Say(text))
             await screen.expect(text.split()[-1].rstrip("?"))
         draw(screen.cells, Path(__file__).with_name("table.png"))
 
 
+async def draw_ending(folder):
+    async with hosted(folder, seats=4, rounds=8, start_at=4, seed=7) as home:
+        screen, (marc, *_) = await seat_friends(home, (92, 41), ("Marc", "Léa", "Yanis"), normal)
+        screen.past = Archive(folder)
+        await play(screen.session, normal)
+        await screen.session.look_back.ready()
+        marc.request(Say("rematch!"))
+        await screen.expect(r"(?s)Y O U   W I N.*rematch!")
+        draw(screen.cells, Path(__file__).with_name("ending.png"))
+
+
 if __name__ == "__main__":
-    with tempfile.TemporaryDirectory() as name:
-        asyncio.run(main(Path(name)))
+    for picture in (draw_table, draw_ending):
+        with tempfile.TemporaryDirectory() as name:
+            asyncio.run(picture(Path(name)))
