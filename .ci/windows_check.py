@@ -9,7 +9,7 @@ import ssl
 import struct
 import subprocess
 import time
-from pathlib import Path
+from pathlib import Path, PureWindowsPath
 from types import SimpleNamespace
 
 import pytest
@@ -154,16 +154,17 @@ def test_a_match_in_a_network_folder_is_resumed_and_replayed(started, windows, t
     share.unlink(missing_ok=True)
     share.symlink_to(tmp_path)
     flags = r"--plain --lang en --data-dir \\nas\games\été#1"
-    solo = f"solo --pace 0 --bots lowest --name Ana {flags}"
-    first = windows(solo)
-    first.expect("^Your turn")
+    folder, line = PureWindowsPath(r"\\nas\games"), "solo --pace 0 --bots lowest"
+    first = started(WindowsFriend(HERE, folder, "été#1", line, rests_at=2))
+    first.expect("^Round 2: .* leads?")
     first.type("quit")
     assert first.wait() == 0 and (tmp_path / "été#1/journals/solo-1.sqlite").exists()
-    again = windows(solo)
+    again = windows(f"{line} {flags}")
     again.expect("unfinished match")
     again.type("yes")
     again.expect("^Your hand")
     again.kill()
+    shutil.rmtree(tmp_path / "été#1/matches")  # so that only the journal has the match
     listing = windows(f"replay {flags}")
     listing.popen.stdin.close()
     assert listing.wait() == 0 and "solo-1.1" in listing.output
