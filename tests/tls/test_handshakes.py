@@ -56,11 +56,11 @@ def until_closed(connection):
 
 
 def test_half_a_handshake_is_dropped_when_its_time_is_up(port, ana, monkeypatch):
-    monkeypatch.setattr(limits, "HELLO_WITHIN", 0.5)
     peers = [dial(port) for _ in range(4)]
     for peer, length in zip(peers, (1, 5, len(HELLO) - 1, len(HELLO)), strict=True):
         peer.sendall(HELLO[:length])
-    assert ana.sync()["phase"] == "waiting"
+    assert peers[-1].recv(1) == b"\x16" and ana.sync()["phase"] == "waiting"
+    monkeypatch.setattr(limits, "HELLO_WITHIN", 0)
     for peer in peers:
         with peer:
             assert bool(until_closed(peer)) == (peer is peers[-1])
