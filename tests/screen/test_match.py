@@ -55,7 +55,9 @@ def test_a_host_and_two_guests_play_three_rounds_with_a_bot_and_then_again(run, 
     elsewhere.expect(r"round 1 of 3.*move 0 of")
     elsewhere.send(DOWN + DOWN + RIGHT + RIGHT + "\x1b[D")
     elsewhere.expect(r"round 3 of 3.*move 1 of")
-    assert re.search(r"Cléo +\d pts? +\S+ +(\S+ ){9}", elsewhere.text), "a finished round's hands are open"
+    assert re.search(r"Cléo +\d pts? +\S+ +(\S+ ){9}", elsewhere.text), (
+        "a finished round's hands are open"
+    )
 
     ana.send("n" + DOWN + ENTER)
     cleo.expect("manche 1 sur 3")
