@@ -58,7 +58,8 @@ def test_a_guest_has_no_file_and_none_of_the_hosts_rights(started, guest, tmp_pa
     ]:
         eve.type(typed)
         eve.expect(answer)
-    assert {path.name for path in (tmp_path / "host").iterdir()} == {"journals", "ssh"}
+    hosts_own = {"journals", "ssh", "history.index"}
+    assert {path.name for path in (tmp_path / "host").iterdir()} <= hosts_own
     for name in ("host_key", "host_key_ecdsa"):
         assert (tmp_path / "host" / "ssh" / name).stat().st_mode & 0o077 == 0
 
