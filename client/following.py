@@ -59,6 +59,7 @@ class Follower:
         self.is_program = False  # it cannot be asked, and so hears at once that its game is gone
         self.on_obstacle: Callable[[Verdict, Answer], None] = lambda verdict, answer: None
         self._watch: Callable[[Address], None] = lambda address: None
+        self._leaves_rounds_behind = False  # at the server to which we last went
 
     @classmethod
     def of_newcomer(
@@ -78,7 +79,11 @@ class Follower:
         before = self.trail
         if isinstance(message, m.Welcome):
             where = self.own_server or (connection.address or before.home, connection.fingerprint)
-            self.trail = before.after_welcome(message, *where, is_hosts=bool(self.own_server))
+            # Not sooner: until we are let in there, we may still have to go on from our own.
+            has_left = self._leaves_rounds_behind and not self.own_server
+            trail = before._replace(checkpoint=None) if has_left else before
+            self._leaves_rounds_behind = False
+            self.trail = trail.after_welcome(message, *where, is_hosts=bool(self.own_server))
         elif isinstance(message, m.Checkpoint):
             self.trail = before.after_checkpoint(message)
         elif isinstance(message, m.Moved):
@@ -107,8 +112,7 @@ class Follower:
         credentials = trail.credentials(answer, self.password)
         if self.is_program and not (answer.table or trail.moved):
             credentials = Credentials(trail.ticket.token, self.password)
-        if trail.difference(answer).only_ours:
-            self.trail = trail._replace(checkpoint=None)
+        self._leaves_rounds_behind = bool(trail.difference(answer).only_ours)
         return Destination(reply.connection, credentials)
 
     async def go_to_key(self, address: Address, fingerprint: str) -> Destination:

@@ -205,10 +205,10 @@ async def host(means: Means) -> Role | None:
                 return follower.trail.moved
             means.directions.give(await hosting.connect_local(0))
 
-    async def goes_over() -> NoReturn:
+    async def goes_over() -> m.Moved:
         chosen.append(await _other_table_chosen(means))
         await hosting.send_table_to(follower.trail.ticket.evening, chosen[0])
-        return await asyncio.Future[NoReturn]()  # our own seat is told, like any other
+        return await asyncio.Future[m.Moved]()  # our own seat is told, like any other
 
     async def show_invitation() -> NoReturn:
         while True:

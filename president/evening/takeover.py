@@ -16,7 +16,8 @@ from president.server.host_key import NoHostKey
 
 def _from_here(trail: Trail) -> tuple[Checkpoint, str]:
     """The checkpoint with its addresses as we see them, and our token at our own table."""
-    assert trail.checkpoint
+    if trail.checkpoint is None:
+        raise ValueError("the last host was lost before it had sent one")
     checkpoint, company = trail.checkpoint, trail.checkpoint.company.copy()
     company.check()
     assert company.match

@@ -5,6 +5,7 @@ import asyncio
 import pytest
 from msgspec import structs
 
+from president.client.following import Follower
 from tests.evening.old_faults import OLD_FAULTS
 from tests.evening.people import Caller, Person, Server
 from tests.evening.random_evening import random_evening
@@ -152,6 +153,31 @@ def test_a_server_and_a_takeover_that_both_went_on_are_told_of_each_other():
         await world.until(lambda: ben.session.table.sheet == cleo.session.table.sheet, within=1)
         assert sum("also goes on" in line for line in ben.lines) == 1
         assert len(list(ben.folder.glob("matches/*"))) == 2
+
+    assert_sound(simulate(story, 1, is_scripted=True))
+
+
+def test_whoever_goes_over_to_a_host_that_dies_just_then_can_still_continue(monkeypatch):
+    async def story(world):
+        ana, ben, cleo = await gather(world, Ben=Person, Cléo=Person)
+        world.cut([ben])
+        await takes_over(world, ben)
+        await plays_on(world, ben, 1)
+        await world.until(lambda: rounds_of(cleo) >= 2)
+        world.heal()
+        await world.until(lambda: ben.session.standing_offer)
+
+        def go_as_the_host_dies(follower, reply, go_to=Follower.go_to):
+            monkeypatch.setattr(Follower, "go_to", go_to)
+            world.kill(ana)
+            return go_to(follower, reply)
+
+        monkeypatch.setattr(Follower, "go_to", go_as_the_host_dies)
+        ben.go_over()
+        await world.until(lambda: not ana.is_running)
+        rounds = rounds_of(ben)
+        await takes_over(world, ben)
+        assert rounds_of(ben) == rounds >= 2
 
     assert_sound(simulate(story, 1, is_scripted=True))
 

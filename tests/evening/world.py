@@ -10,6 +10,7 @@ import time
 from contextlib import ExitStack
 from itertools import count
 from pathlib import Path
+from traceback import format_exception
 from unittest.mock import patch
 
 from president import match
@@ -84,7 +85,7 @@ class World:
                 self.referee.check_files(participant, participant.folder)
         for result in await asyncio.gather(*self.programs, return_exceptions=True):
             if isinstance(result, Exception):
-                raise result
+                self.referee.require(False, f"crash: {''.join(format_exception(result)[-3:])}")
 
 
 def _watched(world):
