@@ -33,8 +33,8 @@ class Table:
         match message["type"]:
             case "acting":
                 self._unaware -= 1
-            case "played":
-                self.played += seat is self.seats[0]
+            case "played" if seat is self.seats[0]:
+                self.played += 1
             case "turn":
                 self._turn = seat, message
             case "dealt":

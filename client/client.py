@@ -193,7 +193,8 @@ class Client:
         if (elsewhere := self._link.table_to_join) is not None:
             self.send(m.Join(elsewhere or table.state.table, watches))
             return
-        self._seat_is_gone |= table.seat is not None and table.in_match
+        if table.seat is not None and table.in_match:
+            self._seat_is_gone = True
         if self._seat_is_gone and self._is_program:
             raise _seat_lost()
         self.send(m.Join(table.state.table, watches or self._seat_is_gone))

@@ -53,7 +53,10 @@ class Follower:
     def __init__(
         self, network: Network, trail: Trail, password: str | None, held: HeldTicket | None = None
     ) -> None:
-        self._network, self.trail, self.password, self.held = network, trail, password, held
+        self._network = network
+        self.trail = trail
+        self.password = password
+        self.held = held
         self.own_server: tuple[Address, str] | None = None  # its address and key, while we host
         self.chosen: Answer | None = None  # where to go first, if that is known already
         self.is_program = False  # it cannot be asked, and so hears at once that its game is gone

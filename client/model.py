@@ -133,15 +133,14 @@ class TableModel:
     @property
     def claims(self) -> dict[str, str]:
         """Watchers who go by the name of a player who is away, with that name."""
+        if not self.in_match:
+            return {}
         players, watchers = self.state.players, self.state.watchers
         here = {*watchers, *(player.name for player in players)}
         away = [player.name for player in players if player.status in ("away", "covered")]
         away += [entry.name for entry in self.evening.waiting if entry.name not in here]
         return {
-            watcher: name
-            for watcher in (watchers if self.in_match else ())
-            for name in away
-            if is_renumbered(watcher, name)
+            watcher: name for watcher in watchers for name in away if is_renumbered(watcher, name)
         }
 
     def view(self) -> View:

@@ -161,8 +161,8 @@ class Trail(NamedTuple):
 
     def verdict(self, answer: Answer) -> Verdict:
         is_ours, is_home = self.is_our_server(answer), answer.address == self.home
-        is_vouched_for = self.moved is not None and self.moved.fingerprint == answer.fingerprint
-        is_vouched_for &= not is_ours
+        is_heir = self.moved is not None and self.moved.fingerprint == answer.fingerprint
+        is_vouched_for = is_heir and not is_ours
         if answer.table:
             is_proved = self.checkpoint is not None and self.proved_token(answer) is not None
             if is_ours or is_vouched_for or is_proved:

@@ -167,7 +167,8 @@ class _Reader:
         before, self._number, self._hands = self._number, int(" ".join(rest)), []
         _expect(self._number == before + 1 or (self._number > before and self._version > 1))
         if self._version > 1:
-            self._rules, self._names, self._roles, self._scores = Rules(), [], (), ()
+            self._rules, self._names = Rules(), []
+            self._roles, self._scores = (), ()
         elif result := self._round and self._round.result:
             self._roles, self._scores = result.roles, result.scores
 

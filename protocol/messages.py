@@ -208,14 +208,17 @@ class Waiting(Struct, frozen=True):
 
 
 class Paused(Struct, frozen=True):
-    """`why` is `asked` (`by` someone), `idle`, `gathering`, `following`, `moving` or `deserted`."""
+    """Why a table is paused.
+
+    `why` is `asked` (`by` someone), `idle`, `gathering`, `following`, `moving` or `deserted`.
+    """
 
     why: str
     by: str = ""
 
 
 class HandingOver(Struct, frozen=True):
-    """`stage` is `asked`, `agreed`, or `due` once `heir` is to open their table."""
+    """A planned handover. `stage` is `asked`, `agreed`, or `due` once `heir` is to open."""
 
     host: str
     heir: str
@@ -310,7 +313,10 @@ class Watchers(Tagged, frozen=True, tag="watchers"):
 
 
 class Notice(Tagged, frozen=True, tag="notice"):
-    """`code` is `late`, `idle`, `left`, `not_saving`, `saving` or `closing`."""
+    """News for one client.
+
+    `code` is `late`, `idle`, `left`, `not_saving`, `saving` or `closing`.
+    """
 
     code: str
 

@@ -13,7 +13,7 @@ def json_line(message: object) -> bytes:
 
 
 def prompt_for(view: View, id: int) -> Turn | Offer:
-    """For a view with something to decide."""
+    """The `turn` or `offer` for a view with something to decide."""
     legal = tuple(map(tuple, view.legal))
     if view.kind == "offer":
         return Offer(id, tuple(filter(None, legal)))

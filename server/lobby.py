@@ -175,7 +175,8 @@ class Lobby:
         # A checkpoint never crosses a network in the clear.
         member.follows = access.is_private and (hello.follows or hello.can_host)
         member.can_host = member.follows and hello.can_host and not member.is_program
-        member.sees_pauses |= hello.sees_pauses and not member.is_program
+        if hello.sees_pauses and not member.is_program:
+            member.sees_pauses = True
         table = self.table_of.get(player)
         table_name = table.company.table if table else None
         player.tell(m.Welcome(version, member.name, token, table_name, self.id))

@@ -34,7 +34,7 @@ class PasswordCheck:
     """
 
     def __init__(self, clock: Clock, journal: Journal) -> None:
-        """Only a salted hash is kept, in the journal, where a resumed match finds it."""
+        # Only a salted hash is kept, in the journal, where a resumed match finds it.
         self._clock, self._journal = clock, journal
         self._queues: dict[str, deque[Attempt]] = {}
 

@@ -48,7 +48,10 @@ class BotVisit:
     """A bot's time at a table. Both steps may raise `ConnectionEnded`, and the ticket stays."""
 
     def __init__(self, network: Network, place: BotPlace, say: Say, warn: Say) -> None:
-        self._network, self._place, self._say, self._warn = network, place, say, warn
+        self._network = network
+        self._place = place
+        self._say = say
+        self._warn = warn
         self._open = AsyncExitStack()
         self._obstacles: set[str] = set()  # those that have been told
 

@@ -187,7 +187,7 @@ def _look_at_address(session: TableSession, typed: str) -> Callable[[], None] | 
 
 
 def _give_seat(session: TableSession, typed: str) -> m.GiveSeat | m.Admit:
-    """`typed` is a seat's number and a watcher, or only a watcher who claims a place."""
+    """The command for a typed seat number and watcher, or for a watcher who claims a place."""
     table = session.table
     if name := table.claims.get(watcher := _someone(session, typed)):
         seated = [player.name for player in table.state.players]

@@ -39,8 +39,10 @@ class Career:
 
     def add_round(self, beaten: int, opponents: int) -> None:
         self.points += beaten
-        self.president += beaten == opponents
-        self.pigeon += beaten == 0
+        if beaten == opponents:
+            self.president += 1
+        if beaten == 0:
+            self.pigeon += 1
         self.shares.append(beaten / opponents)
 
     @property

@@ -61,7 +61,10 @@ def tell_new_host(table: TableModel, words: Words, *, just_now: bool) -> Iterato
     is_resumed = table.is_gathering and table.history
     if just_now or (is_fresh and not is_resumed):
         name = clean(hosts[-1].name, NAME_CHARS) if hosts else ""
-        whose = "here" if name == table.name else "there" if name else "back"
+        if name == table.name:
+            whose = "here"
+        else:
+            whose = "there" if name else "back"
         text = words(f"handover.{whose}", name=name)
         if is_fresh and hosts[-1].dealt_again:
             text += " " + words("handover.dealt_again", n=table.sheet.round + 1)

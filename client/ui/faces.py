@@ -29,7 +29,7 @@ async def _show_table(session: TableSession) -> None:
 
 
 async def play_at_table(session: TableSession, *beside: Coroutine[Any, Any, None]) -> None:
-    """Until the player quits, the work `beside` ends, or `ConnectionEnded`."""
+    """Show the table until the player quits, the work `beside` ends, or `ConnectionEnded`."""
     tasks = [asyncio.create_task(_show_table(session)), asyncio.create_task(session.follow())]
     tasks += [asyncio.create_task(work) for work in beside]
     try:

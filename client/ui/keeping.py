@@ -215,7 +215,7 @@ def _create(paths: Iterator[Path], record: MatchRecord) -> Path:
 
 
 def _append(path: Path, rounds: list[RecordedRound]) -> bool:
-    """False if the file was moved or edited meanwhile, and so is no longer ours to change."""
+    """Add rounds to the file. False if it was moved or edited, and so is not ours to change."""
     end = END.encode()
     text = "".join(map(write_round, rounds)).encode() + end
     with suppress(FileNotFoundError), path.open("r+b", buffering=0) as file:

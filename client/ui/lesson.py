@@ -123,5 +123,6 @@ class Lesson(Guide):
         if topic == "choose" and not cards:
             topic = "cannot"
         why = lesson_text(words, f"advice.{topic}", cards=words.shown_cards(cards, face))
-        how = f"how_{face}.{'pass' if not cards else 'choose' if topic == 'choose' else 'play'}"
+        action = "choose" if topic == "choose" else "play"
+        how = f"how_{face}.{action if cards else 'pass'}"
         return f"{why} {lesson_text(words, how, typed=words.cards(cards))}"

@@ -23,7 +23,7 @@ _REPEAT_HANDICAP = 3
 
 
 class Fact(NamedTuple):
-    """`kind` is a key under `fact.` in the texts. `n` counts rounds or points."""
+    """A true thing about a match. `kind` is under `fact.` in the texts, with the number `n`."""
 
     kind: str
     name: str

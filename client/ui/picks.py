@@ -30,7 +30,7 @@ def usual_pick(view: View) -> list[Card]:
 
 
 def _leads_to_last_play(outlook: Outlook, move: Move) -> bool:
-    """It wins the trick by its rank, and leaves one set, with any more cards that do the same."""
+    """Whether a move wins the trick by its rank, and leaves one set and only such winners."""
     top = (boss_rank(outlook.reversed_after(move)), JOKER_RANK)
     rest = [rank for rank in ranks_in(outlook.hand - move.packed) if rank not in top]
     return outlook.is_boss(move) and len(set(rest)) == 1 and len(rest) <= MAX_PLAY

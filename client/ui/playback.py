@@ -45,7 +45,7 @@ class Playback:
         return True
 
     def go_before(self, round: int, move: int) -> bool:
-        """Both count from 1. False if the match has no such round."""
+        """Go to just before a move of a round, both from 1. False if there is no such round."""
         numbers = [played.lineup.round for played in self.record.rounds]
         if round in numbers:
             self.round = numbers.index(round)
@@ -105,7 +105,9 @@ async def play_back_in_lines(playback: Playback, terminal: Terminal, more_help: 
     while command != "q":
         moment = playback.moment()
         fresh = playback.move == 0 or command in ("b", "-", "+", "h")
-        for line in moment.log[-bool(playback.move) :] if fresh else moment.log[told:]:
+        if fresh:  # the whole opening of a round, or else the latest move
+            told = 0 if playback.move == 0 else -1
+        for line in moment.log[told:]:
             write(line.text)
         told = len(moment.log)
         if fresh and moment.table.top:

@@ -89,7 +89,10 @@ async def review(
 def _finding(decision: _Decision, mistake: judging.Mistake, words: Words, face: str) -> Finding:
     move, view, played, names = decision
     shown, seats = partial(words.shown_cards, face=face), len(names)
-    situation = "give" if view.kind == "give" else "answer" if view.top else "lead"
+    if view.kind == "give":
+        situation = "give"
+    else:
+        situation = "answer" if view.top else "lead"
     others = ((view.seat + step) % seats for step in range(1, seats))
     counts = ", ".join(
         f"{names[seat]} ({view.counts[seat]})" for seat in others if view.counts[seat]

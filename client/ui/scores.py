@@ -67,7 +67,8 @@ def unseen_counts(table: TableModel) -> list[tuple[int, int]]:
     """For each rank in the deck, how many cards are in the other hands."""
     rules = table.rules
     counts = Counter(RANK_OF[card] for card in unseen_cards(rules, table.hand, table.history))
-    return [(rank, counts[rank]) for rank in range(JOKER_RANK + bool(rules.jokers))]
+    highest = JOKER_RANK if rules.jokers else JOKER_RANK - 1
+    return [(rank, counts[rank]) for rank in range(highest + 1)]
 
 
 def tables_of(hosts: Sequence[Host]) -> list[tuple[Host, TableInfo]]:

@@ -372,5 +372,6 @@ class TableSession:
         """Whether hanging up now leaves a seat to come back to."""
         has_place = self.table.seat is not None or self.table.why_waiting == "sitting_out"
         # A host who cannot hear us leave goes on holding our name.
-        has_place |= self.table.is_member and not self.link.is_up
+        if self.table.is_member and not self.link.is_up:
+            has_place = True
         return self.table.in_match and has_place and not self.leaving_for_good

@@ -73,7 +73,8 @@ def _read_word(word: str, typed: str, hand: Sequence[Card], words: Words) -> lis
     cards = []
     while word:
         if word in _RANK_BY_NAME:
-            suited, suit, name, length = None, None, word, len(word)
+            suited = suit = None
+            name, length = word, len(word)
         elif token := _TOKEN.match(word):
             (suited, suit, name), length = token.groups(), token.end()
         elif set(word) == {"1"}:

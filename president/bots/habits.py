@@ -44,7 +44,10 @@ def read_habits(view: View) -> list[Habits]:
     """Each seat's habits, from the round's history."""
     table = [Habits() for _ in view.counts]
     equal = view.rules.equal
-    reversed, situation, rank, allowed = False, 0, -1, ALL_RANKS
+    reversed = False
+    situation = 0
+    rank = -1
+    allowed = ALL_RANKS
     for event in view.history:
         if type(event) is Played:
             habits = table[event.seat]

@@ -64,6 +64,7 @@ def president(ctx: click.Context, /, **given: Any) -> None:
         # So that `president --lang fr solo` means what it says.
         ctx.default_map = {ctx.invoked_subcommand: {k: v for k, v in given.items() if v}}
         return
+    # Like a subcommand, the home screen is imported only when it runs: it needs most of them.
     from president.cli.home import home
     from president.cli.running import run_at_keyboard
 

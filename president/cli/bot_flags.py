@@ -42,7 +42,7 @@ def start_time_flag() -> Any:
 
 
 def time_flags(move_time: float) -> Callable[[Any], Any]:
-    """Both, for a command whose flags are decorators."""
+    """The two time limits' flags, for a command whose flags are decorators."""
     move = click.option("--move-time", **move_time_flag(move_time).metadata)
     start = click.option("--start-time", **start_time_flag().metadata)
     return lambda command: move(start(command))

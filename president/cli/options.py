@@ -75,7 +75,11 @@ def options_class(declared: _Class) -> _Class:
 
 def flag(metavar: str | None = None, **settings: Any) -> Any:
     """A field that the flag of the same name sets. `settings` are click's."""
-    default = () if settings.get("multiple") else False if settings.get("is_flag") else None
+    default: object = None
+    if settings.get("multiple"):
+        default = ()
+    elif settings.get("is_flag"):
+        default = False
     return field(default=default, metadata={"metavar": metavar, **settings})
 
 
@@ -135,7 +139,7 @@ class MdnsOptions:
 
 @options_class
 class PlayerOptions(FaceOptions, MdnsOptions):
-    """For anyone who may sit down."""
+    """The flags of anyone who may sit down."""
 
     name: str | None = flag()
 

@@ -14,7 +14,7 @@ from president.rules import Rules
 def table_settings(
     options: TableOptions, usual_rules: Rules, words: Words, **chosen: Any
 ) -> TableSettings:
-    """`chosen` are the settings that the command itself decides."""
+    """The table that the flags ask for. `chosen` are the settings that the command decides."""
     for name in ("seats", "pace", "turn_time", "grace", "seed", "door", "start_at"):
         if (value := getattr(options, name, None)) is not None:
             chosen[name] = value

@@ -83,7 +83,7 @@ async def join_any(player: LocalPlayer, request: JoinRequest) -> None:
 async def join_at(
     player: LocalPlayer, address: Address, request: JoinRequest, *, agreed: bool = False
 ) -> None:
-    """`agreed`: the player has been told how that table differs from the one that they knew."""
+    """Join the table there. If `agreed`, the player knows how it differs from their last one."""
     with free_tickets(player.data_dir) as free:
         tickets = _of_name(free, request.name)
         seat = await _own_seat(player, await seats_at(player.computer, tickets, address), request)
@@ -131,7 +131,8 @@ async def _own_seat(
     if not seats:
         return None
     options = [*(clean(name, 64) for name in by_name), player.words("cli.someone_else")]
-    return [*seats, None][await choose(player.terminal, player.words("cli.who"), options)]
+    chosen = await choose(player.terminal, player.words("cli.who"), options)
+    return seats[chosen] if chosen < len(seats) else None
 
 
 async def _agrees_to_go(player: LocalPlayer, seat: HeldSeat) -> bool:

@@ -41,7 +41,7 @@ from president.server.journal.reading import SavedMatch
 async def play_solo(
     player: LocalPlayer, config: HostingConfig, bots: Sequence[BotSpec], command: Sequence[str]
 ) -> None:
-    """`command` is the one that would resume the match."""
+    """Play alone against bots. `command` is the one that would resume the match."""
     saved = unfinished_match(player.data_dir, config.journal_kind)
     resumes = saved is not None and await _wants_to_resume(player, saved.setup.company)
     start = Resume(saved.id) if saved and resumes else Afresh()

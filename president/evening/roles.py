@@ -52,7 +52,7 @@ Role = Callable[[Means], Awaitable["Role | None"]]
 
 
 async def play_roles(means: Means) -> None:
-    """Until this player has handed their table over, and so goes home."""
+    """Take one role after another, until this player hands their table over and goes home."""
     role: Role | None = host if means.hosting else guest
     while role:
         role = await role(means)

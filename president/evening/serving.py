@@ -26,7 +26,7 @@ def _result(table: str, sheet: Sheet, words: Words) -> str:
 
 
 async def serve(config: HostingConfig, computer: Computer, terminal: Terminal) -> None:
-    """Until cancelled."""
+    """Run a server with nobody at its keyboard, until cancelled."""
     words, loop = terminal.words, asyncio.get_running_loop()
 
     def print_result(table: str, sheet: Sheet) -> None:

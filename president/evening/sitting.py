@@ -39,7 +39,7 @@ class Sitting:
         return await stack.enter_async_context(self._client)
 
     async def play(self, notes: list[str] | None = None, resuming: tuple[str, ...] = ()) -> None:
-        """Until the player quits, or `ConnectionEnded`. `resuming` restarts our own server."""
+        """Play until the player quits, or `ConnectionEnded`. `resuming` restarts our server."""
         player, held = self._player, self._follower.held
         assert held
         session = TableSession(self._client, player.terminal, self._hosting)

@@ -12,7 +12,7 @@ VERSION = 1
 async def history_as_json(
     archive: Archive, reading: Reading, progress: Callable[[int, int], None]
 ) -> dict[str, Any]:
-    """It takes a while for rounds whose par is new, and calls `progress(done, total)` meanwhile."""
+    """The history as `--json` prints it. It calls `progress(done, total)` while finding pars."""
     together = [match for match in reading.matches if len(match.people) > 1]
     pars = await archive.pars(together, progress)
     pars_by_name: dict[str, list[float]] = {}

@@ -42,7 +42,7 @@ _TEXT_TIPS = (KeyTip("right", "tabs"), KeyTip("down", "scroll"), KeyTip("escape"
 
 
 class HistoryScene(Scene):
-    """It shows the newest matches while the others are read. Enter opens one's ending or replay."""
+    """The list of matches, whose newest show while the others are read. Enter opens one."""
 
     def __init__(self, archive: Archive, terminal: Terminal, *, opens_replay: bool = False) -> None:
         super().__init__()

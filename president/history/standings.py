@@ -29,7 +29,8 @@ def _count(match: PastMatch, careers: dict[str, Career]) -> None:
     if not match.shared_rounds:  # rounds played apart are no second match to win
         for name, career in careers.items():
             career.matches += 1
-            career.wins += name in match.winners
+            if name in match.winners:
+                career.wins += 1
     for round in match.own_rounds:
         opponents = len(round.ranking) - 1
         for place, name in enumerate(round.ranking):

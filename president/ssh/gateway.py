@@ -29,7 +29,10 @@ class SshGateway:
     """Passes a server's SSH callers to their thread. It is entered on the server's loop."""
 
     def __init__(self, server: GameServer, key: HostKey, data_dir: Path, language: str) -> None:
-        self._server, self._key, self._data_dir, self._language = server, key, data_dir, language
+        self._server = server
+        self._key = key
+        self._data_dir = data_dir
+        self._language = language
         self._loop: asyncio.AbstractEventLoop | None = None
         self._connections: Connections | None = None
 

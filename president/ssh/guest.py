@@ -97,7 +97,10 @@ class _Visit:
     def __init__(
         self, guest: Guest, choices: Choices, terminal: SshTerminal, server: GameServer
     ) -> None:
-        self._guest, self._choices, self._terminal, self._server = guest, choices, terminal, server
+        self._guest = guest
+        self._choices = choices
+        self._terminal = terminal
+        self._server = server
         self._words = terminal.words
         self._name = guest.name or terminal.name
         self._address = guest.caller.called

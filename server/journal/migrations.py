@@ -113,7 +113,7 @@ def _stage(old: _SetupOfVersion2, status: str) -> Stage:
 
 
 def _rankings(db: sqlite3.Connection, match_id: int) -> list[OldRanking]:
-    """Those of the latest rounds. Version 2 kept an earlier host's in `meta`."""
+    """The rankings of the latest rounds. Version 2 kept an earlier host's in `meta`."""
     rankings = []
     for (text,) in db.execute("SELECT value FROM meta WHERE key = ?", (f"rankings {match_id}",)):
         rankings += msgspec.json.decode(text, type=list[OldRanking])

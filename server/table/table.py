@@ -188,7 +188,10 @@ class Table:
     # Settling
 
     def _settle(self, *, for_the_deal: bool = False) -> None:
-        """`for_the_deal`: only time has passed, so people get a `state` only if it changes much."""
+        """Draw every consequence of a change, and tell people.
+
+        With `for_the_deal`, only time has passed, so people get a `state` only if it changes much.
+        """
         if self._is_closed:
             return
         before = self.paused, self.handing_over, self.company.stage
@@ -198,7 +201,8 @@ class Table:
         # Whoever has just come back sees the last round's end before the alarm deals the next.
         is_dealing = game is not None and game.deal_is_due and (for_the_deal or not game.round)
         if game and is_dealing and not self.paused:
-            is_news |= self._line_up(game)
+            if self._line_up(game):
+                is_news = True
             self._update_pause()
         if game and self._bots:
             self._bots.give_seats_back()

@@ -21,7 +21,7 @@ _WINDOWS_SIZE_EVERY = 0.5
 
 
 class _Stage:
-    """It draws only when a key, the scene or the window's size gives it a reason to."""
+    """A scene on a terminal. It is drawn when a key, the scene or a resize gives a reason."""
 
     def __init__(self, scene: Scene, terminal: Terminal) -> None:
         self._scene, self._terminal = scene, terminal
@@ -67,7 +67,7 @@ class _Stage:
                 timer.cancel()
 
     def _after(self, seconds: float, call: Callable[[], None]) -> None:
-        """In place of any earlier plan for that call."""
+        """Make the call that much later, in place of any earlier plan for it."""
         if timer := self._timers.get(call):
             timer.cancel()
         self._timers[call] = self._loop.call_later(seconds, call)
@@ -86,7 +86,7 @@ class _Stage:
         self.redraw()
 
     def _resume(self) -> None:
-        """After a stop from outside, the shell has left the terminal in its own modes."""
+        """Take the terminal back: after a stop from outside, it is in the shell's modes."""
         if self._is_open:
             self._input.raw_mode().__enter__()
             self._painter.enter()

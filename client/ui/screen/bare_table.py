@@ -14,12 +14,14 @@ _FEWEST_NEWS_ROWS = 3
 def draw_bare_table(
     canvas: Canvas, area: Area, table: TableModel, selection: Selection | None, words: Words
 ) -> Area:
-    """It returns what is left of the area."""
+    """Draw the table as a few lines of text, and return what is left of the area."""
 
     def describe(seat: int) -> str:
-        absence = presence(table.state.players[seat], words)
-        name = "▸" * is_acting(table, seat) + fit(table.names[seat], 9)
-        text = f"{name} {table.counts[seat]}▮" + f" ({absence})" * bool(absence)
+        text = f"{fit(table.names[seat], 9)} {table.counts[seat]}▮"
+        if is_acting(table, seat):
+            text = f"▸{text}"
+        if absence := presence(table.state.players[seat], words):
+            text += f" ({absence})"
         return text.replace(" ", "\u00a0")
 
     picked, count = selection.picked if selection else [], len(table.counts)
@@ -27,8 +29,9 @@ def draw_bare_table(
         f"[{words.cards([card])}]" if place in picked else words.cards([card])
         for place, card in enumerate(table.hand)
     )
-    first = 0 if table.seat is None else table.seat + 1
-    others = (seat % count for seat in range(first, first + count - (table.seat is not None)))
+    others = list(range(count))
+    if table.seat is not None:
+        others = others[table.seat + 1 :] + others[: table.seat]
     lines = [(words("screen.reversed"), "warning")] if table.reversed else []
     lines.append(("  ".join(map(describe, others)), ""))
     for play in pile_of(table.history)[-1:]:

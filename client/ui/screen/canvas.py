@@ -25,7 +25,8 @@ def width_of(text: str) -> int:
 def _cells(text: str, style: str, ascii: bool) -> tuple[Cell, ...]:
     """The cells of a text. They are kept, as most of a frame is text that the last one had."""
     cells: list[Cell] = []
-    for char in to_ascii(text) if ascii else text.replace("\u00a0", " "):
+    shown = to_ascii(text) if ascii else text.replace("\u00a0", " ")
+    for char in shown:
         if char < " " or "\x7f" <= char < "\xa0":
             continue
         if size := 1 if char < "\x7f" else get_cwidth(char):

@@ -16,7 +16,7 @@ MIN_STEP = 3
 
 
 class CardSize(NamedTuple):
-    """In cells."""
+    """The size of a drawn card, in cells."""
 
     width: int
     height: int
@@ -27,13 +27,15 @@ LARGE = CardSize(9, 7)
 
 
 def ink_of(card: Card) -> str:
-    return "joker" if card == JOKER else "red" if card[1] in "DH" else "black"
+    if card == JOKER:
+        return "joker"
+    return "red" if card[1] in "DH" else "black"
 
 
 def draw_card(
     canvas: Canvas, x: int, y: int, card: Card, size: CardSize, words: Words, look: str = ""
 ) -> None:
-    """`look` is nothing, `picked`, `faded` or `dimmed`; a dimmed card has a dotted edge too."""
+    """Draw a card. Its `look` may be `picked`, `faded` or `dimmed`, which dots its edge too."""
     canvas.stamp(x, y, _face(card, words.rank(RANK_OF[card]), size, look, canvas.ascii))
 
 
@@ -61,19 +63,17 @@ def _rows_for(cards: int, width: int, size: CardSize) -> int:
 
 
 def _row_starts(hand: Sequence[Card], rows: int, width: int, size: CardSize) -> list[int]:
-    """And the end. Two rows part between two ranks, if both still fit."""
-    starts, most = (
-        [ceil(len(hand) * row / rows) for row in range(rows + 1)],
-        _most_in_a_row(width, size),
-    )
-    if rows == 2:
+    """The place in the hand where each row starts, and where the last one ends."""
+    starts = [ceil(len(hand) * row / rows) for row in range(rows + 1)]
+    if rows == 2:  # they part between two ranks, if both still fit
+        most = _most_in_a_row(width, size)
         cuts = (n for n in range(len(hand) - most, most + 1) if hand[n][0] != hand[n - 1][0])
         starts[1] = min(cuts, key=lambda n: abs(2 * n - len(hand)), default=starts[1])
     return starts
 
 
 def hand_height(cards: int, width: int) -> int:
-    """Of small cards. A hand too wide for the window goes on in a second row."""
+    """The height of a hand of small cards. One too wide for the window takes a second row."""
     return _rows_for(cards, width, SMALL) * SMALL.height + 1
 
 
@@ -86,8 +86,9 @@ def _fan(cards: Sequence[Card], area: Area, axis: int, size: CardSize) -> list[i
         tight, spare = MIN_STEP, 0
     gap = min(size.width + 1 - tight, spare // max(1, sum(starts_rank)))
     columns: list[int] = []
-    for apart in starts_rank:
-        columns.append(columns[-1] + tight + gap * apart if columns else 0)
+    for is_apart in starts_rank:
+        step = tight + gap if is_apart else tight
+        columns.append(columns[-1] + step if columns else 0)
     width = size.width + max(columns, default=0)
     margin = max(area.x, min(axis - width // 2, area.right - width))
     return [margin + column for column in columns]
@@ -108,11 +109,13 @@ def draw_hand(
     for row, (start, end) in enumerate(pairwise(_row_starts(hand, rows, area.width, size))):
         y = area.y + row * size.height
         for place, x in enumerate(_fan(hand[start:end], area, axis, size), start):
-            picked = selection is not None and place in selection.picked
-            dimmed = selection is not None and not selection.playable(hand[place])
-            look = "picked" if picked else "dimmed" if dimmed else ""
-            draw_card(canvas, x, y + (not picked), hand[place], size, words, look)
-            top = y + (row > 0 and not picked)
+            look, card_y = "", y + 1
+            if selection is not None and place in selection.picked:
+                look, card_y = "picked", y
+            elif selection is not None and not selection.playable(hand[place]):
+                look = "dimmed"
+            draw_card(canvas, x, card_y, hand[place], size, words, look)
+            top = y if row == 0 else card_y  # the gap above a lower row is the upper row's
             canvas.button(
                 Area(x, top, size.width, y + size.height + 1 - top), partial(click, place)
             )

@@ -34,7 +34,7 @@ class _Plot(NamedTuple):
         return self.area.x + round(index * (self.area.width - 1) / self.rounds)
 
     def height_of(self, points: float) -> float:
-        """In rows above the lowest one."""
+        """The height of that many points, in rows above the lowest one."""
         return (points - self.low) / max(1, self.high - self.low) * (self.area.height - 1)
 
     def row(self, points: float) -> int:

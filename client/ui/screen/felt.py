@@ -25,7 +25,10 @@ def on_felt(table: TableModel, ink: str = "") -> str:
 @lru_cache(maxsize=32)
 def _cloth(width: int, height: int, felt: str, rim: str, ascii: bool) -> Canvas:
     cloth = Canvas(width, height, ascii)
-    corner = (7, 4, 2, 1) if height > 16 else (3, 1) if height > 7 else (1,)
+    if height > 16:
+        corner = [7, 4, 2, 1]
+    else:
+        corner = [3, 1] if height > 7 else [1]
     insets = [*corner, *[0] * (height - 2 * len(corner)), *reversed(corner)]
     for y, inset in enumerate(insets):
         is_upper = y < height / 2

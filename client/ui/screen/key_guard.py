@@ -41,7 +41,7 @@ class KeyGuard:
         self._no_move_until, self._same_run_within = self._clock() + _BOUNCE, _KEY_HELD_DOWN
 
     def let_move_through(self) -> bool:
-        """False for a key that would make a move too soon, which also prolongs the wait."""
+        """Whether a key may make a move now. One that comes too soon prolongs the wait."""
         now = self._clock()
         if now >= self._no_move_until:
             return True

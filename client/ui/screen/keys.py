@@ -79,7 +79,7 @@ Key = str | Click | Paste
 
 
 def name_keys(presses: Sequence[KeyPress]) -> Iterator[Key]:
-    """Those that arrived together. A key is one printable character, or a name from above."""
+    """Name the presses that arrived together: a printable character, or a name from above."""
     if text := _pasted_without_brackets(presses):
         yield _paste(text)
         return
@@ -114,7 +114,7 @@ def _paste(text: str) -> Paste:
 
 
 def _pasted_without_brackets(presses: Sequence[KeyPress]) -> str:
-    """Nobody types a line, ends it and goes on within one instant."""
+    """The text, if it was pasted: nobody types a line, ends it and goes on in one instant."""
     if not all(_is_character(press) or press.key in ("c-m", "c-j", "c-i") for press in presses):
         return ""
     text = "".join(press.data for press in presses).replace("\r\n", "\r")
@@ -142,7 +142,9 @@ def _mouse(report: str) -> Key | None:
         is_click = found.group(1, 2) == ("LEFT", "MOUSE_DOWN")
         return Click(int(found[3]), int(found[4])) if is_click else _WHEEL.get(found[2])
     if found := re.fullmatch(r"\x1b\[(<?)(\d{1,4});(\d{1,4});(\d{1,4})M", report):
-        button, x, y = int(found[2]) - 32 * (not found[1]), int(found[3]), int(found[4])
+        button, x, y = int(found[2]), int(found[3]), int(found[4])
+        if not found[1]:  # urxvt's form counts its buttons from 32
+            button -= 32
     elif report.startswith("\x1b[M") and len(report) == 6:
         button, x, y = ((ord(char) & 0xFF) - 32 for char in report[3:])
     else:

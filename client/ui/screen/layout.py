@@ -35,7 +35,7 @@ class Ring(NamedTuple):
 
 
 class Regions(NamedTuple):
-    """Only a narrow screen has `buttons`, and its `news` is under the table, not beside it."""
+    """The parts of the screen. Only a narrow one has `buttons`, and `news` under the table."""
 
     ring: Ring
     news: Area
@@ -50,7 +50,7 @@ def notes_width(width: int) -> int:
 
 
 def lay_out(width: int, height: int, seats: int, cards: int, note_rows: int) -> Regions | None:
-    """None if the window has no room for a table."""
+    """Divide the window into regions, or return None if it has no room for a table."""
     if width >= WIDE:
         return _wide(width, height, seats, note_rows)
     return next(_narrow(width, height, seats, cards, note_rows), None)
@@ -91,7 +91,8 @@ def _ring(area: Area, seats: int, *, boxed: bool) -> Ring | None:
     else:
         width = min(18, max(min(11, area.width // 4), area.width * 22 // 100))
         height = 3 if area.height >= max(14, 4 * beside + 3) else 2
-    top, gap = height * bool(above), int(boxed)
+    top = height if above else 0
+    gap = 1 if boxed else 0
     felt = Area(
         area.x + width + gap, area.y + top, area.width - 2 * (width + gap), area.height - top - 1
     )

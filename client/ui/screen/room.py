@@ -53,7 +53,10 @@ def _draw_people(canvas: Canvas, area: Area, most_rows: int, picture: Picture) -
     Where the standings' table would pass `most_rows`, each seat has its own figures instead.
     """
     words, state, careers = picture.words, picture.table.state, picture.careers
-    if not careers or len(state.players) + bool(state.watchers) + len(careers) + 2 > most_rows:
+    rows_needed = len(state.players) + len(careers) + 2
+    if state.watchers:
+        rows_needed += 1
+    if not careers or rows_needed > most_rows:
         briefs = {
             career.name: words.count(
                 "history.in_brief", career.wins, share=words.percent(career.share)

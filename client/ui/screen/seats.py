@@ -28,7 +28,10 @@ def draw_ring(canvas: Canvas, regions: Regions, picture: Picture) -> None:
     felt, places, trick = regions.ring.felt, regions.ring.places, Trick(table)
     has_cards = felt.width >= _FELT_WITH_CARDS[0] and felt.height >= _FELT_WITH_CARDS[1]
     has_chips = felt.width >= _FELT_WITH_CHIPS[0] and felt.height >= _FELT_WITH_CHIPS[1]
-    margin = _LAID_WIDTH + 3 if has_cards else _CHIP_WIDTH + 2 if has_chips else 2
+    if has_cards:
+        margin = _LAID_WIDTH + 3
+    else:
+        margin = _CHIP_WIDTH + 2 if has_chips else 2
     draw_felt(canvas, felt, regions.card, table, words, margin, flourish)
     for step, place in enumerate(places):
         seat = ((table.seat or 0) + step) % len(places)
@@ -174,7 +177,7 @@ def _draw_seat(canvas: Canvas, place: Place, picture: Picture, seat: int, chip: 
 def _standing(
     table: TableModel, seat: int, words: Words, width: int, *, with_points: bool = True
 ) -> Spans:
-    """That the seat's player is away; or else their role, and their points if there is room."""
+    """The line under a name: an absence, or else the role, and the points if there is room."""
     if absence := _absence(table, seat, words, width):
         return [(absence, "warning")]
     points = _points(table, seat, words) if with_points else ""

@@ -65,7 +65,7 @@ class Selection:
         self.pick(usual if usual and not is_legal else cards)
 
     def step(self, by: int) -> None:
-        """To the next rank that can be played, and after the last to the pass."""
+        """Move to the next rank that can be played, and after the last to the pass."""
         if self.giving:
             self.cursor = (self.cursor + by) % len(self._hand)
             return

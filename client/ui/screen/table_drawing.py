@@ -181,7 +181,8 @@ def _draw_match(canvas: Canvas, picture: Picture) -> Area | None:
 
 
 def _draw_regions(canvas: Canvas, regions: Regions, picture: Picture) -> None:
-    table, words, ring, news = picture.table, picture.words, regions.ring, regions.news
+    table, words = picture.table, picture.words
+    ring, news = regions.ring, regions.news
     if not table.result:
         draw_ring(canvas, regions, picture)
         canvas.button(ring.felt, picture.clicks.pile)

@@ -8,7 +8,7 @@ from president.client.ui.screen.keys import LONGEST_PASTE
 
 
 class TextField:
-    """`accept` gets the text at Enter, and returns False to keep the field open."""
+    """A line being typed. `accept` gets it at Enter, and returns False to keep it open."""
 
     def __init__(self, label: str, accept: Callable[[str], bool]) -> None:
         self.label, self.accept = label, accept
