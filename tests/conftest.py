@@ -1,6 +1,11 @@
+import os
+
 import pytest
 
 from tests.support.lan import Lan, NoNamespaces
+
+# The tests start many processes, and each would compile the game again.
+os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
 
 
 @pytest.fixture

@@ -19,7 +19,7 @@ ENTER, TAB, ESCAPE, CTRL_C = "\r", "\t", "\x1b", "\x03"
 UP, DOWN, RIGHT, LEFT, PAGE_UP = "\x1b[A", "\x1b[B", "\x1b[C", "\x1b[D", "\x1b[5~"
 PRESIDENT = (sys.executable, "-P", "-m", "president")
 # Without bytecode, every start would compile the game and its libraries again.
-_NOT_INHERITED = ("LC_", "LANG", "NO_", "PYTHONDONTWRITEBYTECODE")
+_NOT_INHERITED = ("LC_", "LANG", "NO_")
 _TAKE_TERMINAL = "import os, sys; os.login_tty(0); os.execvp(sys.argv[1], sys.argv[1:])"
 
 

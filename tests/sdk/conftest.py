@@ -50,12 +50,6 @@ def start_server(start, flags):
     return server
 
 
-@pytest.fixture(autouse=True)
-def keep_bytecode(monkeypatch):
-    """These tests start many processes, and each would compile the game again."""
-    monkeypatch.delenv("PYTHONDONTWRITEBYTECODE", raising=False)
-
-
 @pytest.fixture
 def stack():
     with ExitStack() as stack:

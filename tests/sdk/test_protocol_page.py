@@ -93,9 +93,10 @@ def test_real_traffic_of_every_type_fits_the_schema(serve, connect):
     player.send("will_host", agrees=True)
     player.send("moved", name="Marc", address="", port=1)
     player.send("remove", name="Marc")
-    for kind in ("sync", "ping", "pong", "start", "ready", "pause", "resume", "sit_out"):
+    for kind in ("sync", "ping", "pong", "start", "ready", "pause", "resume"):
         player.send(kind)
     player.play_out()
+    player.send("sit_out")  # any earlier, and timing would decide the moves, and so the events
     player.send("get_record", round=1)
     player.send("stop")
     player.send("leave")
