@@ -1,3 +1,4 @@
+import gc
 import os
 
 import pytest
@@ -6,6 +7,10 @@ from tests.support.lan import Lan, NoNamespaces
 
 # The tests start many processes, and each would compile the game again.
 os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
+
+
+def pytest_collection_finish():
+    gc.freeze()  # or each collection of garbage walks through every test and module
 
 
 @pytest.fixture

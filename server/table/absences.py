@@ -28,3 +28,9 @@ def kept_for(attendance: Attendance, phase: Phase) -> float:
     if not attendance.company.members:
         return 0.0
     return ABANDONED_TABLE_KEPT if phase == "paused" else FINISHED_TABLE_KEPT
+
+
+def next_deadline(attendance: Attendance, phase: Phase, attended_at: float) -> float:
+    """The earliest of the members' deadlines and the table's own."""
+    deadlines = [deadline(attendance, player, phase) for player in attendance.members]
+    return min([*deadlines, attended_at + kept_for(attendance, phase)])

@@ -319,12 +319,8 @@ class Table:
         self._set_alarm()
 
     def _plan_housekeeping(self) -> None:
-        attendance, phase = self.attendance, self.phase
-        deadlines = [absences.deadline(attendance, player, phase) for player in attendance.members]
-        deadlines.append(self.attended_at + absences.kept_for(attendance, phase))
-        if self.paused:
-            deadlines.append(self._unseen_pause_ends_at)
-        self._housekeeping_at = min(deadlines)
+        due = absences.next_deadline(self.attendance, self.phase, self.attended_at)
+        self._housekeeping_at = min(due, self._unseen_pause_ends_at) if self.paused else due
         self._set_alarm()
 
     def _set_alarm(self) -> None:

@@ -8,12 +8,6 @@ from click.testing import CliRunner
 from president.cli import president
 
 
-@pytest.fixture(autouse=True)
-def keep_bytecode(monkeypatch):
-    """These tests start hundreds of processes, and each would compile the game again."""
-    monkeypatch.delenv("PYTHONDONTWRITEBYTECODE", raising=False)
-
-
 @pytest.fixture
 def write(tmp_path, monkeypatch):
     """Writes a file in a new current folder."""

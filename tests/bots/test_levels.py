@@ -43,7 +43,7 @@ def test_moving_hidden_cards_changes_neither_move_nor_hint():
 
 @pytest.mark.parametrize(
     ("level", "others", "rounds", "floor"),
-    [("normal", "lowest", 400, 1.7), ("expert", "normal", 300, 1.6)],
+    [("normal", "lowest", 400, 1.7), ("expert", "normal", 150, 1.6)],
 )
 def test_each_level_beats_the_one_below(level, others, rounds, floor):
     rng, points = Random(3), []

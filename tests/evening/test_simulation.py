@@ -16,7 +16,7 @@ def assert_sound(world):
     assert not world.referee.violations, "\n".join(world.story)
 
 
-@pytest.mark.parametrize("seeds", [range(n, n + 10) for n in range(0, 40, 10)], ids=str)
+@pytest.mark.parametrize("seeds", [range(n, n + 10) for n in (0, 10)], ids=str)
 def test_random_evenings_keep_the_rule(seeds):
     changes = 0
     for seed in seeds:

@@ -18,7 +18,6 @@ PATIENCE = 60
 ENTER, TAB, ESCAPE, CTRL_C = "\r", "\t", "\x1b", "\x03"
 UP, DOWN, RIGHT, LEFT, PAGE_UP = "\x1b[A", "\x1b[B", "\x1b[C", "\x1b[D", "\x1b[5~"
 PRESIDENT = (sys.executable, "-P", "-m", "president")
-# Without bytecode, every start would compile the game and its libraries again.
 _NOT_INHERITED = ("LC_", "LANG", "NO_")
 _TAKE_TERMINAL = "import os, sys; os.login_tty(0); os.execvp(sys.argv[1], sys.argv[1:])"
 
@@ -107,6 +106,11 @@ class Terminal:
 
     def click(self, x, y):
         self.send(f"\x1b[<0;{x + 1};{y + 1}M\x1b[<0;{x + 1};{y + 1}m")
+
+    def click_on(self, label):
+        self.expect(label)
+        y, row = next((y, row) for y, row in enumerate(self.rows) if label in row)
+        self.click(row.index(label), y)
 
     @property
     def hand(self):

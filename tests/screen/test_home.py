@@ -158,7 +158,7 @@ async def test_a_returning_host_has_one_entry_for_their_match(run, tmp_path):
 def test_the_history_opens_from_the_home_screen_and_leads_back(run, tmp_path):
     keep(tmp_path / "a", played(FRIENDS, 2, 1), "2025-03-07 20:15")
     home = run("--no-announce")
-    click_until(home, "History", "Play alone")
+    home.click_on("History")
     home.expect("7 Mar 2025, 20:15 +★")
     home.send(ENTER)
     home.expect(r"Was it the cards\?")

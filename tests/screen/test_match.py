@@ -19,10 +19,7 @@ def host(run, flags="", name="Ana"):
 def choose_in_menu(terminal, *labels):
     terminal.send("m")
     for label in labels:
-        terminal.expect(label)
-        rows = terminal.rows
-        y = next(y for y, row in enumerate(rows) if label in row)
-        terminal.click(rows[y].index(label), y)
+        terminal.click_on(label)
 
 
 def test_a_host_and_two_guests_play_three_rounds_with_a_bot_and_then_again(run, tmp_path):
@@ -300,5 +297,5 @@ def test_a_guest_continues_last_nights_match_from_the_home_screen(run):
     ben.hang_up()
     ana.close()
     home = run("--no-announce", computer="b")
-    click_until(home, "Continue on my computer", "Play alone")
+    home.click_on("Continue on my computer")
     home.expect(r"127\.0\.0\.1(.|\n)*Ben · 1\d cards")

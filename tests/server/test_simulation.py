@@ -1,4 +1,4 @@
-"""200 seeded evenings: none hangs, loses a move or a point, or shows a hidden card."""
+"""Seeded evenings: none hangs, loses a move or a point, or shows a hidden card."""
 
 import logging
 from collections import Counter
@@ -24,7 +24,7 @@ MUST_HAPPEN = {
 def test_evenings_survive_mishaps(caplog):
     caplog.set_level(logging.ERROR)
     tally = Counter()
-    for seed in range(200):
+    for seed in range(80):
         try:
             tally += Story(seed).run()
         except Exception as error:

@@ -62,9 +62,7 @@ def test_a_host_a_native_guest_and_two_ssh_guests_play_through_a_cut(
 def test_the_guest_has_their_own_size_mouse_colours_and_words(shared_server, screen):
     guest = screen(shared_server.port, "Ada", "table own lang fr ascii", env={"NO_COLOR": "1"})
     guest.expect("Lancer la partie")
-    guest.click(
-        *next((row.index("Lancer"), y) for y, row in enumerate(guest.rows) if "Lancer" in row)
-    )
+    guest.click_on("Lancer")
     guest.expect(r"Ada - 1\d cartes")
     guest.resize(160, 50)
     guest.until(lambda: any("cartes" in row for row in guest.rows[30:]))

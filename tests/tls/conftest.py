@@ -7,7 +7,6 @@ from tests.support.processes import Serve
 
 @pytest.fixture(autouse=True)
 def clean_environment(monkeypatch):
-    # These tests start many processes, and without bytecode each would compile the game again.
     for name in ("PRESIDENT_PASSWORD", "PRESIDENT_TOKEN"):
         monkeypatch.delenv(name, raising=False)
 

@@ -5,7 +5,6 @@ from contextlib import closing
 import pytest
 
 from tests.screen.terminal import Terminal
-from tests.screen.test_match import click_until
 from tests.support.processes import PRESIDENT
 
 
@@ -26,5 +25,5 @@ def test_a_game_hosted_from_the_home_screen_has_it_too(lan, tmp_path):
     command = (*lan.machine("10.9.0.1").inside, *PRESIDENT)
     flags = ("--no-announce", "--name", "Ana", "--data-dir", tmp_path)
     with closing(Terminal(*flags, command=command, env={"PRESIDENT_PASSWORD": "sésame"})) as home:
-        click_until(home, "Host a game", gone="Play alone")
+        home.click_on("Host a game")
         home.expect("Password +yes")
