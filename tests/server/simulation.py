@@ -1,11 +1,8 @@
 """One evening under random mishaps, with a referee who sees every hand and every message."""
 
-import re
 from collections import Counter
 from itertools import pairwise
 from random import Random
-
-import msgspec
 
 from president.cards import sort_cards
 from president.client.model import TableModel
@@ -14,136 +11,18 @@ from president.protocol import messages as m
 from president.protocol.wire import CLIENT_TYPES, FrameReader, encode, server_message
 from president.rules import HOUSE_RULES, PRESETS, Rules, RulesError
 from president.server.journal.reading import read_whole
-from president.server.table.snapshots import state_for
+from tests.server.random_requests import REQUESTS, replace
+from tests.server.referee import Referee, all_that_is_known, cards_in, seen_apart_from_links
 from tests.support.stage import Stage
 
-CARD = re.compile("[3-9TJQKA2][CDHS]|XX")
-PAIRS = (("president", "pigeon", 2), ("vice_president", "vice_pigeon", 1))
 LONGEST_WAIT = 100  # more than a turn's time, a grace, a pause and a bot's overrun together
 FAIR_REFUSALS = {
     *("stale_turn", "table_full", "not_owner", "wrong_phase", "rate_limited", "bad_settings"),
     *("no_such_player", "seat_not_held", "no_record", "already_joined", "bad_message"),
     *("not_your_turn", "illegal_play", "removed"),
 }
-
-
-def _name(rng, people):
-    return rng.choice(people).name
-
-
-def _likely(rng, people, fits):
-    """Mostly someone who fits, so that the owner's commands are often granted."""
-    return _name(rng, [person for person in people if fits(person) or rng.random() < 0.1] or people)
-
-
-def _watcher(rng, people):
-    return _likely(rng, people, lambda person: person.online and person.table.seat is None)
-
-
-def _absentee(rng, people):
-    return _likely(rng, people, lambda person: not person.online)
-
-
-def _give_seat(rng, people):
-    seats = [p.table.seat for p in people if not p.online and p.table.seat is not None]
-    return m.GiveSeat(rng.choice(seats or [0]), _watcher(rng, people))
-
-
-REQUESTS = [
-    lambda rng, people: m.Pause(),
-    lambda rng, people: m.Resume(),
-    lambda rng, people: m.SitOut(),
-    lambda rng, people: m.Join(),
-    lambda rng, people: m.Join(rng.choice([None, "cave"]), watch=True),
-    lambda rng, people: m.Admit(_watcher(rng, people)),
-    *[lambda rng, people: m.Admit(_watcher(rng, people), _absentee(rng, people))] * 3,
-    *[_give_seat] * 2,
-    lambda rng, people: m.Remove(_name(rng, people)),
-    lambda rng, people: m.Configure(rules=rng.choice([*PRESETS.values()]), pace=0.4),
-    lambda rng, people: m.Configure(seats=rng.randrange(2, 7)),
-    lambda rng, people: m.Configure(door=rng.choice(["next-deal", "closed"])),
-    lambda rng, people: m.Start(),
-    lambda rng, people: m.Stop(after_round=rng.random() < 0.8) if rng.random() < 0.2 else m.Ready(),
-    lambda rng, people: m.HandOver(rng.choice([None, _name(rng, people)]), rng.random() < 0.5),
-    lambda rng, people: m.WillHost(rng.random() < 0.8),
-    lambda rng, people: m.Moved("", "", 1),
-    lambda rng, people: m.GetRecord(rng.randrange(4)),
-    lambda rng, people: m.Play(rng.randrange(2000), ("3C",)),
-    lambda rng, people: m.Say("hello"),
-    lambda rng, people: rng.choice([m.Sync(), m.Ping(), m.Pong(), m.Probe(), m.Hello((2,), "")]),
-]
 MISHAPS = ["drop", "drop", "bot", "restart", *["return", "arrive"] * 2, "leave", *["ask"] * 9]
 EVERY_MESSAGE = set(CLIENT_TYPES)
-
-
-def cards_in(value):
-    """Every card in any field of a decoded message."""
-    if isinstance(value, dict):
-        value = list(value.values())
-    if isinstance(value, list):
-        return {card for item in value for card in cards_in(item)}
-    return {value} if isinstance(value, str) and CARD.fullmatch(value) else set()
-
-
-def all_that_is_known(stage):
-    """A server's whole state, but for its limits on rates."""
-    lobby, tables = stage.lobby, []
-    for table in lobby.tables.values():
-        game, live = table.game, (table.paused, table.gathering, table.handing_over)
-        round = game and (game.step, game.record, game.clock.deadline())
-        tables.append((table.company, live, round, list(table.attendance.players)))
-    players = [(p.member, p.seat, p.grace_is_over, bool(p.link)) for p in lobby._players.values()]
-    return msgspec.msgpack.encode((tables, players, stage.db.total_changes))
-
-
-def seen_apart_from_links(table):
-    """Each member's `state`, less all that depends on who is connected."""
-    states = {}
-    for player in table.attendance.members:
-        state = msgspec.to_builtins(state_for(player, table))
-        evening = state["evening"]
-        for seat in state["players"]:
-            seat["status"] = seat["status"] in ("bot", "left") and seat["status"]
-        state["acting"] = state["acting"] and (state["acting"]["seat"], state["acting"]["kind"])
-        state["phase"] = state["phase"].replace("paused", "playing")
-        evening["paused"] = table.company.paused_by
-        evening["owner"] = table.company.founder
-        waits = [entry for entry in evening["waiting"] if entry["why"] != "door"]
-        evening["waiting"] = [(entry["name"], entry["why"] == "sitting_out") for entry in waits]
-        del state["watchers"], state["owner"], evening["can_host"], evening["handing_over"]
-        states[player.name] = state
-    return states
-
-
-class Referee:
-    """Works out from the deal and the moves, not from the server's filter, who may know what."""
-
-    def __init__(self, record):
-        self.record, self.dealt_to = record, record.lineup.names
-        hands, roles = record.deal.hands, record.lineup.roles
-        self.known = {seat: set(hand) for seat, hand in enumerate(hands)} | {None: set()}
-        self.public = set()
-        self.receivers = []  # of the gifts that are yet to be chosen
-        self.followed = 0
-        for high, low, size in PAIRS:
-            if high in roles:
-                high, low = roles.index(high), roles.index(low)
-                self.known[high].update(sort_cards(hands[low])[-size:])
-                if record.lineup.rules.free_return:
-                    self.receivers.append(low)
-                else:
-                    self.known[low].update(sort_cards(hands[high])[:size])
-
-    def catch_up(self):
-        for _, cards in self.record.moves[self.followed :]:
-            (self.known[self.receivers.pop(0)] if self.receivers else self.public).update(cards)
-        self.followed = len(self.record.moves)
-
-    def check_cards(self, name, seat, may_take_cards, fields):
-        if not may_take_cards:
-            seat = self.dealt_to.index(name) if name in self.dealt_to else None
-        hidden = cards_in(fields) - self.public - self.known[seat]
-        assert not hidden, f"{name} was shown {fields}"
 
 
 class Person:
@@ -285,8 +164,7 @@ class Story:
         for _ in range(rng.choice([0, 0, 3])):  # latecomers, of whom one is soon gone
             self._arrive(watch=rng.random() < 0.5)
         if len(self.people) > 4:
-            self.people[-1].link.close()
-            self.stage.flush()
+            self._drop(self.people[-1])
 
     @property
     def game(self):
@@ -393,20 +271,28 @@ class Story:
         elif not (person.online and person.table.state.table):
             return
         elif what == "drop":
-            person.link.close()
+            self._drop(person)
         elif what == "leave" and any(m.name != person.table.name for m in self.company.seated):
             person.send(m.Leave())
             self.stage.flush()
             person.link.close()
             self.people.remove(person)
         elif what == "ask":
-            owners = [p for p in self.people if p.online and p.table.is_owner]
-            self._ask(
-                rng.choice([person, *owners, *owners]), rng.choice(REQUESTS)(rng, self.people)
-            )
+            asker = rng.choice([person, *self._owners, *self._owners])
+            self._ask(asker, rng.choice(REQUESTS)(rng, self.people))
         else:
             return
         self.tally[what] += 1
+
+    @property
+    def _owners(self):
+        return [person for person in self.people if person.online and person.table.is_owner]
+
+    def _drop(self, person):
+        person.link.close()
+        self.stage.flush()
+        if self._owners and self.rng.random() < 0.5:
+            self._ask(self._owners[0], replace(person, self.rng, self.people))
 
     def _ask(self, person, request):
         stage, table = self.stage, self.stage.table

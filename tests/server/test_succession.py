@@ -12,7 +12,7 @@ from president.protocol.limits import SHEET_ROUNDS
 from president.protocol.succession import key_of, token_at, yields_to
 from president.protocol.wire import server_message
 from president.server.table.turn_clock import AFTER_ROUND
-from tests.server.simulation import cards_in
+from tests.server.referee import cards_in
 from tests.support.stage import Guest, Stage
 
 
