@@ -11,6 +11,7 @@ from president.protocol import limits
 from president.protocol.checkpoint import TableSettings
 from president.protocol.messages import Notice
 from president.protocol.wire import encode
+from president.server.backlog import Backlog
 from president.server.bot_pool import BotPool
 from president.server.clock import LoopClock
 from president.server.handshakes import Handshakes
@@ -65,6 +66,7 @@ class Server:
         self.read_buffer = memoryview(bytearray(4096))
         self.tls_context: ssl.SSLContext | None = None
         self.handshakes = Handshakes()
+        self.backlog = Backlog()
         self.answer_ssh: Answerer | None = None
         self.to_flush: list[SocketLink] = []
         self.flush_is_due = False

@@ -67,8 +67,11 @@ class SocketLink(asyncio.BufferedProtocol):
         if self._closing:
             return
         received = self._buffer[:nbytes]
-        if self._tls and self._has_answered:
+        if self._tls and self.conversation.player:
             self._receive_encrypted(self._tls, received)
+        elif self._tls and self._has_answered:
+            self.transport.pause_reading()
+            self._server.backlog.add(partial(self._receive_arrival, self._tls, bytes(received)))
         elif self._tls:  # the costly step of a handshake comes with the last piece of its greeting
             self._wait_for_turn(bytes(received))
         elif not (self._is_fresh and self._is_other_than_frames(bytes(received))):
@@ -99,6 +102,11 @@ class SocketLink(asyncio.BufferedProtocol):
         self._receive_encrypted(self._tls, greeting)
         return True
 
+    def _receive_arrival(self, layer: tls.TlsLayer, received: bytes) -> None:
+        if not self._closing:
+            self._receive_encrypted(layer, received)
+        self.transport.resume_reading()
+
     def _receive_encrypted(self, layer: tls.TlsLayer, received: bytes | memoryview) -> None:
         try:
             if not layer.is_ready:
@@ -124,13 +132,15 @@ class SocketLink(asyncio.BufferedProtocol):
 
     def eof_received(self) -> bool:
         self._peer_is_done = True
-        self.close()
-        return self._outbox is not None  # stay open until that is flushed
+        if self._closing:
+            return self._outbox is not None  # stay open until that is flushed
+        self._server.backlog.add(self.close)
+        return True
 
     def connection_lost(self, exc: Exception | None) -> None:
         self._closing, self._outbox = True, None
         self._server.links.pop(self, None)
-        self.conversation.ended()
+        self._server.backlog.add(self.conversation.ended)
 
     def pause_writing(self) -> None:
         """The client is too far behind in its reading."""
