@@ -52,6 +52,7 @@ def test_every_text_has_an_ascii_form():
 
 def test_french_survives_ascii_and_names_the_presets():
     assert to_ascii("Dame de cœur") == "Dame de coeur"
+    assert to_ascii("le «\u00a0par\u00a0» des golfeurs") == 'le "par" des golfeurs'
     assert all(parse_rules(FR[f"preset.{name}"]) == rules for name, rules in PRESETS.items())
 
 

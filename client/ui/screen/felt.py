@@ -51,10 +51,12 @@ def draw_cloth(canvas: Canvas, area: Area, felt: str = "felt", *, is_lit: bool =
 def draw_sparkles(canvas: Canvas, area: Area, felt: str, frame: int) -> None:
     """Scatter some on a lit cloth, where it is bare and clear of any text."""
     rng, bare = Random(frame), [(" ", f"{felt},rim-lit")] * 3
+    # In ASCII a middle dot is a dash, which would look like a piece of the rim.
+    sparkles = "*+." if canvas.ascii else "*+·"
     for _ in range(area.width * area.height // _CELLS_PER_SPARKLE):
         x, y = rng.randrange(area.x + 1, area.right), rng.randrange(area.y, area.bottom)
         if 0 <= y < canvas.height and canvas.rows[y][x - 1 : x + 2] == bare:
-            canvas.put(x, y, rng.choice("*+·"), f"{felt},sparkle-{rng.randrange(3)}")
+            canvas.put(x, y, rng.choice(sparkles), f"{felt},sparkle-{rng.randrange(3)}")
 
 
 def draw_felt(

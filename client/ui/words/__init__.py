@@ -56,7 +56,11 @@ def _ascii_char(char: str) -> str:
 
 
 def to_ascii(text: str) -> str:
-    return text if text.isascii() else "".join(map(_ascii_char, text))
+    if text.isascii():
+        return text
+    # Straight quotes, unlike French ones, take no space inside.
+    text = text.replace("«\u00a0", "«").replace("\u00a0»", "»")
+    return "".join(map(_ascii_char, text))
 
 
 def sign_of(card: Card) -> str:
