@@ -60,7 +60,11 @@ def test_ten_kills_lose_no_move_that_a_client_saw(serve, preset):
     flags, rng = f"--preset {preset} --bots random --start-at 2", Random(preset)
     server = serve(flags)
     clients = [*server.seat("Ana Bea", table="one"), *server.seat("Cyd Dan", table="two")]
-    for _ in range(10):
+    kills = 0
+    # Random rounds can be long, and the kills must reach past the end of one.
+    while kills < 10 or max(story_so_far(client)[0] for client in clients) < 2:
+        kills += 1
+        assert kills < 50, "the first round never ends"
         for client, message in islice(messages_to(clients), rng.randrange(20, 300)):
             if message["type"] == "turn":
                 client.send("play", id=message["id"], cards=rng.choice(message["legal"]))
@@ -77,7 +81,6 @@ def test_ten_kills_lose_no_move_that_a_client_saw(serve, preset):
                 assert state["history"][: len(events)] == events
             for ending in then.all("round_over"):
                 assert ending["order"] in state["sheet"]
-    assert max(story_so_far(client)[0] for client in clients) > 1
 
 
 def test_nobody_hears_of_a_move_before_it_is_saved(serve):

@@ -152,6 +152,7 @@ async def seated(home, connection):
     guest = await connection.create_process()
     await ana.expect("sits down")
     ana.type("start")
+    await ana.expect("Your hand")
     await guest.stdout.readuntil("Your hand")
     return ana, guest
 
