@@ -45,8 +45,7 @@ class CsvFile:
             raise cannot_save(self._path, error) from None
 
     def _replace(self, board: Leaderboard) -> None:
-        """Write the whole file or nothing. A link is followed, and the file keeps its rights."""
-        path = self._path.resolve()
-        path.touch()  # it may have been deleted meanwhile
-        write_whole(path, as_csv(board), rights=path.stat().st_mode)
+        """Write the whole file or nothing. It keeps its rights."""
+        self._path.touch()  # it may have been deleted meanwhile
+        write_whole(self._path, as_csv(board), rights=self._path.stat().st_mode)
         self._holds_earlier_run = False
