@@ -1,41 +1,35 @@
 """A guest's lines outside the full screen, edited with the keys that a local terminal has.
 
-A remote terminal does no editing of its own, so asyncssh's line editor does it here.
+A remote terminal does no editing of its own, and no library's editor fits. asyncssh's cannot be
+kept from rewriting the full screen, and prompt_toolkit's draws with codes that a dumb terminal
+lacks. As in a local terminal, the cursor stays at the end of the line.
 """
 
-import re
+import unicodedata
 from collections import deque
-from typing import Any, cast
 
 import asyncssh
-from asyncssh.editor import SSHLineEditor
 from prompt_toolkit.key_binding import KeyPress
 from prompt_toolkit.keys import Keys
+from wcwidth import iter_graphemes_reverse
 
 from president.ssh import limits
 from president.ssh.channel import Channel
+from president.ssh.echo import Echo
 
-_ERASE_WORD = "\x17"
-# Each editing key by the name of its terminal mode, with what it is unless `stty` has changed it.
+# Each editing key by its terminal mode, with what it is unless `stty` has changed it.
 _EDITING_KEYS = {
     asyncssh.PTY_VINTR: "\x03",
     asyncssh.PTY_VEOF: "\x04",
     asyncssh.PTY_VERASE: "\x7f",
     asyncssh.PTY_VKILL: "\x15",
-    asyncssh.PTY_WERASE: _ERASE_WORD,
+    asyncssh.PTY_WERASE: "\x17",
     asyncssh.PTY_VREPRINT: "\x12",
 }
-_NEVER_WRAPS = 4 * limits.PASTE_CHARS
 
 
 class Interrupted(Exception):
     """The guest has pressed Ctrl-C."""
-
-
-def _erase_word(line: str, cursor: int) -> tuple[str, int]:
-    before = line[:cursor].rstrip(" ")
-    kept = before[: before.rfind(" ") + 1]
-    return kept + line[cursor:], len(kept)
 
 
 class LineEditor:
@@ -43,74 +37,75 @@ class LineEditor:
 
     def __init__(self, channel: Channel) -> None:
         self._channel = channel
+        self._echo = Echo(channel)
         self.finished: deque[str | None] = deque()
-        self._echoes = channel.term is not None and channel.modes.get(asyncssh.PTY_ECHO) != 0
-        self._keys = {"\x08": "\x7f", "\r": "\r", "\n": "\r"}
-        self._keys |= {key: key for key in _EDITING_KEYS.values()}
-        for mode, key in _EDITING_KEYS.items():
+        self._line = ""
+        self._after_return = False
+        self._mode_of_key = {key: mode for mode, key in _EDITING_KEYS.items()}
+        self._mode_of_key["\x08"] = asyncssh.PTY_VERASE
+        for mode in _EDITING_KEYS:
             code = channel.modes.get(mode, 0)
             if 0 < code < ord(" ") and chr(code) not in "\r\n":
-                self._keys[chr(code)] = key
-        self._after_return = False
-        self._width = self._terminal_width
-        # This object is the editor's channel and its session. As "ansi" it echoes one letter at a
-        # time; for a type that it does not know, a screen reader would hear the whole line again.
-        this = cast(Any, self)
-        self._editor = SSHLineEditor(this, this, True, 0, limits.PASTE_CHARS, "ansi", self._width)
-        self._editor.register_key(_ERASE_WORD, _erase_word)
-
-    @property
-    def _terminal_width(self) -> int:
-        return self._channel.full_width if self._channel.can_draw else _NEVER_WRAPS
+                self._mode_of_key[chr(code)] = mode
 
     def press(self, press: KeyPress) -> None:
         """Take one key, or a paste. It raises `Interrupted` at Ctrl-C."""
         is_escape_sequence = isinstance(press.key, Keys) and press.data.startswith("\x1b")
         if is_escape_sequence and press.key != Keys.BracketedPaste:
             return
-        self._follow_width()
-        self._editor.process_input("".join(map(self._translate, press.data)), None)
+        for char in press.data:
+            self._take(char)
+        self._echo.flush()
 
-    def _translate(self, char: str) -> str:
+    def _take(self, char: str) -> None:
         after_return, self._after_return = self._after_return, char == "\r"
-        if char == "\n" and after_return:
-            return ""
-        if char in self._keys:
-            return self._keys[char]
-        if char.isspace():
-            return " "
-        return char if char.isprintable() else ""
+        if char in self._mode_of_key:
+            self._edit(self._mode_of_key[char])
+        elif char == "\r" or (char == "\n" and not after_return):
+            self.finished.append(self._line)
+            self._line = ""
+            self._echo.end_line()
+        elif char.isspace() and char != "\n":
+            self._add(" ")
+        elif unicodedata.category(char) != "Cc":
+            self._add(char)
+
+    def _edit(self, mode: int) -> None:
+        line = self._line
+        match mode:
+            case asyncssh.PTY_VINTR:
+                raise Interrupted
+            case asyncssh.PTY_VEOF if not line:
+                self.finished.append(None)
+            case asyncssh.PTY_VERASE:  # a letter goes with its accents
+                self._keep(len(line) - len(next(iter_graphemes_reverse(line), "")))
+            case asyncssh.PTY_WERASE:
+                self._keep(line.rstrip(" ").rfind(" ") + 1)
+            case asyncssh.PTY_VKILL:
+                self._keep(0)
+            case asyncssh.PTY_VREPRINT:
+                self._echo.erase(len(line))
+                self._echo.add(line)
+
+    def _add(self, char: str) -> None:
+        if len(self._line) < limits.PASTE_CHARS:
+            self._line += char
+            self._echo.add(char)
+
+    def _keep(self, length: int) -> None:
+        self._echo.erase(len(self._line) - length)
+        self._line = self._line[:length]
 
     def end_input(self) -> None:
         """Finish the line that was begun, if any."""
-        self._editor.set_line_mode(False)
+        if self._line:
+            self._take("\r")
+            self._echo.flush()
 
-    def print(self, line: str) -> None:
+    def print(self, line: str, *, aside: bool) -> None:
         """Write a line of news. What is being typed moves below it."""
-        if self._echoes:
-            self._follow_width()
-            self._editor.process_output(f"{line}\n")
-        else:
-            self._channel.write_line(line)
-
-    def _follow_width(self) -> None:
-        if self._width != self._terminal_width:
-            self._width = self._terminal_width
-            self._editor.set_width(self._width)
-
-    # What asyncssh's editor calls
-
-    def write(self, text: str) -> None:
-        if not self._channel.can_draw:
-            text = re.sub(r"\x1b\[(\d+)D", lambda left: "\b" * int(left[1]), text)
-        if self._echoes:
-            self._channel.write(text)
-
-    def data_received(self, line: str, datatype: None) -> None:
-        self.finished.append(line.removesuffix("\n"))
-
-    def soft_eof_received(self) -> None:
-        self.finished.append(None)
-
-    def break_received(self, milliseconds: int) -> None:
-        raise Interrupted
+        self._echo.erase(len(self._line))
+        self._echo.flush()
+        self._channel.write_line(line, aside=aside)
+        self._echo.add(self._line)
+        self._echo.flush()

@@ -104,7 +104,7 @@ class SshTerminal(Terminal):
         channel.on_resize = lambda: self.on_resize()
         self._keys = _Keys()
         self._in_full_screen = False
-        self._editor: LineEditor | None = None  # made at the first key, as that takes 50 ms
+        self._editor = LineEditor(channel)
         self._lines: asyncio.Queue[str | None] = asyncio.Queue(_LINES_AHEAD)
         self._thought_until = 0.0  # when the thinking done so far is paid for
 
@@ -120,30 +120,25 @@ class SshTerminal(Terminal):
             await self._end_input()
 
     async def _edit_line(self) -> None:
-        self._editor = self._editor or LineEditor(self._channel)
         for press in self._keys.read_keys():
             self._editor.press(press)
             await self._pass_on_lines()
 
     async def _pass_on_lines(self) -> None:
-        while self._editor and self._editor.finished:
+        while self._editor.finished:
             await self._lines.put(self._editor.finished.popleft())
 
     async def _end_input(self) -> None:
         self._keys.has_ended = True
         if self._keys.on_keys:
             self._keys.on_keys()
-        if self._editor:
-            self._editor.end_input()
+        self._editor.end_input()
         await self._pass_on_lines()
         while True:
             await self._lines.put(None)
 
     def send(self, line: str, *, aside: bool) -> None:
-        if self._editor and self.interactive:
-            self._editor.print(line)
-        else:
-            self._channel.write_line(line, aside=aside)
+        self._editor.print(line, aside=aside)
 
     async def receive(self) -> str | None:
         return await self._lines.get()
