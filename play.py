@@ -32,6 +32,7 @@ else:
 ROOT = Path(__file__).resolve().parent
 VENV = ROOT / ".venv"
 PYTHON = VENV / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
+CONSTRAINTS = ROOT / "constraints.txt"  # the highest versions that were tested
 RECORD = VENV / "installed.json"
 SET_ASIDE = ROOT / ".venv-set-aside"  # it exists only while its replacement is unfinished
 INTERRUPTED = 130
@@ -52,6 +53,11 @@ PIP_TRANSPORT = (
     "no-cache-dir",
 )
 
+# How pip words the causes of a failure.
+CANNOT_WRITE = r"No space left|Permission denied|Read-only|WinError (5|112)\]"
+NO_CONNECTION = "connection broken|ConnectionPool"
+NO_SUCH_VERSION = "No matching distribution|ResolutionImpossible"
+
 TEXTS = {
     "too_old": (
         "Président needs Python 3.11 or later: get it from python.org.",
@@ -66,9 +72,9 @@ TEXTS = {
         "Mise à jour de {venv}.",
     ),
     "incomplete": (
-        "pyproject.toml is missing or damaged in {root}. Unzip or download the whole folder again.",
-        "pyproject.toml manque ou est abîmé dans {root}. Décompressez ou téléchargez de nouveau"
-        " tout le dossier.",
+        "A file is missing or damaged in {root}. Unzip or download the whole folder again.",
+        "Un fichier manque ou est abîmé dans {root}. Décompressez ou téléchargez de nouveau tout"
+        " le dossier.",
     ),
     "cannot_write": (
         "Cannot write in {root}. Check that the disk has room, or move that folder among your own.",
@@ -99,6 +105,18 @@ TEXTS = {
         " yours, which it followed: {names}",
         "pip n'a pas pu obtenir les paquets : voir ci-dessus. Vérifiez le réseau, et vos réglages"
         " qu'il a suivis : {names}",
+    ),
+    "untested": (
+        "The tested versions of the packages are not all available for this Python, so others"
+        " were installed.",
+        "Les versions testées des paquets ne sont pas toutes disponibles pour ce Python : d'autres"
+        " ont été installées.",
+    ),
+    "32_bit": (
+        "This Python is 32-bit, and the game's packages are only ready-made for 64-bit. Install a"
+        " 64-bit Python from python.org, and start again.",
+        "Ce Python est en 32 bits, et les paquets du jeu ne sont fournis qu'en 64 bits. Installez"
+        " un Python 64 bits depuis python.org, puis relancez.",
     ),
     "failed": (
         "The installation failed: pip says why above.",
@@ -145,6 +163,7 @@ class SetUpFailed(Exception):
 
     def __init__(self, output: str, key: str, **values: object) -> None:
         super().__init__(f"{output.rstrip()}\n{text(key, **values)}".lstrip())
+        self.output = output
 
 
 # Running Python and pip
@@ -217,6 +236,20 @@ class Pip:
         if done.returncode:
             raise pip_failure(done.stdout, settings)
 
+    def install_tested(self, requirements: "list[str]", upgrade: bool = False) -> None:
+        """Install the tested versions, or others where those have no wheel for this Python."""
+        flags = ["--constraint", str(CONSTRAINTS), "--only-binary", ":all:"]
+        if upgrade:  # offline, pip keeps what it has, but only after its retries for each package
+            flags += ["--upgrade", "--upgrade-strategy", "eager", "--retries", "1"]
+        try:
+            self._install(*flags, *requirements, settings=self._users_settings())
+        except SetUpFailed as failure:
+            said = failure.output
+            if re.search(NO_CONNECTION, said) or not re.search(NO_SUCH_VERSION, said):
+                raise
+            self.install_packages(requirements)
+            say(text("untested"))
+
     def install_packages(self, requirements: "list[str]") -> None:
         """Install what is missing. With nothing missing, pip uses no network."""
         # An older wheel is better than a newer source that needs a compiler, as on an Intel Mac.
@@ -230,27 +263,28 @@ class Pip:
 
 
 def pip_failure(output: str, settings: "dict[str, str]") -> SetUpFailed:
-    if re.search(r"No space left|Permission denied|Read-only|WinError (5|112)\]", output):
+    if re.search(CANNOT_WRITE, output):
         return SetUpFailed(output, "cannot_write")
     sources = [name for name in PIP_SOURCES if name in settings]
     sources += sorted(name for name in os.environ if re.fullmatch("(?i)(https?|all)_proxy", name))
-    no_answer = re.search("connection broken|ConnectionPool|from versions: none", output)
+    no_answer = re.search(NO_CONNECTION + "|from versions: none", output)
     if sources and (no_answer or "No matching distribution" in output):
         return SetUpFailed(output, "not_from_there", names=", ".join(sources))
     if no_answer:
         return SetUpFailed(output, "offline")
-    return SetUpFailed(output, "failed")
+    return SetUpFailed(output, "32_bit" if sys.maxsize < 2**32 else "failed")
 
 
 # What is in .venv
 
 
 class Record(NamedTuple):
-    """What .venv has been set up for. It has no `pyproject` until that is finished."""
+    """What .venv has been set up for. It has no `folder` until that is finished."""
 
     abi: str = ""  # Pythons with the same one, as after a patch update, take the same packages
     machine: str = ""
     pyproject: str = ""
+    constraints: str = ""
     has_tests: bool = False
     folder: str = ""
     version: int = 1
@@ -319,9 +353,10 @@ def link_venv() -> None:
 
 
 class Project(NamedTuple):
-    """The text of pyproject.toml, and the packages that it asks for."""
+    """The texts of pyproject.toml and constraints.txt, and the packages that they ask for."""
 
     pyproject: str
+    constraints: str
     requirements: "list[str]"
     with_tests: bool
 
@@ -329,30 +364,41 @@ class Project(NamedTuple):
 def read_project(with_tests: bool) -> Project:
     try:
         pyproject = (ROOT / "pyproject.toml").read_text("utf-8")
+        constraints = CONSTRAINTS.read_text("utf-8")
         settings = tomllib.loads(pyproject)
         requirements = settings["build-system"]["requires"] + settings["project"]["dependencies"]
         if with_tests:
             requirements += settings["project"]["optional-dependencies"]["test"]
     except (OSError, ValueError, KeyError) as error:
         raise SetUpFailed(str(error), "incomplete") from None
-    return Project(pyproject, requirements, with_tests)
+    return Project(pyproject, constraints, requirements, with_tests)
 
 
 def update(record: Record, project: Project) -> None:
     """Install in place, unless the record says that it is done. The user's packages stay."""
-    is_current = (record.pyproject, record.folder) == (project.pyproject, str(ROOT))
-    if is_current and (record.has_tests or not project.with_tests):
+    is_current = (record.pyproject, record.constraints) == (project.pyproject, project.constraints)
+    has_packages = is_current and (record.has_tests or not project.with_tests)
+    if has_packages and record.folder == str(ROOT):
         return
     say(text("updating" if record.pyproject else "setting_up"))
     if not is_current:  # so that the next start does not trust an update that was cut short
         Record(record.abi, record.machine).write()
+    may_be_behind = record.constraints != project.constraints or project.with_tests
+    upgrade = may_be_behind and bool(installed_packages(VENV))
     pip = Pip()
-    pip.install_packages(project.requirements)
+    if not has_packages:
+        pip.install_tested(project.requirements, upgrade)
+        record = record._replace(
+            pyproject=project.pyproject,
+            constraints=project.constraints,
+            has_tests=project.with_tests,
+        )
+    record._replace(folder="").write()
     pip.install_game()
     # As pip does for an ordinary install. Without it, a start can take half as long again.
     sources = (ROOT / name for name in ("president", "protocol", "server", "client"))
     run(PYTHON, "-P", "-m", "compileall", *sources)
-    Record(record.abi, record.machine, project.pyproject, project.with_tests, str(ROOT)).write()
+    record._replace(folder=str(ROOT)).write()
 
 
 def replace_venv(project: Project) -> None:

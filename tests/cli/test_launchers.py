@@ -20,7 +20,7 @@ pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="needs sh and PO
 @pytest.fixture
 def folder(tmp_path):
     (folder := tmp_path / "Jeux d'été & co").mkdir()
-    for name in ("play.py", "play.command", "pyproject.toml"):
+    for name in ("play.py", "play.command", "pyproject.toml", "constraints.txt"):
         shutil.copy(ROOT / name, folder)
     return folder
 
@@ -72,8 +72,37 @@ def test_a_failed_installation_shows_what_pip_said(folder, tmp_path, pip_said, b
     play.kill()
 
 
-def test_an_incomplete_download_is_told_so(folder):
-    (folder / "pyproject.toml").unlink()
+@pytest.mark.parametrize(
+    ("pip_said", "goes_on"),
+    [
+        ("ERROR: ResolutionImpossible", True),
+        ("(from versions: none) No matching distribution found for msgspec", True),
+        ("Retrying after connection broken. No matching distribution found for click", False),
+        ("OSError: [Errno 28] No space left on device", False),
+    ],
+)
+def test_only_a_missing_version_leads_to_untested_ones(folder, tmp_path, pip_said, goes_on):
+    python = f'#!/bin/sh\ncase "$*" in *--constraint*) echo "{pip_said}"; exit 1;; esac'
+    script(folder / ".venv/bin/python", python)
+    prelude = f"sys.executable = {str(script(tmp_path / 'python', python))!r}"
+    play = play_after(prelude, folder, "--lang=en")
+    assert play.wait() == (0 if goes_on else 1)
+    assert ("others were installed" if goes_on else pip_said) in play.output
+    play.kill()
+
+
+def test_a_32_bit_python_is_named_as_the_cause(folder, tmp_path):
+    python = '#!/bin/sh\ncase "$*" in *" install "*) echo "Visual C++ is required"; exit 1;; esac'
+    script(folder / ".venv/bin/python", python)
+    prelude = f"sys.executable = {str(script(tmp_path / 'python', python))!r}"
+    play = play_after(f"{prelude}; sys.maxsize = 2**31 - 1", folder, "--lang=en")
+    assert play.wait() == 1 and "Install a 64-bit Python" in play.output
+    play.kill()
+
+
+@pytest.mark.parametrize("name", ["pyproject.toml", "constraints.txt"])
+def test_an_incomplete_download_is_told_so(folder, name):
+    (folder / name).unlink()
     play = play_after("", folder, "--lang=en")
     assert play.wait() == 1 and "download the whole folder again" in play.output
     play.kill()

@@ -50,6 +50,7 @@ class Download:
         (self.folder / "president/__main__.py").write_text(GAME)
         shutil.copy(ROOT / "play.py", self.folder)
         self.require("cards")
+        self.constrain("cards<=1")
         self.go_online()
         kept = {
             name: os.environ[name] for name in ("PATH", "LD_LIBRARY_PATH") if name in os.environ
@@ -59,6 +60,9 @@ class Download:
 
     def require(self, *names):
         (self.folder / "pyproject.toml").write_text(PYPROJECT.format(list(names)))
+
+    def constrain(self, line):
+        (self.folder / "constraints.txt").write_text(line)
 
     def configure_pip(self, *settings):
         (self.home / "pip.conf").write_text("\n".join(["[install]", *settings]))
@@ -139,7 +143,29 @@ def test_the_users_settings_a_moved_folder_and_updates(download, mirror, tmp_pat
     url, asked = mirror
     download.configure_pip(f"index-url = {url}/simple", f"proxy = {url}", "no-index = false")
     download.plays("mine", "dice")
-    assert asked[0] == f"{url}/simple/dice/"  # only a proxy is sent the whole URL
+    assert f"{url}/simple/dice/" in asked  # only a proxy is sent the whole URL
+
+
+def test_the_tested_versions_are_installed_where_they_can_be(download, tmp_path):
+    def installed():
+        (cards,) = download.folder.glob(".venv/lib/*/site-packages/cards-*.dist-info")
+        return cards.stem
+
+    for version in (2, 3):
+        wheels.make_wheel(download.wheels, "cards", {"cards.py": ""}, version)
+    assert "others" not in download.plays() and installed() == "cards-1"
+
+    download.constrain("cards<=2")
+    assert download.plays().startswith("Bringing") and installed() == "cards-2"
+
+    wheels.make_wheel(download.wheels, "cards", {"cards.py": ""}, "0.5", "cp27-none-any")
+    download.constrain("cards<=0.5")  # which only an older Python can install
+    assert "others were installed" in download.plays("cards") and installed() == "cards-2"
+    assert download.plays() == ""
+
+    download.go_offline()
+    download.folder = download.folder.rename(tmp_path / "moved")
+    assert "others" not in download.plays()
 
 
 def test_another_python_replaces_the_venv_only_once_it_works(download):

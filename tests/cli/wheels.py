@@ -4,15 +4,15 @@ import zipfile
 from pathlib import Path
 
 
-def make_wheel(folder, name, files):
-    metadata = f"{name}-1.dist-info"
+def make_wheel(folder, name, files, version=1, tag="py3-none-any"):
+    metadata = f"{name}-{version}.dist-info"
     files = files | {
-        f"{metadata}/METADATA": f"Metadata-Version: 2.1\nName: {name}\nVersion: 1\n",
-        f"{metadata}/WHEEL": "Wheel-Version: 1.0\nRoot-Is-Purelib: true\nTag: py3-none-any\n",
+        f"{metadata}/METADATA": f"Metadata-Version: 2.1\nName: {name}\nVersion: {version}\n",
+        f"{metadata}/WHEEL": f"Wheel-Version: 1.0\nRoot-Is-Purelib: true\nTag: {tag}\n",
     }
     record = f"{metadata}/RECORD"
     files[record] = "".join(f"{path},,\n" for path in [*files, record])
-    wheel = Path(folder, f"{name}-1-py3-none-any.whl")
+    wheel = Path(folder, f"{name}-{version}-{tag}.whl")
     with zipfile.ZipFile(wheel, "w") as archive:
         for path, text in files.items():
             archive.writestr(path, text)
