@@ -10,6 +10,8 @@ from pathlib import Path
 
 
 def pinned_to_its_floor(requirement: str) -> str:
+    if ";" in requirement:  # one platform's ceiling, beside the package's own range
+        return requirement
     found = re.fullmatch(r"([\w.-]+)>=([\d.]+)(,<[\d.]+)?", requirement)
     if not found:
         raise SystemExit(
