@@ -135,6 +135,62 @@ def test_a_double_click_sets_the_game_up(first_start):
     assert "president, version" in first_start and "any key" not in first_start
 
 
+def on_windows(program, folder):
+    done = subprocess.run(
+        [*PYTHON, "-c", program], cwd=folder, input=b"", capture_output=True, timeout=PATIENCE
+    )
+    assert done.returncode == 0, done.stderr
+
+
+def test_a_sync_keeps_a_last_byte_that_microsofts_runtime_would_cut(tmp_path):
+    for name in ("synced", "opened"):
+        (tmp_path / name).write_bytes(b"moves\x1a")
+    program = """import os, pathlib, president.files
+president.files.sync(pathlib.Path('synced'))
+os.open('opened', os.O_RDWR)"""
+    on_windows(program, tmp_path)
+    assert (tmp_path / "opened").read_bytes() == b"moves", "this is Wine's own C runtime"
+    assert (tmp_path / "synced").read_bytes() == b"moves\x1a"
+
+
+def test_a_file_is_replaced_once_its_reader_lets_go(tmp_path):
+    (tmp_path / "settings").write_bytes(b"old")
+    program = """import pathlib, sys, president.files
+antivirus, tries = open('settings'), []
+def let_go_at_the_second_try(event, arguments):
+    if event == 'os.rename':
+        tries.append(arguments)
+        if len(tries) == 2:
+            antivirus.close()
+sys.addaudithook(let_go_at_the_second_try)
+president.files.write_whole(pathlib.Path('settings'), b'new')
+assert len(tries) == 2"""
+    on_windows(program, tmp_path)
+    assert (tmp_path / "settings").read_bytes() == b"new"
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "--help",
+        "solo --plain --pace 0 --bots lowest --data-dir d",
+        "learn --plain --data-dir d",
+        "history --data-dir d",
+        f"serve {LOOPBACK} --port 0 --data-dir d",
+        "arena lowest random --deals 2 --workers 1",
+    ],
+)
+def test_a_reader_that_has_gone_brings_no_traceback(line, tmp_path):
+    program = f"""import os, subprocess, sys
+reader, writer = os.pipe()
+os.close(reader)
+subprocess.run([sys.executable, '-m', 'president', *{line.split()}], stdout=writer,
+               stderr=open('said', 'w'))"""
+    on_windows(program, tmp_path)
+    said = (tmp_path / "said").read_text("cp1252")
+    assert not re.search(r"Traceback|Exception|\w+Error|failed", said), said
+
+
 def test_one_key_serves_tls_and_outlasts_a_restart(started, tmp_path):
     fingerprints = set()
     for _ in range(2):

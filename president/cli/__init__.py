@@ -8,6 +8,7 @@ from typing import Any
 
 import click
 
+from president.cli.closed_pipes import reporting_a_closed_pipe
 from president.cli.file_arguments import expand_file_arguments
 from president.cli.options import HELP_WORDS, PlayerOptions, parameters
 from president.client.ui.words import catalog
@@ -94,6 +95,7 @@ def main() -> None:
     for stream in (sys.stdin, sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="replace")
+    sys.stdout, sys.stderr = map(reporting_a_closed_pipe, (sys.stdout, sys.stderr))
     _translate_click()
     # On Windows, click would rewrite the $, %, ~, * and ? of passwords and names.
     president(prog_name="president", windows_expand_args=False)

@@ -211,3 +211,13 @@ def test_a_suggested_command_works_as_it_stands(president, tmp_path, monkeypatch
     monkeypatch.setenv("PRESIDENT_LAUNCHER", "play.py")
     assert f"python3 play.py solo --data-dir {tmp_path}" in president(SOLO).stdout
     assert "python3 play.py join ADDRESS" in president("join --no-announce").stderr
+
+
+@pytest.mark.parametrize("line", [SOLO, "history", f"serve {LOOPBACK} --port 0"])
+def test_a_reader_that_has_gone_ends_the_command_quietly(line, tmp_path):
+    reader, writer = os.pipe()
+    os.close(reader)
+    command = [*PRESIDENT, *line.split(), "--data-dir", tmp_path]
+    done = subprocess.run(command, input=b"", stdout=writer, stderr=subprocess.PIPE, timeout=60)
+    os.close(writer)
+    assert (done.returncode, done.stderr) == (0, b"")
