@@ -41,9 +41,24 @@ class BadFlag(Problem):
 
 
 def data_folder(typed: Path | str | None) -> Path:
+    """The data folder, by a path that can be shown."""
+    folder = _named_folder(typed)
+    if sys.platform == "win32" and folder == _usual_folder():
+        # The Store's Python puts it somewhere else, which shows only once it exists.
+        with suppress(OSError):  # whatever writes there will say why it cannot
+            folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+            return folder.resolve()
+    return folder
+
+
+def _named_folder(typed: Path | str | None) -> Path:
     typed = typed or os.environ.get("PRESIDENT_DATA_DIR")
     if typed:
         return Path(os.path.expanduser(typed))  # noqa: PTH111 - Path's raises on an unknown user
+    return _usual_folder()
+
+
+def _usual_folder() -> Path:
     return platformdirs.user_data_path("president-lan", appauthor=False)
 
 
@@ -59,7 +74,7 @@ def _help_language() -> str:
     following = dict(pairwise(part for argument in sys.argv for part in argument.split("=", 1)))
     named = following.get("--lang", "").lower()
     with suppress(*UNREADABLE):
-        file = data_folder(following.get("--data-dir")) / PREFERENCES_FILE
+        file = _named_folder(following.get("--data-dir")) / PREFERENCES_FILE
         named = named or read_preferences(file)[0].language or ""
     return named if named in LANGUAGES else system_language()
 

@@ -9,6 +9,7 @@ import click
 import pytest
 
 from president import cli
+from president.cli import options
 
 
 @pytest.fixture
@@ -59,3 +60,13 @@ def test_a_tilde_is_the_home_folder_in_every_file_name(received, tmp_path):
     assert (given["replay"], given["data_dir"]) == (tmp_path / "fault", tmp_path)
     assert Path(received("host", "--bot", "~/a.py")["bot"][0]) == tmp_path / "a.py"
     assert Path(received("replay", "~/match.txt")["match"]) == tmp_path / "match.txt"
+
+
+def test_the_data_folder_is_named_where_the_stores_python_really_puts_it(monkeypatch, tmp_path):
+    (real := tmp_path / "LocalCache").mkdir()
+    (seen := tmp_path / "AppData").symlink_to(real)
+    monkeypatch.delenv("PRESIDENT_DATA_DIR", raising=False)
+    monkeypatch.setattr(options, "sys", SimpleNamespace(platform="win32"))
+    monkeypatch.setattr(options.platformdirs, "user_data_path", lambda name, **_: seen / name)
+    assert options.data_folder(None) == real / "president-lan"
+    assert (real / "president-lan").is_dir()
