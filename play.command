@@ -4,7 +4,7 @@ cd "$(dirname "$0")" || exit
 
 play() {
   # Apple's own python3 is too old, and may come before a newer one.
-  for python in python3 python3.14 python3.13 python3.12 python3.11; do
+  for python in python3 python3.15 python3.14 python3.13 python3.12 python3.11; do
     if "$python" -c 'import sys; sys.exit(sys.version_info < (3, 11))' 2>/dev/null; then
       "$python" play.py "$@"
       return
