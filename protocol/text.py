@@ -7,7 +7,11 @@ from president.protocol.limits import NAME_CHARS
 # Controls, format marks (bidi, joiners), surrogates and private use. Unassigned code points
 # stay, as they may be emoji newer than this Python.
 _INVISIBLE = {"Cc", "Cf", "Cs", "Co"}
-_MAX_MARKS = 2
+# More on one letter is only meant to spill over other lines. Hindi, Hebrew, Tibetan and Burmese
+# stack more marks of their own than any language does accents.
+_MAX_MARKS = 5
+_MAX_ACCENTS = 2
+_ACCENTS = range(0x300, 0x370)
 # A flag is two of these, drawn in anything from one to four columns. It becomes "FR".
 _FLAG_LETTERS = range(0x1F1E6, 0x1F200)
 
@@ -52,7 +56,7 @@ def _clean_once(text: str, limit: int) -> str:
         if ord(char) in _FLAG_LETTERS:
             char = chr(ord("A") + _FLAG_LETTERS.index(ord(char)))
         marks = marks + 1 if category in ("Mn", "Me") else 0
-        if marks <= _MAX_MARKS:
+        if marks <= (_MAX_ACCENTS if ord(char) in _ACCENTS else _MAX_MARKS):
             kept.append(char)
     # What was removed may have stood between a letter and its accent.
     return unicodedata.normalize("NFC", " ".join("".join(kept).split()))[:limit].rstrip()

@@ -20,8 +20,10 @@ from tests.support.nonsense import examples
         ("x" + "\u0301" * 50, "x\u0301\u0301"),
         ("\u3164\u200d\udc80", ""),
         ("fifteen letters and more", "fifteen letters"),
+        ("पढ\u093cूँ བསྒྲུབས", "पढ\u093cूँ བསྒྲུབས"),
+        ("ก" + "\u0e49" * 50, "ก" + "\u0e49" * 5),
     ],
-    ids=range(9),
+    ids=range(11),
 )
 def test_examples(typed, shown):
     assert clean(typed, 16) == shown

@@ -150,7 +150,7 @@ class _Stage:
         try:
             self._size = height, width = self._output.get_size()
             canvas = scene.frame(width, height, self._terminal.ascii)
-            painter.set_title(canvas.shown(scene.title))
+            painter.title.set(canvas.shown(scene.title))
             painter.take_mouse(scene.wants_mouse)
             painter.paint(canvas)
         except OSError:

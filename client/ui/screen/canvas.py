@@ -1,41 +1,56 @@
 """A grid of styled cells. All text reaches the terminal through it, as text and never markup."""
 
+import unicodedata
 from collections.abc import Callable, Iterator, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
 import wcwidth
-from prompt_toolkit.utils import get_cwidth
 
 from president.client.ui.words import to_ascii
 
 LIGHT = "╭╮╰╯─│"
 HEAVY = "┏┓┗┛━┃"
 
-# A character and its style. The cell after a wide character holds "".
+# A letter with its marks, and its style. Each further cell that the letter covers holds "".
 Cell = tuple[str, str]
 _BLANK: Cell = (" ", "")
+_WIDEST_LETTER = 4
 
 
 def width_of(text: str) -> int:
     return len(text) if text.isascii() else len(_cells(text, "", False))
 
 
+def letters_of(text: str) -> list[tuple[str, int]]:
+    """Each letter with its marks, which are never parted from it, and the columns that it takes.
+
+    A spacing mark, as many Indian vowels are, gets a column. That is what tmux and most terminals
+    give it, and the others need less.
+    """
+    letters: list[tuple[str, int]] = []
+    for char in text:
+        is_spacing_mark = unicodedata.category(char) == "Mc"
+        size = 1 if is_spacing_mark else wcwidth.wcwidth(char)
+        if size < 0 or char == "\0":
+            continue
+        before, so_far = letters[-1] if letters else ("", 0)
+        if before and (size == 0 or (is_spacing_mark and so_far < _WIDEST_LETTER)):
+            letters[-1] = before + char, so_far + size
+        elif size:
+            letters.append((char, size))
+    return letters
+
+
 @lru_cache(maxsize=4096)
 def _cells(text: str, style: str, ascii: bool) -> tuple[Cell, ...]:
     """The cells of a text. They are kept, as most of a frame is text that the last one had."""
-    cells: list[Cell] = []
     shown = to_ascii(text) if ascii else text.replace("\u00a0", " ")
-    for char in shown:
-        if char < " " or "\x7f" <= char < "\xa0":
-            continue
-        if size := 1 if char < "\x7f" else get_cwidth(char):
-            cells.append((char, style))
-            if size == 2:
-                cells.append(("", style))
-        elif cells:
-            base = -1 if cells[-1][0] else -2
-            cells[base] = (cells[base][0] + char, style)
+    if shown.isascii() and shown.isprintable():
+        return tuple((char, style) for char in shown)
+    cells: list[Cell] = []
+    for letter, size in letters_of(shown):
+        cells += [(letter, style)] + [("", style)] * (size - 1)
     return tuple(cells)
 
 
@@ -47,12 +62,14 @@ def fit(text: str, width: int) -> str:
 
 
 def _head(text: str, width: int) -> str:
-    used = 0
-    for index, char in enumerate(text):
-        used += get_cwidth(char)
-        if used > width:
-            return text[:index]
-    return text
+    """The whole letters that fit."""
+    head = ""
+    for letter, size in letters_of(text):
+        width -= size
+        if width < 0:
+            break
+        head += letter
+    return head
 
 
 def pad(text: str, width: int) -> str:
@@ -76,7 +93,29 @@ def wrap(text: str, width: int, indent: str = "") -> tuple[str, ...]:
         break_on_hyphens=False,
         line_break="ascii" if words_fit else "unicode",
     )
+    # wcwidth counts a syllable as two columns at most, and never breaks one.
+    if any(width_of(row) > width for row in rows):
+        return tuple(_wrap_by_letters(text, width, indent))
     return tuple(rows)
+
+
+def _wrap_by_letters(text: str, width: int, indent: str) -> Iterator[str]:
+    rest, margin = "".join(letter for letter, _ in letters_of(text)), ""
+    while rest:
+        row = _head(rest, width - len(margin)) or letters_of(rest)[0][0]
+        if row != rest and rest[len(row)] != " ":
+            row = row.rpartition(" ")[0] or row
+        yield margin + row.rstrip(" ")
+        rest, margin = rest[len(row) :].lstrip(" "), indent
+
+
+def _blank_letter(row: list[Cell], x: int) -> None:
+    """Rub out all of the wide letter that covers this cell, as part of one cannot be shown."""
+    while not row[x][0]:
+        x -= 1
+    row[x] = (" ", row[x][1])
+    while (x := x + 1) < len(row) and not row[x][0]:
+        row[x] = (" ", row[x][1])
 
 
 class Area(NamedTuple):
@@ -130,22 +169,20 @@ class Canvas:
             cells = self._cut(cells, max(0, -x), self.width - x)
             x, end = max(0, x), min(end, self.width)
         row = self.rows[y]
-        # Half a wide character is never left behind.
         if not row[x][0]:
-            row[x - 1] = (" ", row[x][1])
+            _blank_letter(row, x)
         if end < self.width and not row[end][0]:
-            row[end] = (" ", row[end][1])
+            _blank_letter(row, end)
         row[x:end] = cells
         return after
 
     @staticmethod
     def _cut(cells: Sequence[Cell], start: int, stop: int) -> list[Cell]:
-        kept = list(cells[start:stop])
-        if not kept[0][0]:
-            kept[0] = (" ", kept[0][1])
-        if stop < len(cells) and not cells[stop][0]:
-            kept[-1] = (" ", kept[-1][1])
-        return kept
+        kept = list(cells)
+        for edge in (start, stop):
+            if edge < len(kept) and not kept[edge][0]:
+                _blank_letter(kept, edge)
+        return kept[start:stop]
 
     def is_blank_from(self, x: int, y: int) -> bool:
         return set(self.rows[y][x:]) <= {_BLANK}

@@ -3,15 +3,17 @@
 prompt_toolkit's own layout and renderer would cost twice as much as drawing the frame.
 """
 
-from functools import cache
-from itertools import compress, count
+import re
+from functools import cache, lru_cache
+from itertools import compress, count, groupby
 from operator import ne
 
 from prompt_toolkit.output import Output
 from prompt_toolkit.output.vt100 import Vt100_Output
 from prompt_toolkit.styles import Attrs, Style
 
-from president.client.ui.screen.canvas import Canvas, Cell
+from president.client.ui.screen.canvas import Canvas, Cell, width_of
+from president.client.ui.screen.window_title import WindowTitle
 
 # Text keeps the terminal's own colours, so light and dark themes both work; cards and the felt
 # bring their own background. Whatever a colour says, a word or a shape says too.
@@ -65,6 +67,16 @@ _STYLE = Style.from_dict(
 )
 
 
+# Latin, Greek, Cyrillic, punctuation, and the symbols that the game is drawn with.
+_SIMPLE_LETTER = re.compile("[ -\u058f\u1e00-\u2bff]")
+
+
+@lru_cache(maxsize=1024)
+def _is_simple(text: str) -> bool:
+    """Whether every terminal gives it one column, whatever stands next to it."""
+    return bool(_SIMPLE_LETTER.fullmatch(text)) and width_of(text) == 1
+
+
 @cache
 def _attributes(style: str) -> Attrs:
     return _STYLE.get_attrs_for_style_str(f"class:{style}" if style else "")
@@ -81,7 +93,7 @@ class Painter:
         self._origin = 1 if is_vt100 else 0
         self._shown: Canvas | None = None
         self._style: str | None = None
-        self._title = ""
+        self.title = WindowTitle(output)
         self._has_mouse = False
 
     def enter(self) -> None:
@@ -90,11 +102,13 @@ class Painter:
         output.enable_bracketed_paste()
         output.reset_cursor_key_mode()
         self._shown, self._has_mouse = None, False
+        self.title.forget()
 
     def leave(self) -> None:
         output = self._output
-        self.set_title("")
-        self.take_mouse(False)
+        self.title.put_back()
+        output.disable_mouse_support()
+        output.enable_autowrap()
         output.reset_attributes()
         output.disable_bracketed_paste()
         output.quit_alternate_screen()
@@ -104,11 +118,6 @@ class Painter:
     def forget(self) -> None:
         """Forget what is on the terminal, so that the next frame is written whole."""
         self._shown = None
-
-    def set_title(self, title: str) -> None:
-        if title != self._title:
-            self._title = title
-            self._output.set_title(title)
 
     def take_mouse(self, wanted: bool) -> None:
         """Take the mouse, or leave it to the terminal, which then selects text with it."""
@@ -147,16 +156,34 @@ class Painter:
     def _go_to(self, x: int, y: int) -> None:
         self._output.cursor_goto(y + self._origin, x + self._origin)
 
+    def _write(self, text: str, style: str) -> None:
+        if style != self._style:
+            self._style = style
+            self._output.set_attributes(_attributes(style), self._depth)
+        self._output.write(text)
+
     def _paint_row(self, y: int, old: list[Cell], new: list[Cell]) -> None:
-        output, at = self._output, -1
-        for x in compress(count(), map(ne, old, new)):
-            text, style = new[x]
-            if not text:
-                continue  # the right half of a wide character
+        changed, at = list(compress(count(), map(ne, old, new))), -1
+        if not all(_is_simple(old[x][0]) and _is_simple(new[x][0]) for x in changed):
+            self._paint_whole_row(y, new)
+            return
+        for x in changed:
             if x != at:
                 self._go_to(x, y)
-            if style != self._style:
-                self._style = style
-                output.set_attributes(_attributes(style), self._depth)
-            output.write(text)
-            at = x + 1  # not so after a wide character, on whose width terminals may disagree
+            self._write(*new[x])
+            at = x + 1
+
+    def _paint_whole_row(self, y: int, row: list[Cell]) -> None:
+        """For text on whose width terminals disagree, so that nobody knows which cells it took.
+
+        Each stretch of it is written in one piece, for its letters to join, and on cleared cells.
+        """
+        x = 0
+        for (is_simple, style), stretch in groupby(row, lambda c: (_is_simple(c[0]), c[1])):
+            texts = [text for text, _ in stretch]
+            self._go_to(x, y)
+            if not is_simple:
+                self._write(" " * len(texts), style)
+                self._go_to(x, y)
+            self._write("".join(texts), style)
+            x += len(texts)

@@ -3,8 +3,12 @@
 import re
 from collections.abc import Callable
 
-from president.client.ui.screen.canvas import Area, Canvas, width_of
+from president.client.ui.screen.canvas import Area, Canvas, letters_of
 from president.client.ui.screen.keys import LONGEST_PASTE
+
+
+def _length_of(letters: list[tuple[str, int]]) -> int:
+    return sum(len(letter) for letter, _ in letters)
 
 
 class TextField:
@@ -24,10 +28,12 @@ class TextField:
     def press(self, key: str) -> None:
         text, here = self.text, len(self._before)
         match key:
-            case "left" | "backspace":
+            case "backspace":  # one mark at a time, as they were typed
                 there = max(0, here - 1)
+            case "left":
+                there = here - _length_of(letters_of(self._before)[-1:])
             case "right" | "delete" | "end-of-input":
-                there = here + 1
+                there = here + max(1, _length_of(letters_of(self._after)[:1]))
             case "home" | "erase-start":
                 there = 0
             case "end" | "erase-end":
@@ -48,9 +54,12 @@ class TextField:
         """A long line slides left, to keep the cursor in view."""
         canvas.fill(row)
         x = canvas.put(row.x + 1, row.y, self.label, "strong")
-        before = canvas.shown(self._before[-row.width :])
-        while before and x + width_of(before) >= row.right:
-            before = before[1:]
+        before, room = "", row.right - x - 1
+        for letter, size in reversed(letters_of(canvas.shown(self._before))):
+            room -= size
+            if room < 0:
+                break
+            before = letter + before
         x = canvas.put(x, row.y, before)
-        canvas.put(x, row.y, self._after[: row.width])
+        canvas.put(x, row.y, self._after)
         canvas.cursor = x, row.y
