@@ -15,6 +15,7 @@ from president.client.ui.screen.widgets import wrapped
 _TWO_COLUMNS = 64
 _NUMBER_WIDTH = 4
 _NEWS_ROWS = 3
+_FEWEST_MENU_ROWS = 4
 
 
 def draw_room(canvas: Canvas, within: Area, picture: Picture) -> Area:
@@ -38,9 +39,17 @@ def draw_room(canvas: Canvas, within: Area, picture: Picture) -> Area:
         y = _draw_people(canvas, left, left.height - _NEWS_ROWS, picture) + 1
     else:
         y = _draw_people(canvas, body._replace(height=body.height // 2), body.height // 2, picture)
-        left = body._replace(height=max(y - body.y, body.height // 3))
+        # The settings scroll, so they make way for the chat, with a row of the log and a gap.
+        chat_rows = picture.chat.height_wanted(body.width - 1)
+        bottom = min(y + chat_rows + 2, body.bottom - _FEWEST_MENU_ROWS) if chat_rows else y
+        left = body._replace(height=max(y - body.y, body.height // 3, bottom - body.y))
         menu = body._replace(y=left.bottom, height=body.bottom - left.bottom)
-    draw_news(canvas, Area(left.x + 1, y, left.width - 1, max(0, left.bottom - y - 1)), picture)
+    news = Area(left.x + 1, y, left.width - 1, max(0, left.bottom - y - 1))
+    if picture.is_chatting and picture.chat.height_wanted(news.width) > news.height:
+        canvas.fill(body)
+        draw_news(canvas, body._replace(height=area.bottom - body.y), picture)
+        return area
+    draw_news(canvas, news, picture, log_rows=1)
     help = wrap(picture.settings.draw(canvas, menu).help, area.width)
     for y, row in enumerate(help, body.bottom):
         canvas.centre(area, y, row, "chat")

@@ -116,10 +116,7 @@ class TableScene(Scene):
         )
 
     def draw(self, canvas: Canvas) -> None:
-        self.chat.in_view = []
         draw_table(canvas, self.picture())
-        if self.overlay:
-            self.chat.in_view = []
 
     @property
     def overlay(self) -> Overlay | None:
@@ -352,7 +349,7 @@ class TableScene(Scene):
     def open_chat(self) -> None:
         """Open the chat's line, with its draft, and any words that were typed outside it."""
         field = self.field = self._chat_field
-        field.label = self.words("chat.label")
+        field.label, self.chat.back = self.words("chat.label"), 0
         self.chat.note_all_read()
         if typed := self.entry.typed:
             field.press("end")

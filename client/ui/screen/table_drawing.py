@@ -37,6 +37,7 @@ _NARROWEST_NOTICE = 26
 
 def draw_table(canvas: Canvas, picture: Picture) -> None:
     words, clicks, tips = picture.words, picture.clicks, picture.key_tips
+    picture.chat.note_hidden()
     if canvas.width < _SMALLEST[0] or canvas.height < _SMALLEST[1]:
         for y, row in enumerate(wrap(words("screen.too_small"), canvas.width)):
             canvas.put(0, y, row)
@@ -57,6 +58,10 @@ def draw_table(canvas: Canvas, picture: Picture) -> None:
     if picture.overlay:
         tips = list(picture.overlay.tips)
         _draw_overlay(canvas, picture.overlay, picture.answer)
+        picture.chat.note_hidden()
+    elif not picture.chat.is_shown:
+        count = picture.chat.draw_count(canvas, Area(0, 0, canvas.width, 1))
+        canvas.button(count, partial(clicks.action, "say"))
     if picture.is_chatting and not picture.answer:
         draw_reactions(canvas, Area(1, canvas.height - 2, canvas.width - 1, 1), words, clicks.key)
     key_bar(canvas, tips, words, clicks.key)
@@ -151,14 +156,23 @@ def _draw_match(canvas: Canvas, picture: Picture) -> Area | None:
         stage = Area(1, 1, canvas.width - 2, canvas.height - 2 - _USUAL_NOTE_ROWS)
         area = stage._replace(y=stage.bottom, height=_USUAL_NOTE_ROWS)
         rest = draw_bare_table(canvas, stage, table, picture.selection, words)
-        draw_news(canvas, rest, picture)
+        if picture.is_chatting:
+            rest = stage
+            canvas.fill(stage)
+        draw_news(canvas, _above(rest, area.bottom - len(notes)), picture)
     else:
         stage, area = regions.ring.area, regions.notes
-        _draw_regions(canvas, regions, picture)
+        news = _above(regions.news, area.bottom - len(notes))
+        _draw_regions(canvas, regions._replace(news=news), picture)
     felt = regions.ring.felt if regions else stage
-    if box := _box_for(picture, felt, stage):
+    chat_is_beside = regions is not None and not regions.buttons
+    if (box := _box_for(picture, felt, stage)) and (chat_is_beside or not picture.is_chatting):
         title, rows, place = box
-        if len(rows) + 2 > place.height:  # it covers the hand, and the notes move down
+        if not regions:
+            picture.chat.note_hidden()
+        if len(rows) + 2 > place.height and not picture.is_chatting:
+            # It covers the hand and the news, and the notes move down.
+            picture.chat.note_hidden()
             buttons = regions.buttons if regions else None
             bottom = buttons.y if buttons else canvas.height - 1
             canvas.fill(Area(0, 1, canvas.width, bottom - 1))
@@ -178,6 +192,10 @@ def _draw_match(canvas: Canvas, picture: Picture) -> Area | None:
         free = (y for y in nearest if canvas.is_blank_from(left, y))
         canvas.put_right(area.right, next(free, stage.bottom - 1), *clock)
     return regions.buttons if regions else None
+
+
+def _above(area: Area, y: int) -> Area:
+    return area._replace(height=max(0, min(area.height, y - area.y)))
 
 
 def _draw_regions(canvas: Canvas, regions: Regions, picture: Picture) -> None:
