@@ -2,13 +2,14 @@
 
 import json
 import subprocess
+import sys
 from pathlib import Path
 
 from tests.support.processes import PRESIDENT, Process, Serve
 from tests.support.raw import PATIENCE
 
 STORED = Path(__file__).parent
-RELEASES = ("30d118e", "510ab85")
+RELEASES = ("30d118e", "510ab85", "2b9cb01")
 DOCS = STORED / RELEASES[-1] / "docs"
 LOOPBACK = "--bind 127.0.0.1 --port 0 --no-announce"
 # No bot of the server's ever stands in, however slow the machine.
@@ -45,10 +46,28 @@ def output_of(*command):
     return done.stdout
 
 
+def ask(program, *arguments):
+    """The JSON that a program of this folder prints."""
+    return json.loads(output_of(sys.executable, "-P", STORED / program, *arguments))
+
+
+def outputs_of(lines):
+    """What `president` prints for each line. One process runs them all, to save time."""
+    results = ask("try_commands.py", *lines)
+    assert not any(status for status, _ in results.values()), results
+    return [results[line][1] for line in lines]
+
+
 def told(name):
     """What the release showed or sent, from the copy in the current folder."""
     text = Path("told", name).read_text("utf-8")
     return json.loads(text) if name.endswith(".json") else text
+
+
+def data_folders(release):
+    """Those that hold a match, by their path from the release's folder."""
+    holders = [*release.rglob("journals"), *release.rglob("matches")]
+    return sorted({holder.parent.relative_to(release).as_posix() for holder in holders})
 
 
 def port_of(host):

@@ -4,17 +4,32 @@ Its argument is a server's address, as some members exist only on an instance.
 """
 
 import asyncio
+import importlib.util
 import inspect
 import json
+import pkgutil
 import sys
 from random import Random
 
 import president
 import president.client
 from president import IllegalPlay, Match, Rules
-from president.bots.expert import expert
-from president.cards import unpack
 from president.client import ConnectionEnded, connect
+
+# Of these modules, the docs show only a few names.
+NAMES = (
+    "president.bots.at_random",
+    "president.bots.lowest",
+    "president.bots.normal",
+    "president.bots.expert.expert",
+    "president.cards.unpack",
+)
+LEARNING_NAMES = (
+    "president.env.env",
+    "president.env.ACTIONS",
+    "president.env.action_of",
+    "president.env.observation_of",
+)
 
 
 async def instances(address):
@@ -55,7 +70,8 @@ def parameters(value):
 
 def main(address):
     samples = asyncio.run(instances(address))
-    values = {"president.bots.expert.expert": expert, "president.cards.unpack": unpack}
+    names = NAMES + LEARNING_NAMES if importlib.util.find_spec("pettingzoo") else NAMES
+    values = {name: pkgutil.resolve_name(name) for name in names}
     for module in (president, president.client):
         values |= {f"{module.__name__}.{name}": getattr(module, name) for name in module.__all__}
     for name, value in list(values.items()):

@@ -3,19 +3,25 @@
 import json
 import shutil
 from contextlib import ExitStack
-from pathlib import Path
 
 import pytest
 from click.testing import CliRunner
 
 from president.cli.bot import command
+from tests.stored.commands import RELEASES, STORED
 from tests.stored.comparisons import without_additions
 from tests.support.processes import PRESIDENT, Process, Serve
 
-STORED = Path(__file__).parent
+ROLES = {
+    "Président": "president",
+    "Vice-Président": "vice_president",
+    "Neutral": "neutral",
+    "Vice-Pigeon": "vice_pigeon",
+    "Pigeon": "pigeon",
+}
 
 
-@pytest.mark.parametrize("release", ["30d118e", "510ab85"])
+@pytest.mark.parametrize("release", RELEASES)
 def test_a_saved_fault_tells_the_bot_all_that_it_was_told_at_the_table(release, tmp_path):
     bot = shutil.copy(STORED / "failing_bot.py", tmp_path)
     (fault,) = (STORED / release / "fault/faults").iterdir()
@@ -28,10 +34,12 @@ def test_a_saved_fault_tells_the_bot_all_that_it_was_told_at_the_table(release, 
     assert without_additions(calls, at_the_table) == at_the_table
 
 
-def test_a_seat_file_brings_the_bot_back_to_its_seat_and_its_points(tmp_path):
-    shutil.copytree(STORED / "510ab85/evening", tmp_path, dirs_exist_ok=True)
-    told = json.loads((STORED / "510ab85/told/evening.json").read_bytes())
+@pytest.mark.parametrize("release", RELEASES[1:])
+def test_a_seat_file_brings_the_bot_back_to_its_seat_and_its_points(release, tmp_path):
+    shutil.copytree(STORED / release / "evening", tmp_path, dirs_exist_ok=True)
+    told = json.loads((STORED / release / "told/evening.json").read_bytes())
     points, rounds = told["totals"]["Robot"]
+    role = ROLES[dict(told["roles"])["Robot"]]
     with ExitStack() as stack:
         server = Serve(tmp_path / "Ana")
         stack.callback(server.kill)
@@ -41,5 +49,5 @@ def test_a_seat_file_brings_the_bot_back_to_its_seat_and_its_points(tmp_path):
         bot.expect("^Robot sits at table salon of .*, in the seat that it had")
         state = server.greet("Watcher", password="sésame").join(watch=True)
     (robot,) = (player for player in state["players"] if player["name"] == "Robot")
-    assert (robot["status"], robot["role"], robot["score"]) == ("present", "president", points)
+    assert (robot["status"], robot["role"], robot["score"]) == ("present", role, points)
     assert state["round"] == rounds + 1

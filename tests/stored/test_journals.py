@@ -4,13 +4,13 @@ from pathlib import Path
 
 import pytest
 
-from tests.stored.commands import told
+from tests.stored.commands import outputs_of, told
 from tests.stored.comparisons import assert_in_order, without_additions
 from tests.stored.plain import moves_in, play_on_to_round_three, told_in
 from tests.support.raw import play_match
 
 pytestmark = pytest.mark.usefixtures("copy")
-NAMES = ("Ana", "Inès", "Cy", "Di", "Eve", "Fred", "Gus", "Bot Léon", "Bot Zoé", "Bot Hugo")
+NAMES = ("Ana", "Inès", "Cy", "Di", "Eve", "Fred", "Gus", "Hal", "Bot Léon", "Bot Zoé", "Bot Hugo")
 
 
 def test_serve_resumes_each_match_where_it_was(commands):
@@ -18,7 +18,11 @@ def test_serve_resumes_each_match_where_it_was(commands):
     assert server.connect().hello("Zoé", password="guess")["code"] == "bad_password"
     server.greet("Zoé", password="pw")
     for table, before in told("serve.json").items():
-        clients = [server.greet("Whoever", token=was["welcome"]["token"]) for was in before]
+        versions = [before[0]["welcome"]["version"]]
+        clients = [
+            server.greet("Whoever", token=was["welcome"]["token"], versions=versions)
+            for was in before
+        ]
         for was, client in zip(before, clients, strict=True):
             welcome = was["welcome"] | {"table": table}
             assert without_additions(client.welcome, welcome) == welcome
@@ -38,8 +42,9 @@ def test_replay_tells_every_move_of_finished_and_unfinished_matches(commands, is
     stored = journal.read_bytes()
     if is_upgraded:
         commands.serve(data_dir="serve").kill()
-    for match in ("lan-1.1", "lan-1.2", "lan-1.3"):
-        replay = commands.run(f"replay {match} --plain --data-dir serve")
+    matches = ("lan-1.1", "lan-1.2", "lan-1.3")
+    replays = outputs_of([f"replay {match} --plain --data-dir serve" for match in matches])
+    for match, replay in zip(matches, replays, strict=True):
         assert_in_order(moves_in(told(f"{match}.txt"), NAMES), told_in(replay, NAMES))
     assert is_upgraded or journal.read_bytes() == stored
 

@@ -8,14 +8,15 @@ from pathlib import Path
 
 import pytest
 
-from tests.stored.commands import LOOPBACK, port_of, told
+from tests.stored.commands import LOOPBACK, RELEASES, outputs_of, port_of, told
 from tests.stored.comparisons import assert_in_order, without_additions
 from tests.stored.plain import moves_in, told_in
 from tests.support.friends import Friend
+from tests.support.processes import PRESIDENT
 from tests.support.raw import RawClient
 
 pytestmark = pytest.mark.usefixtures("copy")
-with_checkpoints = pytest.mark.parametrize("copy", ["510ab85"], indirect=True)
+with_checkpoints = pytest.mark.parametrize("copy", RELEASES[1:], indirect=True)
 NAMES = ("Ana", "Ben", "Cléo", "Dan", "Robot", "Bot Hugo")
 EVENING = Path("evening")
 
@@ -41,16 +42,19 @@ def test_settings_are_used_and_survive_a_change(commands):
 
 
 def test_a_kept_match_tells_every_move(commands):
-    (kept,) = EVENING.glob("Ben/matches/*.txt")
-    replay = commands.run(f"replay {kept} --plain")
+    kept = sorted(EVENING.glob("Ben/matches/*.txt"))
+    replay = "".join(outputs_of([f"replay {file} --plain" for file in kept]))
     assert_in_order(moves_in(told("kept.txt"), NAMES), told_in(replay, NAMES))
 
 
 @pytest.fixture
-def start(lan, commands):
-    """Starts a player in a namespace, where the port in their files is free."""
-    computer = lan.machine("10.9.0.1")
+def computer(lan):
+    """A namespace, where the port in the players' files is free."""
+    return lan.machine("10.9.0.1")
 
+
+@pytest.fixture
+def start(computer, commands):
     def start(name, line):
         return commands.owned(Friend(computer, EVENING, name, f"{line} --no-announce", rests_at=0))
 
@@ -73,6 +77,7 @@ def test_seat_files_bring_the_guests_back_to_a_host_who_resumes(start):
 @with_checkpoints
 def test_a_checkpoint_continues_the_evening_and_a_ticket_follows(start):
     evening = told("evening.json")
+    kept = set(EVENING.glob("Cléo/matches/*"))
     ben = start("Ben", "join")
     ben.expect("Continue it on this computer")
     ben.type("yes")
@@ -84,6 +89,17 @@ def test_a_checkpoint_continues_the_evening_and_a_ticket_follows(start):
         player.expect("^Round 3: ")
         assert player.totals == {name: tuple(row) for name, row in evening["totals"].items()}
         assert player.roles == list(map(tuple, evening["roles"]))
-    assert [
-        path.read_text("utf-8").count("\nround ") for path in EVENING.glob("Cléo/matches/*")
-    ] == [2]
+    assert set(EVENING.glob("Cléo/matches/*")) == kept
+    assert {path.read_text("utf-8").count("\nround ") for path in kept} == {2}
+
+
+@pytest.mark.parametrize("copy", RELEASES[2:], indirect=True)
+def test_a_bots_files_follow_the_evening_to_a_new_host(start, computer):
+    ben = start("Ben", "join")
+    ben.expect("Continue it on this computer")
+    ben.type("yes")
+    ben.expect("^You are Ben")
+    line = "bot lowest 127.0.0.1:17531 --name Robot --no-announce --data-dir evening/Robot"
+    robot = computer.run(*PRESIDENT, *line.split())
+    robot.expect("^Robot sits at table salon of .*, in the seat that it had")
+    ben.expect("Robot is back")

@@ -1,4 +1,4 @@
-"""Runs `president` once for each argument, all in one process, and prints the statuses."""
+"""Runs `president` once for each argument, all in one process. Prints each status and output."""
 
 import io
 import json
@@ -6,13 +6,15 @@ import runpy
 import sys
 from contextlib import redirect_stdout
 
-statuses = {}
+results = {}
 for line in sys.argv[1:]:
     sys.argv = ["president", *line.split()]
-    try:
-        with redirect_stdout(io.StringIO()):
+    status = 0
+    with redirect_stdout(io.TextIOWrapper(io.BytesIO(), "utf-8")) as output:
+        try:
             runpy.run_module("president", run_name="__main__")
-        statuses[line] = 0
-    except SystemExit as end:
-        statuses[line] = end.code or 0
-print(json.dumps(statuses))
+        except SystemExit as end:
+            status = end.code or 0
+    output.seek(0)
+    results[line] = status, output.read()
+print(json.dumps(results))

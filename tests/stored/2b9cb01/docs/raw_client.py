@@ -7,11 +7,20 @@ It starts the match if it owns the table, and always plays the first legal move.
 
 import os
 import socket
+import ssl
 import sys
 from collections.abc import Iterator
 from typing import Any
 
 import msgpack
+
+
+def connect(host: str, port: int) -> ssl.SSLSocket:
+    # No authority signs a host's certificate, so its key is taken on trust.
+    context = ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
+    context.check_hostname = False
+    context.verify_mode = ssl.CERT_NONE
+    return context.wrap_socket(socket.create_connection((host, port), timeout=15))
 
 
 def send(connection: socket.socket, **message: Any) -> None:
@@ -55,7 +64,7 @@ if __name__ == "__main__":
     host = sys.argv[1] if len(sys.argv) > 1 else "localhost"
     port = sys.argv[2] if len(sys.argv) > 2 else "7531"
     try:
-        with socket.create_connection((host, int(port)), timeout=15) as connection:
+        with connect(host, int(port)) as connection:
             play_match(connection)
     except (OSError, ValueError, OverflowError) as error:
         sys.exit(f"No game at {host} port {port} ({error}). Usage: raw_client.py [HOST [PORT]]")

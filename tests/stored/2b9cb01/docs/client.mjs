@@ -1,12 +1,14 @@
 // A whole client for Node 20, with nothing to install: node examples/client.mjs [HOST [PORT]]
 // It starts the match if it owns the table, and always plays the first legal move.
 
-import net from "node:net";
+import tls from "node:tls";
 import { decode, encode } from "./msgpack.mjs";
 
 const [host = "localhost", port = "7531"] = process.argv.slice(2);
 if (!(port > 0 && port < 65536)) fail("Usage: node client.mjs [HOST [PORT]]");
-const socket = net.connect({ host, port: Number(port), noDelay: true, timeout: 15_000 });
+// No authority signs a host's certificate, so its key is taken on trust.
+const socket = tls.connect({ host, port: Number(port), rejectUnauthorized: false });
+socket.setNoDelay().setTimeout(15_000);
 let unread = Buffer.alloc(0);
 let finished = false;
 
