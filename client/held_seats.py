@@ -9,6 +9,7 @@ from typing import NamedTuple
 from president.client.dialing import is_loopback
 from president.client.following import Follower
 from president.client.network import Network
+from president.client.stored_files import NotUtf8
 from president.client.tickets import HeldTicket
 from president.client.trail import Answer, Trail, Verdict
 from president.protocol import messages as m
@@ -38,9 +39,9 @@ def trail_of(held: HeldTicket) -> Trail:
 
 
 @contextmanager
-def free_tickets(data_dir: Path) -> Iterator[list[HeldTicket]]:
+def free_tickets(data_dir: Path, not_utf8: NotUtf8) -> Iterator[list[HeldTicket]]:
     """The latest tickets that are not in use. Those still in the list at the end are released."""
-    free = HeldTicket.latest_free(data_dir, _TICKETS_READ)
+    free = HeldTicket.latest_free(data_dir, _TICKETS_READ, not_utf8)
     try:
         yield free
     finally:

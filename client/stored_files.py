@@ -8,7 +8,7 @@ from typing import TypeVar
 
 import msgspec
 
-from president.files import write_whole
+from president.files import decode_text, write_whole
 from president.kept_file import RecordError, check_first_line, read_record
 from president.protocol.limits import NAME_CHARS
 from president.protocol.text import clean
@@ -18,9 +18,9 @@ _MAX_JSON_BYTES = 256 * 1024
 _MAX_MATCH_BYTES = 64 * 2**20
 _FIRST_LOOK_BYTES = 64 * 1024
 _MAX_LINE_CHARS = 1000
-_ENCODINGS = ["utf_8", "utf_16", "cp1252"]
 UNREADABLE = (OSError, ValueError, RecursionError, msgspec.MsgspecError)
 CannotWrite = Callable[[Path, OSError], None]
+NotUtf8 = Callable[[Path], None]  # hears of a file that was saved again in another encoding
 
 
 class Stored(msgspec.Struct, kw_only=True):
@@ -30,16 +30,6 @@ class Stored(msgspec.Struct, kw_only=True):
 
 
 _Stored = TypeVar("_Stored", bound=Stored)
-
-
-def decode_text(raw: bytes) -> str:
-    """A text file as editors save it, or UnicodeError."""
-    import charset_normalizer  # 3 MiB, and a server or a script may never read such a file
-
-    guess = charset_normalizer.from_bytes(raw, cp_isolation=_ENCODINGS).best()
-    if guess is None:
-        raise UnicodeError("it is not text in UTF-8, UTF-16 or Windows-1252")
-    return str(guess)
 
 
 def read_json(path: Path) -> str:
@@ -77,7 +67,7 @@ def _lines(raw: bytes) -> Iterator[str]:
     try:
         text = decode_text(raw)
     except UnicodeError:
-        raise RecordError("not_a_record", 1) from None
+        raise RecordError("not_utf8", 1) from None
     return (line[:_MAX_LINE_CHARS] for line in io.StringIO(text, newline=None))
 
 

@@ -9,7 +9,14 @@ import msgspec
 from filelock import FileLock
 from msgspec import Struct
 
-from president.client.stored_files import UNREADABLE, CannotWrite, Stored, as_stored, read_stored
+from president.client.stored_files import (
+    UNREADABLE,
+    CannotWrite,
+    NotUtf8,
+    Stored,
+    as_stored,
+    read_stored,
+)
 from president.files import write_whole
 from president.protocol.address import parse_address
 from president.protocol.checkpoint_upgrade import upgraded_checkpoint
@@ -70,6 +77,7 @@ class HeldTicket:
         self.ticket: Ticket | None = None
         self.checkpoint: Checkpoint | None = None
         self.has_bad_checkpoint = False  # it is damaged, edited, or another player's
+        self._may_replace_checkpoint = True  # not one that only needs saving as UTF-8
         self.is_on_disk = True  # the last write worked
         self.cannot_write: CannotWrite = lambda path, error: None
         self._unwritten: dict[Path, bytes] = {}
@@ -84,7 +92,9 @@ class HeldTicket:
         return cls(_new_path(data_dir / "seats"))
 
     @classmethod
-    def latest_free(cls, data_dir: Path, most: int) -> list["HeldTicket"]:
+    def latest_free(
+        cls, data_dir: Path, most: int, not_utf8: NotUtf8 = lambda path: None
+    ) -> list["HeldTicket"]:
         """The latest tickets that no running client holds, now ours. Release those not needed."""
         dated = []
         for path in (data_dir / "seats").glob("*.json"):
@@ -93,7 +103,7 @@ class HeldTicket:
         free: list[HeldTicket] = []
         for _, path in sorted(dated, reverse=True):
             held = cls(path)
-            if len(free) < most and held._take():
+            if len(free) < most and held._take(not_utf8):
                 free.append(held)
         return free
 
@@ -102,18 +112,23 @@ class HeldTicket:
             return max(self.checkpoint_path.stat().st_mtime_ns, self._path.stat().st_mtime_ns)
         return self._path.stat().st_mtime_ns
 
-    def _take(self) -> bool:
+    def _take(self, not_utf8: NotUtf8) -> bool:
         try:
             self._lock.acquire()
             self.ticket = read_stored(self._path, Ticket)
             parse_address(self.ticket.address)
-        except UNREADABLE:
+        except UNREADABLE as error:
+            if isinstance(error, UnicodeDecodeError):
+                not_utf8(self._path)
             self.release()
             return False
         try:
             self.checkpoint = _read_checkpoint(self.checkpoint_path, self.ticket)
         except FileNotFoundError:
             pass
+        except UnicodeDecodeError:
+            not_utf8(self.checkpoint_path)
+            self._may_replace_checkpoint = False
         except UNREADABLE:
             self.has_bad_checkpoint = True
         return True
@@ -124,10 +139,11 @@ class HeldTicket:
             self.release()
             self._use(_new_path(self._path.parent))
             self.ticket = self.checkpoint = None
-            self.has_bad_checkpoint = False
+            self.has_bad_checkpoint, self._may_replace_checkpoint = False, True
         if ticket != self.ticket or not self.is_on_disk:
             self._unwritten[self._path] = as_stored(msgspec.structs.replace(ticket, version=2))
-        if checkpoint and (checkpoint != self.checkpoint or not self.is_on_disk):
+        is_due = checkpoint != self.checkpoint or not self.is_on_disk
+        if checkpoint and is_due and self._may_replace_checkpoint:
             text = msgspec.json.encode(checkpoint)
             seal = _seal(ticket, ticket.address, text)
             file = _CheckpointFile(address=ticket.address, copy=msgspec.Raw(text), seal=seal)
@@ -179,7 +195,10 @@ class HeldTicket:
         await self.saved()
         self.ticket = self.checkpoint = None
         self.release()
-        for path in (self._path, self.checkpoint_path, self._path.with_suffix(".lock")):
+        paths = [self._path, self._path.with_suffix(".lock")]
+        if self._may_replace_checkpoint:
+            paths.append(self.checkpoint_path)
+        for path in paths:
             with suppress(OSError):
                 path.unlink()
 

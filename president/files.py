@@ -1,4 +1,4 @@
-"""Writes files so that neither a kill nor a power cut leaves half of one."""
+"""Our files' text is UTF-8, and neither a kill nor a power cut leaves half of one."""
 
 import os
 import secrets
@@ -14,6 +14,11 @@ if sys.platform == "darwin":
 _BINARY = getattr(os, "O_BINARY", 0)
 _WINDOWS_ERRORS_OF_A_FILE_IN_USE = (5, 32)  # access denied, and sharing violation
 _WAITS_FOR_A_FILE_IN_USE = (0.01, 0.02, 0.05, 0.1, 0.2, 0.3, 0.3)
+
+
+def decode_text(raw: bytes) -> str:
+    """The text of one of our files, less any mark that an editor put first, or UnicodeError."""
+    return raw.decode("utf-8-sig")
 
 
 def sync(path: Path) -> None:

@@ -25,8 +25,8 @@ _BY_BOT = "(bot)"
 class RecordError(ValueError):
     """A file that is no readable match.
 
-    `code` is `not_a_record`, `newer`, `too_large`, `bad_line`, `bad_deal`, `illegal` or
-    `cut_short`.
+    `code` is `not_utf8`, `not_a_record`, `newer`, `too_large`, `bad_line`, `bad_deal`,
+    `illegal` or `cut_short`.
     """
 
     def __init__(self, code: str, line: int, text: str = "", play: IllegalPlay | None = None):

@@ -15,7 +15,7 @@ from typing import NamedTuple
 
 from filelock import FileLock
 
-from president.files import write_whole
+from president.files import decode_text, write_whole
 from president.protocol import tls
 
 log = logging.getLogger(__name__)
@@ -70,6 +70,12 @@ def host_key(data_dir: Path) -> HostKey:
     path = data_dir / "ssh" / "host_key"
     try:
         return _kept_key(path)
+    except UnicodeDecodeError:
+        log.warning(
+            "%s is not UTF-8 text, so it is not used, and is left as it is. Save it as UTF-8.",
+            path,
+            extra={"code": "not_utf8"},
+        )
     except (OSError, ValueError) as error:
         log.warning(
             "Cannot use %s (%s). A temporary key is used, so guests will not know this computer"
@@ -107,7 +113,7 @@ def _kept_key(path: Path) -> HostKey:
 
 def _start_of(path: Path) -> bytes:
     with path.open("rb") as file:
-        return file.read(_MOST_BYTES)
+        return decode_text(file.read(_MOST_BYTES)).encode()
 
 
 def _heading(private: bytes) -> str:

@@ -16,7 +16,7 @@ from president.botkit.faults import printable
 from president.botkit.process import BotProcess
 from president.command_line import shell_command
 from president.events import Dealt, Event
-from president.files import write_whole
+from president.files import decode_text, write_whole
 
 _FILES_KEPT = 100
 _MOST_MEGABYTES = 8  # the longest round at twelve seats takes under one
@@ -70,9 +70,11 @@ def _read(path: Path) -> SavedFault:
             data = file.read(_MOST_MEGABYTES * 2**20 + 1)
         if len(data) > _MOST_MEGABYTES * 2**20:
             raise ValueError(f"it is larger than {_MOST_MEGABYTES} MB")
-        case = msgspec.json.decode(data, type=SavedFault)
+        case = msgspec.json.decode(decode_text(data), type=SavedFault)
     except OSError as error:
         raise UnreadableFault(f"{path} cannot be read ({error.strerror}): {remedy}.") from None
+    except UnicodeError:
+        raise UnreadableFault(f"{path} is not UTF-8 text: save it as UTF-8, or {remedy}.") from None
     except (ValueError, RecursionError, msgspec.DecodeError) as error:
         raise UnreadableFault(f"{path} is not a saved fault ({error}): {remedy}.") from None
     for view in (call.view for call in case.calls if isinstance(call, Ask)):

@@ -71,7 +71,7 @@ class BotVisit:
 
     async def _earlier_seat(self, address: Address) -> HeldSeat | None:
         """The seat that a killed run left at this address, or wherever its table has gone since."""
-        with free_tickets(self._place.folder) as free:
+        with free_tickets(self._place.folder, self._not_utf8) as free:
             own = [held for held in free if trail_of(held).ticket.name == self._place.ticket_name]
             for seat in await seats_at(self._network, own, address):
                 free.remove(seat.held)
@@ -109,6 +109,9 @@ class BotVisit:
         if why not in self._obstacles:
             self._obstacles.add(why)
             self._say(f"{why} To play there, stop this command, and run it with that address.")
+
+    def _not_utf8(self, path: Path) -> None:
+        self._warn(f"{path} is not UTF-8 text, so it is not used: save it as UTF-8.")
 
     def _cannot_write(self, _path: Path, error: OSError) -> None:
         self._warn(

@@ -16,12 +16,12 @@ from pathlib import Path
 from msgspec import structs
 
 from president.client.client import Client
-from president.client.stored_files import read_kept_match, with_clean_names
+from president.client.stored_files import NotUtf8, read_kept_match, with_clean_names
 from president.client.ui.scores import date_of
 from president.client.ui.terminal import Terminal
 from president.events import Tagged
 from president.files import sync
-from president.kept_file import END, write_record, write_round
+from president.kept_file import END, RecordError, write_record, write_round
 from president.protocol import limits
 from president.protocol import messages as m
 from president.protocol.checkpoint import Company
@@ -41,13 +41,16 @@ def _paths(data_dir: Path, match: MatchIdentity, name: str) -> Iterator[Path]:
 
 
 def _kept_files(
-    data_dir: Path, match: MatchIdentity, name: str
+    data_dir: Path, match: MatchIdentity, name: str, not_utf8: NotUtf8 = lambda path: None
 ) -> Iterator[tuple[Path, MatchRecord]]:
     for path in _paths(data_dir, match, name):
         if not os.path.exists(path):  # noqa: PTH110 - Path.exists raises on a folder we may not read
             return
-        with suppress(OSError, ValueError):
+        try:
             yield path, read_kept_match(path)
+        except (OSError, ValueError) as error:
+            if isinstance(error, RecordError) and error.code == "not_utf8":
+                not_utf8(path)
 
 
 def _shared(rounds: Sequence[RecordedRound], marks: Sequence[RoundMark]) -> list[RecordedRound]:
@@ -78,6 +81,7 @@ class MatchKeeper:
         self._match: MatchIdentity | None = None
         self._record = MatchRecord()
         self.path: Path | None = None
+        self._size: int | None = None  # of that file as we left it, once we have written to it
         self._written = self._asked = self._last = 0
         self._next = 1
         self._may_be_elsewhere = self._is_worth_a_file = False
@@ -149,8 +153,9 @@ class MatchKeeper:
     def _take_up(self, match: MatchIdentity, rounds: list[RecordedRound]) -> None:
         """Go on in a file that has only this table's rounds; or else in a new one."""
         table, folder, marks = self._table, self._terminal.data_dir, self._marks(match)
-        files = list(_kept_files(folder, match, table.name)) if folder else []
-        self.path, self._written, self._asked = None, 0, 0
+        not_utf8 = self._terminal.not_utf8
+        files = list(_kept_files(folder, match, table.name, not_utf8)) if folder else []
+        self.path, self._size, self._written, self._asked = None, None, 0, 0
         for path, kept in files:
             shared = _shared(kept.rounds, marks)
             if len(shared) == len(kept.rounds) >= len(rounds):
@@ -184,8 +189,9 @@ class MatchKeeper:
         if (record := self.record) is None or self._match is None:
             return None
         try:
-            if not (self.path and _append(self.path, rounds[self._written :])):
+            if not (self.path and _append(self.path, self._size, rounds[self._written :])):
                 self.path = _create(_paths(folder, self._match, record.kept_by or ""), record)
+            self._size = self.path.stat().st_size
         except OSError as error:
             self._terminal.cannot_write(folder / "matches", error)
             return error
@@ -214,13 +220,13 @@ def _create(paths: Iterator[Path], record: MatchRecord) -> Path:
     return path
 
 
-def _append(path: Path, rounds: list[RecordedRound]) -> bool:
+def _append(path: Path, size: int | None, rounds: list[RecordedRound]) -> bool:
     """Add rounds to the file. False if it was moved or edited, and so is not ours to change."""
     end = END.encode()
     text = "".join(map(write_round, rounds)).encode() + end
     with suppress(FileNotFoundError), path.open("r+b", buffering=0) as file:
         at = file.seek(max(0, os.fstat(file.fileno()).st_size - len(end)))
-        if file.read() != end:
+        if file.read() != end or size not in (None, file.tell()):
             return False
         file.seek(at)
         try:

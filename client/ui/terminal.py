@@ -95,6 +95,7 @@ class Terminal(ABC):
         self.on_warning: Callable[[str], None] | None = None
         self.on_resize: Callable[[], None] = lambda: None  # for a terminal that no signal tells of
         self._has_failed_to_write = False
+        self._known_not_utf8: set[Path] = set()
         self.preferences = Preferences()
         self._preferences_file = data_dir and data_dir / PREFERENCES_FILE
         try:
@@ -107,6 +108,9 @@ class Terminal(ABC):
                     self._preferences_file = None
         except (FileNotFoundError, NotADirectoryError):
             pass
+        except UnicodeError:
+            self.warn(words("warn.settings_not_utf8", self._preferences_file))
+            self._preferences_file = None
         except UNREADABLE as error:
             self.warn(words("warn.bad_settings", self._preferences_file, error))
             self._preferences_file = None  # never written over
@@ -154,6 +158,12 @@ class Terminal(ABC):
         if not self._has_failed_to_write:
             self._has_failed_to_write = True
             self.warn(self.words.cannot_write(path, error))
+
+    def not_utf8(self, path: Path) -> None:
+        """Warn once of each file that was saved again in another encoding."""
+        if path not in self._known_not_utf8:
+            self._known_not_utf8.add(path)
+            self.warn(self.words("warn.not_utf8", path))
 
     def remember(self, **changes: object) -> None:
         before, self.preferences = self.preferences, structs.replace(self.preferences, **changes)

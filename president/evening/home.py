@@ -13,7 +13,7 @@ def home_scene(player: LocalPlayer) -> HomeScene:
     """The home screen, with one entry for each match that this player could go back to."""
     terminal, saved = player.terminal, unfinished_match(player.data_dir, "lan")
     hosted = saved and saved.setup.company.match
-    with free_tickets(player.data_dir) as free:
+    with free_tickets(player.data_dir, player.terminal.not_utf8) as free:
         held = to_continue(player, free)
     checkpoint = held and held.checkpoint
     in_journal = saved and saved.setup.company.history

@@ -51,7 +51,7 @@ def _of_name(tickets: Sequence[HeldTicket], name: str | None) -> list[HeldTicket
 
 
 async def where_a_seat_waits(player: LocalPlayer, name: str | None = None) -> HeldSeat | None:
-    with free_tickets(player.data_dir) as free:
+    with free_tickets(player.data_dir, player.terminal.not_utf8) as free:
         return await waiting_seat(player.computer, _of_name(free, name))
 
 
@@ -84,7 +84,7 @@ async def join_at(
     player: LocalPlayer, address: Address, request: JoinRequest, *, agreed: bool = False
 ) -> None:
     """Join the table there. If `agreed`, the player knows how it differs from their last one."""
-    with free_tickets(player.data_dir) as free:
+    with free_tickets(player.data_dir, player.terminal.not_utf8) as free:
         tickets = _of_name(free, request.name)
         seat = await _own_seat(player, await seats_at(player.computer, tickets, address), request)
         was_here = any(address in trail_of(held).addresses for held in tickets)
@@ -203,7 +203,7 @@ def to_continue(player: LocalPlayer, tickets: Sequence[HeldTicket]) -> HeldTicke
 
 async def _offer_to_continue(player: LocalPlayer, otherwise: str) -> None:
     words = player.words
-    with free_tickets(player.data_dir) as free:
+    with free_tickets(player.data_dir, player.terminal.not_utf8) as free:
         held = to_continue(player, free)
     if held is None or held.checkpoint is None:
         raise CannotPlay(otherwise)
@@ -217,7 +217,7 @@ async def _offer_to_continue(player: LocalPlayer, otherwise: str) -> None:
 
 async def continue_here(player: LocalPlayer) -> None:
     """Host this player's unfinished match, unless someone already does."""
-    with free_tickets(player.data_dir) as free:
+    with free_tickets(player.data_dir, player.terminal.not_utf8) as free:
         if (held := to_continue(player, free)) is None:
             return
         seat = await search_for(player.computer, held)

@@ -66,7 +66,7 @@ async def play_as_host(
     open_first_port(player.computer, config.listening).close()
     saved = unfinished_match(player.data_dir, config.journal_kind)
     async with AsyncExitStack() as stack:
-        with free_tickets(player.data_dir) as free:
+        with free_tickets(player.data_dir, player.terminal.not_utf8) as free:
             if held := hosts_ticket(free, saved):
                 free.remove(held)
                 stack.push_async_callback(held.close)

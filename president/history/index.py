@@ -17,7 +17,7 @@ from president.rules import Rules
 
 INDEX_FILE = "history.index"
 # Raise it whenever a summary or a par would come out differently.
-_VERSION = 1
+_VERSION = 2
 
 Stamp = tuple[int, ...]  # it changes whenever what it stands for does
 

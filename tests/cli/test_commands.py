@@ -189,7 +189,7 @@ def test_a_real_match_is_listed_behind_any_number_of_false_starts(president, pro
 def test_a_damaged_file_says_where(president, tmp_path):
     damaged = tmp_path / "damaged.txt"
     lines = KEPT.read_text("utf-8").splitlines()
-    damaged.write_text("\n".join([*lines[:15], "1 plays XX", *lines[16:]]), "utf-16")
+    damaged.write_text("\n".join([*lines[:15], "1 plays XX", *lines[16:]]), "utf-8-sig")
     done = president(f"replay {damaged}")
     assert done.returncode == 1
     assert "line 16: “1 plays XX” breaks the rules" in done.stderr

@@ -15,7 +15,7 @@ SETTINGS_V1 = """{"version": 1, "name": "Zoé", "language": "fr", "bell": false,
 TICKET_V1 = '{"version": 1, "server": "ab", "address": "h:1", "name": "Zoé", "token": "t"}'
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig"])
 def test_settings_of_version_1_open_whole(tmp_path, encoding):
     (tmp_path / "settings.json").write_text(SETTINGS_V1, encoding)
     MemoryTerminal(tmp_path).remember(name="Léa")

@@ -44,7 +44,7 @@ async def test_a_damaged_journal_or_match_is_named_and_the_kept_file_serves(tmp_
         assert terminal.lines[0].startswith("2026-03-06-2015")
 
 
-@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp1252"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig"])
 async def test_a_file_as_an_editor_saves_it_is_the_same_match(tmp_path, as_json, encoding):
     path = keep(tmp_path, MATCH)
     clean = await as_json(tmp_path)
