@@ -8,10 +8,10 @@ from typing import Any
 
 import click
 
+from president.cli.click_texts import TranslatedContext, translated_errors
 from president.cli.closed_pipes import reporting_a_closed_pipe
 from president.cli.file_arguments import expand_file_arguments
 from president.cli.options import HELP_WORDS, PlayerOptions, parameters
-from president.client.ui.words import catalog
 
 # In the order that --help lists them.
 _COMMANDS = (
@@ -30,6 +30,16 @@ _COMMANDS = (
 
 
 class _LazyGroup(click.Group):
+    context_class = TranslatedContext
+
+    def make_context(self, *args: Any, **kwargs: Any) -> click.Context:
+        with translated_errors():
+            return super().make_context(*args, **kwargs)
+
+    def invoke(self, ctx: click.Context) -> Any:
+        with translated_errors():
+            return super().invoke(ctx)
+
     def list_commands(self, ctx: click.Context) -> list[str]:
         return list(_COMMANDS)
 
@@ -47,6 +57,7 @@ class _LazyGroup(click.Group):
         module = importlib.import_module(f"{__name__}.{cmd_name.replace('solo', 'host')}")
         command: click.Command = getattr(module, f"{cmd_name}_command", None) or module.command
         command.short_help = HELP_WORDS(f"about.{cmd_name}")
+        command.context_class = TranslatedContext
         expand_file_arguments(command)
         return command
 
@@ -72,23 +83,6 @@ def president(ctx: click.Context, /, **given: Any) -> None:
     run_at_keyboard(home, PlayerOptions(**given))
 
 
-def _translate_click() -> None:
-    """Click words its help and errors through gettext: lend it our texts instead of a .mo file."""
-    texts = {
-        key.removeprefix("click."): text
-        for key, text in catalog(HELP_WORDS.language).items()
-        if key.startswith("click.")
-    }
-
-    def translate(text: str) -> str:
-        return texts.get(text, text)
-
-    for module in (click.core, click.decorators, click.exceptions, click.formatting, click.parser):
-        vars(module).update(
-            _=translate, ngettext=lambda one, many, n: translate(one if n == 1 else many)
-        )
-
-
 def main() -> None:
     # Imports make many objects and next to no garbage: collecting less often starts faster.
     gc.set_threshold(10_000)
@@ -96,6 +90,5 @@ def main() -> None:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="replace")
     sys.stdout, sys.stderr = map(reporting_a_closed_pipe, (sys.stdout, sys.stderr))
-    _translate_click()
     # On Windows, click would rewrite the $, %, ~, * and ? of passwords and names.
     president(prog_name="president", windows_expand_args=False)

@@ -103,7 +103,7 @@ def command(**given: Any) -> None:
         stop(BOT_FAILED, printable(str(error)))
     except UnreadableFault as error:
         raise BadFlag(str(error)) from None
-    raise click.exceptions.Exit(INTERRUPTED)  # any other end has raised its own status
+    click.get_current_context().exit(INTERRUPTED)  # any other end has raised its own status
 
 
 def _warn(text: str) -> None:
@@ -115,11 +115,11 @@ async def _play(flags: _Flags, address: Address | None) -> None:
     async with aclosing(BotProcess(spec, flags.move_time, flags.start_time)) as process:
         if flags.replay:
             mended = await replay_fault(flags.replay, process, click.echo, _warn)
-            raise click.exceptions.Exit(0 if mended else BOT_FAILED)
+            click.get_current_context().exit(0 if mended else BOT_FAILED)
         bot = Supervisor(process, data_folder(flags.data_dir), flags.seed, _warn)
         await bot.load()
         await _sit(flags, bot, spec, address)
-    raise click.exceptions.Exit(0)
+    click.get_current_context().exit(0)
 
 
 async def _find_table(flags: _Flags) -> tuple[Address, str]:

@@ -50,4 +50,4 @@ def time_flags(move_time: float) -> Callable[[Any], Any]:
 
 def stop(status: int, why: object) -> NoReturn:
     click.echo(str(why), err=True)
-    raise click.exceptions.Exit(status)
+    click.get_current_context().exit(status)

@@ -12,7 +12,8 @@ _MAY_NAME_FILES = ("bot", "bots", "baseline", "match")
 
 def expand_file_arguments(command: click.Command) -> None:
     for parameter in command.params:
-        is_named = parameter.name in _MAY_NAME_FILES and parameter.opts != ["--bots"]  # a level
+        is_a_level = parameter.name == "bots" and isinstance(parameter, click.Option)
+        is_named = parameter.name in _MAY_NAME_FILES and not is_a_level
         if is_named or isinstance(parameter.type, click.Path):
             parameter.callback = _expand
 

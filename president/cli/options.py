@@ -109,7 +109,7 @@ def number(low: int, high: int, metavar: str = "N") -> Any:
         except ValueError:
             value = math.nan
         if not low <= value <= high:
-            name = param.opts[0].removeprefix("--")
+            name = str(param.name).replace("_", "-")
             raise BadFlag(HELP_WORDS("cli.bad_number", flag=name, text=text, low=low, high=high))
         return value
 

@@ -22,7 +22,6 @@ def received(monkeypatch, tmp_path):
         monkeypatch.setenv(name, str(tmp_path))
     monkeypatch.setenv("h", "rewritten")
     monkeypatch.setattr(click.core, "os", SimpleNamespace(**vars(os) | {"name": "nt"}))
-    monkeypatch.setattr(cli, "_translate_click", lambda: None)
 
     def run(name, *arguments):
         given = {}

@@ -52,7 +52,10 @@ def processes():
         ("solo --bots mine.py", "use --bot FILE"),
         ("solo --lang fr --preset lyce", "Vouliez-vous dire lycee"),
         (f"serve {LOOPBACK} --seats 3 --start-at 4", "can never be reached"),
-        ("solo --lang fr --seat 4", "n'existe pas"),
+        ("solo --lang fr --seat 4", "n'existe pas. Vouliez-vous dire l'une de celles-ci"),
+        ("--lang fr sol", "La commande sol n'existe pas. Vouliez-vous dire 'solo'"),
+        ("--lang fr --plain=3", "L'option --plain ne prend pas de valeur."),
+        ("solo --lang fr a {b}", "Arguments en trop"),
         ("join 192.168.1", "is not an address"),
         ("join 127.0.0.1:99999", "is not an address"),
         ("join 127.0.0.1:1", "No game is running at 127.0.0.1:1"),
@@ -70,6 +73,7 @@ def test_a_mistake_gets_a_sentence_that_says_what_to_do(president, line, sentenc
 def test_the_help_of_the_rule_flag_lists_every_rule(president, language):
     help = "".join(president(f"solo --lang {language} --help").stdout.split())
     assert all(name in help for name in HOUSE_RULES)
+    assert ("Utilisation" in help and "Affichercetteaide" in help) == (language == "fr")
 
 
 def test_a_busy_port(president):
