@@ -30,12 +30,9 @@ def _can_draw() -> bool:
     if not sys.stdout.isatty() or os.environ.get("TERM") in ("dumb", "unknown"):
         return False
     if sys.platform == "win32":  # Git Bash has a terminal, but no console
-        from prompt_toolkit.application import get_app_session
-        from prompt_toolkit.output.win32 import NoConsoleScreenBufferError
-
         try:
-            return get_app_session().output is not None
-        except NoConsoleScreenBufferError:
+            os.get_terminal_size(sys.stdout.fileno())
+        except OSError:
             return False
     return True
 

@@ -135,6 +135,9 @@ class Child:
             self._unread += data
         return data != b""
 
+    def end_input(self) -> None:
+        self._pipes.close_input()
+
     def exit_status(self, within: float) -> int | None:
         """Its exit status, or None if it still runs after that many seconds."""
         with suppress(subprocess.TimeoutExpired):
@@ -152,7 +155,7 @@ def finish(children: Collection[Child], within: float = _FINISH_WITHIN) -> None:
     """End their input, and kill them once they have had time to close their files."""
     deadline = time.monotonic() + within + _MORE_FOR_EACH * len(children)
     for child in children:
-        child._pipes.close_input()
+        child.end_input()
     for child in children:
         child.exit_status(deadline - time.monotonic())
         child.kill()

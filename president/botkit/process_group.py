@@ -7,11 +7,14 @@ in a new session.
 import subprocess
 import sys
 from collections.abc import Callable
+from contextlib import suppress
 from functools import partial
 
 if sys.platform == "win32":
     import ctypes
     from ctypes.wintypes import HANDLE
+
+    import psutil
 
     _SUSPENDED = 0x4  # until it is in its job, so that nothing it starts is left out
     CREATION_FLAGS = _SUSPENDED | subprocess.CREATE_NEW_PROCESS_GROUP
@@ -19,24 +22,26 @@ if sys.platform == "win32":
     _EXTENDED_LIMITS, _FLAGS_AT, _KILL_ON_CLOSE = 9, 16, 0x2000
     _LIMITS_BYTES = 144 if ctypes.sizeof(HANDLE) == 8 else 112
     _kernel = ctypes.WinDLL("kernel32")
-    _kernel.CreateJobObjectW.restype = HANDLE
+    _kernel.CreateJobObjectW.restype = _kernel.OpenProcess.restype = HANDLE
+    _SET_QUOTA_AND_TERMINATE = 0x101  # the rights that a job needs over a process
 
     def bind(process: subprocess.Popen[bytes]) -> Callable[[], object]:
         """Put it in a job. Closing the job kills it, and our own end closes the job."""
         job = HANDLE(_kernel.CreateJobObjectW(None, None))
-        handle = HANDLE(int(vars(process)["_handle"]))
+        handle = HANDLE(_kernel.OpenProcess(_SET_QUOTA_AND_TERMINATE, False, process.pid))
         limits = ctypes.create_string_buffer(_LIMITS_BYTES)
         ctypes.c_uint32.from_buffer(limits, _FLAGS_AT).value = _KILL_ON_CLOSE
         _kernel.SetInformationJobObject(job, _EXTENDED_LIMITS, limits, _LIMITS_BYTES)
         _kernel.AssignProcessToJobObject(job, handle)
-        ctypes.WinDLL("ntdll").NtResumeProcess(handle)
+        _kernel.CloseHandle(handle)
+        with suppress(psutil.NoSuchProcess):  # its reader will find that it has ended
+            psutil.Process(process.pid).resume()
         return partial(_kernel.CloseHandle, job)
 
 else:
     import os
     import signal
     import threading
-    from contextlib import suppress
     from functools import cache
 
     CREATION_FLAGS = 0

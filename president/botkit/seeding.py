@@ -1,9 +1,10 @@
 """Seeds the global generators of a bot's process: that of `random`, and NumPy's."""
 
 import sys
-from collections.abc import Sequence
-from importlib.machinery import ModuleSpec, PathFinder
+from collections.abc import Callable, Sequence
+from importlib.machinery import ModuleSpec, PathFinder, SourceFileLoader
 from random import seed as seed_random
+from types import ModuleType
 from typing import Any
 
 _NUMPY_RANDOM = "numpy.random"
@@ -30,12 +31,16 @@ class Seeder:
     ) -> ModuleSpec | None:
         if name != _NUMPY_RANDOM or not (spec := PathFinder.find_spec(name, path)):
             return None
-        loader: Any = spec.loader
-        run = loader.exec_module
-
-        def run_and_seed(module: object) -> None:
-            run(module)
-            self._seed_numpy(module)
-
-        loader.exec_module = run_and_seed
+        if isinstance(spec.loader, SourceFileLoader):
+            spec.loader = _Loader(name, spec.loader.path, then=self._seed_numpy)
         return spec
+
+
+class _Loader(SourceFileLoader):
+    def __init__(self, name: str, path: str, then: Callable[[ModuleType], None]) -> None:
+        super().__init__(name, path)
+        self._then = then
+
+    def exec_module(self, module: ModuleType) -> None:
+        super().exec_module(module)
+        self._then(module)
