@@ -1,6 +1,7 @@
 """Changes to what asyncssh does with one connection, where it has no option for them.
 
-They reach past its documented interface, so each has a test in tests/ssh/test_logging_in.py.
+They reach past its documented interface, as no other module may. So each has a test in
+tests/ssh/test_logging_in.py, and pyproject.toml allows only the minor versions that passed them.
 """
 
 import asyncio
@@ -48,6 +49,12 @@ def quote_typed_text(handler: SSHPacketHandler) -> None:
         return process_packet(pkttype, pktid, packet)
 
     handler.process_packet = process_quoted  # type: ignore[method-assign]
+
+
+def quote_answers(connection: SSHServerConnection) -> None:
+    """Do the same for the answers of the keyboard-interactive login that is under way."""
+    assert connection.auth is not None
+    quote_typed_text(connection.auth)
 
 
 def _is_typed_text(packet_type: int, earlier: list[bytes]) -> bool:

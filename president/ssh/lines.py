@@ -102,6 +102,11 @@ class LineEditor:
             self._take("\r")
             self._echo.flush()
 
+    def drop_line(self) -> None:
+        """Erase the line that was begun, so that the guest's shell starts on a clean row."""
+        self._keep(0)
+        self._echo.flush()
+
     def print(self, line: str, *, aside: bool) -> None:
         """Write a line of news. What is being typed moves below it."""
         self._echo.erase(len(self._line))

@@ -115,8 +115,7 @@ class Login(asyncssh.SSHServer):
         self._accepted_key = ""
         if not self._server.has_password:
             return True
-        assert self._connection.auth is not None
-        hooks.quote_typed_text(self._connection.auth)
+        hooks.quote_answers(self._connection)
         remark = self._words("cli.wrong_password") if self._passwords_tried else ""
         prompt = self._words("cli.password").replace("\u00a0", " ")
         return "", remark, "", [(prompt, False)]

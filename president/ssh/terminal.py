@@ -4,7 +4,7 @@ import asyncio
 import time
 from collections.abc import Callable, Iterator
 from concurrent.futures import Executor
-from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
+from contextlib import AbstractContextManager, ExitStack, contextmanager, nullcontext, suppress
 from typing import TextIO, TypeVar, cast
 
 from prompt_toolkit.application import create_app_session
@@ -110,7 +110,8 @@ class SshTerminal(Terminal):
 
     async def read_input(self) -> None:
         """Pass on what is typed, until Ctrl-C outside the full screen."""
-        with suppress(Interrupted):
+        with suppress(Interrupted), ExitStack() as at_the_end:
+            at_the_end.callback(self._editor.drop_line)
             async for text in self._channel.typed():
                 self._keys.feed(text)
                 if self._keys.on_keys:

@@ -16,6 +16,7 @@ EDITS = [
     (f"no{CTRL_U}say one", "one"),
     (f"two wrong  {CTRL_W}words", "two words"),
     ("thx\x7fry\x08ée🙂\x7f", "thrée"),
+    ("cafe\u0301\x7fé 日本\x7f 👩\u200d🦰\x7f!", "café 日 !"),
     (f"fo{CTRL_R}u{CTRL_D}r", "four"),
     ("five\tand\u00a0six", "five and six"),
     (f"se{UP}v{LEFT}e\x1b[15~\x1b[1;5D\x1a\x01n", "seven"),
@@ -54,6 +55,22 @@ def test_each_letter_is_echoed_once_and_news_goes_above_it(shared_server, screen
     assert term != "dumb" or b"\x1b" not in reader.raw
     reader.send(CTRL_C)
     assert reader.wait() == 0
+    assert "say hi" not in reader.text
+
+
+@needs_ssh
+def test_a_line_of_several_rows_is_erased_and_moved_whole(shared_server, screen, guest):
+    writer = screen(shared_server.port, "Long", "plain table rows")
+    writer.expect("give the code")
+    writer.send(f"say {'x' * 150}{'日' * 30}")
+    writer.until(lambda: writer.text.count("日") == 30)
+    guest(shared_server, "Short", "table rows")
+    writer.expect(r"\nShort sits down(.*\n)+say x")
+    writer.send("\x7f" * 179 + "yz")
+    writer.expect(r"\nsay xyz *(\n *)*$")
+    assert "xx" not in writer.text and "日" not in writer.text
+    writer.send(ENTER)
+    writer.expect("Long: xyz")
 
 
 @needs_ssh
