@@ -4,6 +4,7 @@ prompt_toolkit's own layout and renderer would cost twice as much as drawing the
 """
 
 import re
+import sys
 from functools import cache, lru_cache
 from itertools import compress, count, groupby
 from operator import ne
@@ -82,15 +83,23 @@ def _attributes(style: str) -> Attrs:
     return _STYLE.get_attrs_for_style_str(f"class:{style}" if style else "")
 
 
+def _first_cell(output: Output) -> int:
+    """Escape codes count from 1, and an old Windows console from 0."""
+    if sys.platform == "win32":
+        from prompt_toolkit.output.win32 import Win32Output
+
+        if isinstance(output, Win32Output):
+            return 0
+    return 1
+
+
 class Painter:
     """The full screen of one terminal, between `enter` and `leave`."""
 
     def __init__(self, output: Output) -> None:
         self._output = output
         self._depth = output.get_default_color_depth()
-        # Escape codes count from 1, and an old Windows console from 0.
-        is_vt100 = isinstance(getattr(output, "vt100_output", output), Vt100_Output)
-        self._origin = 1 if is_vt100 else 0
+        self._origin = _first_cell(output)
         self._shown: Canvas | None = None
         self._style: str | None = None
         self.title = WindowTitle(output)
