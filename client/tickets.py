@@ -99,7 +99,7 @@ class HeldTicket:
         dated = []
         for path in (data_dir / "seats").glob("*.json"):
             with suppress(OSError):
-                dated.append((cls(path)._last_written(), path))
+                dated.append((cls(path)._last_written(), path))  # noqa: SLF001
         free: list[HeldTicket] = []
         for _, path in sorted(dated, reverse=True):
             held = cls(path)

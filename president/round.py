@@ -93,9 +93,9 @@ class Round:
         # A hand is replaced, never changed in place, so twins can share it.
         twin.hands = self.hands[:]
         twin.log = self.log[:]
-        twin._public = self._public[:]
-        twin._private = {}
-        twin._received = dict(self._received)
+        twin._public = self._public[:]  # noqa: SLF001
+        twin._private = {}  # noqa: SLF001
+        twin._received = dict(self._received)  # noqa: SLF001
         twin.position = self.position.copy()
         return twin
 
