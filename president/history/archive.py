@@ -41,8 +41,9 @@ class Archive:
         self._index: Index | None = None
         self._whole: Reading | None = None  # the last one, until a file changes
 
-    async def _run(self, work: Callable[..., _Result], *arguments: object) -> _Result:
-        return await asyncio.get_running_loop().run_in_executor(self._thread, work, *arguments)
+    def _run(self, work: Callable[..., _Result], *arguments: object) -> asyncio.Future[_Result]:
+        """No coroutine: `shield` would make a task of it, which the end of the loop cancels."""
+        return asyncio.get_running_loop().run_in_executor(self._thread, work, *arguments)
 
     async def _loaded_index(self) -> Index:
         self._index = self._index or await self._run(read_index, self._data_dir)

@@ -1,13 +1,17 @@
 """Damaged and unusual files, and the index."""
 
+import asyncio
 import sqlite3
+import threading
 from contextlib import aclosing, closing
 
 import pytest
 
 from president.history.archive import Archive
 from president.history.index import INDEX_FILE
+from president.history.scan import Scan
 from tests.support.past import FRIENDS, host, keep, many_evenings, played
+from tests.support.raw import PATIENCE
 
 MATCH = played(FRIENDS[:4], 2, 1)
 DAMAGES = {
@@ -90,3 +94,26 @@ async def test_the_newest_come_before_the_rest_is_read_and_a_reading_can_be_cut(
     names = [match.name for match in (await Archive(tmp_path).read()).matches]
     assert first.unread and listed == names and len(set(names)) == 24
     assert [match.name for match in first.matches[:8]] == names[:8]
+
+
+def test_quitting_during_a_reading_still_closes_its_journals(tmp_path, monkeypatch):
+    may_go_on, closed = threading.Event(), threading.Event()
+    monkeypatch.setattr(Scan, "close", lambda _: closed.set())
+    archive = Archive(tmp_path)
+
+    async def quit_meanwhile():
+        loop, begun = asyncio.get_running_loop(), asyncio.Event()
+
+        def begin(_):
+            loop.call_soon_threadsafe(begun.set)
+            may_go_on.wait(PATIENCE)
+
+        monkeypatch.setattr(Scan, "begin", begin)
+        reading = asyncio.create_task(archive.read())
+        await begun.wait()
+        reading.cancel()
+        await asyncio.sleep(0)  # into its clean-up, which the end of the loop then cancels
+
+    asyncio.run(quit_meanwhile())
+    may_go_on.set()
+    assert closed.wait(PATIENCE)
