@@ -6,9 +6,12 @@ from collections.abc import Callable
 from contextlib import aclosing, suppress
 from typing import NamedTuple
 
+from msgspec import structs
+
 from president.client.connection import Connection, ConnectionEnded
 from president.client.dialing import backoff, is_loopback
 from president.client.discovery import ask_tables
+from president.client.known_keys import KnownKeys, PasswordWithheld, Stranger
 from president.client.network import Network
 from president.client.reconnect import Credentials, Destination
 from president.client.tickets import HeldTicket, Ticket
@@ -16,6 +19,7 @@ from president.client.trail import Answer, Trail, Verdict, address_of
 from president.events import Tagged
 from president.protocol import messages as m
 from president.protocol.address import Address
+from president.protocol.tls import password_with
 
 ANSWER_WITHIN = 4.0
 _OWN_HOST_ANSWERS_WITHIN = 0.6
@@ -59,6 +63,9 @@ class Follower:
         self.held = held
         self.own_server: tuple[Address, str] | None = None  # its address and key, while we host
         self.chosen: Answer | None = None  # where to go first, if that is known already
+        self.known_keys: KnownKeys | None = None
+        self.stranger: Stranger | None = None  # the server that we are at, if it is one
+        self.agreed_key = ""  # that of a stranger to whom the user lets the password go
         self.is_program = False  # it cannot be asked, and so hears at once that its game is gone
         self.on_obstacle: Callable[[Verdict, Answer], None] = lambda verdict, answer: None
         self._watch: Callable[[Address], None] = lambda address: None
@@ -75,7 +82,7 @@ class Follower:
         token: str | None = None,
     ) -> "Follower":
         ticket = Ticket(server="", address=str(address), name=name, token=token or "")
-        return cls(network, Trail(ticket), password, held)
+        return cls(network, Trail(ticket), password_with(token, password), held)
 
     async def hear(self, message: Tagged, connection: Connection) -> None:
         """The client's listener."""
@@ -99,15 +106,32 @@ class Follower:
                 await self.held.saved(within=_SAVED_WITHIN)
 
     async def locate(self) -> Destination:
-        """The client's `Locate`. The first host that it meets is taken on trust."""
+        """The client's `Locate`. It trusts a first host, unless `known_keys` expect another."""
         ticket, chosen, self.chosen = self.trail.ticket, self.chosen, None
         if chosen:
+            if ticket.is_at_stranger:
+                self._check_key(chosen.address, chosen.fingerprint)
             return await self.go_to_key(chosen.address, chosen.fingerprint)
         if ticket.server:
             return self.go_to(await self.search())
         connection = await self._network.connect(self.trail.home)
         connection.check_token(ticket.token)
+        try:
+            self._check_key(self.trail.home, connection.fingerprint)
+        except PasswordWithheld:
+            connection.close()
+            raise
         return Destination(connection, Credentials(ticket.token or None, self.password))
+
+    def _check_key(self, address: Address, fingerprint: str) -> None:
+        """We go to a stranger only if we have no password, so no later `hello` has one either."""
+        self.stranger = None
+        if self.known_keys and fingerprint != self.agreed_key:
+            self.stranger = self.known_keys.stranger(address, fingerprint)
+        ticket = structs.replace(self.trail.ticket, is_at_stranger=self.stranger is not None)
+        self.trail = self.trail._replace(ticket=ticket)
+        if self.stranger and self.password:
+            raise PasswordWithheld(self.stranger)
 
     def go_to(self, reply: Reply) -> Destination:
         """Leave for that server, which must be a trusted one. Rounds that it lacks stay saved."""

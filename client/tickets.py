@@ -24,6 +24,8 @@ from president.protocol.history import HostChange, contains, descends_from
 from president.protocol.messages import Checkpoint
 from president.protocol.succession import sign, token_after
 
+BOTS_FOLDER = "bots"  # their tickets are apart from people's, so that `join` never offers one
+
 
 class Claim(Struct, frozen=True):
     """The token that this player had when the evening had had these `hosts`."""
@@ -46,6 +48,7 @@ class Ticket(Stored, kw_only=True):
     claims: tuple[Claim, ...] = ()
     also_try: tuple[str, ...] = ()  # addresses to which the table was said to have gone
     is_hosts: bool = False
+    is_at_stranger: bool = False  # another key was expected, and the user has not agreed to this
 
     def token_for(self, hosts: tuple[HostChange, ...]) -> str | None:
         """Our token at the table that has had these hosts, if we sat at one before it."""

@@ -33,9 +33,19 @@ def token_mark(host_fingerprint: str) -> str:
     return hashlib.sha256(host_fingerprint.encode()).hexdigest()[:24] + "-"
 
 
+def names_a_key(token: str) -> bool:
+    """A token that has come through a change of host has no mark."""
+    return bool(_MARKED.match(token))
+
+
+def password_with(token: str | None, password: str | None) -> str | None:
+    """A token with no mark cannot tell its host from another, and its seat needs no password."""
+    return None if token and not names_a_key(token) else password
+
+
 def is_for_another_key(token: str, host_fingerprint: str) -> bool:
     """Whether the token's mark names some other key. A token with no mark names none."""
-    return bool(_MARKED.match(token)) and not token.startswith(token_mark(host_fingerprint))
+    return names_a_key(token) and not token.startswith(token_mark(host_fingerprint))
 
 
 class TlsLayer:

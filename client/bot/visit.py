@@ -13,8 +13,9 @@ from president.client.bot.supervisor import Supervisor
 from president.client.client import Client
 from president.client.following import Follower
 from president.client.held_seats import HeldSeat, free_tickets, seats_at, trail_of
+from president.client.known_keys import KnownKeys
 from president.client.network import Network
-from president.client.tickets import HeldTicket
+from president.client.tickets import BOTS_FOLDER, HeldTicket
 from president.client.trail import Answer, Verdict
 from president.protocol.address import Address
 from president.protocol.limits import DEFAULT_TABLE
@@ -31,11 +32,11 @@ class BotPlace(NamedTuple):
     password: str | None
     token: str | None
     data_dir: Path
+    address_was_typed: bool = False
 
     @property
     def folder(self) -> Path:
-        """Where bots' tickets are: apart from people's, so that `join` never offers one."""
-        return self.data_dir / "bots"
+        return self.data_dir / BOTS_FOLDER
 
     @property
     def ticket_name(self) -> str:
@@ -91,10 +92,14 @@ class BotVisit:
             follower = Follower.of_newcomer(
                 self._network, address, place.ticket_name, place.password, held, place.token
             )
+        if not place.token:
+            follower.known_keys = KnownKeys(place.data_dir, place.address_was_typed)
         follower.on_obstacle = self._tell_of_obstacle
         self._follower = follower
         self._client = await Client.of_program(follower, place.name, _GIVE_UP_AFTER)
         await self._open.enter_async_context(self._client)
+        if follower.stranger:
+            self._warn(f"{address.short} is not the host of an earlier seat: it has another key.")
         self._state = await self._client.join(place.table)
 
     def _tell_of_obstacle(self, verdict: Verdict, answer: Answer) -> None:

@@ -44,6 +44,8 @@ class Invitation:
             host, port = self.addresses[0]
             lines.append(words("invite.first_time", fingerprint=self.fingerprint))
             lines.append(words("invite.changed_key", host=host, port=port))
+        elif self.fingerprint and self.has_password:
+            lines.append(words("invite.key", fingerprint=self.fingerprint))
         return lines
 
     def to_pass_on(self, words: Words, missing: Container[str]) -> str | None:

@@ -112,22 +112,26 @@ class _LogAsWarnings(logging.Handler):
 
 
 class _Lines:
-    """Standard input, read by a thread that stays one line ahead."""
+    """Standard input, read by a thread. It reads only when asked, or it would take a password."""
 
     def __init__(self) -> None:
         self._loop = asyncio.get_running_loop()
         self._lines: asyncio.Queue[str | None] = asyncio.Queue()
-        self._room = threading.Semaphore()
+        self._asked = threading.Semaphore(0)
+        self._is_line_due = True  # the first is read at once
         threading.Thread(target=self._pump, daemon=True).start()
 
     async def get(self) -> str | None:
+        if not self._is_line_due:
+            self._is_line_due = True
+            self._asked.release()
         line = await self._lines.get()
-        self._room.release()
+        self._is_line_due = False
         return line
 
     def _put(self, line: str | None) -> None:
-        self._room.acquire()
         self._loop.call_soon_threadsafe(self._lines.put_nowait, line)
+        self._asked.acquire()
 
     def _pump(self) -> None:
         encoding = sys.stdin.encoding if sys.stdin else "utf-8"

@@ -28,8 +28,10 @@ from president.client.bot.supervisor import Supervisor
 from president.client.bot.visit import BotPlace, BotVisit
 from president.client.connection import ConnectionEnded
 from president.client.discovery import find_hosts
+from president.client.known_keys import PasswordWithheld
 from president.client.network import Network
 from president.client.ui.scores import tables_of
+from president.client.ui.strangers import how_to_agree
 from president.client.ui.words import Words
 from president.command_line import shell_command
 from president.protocol.address import Address
@@ -146,13 +148,16 @@ async def _find_table(flags: _Flags) -> tuple[Address, str]:
 
 
 async def _sit(flags: _Flags, bot: Supervisor, spec: BotSpec, address: Address | None) -> None:
+    was_typed, folder = address is not None, data_folder(flags.data_dir)
     address, table = (address, flags.table) if address else await _find_table(flags)
     name, token = flags.name or spec.player_name, os.environ.get("PRESIDENT_TOKEN") or None
-    place = BotPlace(spec, name, table, flags.password or None, token, data_folder(flags.data_dir))
+    place = BotPlace(spec, name, table, flags.password or None, token, folder, was_typed)
     network = Network(use_mdns=not flags.no_announce)
     async with aclosing(BotVisit(network, place, click.echo, _warn)) as visit:
         try:
             await visit.sit_down(address)
+        except PasswordWithheld as error:
+            stop(CANNOT_JOIN, printable(how_to_agree(error.stranger, Words("en"))))
         except ConnectionEnded as error:
             stop(CANNOT_JOIN, f"Cannot join {address.short}. {_REMEDIES.get(error.code, error)}")
         try:

@@ -22,7 +22,8 @@ async def join(options: JoinOptions, keyboard: Keyboard) -> None:
     if options.address is None:
         await join_any(player, request)
     else:
-        await join_at(player, typed_address(options.address, keyboard.words), request)
+        address = typed_address(options.address, keyboard.words)
+        await join_at(player, address, request._replace(address_was_typed=True))
 
 
 command = terminal_command("join", JoinOptions, join)

@@ -12,6 +12,7 @@ from president.client.pipe import Pipe, PipeEnded
 from president.client.ui.words import Words
 from president.protocol import limits
 from president.protocol.messages import Hello, Join
+from president.protocol.tls import password_with
 
 BAD_LINES = 1
 
@@ -37,7 +38,9 @@ def command(
     address: str, name: str | None, table: str | None, watch: bool, password: str | None
 ) -> None:
     token = os.environ.get("PRESIDENT_TOKEN") or None
-    hello = Hello(limits.VERSIONS, name or "Script", token, password, bot=True)
+    hello = Hello(
+        limits.VERSIONS, name or "Script", token, password_with(token, password), bot=True
+    )
     join = Join(table, watch) if name or table or watch else None
     pipe = Pipe(typed_address(address, Words("en")), hello, join)
     try:

@@ -15,11 +15,13 @@ from president.client.held_seats import (
     trail_of,
     waiting_seat,
 )
+from president.client.known_keys import KnownKeys, PasswordWithheld, Stranger
 from president.client.tickets import HeldTicket
 from president.client.ui.faces import choose
 from president.client.ui.other_table import describe_answer, describe_unfinished
 from president.client.ui.scores import describe_table, tables_of
 from president.client.ui.sitting_down import sit_down
+from president.client.ui.strangers import describe_stranger, how_to_agree
 from president.client.ui.words import NO, YES
 from president.evening.player import CannotPlay, LocalPlayer
 from president.evening.sitting import Sitting
@@ -38,6 +40,7 @@ class JoinRequest(NamedTuple):
     table: str | None = None
     watch: bool = False
     password: str | None = None
+    address_was_typed: bool = False
 
 
 def _of_name(tickets: Sequence[HeldTicket], name: str | None) -> list[HeldTicket]:
@@ -104,6 +107,7 @@ async def join_at(
         else:
             name, password = player.terminal.name, request.password
             follower = Follower.of_newcomer(player.computer, address, name, password, held)
+        follower.known_keys = KnownKeys(player.data_dir, request.address_was_typed)
         sitting = Sitting(player, follower)
         try:
             client = await _greet(player, sitting, follower, seat, stack)
@@ -112,6 +116,8 @@ async def join_at(
             if not (was_here and error.code in ("refused", "unreachable")):
                 raise CannotPlay(why) from None
         else:
+            if follower.stranger:
+                player.terminal.warn(describe_stranger(follower.stranger, player.words))
             await _sit_and_play(player, sitting, client, follower, request)
             return
     await _offer_to_continue(player, otherwise=why)
@@ -160,14 +166,31 @@ async def _greet(
             return await sitting.greet(await follower.locate(), stack)
         except OSError as error:
             raise ConnectionEnded.of(error) from None
+        except PasswordWithheld as error:
+            follower.agreed_key = await _agreed_key(player, error.stranger)
         except ConnectionEnded as error:
             if error.code != "bad_password" or asked == _PASSWORD_TRIES:
                 raise
+            if follower.stranger:
+                follower.agreed_key = await _agreed_key(player, follower.stranger)
             if follower.password:
                 terminal.write(words("cli.wrong_password"), aside=True)
             asked, follower.password = asked + 1, terminal.ask_secret(words("cli.password"))
             if follower.password is None:
                 raise
+
+
+async def _agreed_key(player: LocalPlayer, stranger: Stranger) -> str:
+    """The stranger's key, once the player lets it have the password; or else `CannotPlay`."""
+    words = player.words
+    if not player.terminal.interactive:  # a script's next move must not pass for a yes
+        raise CannotPlay(how_to_agree(stranger, words))
+    question = f"{describe_stranger(stranger, words)} {words('stranger.ask')}"
+    answers = dict.fromkeys(NO, 0) | dict.fromkeys(YES, 1)
+    options = [words("menu.no"), words("stranger.give")]
+    if not await choose(player.terminal, question, options, answers):
+        raise CannotPlay(words("stranger.withheld", address=stranger.address.short))
+    return stranger.fingerprint
 
 
 async def _sit_and_play(

@@ -96,7 +96,9 @@ class Serve(Process):
     @property
     def complaints(self):
         """What it has printed besides its address, its invitation and its results."""
-        invitation = "Friends type|Or, if they|They will be|The first time|If ssh warns"
+        invitation = (
+            "Friends type|Or, if they|They will be|The first time|If ssh warns|If a friend is"
+        )
         usual = f"listening on|{invitation}|Match over at"
         return [line for line in self.lines if not re.match(usual, line)]
 

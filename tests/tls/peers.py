@@ -2,6 +2,7 @@
 
 import base64
 import hashlib
+import queue
 import socket
 import ssl
 import threading
@@ -82,6 +83,7 @@ class Impostor(MockHost):
     def __init__(self, port, context, tables):
         self._context, self._tables = context, tables
         self.messages = []
+        self.hellos = queue.Queue()
         super().__init__(port)
 
     def converse(self, caller):
@@ -95,6 +97,7 @@ class Impostor(MockHost):
                     if message["type"] == "probe":
                         encrypted.sendall(frame(self._tables))
                     elif message["type"] == "hello":
+                        self.hellos.put(message)
                         welcome = {"version": 1, "name": "Dupe", "token": "t", "table": None}
                         encrypted.sendall(frame({"type": "welcome", **welcome}))
 

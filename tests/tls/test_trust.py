@@ -10,6 +10,7 @@ import pytest
 
 from president.server.host_key import host_key
 from tests.support.processes import PRESIDENT, Process
+from tests.support.raw import PATIENCE
 from tests.tls.peers import Impostor, OldHost, fingerprint_at
 
 STORED = Path(__file__).parents[1] / "stored/510ab85"
@@ -142,23 +143,14 @@ def test_a_token_that_is_given_by_hand_goes_only_to_the_key_that_issued_it(
     assert impostor.heard == b""
 
 
-def test_a_fresh_join_to_another_laptop_at_the_same_address_just_works(serve, guests_at):
-    flags = f"--password {PASSWORD} --turn-time 0 --start-at 2"
-    server = serve(flags)
-    guests, outputs = guests_at(server.port), []
-    for next_host in ("next week", None):
-        ben, bot = guests.join(), guests.bot()
-        ben.expect("^Your turn")
-        bot.expect("sits at table")
-        for process in (ben, bot, server):
-            process.kill()
-        outputs.append(ben.output + bot.output)
-        if next_host:
-            files = guests.seat_files()
-            server = serve(f"{flags} --port {server.port}", next_host)
-    for warning in ("your host", "key", "its host", "unfinished"):
-        assert warning not in outputs[1]
-    assert len(files) == 2 and files.items() < guests.seat_files().items()
+def test_a_token_that_names_no_key_goes_without_the_password(serve, guests_at, replace_host):
+    server = serve(f"--password {PASSWORD}")
+    guests, impostor, inherited = guests_at(server.port), replace_host(server), "ab" * 24
+    guests.pipe("--name", "Pipe", token=inherited)
+    guests.bot(inherited)
+    guests.script(inherited)
+    hellos = [impostor.hellos.get(timeout=PATIENCE) for _ in range(3)]
+    assert {(hello["token"], hello.get("password")) for hello in hellos} == {(inherited, None)}
 
 
 def test_seat_files_of_510ab85_trust_the_first_key_and_then_no_other(
