@@ -70,6 +70,9 @@ def read_index(data_dir: Path) -> Index:
             index = msgspec.msgpack.decode(body, type=Index)
             if index.version == _VERSION:
                 return index
+            if index.version == 1:
+                # Its names may be garbled. A par's digest covers the names, so none can mislead.
+                return Index(pars=index.pars)
     return Index()
 
 
