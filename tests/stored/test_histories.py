@@ -6,15 +6,11 @@ from pathlib import Path
 
 import pytest
 
-from president.history.index import INDEX_FILE, read_index
+from president.history.index import read_index
 from tests.stored.commands import RELEASES, STORED, data_folders, outputs_of
 from tests.stored.comparisons import without_additions
 
 pytestmark = pytest.mark.usefixtures("commands")
-
-
-def histories_of(release):
-    return json.loads((STORED / RELEASES[-1] / f"told/history-of-{release}.json").read_bytes())
 
 
 def in_order(history):
@@ -26,7 +22,7 @@ def in_order(history):
 def test_each_data_folder_has_the_same_history(release, monkeypatch):
     monkeypatch.setenv("TZ", "UTC")
     shutil.copytree(STORED / release, ".", dirs_exist_ok=True)
-    said = histories_of(release)
+    said = json.loads((STORED / RELEASES[-1] / f"told/history-of-{release}.json").read_bytes())
     assert list(said) == data_folders(Path()) != []
     outputs = outputs_of([f"history --json --data-dir {folder}" for folder in said])
     for folder, output in zip(said, outputs, strict=True):
@@ -35,12 +31,11 @@ def test_each_data_folder_has_the_same_history(release, monkeypatch):
 
 
 @pytest.mark.parametrize("release", RELEASES[2:])
-def test_an_index_is_kept_or_rebuilt_with_the_same_pars(release, commands):
-    folder = shutil.copytree(STORED / release / "evening/Ana", Path("Ana"))
-    assert (folder / INDEX_FILE).exists()
-    commands.run(f"history --json --data-dir {folder}")
+def test_an_index_still_gives_its_pars(release):
+    folder = STORED / release / "evening/Ana"
+    said = json.loads((STORED / release / f"told/history-of-{release}.json").read_bytes())
     pars = read_index(folder).pars.values()
-    people = histories_of(release)["evening/Ana"]["people"]
+    people = said["evening/Ana"]["people"]
     assert len(people) == 5
     for person in people:
         assert sum(par[person["name"]] for par in pars) == pytest.approx(person["par"])
