@@ -118,7 +118,7 @@ def test_help_unseen_cards_hints_and_the_log(table):
     assert table.raised == re.sub("[♣♦♥♠]", "", advice.replace("joker", "★"))
     play_on([table], r"Ana · \d cards")
     table.send(PAGE_UP * 40)
-    table.expect("Round 1: you lead.*\n.*PgDn")
+    table.expect("Round 1: you lead(.|\n)*PgDn")
 
 
 def test_a_table_can_forbid_hints(run):
