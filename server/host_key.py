@@ -72,9 +72,10 @@ def host_key(data_dir: Path) -> HostKey:
         return _kept_key(path)
     except UnicodeDecodeError:
         log.warning(
-            "%s is not UTF-8 text, so it is not used, and is left as it is. Save it as UTF-8.",
+            "Cannot use %s, which is not UTF-8 text. A temporary key is used, so guests will not"
+            " know this computer next time. Save it as UTF-8, or delete it to make a new one.",
             path,
-            extra={"code": "not_utf8"},
+            extra={"code": "host_key_not_utf8"},
         )
     except (OSError, ValueError) as error:
         log.warning(

@@ -198,7 +198,7 @@ def test_a_host_key_may_have_a_mark_and_in_utf_16_is_named_and_left_alone(tmp_pa
     assert host_key(tmp_path) == key
     saved = save_again(path, "utf-16")
     host_key(tmp_path)
-    assert f"{path} is not UTF-8" in caplog.text and path.read_bytes() == saved
+    assert f"{path}, which is not UTF-8" in caplog.text and path.read_bytes() == saved
 
 
 async def replayed_fault(path):

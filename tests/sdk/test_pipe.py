@@ -47,7 +47,8 @@ def test_it_greets_answers_pings_and_passes_the_unknown_through(president, mock_
     pipe.expect("Line 2 was not sent")
     server = accept()
     hello = server.receive()
-    assert (hello["type"], hello["token"], hello["password"]) == ("hello", "mine", "sesame")
+    assert (hello["type"], hello["token"]) == ("hello", "mine")
+    assert "password" not in hello  # this token names no key, so the server could be anyone
     server.send("welcome", version=1)
     assert server.receive() == {"type": "dance", "steps": [1.5, None]}
     server.send("ping")
