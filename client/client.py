@@ -17,6 +17,7 @@ from president.moves import Move, spell
 from president.protocol import limits
 from president.protocol import messages as m
 from president.protocol.address import Address, parse_address
+from president.tasks import spawn, stopping_at_bugs
 from president.view import View
 
 log = logging.getLogger(__name__)
@@ -37,13 +38,14 @@ class Client:
         self.welcome = welcome
         self.table = TableModel()
         self.table.apply(welcome)
-        self._inbox: asyncio.Queue[Tagged | ConnectionEnded] = asyncio.Queue(_MAX_UNREAD)
-        self._ended: ConnectionEnded | None = None
+        self._inbox: asyncio.Queue[Tagged | Exception] = asyncio.Queue(_MAX_UNREAD)
+        self._ended: Exception | None = None
+        self._bug: Exception | None = None
         self._joined = False
         self._closed = False
         self._unconfirmed: m.Play | None = None
         self._answered_offer = False
-        self._reader = asyncio.create_task(self._read())
+        self._reader = spawn(self._read())
 
     @classmethod
     async def open(
@@ -148,6 +150,8 @@ class Client:
         if self._inbox.empty():
             self._inbox.put_nowait(m.Pong())  # wakes a task that is waiting for a message
         await self._link.close()
+        if self._bug and self._bug is not self._ended:  # nobody has read as far as that
+            raise self._bug
 
     async def __aenter__(self) -> Self:
         return self
@@ -165,7 +169,7 @@ class Client:
             message = None if self._closed else await self._inbox.get()
             if message is None or self._closed:
                 raise StopAsyncIteration
-            if isinstance(message, ConnectionEnded):
+            if isinstance(message, Exception):
                 self._ended = message
                 continue
             if isinstance(message, m.Welcome):
@@ -178,10 +182,14 @@ class Client:
 
     async def _read(self) -> None:
         try:
-            async for message in self._link.messages():
-                await self._inbox.put(message)
+            async with stopping_at_bugs():
+                async for message in self._link.messages():
+                    await self._inbox.put(message)
         except ConnectionEnded as error:
             await self._inbox.put(error)
+        except Exception as bug:
+            self._bug = bug
+            await self._inbox.put(bug)
 
     def _welcomed_back(self, welcome: m.Welcome) -> None:
         if welcome.server != self.welcome.server:

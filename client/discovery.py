@@ -15,6 +15,7 @@ from president.protocol import limits
 from president.protocol.address import SERVICE_TYPE, Address
 from president.protocol.messages import Probe, Tables
 from president.protocol.text import clean
+from president.tasks import all_of
 
 _PROBE_WITHIN = 2.0
 _REFRESH_EVERY = 1.0
@@ -137,7 +138,7 @@ async def _browse(known: dict[str, list[Address]]) -> AsyncGenerator[list[Host]]
             with suppress(TimeoutError):
                 await asyncio.wait_for(news.wait(), _REFRESH_EVERY)
             news.clear()
-            hosts = await asyncio.gather(*map(look_up, sorted(names)))
+            hosts = await all_of(*map(look_up, sorted(names)))
             yield list({host.info.server: host for host in hosts if host}.values())
 
 

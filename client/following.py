@@ -20,6 +20,7 @@ from president.events import Tagged
 from president.protocol import messages as m
 from president.protocol.address import Address
 from president.protocol.tls import password_with
+from president.tasks import spawn
 
 ANSWER_WITHIN = 4.0
 _OWN_HOST_ANSWERS_WITHIN = 0.6
@@ -166,7 +167,7 @@ class Follower:
 
         def watch(address: Address) -> None:
             if address not in tasks and not found.done():
-                tasks[address] = asyncio.create_task(self._keep_asking(address, found))
+                tasks[address] = spawn(self._keep_asking(address, found))
 
         async def browse() -> None:
             await asyncio.sleep(_MDNS_AFTER)
@@ -180,7 +181,7 @@ class Follower:
             for address in self.trail.addresses:
                 watch(address)
             if not all(is_loopback(address.host) for address in self.trail.addresses):
-                tasks["mdns"] = asyncio.create_task(browse())
+                tasks["mdns"] = spawn(browse())
             return await asyncio.shield(found)
         except asyncio.CancelledError:
             if not found.cancel():

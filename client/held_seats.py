@@ -14,6 +14,7 @@ from president.client.tickets import HeldTicket
 from president.client.trail import Answer, Trail, Verdict
 from president.protocol import messages as m
 from president.protocol.address import Address
+from president.tasks import all_of, spawn
 
 _TICKETS_READ = 40
 _TICKETS_TRIED = 8
@@ -74,7 +75,7 @@ async def seats_at(
     """The seats held at this address; or, if their tables have left it, where they went."""
     by_likelihood = sorted(tickets, key=lambda held: address not in trail_of(held).addresses)
     looks = (_seat_at(network, held, address) for held in by_likelihood[:_TICKETS_TRIED])
-    return [seat for seat in await asyncio.gather(*looks) if seat]
+    return [seat for seat in await all_of(*looks) if seat]
 
 
 async def search_for(network: Network, held: HeldTicket) -> HeldSeat | None:
@@ -100,7 +101,7 @@ async def search_for(network: Network, held: HeldTicket) -> HeldSeat | None:
 
 async def waiting_seat(network: Network, tickets: Sequence[HeldTicket]) -> HeldSeat | None:
     """A match that holds a seat for one of these tickets. This can work without mDNS."""
-    searches = [asyncio.create_task(search_for(network, held)) for held in tickets[:_TICKETS_TRIED]]
+    searches = [spawn(search_for(network, held)) for held in tickets[:_TICKETS_TRIED]]
     try:
         for search in asyncio.as_completed(searches):
             if (seat := await search) is None:

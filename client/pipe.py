@@ -22,6 +22,7 @@ from president.protocol.prompts import json_line
 from president.protocol.succession import key_of, token_at
 from president.protocol.text import clean
 from president.protocol.wire import BadFrame, BadMessage, FrameReader, encode, server_message
+from president.tasks import spawn
 
 _LONGEST_LINE = 8 * limits.CLIENT_FRAME_BYTES
 _HINT_AFTER = 2.0
@@ -137,7 +138,7 @@ class Pipe:
             if connection.fingerprint != checked:
                 text = f"Another host has taken {self._address.short}: run again to trust it."
                 raise PipeEnded(text, admitted=False)
-        sending = asyncio.create_task(self._send_all(connection, first, source))
+        sending = spawn(self._send_all(connection, first, source))
         try:
             await self._print_all(connection)
         except OSError:

@@ -23,6 +23,7 @@ from president.protocol.checkpoint_upgrade import upgraded_checkpoint
 from president.protocol.history import HostChange, contains, descends_from
 from president.protocol.messages import Checkpoint
 from president.protocol.succession import sign, token_after
+from president.tasks import spawn
 
 BOTS_FOLDER = "bots"  # their tickets are apart from people's, so that `join` never offers one
 
@@ -153,7 +154,7 @@ class HeldTicket:
             self._unwritten[self.checkpoint_path] = as_stored(file)
         self.ticket, self.checkpoint = ticket, checkpoint
         if self._unwritten and (self._writing is None or self._writing.done()):
-            self._writing = asyncio.create_task(self._write_all())
+            self._writing = spawn(self._write_all())
 
     def _would_lose_something(self, ticket: Ticket, checkpoint: Checkpoint | None) -> bool:
         if self.ticket is None:

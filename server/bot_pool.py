@@ -12,6 +12,7 @@ from president.botkit.loading import BotLoadError, BotSpec
 from president.botkit.process import BotProcess
 from president.bots import make_bot
 from president.server.interfaces import THINKING_TIME, Answer
+from president.tasks import log_bug, spawn
 from president.view import View
 
 log = logging.getLogger(__name__)
@@ -32,22 +33,24 @@ class BotPool:
         if len(view.legal) == 1:
             answer(view.legal[0])
         elif level == _SLOW_LEVEL:
+            self._workers = [worker for worker in self._workers if not worker.done()]
             if not self._workers or (self._questions.qsize() and len(self._workers) < _MAX_WORKERS):
-                self._workers.append(asyncio.create_task(self._work()))
+                self._workers.append(spawn(self._work()))
             useless_at = asyncio.get_running_loop().time() + THINKING_TIME
             self._questions.put_nowait((useless_at, view, seed, answer))
         else:
             try:
                 cards = make_bot(level, Random(seed))(view)
-            except Exception as error:
-                log.info("The %s bot failed: %r", level, error)  # the table warns the host
+            except Exception as bug:
+                log_bug(bug)
                 cards = None
             answer(cards)
 
     async def close(self) -> None:
         for worker in self._workers:
             worker.cancel()
-        await asyncio.gather(*self._workers, return_exceptions=True)
+        if self._workers:
+            await asyncio.wait(self._workers)
 
     async def _work(self) -> None:
         loop = asyncio.get_running_loop()
@@ -66,6 +69,9 @@ class BotPool:
                             _lower_priority(child.process.pid)
                         await process.call(Make(seed))
                         reply = await process.call(Ask(view, seed))
+                # To be late, or killed, is no bug.
+                if reply and reply.fault and not reply.fault.is_strike:
+                    log_bug(RuntimeError(f"The {_SLOW_LEVEL} bot failed. {reply.fault}"))
                 loop.call_soon(answer, reply.cards if reply and not reply.fault else None)
 
 

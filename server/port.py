@@ -8,6 +8,7 @@ from contextlib import suppress
 
 from president.protocol.address import Address
 from president.server.sockets import closable
+from president.tasks import log_bug
 
 _BACKLOG = 1024
 
@@ -38,10 +39,17 @@ class Port:
         while True:
             try:
                 sock = await self._accept(loop)
-                await loop.connect_accepted_socket(new_link, sock)
+                try:
+                    await loop.connect_accepted_socket(new_link, sock)
+                except Exception:
+                    sock.close()
+                    raise
             except OSError as error:
                 is_starved = error.errno in (errno.EMFILE, errno.ENFILE, errno.ENOBUFS)
                 await asyncio.sleep(0.2 if is_starved else 0.01)
+            except Exception as bug:  # the next caller may fare better
+                log_bug(bug)
+                await asyncio.sleep(0.01)
 
     async def _accept(self, loop: asyncio.AbstractEventLoop) -> socket.socket:
         # Cancelled directly, `sock_accept` logs an error if a call arrives at the same moment.

@@ -23,6 +23,7 @@ from president.server.relay import Answerer
 from president.server.socket_link import SocketLink
 from president.server.table.services import Services, deal_at_random
 from president.sheet import Sheet
+from president.tasks import log_bug, spawn
 
 if sys.platform != "win32":
     import resource
@@ -45,6 +46,12 @@ def _connection_limit() -> int:
         soft = resource.getrlimit(resource.RLIMIT_NOFILE)[0]
         return max(1, min(limits.MAX_CONNECTIONS, soft - _SPARE_FILES))
     return limits.MAX_CONNECTIONS
+
+
+def _give_up(link: SocketLink, bug: Exception) -> None:
+    """A bug in one connection ends that one alone, and its client dials again."""
+    log_bug(bug)
+    link.drop()
 
 
 class Server:
@@ -85,7 +92,7 @@ class Server:
 
     def keep_running(self, work: Coroutine[Any, Any, None]) -> None:
         """Run this beside the server, until it ends or the server closes."""
-        self._tasks.add(task := asyncio.create_task(work))
+        self._tasks.add(task := spawn(work))
         task.add_done_callback(self._tasks.discard)
 
     def set_password(self, password: str) -> None:
@@ -103,14 +110,20 @@ class Server:
 
     def _flush(self) -> None:
         """One commit for all the moves of this pass of the loop, then one write for each client."""
-        self.journal.commit()
+        try:
+            self.journal.commit()
+        except Exception as bug:  # or nobody would ever be told anything again
+            log_bug(bug)
         if self._saving != self.journal.saving:
             self._saving = self.journal.saving
             self._tell_all(Notice("saving" if self._saving else "not_saving"))
         self.flush_is_due = False
         links, self.to_flush = self.to_flush, []
         for link in links:
-            link.flush()
+            try:
+                link.flush()
+            except Exception as bug:
+                _give_up(link, bug)
 
     def _tell_all(self, notice: Notice) -> None:
         frame = encode(notice)
@@ -128,7 +141,10 @@ class Server:
         now = self._clock.time()
         self._pulse = self._clock.call_at(now + _PULSE, self._check_pulses)
         for link in self.links:
-            link.conversation.check_pulse(now)
+            try:
+                link.conversation.check_pulse(now)
+            except Exception as bug:
+                _give_up(link, bug)
         if self.journal.behind:
             self.flush_soon()
 

@@ -4,6 +4,7 @@ import os
 import pytest
 
 from tests.support.lan import Lan, NoNamespaces
+from tests.support.stray_bugs import stray_bugs  # noqa: F401 - every test uses it
 
 # The tests start many processes, and each would compile the game again.
 os.environ.pop("PYTHONDONTWRITEBYTECODE", None)

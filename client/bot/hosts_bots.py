@@ -7,13 +7,15 @@ from contextlib import aclosing, asynccontextmanager, suppress
 from functools import partial
 from pathlib import Path
 
-from president.botkit.loading import BotSpec
+from president.botkit.loading import BotLoadError, BotSpec
 from president.botkit.process import BotProcess
 from president.client.bot.seat import BotSeat
 from president.client.bot.supervisor import Supervisor
 from president.client.client import Client
+from president.client.connection import ConnectionEnded
 from president.client.reconnect import Locate
 from president.protocol.text import clean
+from president.tasks import log_bug, spawn, stopping_at_bugs
 
 
 @asynccontextmanager
@@ -33,7 +35,8 @@ async def seated_bot(
 
     async def play() -> None:
         try:
-            async with aclosing(BotProcess(spec, on_output=partial(say, end=""))) as process:
+            process = BotProcess(spec, on_output=partial(say, end=""))
+            async with stopping_at_bugs(), aclosing(process):
                 bot = Supervisor(process, data_dir, None, say)
                 bot.on_first_fault = partial(tell, "cli.bot_fault", bot=spec.text, log=path)
                 await bot.load()
@@ -41,12 +44,14 @@ async def seated_bot(
                 async with client:
                     await BotSeat(client, bot, say).play(await client.join(), rematches=True)
         except Exception as error:  # whatever ends this seat, the host's game goes on
+            if not isinstance(error, BotLoadError | ConnectionEnded | OSError):
+                log_bug(error)
             text = str(error) or repr(error)
             say(text)
             tell("cli.bot_stopped", bot=spec.text, why=_in_one_line(text), log=path)
 
     with path.open("wb", buffering=0) as log:
-        playing = asyncio.create_task(play())
+        playing = spawn(play())
         try:
             yield
         finally:

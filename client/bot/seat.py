@@ -18,6 +18,7 @@ from president.client.reconnect import Disconnected, Reconnected
 from president.events import Event, MatchStart, Played, Tagged
 from president.protocol import messages as m
 from president.protocol.limits import REACTION_TIME
+from president.tasks import all_of, guarded
 
 _MAX_BACKLOG = 5000
 # The end of a turn is kept for the answer's trip: this share of it, up to this many seconds.
@@ -57,15 +58,10 @@ class BotSeat:
 
     async def play(self, joined: m.State, *, rematches: bool = False) -> None:
         """Play until `ConnectionEnded`, or without `rematches` until the match ends."""
-        tasks = list(map(asyncio.create_task, (self._follow(joined, rematches), self._work())))
         try:
-            for finished in asyncio.as_completed(tasks):
-                await finished
+            await all_of(self._follow(joined, rematches), self._work())
         finally:
             self._set_timer(None)
-            for task in tasks:
-                task.cancel()
-            await asyncio.wait(tasks)
 
     async def _work(self) -> None:
         while job := await self._jobs.get():
@@ -160,7 +156,7 @@ class BotSeat:
             self._send(prompt, cards)
         elif self._is_open(prompt):
             when = self._last_play_at + REACTION_TIME
-            self._set_timer(self._loop.call_at(when, self._send, prompt, cards))
+            self._set_timer(self._loop.call_at(when, guarded(partial(self._send, prompt, cards))))
 
     def _send(self, prompt: m.Turn | m.Offer, cards: Sequence[Card]) -> None:
         if self._is_open(prompt):
@@ -176,7 +172,9 @@ class BotSeat:
                 self._client.play_now(turn.legal[0])
 
         if turn.seconds is not None:
-            self._set_timer(self._loop.call_later(turn.seconds - _margin(turn) / 2, step_in))
+            self._set_timer(
+                self._loop.call_later(turn.seconds - _margin(turn) / 2, guarded(step_in))
+            )
 
     def _set_timer(self, timer: asyncio.TimerHandle | None) -> None:
         if self._timer:

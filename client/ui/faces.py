@@ -14,6 +14,7 @@ from president.client.ui.session import TableSession
 from president.client.ui.terminal import Terminal
 from president.client.ui.words import NO, YES
 from president.rules import fold
+from president.tasks import first_of, is_stopping_at_a_bug
 
 YES_OR_NO = dict.fromkeys(YES, 0) | dict.fromkeys(NO, 1)
 
@@ -30,22 +31,17 @@ async def _show_table(session: TableSession) -> None:
 
 async def play_at_table(session: TableSession, *beside: Coroutine[Any, Any, None]) -> None:
     """Show the table until the player quits, the work `beside` ends, or `ConnectionEnded`."""
-    tasks = [asyncio.create_task(_show_table(session)), asyncio.create_task(session.follow())]
-    tasks += [asyncio.create_task(work) for work in beside]
     try:
-        done, _ = await asyncio.wait(tasks, return_when=asyncio.FIRST_COMPLETED)
-        for task in done:
-            task.result()
+        await first_of(_show_table(session), session.follow(), *beside)
     except asyncio.CancelledError:
-        pass  # Ctrl-C or a signal: an ordinary way to quit, with the usual last words
+        # Ctrl-C or a signal is an ordinary way to quit, with the usual last words.
+        if is_stopping_at_a_bug():
+            raise
     except ConnectionEnded as error:
         # Unless the seat is in use elsewhere, its token is of no more use.
         session.leaving_for_good = error.code in ("removed", "seat_lost", "unknown_token")
         raise
     finally:
-        for task in tasks:
-            task.cancel()
-        await asyncio.wait(tasks)
         session.terminal.on_warning = None
 
 

@@ -27,6 +27,7 @@ from president.protocol import messages as m
 from president.protocol.checkpoint import Company
 from president.protocol.history import MatchIdentity, RoundMark, round_digest
 from president.record import MatchRecord, RecordedRound
+from president.tasks import report_failure
 
 _ASKED_AT_ONCE = 50  # the rest of a long match must not use up our allowance of messages
 
@@ -196,7 +197,8 @@ class MatchKeeper:
             self._terminal.cannot_write(folder / "matches", error)
             return error
         self._written = len(rounds)
-        asyncio.get_running_loop().run_in_executor(None, _sync_if_possible, self.path)
+        syncing = asyncio.get_running_loop().run_in_executor(None, _sync_if_possible, self.path)
+        syncing.add_done_callback(report_failure)
         return None
 
 

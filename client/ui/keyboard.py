@@ -48,7 +48,13 @@ class Keyboard(Terminal):
         plain = plain or not (self.interactive and _can_draw())
         super().__init__(words, data_dir, plain=plain, ascii=ascii or not has_unicode())
         # The server's records, and asyncio's and zeroconf's: on stderr they would tear the screen.
-        logging.getLogger().handlers = [_LogAsWarnings(self)]
+        self._loop = asyncio.get_running_loop()
+        logging.getLogger().addHandler(_LogAsWarnings(self))
+
+    def warn_soon(self, text: str) -> None:
+        """Warn from any thread, which does not wait for the terminal."""
+        with suppress(RuntimeError):  # the loop has closed
+            self._loop.call_soon_threadsafe(self.warn, text)
 
     def send(self, line: str, *, aside: bool) -> None:
         print(line, file=sys.stderr if aside else sys.stdout, flush=True)
@@ -95,20 +101,18 @@ def _on_sigint(handler: Callable[..., object]) -> Iterator[None]:
 
 
 class _LogAsWarnings(logging.Handler):
-    """A record with a `code` is translated. No thread that logs ever waits for the terminal."""
+    """A record with a `code` is translated. One with an exception is for the log of bugs."""
 
-    def __init__(self, terminal: Terminal) -> None:
+    def __init__(self, keyboard: Keyboard) -> None:
         super().__init__(logging.WARNING)
-        self._terminal, self._loop = terminal, asyncio.get_running_loop()
+        self._keyboard = keyboard
 
     def emit(self, record: logging.LogRecord) -> None:
-        words, text = self._terminal.words, record.getMessage()
+        words, text = self._keyboard.words, record.getMessage()
         if words.language != "en" and (code := getattr(record, "code", None)):
             text = words(f"warn.{code}", *(record.args or ()))
-        if record.exc_info:
-            text += f" ({record.exc_info[1]!r})"
-        with suppress(RuntimeError):  # the loop has closed
-            self._loop.call_soon_threadsafe(self._terminal.warn, text)
+        if not record.exc_info:
+            self._keyboard.warn_soon(text)
 
 
 class _Lines:

@@ -14,6 +14,7 @@ from president.client.ui.luck import Result, luck_section, match_results
 from president.client.ui.terminal import Terminal, TooMuchThinking
 from president.record import MatchRecord
 from president.sheet import is_bot
+from president.tasks import spawn
 
 
 class LookBack:
@@ -42,7 +43,7 @@ class LookBack:
             self._occasion, self._results = occasion, []
             if occasion and past:
                 self._all_time = AllTime()  # they may lack the latest match
-                self._work = asyncio.create_task(self._work_out(past))
+                self._work = spawn(self._work_out(past))
 
     def stop(self) -> None:
         if self._work:

@@ -28,6 +28,7 @@ from president.moves import spell
 from president.protocol import messages as m
 from president.protocol.address import Address
 from president.record import MatchRecord
+from president.tasks import guarded
 
 _LOG_LINES = 2000
 # As long as a person takes, so that a quick pass does not show that there was no choice.
@@ -273,7 +274,7 @@ class TableSession:
             pace = self.table.state.pace
             wait = random.uniform(*_PASS_AFTER) if pace and self.has_company else min(pace, 1.0)
             wait = min(wait, (turn.seconds or float("inf")) / 2)
-            self._passing = asyncio.get_running_loop().call_later(wait, pass_now)
+            self._passing = asyncio.get_running_loop().call_later(wait, guarded(pass_now))
 
     def note_activity(self) -> bool:
         """The player did something. If they had been late, any stand-in gives the seat back."""

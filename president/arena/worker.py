@@ -66,6 +66,8 @@ class Worker:
             self._inbox.put((self, NoRoom(str(error))))
         except Stopped:
             pass
+        except Exception:  # the parent would wait for ever
+            self._inbox.put((self, _bug()))
         finally:
             if child:
                 finish([child], _FINISH_WITHIN)
@@ -81,6 +83,10 @@ class Worker:
                 if (job := self._jobs.get()) is None:
                     raise Stopped
                 child.send(_line(job))
+
+
+def _bug() -> ArenaError:
+    return ArenaError(f"A worker failed, by a bug of ours.\n{traceback.format_exc()}")
 
 
 def _line(value: object) -> bytes:
@@ -142,7 +148,7 @@ def main() -> None:
         except Stopped:
             raise
         except Exception:
-            tell(ArenaError(f"A worker failed, by a bug of ours.\n{traceback.format_exc()}"))
+            tell(_bug())
 
 
 if __name__ == "__main__":

@@ -8,6 +8,7 @@ from typing import Any
 
 import click
 
+from president.cli.bug_log import BUG_LOG
 from president.cli.click_texts import TranslatedContext, translated_errors
 from president.cli.closed_pipes import reporting_a_closed_pipe
 from president.cli.file_arguments import expand_file_arguments
@@ -90,5 +91,6 @@ def main() -> None:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="replace")
     sys.stdout, sys.stderr = map(reporting_a_closed_pipe, (sys.stdout, sys.stderr))
-    # On Windows, click would rewrite the $, %, ~, * and ? of passwords and names.
-    president(prog_name="president", windows_expand_args=False)
+    with BUG_LOG.watching():
+        # On Windows, click would rewrite the $, %, ~, * and ? of passwords and names.
+        president(prog_name="president", windows_expand_args=False)

@@ -21,6 +21,7 @@ from president.cli.bot_flags import (
     stop,
     time_flags,
 )
+from president.cli.bug_log import BUG_LOG
 from president.cli.options import BadFlag, data_folder, typed_address
 from president.cli.running import run
 from president.client.bot.fault_files import UnreadableFault, replay_fault
@@ -50,7 +51,7 @@ BOT is {", ".join(LEVELS)}, FILE.py[:NAME], or "cmd:COMMAND" for a program in an
 If it is killed, the same command gets its seat back.
 
 Exit status: 0 when the match ends, 1 if the bot cannot be loaded, 2 for a bad option, 3 if it
-cannot join, 4 if it loses its seat or its server, 130 if interrupted.
+cannot join, 4 if it loses its seat or its server, 70 for a bug of ours, 130 if interrupted.
 """
 
 
@@ -99,6 +100,7 @@ def command(**given: Any) -> None:
         raise BadFlag("A replay needs no table: leave out the address, or --replay.")
     address = None if flags.address is None else typed_address(flags.address, Words("en"))
     logging.getLogger("zeroconf").setLevel(logging.CRITICAL)
+    BUG_LOG.folder = data_folder(flags.data_dir)
     try:
         run(_play(flags, address))
     except BotLoadError as error:

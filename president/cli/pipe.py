@@ -7,6 +7,7 @@ import sys
 import click
 
 from president.cli.bot_flags import CANNOT_JOIN, INTERRUPTED, SEAT_LOST, password_flag, stop
+from president.cli.bug_log import until_a_bug
 from president.cli.options import typed_address
 from president.client.pipe import Pipe, PipeEnded
 from president.client.ui.words import Words
@@ -24,7 +25,8 @@ the input ends. PRESIDENT_TOKEN gets a seat back. If the table is handed to anot
 what to type to go there.
 
 Exit status: 0 at the end of the input, 1 if a line could not be sent, 2 for a bad option, 3 if it
-cannot connect or join, 4 if the connection ends first or the table moves, 130 if interrupted.
+cannot connect or join, 4 if the connection ends first or the table moves, 70 for a bug
+of ours, 130 if interrupted.
 """
 
 
@@ -44,7 +46,7 @@ def command(
     join = Join(table, watch) if name or table or watch else None
     pipe = Pipe(typed_address(address, Words("en")), hello, join)
     try:
-        asyncio.run(pipe.run())
+        asyncio.run(until_a_bug(pipe.run()))
     except PipeEnded as error:
         stop(SEAT_LOST if error.admitted else CANNOT_JOIN, error)
     except KeyboardInterrupt:

@@ -12,6 +12,7 @@ from typing import Any, TypeVar
 
 import click
 
+from president.cli.bug_log import BUG_LOG, is_a_lost_connection, until_a_bug
 from president.cli.options import (
     HELP_WORDS,
     FaceOptions,
@@ -54,7 +55,9 @@ def run_at_keyboard(
     async def with_keyboard() -> None:
         face = options if isinstance(options, FaceOptions) else FaceOptions(plain=True)
         words, folder = Words(options.lang or HELP_WORDS.language), data_folder(options.data_dir)
+        BUG_LOG.folder, BUG_LOG.words = folder, words
         keyboard = Keyboard(words, folder, plain=face.plain, ascii=face.ascii)
+        BUG_LOG.warn = keyboard.warn_soon
         keyboard.past = Archive(folder)
         if face is options and options.lang:
             keyboard.speak(options.lang)
@@ -99,9 +102,8 @@ def local_player(options: FolderOptions, keyboard: Keyboard) -> LocalPlayer:
 
 
 def _is_more_than_a_lost_connection(record: logging.LogRecord) -> bool:
-    """asyncio logs a peer's reset in several ways, most of all on Windows. We have handled it."""
     error = record.exc_info[1] if record.exc_info else None
-    return not (isinstance(error, OSError) or "socket.send()" in record.getMessage())
+    return not (is_a_lost_connection(error) or "socket.send()" in record.getMessage())
 
 
 def run(main: Coroutine[Any, Any, None]) -> None:
@@ -114,7 +116,7 @@ def run(main: Coroutine[Any, Any, None]) -> None:
             for number in (signal.SIGTERM, signal.SIGHUP):
                 if signal.getsignal(number) != signal.SIG_IGN:  # as under nohup
                     asyncio.get_running_loop().add_signal_handler(number, task.cancel)
-        await main
+        await until_a_bug(main)
 
     logging.getLogger("asyncio").addFilter(_is_more_than_a_lost_connection)
     logging.getLogger("zeroconf").setLevel(logging.CRITICAL)

@@ -29,6 +29,7 @@ from president.server.socket_link import SocketLink
 from president.server.table.services import deal_at_random
 from president.sheet import Sheet
 from president.ssh.gateway import SshGateway
+from president.tasks import spawn
 
 _Result = TypeVar("_Result")
 
@@ -200,11 +201,13 @@ class Hosting:
             await self._open.aclose()
 
         async def close() -> None:
-            await self._loop.run(there())
-            self._loop.stop()
+            try:
+                await self._loop.run(there())
+            finally:
+                self._loop.stop()
 
         # Whoever is cancelled while it closes must not leave it half closed.
-        self._closing = self._closing or asyncio.create_task(close())
+        self._closing = self._closing or spawn(close())
         await asyncio.shield(self._closing)
 
     async def __aexit__(self, *_: object) -> None:

@@ -16,6 +16,7 @@ from president.protocol.succession import is_proof, yields_to
 from president.server.lobby import Lobby
 from president.server.table import snapshots
 from president.server.table.table import Table
+from president.tasks import all_of
 
 _LOOK_EVERY = 1.0
 _ANSWER_WITHIN = 2.0
@@ -57,7 +58,7 @@ async def watch_for_rivals(lobby: Lobby, network: Network, bound: Address) -> No
                 browsing, announced[:] = None, []
             due = list(look_outs)[:_TABLES_AT_A_TIME]
             look_outs.rotate(-len(due))
-            await asyncio.gather(*(each.look(bound, announced) for each in due))
+            await all_of(*(each.look(bound, announced) for each in due))
 
 
 def _is_loopback_only(bound: Address) -> bool:
@@ -80,7 +81,7 @@ class _LookOut:
         if other := self.table.other_table:
             addresses.append(Address(other.where.address, other.where.port))
         asked = (self._ask(a, company.match.id) for a in dict.fromkeys(addresses) if a != here)
-        answers = {answer.info.server: answer for answer in await asyncio.gather(*asked) if answer}
+        answers = {answer.info.server: answer for answer in await all_of(*asked) if answer}
         if self.table in self._lobby.tables.values():
             self._decide(answers)
 

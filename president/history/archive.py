@@ -16,6 +16,7 @@ from president.history.scan import Scan
 from president.history.standings import all_time
 from president.history.stores import CannotOpen, open_copy
 from president.record import MatchRecord, RecordedRound
+from president.tasks import report_failure
 
 _FIRST_BATCH = 16
 _Result = TypeVar("_Result")
@@ -70,7 +71,9 @@ class Archive:
                     batch *= 2  # each reading goes over all the matches again
                 yield self._whole
             finally:
-                await asyncio.shield(self._run(self._close, index, scan))
+                closing = self._run(self._close, index, scan)
+                closing.add_done_callback(report_failure)  # we may be cancelled meanwhile
+                await asyncio.shield(closing)
 
     def _close(self, index: Index, scan: Scan) -> None:
         scan.close()

@@ -4,7 +4,6 @@ asyncssh refuses forwarding of every kind unless it is told otherwise, and it is
 """
 
 import asyncio
-import logging
 import socket
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
@@ -23,8 +22,7 @@ from president.ssh.game_server import GameServer
 from president.ssh.guest import play_as_guest
 from president.ssh.login import Login
 from president.ssh.second_key import second_key
-
-log = logging.getLogger(__name__)
+from president.tasks import spawn
 
 _KEEPALIVE_EVERY = 1.5
 _RECEIVE_WINDOW = 16 * 1024
@@ -83,7 +81,7 @@ class Connections:
             sock.close()
             return
         self._addresses[caller.address] += 1
-        task = asyncio.create_task(self._serve(sock, caller))
+        task = spawn(self._serve(sock, caller))
         self._tasks.add(task)
         task.add_done_callback(self._tasks.discard)
 
@@ -105,8 +103,6 @@ class Connections:
                         self._thinker,
                         self._past,
                     )
-        except Exception:
-            log.exception("An SSH guest's session failed.")
         finally:
             self._addresses -= Counter([caller.address])
             login.hang_up()

@@ -18,7 +18,7 @@ from president.client.ui.narration import Line
 from president.client.ui.other_table import Offer, keep_offering, last_result
 from president.client.ui.session import TableSession
 from president.client.ui.sitting_down import sit_down
-from president.client.ui.words import Words, system_language
+from president.client.ui.words import Words, system_language, to_ascii
 from president.protocol.address import Address
 from president.protocol.checkpoint import Member
 from president.protocol.limits import NAME_CHARS, TABLE_NAME_CHARS
@@ -32,6 +32,7 @@ from president.ssh.channel import Channel
 from president.ssh.choices import Choices, read_choices, ssh_command
 from president.ssh.game_server import GameServer, held_places, where_it_went
 from president.ssh.terminal import SshTerminal
+from president.tasks import BUG_STATUS, all_of, first_of, log_bug, spawn, stopping_at_bugs
 
 _CODE_DIGITS = 6
 _CHECK_LINK_EVERY = 0.5
@@ -80,15 +81,28 @@ async def play_as_guest(
     terminal.past = hosts_past
     if channel.command and not (terminal.interactive or choices.plain):
         terminal.write(words("ssh.no_terminal"), aside=True)
-    visit = asyncio.create_task(_Visit(guest, choices, terminal, server).run())
-    others = [asyncio.create_task(terminal.read_input()), asyncio.create_task(channel.gone.wait())]
+    visit, status = _Visit(guest, choices, terminal, server), 0
+
+    async def play() -> None:
+        nonlocal status
+        status = await visit.run()
+
     try:
-        await asyncio.wait([visit, *others], return_when=asyncio.FIRST_COMPLETED)
-    finally:
-        for task in (visit, *others):
-            task.cancel()
-        await asyncio.wait([visit])
-    await channel.end(0 if visit.cancelled() else visit.result())
+        async with stopping_at_bugs():
+            # So that a visit that is being cancelled knows why, and says no usual last words.
+            reading = spawn(terminal.read_input())
+            try:
+                await first_of(play(), asyncio.wait([reading]), channel.gone.wait())
+            finally:
+                reading.cancel()
+    except ConnectionError:
+        raise  # the server has closed
+    except Exception as bug:
+        log_bug(bug)
+        status, text = BUG_STATUS, words("bug.ssh")
+        # Not through the terminal, whose line editor may be what failed.
+        channel.write_line(to_ascii(text) if ascii else text, aside=True)
+    await channel.end(status)
 
 
 class _Visit:
@@ -245,7 +259,7 @@ class _Visit:
         other_table: Moved | None = None
 
         async def beside_the_game() -> None:
-            await asyncio.gather(
+            await all_of(
                 self._show_the_code(session, place_key),
                 self._drop_link_when_silent(),
                 keep_offering(offer, session),

@@ -13,6 +13,7 @@ from president.ssh import hooks, limits
 from president.ssh.channel import Channel
 from president.ssh.game_server import GameServer, held_places
 from president.ssh.guest import Guest
+from president.tasks import log_bug
 
 _Question = tuple[str, str, str, list[tuple[str, bool]]]
 
@@ -51,6 +52,9 @@ class Login(asyncssh.SSHServer):
         hooks.allow_repeated_login_requests(conn)
 
     def connection_lost(self, exc: Exception | None) -> None:
+        # asyncssh catches whatever our callbacks raise, and hangs up with it.
+        if exc and not isinstance(exc, OSError | asyncssh.Error):
+            log_bug(exc)
         self.channel.connection_lost(exc)
 
     def begin_auth(self, username: str) -> bool:

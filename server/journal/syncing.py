@@ -1,10 +1,10 @@
 """Gets a journal's finished rounds onto the disk itself, on a thread, so that no move waits."""
 
 import threading
-from contextlib import suppress
 from pathlib import Path
 
 from president.files import sync
+from president.tasks import log_bug
 
 # However many tables finish a round meanwhile, one sync serves them all.
 _REST_BETWEEN_SYNCS = 0.1
@@ -28,8 +28,12 @@ class LogSyncer:
         while self._is_due.wait() and not self._is_closed.is_set():
             self._is_due.clear()
             for path in (self._log, *unsynced):
-                with suppress(OSError):  # the journal's next write will tell of a bad disk
+                try:
                     sync(path)
+                except OSError:
+                    pass  # the journal's next write will tell of a bad disk
+                except Exception as bug:  # on this thread, it would end everybody's game
+                    log_bug(bug)
             unsynced = []
             self._is_closed.wait(_REST_BETWEEN_SYNCS)
 

@@ -7,6 +7,7 @@ import pytest
 
 import president.client
 from president.cli import bot, pipe
+from president.tasks import BUG_STATUS
 from tests.sdk.harness import ROOT, code_blocks
 
 SMALLEST, MYBOT, WITH_HOOKS, SCRIPT = code_blocks("bots.md", "python")
@@ -44,7 +45,7 @@ def test_every_option_and_exit_status_is_described(module, name):
         if option.param_type_name == "option" and not option.hidden:
             assert f"`{option.opts[0]}" in text
     statuses = {v for k, v in vars(module).items() if type(v) is int and not k.startswith("_")}
-    assert set(map(int, re.findall(r"^\| (\d+) \|", text, re.M))) == statuses | {0, 2}
+    assert set(map(int, re.findall(r"^\| (\d+) \|", text, re.M))) == statuses | {0, 2, BUG_STATUS}
 
 
 def test_every_public_name_of_the_client_is_described():

@@ -35,16 +35,18 @@ async def test_a_socket_is_closed_after_a_reset():
 
 
 @pytest.mark.filterwarnings("ignore::ResourceWarning")
-def test_a_reset_is_not_logged_but_a_bug_is(caplog, monkeypatch):
+def test_a_reset_is_no_bug_but_a_failed_callback_is(caplog, monkeypatch):
     monkeypatch.setattr(logging.getLogger("asyncio"), "filters", [])
 
     async def main():
         with reset_socket() as sock:
-            asyncio.get_running_loop().call_soon(divmod, 1, 0)
             await close_as_on_windows(sock)
+        asyncio.get_running_loop().call_soon(divmod, 1, 0)
+        await asyncio.Future()
 
-    run(main())
-    assert [record.exc_info[0] for record in caplog.records] == [ZeroDivisionError]
+    with pytest.raises(ZeroDivisionError):
+        run(main())
+    assert caplog.records == []
 
 
 async def test_the_servers_loop_is_not_made_where_it_would_take_ctrl_c(monkeypatch):

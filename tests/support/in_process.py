@@ -14,6 +14,7 @@ from prompt_toolkit.input import create_pipe_input
 from prompt_toolkit.output.vt100 import Vt100_Output
 
 from president.client.client import Client
+from president.client.connection import ConnectionEnded
 from president.client.ui.faces import play_at_table
 from president.client.ui.invitation import Invitation
 from president.client.ui.session import TableSession
@@ -138,9 +139,12 @@ class Home:
     async def aclose(self):
         for face in self.faces:
             face.cancel()
-        await asyncio.gather(*self.faces, return_exceptions=True)
+        endings = await asyncio.gather(*self.faces, return_exceptions=True)
         for client in self.clients:
             await client.close()
+        for ending in endings:
+            if isinstance(ending, Exception) and not isinstance(ending, ConnectionEnded):
+                raise ending
 
 
 @asynccontextmanager

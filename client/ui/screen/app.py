@@ -13,6 +13,7 @@ from president.client.ui.screen.keys import Key, name_keys
 from president.client.ui.screen.painter import Painter
 from president.client.ui.screen.scene import Scene
 from president.client.ui.terminal import Terminal
+from president.tasks import guarded, report
 
 _BETWEEN_FRAMES = 0.015
 # An Escape that nothing follows within this time is the key itself.
@@ -70,7 +71,7 @@ class _Stage:
         """Make the call that much later, in place of any earlier plan for it."""
         if timer := self._timers.get(call):
             timer.cancel()
-        self._timers[call] = self._loop.call_later(seconds, call)
+        self._timers[call] = self._loop.call_later(seconds, guarded(call))
 
     # The terminal's modes
 
@@ -153,8 +154,11 @@ class _Stage:
             painter.title.set(canvas.shown(scene.title))
             painter.take_mouse(scene.wants_mouse)
             painter.paint(canvas)
-        except OSError:
-            self._gone.set()
+        except OSError as error:
+            if error.filename:  # so it is not the terminal that has gone
+                report(error)
+            else:
+                self._gone.set()
         if (seconds := scene.changes_in) is not None:
             self._after(seconds, self.redraw)
 

@@ -7,6 +7,7 @@ from typing import Any
 from president.client.ui.screen.canvas import Area, Canvas
 from president.client.ui.screen.keys import Click, Key, Paste
 from president.client.ui.screen.text_field import TextField
+from president.tasks import spawn
 
 
 class Scene:
@@ -69,7 +70,7 @@ class Scene:
 
     def spawn(self, work: Coroutine[Any, Any, None]) -> asyncio.Task[None]:
         """Run something beside the scene, until it closes."""
-        task = asyncio.create_task(work)
+        task = spawn(work)
         self.tasks.add(task)
         task.add_done_callback(self.tasks.discard)
         task.add_done_callback(lambda _: self.redraw())
