@@ -19,7 +19,7 @@ from tests.tls.peers import Impostor, fingerprint_at
 
 PASSWORD = "open-sesame"
 WITH_PASSWORD = {"PRESIDENT_PASSWORD": PASSWORD}
-QUESTION = r"Give\s+it\s+the\s+password"
+QUESTION = "Yes, give it the password"  # an answer, as the question itself may be wrapped anywhere
 
 
 def join(folder, address, *flags):
@@ -186,7 +186,7 @@ def test_a_table_that_is_found_on_the_network_is_no_more_trusted(lan, port, tmp_
     command, flags_at_home = (*guests.inside, *PRESIDENT), ("--data-dir", tmp_path / "at home")
     with closing(Terminal(*flags_at_home, command=command, env=WITH_PASSWORD)) as home:
         home.click_on("salon")
-        home.expect("another")
+        home.expect(QUESTION)
         scripts = [
             guests.run(*PRESIDENT, "join", "--data-dir", tmp_path / "Ben", *flags),
             guests.run(*PRESIDENT, "bot", "lowest", "--data-dir", tmp_path / "Robot", *flags[2:]),
