@@ -10,31 +10,38 @@ from president.cli.host import HostOptions, SoloOptions, host, solo
 from president.cli.learn import LearnOptions, learn
 from president.cli.options import PlayerOptions, Problem
 from president.cli.running import STOPPERS, is_told_to_end, local_player, why_it_stopped
+from president.client.ui.home_lines import HomeLines
+from president.client.ui.home_menu import QUIT, Choice, HomeMenu
 from president.client.ui.keyboard import Keyboard
 from president.client.ui.screen.app import show
-from president.client.ui.screen.home import Choice
-from president.evening.home import home_scene
+from president.client.ui.screen.home import HomeScene
+from president.evening.home import home_menu
 from president.evening.joining import JoinRequest, continue_here, join_at
 
 
 async def home(options: PlayerOptions, keyboard: Keyboard) -> None:
     """Show the home screen after every game, with the reason if one could not start."""
-    if keyboard.plain:
-        keyboard.write(keyboard.words("home.not_a_terminal"))
-        return
     options = replace(options, name=None)  # the screen sets it
     while not is_told_to_end():
-        scene = home_scene(local_player(options, keyboard))
-        await show(scene, keyboard)
-        if scene.choice is None:
+        choice = await _choose(home_menu(local_player(options, keyboard)), keyboard)
+        if choice == QUIT:
             return
         try:
             with suppress(asyncio.CancelledError):  # a question was closed without an answer
-                await _follow(scene.choice, options, keyboard)
+                await _follow(choice, options, keyboard)
         except Problem as error:
             keyboard.warn(error.message)
         except STOPPERS as error:
             keyboard.warn(why_it_stopped(error, keyboard.words))
+
+
+async def _choose(menu: HomeMenu, keyboard: Keyboard) -> Choice:
+    problem, keyboard.warnings = " ".join(keyboard.warnings), []
+    if keyboard.plain:  # where each warning was written as it came
+        return await HomeLines(menu).choose()
+    scene = HomeScene(menu, problem)
+    await show(scene, keyboard)
+    return scene.choice
 
 
 async def _follow(choice: Choice, options: PlayerOptions, keyboard: Keyboard) -> None:

@@ -1,16 +1,16 @@
 """What the home screen offers of the matches that this computer has a part in."""
 
 from president.client.held_seats import free_tickets
+from president.client.ui.home_menu import HomeMenu, WaitingSeat
 from president.client.ui.other_table import describe_unfinished
-from president.client.ui.screen.home import HomeScene, WaitingSeat
 from president.evening.joining import to_continue, where_a_seat_waits
 from president.evening.player import LocalPlayer
 from president.protocol.history import contains
 from president.server.journal.files import unfinished_match
 
 
-def home_scene(player: LocalPlayer) -> HomeScene:
-    """The home screen, with one entry for each match that this player could go back to."""
+def home_menu(player: LocalPlayer) -> HomeMenu:
+    """The menu, with one entry for each match that this player could go back to."""
     terminal, saved = player.terminal, unfinished_match(player.data_dir, "lan")
     hosted = saved and saved.setup.company.match
     with free_tickets(player.data_dir, player.terminal.not_utf8) as free:
@@ -33,12 +33,10 @@ def home_scene(player: LocalPlayer) -> HomeScene:
         name = table.table if table else None
         return WaitingSeat(answer.address, answer.info.server, name, is_the_hosted_match)
 
-    problem, terminal.warnings = " ".join(terminal.warnings), []
-    return HomeScene(
+    return HomeMenu(
         terminal,
         find_seat,
         use_mdns=player.computer.use_mdns,
-        problem=problem,
         unfinished=describe_unfinished(checkpoint.company, player.words) if checkpoint else "",
         can_resume=saved is not None,
     )

@@ -8,6 +8,7 @@ from msgspec.structs import replace
 
 from president import parse_rules
 from president.client.reconnect import Disconnected
+from president.client.ui.home_menu import HomeMenu
 from president.client.ui.invitation import Invitation
 from president.client.ui.lesson import DEALS, Lesson, deal, lesson_text
 from president.client.ui.playback import Playback
@@ -228,25 +229,25 @@ async def test_the_home_screen_and_a_question_before_a_table(language, tables, m
         address=Address("192.168.100.200", 17531), info=m.Tables("", (2,), False, listed)
     )
 
+    found = asyncio.Event()
+
     async def watch_lan():
         yield [host][:tables]
+        found.set()
 
     async def find_seat():
         await asyncio.Event().wait()
 
-    monkeypatch.setattr("president.client.ui.screen.home.watch_lan", watch_lan)
+    monkeypatch.setattr("president.client.ui.home_menu.watch_lan", watch_lan)
     problem = words("ended.unreachable", address="192.168.100.200") if tables else ""
     unfinished = words("handover.unfinished", date="2026-01-01 20:30", totals=", ".join(people))
     terminal = MemoryTerminal(language=language, is_new=True)
-    home = HomeScene(
-        terminal,
-        find_seat,
-        use_mdns=bool(tables),
-        problem=problem,
-        unfinished=unfinished,
-        can_resume=True,
+    menu = HomeMenu(
+        terminal, find_seat, use_mdns=bool(tables), unfinished=unfinished, can_resume=True
     )
-    await asyncio.sleep(0)
+    home = HomeScene(menu, problem)
+    if tables:
+        await found.wait()
     home.take("x")
     home._problem = problem
     check(home, problem or words("home.none_found"))

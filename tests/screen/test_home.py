@@ -5,9 +5,10 @@ import re
 import shutil
 
 from president.client.discovery import probe
+from president.client.ui.home_menu import HomeMenu
 from president.client.ui.screen.home import HomeScene, without_flags
 from president.evening.computer import Computer
-from president.evening.home import home_scene
+from president.evening.home import home_menu
 from president.evening.player import LocalPlayer
 from president.protocol.address import Address, parse_address
 from tests.screen.scenes import rows_of
@@ -58,8 +59,8 @@ async def test_an_open_table_comes_first_and_a_full_one_offers_to_watch(tmp_path
             yield [await probe([Address("127.0.0.1", server.port)])]
             found.set()
 
-        monkeypatch.setattr("president.client.ui.screen.home.watch_lan", watch_lan)
-        home = HomeScene(MemoryTerminal(), lambda: asyncio.sleep(0), use_mdns=True, problem="")
+        monkeypatch.setattr("president.client.ui.home_menu.watch_lan", watch_lan)
+        home = HomeScene(HomeMenu(MemoryTerminal(), lambda: asyncio.sleep(0), use_mdns=True))
         await found.wait()
     finally:
         server.kill()
@@ -119,7 +120,7 @@ def test_a_host_is_offered_their_match_and_a_guest_sees_them_come_back(run, tmp_
 def offered_to(name, folder):
     terminal = MemoryTerminal(folder)
     terminal.preferences.name = name
-    return home_scene(LocalPlayer(terminal, Computer(use_mdns=False), folder))
+    return HomeScene(home_menu(LocalPlayer(terminal, Computer(use_mdns=False), folder)))
 
 
 def ways_back(home):
@@ -140,7 +141,7 @@ async def test_a_returning_host_has_one_entry_for_their_match(run, tmp_path):
     click_until(ben, "Continue on my computer", "Wait")
     announced = await probe([parse_address(ben.expect(r"127\.0\.0\.1:\d+")[0])])
     home = offered_to("Ana", tmp_path / "a")
-    home._hosts = [announced]
+    home._home._hosts = [announced]
     await asyncio.gather(*home.tasks)
     assert ways_back(home) == ["Return to your seat"]
 
