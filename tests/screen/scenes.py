@@ -105,11 +105,14 @@ class Player:
 
 
 @asynccontextmanager
-async def seated(folder, language="en", size=(80, 24), is_new=False, guide=None, **settings):
+async def seated(
+    folder, language="en", size=(80, 24), is_new=False, guide=None, past=None, **settings
+):
     """Ana, at her first decision if she needs nobody else to start."""
     settings = {"start_at": 1} | settings
     async with hosted(folder, **settings) as home:
         terminal = MemoryTerminal(folder, language, is_new=is_new)
+        terminal.past = past
         session = await home.session(terminal, "Ana", HOST, can_host=True)
         if guide:
             session.guide = guide(terminal, session.table)
