@@ -56,8 +56,7 @@ class _Stage:
                 self._enter()
                 stack.enter_context(self._input.attach(self._read))
                 scene.redraw, scene.bell = self.redraw, self._ring
-                self._draw()
-                self._read(early=True)
+                self._begin()
                 if terminal.owns_signals and sys.platform == "win32":
                     self._watch_size()
                 await self._gone.wait()
@@ -101,11 +100,17 @@ class _Stage:
 
     # Keys
 
-    def _read(self, early: bool = False) -> None:
-        presses = self._input.read_keys()
+    def _begin(self) -> None:
+        """Draw the first frame, then take the keys that were pressed before it."""
+        early = self._input.read_keys()
+        self._draw()
         # A doubled Enter on the screen before this one must not play cards not yet seen.
-        if not (early and all(press.data.isspace() for press in presses)):
-            self._take(presses)
+        if not all(press.data.isspace() for press in early):
+            self._take(early)
+        self._read()
+
+    def _read(self) -> None:
+        self._take(self._input.read_keys())
         if self._input.closed:
             self._gone.set()
         else:
