@@ -136,3 +136,31 @@ def test_an_ssh_guest_is_told_and_the_others_play_on(function, when, words, told
     assert str(tmp_path).encode() not in guest.raw
     assert ana.sync()["seat"] == ana.seat
     stop(server, tmp_path)
+
+
+@pytest.mark.parametrize(
+    ("function", "flags"),
+    [("server.bot_pool:make_bot", ""), ("client.bot.seat:BotSeat._answer", "--bot lowest")],
+)
+def test_a_bug_in_a_bots_seat_is_told_and_the_command_goes_on(function, flags, tmp_path, ending):
+    line = f"solo --plain --lang en --pace 0 --bots lowest --seed 5 {flags}"
+    solo = Process(*with_bug(function), *line.split(), "--data-dir", tmp_path)
+    ending.callback(solo.kill)
+    solo.expect("Your turn: lead")
+    solo.type("4")
+    stop(solo, tmp_path)
+
+
+def test_the_same_command_does_get_the_seat_back(tmp_path, ending):
+    ending.callback((server := Serve(tmp_path / "server", "--start-at 1")).kill)
+    line = [*f"join 127.0.0.1:{server.port} --no-announce --lang en --data-dir".split(), tmp_path]
+    first = Terminal(*line, "--name", "Ana", command=with_bug(KEYS))
+    ending.callback(first.close)
+    first.expect("Your turn:")
+    first.send("z")
+    assert first.wait() == 70
+    take_log(tmp_path, first.raw.decode())
+    assert b"Your seat is kept" not in first.raw
+    ending.callback((second := Terminal(*line)).close)
+    second.expect("Your turn:")
+    assert second.hand and "Ana ·" in second.text
