@@ -17,7 +17,7 @@ from president.client.stored_files import read_kept_match
 from president.client.tickets import HeldTicket
 from president.client.ui.keeping import MatchKeeper
 from president.evening.computer import Computer
-from president.evening.home import home_scene
+from president.evening.home import home_menu
 from president.evening.player import LocalPlayer
 from president.events import MatchStart
 from president.history import index
@@ -148,7 +148,7 @@ async def test_a_seats_file_in_another_encoding_is_named_once_and_opens_when_men
     for language, advice in ADVICE.items():
         terminal = MemoryTerminal(tmp_path, language, plain=True)
         for _ in range(2):
-            home_scene(LocalPlayer(terminal, Computer(use_mdns=False), tmp_path))
+            home_menu(LocalPlayer(terminal, Computer(use_mdns=False), tmp_path))
         (warning,) = terminal.lines
         assert str(path) in warning and advice in warning.lower()
     path.write_text(path.read_text(encoding), "utf-8-sig", newline="\r\n")

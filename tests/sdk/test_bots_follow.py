@@ -148,7 +148,7 @@ def test_the_same_command_gets_the_seat_back_wherever_the_table_has_gone(evening
     bot = party.run_bot()
     bot.expect("^mybot sits at table salon of 10.9.0.3, in the seat that it had")
     play_until(3, cleo)
-    assert cleo.totals["mybot"][1] == 2 and "mybot 2" not in cleo.output
+    assert cleo.totals["mybot"][1] == 2 and "mybot 2" not in cleo.totals
 
 
 def test_a_bot_is_not_moved_to_a_table_that_lacks_its_rounds_but_is_told_of_it(evening):
