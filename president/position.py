@@ -9,6 +9,7 @@ Invariants, until the round is over:
 
 from collections.abc import Callable, Hashable, Sequence
 from random import Random
+from typing import Literal
 
 from president.cards import RANKS, THREE, TWO, letters
 from president.moves import (
@@ -31,6 +32,9 @@ from president.roles import Trade
 from president.rules import Rules
 
 _PASS = (PASS,)
+
+# Why a trick ended: nobody was left to answer, or its last play ended it on the spot.
+TrickEnd = Literal["unanswered", "top_rank", "square"]
 
 
 def next_seat(seats: int, after: int) -> int:
@@ -62,6 +66,7 @@ class Position:
         "run",
         "size",
         "skipped",
+        "trick_end",
         "turn",
         "waiting",
     )
@@ -83,6 +88,7 @@ class Position:
         self.waiting = 0
         self.locked = 0
         self.skipped = -1  # the seat that the last play skipped
+        self.trick_end: TrickEnd | None = None  # of the latest trick to have ended
         self.finished = tuple(seat for seat, hand in enumerate(hands) if not hand)
         self.demoted: tuple[int, ...] = ()  # in ranking order: the first offender is last
         self.over = False
@@ -103,6 +109,7 @@ class Position:
         twin.waiting = self.waiting
         twin.locked = self.locked
         twin.skipped = self.skipped
+        twin.trick_end = self.trick_end
         twin.finished = self.finished
         twin.demoted = self.demoted
         twin.over = self.over
@@ -217,7 +224,7 @@ class Position:
             if waiting:
                 self.turn = next_seat(waiting, seat)
             else:
-                self._end_trick()
+                self._end_trick("unanswered")
             return
 
         rules = self.rules
@@ -236,8 +243,11 @@ class Position:
             self._go_out(seat, is_boss and rules.no_two_finish)
             if self.over:
                 return
-        if is_boss or (self.run >= MAX_PLAY and rules.square != "off"):
-            self._end_trick()
+        if self.run >= MAX_PLAY and rules.square != "off":
+            self._end_trick("square")
+            return
+        if is_boss:
+            self._end_trick("top_rank")
             return
         waiting = self.holding & ~(self.locked | 1 << seat)
         self.bound = equal and rules.equal == "match"
@@ -248,7 +258,7 @@ class Position:
             self.waiting = waiting
             self.turn = next_seat(waiting, seat)
         else:
-            self._end_trick()
+            self._end_trick("unanswered")
 
     def _give_back(self, gift: Move) -> None:
         trade, self.returns = self.returns[0], self.returns[1:]
@@ -264,9 +274,11 @@ class Position:
             self.finished += (seat,)
         if not self.holding & self.holding - 1:
             self.finished += (self.holding.bit_length() - 1,)
+            self.bound = False
             self.over = True
 
-    def _end_trick(self) -> None:
+    def _end_trick(self, why: TrickEnd) -> None:
+        self.trick_end = why
         last = self.last
         self.turn = last if self.hands[last] else next_seat(self.holding, last)
         self.rank = -1

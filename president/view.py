@@ -47,25 +47,16 @@ class View:
     @cached_property
     def position(self) -> Position:
         """The public state of the round, with this seat's hand; other hands are 0. Read only."""
-        dealt = self.history[0]
-        assert isinstance(dealt, Dealt)
-        left = list(dealt.counts)
-        position = Position(self.rules, [_UNKNOWN_CARDS if n else 0 for n in left], dealt.leader)
-        for event in self.history:
-            if isinstance(event, Played):
-                move = move_of(event.cards, position.reversed)
-                left[event.seat] -= move.size
-                if not left[event.seat]:
-                    position.hands[event.seat] = move.packed
-                position.play(move, event.seat)
-        position.hands = [0] * len(self.counts)
+        position = public_position(self.rules, self.history)
         position.hands[self.seat] = pack(self.hand)
-        if self.kind in ("give", "wait") and (pending := self._gifts_to_come(dealt)):
+        if self.kind in ("give", "wait") and (pending := self._gifts_to_come()):
             position.returns = pending
             position.turn = pending[0].high
         return position
 
-    def _gifts_to_come(self, dealt: Dealt) -> tuple[Trade, ...]:
+    def _gifts_to_come(self) -> tuple[Trade, ...]:
+        dealt = self.history[0]
+        assert isinstance(dealt, Dealt)
         every = trades(self.roles)
         if self.kind == "give":
             return every[[trade.high for trade in every].index(self.seat) :]
@@ -115,6 +106,23 @@ class View:
     def _sampler(self) -> Sampler:
         known = self.hand, self.received, self.unseen, self.counts, self.roles, self.history
         return Sampler(self.rules, self.position.returns, self.seat, *known)
+
+
+def public_position(rules: Rules, history: Sequence[Event]) -> Position:
+    """Where a round's plays and passes have led, as a watcher knows it: every hand is 0."""
+    dealt = history[0]
+    assert isinstance(dealt, Dealt)
+    left = list(dealt.counts)
+    position = Position(rules, [_UNKNOWN_CARDS if n else 0 for n in left], dealt.leader)
+    for event in history:
+        if isinstance(event, Played):
+            move = move_of(event.cards, position.reversed)
+            left[event.seat] -= move.size
+            if not left[event.seat]:
+                position.hands[event.seat] = move.packed
+            position.play(move, event.seat)
+    position.hands = [0] * len(left)
+    return position
 
 
 def pile_of(history: Sequence[Event]) -> list[Played]:

@@ -1,10 +1,12 @@
 """What the events of a round say of the trick on the table, and of who has gone out."""
 
+from functools import cached_property
+
 from president.client.model import TableModel
 from president.client.ui.words import Words
 from president.events import Cards, Event, Out, Played, Revolution, Skipped, TrickOver
-from president.legality import move_of
-from president.moves import MAX_PLAY
+from president.position import Position, TrickEnd
+from president.view import public_position
 
 
 class Trick:
@@ -34,25 +36,23 @@ class Trick:
     def top_seat(self) -> int | None:
         return self.plays[-1].seat if self.plays else None
 
-    def _ranks(self) -> list[int]:
-        return [move_of(play.cards, self._table.reversed).rank for play in self.plays]
+    @cached_property
+    def _position(self) -> Position:
+        return public_position(self._table.rules, self._table.history)
+
+    @property
+    def end(self) -> TrickEnd | None:
+        """Why the trick ended, once it is won."""
+        return self._position.trick_end if self.is_won else None
 
     @property
     def closed_by_carre(self) -> bool:
-        if self._table.rules.square == "off" or not self.is_won:
-            return False
-        each = zip(self._ranks(), self.plays, strict=True)
-        ranks = [rank for rank, play in each for _ in play.cards]
-        return len(ranks) >= MAX_PLAY and len(set(ranks[-MAX_PLAY:])) == 1
+        return self.end == "square"
 
     @property
     def binding_rank(self) -> int | None:
         """Under "ou rien", the only rank that the seat to act may play."""
-        if self._table.rules.equal != "match" or len(self.plays) < 2 or self.is_won:
-            return None
-        is_answered = any(isinstance(event, Played) for event in self._since_last_play)
-        *_, before, last = self._ranks()
-        return last if last == before and not is_answered else None
+        return self._position.rank if self.plays and self._position.bound else None
 
     def headlines(self, words: Words) -> list[str]:
         """A few words for each thing that the last play brought about, the rarest first."""
