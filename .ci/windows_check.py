@@ -16,8 +16,8 @@ import pytest
 from cryptography import x509
 from cryptography.hazmat.primitives.serialization import Encoding, PublicFormat
 
-from president.client.stored_files import read_kept_match
 from president.protocol import tls
+from president.storage.stored_files import read_kept_match
 from tests.screen.terminal import CTRL_C, ENTER, Terminal
 from tests.support.friends import Friend
 from tests.support.processes import PRESIDENT, Process, Serve
@@ -145,8 +145,8 @@ def on_windows(program, folder):
 def test_a_sync_keeps_a_last_byte_that_microsofts_runtime_would_cut(tmp_path):
     for name in ("synced", "opened"):
         (tmp_path / name).write_bytes(b"moves\x1a")
-    program = """import os, pathlib, president.files
-president.files.sync(pathlib.Path('synced'))
+    program = """import os, pathlib, president.storage.whole_writes
+president.storage.whole_writes.sync(pathlib.Path('synced'))
 os.open('opened', os.O_RDWR)"""
     on_windows(program, tmp_path)
     assert (tmp_path / "opened").read_bytes() == b"moves", "this is Wine's own C runtime"
@@ -155,7 +155,7 @@ os.open('opened', os.O_RDWR)"""
 
 def test_a_file_is_replaced_once_its_reader_lets_go(tmp_path):
     (tmp_path / "settings").write_bytes(b"old")
-    program = """import pathlib, sys, president.files
+    program = """import pathlib, sys, president.storage.whole_writes
 antivirus, tries = open('settings'), []
 def let_go_at_the_second_try(event, arguments):
     if event == 'os.rename':
@@ -163,7 +163,7 @@ def let_go_at_the_second_try(event, arguments):
         if len(tries) == 2:
             antivirus.close()
 sys.addaudithook(let_go_at_the_second_try)
-president.files.write_whole(pathlib.Path('settings'), b'new')
+president.storage.whole_writes.write_whole(pathlib.Path('settings'), b'new')
 assert len(tries) == 2"""
     on_windows(program, tmp_path)
     assert (tmp_path / "settings").read_bytes() == b"new"

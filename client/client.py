@@ -17,7 +17,7 @@ from president.moves import Move, spell
 from president.protocol import limits
 from president.protocol import messages as m
 from president.protocol.address import Address, parse_address
-from president.tasks import spawn, stopping_at_bugs
+from president.system.tasks import spawn, stopping_at_bugs
 from president.view import View
 
 log = logging.getLogger(__name__)

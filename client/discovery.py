@@ -15,7 +15,7 @@ from president.protocol import limits
 from president.protocol.address import SERVICE_TYPE, Address
 from president.protocol.messages import Probe, Tables
 from president.protocol.text import clean
-from president.tasks import all_of
+from president.system.tasks import all_of
 
 _PROBE_WITHIN = 2.0
 _REFRESH_EVERY = 1.0

@@ -20,7 +20,7 @@ from president.events import Tagged
 from president.protocol import messages as m
 from president.protocol.address import Address
 from president.protocol.tls import password_with
-from president.tasks import spawn
+from president.system.tasks import spawn
 
 ANSWER_WITHIN = 4.0
 _OWN_HOST_ANSWERS_WITHIN = 0.6

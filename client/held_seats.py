@@ -9,12 +9,12 @@ from typing import NamedTuple
 from president.client.dialing import is_loopback
 from president.client.following import Follower
 from president.client.network import Network
-from president.client.stored_files import NotUtf8
 from president.client.tickets import HeldTicket
 from president.client.trail import Answer, Trail, Verdict
 from president.protocol import messages as m
 from president.protocol.address import Address
-from president.tasks import all_of, spawn
+from president.storage.stored_files import NotUtf8
+from president.system.tasks import all_of, spawn
 
 _TICKETS_READ = 40
 _TICKETS_TRIED = 8

@@ -8,10 +8,10 @@ from typing import NamedTuple
 
 from president.client.connection import ConnectionEnded
 from president.client.dialing import is_loopback
-from president.client.stored_files import UNREADABLE, read_stored
 from president.client.tickets import BOTS_FOLDER, Ticket
 from president.client.trail import Trail
 from president.protocol.address import Address
+from president.storage.stored_files import UNREADABLE, read_stored
 
 
 class Stranger(NamedTuple):

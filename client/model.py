@@ -30,7 +30,7 @@ from president.protocol import messages as m
 from president.protocol.text import clean, is_renumbered
 from president.roles import Role, trades
 from president.rules import MIN_SEATS, Rules
-from president.sheet import Sheet
+from president.scores.sheet import Sheet
 from president.view import Kind, View
 
 _MAX_HAND = 32

@@ -14,7 +14,6 @@ from typing import Any, NamedTuple
 from president.client.connection import Connection, ConnectionEnded, ServerClosed
 from president.client.dialing import connect
 from president.client.trail import address_of
-from president.command_line import shell_command
 from president.protocol import limits
 from president.protocol.address import Address
 from president.protocol.messages import FATAL_ERRORS, Hello, Join, Moved
@@ -22,7 +21,8 @@ from president.protocol.prompts import json_line
 from president.protocol.succession import key_of, token_at
 from president.protocol.text import clean
 from president.protocol.wire import BadFrame, BadMessage, FrameReader, encode, server_message
-from president.tasks import spawn
+from president.system.command_line import shell_command
+from president.system.tasks import spawn
 
 _LONGEST_LINE = 8 * limits.CLIENT_FRAME_BYTES
 _HINT_AFTER = 2.0

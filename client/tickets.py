@@ -9,7 +9,12 @@ import msgspec
 from filelock import FileLock
 from msgspec import Struct
 
-from president.client.stored_files import (
+from president.protocol.address import parse_address
+from president.protocol.checkpoint_upgrade import upgraded_checkpoint
+from president.protocol.history import HostChange, contains, descends_from
+from president.protocol.messages import Checkpoint
+from president.protocol.succession import sign, token_after
+from president.storage.stored_files import (
     UNREADABLE,
     CannotWrite,
     NotUtf8,
@@ -17,13 +22,8 @@ from president.client.stored_files import (
     as_stored,
     read_stored,
 )
-from president.files import write_whole
-from president.protocol.address import parse_address
-from president.protocol.checkpoint_upgrade import upgraded_checkpoint
-from president.protocol.history import HostChange, contains, descends_from
-from president.protocol.messages import Checkpoint
-from president.protocol.succession import sign, token_after
-from president.tasks import spawn
+from president.storage.whole_writes import write_whole
+from president.system.tasks import spawn
 
 BOTS_FOLDER = "bots"  # their tickets are apart from people's, so that `join` never offers one
 

@@ -13,7 +13,7 @@ from president.events import Seat
 from president.protocol.history import History, MatchIdentity, RoundMark
 from president.protocol.limits import MAX_HOSTS, MAX_ROUNDS, MAX_WATCHERS, SHEET_ROUNDS
 from president.rules import MAX_SEATS, MAX_SEATS_ONE_DECK, MIN_SEATS_TWO_DECKS, Rules
-from president.sheet import Count, Names, Sheet
+from president.scores.sheet import Count, Names, Sheet
 
 USUAL_SEATS = 4
 USUAL_TURN_TIME = 60.0

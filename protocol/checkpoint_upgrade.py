@@ -13,7 +13,7 @@ from president.protocol.history import MatchIdentity, RoundMark, round_digest
 from president.protocol.limits import MAX_WATCHERS, SHEET_ROUNDS
 from president.protocol.messages import Checkpoint
 from president.rules import MAX_SEATS
-from president.sheet import Names, Sheet
+from president.scores.sheet import Names, Sheet
 
 
 class OldMember(Struct):

@@ -9,7 +9,7 @@ from msgspec import Meta, Struct
 
 from president.match import RoundRecord
 from president.protocol.limits import MAX_HOSTS, SHEET_ROUNDS
-from president.sheet import Count
+from president.scores.sheet import Count
 
 Date = Annotated[float, Meta(ge=0, le=3e10)]  # Unix time, as far as every system can show it
 

@@ -9,10 +9,10 @@ from president.events import MatchOver as MatchOver
 from president.match import RoundRecord
 from president.protocol.checkpoint import Company, Door, Pace, Rounds, Wait
 from president.protocol.history import History, MatchIdentity
-from president.record import Takeover
 from president.roles import Role
 from president.rules import MAX_SEATS, Rules
-from president.sheet import Count, Lineup, Names, Sheet
+from president.scores.record import Takeover
+from president.scores.sheet import Count, Lineup, Names, Sheet
 
 Phase = Literal["waiting", "playing", "paused", "over"]
 Seconds = Annotated[float, Meta(ge=0, le=1e9)]

@@ -12,7 +12,7 @@ from president.botkit.loading import BotLoadError, BotSpec
 from president.botkit.process import BotProcess
 from president.bots import make_bot
 from president.server.interfaces import THINKING_TIME, Answer
-from president.tasks import log_bug, spawn
+from president.system.tasks import log_bug, spawn
 from president.view import View
 
 log = logging.getLogger(__name__)

@@ -15,8 +15,8 @@ from typing import NamedTuple
 
 from filelock import FileLock
 
-from president.files import decode_text, write_whole
 from president.protocol import tls
+from president.storage.whole_writes import decode_text, write_whole
 
 log = logging.getLogger(__name__)
 

@@ -6,7 +6,7 @@ from typing import NamedTuple, Protocol
 
 from president.cards import Card
 from president.match import Deal
-from president.sheet import Lineup
+from president.scores.sheet import Lineup
 from president.view import View
 
 THINKING_TIME = 3.0  # how long a table waits for one of its own bots

@@ -13,7 +13,8 @@ from president.protocol.checkpoint import Company, Member, TableSettings
 from president.protocol.history import round_digest
 from president.protocol.succession import key_of, proof
 from president.protocol.text import clean, is_renumbered, with_suffix
-from president.record import RecordedRound
+from president.scores.record import RecordedRound
+from president.scores.sheet import BOT_NAMES
 from president.server.interfaces import Access, Link, Refusal
 from president.server.journal.reading import SavedMatch, Setup
 from president.server.journal.tokens import evening_entry, ssh_entry
@@ -25,7 +26,6 @@ from president.server.table.pauses import Gathering
 from president.server.table.services import Services
 from president.server.table.table import Table
 from president.server.tokens import Tokens
-from president.sheet import BOT_NAMES
 
 _MOST_FORWARDED = 1000
 _RESERVED_NAMES = {name.casefold() for name in BOT_NAMES}

@@ -8,7 +8,7 @@ from contextlib import suppress
 
 from president.protocol.address import Address
 from president.server.sockets import closable
-from president.tasks import log_bug
+from president.system.tasks import log_bug
 
 _BACKLOG = 1024
 

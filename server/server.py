@@ -11,6 +11,7 @@ from president.protocol import limits
 from president.protocol.checkpoint import TableSettings
 from president.protocol.messages import Notice
 from president.protocol.wire import encode
+from president.scores.sheet import Sheet
 from president.server.backlog import Backlog
 from president.server.bot_pool import BotPool
 from president.server.clock import LoopClock
@@ -22,8 +23,7 @@ from president.server.passwords import PasswordCheck
 from president.server.relay import Answerer
 from president.server.socket_link import SocketLink
 from president.server.table.services import Services, deal_at_random
-from president.sheet import Sheet
-from president.tasks import log_bug, spawn
+from president.system.tasks import log_bug, spawn
 
 if sys.platform != "win32":
     import resource

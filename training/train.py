@@ -22,7 +22,7 @@ from weights import RELEASED, SHIPPED, Weights
 
 from president import Rules
 from president.bots.features import FEATURES
-from president.files import write_whole
+from president.storage.whole_writes import write_whole
 
 WARM_UP = 100  # batches, in which a new critic learns enough to be listened to
 TABLES = 100_000

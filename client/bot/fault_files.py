@@ -14,9 +14,9 @@ from president.botkit.calls import HOOKS, Ask, Make, Notify
 from president.botkit.child import Say
 from president.botkit.faults import printable
 from president.botkit.process import BotProcess
-from president.command_line import shell_command
 from president.events import Dealt, Event
-from president.files import decode_text, write_whole
+from president.storage.whole_writes import decode_text, write_whole
+from president.system.command_line import shell_command
 
 _FILES_KEPT = 100
 _MOST_MEGABYTES = 8  # the longest round at twelve seats takes under one

@@ -15,7 +15,7 @@ from president.client.client import Client
 from president.client.connection import ConnectionEnded
 from president.client.reconnect import Locate
 from president.protocol.text import clean
-from president.tasks import log_bug, spawn, stopping_at_bugs
+from president.system.tasks import log_bug, spawn, stopping_at_bugs
 
 
 @asynccontextmanager

@@ -18,7 +18,7 @@ from president.client.reconnect import Disconnected, Reconnected
 from president.events import Event, MatchStart, Played, Tagged
 from president.protocol import messages as m
 from president.protocol.limits import REACTION_TIME
-from president.tasks import all_of, guarded
+from president.system.tasks import all_of, guarded
 
 _MAX_BACKLOG = 5000
 # The end of a turn is kept for the answer's trip: this share of it, up to this many seconds.

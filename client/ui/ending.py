@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from president.client.ui.scores import Standing, match_standings
 from president.client.ui.words import Words
-from president.sheet import Sheet
+from president.scores.sheet import Sheet
 
 
 class Section(NamedTuple):

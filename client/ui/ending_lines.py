@@ -6,7 +6,7 @@ from president.client.ui.ending import Ending, Section, verdict
 from president.client.ui.match_facts import best_facts
 from president.client.ui.scores import match_standings, round_standings
 from president.client.ui.words import Words
-from president.sheet import Sheet
+from president.scores.sheet import Sheet
 
 # More numbers than this on a line are of no use to a listener.
 _MOST_ROUNDS_LISTED = 15

@@ -14,7 +14,7 @@ from president.client.ui.session import TableSession
 from president.client.ui.terminal import Terminal
 from president.client.ui.words import NO, YES
 from president.rules import fold
-from president.tasks import first_of, is_stopping_at_a_bug
+from president.system.tasks import first_of, is_stopping_at_a_bug
 
 YES_OR_NO = dict.fromkeys(YES, 0) | dict.fromkeys(NO, 1)
 

@@ -6,7 +6,7 @@ from contextlib import suppress
 from president.client.ui.home_menu import QUIT, Choice, Entry, HomeMenu, NotUnderstood, Typing
 from president.client.ui.words import LANGUAGES, catalog
 from president.rules import fold
-from president.tasks import first_of
+from president.system.tasks import first_of
 
 # A held seat is worth this wait, to be number 1.
 _WAIT_FOR_SEAT = 1.5

@@ -15,7 +15,7 @@ from president.protocol.address import Address, parse_address
 from president.protocol.messages import TableInfo
 from president.protocol.text import clean
 from president.rules import Rules
-from president.tasks import all_of
+from president.system.tasks import all_of
 
 _SEARCH_SECONDS = 4.0
 _LOOK_FOR_SEAT_EVERY = 2.0

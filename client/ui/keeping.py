@@ -16,18 +16,18 @@ from pathlib import Path
 from msgspec import structs
 
 from president.client.client import Client
-from president.client.stored_files import NotUtf8, read_kept_match, with_clean_names
 from president.client.ui.scores import date_of
 from president.client.ui.terminal import Terminal
 from president.events import Tagged
-from president.files import sync
-from president.kept_file import END, RecordError, write_record, write_round
 from president.protocol import limits
 from president.protocol import messages as m
 from president.protocol.checkpoint import Company
 from president.protocol.history import MatchIdentity, RoundMark, round_digest
-from president.record import MatchRecord, RecordedRound
-from president.tasks import report_failure
+from president.scores.record import MatchRecord, RecordedRound
+from president.storage.kept_match import END, RecordError, write_record, write_round
+from president.storage.stored_files import NotUtf8, read_kept_match, with_clean_names
+from president.storage.whole_writes import sync
+from president.system.tasks import report_failure
 
 _ASKED_AT_ONCE = 50  # the rest of a long match must not use up our allowance of messages
 

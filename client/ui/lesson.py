@@ -11,7 +11,7 @@ from president.client.ui.words import Words, catalog
 from president.events import Dealt, Exchanged, Out, RoundOver, Tagged
 from president.match import Deal
 from president.protocol import messages as m
-from president.sheet import Lineup
+from president.scores.sheet import Lineup
 from president.view import View
 
 # The player's hand, then the bots'. Against `lowest`, the advised moves meet every topic in turn.

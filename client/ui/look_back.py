@@ -12,9 +12,9 @@ from president.client.ui.all_time import AllTime, Past, alone_section, together_
 from president.client.ui.ending import Section
 from president.client.ui.luck import Result, luck_section, match_results
 from president.client.ui.terminal import Terminal, TooMuchThinking
-from president.record import MatchRecord
-from president.sheet import is_bot
-from president.tasks import spawn
+from president.scores.record import MatchRecord
+from president.scores.sheet import is_bot
+from president.system.tasks import spawn
 
 
 class LookBack:

@@ -9,8 +9,8 @@ from president.bots.par import pars
 from president.client.ui.ending import Section, bars_of
 from president.client.ui.terminal import Terminal
 from president.client.ui.words import Words
-from president.record import MatchRecord, RecordedRound
-from president.sheet import is_bot
+from president.scores.record import MatchRecord, RecordedRound
+from president.scores.sheet import is_bot
 
 # Less than this is lost in the rounding, and in the noise of the replays.
 _WORTH_TELLING = 0.25

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from president.client.ui.ending import Ending
 from president.client.ui.words import Words
-from president.sheet import MAX_ROWS, is_bot
+from president.scores.sheet import MAX_ROWS, is_bot
 
 _MOST_FACTS = 3
 _SHORTEST_REIGN = 2

@@ -23,7 +23,7 @@ from president.events import (
 from president.moves import spell
 from president.protocol import messages as m
 from president.roles import trades
-from president.sheet import Sheet
+from president.scores.sheet import Sheet
 from president.view import View
 
 # A lost race, and a round from before a change of host that `MatchKeeper` asked for.

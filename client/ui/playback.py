@@ -10,8 +10,8 @@ from president.client.ui.narration import Line, tell_event, tell_events
 from president.client.ui.terminal import Terminal
 from president.client.ui.words import Words
 from president.protocol.messages import Acting, PlayerInfo, State
-from president.record import MatchRecord
 from president.round import Round
+from president.scores.record import MatchRecord
 
 
 class Moment(NamedTuple):

@@ -12,8 +12,8 @@ from president.client.ui.luck import match_results, rounds_section
 from president.client.ui.terminal import Terminal, TooMuchThinking
 from president.client.ui.words import Words
 from president.events import Cards
-from president.record import MatchRecord
-from president.sheet import is_bot
+from president.scores.record import MatchRecord
+from president.scores.sheet import is_bot
 from president.view import View
 
 _SHOWN = 5

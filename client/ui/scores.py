@@ -11,7 +11,7 @@ from president.client.model import TableModel
 from president.client.ui.words import Words
 from president.protocol.messages import TableInfo
 from president.roles import Role, roles_for
-from president.sheet import Row, Sheet, is_bot
+from president.scores.sheet import Row, Sheet, is_bot
 from president.view import unseen_cards
 
 

@@ -27,8 +27,8 @@ from president.legality import IllegalPlay
 from president.moves import spell
 from president.protocol import messages as m
 from president.protocol.address import Address
-from president.record import MatchRecord
-from president.tasks import guarded
+from president.scores.record import MatchRecord
+from president.system.tasks import guarded
 
 _LOG_LINES = 2000
 # As long as a person takes, so that a quick pass does not show that there was no choice.

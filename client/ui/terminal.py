@@ -12,11 +12,11 @@ import msgspec
 from msgspec import structs
 
 from president.bots import LEVELS
-from president.client.stored_files import UNREADABLE, Stored, checked, read_json, write_stored
 from president.client.ui.all_time import Past
 from president.client.ui.words import LANGUAGES, ROLE_NAMES, Words, to_ascii
 from president.protocol.text import clean
 from president.rules import HOUSE_RULES, Rules, fold
+from president.storage.stored_files import UNREADABLE, Stored, checked, read_json, write_stored
 
 PREFERENCES_FILE = "settings.json"
 _Result = TypeVar("_Result")

@@ -9,7 +9,7 @@ from president.arena.leaderboard import Leaderboard, as_csv, rank
 from president.arena.saved_games import cannot_save
 from president.arena.statistics import Tally
 from president.arena.tournament import LeftOut
-from president.files import write_whole
+from president.storage.whole_writes import write_whole
 
 _UPDATE_EVERY = 2.0
 

@@ -9,7 +9,7 @@ from msgspec import Struct
 from president.arena.plan import Game, Plan, Replay
 from president.arena.saved_games import SavedGames
 from president.arena.seatings import table_names
-from president.command_line import shell_command
+from president.system.command_line import shell_command
 
 
 class Details(Struct, frozen=True):

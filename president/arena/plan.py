@@ -16,10 +16,10 @@ from msgspec import Struct, field
 
 from president.botkit.faults import START_TIME
 from president.botkit.loading import BotSpec
-from president.command_line import shell_command
 from president.match import RoundRecord
 from president.roles import Role
 from president.rules import Rules, preset_name, rule_flags
+from president.system.command_line import shell_command
 
 Mode = Literal["arena", "baseline", "tournament"]
 Kept = Literal["totals", "games", "moves"]

@@ -9,8 +9,8 @@ from pathlib import Path
 
 from president.arena.plan import ArenaError, Game, Plan
 from president.arena.seatings import table_names
-from president.kept_file import write_record
-from president.record import MatchRecord, with_fixed_company
+from president.scores.record import MatchRecord, with_fixed_company
+from president.storage.kept_match import write_record
 
 _DATE_LINE = re.compile(rb"^date .*$", re.MULTILINE)
 

@@ -11,10 +11,10 @@ from president.bots.normal import normal_policy
 from president.match import Deal
 from president.moves import Move
 from president.position import Position
-from president.record import RecordedRound
 from president.roles import Role
 from president.round import Round
 from president.rules import Rules
+from president.scores.record import RecordedRound
 
 REPLAYS = 24
 # Without a few random moves, every replay would be the same game.

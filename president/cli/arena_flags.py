@@ -25,7 +25,7 @@ from president.botkit.faults import BotLoadError, printable
 from president.cli.bot_flags import INTERRUPTED, move_time_flag, start_time_flag
 from president.cli.options import RuleOptions, flag, options_class, parameters
 from president.client.ui.words import Words
-from president.command_line import shell_command
+from president.system.command_line import shell_command
 
 USUAL = Plan(bots=())
 

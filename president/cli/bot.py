@@ -34,8 +34,8 @@ from president.client.network import Network
 from president.client.ui.scores import tables_of
 from president.client.ui.strangers import how_to_agree
 from president.client.ui.words import Words
-from president.command_line import shell_command
 from president.protocol.address import Address
+from president.system.command_line import shell_command
 
 BOT_FAILED = 1
 

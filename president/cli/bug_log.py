@@ -14,7 +14,7 @@ from pathlib import Path
 from typing import Any
 
 from president.cli.options import HELP_WORDS, Problem, data_folder
-from president.tasks import BUG_STATUS, log_bug, stopping_at_bugs
+from president.system.tasks import BUG_STATUS, log_bug, stopping_at_bugs
 
 _LOG_FILE = "bugs.log"
 _LONGEST_LOG = 1024 * 1024

@@ -13,7 +13,6 @@ from typing import Any, TypeVar, cast, dataclass_transform, get_args
 import click
 import platformdirs
 
-from president.client.stored_files import UNREADABLE
 from president.client.ui.keyboard import has_unicode
 from president.client.ui.terminal import PREFERENCES_FILE, read_preferences
 from president.client.ui.words import LANGUAGES, Words, system_language, to_ascii
@@ -22,6 +21,7 @@ from president.protocol.checkpoint import LONGEST_PACE, LONGEST_WAIT, Door
 from president.protocol.limits import MAX_ROUNDS
 from president.protocol.text import clean
 from president.rules import HOUSE_RULES, MAX_SEATS, MIN_SEATS, Rules, RulesError, parse_rules
+from president.storage.stored_files import UNREADABLE
 
 _Class = TypeVar("_Class", bound=type)
 

@@ -12,8 +12,8 @@ from president.history.archive import Archive
 from president.history.lines import describe, warn_of_problems, write_matches
 from president.history.scene import HistoryScene
 from president.history.stores import CannotOpen, open_match
-from president.record import MatchRecord
 from president.rules import fold
+from president.scores.record import MatchRecord
 
 
 @options_class

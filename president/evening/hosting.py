@@ -18,7 +18,8 @@ from president.protocol.address import Address
 from president.protocol.checkpoint import Member, TableSettings
 from president.protocol.limits import NAME_CHARS
 from president.protocol.text import clean
-from president.record import RecordedRound
+from president.scores.record import RecordedRound
+from president.scores.sheet import Sheet
 from president.server.interfaces import HOST, Access, Dealer
 from president.server.journal.files import open_journal
 from president.server.journal.tokens import ssh_entry
@@ -27,9 +28,8 @@ from president.server.port import Port
 from president.server.server import Server
 from president.server.socket_link import SocketLink
 from president.server.table.services import deal_at_random
-from president.sheet import Sheet
 from president.ssh.gateway import SshGateway
-from president.tasks import spawn
+from president.system.tasks import spawn
 
 _Result = TypeVar("_Result")
 

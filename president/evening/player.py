@@ -8,8 +8,8 @@ from president.client.reconnect import Destination
 from president.client.tickets import HeldTicket
 from president.client.ui.terminal import Terminal
 from president.client.ui.words import Words
-from president.command_line import shell_command
 from president.evening.computer import Computer
+from president.system.command_line import shell_command
 
 
 class CannotPlay(Exception):

@@ -16,7 +16,7 @@ from president.protocol.succession import is_proof, yields_to
 from president.server.lobby import Lobby
 from president.server.table import snapshots
 from president.server.table.table import Table
-from president.tasks import all_of
+from president.system.tasks import all_of
 
 _LOOK_EVERY = 1.0
 _ANSWER_WITHIN = 2.0

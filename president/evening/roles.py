@@ -25,7 +25,7 @@ from president.evening.player import CannotPlay, Directions, LocalPlayer
 from president.evening.takeover import take_over
 from president.protocol import messages as m
 from president.protocol.address import Address
-from president.tasks import first_of
+from president.system.tasks import first_of
 
 # From the moment that the link is known to be down, which takes up to 2.5 s more.
 _GIVE_UP_AFTER = {LinkState.RECONNECTING: 1.5, LinkState.MOVED: 4.5}

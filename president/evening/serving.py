@@ -10,7 +10,7 @@ from president.client.ui.terminal import Terminal
 from president.client.ui.words import Words
 from president.evening.computer import Computer
 from president.evening.hosting import Hosting, HostingConfig, Resume
-from president.sheet import Row, Sheet
+from president.scores.sheet import Row, Sheet
 
 
 def _result(table: str, sheet: Sheet, words: Words) -> str:

@@ -15,8 +15,8 @@ from president.history.matches import PastMatch, distinct_matches
 from president.history.scan import Scan
 from president.history.standings import all_time
 from president.history.stores import CannotOpen, open_copy
-from president.record import MatchRecord, RecordedRound
-from president.tasks import report_failure
+from president.scores.record import MatchRecord, RecordedRound
+from president.system.tasks import report_failure
 
 _FIRST_BATCH = 16
 _Result = TypeVar("_Result")

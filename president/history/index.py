@@ -10,10 +10,10 @@ from pathlib import Path
 import msgspec
 from msgspec import Struct, field
 
-from president.files import write_whole
 from president.protocol.history import round_digest
-from president.record import RecordedRound
 from president.rules import Rules
+from president.scores.record import RecordedRound
+from president.storage.whole_writes import write_whole
 
 INDEX_FILE = "history.index"
 # Raise it whenever a summary or a par would come out differently.

@@ -12,7 +12,7 @@ from president.client.ui.words import Words
 from president.history.archive import Archive, Reading
 from president.history.matches import PastMatch
 from president.protocol.text import clean
-from president.record import MatchRecord
+from president.scores.record import MatchRecord
 
 _NAME_COLUMNS = 20  # as in 2026-12-25-2015-87f9
 

@@ -13,7 +13,7 @@ from president.client.ui.screen.scene import Scene
 from president.client.ui.screen.widgets import KeyTip, Overlay, between_bars, key_bar, title_bar
 from president.client.ui.terminal import Terminal
 from president.history.matches import PastMatch
-from president.record import MatchRecord
+from president.scores.record import MatchRecord
 
 REPLAY_KEY, REVIEW_KEY = "v", "r"
 _TIPS = (

@@ -14,7 +14,7 @@ from president.client.ui.ending import Ending
 from president.client.ui.scores import date_of
 from president.history.index import Copy, RoundSummary
 from president.rules import Rules
-from president.sheet import Sheet, is_bot
+from president.scores.sheet import Sheet, is_bot
 
 # A kept file's name ends in four digits that stand for the match and its keeper.
 _TAGGED_NAME = re.compile(r"\d{4}-\d\d-\d\d-\d{4}-([0-9a-f]{4})(-\d+)?")

@@ -4,17 +4,17 @@ import os
 from collections.abc import Sequence
 from pathlib import Path
 
-from president.client.stored_files import read_kept_match, with_clean_names
 from president.client.ui.scores import date_of
 from president.client.ui.words import Words
 from president.history.index import Copy, RoundSummary, Stamp, summary_of
-from president.kept_file import RecordError
 from president.protocol.checkpoint import Company
 from president.protocol.limits import NAME_CHARS
 from president.protocol.text import clean
-from president.record import MatchRecord, RecordedRound
+from president.scores.record import MatchRecord, RecordedRound
 from president.server.journal.files import UnusableJournal, saved_match
 from president.server.journal.reading import DamagedMatch
+from president.storage.kept_match import RecordError
+from president.storage.stored_files import read_kept_match, with_clean_names
 
 Damage = OSError | RecordError | DamagedMatch | UnusableJournal
 

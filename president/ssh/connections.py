@@ -22,7 +22,7 @@ from president.ssh.game_server import GameServer
 from president.ssh.guest import play_as_guest
 from president.ssh.login import Login
 from president.ssh.second_key import second_key
-from president.tasks import spawn
+from president.system.tasks import spawn
 
 _KEEPALIVE_EVERY = 1.5
 _RECEIVE_WINDOW = 16 * 1024

@@ -32,7 +32,7 @@ from president.ssh.channel import Channel
 from president.ssh.choices import Choices, read_choices, ssh_command
 from president.ssh.game_server import GameServer, held_places, where_it_went
 from president.ssh.terminal import SshTerminal
-from president.tasks import BUG_STATUS, all_of, first_of, log_bug, spawn, stopping_at_bugs
+from president.system.tasks import BUG_STATUS, all_of, first_of, log_bug, spawn, stopping_at_bugs
 
 _CODE_DIGITS = 6
 _CHECK_LINK_EVERY = 0.5

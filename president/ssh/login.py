@@ -13,7 +13,7 @@ from president.ssh import hooks, limits
 from president.ssh.channel import Channel
 from president.ssh.game_server import GameServer, held_places
 from president.ssh.guest import Guest
-from president.tasks import log_bug
+from president.system.tasks import log_bug
 
 _Question = tuple[str, str, str, list[tuple[str, bool]]]
 

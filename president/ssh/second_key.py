@@ -7,7 +7,7 @@ from pathlib import Path
 import asyncssh
 from filelock import FileLock
 
-from president.files import write_whole
+from president.storage.whole_writes import write_whole
 
 log = logging.getLogger(__name__)
 

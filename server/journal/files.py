@@ -18,7 +18,7 @@ from pathlib import Path, PurePath
 from filelock import FileLock, Timeout
 
 from president.protocol.checkpoint import Company
-from president.record import RecordedRound
+from president.scores.record import RecordedRound
 from president.server.journal.migrations import VERSION, bring_up_to_date
 from president.server.journal.reading import (
     SavedMatch,

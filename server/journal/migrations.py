@@ -21,10 +21,10 @@ from president.protocol.checkpoint_upgrade import (
 )
 from president.protocol.history import MatchIdentity
 from president.protocol.limits import SHEET_ROUNDS
-from president.record import RecordedRound
+from president.scores.record import RecordedRound
+from president.scores.sheet import Count, Sheet
 from president.server.journal.reading import UNSOUND, Setup
 from president.server.journal.tokens import evening_entry
-from president.sheet import Count, Sheet
 
 VERSION = 3
 _VERSION_1 = (

@@ -11,9 +11,9 @@ import msgspec
 from msgspec import Struct
 
 from president.protocol.checkpoint import Company
-from president.record import RecordedRound
 from president.round import Round
-from president.sheet import Count
+from president.scores.record import RecordedRound
+from president.scores.sheet import Count
 
 # `playing` is resumed at start-up. `abandoned` left memory. `shelved`: the host declined it.
 Status = Literal["playing", "abandoned", "shelved", "over"]

@@ -3,8 +3,8 @@
 import threading
 from pathlib import Path
 
-from president.files import sync
-from president.tasks import log_bug
+from president.storage.whole_writes import sync
+from president.system.tasks import log_bug
 
 # However many tables finish a round meanwhile, one sync serves them all.
 _REST_BETWEEN_SYNCS = 0.1

@@ -5,10 +5,10 @@ from contextlib import suppress
 from typing import Literal
 
 from president.protocol.checkpoint import Company, Member, Removal
+from president.scores.sheet import is_bot
 from president.server.table import stage
 from president.server.table.attendance import Player
 from president.server.table.game import Game
-from president.sheet import is_bot
 
 # A seat with its cards, at once; or no seat yet, and why.
 Entry = int | Literal["next_deal", "door", "full"]

@@ -13,15 +13,15 @@ from president.protocol.checkpoint import Ranking
 from president.protocol.history import RoundMark, round_digest
 from president.protocol.messages import Acting, Offer, Play, Turn
 from president.protocol.wire import encode
-from president.record import RecordedRound, Takeover
 from president.round import WATCHERS, Round
+from president.scores.record import RecordedRound, Takeover
+from president.scores.sheet import Lineup
 from president.server.interfaces import Refusal
 from president.server.journal.reading import SavedMatch, Setup
 from president.server.table import stage
 from president.server.table.attendance import Attendance, Player
 from president.server.table.services import Services
 from president.server.table.turn_clock import TurnClock
-from president.sheet import Lineup
 
 # An id is (step, seat, offer or turn). Steps are journaled, so ids survive a restart.
 _IDS_PER_STEP = 32

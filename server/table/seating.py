@@ -3,7 +3,7 @@
 from collections.abc import Container
 
 from president.protocol.checkpoint import Company, Member, Place
-from president.sheet import BOT_NAMES, is_bot
+from president.scores.sheet import BOT_NAMES, is_bot
 
 
 def next_players(company: Company, keys_here: Container[str]) -> list[Member]:

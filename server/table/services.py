@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from random import Random
 
 from president.match import Deal, shuffle
+from president.scores.sheet import Lineup, Sheet
 from president.server.interfaces import Bots, Clock, Dealer
 from president.server.journal.writing import Journal
-from president.sheet import Lineup, Sheet
 
 
 def deal_at_random(lineup: Lineup, rng: Random) -> Deal:

@@ -8,13 +8,13 @@ from typing import TYPE_CHECKING
 from president.match import RoundRecord
 from president.protocol import messages as m
 from president.protocol.checkpoint import Company
-from president.record import RecordedRound
 from president.roles import Role
 from president.round import Round
 from president.rules import Rules, RulesError
+from president.scores.record import RecordedRound
+from president.scores.sheet import Sheet, is_bot
 from president.server.table import seating
 from president.server.table.attendance import Attendance, Player
-from president.sheet import Sheet, is_bot
 
 if TYPE_CHECKING:
     from president.server.table.table import Table

@@ -13,7 +13,8 @@ from president.protocol import messages as m
 from president.protocol.checkpoint import Company
 from president.protocol.history import MatchIdentity
 from president.protocol.wire import encode
-from president.record import RecordedRound
+from president.scores.record import RecordedRound
+from president.scores.sheet import Lineup
 from president.server.clock import Alarm
 from president.server.interfaces import Refusal
 from president.server.journal.reading import SavedMatch, Setup, Status
@@ -32,7 +33,6 @@ from president.server.table.attendance import Attendance, Player
 from president.server.table.bot_turns import BotTurns
 from president.server.table.game import Game
 from president.server.table.services import Services
-from president.sheet import Lineup
 
 _MOVING = m.Paused("moving")
 

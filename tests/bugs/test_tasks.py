@@ -6,7 +6,7 @@ from president.client.client import connect
 from president.client.connection import Connection
 from president.evening.computer import ServerLoop
 from president.evening.hosting import Listening
-from president.tasks import all_of, first_of, spawn, stopping_at_bugs
+from president.system.tasks import all_of, first_of, spawn, stopping_at_bugs
 from tests.support.in_process import hosted
 
 

@@ -4,9 +4,9 @@ import asyncio
 import re
 
 from president.client.client import Client
-from president.client.stored_files import read_kept_match
 from president.rules import PRESETS
 from president.server.interfaces import HOST
+from president.storage.stored_files import read_kept_match
 from tests.support.in_process import GUEST, MemoryTerminal, hosted
 
 

@@ -13,7 +13,6 @@ from president.botkit.process import BotProcess
 from president.client.bot.fault_files import SavedFault, UnreadableFault, replay_fault, save_fault
 from president.client.following import Follower
 from president.client.network import Network
-from president.client.stored_files import read_kept_match
 from president.client.tickets import HeldTicket
 from president.client.ui.keeping import MatchKeeper
 from president.evening.computer import Computer
@@ -29,6 +28,7 @@ from president.protocol.limits import NAME_CHARS
 from president.protocol.text import clean
 from president.rules import Rules
 from president.server.host_key import host_key
+from president.storage.stored_files import read_kept_match
 from tests.support.in_process import MemoryTerminal, hosted
 from tests.support.past import FRIENDS, host, keep, played
 from tests.support.raw import PATIENCE

@@ -3,11 +3,11 @@ import tracemalloc
 
 import pytest
 
-from president.client.stored_files import read_kept_match
 from president.client.tickets import HeldTicket, Ticket
 from president.client.ui.terminal import Preferences
-from president.kept_file import RecordError
 from president.rules import Rules
+from president.storage.kept_match import RecordError
+from president.storage.stored_files import read_kept_match
 from tests.support.in_process import MemoryTerminal
 
 SETTINGS_V1 = """{"version": 1, "name": "Zoé", "language": "fr", "bell": false, "auto_pass": false,

@@ -3,12 +3,13 @@ from random import Random
 
 import pytest
 
-from president import Match, kept_file, parse_rules
+from president import Match, parse_rules
 from president.client.ui.playback import Playback
 from president.client.ui.review import review
 from president.client.ui.words import Words
-from president.kept_file import RecordError, write_record
-from president.record import MatchRecord, Takeover, with_fixed_company
+from president.scores.record import MatchRecord, Takeover, with_fixed_company
+from president.storage import kept_match as kept_file
+from president.storage.kept_match import RecordError, write_record
 from tests.support.in_process import MemoryTerminal
 
 V1 = Path(__file__).with_name("match-v1.txt").read_text(encoding="utf-8")

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from president import files
+from president.storage import whole_writes as files
 from tests.support.in_process import MemoryTerminal
 
 needs_links = pytest.mark.skipif(sys.platform == "win32", reason="a link takes a privilege there")

@@ -67,7 +67,7 @@ async def test_files_are_played_back_only_once(tmp_path, as_json, monkeypatch):
     keep(tmp_path, MATCH)
     host(tmp_path, MATCH)
     first = await as_json(tmp_path)
-    monkeypatch.delattr("president.record.RecordedRound.played")
+    monkeypatch.delattr("president.scores.record.RecordedRound.played")
     assert await as_json(tmp_path) == first
 
 

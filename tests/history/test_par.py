@@ -9,10 +9,10 @@ from msgspec.structs import replace
 from president import parse_rules
 from president.bots import make_bot
 from president.bots.par import pars
-from president.client.stored_files import read_kept_match
 from president.client.ui.luck import luck_section, results_of, rounds_section
 from president.client.ui.words import Words
-from president.record import Takeover
+from president.scores.record import Takeover
+from president.storage.stored_files import read_kept_match
 from tests.support.past import FRIENDS, played
 
 STORED = Path(__file__).parents[1] / "stored"

@@ -13,7 +13,7 @@ from president.client.ui.screen.canvas import Area, Canvas
 from president.client.ui.screen.chart import draw_chart
 from president.client.ui.screen.pages import section_rows
 from president.client.ui.words import Words
-from president.sheet import Sheet
+from president.scores.sheet import Sheet
 from tests.screen.scenes import dealing, rows_of, seated
 from tests.screen.terminal import RIGHT
 

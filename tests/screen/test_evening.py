@@ -4,9 +4,9 @@ import asyncio
 import re
 from collections import Counter
 
-from president.client.stored_files import read_kept_match
 from president.client.ui.review import review
 from president.server.journal.files import saved_match
+from president.storage.stored_files import read_kept_match
 from tests.screen.terminal import CTRL_C, ENTER, PRESIDENT, play_on
 from tests.screen.test_match import choose_in_menu
 from tests.support.in_process import MemoryTerminal

@@ -17,7 +17,7 @@ from president.client.ui.screen.replay import ReplayScene
 from president.history.archive import Archive
 from president.history.scene import HistoryScene
 from president.protocol.messages import Say
-from president.record import MatchRecord
+from president.scores.record import MatchRecord
 from tests.screen.scenes import dealing, rows_of, seated
 from tests.screen.terminal import DOWN, ESCAPE
 from tests.support.in_process import MemoryTerminal

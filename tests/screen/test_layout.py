@@ -13,7 +13,7 @@ from president.client.ui.screen.pages import draw_box, match_rows, round_rows
 from president.client.ui.trick import Trick
 from president.client.ui.words import Words, to_ascii
 from president.protocol.messages import Resume, Say
-from president.sheet import Row, Sheet
+from president.scores.sheet import Row, Sheet
 from tests.screen.scenes import dealing, rows_of, seated
 from tests.screen.terminal import ESCAPE, RIGHT
 from tests.support.in_process import PretendServer

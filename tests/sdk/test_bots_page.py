@@ -7,7 +7,7 @@ import pytest
 
 import president.client
 from president.cli import bot, pipe
-from president.tasks import BUG_STATUS
+from president.system.tasks import BUG_STATUS
 from tests.sdk.harness import ROOT, code_blocks
 
 SMALLEST, MYBOT, WITH_HOOKS, SCRIPT = code_blocks("bots.md", "python")

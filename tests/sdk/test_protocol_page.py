@@ -32,8 +32,8 @@ from president.protocol.schema import json_schema
 from president.protocol.wire import CLIENT_TYPES, SERVER_TYPES, encode
 from president.roles import Role
 from president.rules import HOUSE_RULES, MAX_SEATS, MIN_SEATS
+from president.scores.sheet import Lineup, Row, Sheet
 from president.server.table.pauses import LONGEST_UNSEEN_PAUSE
-from president.sheet import Lineup, Row, Sheet
 from tests.sdk.harness import ROOT, code_blocks
 from tests.support.stage import Guest, Stage
 

@@ -4,8 +4,8 @@ import pytest
 
 from president.protocol import limits
 from president.rules import PRESETS, Rules
+from president.scores.sheet import MAX_ROWS, Sheet
 from president.server.journal.reading import read_whole
-from president.sheet import MAX_ROWS, Sheet
 from tests.support.stage import Guest, Stage
 
 

@@ -5,10 +5,10 @@ import os
 import threading
 from pathlib import Path
 
-from president import files
 from president.events import RoundOver
 from president.protocol.messages import Turn
 from president.server.journal import syncing
+from president.storage import whole_writes as files
 from tests.support.in_process import hosted
 from tests.support.raw import PATIENCE
 

@@ -5,15 +5,15 @@ from datetime import datetime, timedelta
 from random import Random
 
 from president.bots.normal import normal_policy
-from president.kept_file import write_record
 from president.match import shuffle
 from president.protocol.checkpoint import Company, Place, Ranking, TableSettings
 from president.protocol.history import MatchIdentity, RoundMark, round_digest
-from president.record import MatchRecord, RecordedRound
 from president.rules import Rules
+from president.scores.record import MatchRecord, RecordedRound
+from president.scores.sheet import Sheet
 from president.server.journal.files import open_journal
 from president.server.journal.reading import Setup
-from president.sheet import Sheet
+from president.storage.kept_match import write_record
 
 FRIENDS = ("Inès", "Marc", "Léa", "Yanis", "Chloé", "Théo")
 ALONE = ("Inès", "Bot Léon", "Bot Zoé", "Bot Hugo")

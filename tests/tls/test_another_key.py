@@ -9,10 +9,10 @@ from pathlib import Path
 import pytest
 
 from president.client.known_keys import KnownKeys
-from president.client.stored_files import as_stored
 from president.client.tickets import Ticket
 from president.protocol.address import parse_address
 from president.server.host_key import host_key
+from president.storage.stored_files import as_stored
 from tests.screen.terminal import ENTER, Terminal
 from tests.support.processes import PRESIDENT, Process, Serve
 from tests.tls.peers import Impostor, fingerprint_at

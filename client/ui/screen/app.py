@@ -13,7 +13,7 @@ from president.client.ui.screen.keys import Key, name_keys
 from president.client.ui.screen.painter import Painter
 from president.client.ui.screen.scene import Scene
 from president.client.ui.terminal import Terminal
-from president.tasks import guarded, report
+from president.system.tasks import guarded, report
 
 _BETWEEN_FRAMES = 0.015
 # An Escape that nothing follows within this time is the key itself.

@@ -8,7 +8,7 @@ from president.client.ui.screen.canvas import Area, Canvas, fit, pad, width_of
 from president.client.ui.screen.widgets import Page, PageToCopy, Text, dialog, wrapped
 from president.client.ui.session import TableSession
 from president.client.ui.words import Words
-from president.sheet import Sheet
+from president.scores.sheet import Sheet
 
 _BESIDE_NAME_AND_ROLE = 19
 _SHORTEST_NAME = 10

@@ -13,7 +13,7 @@ from president.client.ui.screen.scene import Scene
 from president.client.ui.screen.widgets import Item, KeyTip, MenuBox, Overlay, Page, Text, dialog
 from president.client.ui.terminal import Terminal
 from president.client.ui.words import Words
-from president.record import MatchRecord
+from president.scores.record import MatchRecord
 
 _BAR = 30
 _FINDING_TIPS = (KeyTip("down", "choose"), KeyTip("enter", "see"))

@@ -7,7 +7,7 @@ from typing import Any
 from president.client.ui.screen.canvas import Area, Canvas
 from president.client.ui.screen.keys import Click, Key, Paste
 from president.client.ui.screen.text_field import TextField
-from president.tasks import spawn
+from president.system.tasks import spawn
 
 
 class Scene:

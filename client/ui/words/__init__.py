@@ -18,11 +18,11 @@ from typing import Any
 from president.bots import hints
 from president.cards import JOKER_RANK, RANK_OF, Card
 from president.client.connection import ConnectionEnded
-from president.command_line import shell_command
 from president.legality import REASONS, IllegalPlay
 from president.protocol.checkpoint import USUAL_TURN_TIME
 from president.roles import Role
 from president.rules import HOUSE_RULES, HouseRule, Rules, RulesError, RuleValue, fold, preset_name
+from president.system.command_line import shell_command
 
 LANGUAGES = ("en", "fr")
 YES = ("y", "yes", "o", "oui", "on")

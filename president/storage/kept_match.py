@@ -10,11 +10,11 @@ from president.cards import RANK_OF, Card
 from president.events import Cards
 from president.legality import IllegalPlay
 from president.match import Deal
-from president.record import MatchRecord, RecordedRound, Takeover
 from president.roles import Role
 from president.round import Round
 from president.rules import Rules, parse_rules, rule_flags
-from president.sheet import Lineup
+from president.scores.record import MatchRecord, RecordedRound, Takeover
+from president.scores.sheet import Lineup
 
 MAGIC = "president-match"
 VERSION = 2

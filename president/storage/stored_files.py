@@ -8,11 +8,11 @@ from typing import TypeVar
 
 import msgspec
 
-from president.files import decode_text, write_whole
-from president.kept_file import RecordError, check_first_line, read_record
 from president.protocol.limits import NAME_CHARS
 from president.protocol.text import clean
-from president.record import MatchRecord, RecordedRound
+from president.scores.record import MatchRecord, RecordedRound
+from president.storage.kept_match import RecordError, check_first_line, read_record
+from president.storage.whole_writes import decode_text, write_whole
 
 _MAX_JSON_BYTES = 256 * 1024
 _MAX_MATCH_BYTES = 64 * 2**20

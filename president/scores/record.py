@@ -11,7 +11,7 @@ from president.match import Match, RoundRecord, check_deal
 from president.roles import roles_for
 from president.round import Round
 from president.rules import Rules
-from president.sheet import Lineup, is_bot
+from president.scores.sheet import Lineup, is_bot
 
 
 class Takeover(NamedTuple):

@@ -1,0 +1,1 @@
+"""Points and results, as values: no words, no screen and no files."""
