@@ -1,8 +1,8 @@
 """A small async client for scripts. docs/bots.md describes it; only these names are public."""
 
 from president.client.client import Client, connect
-from president.client.connection import ConnectionEnded
-from president.client.reconnect import Disconnected, Reconnected
+from president.client.link.connection import ConnectionEnded
+from president.client.link.reconnecting import Disconnected, Reconnected
 from president.protocol.messages import Chat, Error, MatchOver, Offer, State, Turn
 
 __all__ = [

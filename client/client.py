@@ -6,12 +6,12 @@ from collections.abc import Sequence
 from typing import Self
 
 from president.cards import Card
-from president.client.connection import ConnectionEnded
-from president.client.following import Follower
+from president.client.link.connection import ConnectionEnded
+from president.client.link.network import Network
+from president.client.link.reconnecting import Listener, Locate, Reconnector
 from president.client.model import TableModel
-from president.client.network import Network
-from president.client.reconnect import Listener, Locate, Reconnector
-from president.client.trail import Answer, Verdict
+from president.client.seats.following import Follower
+from president.client.seats.trail import Answer, Verdict
 from president.events import Exchanged, Played, Tagged
 from president.moves import Move, spell
 from president.protocol import limits

@@ -10,8 +10,8 @@ from collections.abc import Sequence
 from msgspec import structs
 
 from president.cards import Card, sort_cards, without
-from president.client.connection import ConnectionEnded
-from president.client.reconnect import Disconnected
+from president.client.link.connection import ConnectionEnded
+from president.client.link.reconnecting import Disconnected
 from president.events import (
     Dealt,
     Event,

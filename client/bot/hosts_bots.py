@@ -12,8 +12,8 @@ from president.botkit.process import BotProcess
 from president.client.bot.seat import BotSeat
 from president.client.bot.supervisor import Supervisor
 from president.client.client import Client
-from president.client.connection import ConnectionEnded
-from president.client.reconnect import Locate
+from president.client.link.connection import ConnectionEnded
+from president.client.link.reconnecting import Locate
 from president.protocol.text import clean
 from president.system.tasks import log_bug, spawn, stopping_at_bugs
 

@@ -14,7 +14,7 @@ from president.botkit.child import Say
 from president.cards import Card
 from president.client.bot.supervisor import Supervisor
 from president.client.client import Client
-from president.client.reconnect import Disconnected, Reconnected
+from president.client.link.reconnecting import Disconnected, Reconnected
 from president.events import Event, MatchStart, Played, Tagged
 from president.protocol import messages as m
 from president.protocol.limits import REACTION_TIME

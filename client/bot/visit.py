@@ -11,12 +11,12 @@ from president.botkit.loading import BotSpec
 from president.client.bot.seat import BotSeat
 from president.client.bot.supervisor import Supervisor
 from president.client.client import Client
-from president.client.following import Follower
-from president.client.held_seats import HeldSeat, free_tickets, seats_at, trail_of
-from president.client.known_keys import KnownKeys
-from president.client.network import Network
-from president.client.tickets import BOTS_FOLDER, HeldTicket
-from president.client.trail import Answer, Verdict
+from president.client.link.network import Network
+from president.client.seats.following import Follower
+from president.client.seats.held_seats import HeldSeat, free_tickets, seats_at, trail_of
+from president.client.seats.known_keys import KnownKeys
+from president.client.seats.tickets import BOTS_FOLDER, HeldTicket
+from president.client.seats.trail import Answer, Verdict
 from president.protocol.address import Address
 from president.protocol.limits import DEFAULT_TABLE
 

@@ -4,14 +4,14 @@ import asyncio
 from collections.abc import Coroutine, Mapping, Sequence
 from typing import Any
 
-from president.client.connection import ConnectionEnded
-from president.client.ui.narration import Line
-from president.client.ui.plain import PlainClient
-from president.client.ui.screen.app import show
+from president.client.link.connection import ConnectionEnded
+from president.client.ui.narration.play import Line
+from president.client.ui.plain.table import PlainClient
 from president.client.ui.screen.home import QuestionScene
-from president.client.ui.screen.table import TableScene
-from president.client.ui.session import TableSession
-from president.client.ui.terminal import Terminal
+from president.client.ui.screen.kit.app import show
+from president.client.ui.screen.table.scene import TableScene
+from president.client.ui.session.table_session import TableSession
+from president.client.ui.terminal.terminal import Terminal
 from president.client.ui.words import NO, YES
 from president.rules import fold
 from president.system.tasks import first_of, is_stopping_at_a_bug

@@ -6,9 +6,9 @@ from contextlib import aclosing
 from typing import NamedTuple
 
 from president.bots import LEVELS
-from president.client.discovery import Host, watch_lan
-from president.client.ui.scores import describe_table, tables_of
-from president.client.ui.terminal import Terminal
+from president.client.link.discovery import Host, watch_lan
+from president.client.ui.past.score_lists import describe_table, tables_of
+from president.client.ui.terminal.terminal import Terminal
 from president.client.ui.words import rules_that_differ
 from president.protocol import limits
 from president.protocol.address import Address, parse_address

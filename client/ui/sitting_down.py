@@ -1,9 +1,9 @@
 """A guest's first step at a server: a seat, or a place to watch from."""
 
 from president.client.client import Client
-from president.client.connection import ConnectionEnded
+from president.client.link.connection import ConnectionEnded
 from president.client.ui.faces import YES_OR_NO, choose
-from president.client.ui.terminal import Terminal
+from president.client.ui.terminal.terminal import Terminal
 from president.protocol import limits
 from president.protocol.text import clean
 

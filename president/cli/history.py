@@ -4,8 +4,8 @@ import json
 
 from president.cli.options import BadFlag, FaceOptions, Problem, flag, options_class
 from president.cli.running import local_player, terminal_command
-from president.client.ui.keyboard import Keyboard
-from president.client.ui.screen.app import show
+from president.client.ui.screen.kit.app import show
+from president.client.ui.terminal.keyboard import Keyboard
 from president.history.archive import Archive
 from president.history.as_json import history_as_json
 from president.history.lines import warn_of_problems, write_ending, write_matches, write_standings

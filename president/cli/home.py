@@ -10,11 +10,11 @@ from president.cli.host import HostOptions, SoloOptions, host, solo
 from president.cli.learn import LearnOptions, learn
 from president.cli.options import PlayerOptions, Problem
 from president.cli.running import STOPPERS, is_told_to_end, local_player, why_it_stopped
-from president.client.ui.home_lines import HomeLines
 from president.client.ui.home_menu import QUIT, Choice, HomeMenu
-from president.client.ui.keyboard import Keyboard
-from president.client.ui.screen.app import show
+from president.client.ui.plain.home import HomeLines
 from president.client.ui.screen.home import HomeScene
+from president.client.ui.screen.kit.app import show
+from president.client.ui.terminal.keyboard import Keyboard
 from president.evening.home import home_menu
 from president.evening.joining import JoinRequest, continue_here, join_at
 

@@ -11,7 +11,7 @@ from president.cli.options import (
 )
 from president.cli.running import local_player, terminal_command
 from president.cli.table_flags import listening, table_settings
-from president.client.ui.keyboard import Keyboard
+from president.client.ui.terminal.keyboard import Keyboard
 from president.evening.hosting import HostingConfig
 from president.evening.own_table import play_as_host, play_solo
 

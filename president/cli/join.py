@@ -2,7 +2,7 @@
 
 from president.cli.options import PlayerOptions, flag, options_class, typed_address
 from president.cli.running import local_player, terminal_command
-from president.client.ui.keyboard import Keyboard
+from president.client.ui.terminal.keyboard import Keyboard
 from president.evening.joining import JoinRequest, join_any, join_at
 
 

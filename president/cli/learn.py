@@ -4,8 +4,8 @@ from president.cli.host import SoloOptions, solo
 from president.cli.options import PlayerOptions, number, options_class
 from president.cli.running import is_told_to_end, terminal_command
 from president.client.ui.faces import YES_OR_NO, choose
-from president.client.ui.keyboard import Keyboard
-from president.client.ui.lesson import lesson_text
+from president.client.ui.session.lesson import lesson_text
+from president.client.ui.terminal.keyboard import Keyboard
 from president.evening.lesson import give_lesson
 from president.protocol.checkpoint import LONGEST_PACE
 

@@ -13,8 +13,8 @@ from typing import Any, TypeVar, cast, dataclass_transform, get_args
 import click
 import platformdirs
 
-from president.client.ui.keyboard import has_unicode
-from president.client.ui.terminal import PREFERENCES_FILE, read_preferences
+from president.client.ui.terminal.keyboard import has_unicode
+from president.client.ui.terminal.terminal import PREFERENCES_FILE, read_preferences
 from president.client.ui.words import LANGUAGES, Words, system_language, to_ascii
 from president.protocol.address import Address, parse_address
 from president.protocol.checkpoint import LONGEST_PACE, LONGEST_WAIT, Door

@@ -3,11 +3,11 @@
 from president.cli.options import FaceOptions, Problem, flag, options_class
 from president.cli.running import terminal_command
 from president.client.ui.faces import choose
-from president.client.ui.keyboard import Keyboard
-from president.client.ui.playback import Playback, play_back_in_lines
-from president.client.ui.review import review_in_lines
-from president.client.ui.screen.app import show
-from president.client.ui.screen.replay import ReplayScene
+from president.client.ui.past.playback import Playback, play_back_in_lines
+from president.client.ui.past.review import review_in_lines
+from president.client.ui.screen.kit.app import show
+from president.client.ui.screen.past.replay import ReplayScene
+from president.client.ui.terminal.keyboard import Keyboard
 from president.history.archive import Archive
 from president.history.lines import describe, warn_of_problems, write_matches
 from president.history.scene import HistoryScene

@@ -23,8 +23,8 @@ from president.cli.options import (
     data_folder,
     parameters,
 )
-from president.client.connection import ConnectionEnded
-from president.client.ui.keyboard import Keyboard
+from president.client.link.connection import ConnectionEnded
+from president.client.ui.terminal.keyboard import Keyboard
 from president.client.ui.words import Words
 from president.evening.computer import Computer
 from president.evening.hosting import CannotListen

@@ -3,7 +3,7 @@
 from president.cli.options import FolderOptions, NetworkOptions, TableOptions, flag, options_class
 from president.cli.running import terminal_command
 from president.cli.table_flags import listening, table_settings
-from president.client.ui.keyboard import Keyboard
+from president.client.ui.terminal.keyboard import Keyboard
 from president.evening import serving
 from president.evening.computer import Computer
 from president.evening.hosting import HostingConfig

@@ -9,8 +9,8 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import Any, TypeVar
 
-from president.client.connection import Streams
-from president.client.network import Network
+from president.client.link.connection import Streams
+from president.client.link.network import Network
 from president.protocol.address import Address
 from president.server import announce
 from president.server.host_key import HostKey, host_key

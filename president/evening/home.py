@@ -1,8 +1,8 @@
 """What the home screen offers of the matches that this computer has a part in."""
 
-from president.client.held_seats import free_tickets
+from president.client.seats.held_seats import free_tickets
 from president.client.ui.home_menu import HomeMenu, WaitingSeat
-from president.client.ui.other_table import describe_unfinished
+from president.client.ui.session.other_tables import describe_unfinished
 from president.evening.joining import to_continue, where_a_seat_waits
 from president.evening.player import LocalPlayer
 from president.protocol.history import contains

@@ -8,9 +8,9 @@ from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple, Self, TypeVar
 
-from president.client.connection import Connection
-from president.client.reconnect import Credentials, Destination
-from president.client.ui.invitation import Invitation
+from president.client.link.connection import Connection
+from president.client.link.reconnecting import Credentials, Destination
+from president.client.ui.narration.invitation import Invitation
 from president.evening.computer import Computer
 from president.evening.rivals import watch_for_rivals
 from president.protocol import messages as m

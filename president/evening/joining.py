@@ -5,9 +5,9 @@ from contextlib import AsyncExitStack
 from typing import NamedTuple
 
 from president.client.client import Client
-from president.client.connection import ConnectionEnded
-from president.client.following import Follower
-from president.client.held_seats import (
+from president.client.link.connection import ConnectionEnded
+from president.client.seats.following import Follower
+from president.client.seats.held_seats import (
     HeldSeat,
     free_tickets,
     search_for,
@@ -15,13 +15,13 @@ from president.client.held_seats import (
     trail_of,
     waiting_seat,
 )
-from president.client.known_keys import KnownKeys, PasswordWithheld, Stranger
-from president.client.tickets import HeldTicket
+from president.client.seats.known_keys import KnownKeys, PasswordWithheld, Stranger
+from president.client.seats.tickets import HeldTicket
 from president.client.ui.faces import choose
-from president.client.ui.other_table import describe_answer, describe_unfinished
-from president.client.ui.scores import describe_table, tables_of
+from president.client.ui.past.score_lists import describe_table, tables_of
+from president.client.ui.session.other_tables import describe_answer, describe_unfinished
+from president.client.ui.session.strangers import describe_stranger, how_to_agree
 from president.client.ui.sitting_down import sit_down
-from president.client.ui.strangers import describe_stranger, how_to_agree
 from president.client.ui.words import NO, YES
 from president.evening.player import CannotPlay, LocalPlayer
 from president.evening.sitting import Sitting

@@ -7,9 +7,9 @@ from pathlib import Path
 
 from president.client.client import Client
 from president.client.ui.faces import play_at_table
-from president.client.ui.lesson import DEALS, Lesson, deal, lesson_text
-from president.client.ui.session import TableSession
-from president.client.ui.terminal import Terminal
+from president.client.ui.session.lesson import DEALS, Lesson, deal, lesson_text
+from president.client.ui.session.table_session import TableSession
+from president.client.ui.terminal.terminal import Terminal
 from president.evening.computer import Computer
 from president.evening.hosting import Afresh, Hosting, HostingConfig
 from president.protocol.checkpoint import TableSettings

@@ -10,14 +10,14 @@ from msgspec import structs
 from president.botkit.loading import BotSpec
 from president.client.bot.hosts_bots import seated_bot
 from president.client.client import Client
-from president.client.connection import ConnectionEnded
-from president.client.following import Follower
-from president.client.held_seats import HeldSeat, free_tickets, search_for, trail_of
-from president.client.tickets import HeldTicket
+from president.client.link.connection import ConnectionEnded
+from president.client.seats.following import Follower
+from president.client.seats.held_seats import HeldSeat, free_tickets, search_for, trail_of
+from president.client.seats.tickets import HeldTicket
 from president.client.ui.faces import YES_OR_NO, choose, play_at_table
-from president.client.ui.narration import Line
-from president.client.ui.other_table import describe_answer, describe_to_resume
-from president.client.ui.session import TableSession
+from president.client.ui.narration.play import Line
+from president.client.ui.session.other_tables import describe_answer, describe_to_resume
+from president.client.ui.session.table_session import TableSession
 from president.evening.hosting import (
     Afresh,
     Hosting,

@@ -4,9 +4,9 @@ import asyncio
 from dataclasses import dataclass
 from pathlib import Path
 
-from president.client.reconnect import Destination
-from president.client.tickets import HeldTicket
-from president.client.ui.terminal import Terminal
+from president.client.link.reconnecting import Destination
+from president.client.seats.tickets import HeldTicket
+from president.client.ui.terminal.terminal import Terminal
 from president.client.ui.words import Words
 from president.evening.computer import Computer
 from president.system.command_line import shell_command

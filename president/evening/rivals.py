@@ -5,10 +5,10 @@ import secrets
 from collections import deque
 from contextlib import aclosing
 
-from president.client.dialing import is_loopback
-from president.client.following import look_at
-from president.client.network import Network
-from president.client.trail import Answer, likely_addresses
+from president.client.link.dialing import is_loopback
+from president.client.link.network import Network
+from president.client.seats.following import look_at
+from president.client.seats.trail import Answer, likely_addresses
 from president.protocol import messages as m
 from president.protocol.address import Address
 from president.protocol.history import difference

@@ -13,13 +13,13 @@ from dataclasses import dataclass, field
 from functools import partial
 from typing import NoReturn
 
-from president.client.connection import ConnectionEnded
-from president.client.following import Follower
-from president.client.trail import Answer, Verdict, address_of
-from president.client.ui.link_state import LinkState
-from president.client.ui.narration import Line
-from president.client.ui.other_table import Offer, describe_answer, keep_offering
-from president.client.ui.session import TableSession
+from president.client.link.connection import ConnectionEnded
+from president.client.seats.following import Follower
+from president.client.seats.trail import Answer, Verdict, address_of
+from president.client.ui.narration.play import Line
+from president.client.ui.session.link_state import LinkState
+from president.client.ui.session.other_tables import Offer, describe_answer, keep_offering
+from president.client.ui.session.table_session import TableSession
 from president.evening.hosting import Hosting
 from president.evening.player import CannotPlay, Directions, LocalPlayer
 from president.evening.takeover import take_over

@@ -4,9 +4,9 @@ import asyncio
 from contextlib import suppress
 from dataclasses import replace
 
-from president.client.ui.invitation import Invitation
-from president.client.ui.scores import match_standings
-from president.client.ui.terminal import Terminal
+from president.client.ui.narration.invitation import Invitation
+from president.client.ui.past.score_lists import match_standings
+from president.client.ui.terminal.terminal import Terminal
 from president.client.ui.words import Words
 from president.evening.computer import Computer
 from president.evening.hosting import Hosting, HostingConfig, Resume

@@ -3,14 +3,14 @@
 from contextlib import AsyncExitStack
 
 from president.client.client import Client
-from president.client.connection import ConnectionEnded
-from president.client.following import Follower
-from president.client.reconnect import Destination
-from president.client.trail import address_of
+from president.client.link.connection import ConnectionEnded
+from president.client.link.reconnecting import Destination
+from president.client.seats.following import Follower
+from president.client.seats.trail import address_of
 from president.client.ui.faces import play_at_table
-from president.client.ui.narration import Line
-from president.client.ui.other_table import last_result
-from president.client.ui.session import TableSession
+from president.client.ui.narration.play import Line
+from president.client.ui.session.other_tables import last_result
+from president.client.ui.session.table_session import TableSession
 from president.evening.hosting import Hosting
 from president.evening.player import Directions, LocalPlayer
 from president.evening.roles import Means, play_roles

@@ -2,9 +2,9 @@
 
 from msgspec import structs
 
-from president.client.dialing import is_loopback
-from president.client.trail import Trail, as_seen_from_here
-from president.client.ui.keeping import kept_rounds
+from president.client.link.dialing import is_loopback
+from president.client.seats.trail import Trail, as_seen_from_here
+from president.client.ui.session.match_keeper import kept_rounds
 from president.evening.hosting import CannotListen, Hosting, HostingConfig, Listening, TakeOver
 from president.evening.player import CannotPlay, LocalPlayer
 from president.protocol.address import parse_address

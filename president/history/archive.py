@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import NamedTuple, TypeVar
 
 from president.bots.par import pars
-from president.client.ui.all_time import AllTime
+from president.client.ui.past.standings import AllTime
 from president.history.index import Index, read_index, summary_of, write_index
 from president.history.matches import PastMatch, distinct_matches
 from president.history.scan import Scan

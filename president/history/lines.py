@@ -2,13 +2,13 @@
 
 from contextlib import aclosing
 
-from president.client.ui.all_time import AllTime, Career, alone_section, together_section
-from president.client.ui.dates import spoken_date
-from president.client.ui.ending import Section
-from president.client.ui.ending_lines import ending_lines, heading, round_lines, section_lines
-from president.client.ui.luck import luck_section, match_results
-from president.client.ui.terminal import Terminal
+from president.client.ui.past.ending import Section
+from president.client.ui.past.luck import luck_section, match_results
+from president.client.ui.past.standings import AllTime, Career, alone_section, together_section
+from president.client.ui.plain.ending import ending_lines, heading, round_lines, section_lines
+from president.client.ui.terminal.terminal import Terminal
 from president.client.ui.words import Words
+from president.client.ui.words.dates import spoken_date
 from president.history.archive import Archive, Reading
 from president.history.matches import PastMatch
 from president.protocol.text import clean

@@ -3,9 +3,9 @@
 from collections.abc import Callable, Sequence
 from functools import partial
 
-from president.client.ui.dates import spoken_date
-from president.client.ui.screen.canvas import Area, Canvas, fit, pad, width_of
+from president.client.ui.screen.kit.canvas import Area, Canvas, fit, pad, width_of
 from president.client.ui.words import Words
+from president.client.ui.words.dates import spoken_date
 from president.history.lines import length
 from president.history.matches import PastMatch
 

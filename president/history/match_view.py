@@ -2,16 +2,16 @@
 
 from dataclasses import replace
 
-from president.client.ui.dates import spoken_date
-from president.client.ui.luck import luck_section, match_results
-from president.client.ui.playback import Playback
-from president.client.ui.screen.canvas import Canvas
-from president.client.ui.screen.ending_view import EndingView
-from president.client.ui.screen.replay_view import ReplayView
-from president.client.ui.screen.review_page import ReviewPage, whose_review
-from president.client.ui.screen.scene import Scene
-from president.client.ui.screen.widgets import KeyTip, Overlay, between_bars, key_bar, title_bar
-from president.client.ui.terminal import Terminal
+from president.client.ui.past.luck import luck_section, match_results
+from president.client.ui.past.playback import Playback
+from president.client.ui.screen.kit.canvas import Canvas
+from president.client.ui.screen.kit.scene import Scene
+from president.client.ui.screen.kit.widgets import KeyTip, Overlay, between_bars, key_bar, title_bar
+from president.client.ui.screen.past.ending import EndingView
+from president.client.ui.screen.past.replay_view import ReplayView
+from president.client.ui.screen.past.review import ReviewPage, whose_review
+from president.client.ui.terminal.terminal import Terminal
+from president.client.ui.words.dates import spoken_date
 from president.history.matches import PastMatch
 from president.scores.record import MatchRecord
 

@@ -10,8 +10,8 @@ from functools import cached_property
 
 from msgspec import structs
 
-from president.client.ui.ending import Ending
-from president.client.ui.scores import date_of
+from president.client.ui.past.ending import Ending
+from president.client.ui.past.score_lists import date_of
 from president.history.index import Copy, RoundSummary
 from president.rules import Rules
 from president.scores.sheet import Sheet, is_bot

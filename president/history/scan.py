@@ -9,7 +9,7 @@ from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
-from president.client.ui.scores import date_of
+from president.client.ui.past.score_lists import date_of
 from president.history.index import Copy, Index, Stamp
 from president.history.stores import CannotOpen, copy_in_journal, copy_of_record, open_kept
 from president.server.journal.files import UnusableJournal, for_reading

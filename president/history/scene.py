@@ -3,11 +3,9 @@
 from contextlib import aclosing
 from functools import partial
 
-from president.client.ui.screen.canvas import Area, Canvas, width_of
-from president.client.ui.screen.pages import match_rows, section_rows
-from president.client.ui.screen.podium import draw_podium
-from president.client.ui.screen.scene import Scene
-from president.client.ui.screen.widgets import (
+from president.client.ui.screen.kit.canvas import Area, Canvas, width_of
+from president.client.ui.screen.kit.scene import Scene
+from president.client.ui.screen.kit.widgets import (
     SCROLL_KEYS,
     KeyTip,
     Text,
@@ -16,7 +14,9 @@ from president.client.ui.screen.widgets import (
     title_bar,
     wrapped,
 )
-from president.client.ui.terminal import Terminal
+from president.client.ui.screen.past.podium import draw_podium
+from president.client.ui.screen.table.pages import match_rows, section_rows
+from president.client.ui.terminal.terminal import Terminal
 from president.history.archive import Archive, Reading
 from president.history.lines import standings_sections
 from president.history.match_list import draw_matches

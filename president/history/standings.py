@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from president.bots import LEVELS
-from president.client.ui.all_time import AllTime, Career
+from president.client.ui.past.standings import AllTime, Career
 from president.history.matches import PastMatch
 
 

@@ -4,7 +4,7 @@ import os
 from collections.abc import Sequence
 from pathlib import Path
 
-from president.client.ui.scores import date_of
+from president.client.ui.past.score_lists import date_of
 from president.client.ui.words import Words
 from president.history.index import Copy, RoundSummary, Stamp, summary_of
 from president.protocol.checkpoint import Company

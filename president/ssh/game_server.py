@@ -2,7 +2,7 @@
 
 from typing import Protocol
 
-from president.client.reconnect import Destination
+from president.client.link.reconnecting import Destination
 from president.protocol.checkpoint import Member
 from president.protocol.messages import Moved
 from president.server.interfaces import Access

@@ -8,15 +8,15 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from president.client.client import Client
-from president.client.connection import Connection, ConnectionEnded
-from president.client.reconnect import Destination
-from president.client.trail import address_of
-from president.client.ui.all_time import Past
+from president.client.link.connection import Connection, ConnectionEnded
+from president.client.link.reconnecting import Destination
+from president.client.seats.trail import address_of
 from president.client.ui.faces import play_at_table
-from president.client.ui.link_state import LinkState
-from president.client.ui.narration import Line
-from president.client.ui.other_table import Offer, keep_offering, last_result
-from president.client.ui.session import TableSession
+from president.client.ui.narration.play import Line
+from president.client.ui.past.standings import Past
+from president.client.ui.session.link_state import LinkState
+from president.client.ui.session.other_tables import Offer, keep_offering, last_result
+from president.client.ui.session.table_session import TableSession
 from president.client.ui.sitting_down import sit_down
 from president.client.ui.words import Words, system_language, to_ascii
 from president.protocol.address import Address

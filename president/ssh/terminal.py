@@ -15,7 +15,7 @@ from prompt_toolkit.key_binding import KeyPress
 from prompt_toolkit.output import ColorDepth
 from prompt_toolkit.output.vt100 import Vt100_Output
 
-from president.client.ui.terminal import Terminal, TooMuchThinking
+from president.client.ui.terminal.terminal import Terminal, TooMuchThinking
 from president.client.ui.words import Words
 from president.ssh import limits
 from president.ssh.channel import Channel

@@ -3,7 +3,7 @@ import asyncio
 import pytest
 
 from president.client.client import connect
-from president.client.connection import Connection
+from president.client.link.connection import Connection
 from president.evening.computer import ServerLoop
 from president.evening.hosting import Listening
 from president.system.tasks import all_of, first_of, spawn, stopping_at_bugs

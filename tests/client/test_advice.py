@@ -5,7 +5,7 @@ from types import SimpleNamespace
 import pytest
 
 from president.client.ui import words
-from president.client.ui.invitation import Invitation
+from president.client.ui.narration.invitation import Invitation
 from president.protocol.address import Address
 
 

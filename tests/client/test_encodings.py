@@ -11,10 +11,10 @@ from president.botkit.calls import Notify
 from president.botkit.loading import parse_spec
 from president.botkit.process import BotProcess
 from president.client.bot.fault_files import SavedFault, UnreadableFault, replay_fault, save_fault
-from president.client.following import Follower
-from president.client.network import Network
-from president.client.tickets import HeldTicket
-from president.client.ui.keeping import MatchKeeper
+from president.client.link.network import Network
+from president.client.seats.following import Follower
+from president.client.seats.tickets import HeldTicket
+from president.client.ui.session.match_keeper import MatchKeeper
 from president.evening.computer import Computer
 from president.evening.home import home_menu
 from president.evening.player import LocalPlayer

@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from president.client.ui.typed_play import EntryError, read_play
+from president.client.ui.session.typed_play import EntryError, read_play
 from president.client.ui.words import Words
 
 HAND = "3C 3D 3H 7C 7H 9S TC TD JH QC QD KH KS AS 2C XX".split()  # noqa: SIM905

@@ -3,8 +3,8 @@ import tracemalloc
 
 import pytest
 
-from president.client.tickets import HeldTicket, Ticket
-from president.client.ui.terminal import Preferences
+from president.client.seats.tickets import HeldTicket, Ticket
+from president.client.ui.terminal.terminal import Preferences
 from president.rules import Rules
 from president.storage.kept_match import RecordError
 from president.storage.stored_files import read_kept_match

@@ -5,8 +5,8 @@ from collections import Counter
 import pytest
 
 from president import Round, parse_rules
-from president.client.ui.actions import perform
-from president.client.ui.picks import risk, usual_pick
+from president.client.ui.session.actions import perform
+from president.client.ui.session.picks import risk, usual_pick
 from president.client.ui.words import Words
 from president.events import Exchanged, Played, RoundOver, Skipped, TrickOver
 from president.protocol.messages import Turn

@@ -3,7 +3,7 @@
 import io
 import os
 
-from president.client.ui import keyboard
+from president.client.ui.terminal import keyboard
 
 
 async def lines_from(stream, monkeypatch):

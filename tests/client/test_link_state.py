@@ -2,8 +2,8 @@ from functools import reduce
 
 import pytest
 
-from president.client.reconnect import Disconnected, Reconnected
-from president.client.ui.link_state import LinkState
+from president.client.link.reconnecting import Disconnected, Reconnected
+from president.client.ui.session.link_state import LinkState
 from president.protocol import messages as m
 
 MOVED, CLOSING = m.Moved("Ben", "", 7531), m.Notice("closing")

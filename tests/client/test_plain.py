@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from president.client.ui.actions import ACTIONS
+from president.client.ui.session.actions import ACTIONS
 from president.client.ui.words import Words, catalog
 from president.server.interfaces import HOST
 from tests.support.in_process import MemoryTerminal, PretendServer, hosted

@@ -4,8 +4,8 @@ from random import Random
 import pytest
 
 from president import Match, parse_rules
-from president.client.ui.playback import Playback
-from president.client.ui.review import review
+from president.client.ui.past.playback import Playback
+from president.client.ui.past.review import review
 from president.client.ui.words import Words
 from president.scores.record import MatchRecord, Takeover, with_fixed_company
 from president.storage import kept_match as kept_file

@@ -6,7 +6,7 @@ import re
 
 import pytest
 
-from president.client.connection import ConnectionEnded
+from president.client.link.connection import ConnectionEnded
 from president.match import Deal
 from president.server.interfaces import HOST
 from president.server.table.services import deal_at_random

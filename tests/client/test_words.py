@@ -7,7 +7,7 @@ import pytest
 import president
 from president.bots import LEVELS
 from president.bots.hints import REASONS
-from president.client.ui.typed_play import EntryError, read_play
+from president.client.ui.session.typed_play import EntryError, read_play
 from president.client.ui.words import Words, catalog, system_language, to_ascii
 from president.rules import HOUSE_RULES, PRESETS, RulesError, parse_rules
 

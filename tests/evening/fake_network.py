@@ -9,9 +9,9 @@ from collections import deque
 from contextlib import closing
 from types import SimpleNamespace
 
-from president.client.connection import Connection
-from president.client.dialing import CONNECT_WITHIN
-from president.client.discovery import Host, ask_tables
+from president.client.link.connection import Connection
+from president.client.link.dialing import CONNECT_WITHIN
+from president.client.link.discovery import Host, ask_tables
 from president.evening.computer import Computer
 from president.protocol.address import Address
 from president.protocol.messages import Probe

@@ -3,10 +3,10 @@
 from contextlib import ExitStack, contextmanager
 from unittest.mock import patch
 
-from president.client import trail
-from president.client.tickets import HeldTicket
-from president.client.trail import Trail
-from president.client.ui import keeping
+from president.client.seats import trail
+from president.client.seats.tickets import HeldTicket
+from president.client.seats.trail import Trail
+from president.client.ui.session import match_keeper as keeping
 from president.evening import rivals
 from president.protocol.history import Difference
 from president.server.table import table

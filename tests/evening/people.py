@@ -6,10 +6,10 @@ import shutil
 from contextlib import nullcontext
 
 from president.client.client import Client
-from president.client.connection import ConnectionEnded
-from president.client.following import Follower
-from president.client.reconnect import Destination
-from president.client.ui.terminal import Terminal
+from president.client.link.connection import ConnectionEnded
+from president.client.link.reconnecting import Destination
+from president.client.seats.following import Follower
+from president.client.ui.terminal.terminal import Terminal
 from president.client.ui.words import Words
 from president.evening.hosting import HostingConfig, Listening
 from president.evening.joining import JoinRequest, join_any, join_at

@@ -6,7 +6,7 @@ A round is known by its mark: (match, number, digest). A history is the list of 
 from collections import Counter
 from itertools import combinations
 
-from president.client.tickets import HeldTicket
+from president.client.seats.tickets import HeldTicket
 from president.protocol.history import round_digest
 from president.storage.stored_files import read_kept_match
 from tests.evening.virtual_loop import PROCESS

@@ -5,7 +5,7 @@ import asyncio
 import pytest
 from msgspec import structs
 
-from president.client.following import Follower
+from president.client.seats.following import Follower
 from tests.evening.old_faults import OLD_FAULTS
 from tests.evening.people import Caller, Person, Server
 from tests.evening.random_evening import random_evening

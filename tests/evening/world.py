@@ -14,7 +14,7 @@ from traceback import format_exception
 from unittest.mock import patch
 
 from president import match
-from president.client.ui.session import TableSession
+from president.client.ui.session.table_session import TableSession
 from president.evening import sitting
 from president.protocol.checkpoint import TableSettings
 from president.server.table import game, services

@@ -5,7 +5,7 @@ import re
 
 import pytest
 
-from president.client.ui.screen.keys import Click
+from president.client.ui.screen.kit.keys import Click
 from president.history.archive import Archive
 from president.history.scene import HistoryScene
 from president.server.interfaces import HOST

@@ -4,8 +4,8 @@ from contextlib import AsyncExitStack, suppress
 import pytest
 
 from president.client.client import Client
-from president.client.following import Follower
-from president.client.network import Network
+from president.client.link.network import Network
+from president.client.seats.following import Follower
 from president.evening.computer import Computer
 from president.evening.hosting import Hosting, HostingConfig, Listening, Resume
 from president.protocol.address import Address

@@ -10,7 +10,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from president.client.connection import Connection, ConnectionEnded
+from president.client.link.connection import Connection, ConnectionEnded
 from president.client.model import TableModel
 from president.legality import IllegalPlay
 from president.protocol.wire import BadFrame, BadMessage, FrameReader, server_message

@@ -5,10 +5,10 @@ import socket
 
 import pytest
 
-from president.client import dialing
 from president.client.client import connect
-from president.client.connection import ConnectionEnded
-from president.client.discovery import probe
+from president.client.link import dialing
+from president.client.link.connection import ConnectionEnded
+from president.client.link.discovery import probe
 from president.protocol.address import Address
 from president.protocol.messages import Probe, Tables
 from president.protocol.wire import encode

@@ -99,7 +99,7 @@ def test_a_crashed_host_is_not_listed_and_the_guest_is_told_what_to_do(lan, pres
     host, laptop = lan.machine("10.9.0.1"), lan.machine("10.9.0.2")
     watch = (
         "import asyncio\n"
-        "from president.client.discovery import watch_lan\n"
+        "from president.client.link.discovery import watch_lan\n"
         "async def main():\n"
         "    async for hosts in watch_lan():\n"
         "        print(len(hosts), 'hosts')\n"
@@ -154,6 +154,6 @@ def test_a_host_with_many_container_bridges_is_found(lan, president):
         )
     assert president(desktop, "serve").expect(r"president join (\S+)")[1] == "10.9.0.1"
     president(laptop, "join --plain --name Marc").expect("You are Marc")
-    order = "from president.client.discovery import _nearest_first as order\n"
+    order = "from president.client.link.discovery import _nearest_first as order\n"
     order += "print(order(['172.17.0.1', '10.9.0.2', '10.9.0.1']))"
     laptop.run(sys.executable, "-P", "-c", order).expect(r"^\['10.9.0.1', '172")

@@ -5,7 +5,7 @@ from unittest.mock import Mock
 
 import pytest
 
-from president.client.connection import Connection, ConnectionEnded
+from president.client.link.connection import Connection, ConnectionEnded
 from president.client.ui.words import Words
 from president.protocol import messages as m
 from tests.support.raw import frame

@@ -7,12 +7,12 @@ import sys
 
 import pytest
 
-from president.client import dialing
-from president.client import reconnect as link
 from president.client.client import connect
-from president.client.connection import Connection, ConnectionEnded
-from president.client.discovery import probe
-from president.client.reconnect import Disconnected, Reconnected
+from president.client.link import dialing
+from president.client.link import reconnecting as link
+from president.client.link.connection import Connection, ConnectionEnded
+from president.client.link.discovery import probe
+from president.client.link.reconnecting import Disconnected, Reconnected
 from president.events import Played
 from president.protocol import messages as m
 from president.protocol.address import Address

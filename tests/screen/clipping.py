@@ -6,7 +6,7 @@ from contextlib import ExitStack
 from functools import cache
 from unittest.mock import patch
 
-from president.client.ui.screen.canvas import Canvas, fit, width_of, wrap
+from president.client.ui.screen.kit.canvas import Canvas, fit, width_of, wrap
 
 _SCROLLS = re.compile(r" [↑↓] ─|^ +[↑↓] +$|^[│ ]*[↑↓] {1,5}[\w*]", re.MULTILINE)
 _HAS_A_WORD = re.compile(r"[^\W\d]{3}")

@@ -7,8 +7,8 @@ from contextlib import asynccontextmanager
 from prompt_toolkit.input.vt100_parser import Vt100Parser
 
 from president.cards import RANK_OF
-from president.client.ui.screen.keys import Click, name_keys
-from president.client.ui.screen.table import TableScene
+from president.client.ui.screen.kit.keys import Click, name_keys
+from president.client.ui.screen.table.scene import TableScene
 from president.match import Deal
 from president.server.interfaces import HOST
 from tests.support.in_process import MemoryTerminal, hosted

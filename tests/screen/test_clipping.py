@@ -7,18 +7,18 @@ import pytest
 from msgspec.structs import replace
 
 from president import parse_rules
-from president.client.reconnect import Disconnected
+from president.client.link.reconnecting import Disconnected
 from president.client.ui.home_menu import HomeMenu
-from president.client.ui.invitation import Invitation
-from president.client.ui.lesson import DEALS, Lesson, deal, lesson_text
-from president.client.ui.playback import Playback
-from president.client.ui.questions import Question
-from president.client.ui.review import Finding, Review
-from president.client.ui.screen.canvas import Area
+from president.client.ui.narration.invitation import Invitation
+from president.client.ui.past.playback import Playback
+from president.client.ui.past.review import Finding, Review
 from president.client.ui.screen.home import HomeScene, QuestionScene
-from president.client.ui.screen.replay import ReplayScene
-from president.client.ui.screen.scene import Scene
-from president.client.ui.screen.widgets import wrapped
+from president.client.ui.screen.kit.canvas import Area
+from president.client.ui.screen.kit.scene import Scene
+from president.client.ui.screen.kit.widgets import wrapped
+from president.client.ui.screen.past.replay import ReplayScene
+from president.client.ui.session.lesson import DEALS, Lesson, deal, lesson_text
+from president.client.ui.session.questions import Question
 from president.client.ui.words import Words, catalog
 from president.protocol import messages as m
 from president.protocol.address import Address
@@ -196,7 +196,7 @@ async def test_after_a_match_its_sheet_replay_and_review(tmp_path, language, sea
 
     words = Words(language)
     verdict = [words("hint_reason.saves_strong"), words("flaw.strands")]
-    monkeypatch.setattr("president.client.ui.screen.review_page.review", review)
+    monkeypatch.setattr("president.client.ui.screen.past.review.review", review)
     async with seated(tmp_path, language, seats=seats, rounds=1, rules=EVERY_RULE) as ana:
         await ana.play_until(lambda: False)
         record = await ana.session.finished_record()

@@ -4,7 +4,7 @@ import asyncio
 
 import pytest
 
-from president.client.ui.actions import perform
+from president.client.ui.session.actions import perform
 from president.client.ui.sitting_down import sit_down
 from president.protocol import messages as m
 from tests.screen.scenes import seated

@@ -10,10 +10,10 @@ from prompt_toolkit.key_binding import KeyPress
 from prompt_toolkit.keys import Keys
 from prompt_toolkit.output.vt100 import Vt100_Output
 
-from president.client.ui.screen.canvas import Area, Canvas
-from president.client.ui.screen.keys import Click, Paste, name_keys
-from president.client.ui.screen.painter import Painter
-from president.client.ui.screen.text_field import TextField
+from president.client.ui.screen.kit.canvas import Area, Canvas
+from president.client.ui.screen.kit.keys import Click, Paste, name_keys
+from president.client.ui.screen.kit.painter import Painter
+from president.client.ui.screen.kit.text_field import TextField
 from tests.screen.scenes import keys_of
 
 

@@ -6,12 +6,12 @@ from random import Random
 
 import pytest
 
-from president.client.ui.ending import Ending, Section
-from president.client.ui.ending_lines import ending_lines
-from president.client.ui.match_facts import all_facts, best_facts
-from president.client.ui.screen.canvas import Area, Canvas
-from president.client.ui.screen.chart import draw_chart
-from president.client.ui.screen.pages import section_rows
+from president.client.ui.past.ending import Ending, Section
+from president.client.ui.past.highlights import all_facts, best_facts
+from president.client.ui.plain.ending import ending_lines
+from president.client.ui.screen.kit.canvas import Area, Canvas
+from president.client.ui.screen.past.chart import draw_chart
+from president.client.ui.screen.table.pages import section_rows
 from president.client.ui.words import Words
 from president.scores.sheet import Sheet
 from tests.screen.scenes import dealing, rows_of, seated

@@ -4,7 +4,7 @@ import asyncio
 import re
 from collections import Counter
 
-from president.client.ui.review import review
+from president.client.ui.past.review import review
 from president.server.journal.files import saved_match
 from president.storage.stored_files import read_kept_match
 from tests.screen.terminal import CTRL_C, ENTER, PRESIDENT, play_on

@@ -11,9 +11,9 @@ from contextlib import aclosing
 from pathlib import Path
 
 from president.client.ui.home_menu import HomeMenu
-from president.client.ui.playback import Playback
+from president.client.ui.past.playback import Playback
 from president.client.ui.screen.home import HomeScene
-from president.client.ui.screen.replay import ReplayScene
+from president.client.ui.screen.past.replay import ReplayScene
 from president.history.archive import Archive
 from president.history.scene import HistoryScene
 from president.protocol.messages import Say

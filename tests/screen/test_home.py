@@ -4,7 +4,7 @@ import asyncio
 import re
 import shutil
 
-from president.client.discovery import probe
+from president.client.link.discovery import probe
 from president.client.ui.home_menu import HomeMenu
 from president.client.ui.screen.home import HomeScene, without_flags
 from president.evening.computer import Computer

@@ -6,8 +6,8 @@ from types import SimpleNamespace
 
 import pytest
 
-from president.client.ui.home_lines import HomeLines
 from president.client.ui.home_menu import QUIT, Choice, HomeMenu, WaitingSeat
+from president.client.ui.plain.home import HomeLines
 from president.client.ui.screen.home import HomeScene
 from president.protocol import messages as m
 from president.protocol.address import Address

@@ -6,11 +6,11 @@ from random import Random
 import pytest
 
 from president import parse_rules
-from president.client.ui.screen.canvas import Area, Canvas, fit, width_of, wrap
-from president.client.ui.screen.keys import Click
-from president.client.ui.screen.layout import lay_out
-from president.client.ui.screen.pages import draw_box, match_rows, round_rows
-from president.client.ui.trick import Trick
+from president.client.ui.narration.trick import Trick
+from president.client.ui.screen.kit.canvas import Area, Canvas, fit, width_of, wrap
+from president.client.ui.screen.kit.keys import Click
+from president.client.ui.screen.table.layout import lay_out
+from president.client.ui.screen.table.pages import draw_box, match_rows, round_rows
 from president.client.ui.words import Words, to_ascii
 from president.protocol.messages import Resume, Say
 from president.scores.sheet import Row, Sheet

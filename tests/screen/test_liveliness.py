@@ -6,9 +6,9 @@ import re
 import pytest
 
 from president import parse_rules
-from president.client.ui.actions import perform
-from president.client.ui.lesson import lesson_text
-from president.client.ui.screen.layout import lay_out
+from president.client.ui.screen.table.layout import lay_out
+from president.client.ui.session.actions import perform
+from president.client.ui.session.lesson import lesson_text
 from president.client.ui.words import Words, catalog
 from president.protocol.messages import Say
 from tests.screen.clipping import clipped

@@ -3,8 +3,8 @@
 import pytest
 
 from president import parse_rules
-from president.client.ui.actions import ACTIONS, Action
-from president.client.ui.questions import Question
+from president.client.ui.session.actions import ACTIONS, Action
+from president.client.ui.session.questions import Question
 from president.client.ui.words import catalog
 from president.server.interfaces import HOST
 from tests.screen.scenes import dealing, seated

@@ -12,9 +12,9 @@ from prompt_toolkit.data_structures import Size
 from prompt_toolkit.output.vt100 import Vt100_Output
 from wcwidth import wcwidth
 
-from president.client.ui.screen.canvas import Area, Canvas, fit, width_of, wrap
-from president.client.ui.screen.painter import Painter
-from president.client.ui.screen.text_field import TextField
+from president.client.ui.screen.kit.canvas import Area, Canvas, fit, width_of, wrap
+from president.client.ui.screen.kit.painter import Painter
+from president.client.ui.screen.kit.text_field import TextField
 from president.protocol.text import clean
 from tests.screen.scenes import rows_of
 from tests.support.raw import PATIENCE

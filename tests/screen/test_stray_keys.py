@@ -5,7 +5,7 @@ from random import Random
 
 import pytest
 
-from president.client.ui.questions import Question
+from president.client.ui.session.questions import Question
 from tests.screen.scenes import dealing, seated
 from tests.support.in_process import inviting_to
 

@@ -9,8 +9,8 @@ import pytest
 from prompt_toolkit.data_structures import Size
 from prompt_toolkit.output.vt100 import Vt100_Output
 
-from president.client.ui.screen.painter import Painter
-from president.client.ui.screen.window_title import WindowTitle
+from president.client.ui.screen.kit.painter import Painter
+from president.client.ui.screen.kit.window_title import WindowTitle
 from tests.screen.terminal import CTRL_C
 
 
@@ -54,7 +54,7 @@ def test_the_title_is_given_back_for_a_suspension_and_saved_only_once():
 
 
 def test_a_windows_console_gets_back_the_title_that_it_told(monkeypatch):
-    monkeypatch.setattr("president.client.ui.screen.window_title._console_title", lambda: "cmd")
+    monkeypatch.setattr("president.client.ui.screen.kit.window_title._console_title", lambda: "cmd")
     title = WindowTitle(console := Mock())
     title.set("")
     title.set("Président")

@@ -9,7 +9,7 @@ import sys
 import pytest
 
 from president.cli import bot as bot_command
-from president.client.discovery import Host
+from president.client.link.discovery import Host
 from president.protocol.address import parse_address
 from president.protocol.messages import TableInfo, Tables
 from president.rules import Rules

@@ -3,7 +3,7 @@
 import json
 import re
 
-from president.client.tickets import HeldTicket
+from president.client.seats.tickets import HeldTicket
 from tests.arena.programs import cmd, program
 from tests.sdk.test_bot_command import LOWEST
 

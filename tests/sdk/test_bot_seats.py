@@ -10,8 +10,8 @@ import pytest
 
 from president.botkit.loading import parse_spec
 from president.client.bot.hosts_bots import seated_bot
-from president.client.following import Follower
-from president.client.network import Network
+from president.client.link.network import Network
+from president.client.seats.following import Follower
 from president.protocol.address import parse_address
 from tests.arena.programs import cmd, program
 from tests.sdk.harness import PATIENCE

@@ -3,8 +3,8 @@
 import pytest
 from msgspec import structs
 
-from president.client.tickets import Claim, Ticket
-from president.client.trail import Answer, Trail
+from president.client.seats.tickets import Claim, Ticket
+from president.client.seats.trail import Answer, Trail
 from president.protocol import messages as m
 from president.protocol.address import Address
 from president.protocol.history import History, HostChange, MatchIdentity, RoundMark, contains

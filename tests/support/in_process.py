@@ -14,11 +14,11 @@ from prompt_toolkit.input import create_pipe_input
 from prompt_toolkit.output.vt100 import Vt100_Output
 
 from president.client.client import Client
-from president.client.connection import ConnectionEnded
+from president.client.link.connection import ConnectionEnded
 from president.client.ui.faces import play_at_table
-from president.client.ui.invitation import Invitation
-from president.client.ui.session import TableSession
-from president.client.ui.terminal import Terminal
+from president.client.ui.narration.invitation import Invitation
+from president.client.ui.session.table_session import TableSession
+from president.client.ui.terminal.terminal import Terminal
 from president.client.ui.words import Words, catalog
 from president.evening.computer import Computer
 from president.evening.hosting import Hosting, HostingConfig, Resume

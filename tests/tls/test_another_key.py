@@ -8,8 +8,8 @@ from pathlib import Path
 
 import pytest
 
-from president.client.known_keys import KnownKeys
-from president.client.tickets import Ticket
+from president.client.seats.known_keys import KnownKeys
+from president.client.seats.tickets import Ticket
 from president.protocol.address import parse_address
 from president.server.host_key import host_key
 from president.storage.stored_files import as_stored

@@ -5,12 +5,11 @@ from collections.abc import Mapping, Sequence
 from functools import partial
 
 from president.client.ui.home_menu import QUIT, Choice, Entry, HomeMenu, NotUnderstood, Typing
-from president.client.ui.screen.canvas import Area, Canvas
-from president.client.ui.screen.cards import SMALL, draw_card
-from president.client.ui.screen.keys import Key
-from president.client.ui.screen.scene import Scene
-from president.client.ui.screen.text_field import TextField
-from president.client.ui.screen.widgets import (
+from president.client.ui.screen.kit.canvas import Area, Canvas
+from president.client.ui.screen.kit.keys import Key
+from president.client.ui.screen.kit.scene import Scene
+from president.client.ui.screen.kit.text_field import TextField
+from president.client.ui.screen.kit.widgets import (
     Item,
     KeyTip,
     Menu,
@@ -21,6 +20,7 @@ from president.client.ui.screen.widgets import (
     title_bar,
     wrapped,
 )
+from president.client.ui.screen.table.cards import SMALL, draw_card
 from president.client.ui.words import Words
 
 _TIPS = (KeyTip("down", "choose"), KeyTip("enter", "confirm"), KeyTip("quit", "quit"))

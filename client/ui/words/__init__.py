@@ -17,7 +17,7 @@ from typing import Any
 
 from president.bots import hints
 from president.cards import JOKER_RANK, RANK_OF, Card
-from president.client.connection import ConnectionEnded
+from president.client.link.connection import ConnectionEnded
 from president.legality import REASONS, IllegalPlay
 from president.protocol.checkpoint import USUAL_TURN_TIME
 from president.roles import Role

@@ -1,0 +1,1 @@
+"""The line to a server: finding it, dialing it, and dialing again."""

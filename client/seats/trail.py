@@ -1,0 +1,190 @@
+"""What a player knows of their table, and whether a server that answers is where they belong.
+
+Nothing here touches the network: `following.py` asks, and this decides.
+"""
+
+from collections.abc import Iterable
+from contextlib import suppress
+from typing import Literal, NamedTuple
+
+from msgspec import structs
+
+from president.client.link.dialing import is_loopback
+from president.client.link.reconnecting import Credentials
+from president.client.seats.tickets import Claim, Ticket
+from president.protocol import messages as m
+from president.protocol.address import Address, parse_address
+from president.protocol.checkpoint import Company
+from president.protocol.history import Difference, History, difference
+from president.protocol.limits import DEFAULT_PORT
+from president.protocol.succession import is_proof, key_of
+
+# `follow` by itself; `offer` the player to go; warn of a `stranger` at the host's address.
+Verdict = Literal["follow", "offer", "stranger", "ignore"]
+_MOST_TOLD = 8
+
+
+class Answer(NamedTuple):
+    """What the server with this key said to a probe that carried this `nonce`."""
+
+    address: Address
+    fingerprint: str
+    info: m.Tables
+    nonce: str = ""
+
+    @property
+    def table(self) -> m.Whereabouts | None:
+        """The table at which the evening that was asked about goes on there."""
+        found = self.info.whereabouts
+        return found if isinstance(found, m.Whereabouts) else None
+
+
+def as_seen_from_here(host: str, server: Address) -> str:
+    """What a server knows as its own computer is, to us, the server's address."""
+    return server.host if not host or is_loopback(host) else host
+
+
+def address_of(news: m.Moved, server: Address) -> Address:
+    return Address(as_seen_from_here(news.address, server), news.port)
+
+
+def _parsed(texts: Iterable[str]) -> list[Address]:
+    addresses = []
+    for text in texts:
+        with suppress(ValueError):
+            addresses.append(parse_address(text))
+    return addresses
+
+
+def likely_addresses(company: Company, server: Address) -> list[Address]:
+    """Where the evening's other hosts would listen, for a network that blocks mDNS."""
+    earlier = _parsed(company.earlier_hosts)
+    computers = [member.address for member in company.members if member.can_host]
+    hosts = [as_seen_from_here(host, server) for host in (*computers, *(a.host for a in earlier))]
+    ports = [server.port, DEFAULT_PORT, *(address.port for address in earlier)]
+    return _parsed(dict.fromkeys(str(Address(host, port)) for host in hosts for port in ports))
+
+
+class Trail(NamedTuple):
+    """A player's ticket and last checkpoint, and their host's word of where the table `moved`."""
+
+    ticket: Ticket
+    checkpoint: m.Checkpoint | None = None
+    moved: m.Moved | None = None
+
+    @property
+    def home(self) -> Address:
+        """Where our host last answered."""
+        return parse_address(self.ticket.address)
+
+    @property
+    def history(self) -> History | None:
+        return self.checkpoint.company.history if self.checkpoint else None
+
+    @property
+    def addresses(self) -> list[Address]:
+        """Every place where we have reason to look, our host's first."""
+        found = [self.home, *_parsed(self.ticket.also_try)]
+        if self.checkpoint:
+            found += likely_addresses(self.checkpoint.company, self.home)
+        return list(dict.fromkeys(found))
+
+    def probe(self, nonce: str) -> m.Probe:
+        ticket = self.ticket
+        return m.Probe(ticket.evening, ticket.seated_as, nonce) if ticket.evening else m.Probe()
+
+    # What comes from our own host
+
+    def after_welcome(
+        self, welcome: m.Welcome, address: Address, fingerprint: str, *, is_hosts: bool
+    ) -> "Trail":
+        ticket = structs.replace(
+            self.ticket,
+            server=welcome.server,
+            address=str(address),
+            fingerprint=fingerprint,
+            token=welcome.token,
+            seated_as=welcome.name,
+            is_hosts=is_hosts,
+        )
+        return Trail(ticket, self.checkpoint if welcome.table else None)
+
+    def after_checkpoint(self, checkpoint: m.Checkpoint) -> "Trail":
+        ticket, match = self.ticket, checkpoint.company.match
+        if match is None:
+            return self
+        earlier = ticket.claims if ticket.evening == match.id else ()
+        claims = [claim for claim in earlier if claim.hosts != match.hosts]
+        claims.append(Claim(match.hosts, ticket.token))
+        ticket = structs.replace(
+            ticket,
+            evening=match.id,
+            claims=tuple(sorted(claims, key=lambda claim: len(claim.hosts))),
+            seated_as=checkpoint.holder,
+        )
+        return Trail(ticket, checkpoint)
+
+    def after_moved(self, news: m.Moved) -> "Trail":
+        trail = self.also_trying(address_of(news, self.home))
+        return Trail(structs.replace(trail.ticket, is_hosts=False), self.checkpoint, news)
+
+    def also_trying(self, address: Address) -> "Trail":
+        told = (*(text for text in self.ticket.also_try if text != str(address)), str(address))
+        return self._replace(ticket=structs.replace(self.ticket, also_try=told[-_MOST_TOLD:]))
+
+    # What comes from any server
+
+    def has_our_hosts_key(self, answer: Answer) -> bool:
+        """A ticket from before keys were kept trusts the first that it meets."""
+        return self.ticket.fingerprint in ("", answer.fingerprint)
+
+    def is_our_server(self, answer: Answer) -> bool:
+        return self.has_our_hosts_key(answer) and answer.info.server == self.ticket.server
+
+    def proved_token(self, answer: Answer) -> str | None:
+        """Our token at that table, if it shows that its host sat with us."""
+        table = answer.table
+        token = self.ticket.token_for(table.match.hosts) if table else None
+        if (
+            table
+            and token
+            and is_proof(table.proof, key_of(token), answer.nonce, answer.fingerprint)
+        ):
+            return token
+        return None
+
+    def difference(self, answer: Answer) -> Difference:
+        ours, table = self.history, answer.table
+        if table is None:
+            return Difference(len(ours.rounds) if ours else 0, 0)
+        return difference(ours or History(table.match), table.history)
+
+    def verdict(self, answer: Answer) -> Verdict:
+        is_ours, is_home = self.is_our_server(answer), answer.address == self.home
+        is_heir = self.moved is not None and self.moved.fingerprint == answer.fingerprint
+        is_vouched_for = is_heir and not is_ours
+        if answer.table:
+            is_proved = self.checkpoint is not None and self.proved_token(answer) is not None
+            if is_ours or is_vouched_for or is_proved:
+                return "offer" if self.difference(answer).only_ours else "follow"
+        elif self.moved or isinstance(answer.info.moved, m.Moved):
+            is_there = self.moved and answer.address == address_of(self.moved, self.home)
+            return "follow" if is_vouched_for and is_there and not self.checkpoint else "ignore"
+        if is_ours or (is_home and self.has_our_hosts_key(answer)):
+            # Our host's computer has another game. Only an unfinished match keeps us from it.
+            is_unfinished = self.checkpoint is not None and self.checkpoint.stage != "over"
+            return "offer" if is_unfinished and self.difference(answer).only_ours else "follow"
+        return "stranger" if is_home else "ignore"
+
+    def credentials(self, answer: Answer, password: str | None) -> Credentials:
+        """What that server gets, once it is trusted. A token goes only where it was issued."""
+        is_ours, table = self.is_our_server(answer), answer.table
+        token = self.ticket.token if is_ours else self.proved_token(answer)
+        was_inherited = any(claim.hosts and claim.token == token for claim in self.ticket.claims)
+        if is_ours and was_inherited and not (table and table.proof):
+            token = None  # a token from an earlier host is known only while it holds a seat
+        if token and not is_ours:
+            password = None  # a seat needs none
+        is_elsewhere = not is_ours or bool(self.difference(answer).only_ours)
+        name = table.table if table else ""
+        return Credentials(token, password, name if is_elsewhere else None)

@@ -1,0 +1,1 @@
+"""What happens at a table, as sentences for both faces."""

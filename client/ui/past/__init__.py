@@ -1,0 +1,1 @@
+"""What both faces show of finished rounds: endings, standings, replays and reviews."""

@@ -1,0 +1,132 @@
+"""A place in a saved match, and what is to be seen there. It moves forward and back."""
+
+import re
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from president.cards import Card
+from president.client.model import TableModel
+from president.client.ui.narration.play import Line, tell_event, tell_events
+from president.client.ui.terminal.terminal import Terminal
+from president.client.ui.words import Words
+from president.protocol.messages import Acting, PlayerInfo, State
+from president.round import Round
+from president.scores.record import MatchRecord
+
+
+class Moment(NamedTuple):
+    """What a replay shows after one move."""
+
+    table: TableModel  # as a watcher sees it
+    hands: Sequence[Sequence[Card]]  # none while the round is unfinished
+    log: list[Line]
+
+
+class Playback:
+    """A round and a move of a saved match."""
+
+    def __init__(self, record: MatchRecord, words: Words, face: str) -> None:
+        self.record, self.words, self._face = record, words, face
+        self.round = self.move = 0
+
+    @property
+    def moves(self) -> int:
+        return len(self.record.rounds[self.round].moves)
+
+    def step(self, by: int) -> bool:
+        """One move on or back, into the next round if need be. False at either end."""
+        if 0 <= self.move + by <= self.moves:
+            self.move += by
+        elif 0 <= self.round + by < len(self.record.rounds):
+            self.round += by
+            self.move = 0 if by > 0 else self.moves
+        else:
+            return False
+        return True
+
+    def go_before(self, round: int, move: int) -> bool:
+        """Go to just before a move of a round, both from 1. False if there is no such round."""
+        numbers = [played.lineup.round for played in self.record.rounds]
+        if round in numbers:
+            self.round = numbers.index(round)
+            self.move = max(0, min(move - 1, self.moves))
+        return round in numbers
+
+    def go_to_typed(self, typed: str) -> bool:
+        found = re.fullmatch(r"(\d{1,7})(?:\W+(\d{1,7}))?", typed)
+        return bool(found and self.go_before(int(found[1]), int(found[2] or 1)))
+
+    def turn_round(self, by: int) -> None:
+        self.round, self.move = max(0, min(self.round + by, len(self.record.rounds) - 1)), 0
+
+    def moment(self) -> Moment:
+        played, words = self.record.rounds[self.round], self.words
+        round, is_open = played.start(), played.played().over
+        seats = range(len(round.hands))
+        names = [played.name_at(0, seat) for seat in seats]
+        log = list(tell_events(round.history(None), _watched(round, names), words, self._face))
+        for index, (seat, cards) in enumerate(played.moves[: self.move]):
+            before, names = names, [played.name_at(index, seat) for seat in seats]
+            log += [Line(words("presence.joined", name=n)) for n in names if n not in before]
+            if round.position.returns:
+                key = "replay.gift" if is_open else "replay.hidden_gift"
+                shown = words.shown_cards(cards, self._face)
+                log.append(Line(words(key, name=names[seat], cards=shown)))
+            since = len(round.log)
+            round.play(seat, cards)
+            events = round.history(None, since)
+            log += [tell_event(event, names, None, words, self._face) for event in events]
+        if round.result:
+            totals = sorted(zip(names, round.result.scores, strict=True), key=lambda each: -each[1])
+            in_brief = ", ".join(f"{name} {points}" for name, points in totals)
+            log.append(Line(words("pause.totals", totals=in_brief)))
+        return Moment(_watched(round, names), round.hands if is_open else (), log)
+
+
+def _watched(round: Round, names: Sequence[str]) -> TableModel:
+    result = round.result or round
+    players = tuple(map(PlayerInfo, names, round.counts, result.roles, result.scores))
+    acting = None if round.over else Acting(round.turn, "play", None)
+    history = tuple(round.history(None))
+    table = TableModel()
+    table.apply(
+        State("", None, "playing", round.number, round.rules, (), (), players, history, acting)
+    )
+    return table
+
+
+async def play_back_in_lines(playback: Playback, terminal: Terminal, more_help: str = "") -> None:
+    """The plain replay. Once there is nothing more to read, it runs on to the end."""
+    words = playback.words
+    write, read = terminal.write, terminal.read_line
+    keys = f"{words('replay.keys')} {more_help}".rstrip()
+    write(keys)
+    told, command = 0, "h"
+    while command != "q":
+        moment = playback.moment()
+        fresh = playback.move == 0 or command in ("b", "-", "+", "h")
+        if fresh:  # the whole opening of a round, or else the latest move
+            told = 0 if playback.move == 0 else -1
+        for line in moment.log[told:]:
+            write(line.text)
+        told = len(moment.log)
+        if fresh and moment.table.top:
+            write(words("plain.pile", cards=words.shown_cards(moment.table.top, "plain")))
+        if fresh and not moment.hands:
+            write(words("replay.closed"))
+        for name, hand in zip(moment.table.names, moment.hands if fresh else (), strict=False):
+            write("  " + words("news.chat", name=name, text=words.cards(hand) if hand else "-"))
+        while True:
+            typed = (await read() or "").strip().lower()
+            if (command := "h" if playback.go_to_typed(typed) else typed[:1]) in "nb+-hq":
+                break
+            write(keys)
+        if command == "+" and playback.round + 1 == len(playback.record.rounds):
+            playback.move = playback.moves
+        elif command in ("+", "-"):
+            playback.turn_round(1 if command == "+" else -1)
+        elif command == "b":
+            playback.step(-1)
+        elif command not in ("h", "q") and not playback.step(1):
+            write(words("replay.end"))
+            return

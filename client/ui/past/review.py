@@ -1,0 +1,139 @@
+"""The review of one seat's match: its few costliest moves, in words."""
+
+from collections.abc import Callable, Iterator
+from functools import partial
+from random import Random
+from typing import NamedTuple
+
+from president.bots import review as judging
+from president.client.ui.past.ending import Section
+from president.client.ui.past.luck import match_results, rounds_section
+from president.client.ui.plain.ending import section_lines
+from president.client.ui.terminal.terminal import Terminal, TooMuchThinking
+from president.client.ui.words import Words
+from president.events import Cards
+from president.scores.record import MatchRecord
+from president.scores.sheet import is_bot
+from president.view import View
+
+_SHOWN = 5
+
+
+class _Decision(NamedTuple):
+    move: int  # from 1, as the replay counts
+    view: View
+    played: Cards
+    names: list[str]
+
+
+class Finding(NamedTuple):
+    """A costly move: the `position` that it was made in, and the `verdict` on it."""
+
+    round: int
+    move: int
+    heading: str
+    position: list[str]
+    verdict: list[str]
+
+
+class Review(NamedTuple):
+    """A player's costliest moves. With nothing to review, `title` says why."""
+
+    title: str
+    findings: tuple[Finding, ...] = ()
+    closing: str = ""
+    luck: Section | None = None  # their points against par, round by round
+
+
+def _decisions(record: MatchRecord, name: str) -> Iterator[_Decision]:
+    """Each choice that was this player's own."""
+    # An unfinished round may be resumed, so its hands stay closed.
+    for played in (played for played in record.rounds if played.played().over):
+        for index, round, seat, cards in played.steps():
+            stood_in = index in played.by_bot and not is_bot(name)
+            if played.name_at(index, seat) == name and not stood_in:
+                view = round.view(seat)
+                if len(view.legal) > 1:
+                    names = [played.name_at(index, other) for other in range(len(view.counts))]
+                    yield _Decision(index + 1, view, cards, names)
+
+
+async def review(
+    record: MatchRecord, name: str, terminal: Terminal, progress: Callable[[int, int], None]
+) -> Review:
+    """Judge each of this player's decisions, calling `progress(done, total)` as it goes."""
+    words, decisions = terminal.words, list(_decisions(record, name))
+    mistakes = []
+    try:
+        for done, decision in enumerate(decisions):
+            progress(done, len(decisions))
+            work = partial(judging.judge, decision.view, decision.played, Random(done))
+            if mistake := await terminal.think(work):
+                mistakes.append((decision, mistake))
+        luck = rounds_section(await match_results(record, terminal), name, words)
+    except TooMuchThinking:
+        return Review(words("hint.busy"))
+    if not decisions:
+        return Review(words("review.nothing"), luck=luck)
+    progress(len(decisions), len(decisions))
+    mistakes.sort(key=lambda entry: -entry[1].loss)
+    face = "plain" if terminal.plain else "screen"
+    return Review(
+        words.count("review.title", len(decisions), name=name),
+        tuple(_finding(*entry, words, face) for entry in mistakes[:_SHOWN]),
+        words("review.method" if mistakes else "review.clean"),
+        luck,
+    )
+
+
+def _finding(decision: _Decision, mistake: judging.Mistake, words: Words, face: str) -> Finding:
+    move, view, played, names = decision
+    shown, seats = partial(words.shown_cards, face=face), len(names)
+    if view.kind == "give":
+        situation = "give"
+    else:
+        situation = "answer" if view.top else "lead"
+    others = ((view.seat + step) % seats for step in range(1, seats))
+    counts = ", ".join(
+        f"{names[seat]} ({view.counts[seat]})" for seat in others if view.counts[seat]
+    )
+    loss, margin = words.decimal(mistake.loss), words.decimal(mistake.margin)
+    reason = words(f"hint_reason.{mistake.reason}")
+    position = [
+        words("review.hand", cards=words.cards(view.hand)),
+        words("review.others", counts=counts),
+    ]
+    if view.reversed:
+        position.append(words("review.reversed"))
+    return Finding(
+        view.round,
+        move,
+        words(f"review.{situation}", round=view.round, move=move, top=shown(view.top)),
+        position,
+        [
+            words("review.played", cards=shown(played), why=words(f"flaw.{mistake.flaw}")),
+            words("review.better", cards=shown(mistake.better), why=reason),
+            words("review.cost", loss=loss, margin=margin),
+        ],
+    )
+
+
+async def review_in_lines(
+    record: MatchRecord, name: str, terminal: Terminal, how_to_see: str, *, aside: bool = False
+) -> str:
+    """The review as text. Its progress is a few lines, as a screen reader would read out a bar.
+
+    `how_to_see` is the key of the text that says how to open the replay at a move.
+    """
+    words = terminal.words
+
+    def progress(done: int, total: int) -> None:
+        if done < total and done % max(1, total // 4) == 0:
+            terminal.write(words("review.progress", done=done, total=total), aside=aside)
+
+    title, findings, closing, luck = await review(record, name, terminal, progress)
+    paragraphs = ["\n  ".join([f.heading, *f.position, *f.verdict]) for f in findings]
+    if findings:
+        closing += " " + words(how_to_see, round=findings[0].round, move=findings[0].move)
+    by_round = "\n".join(section_lines(luck, words)) if luck else ""
+    return "\n\n".join(filter(None, [title, *paragraphs, closing, by_round]))

@@ -1,0 +1,1 @@
+"""The `--plain` face: lines, for screen readers and pipes."""

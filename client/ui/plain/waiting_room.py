@@ -1,0 +1,62 @@
+"""The waiting room as lines, for `--plain`."""
+
+from president.client.ui.narration.company import setting_values, tell_rules
+from president.client.ui.session.table_session import TableSession
+from president.rules import Rules
+
+
+def table_notes(session: TableSession) -> list[str]:
+    state, words = session.table.state, session.words
+    notes = [words("rules.seeded")] if state.seeded else []
+    if not (state.hints or session.guide.is_lesson):
+        notes.append(words("hint.forbidden"))
+    return notes
+
+
+class RoomLines:
+    """Describes the whole waiting room the first time, and after that what has changed in it."""
+
+    def __init__(self, session: TableSession) -> None:
+        self._session = session
+        self._told: list[str] = []
+        self._rules_told: Rules | None = None
+
+    def forget(self) -> None:
+        self._told, self._rules_told = [], None
+
+    def news(self) -> list[str]:
+        rules, words = self._session.table.state.rules, self._session.words
+        if self._rules_told is None:
+            rule_lines = words.house_rules(rules)
+        else:
+            rule_lines = tell_rules(self._rules_told, rules, words)
+        settings, closing, told = self._settings(), self._closing(), self._told
+        self._told, self._rules_told = [*settings, *closing], rules
+        lines = [*settings, *(f"  {line}" for line in rule_lines), *closing]
+        return [line for line in lines if line not in told]
+
+    def _settings(self) -> list[str]:
+        table, words = self._session.table, self._session.words
+        values = setting_values(table.state, table.evening, words)
+        room = words(
+            "plain.room",
+            names=", ".join(filter(None, table.names)),
+            seats=len(table.state.players),
+            rounds=values["rounds"],
+            bots=values["bots"],
+            rules=words.rules_name(table.state.rules),
+        )
+        lines = [room]
+        for name in ("turn_time", "pace", "door", "hints"):
+            setting = words("news.setting", name=words(f"room.{name}"), value=values[name])
+            lines.append(f"  {setting}")
+        return lines
+
+    def _closing(self) -> list[str]:
+        table, words = self._session.table, self._session.words
+        lines = table_notes(self._session)
+        if table.is_owner:
+            lines.append(words("plain.you_own"))
+        elif table.evening.owner:
+            lines.append(words("room.wait_for", name=table.evening.owner))
+        return lines

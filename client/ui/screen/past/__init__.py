@@ -1,0 +1,1 @@
+"""The screens of a finished match: its ending, its replay and its review."""

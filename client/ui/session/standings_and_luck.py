@@ -1,0 +1,92 @@
+"""What a table shows of the past: the all-time standings, and whether it was the cards.
+
+Both are worked out beside the table, while no round is in play, and shown once they are ready.
+"""
+
+import asyncio
+from collections.abc import Awaitable, Callable
+from contextlib import suppress
+
+from president.client.model import TableModel
+from president.client.ui.past.ending import Section
+from president.client.ui.past.luck import Result, luck_section, match_results
+from president.client.ui.past.standings import AllTime, Past, alone_section, together_section
+from president.client.ui.terminal.terminal import Terminal, TooMuchThinking
+from president.scores.record import MatchRecord
+from president.scores.sheet import is_bot
+from president.system.tasks import spawn
+
+
+class LookBack:
+    """The standings of those present, and the pars of the match that has just ended."""
+
+    def __init__(
+        self,
+        table: TableModel,
+        terminal: Terminal,
+        finished_record: Callable[[], Awaitable[MatchRecord | None]],
+        on_ready: Callable[[], None],
+    ) -> None:
+        self._table, self._terminal, self._words = table, terminal, terminal.words
+        self._finished_record, self._on_ready = finished_record, on_ready
+        self._all_time = AllTime()
+        self._results: list[Result] = []
+        self._occasion: object = None
+        self._work: asyncio.Task[None] | None = None
+
+    def follow(self) -> None:
+        """Begin in a waiting room and at a match's end, and stop when the cards are dealt."""
+        table, past = self._table, self._terminal.past
+        occasion = None if table.in_match else (table.phase, table.evening.match, table.sheet.round)
+        if occasion != self._occasion:
+            self.stop()
+            self._occasion, self._results = occasion, []
+            if occasion and past:
+                self._all_time = AllTime()  # they may lack the latest match
+                self._work = spawn(self._work_out(past))
+
+    def stop(self) -> None:
+        if self._work:
+            self._work.cancel()
+
+    async def ready(self) -> None:
+        if self._work:
+            await asyncio.wait([self._work])
+
+    async def _work_out(self, past: Past) -> None:
+        if self._table.phase == "over" and (record := await self._finished_record()):
+            with suppress(TooMuchThinking):
+                self._results = await match_results(record, self._terminal)
+            self._on_ready()
+        self._all_time = await past.all_time()
+        self._on_ready()
+
+    @property
+    def luck(self) -> Section | None:
+        return luck_section(self._results, self._words) if self._results else None
+
+    @property
+    def _present(self) -> set[str]:
+        """The people who are seated, or wait to be."""
+        table = self._table
+        names = {player.name for player in table.state.players if player.status != "left"}
+        names |= {entry.name for entry in table.evening.waiting if entry.why != "door"}
+        return {name for name in names if name and not is_bot(name)}
+
+    @property
+    def of_present(self) -> AllTime:
+        return self._all_time.of(self._present)
+
+    @property
+    def standings(self) -> Section | None:
+        """The careers of those present; or for someone alone at their own computer, their games."""
+        table, (together, alone) = self._table, self.of_present
+        is_alone = self._present == {table.name}
+        # An SSH guest is shown nothing of the games that the host has played alone.
+        if is_alone and table.phase != "waiting" and self._terminal.data_dir:
+            return alone_section(alone, self._words) if alone else None
+        return together_section(together, self._words) if together else None
+
+    @property
+    def sections(self) -> tuple[Section, ...]:
+        return tuple(filter(None, (self.luck, self.standings)))

@@ -1,0 +1,151 @@
+"""The terminal that this process was started in: its streams, its signals and its log."""
+
+import asyncio
+import getpass
+import io
+import locale
+import logging
+import os
+import signal
+import sys
+import threading
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
+from functools import cached_property
+from pathlib import Path
+
+from president.client.ui.terminal.terminal import Terminal
+from president.client.ui.words import Words
+
+
+def has_unicode() -> bool:
+    if sys.platform == "win32":
+        return sys.stdout.isatty() or sys.stdout.encoding.lower().startswith("utf")
+    # Python writes UTF-8 under LC_ALL=C too, so the locale has to be asked as well.
+    encodings = (locale.getencoding(), sys.stdout.encoding)
+    return all(encoding.lower().startswith("utf") for encoding in encodings)
+
+
+def _can_draw() -> bool:
+    if not sys.stdout.isatty() or os.environ.get("TERM") in ("dumb", "unknown"):
+        return False
+    if sys.platform == "win32":  # Git Bash has a terminal, but no console
+        try:
+            os.get_terminal_size(sys.stdout.fileno())
+        except OSError:
+            return False
+    return True
+
+
+class Keyboard(Terminal):
+    """Made once, inside the main thread's loop."""
+
+    owns_signals = True
+    data_dir: Path
+
+    def __init__(self, words: Words, data_dir: Path, *, plain: bool, ascii: bool) -> None:
+        self.interactive = bool(sys.stdin) and sys.stdin.isatty()
+        plain = plain or not (self.interactive and _can_draw())
+        super().__init__(words, data_dir, plain=plain, ascii=ascii or not has_unicode())
+        # The server's records, and asyncio's and zeroconf's: on stderr they would tear the screen.
+        self._loop = asyncio.get_running_loop()
+        logging.getLogger().addHandler(_LogAsWarnings(self))
+
+    def warn_soon(self, text: str) -> None:
+        """Warn from any thread, which does not wait for the terminal."""
+        with suppress(RuntimeError):  # the loop has closed
+            self._loop.call_soon_threadsafe(self.warn, text)
+
+    def send(self, line: str, *, aside: bool) -> None:
+        print(line, file=sys.stderr if aside else sys.stdout, flush=True)
+
+    async def receive(self) -> str | None:
+        return await self._lines.get()
+
+    @cached_property
+    def _lines(self) -> "_Lines":
+        return _Lines()
+
+    def screen(self) -> AbstractContextManager[object]:
+        return nullcontext()
+
+    @property
+    def name(self) -> str:
+        with suppress(OSError, KeyError):
+            return self.preferences.name or getpass.getuser().capitalize()
+        return super().name
+
+    def ask_secret(self, prompt: str) -> str | None:
+        # asyncio's handler would only note the Ctrl-C, and leave us waiting at the prompt.
+        with _on_sigint(signal.default_int_handler), suppress(EOFError, KeyboardInterrupt):
+            return getpass.getpass(prompt) if self.interactive else None
+        return None
+
+    def catching_ctrl_c(self, handled: Callable[[], bool]) -> AbstractContextManager[None]:
+        loop, usual = asyncio.get_running_loop(), signal.getsignal(signal.SIGINT)
+
+        def interrupted() -> None:
+            if not (self.interactive and handled()) and callable(usual):
+                usual(signal.SIGINT, None)
+
+        return _on_sigint(lambda *_: loop.call_soon_threadsafe(interrupted))
+
+
+@contextmanager
+def _on_sigint(handler: Callable[..., object]) -> Iterator[None]:
+    usual = signal.signal(signal.SIGINT, handler)
+    try:
+        yield
+    finally:
+        signal.signal(signal.SIGINT, usual)
+
+
+class _LogAsWarnings(logging.Handler):
+    """A record with a `code` is translated. One with an exception is for the log of bugs."""
+
+    def __init__(self, keyboard: Keyboard) -> None:
+        super().__init__(logging.WARNING)
+        self._keyboard = keyboard
+
+    def emit(self, record: logging.LogRecord) -> None:
+        words, text = self._keyboard.words, record.getMessage()
+        if words.language != "en" and (code := getattr(record, "code", None)):
+            text = words(f"warn.{code}", *(record.args or ()))
+        if not record.exc_info:
+            self._keyboard.warn_soon(text)
+
+
+class _Lines:
+    """Standard input, read by a thread. It reads only when asked, or it would take a password."""
+
+    def __init__(self) -> None:
+        self._loop = asyncio.get_running_loop()
+        self._lines: asyncio.Queue[str | None] = asyncio.Queue()
+        self._asked = threading.Semaphore(0)
+        self._is_line_due = True  # the first is read at once
+        threading.Thread(target=self._pump, daemon=True).start()
+
+    async def get(self) -> str | None:
+        if not self._is_line_due:
+            self._is_line_due = True
+            self._asked.release()
+        line = await self._lines.get()
+        self._is_line_due = False
+        return line
+
+    def _put(self, line: str | None) -> None:
+        self._loop.call_soon_threadsafe(self._lines.put_nowait, line)
+        self._asked.acquire()
+
+    def _pump(self) -> None:
+        encoding = sys.stdin.encoding if sys.stdin else "utf-8"
+        # Unbuffered: Python aborts at exit if a thread still holds a buffered stdin's lock.
+        with suppress(RuntimeError):  # the loop has closed
+            with suppress(OSError), open(0, "rb", buffering=0, closefd=False) as stdin:
+                # Only a Windows console is no FileIO. There, Ctrl-C makes a read return nothing.
+                can_end = isinstance(stdin, io.FileIO)
+                while (line := stdin.readline(4096)) or not can_end:
+                    if line:
+                        self._put(line.decode(encoding, "replace").lstrip("\ufeff"))
+            while True:
+                self._put(None)

@@ -1,0 +1,183 @@
+"""One user's input, output, language, preferences and warnings. Nothing of these is global."""
+
+import asyncio
+import difflib
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Sequence
+from contextlib import AbstractContextManager, nullcontext
+from pathlib import Path
+from typing import Any, TypeVar
+
+import msgspec
+from msgspec import structs
+
+from president.bots import LEVELS
+from president.client.ui.past.standings import Past
+from president.client.ui.words import LANGUAGES, ROLE_NAMES, Words, to_ascii
+from president.protocol.text import clean
+from president.rules import HOUSE_RULES, Rules, fold
+from president.storage.stored_files import UNREADABLE, Stored, checked, read_json, write_stored
+
+PREFERENCES_FILE = "settings.json"
+_Result = TypeVar("_Result")
+
+
+class TooMuchThinking(Exception):
+    """This terminal has used up its share of another person's computer, for now."""
+
+
+class Preferences(Stored, kw_only=True):
+    """What is remembered of a player."""
+
+    name: str | None = None
+    language: str | None = None
+    rules: Rules = Rules()
+    bell: bool = True
+    auto_pass: bool = True
+    show_unseen: bool = False
+    level: str = "normal"  # of the bots, in games begun from the home screen
+    role_names: str = "pigeon"  # a key of ROLE_NAMES
+    explained: tuple[str, ...] = ()
+
+    @property
+    def known_level(self) -> str:
+        return fold(self.level) if fold(self.level) in LEVELS else Preferences().level
+
+
+def _is_a_misspelling(key: str, known: Sequence[str]) -> bool:
+    return bool(difflib.get_close_matches(key, known, cutoff=0.7))
+
+
+def read_preferences(path: Path) -> tuple[Preferences, list[str]]:
+    """The file as people edit it, and its names that mean nothing. It raises `UNREADABLE`."""
+    typed = msgspec.json.decode(read_json(path), type=dict[str, Any])
+    typed = {fold(key).replace("-", "_"): value for key, value in typed.items()}
+    known = Preferences.__struct_fields__
+    # Any other name may be a later version's.
+    unknown = [key for key in typed if key not in known and _is_a_misspelling(key, known)]
+    if isinstance(rules := typed.get("rules"), dict):
+        typed["rules"] = {
+            fold(key): fold(v) if isinstance(v, str) else v for key, v in rules.items()
+        }
+        unknown += [key for key in rules if fold(key) not in HOUSE_RULES]
+    if isinstance(language := typed.get("language"), str):
+        typed["language"] = next(
+            (code for code in LANGUAGES if fold(language).startswith(code)), None
+        )
+        if language.strip() and not typed["language"]:
+            unknown.append(language)
+    if (
+        isinstance(role_names := typed.pop("role_names", None), str)
+        and fold(role_names) in ROLE_NAMES
+    ):
+        typed["role_names"] = fold(role_names)
+    elif role_names:
+        unknown.append(str(role_names))
+    if isinstance(name := typed.get("name"), str):
+        typed["name"] = clean(name, 64)
+    return checked(msgspec.convert(typed, Preferences)), unknown
+
+
+class Terminal(ABC):
+    """One user's terminal. With no `data_dir`, it uses none of this computer's files."""
+
+    # Whether someone types as they go. A script's lines come early, and it expects no question.
+    interactive = True
+    owns_signals = False
+    past: Past | None = None  # without it, a table shows no all-time standings and no par
+    reminder = ""  # a few words that the table keeps in view
+
+    def __init__(self, words: Words, data_dir: Path | None, *, plain: bool, ascii: bool) -> None:
+        self.words, self.data_dir = words, data_dir
+        self.plain, self.ascii = plain, ascii
+        self.unread_lines: list[str] = []
+        self.warnings: list[str] = []  # those given while no table was there to show them
+        self.on_warning: Callable[[str], None] | None = None
+        self.on_resize: Callable[[], None] = lambda: None  # for a terminal that no signal tells of
+        self._has_failed_to_write = False
+        self._known_not_utf8: set[Path] = set()
+        self.preferences = Preferences()
+        self._preferences_file = data_dir and data_dir / PREFERENCES_FILE
+        try:
+            if self._preferences_file:
+                self.preferences, unknown = read_preferences(self._preferences_file)
+                if unknown:
+                    self.warn(
+                        words("warn.unknown_settings", self._preferences_file, ", ".join(unknown))
+                    )
+                    self._preferences_file = None
+        except (FileNotFoundError, NotADirectoryError):
+            pass
+        except UnicodeError:
+            self.warn(words("warn.settings_not_utf8", self._preferences_file))
+            self._preferences_file = None
+        except UNREADABLE as error:
+            self.warn(words("warn.bad_settings", self._preferences_file, error))
+            self._preferences_file = None  # never written over
+        words.role_names = self.preferences.role_names
+
+    @abstractmethod
+    def send(self, line: str, *, aside: bool) -> None:
+        """Write a line. `aside` is for what a script should not take for a result."""
+
+    @abstractmethod
+    async def receive(self) -> str | None:
+        """The next line typed, or None at the end of the input."""
+
+    @abstractmethod
+    def screen(self) -> AbstractContextManager[object]:
+        """Within it, prompt_toolkit reads and draws on this terminal."""
+
+    async def think(self, work: Callable[[], _Result]) -> _Result:
+        """Do the work of a hint, a par or a step of a review. It may raise `TooMuchThinking`."""
+        return await asyncio.to_thread(work)
+
+    def ask_secret(self, prompt: str) -> str | None:
+        return None
+
+    def catching_ctrl_c(self, handled: Callable[[], bool]) -> AbstractContextManager[None]:
+        """Within it, Ctrl-C on a line ends the command only if it is not `handled`."""
+        return nullcontext()
+
+    def write(self, text: str, *, aside: bool = False) -> None:
+        self.send(to_ascii(text) if self.ascii else text.replace("\u00a0", " "), aside=aside)
+
+    async def read_line(self) -> str | None:
+        return self.unread_lines.pop() if self.unread_lines else await self.receive()
+
+    def warn(self, text: str) -> None:
+        text = clean(text, 500)
+        if self.on_warning:
+            self.on_warning(text)
+        else:
+            self.warnings.append(text)
+            self.write(text, aside=True)
+
+    def cannot_write(self, path: Path, error: OSError) -> None:
+        """Warn of the first failure only, as its cause soon stops every other file too."""
+        if not self._has_failed_to_write:
+            self._has_failed_to_write = True
+            self.warn(self.words.cannot_write(path, error))
+
+    def not_utf8(self, path: Path) -> None:
+        """Warn once of each file that was saved again in another encoding."""
+        if path not in self._known_not_utf8:
+            self._known_not_utf8.add(path)
+            self.warn(self.words("warn.not_utf8", path))
+
+    def remember(self, **changes: object) -> None:
+        before, self.preferences = self.preferences, structs.replace(self.preferences, **changes)
+        if self.preferences != before and self._preferences_file:
+            write_stored(self._preferences_file, self.preferences, self.cannot_write)
+
+    def speak(self, language: str) -> None:
+        self.words.language = language
+        self.remember(language=language)
+
+    def name_roles(self, role_names: str) -> None:
+        self.words.role_names = role_names
+        self.remember(role_names=role_names)
+
+    @property
+    def name(self) -> str:
+        return self.preferences.name or "Player"
