@@ -18,11 +18,11 @@ from cryptography.hazmat.primitives.serialization import Encoding, PublicFormat
 
 from president.protocol import tls
 from president.storage.stored_files import read_kept_match
-from tests.screen.terminal import CTRL_C, ENTER, Terminal
 from tests.support.friends import Friend
 from tests.support.processes import PRESIDENT, Process, Serve
 from tests.support.raw import PATIENCE, frame
 from tests.support.ssh import SshFriend, ssh
+from tests.support.terminal import CTRL_C, ENTER, Terminal
 
 ROOT = Path(__file__).parents[1]
 CACHE = Path(os.environ["WINDOWS_CACHE"])

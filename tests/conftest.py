@@ -6,6 +6,16 @@ import pytest
 from tests.support.lan import Lan, NoNamespaces
 from tests.support.stray_bugs import stray_bugs  # noqa: F401 - every test uses it
 
+pytest_plugins = [
+    "tests.support.fixtures.arena",
+    "tests.support.fixtures.bugs",
+    "tests.support.fixtures.history",
+    "tests.support.fixtures.home_server",
+    "tests.support.fixtures.scripts",
+    "tests.support.fixtures.terminals",
+    "tests.support.fixtures.tls",
+]
+
 # The tests start many processes, and each would compile the game again.
 os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
 

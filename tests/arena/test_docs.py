@@ -1,9 +1,9 @@
 import re
 
 from president.cli import arena, tournament
-from tests.arena.programs import needs
 from tests.engine.test_docs import examples, page
-from tests.sdk.harness import code_blocks
+from tests.support.program_bots import needs
+from tests.support.scripts import code_blocks
 
 
 def keys_in(data):

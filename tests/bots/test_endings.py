@@ -9,7 +9,7 @@ from president.bots.endings import duel_win, forced_win
 from president.bots.expert import expert
 from president.bots.hints import hint
 from president.cards import TWO, pack, ranks_in
-from tests.bots.tables import moments, ranks, staged
+from tests.support.seeded_tables import moments, ranks, staged
 
 
 def test_counting_agrees_with_the_view():

@@ -8,7 +8,7 @@ from president.bots import hints
 from president.bots.expert import Decision, expert
 from president.bots.hints import REASONS, hint
 from president.cards import JOKER, without
-from tests.bots.tables import moments, power, ranks, staged
+from tests.support.seeded_tables import moments, power, ranks, staged
 
 TOP = 12
 COMPARISONS = {

@@ -9,7 +9,7 @@ from president import Match, Rules
 from president.bots import LEVELS, make_bot
 from president.bots.hints import hint
 from president.cards import pack, sort_cards
-from tests.bots.tables import moments
+from tests.support.seeded_tables import moments
 
 
 def test_every_level_moves_legally_under_any_rules():

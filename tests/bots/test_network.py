@@ -8,7 +8,7 @@ from president.bots.habits import read_habits
 from president.bots.network import FORMAT, HEADER, MAGIC, SCALE, Network
 from president.cards import RANKS
 from president.moves import ONLY
-from tests.bots.tables import staged
+from tests.support.seeded_tables import staged
 
 FIRST, SECOND = 6, 4
 

@@ -3,7 +3,7 @@ import pytest
 from president import Round, Rules
 from president.bots.normal import normal, normal_policy
 from president.moves import spell
-from tests.bots.tables import moments, ranks, staged
+from tests.support.seeded_tables import moments, ranks, staged
 
 CASES = {
     "leads its weakest set whole": ("4449K 56AAA 78QQQ", "", "444"),

@@ -6,7 +6,7 @@ from president import IllegalPlay
 from president.bots import review
 from president.bots.expert import Decision, expert
 from president.bots.review import judge
-from tests.bots.tables import moments, ranks, staged
+from tests.support.seeded_tables import moments, ranks, staged
 
 
 def test_throwing_away_a_forced_win_is_a_mistake():

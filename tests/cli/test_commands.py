@@ -12,7 +12,7 @@ from president.rules import HOUSE_RULES
 from tests.support.processes import PRESIDENT, Process, Serve
 from tests.support.raw import frame, play_match
 
-KEPT = Path(__file__).parents[1] / "client" / "match-v1.txt"
+KEPT = Path(__file__).parents[1] / "storage" / "match-v1.txt"
 LOOPBACK = "--bind 127.0.0.1 --no-announce"
 SOLO = "solo --name Ana --bots lowest --seed 5 --pace 0"
 

@@ -9,8 +9,8 @@ from msgspec import structs
 from president import Dealt, Exchanged, IllegalPlay, Played, Position, RoundOver
 from president.cards import deck, pack
 from president.moves import spell
-from tests.engine.reference import Reference, letters
-from tests.engine.tables import moments
+from tests.support.notation import moments
+from tests.support.reference_rules import Reference, letters
 
 SEATS = range(3, 13)
 

@@ -7,8 +7,8 @@ import pytest
 from president import Deal, Exchanged, IllegalPlay, Match, Rules, Skipped, UnreadableCard
 from president.legality import REASONS
 from president.roles import roles_for
-from tests.engine.reference import letters
-from tests.engine.tables import legal, moments, play, state, table
+from tests.support.notation import legal, moments, play, state, table
+from tests.support.reference_rules import letters
 
 FOUR_ROLES = ("president", "vice_president", "vice_pigeon", "pigeon")
 

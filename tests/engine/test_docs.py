@@ -6,7 +6,7 @@ import pytest
 import president
 from president import View, parse_rules
 from president.rules import HOUSE_RULES, PRESETS
-from tests.engine.tables import moments
+from tests.support.notation import moments
 
 DOCS = Path(__file__).parents[2] / "docs"
 

@@ -7,9 +7,9 @@ import pytest
 from president import Match
 from president.bots import at_random
 from president.rules import PRESETS
-from tests.engine.reference import letters
-from tests.engine.tables import random_rules, table
 from tests.engine.test_docs import examples
+from tests.support.notation import random_rules, table
+from tests.support.reference_rules import letters
 
 
 @pytest.fixture

@@ -5,8 +5,8 @@ from random import Random
 import pytest
 
 from president import Exchanged, Match, Out, Revolution, Rules, Skipped
-from tests.engine.reference import letters
-from tests.engine.tables import legal, moments, play, state, table
+from tests.support.notation import legal, moments, play, state, table
+from tests.support.reference_rules import letters
 
 
 @pytest.mark.parametrize(

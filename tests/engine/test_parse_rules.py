@@ -4,7 +4,7 @@ import pytest
 
 from president import Rules, RulesError, parse_rules
 from president.rules import PRESETS, preset_name, rule_flags
-from tests.engine.tables import random_rules
+from tests.support.notation import random_rules
 
 
 def test_the_presets():

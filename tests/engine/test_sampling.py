@@ -10,8 +10,8 @@ import pytest
 
 from president import Exchanged, Match, Played, Round, Rules
 from president.cards import ranks_in, without
-from tests.engine.reference import ORDER, Reference, exchanges, letters, minus
-from tests.engine.tables import moments
+from tests.support.notation import moments
+from tests.support.reference_rules import ORDER, Reference, exchanges, letters, minus
 
 
 def hands_of(position):

@@ -1,7 +1,7 @@
 import pytest
 
 from president.view import public_position
-from tests.engine.tables import table
+from tests.support.notation import table
 
 
 @pytest.mark.parametrize(

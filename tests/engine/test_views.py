@@ -5,8 +5,8 @@ import pytest
 
 from president import Dealt, Exchanged, Played, Position, Round, Rules
 from president.cards import pack, sort_cards
-from tests.engine.reference import letters
-from tests.engine.tables import moments, table
+from tests.support.notation import moments, table
+from tests.support.reference_rules import letters
 
 SEATS = range(3, 13)
 PUBLIC_FIELDS = [name for name in Position.__slots__ if name != "hands"]

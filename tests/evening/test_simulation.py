@@ -6,10 +6,10 @@ import pytest
 from msgspec import structs
 
 from president.client.seats.following import Follower
-from tests.evening.old_faults import OLD_FAULTS
-from tests.evening.people import Caller, Person, Server
-from tests.evening.random_evening import random_evening
-from tests.evening.world import simulate
+from tests.support.evening.old_faults import OLD_FAULTS
+from tests.support.evening.people import Caller, Person, Server
+from tests.support.evening.random_evening import random_evening
+from tests.support.evening.world import simulate
 
 
 def assert_sound(world):

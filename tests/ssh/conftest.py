@@ -63,7 +63,7 @@ def guest(started, tmp_path):
 @pytest.fixture
 def screen(started, tmp_path):
     """`ssh` in a real terminal."""
-    from tests.screen.terminal import Terminal
+    from tests.support.terminal import Terminal
 
     def start(port, name, words="", inside=(), host="127.0.0.1", key=None, **options):
         command = [*inside, *ssh(tmp_path, port, name, "-t", host=host, key=key)]

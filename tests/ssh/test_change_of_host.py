@@ -9,10 +9,10 @@ import pytest
 
 from president.protocol.messages import Moved
 from president.ssh import limits
-from tests.ssh.in_process import ssh_host
 from tests.support.friends import Party
 from tests.support.in_process import MemoryTerminal, PretendServer
 from tests.support.ssh import SshFriend, needs_ssh, new_key
+from tests.support.ssh_in_process import ssh_host
 
 BEN = Moved("Ben", "10.9.0.2", 7531)
 

@@ -4,8 +4,8 @@ import re
 
 import pytest
 
-from tests.ssh.clients import Dbclient, OpenSsh, Paramiko, Plink
 from tests.support.ssh import PASSWORD, needs, needs_ssh
+from tests.support.ssh_clients import Dbclient, OpenSsh, Paramiko, Plink
 
 CLIENTS = [
     pytest.param(OpenSsh, marks=needs_ssh),

@@ -6,8 +6,8 @@ import asyncssh
 import pytest
 
 from president.ssh import limits
-from tests.ssh.in_process import ssh_host
 from tests.support.in_process import MemoryTerminal
+from tests.support.ssh_in_process import ssh_host
 
 
 async def test_connections_and_sessions(tmp_path, monkeypatch):

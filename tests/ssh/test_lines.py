@@ -7,8 +7,8 @@ import pytest
 
 from president.protocol.address import Address
 from president.ssh.choices import Choices, read_choices, ssh_command
-from tests.screen.terminal import CTRL_C, ENTER, LEFT, UP
 from tests.support.ssh import needs_ssh
+from tests.support.terminal import CTRL_C, ENTER, LEFT, UP
 
 CTRL_D, CTRL_R, CTRL_U, CTRL_W = "\x04", "\x12", "\x15", "\x17"
 # What is typed after "say ", and the line that a terminal's own editing makes of it.

@@ -9,10 +9,10 @@ import paramiko
 import pytest
 
 from president.ssh import limits
-from tests.ssh.clients import Session
 from tests.support.processes import Process
 from tests.support.raw import PATIENCE
 from tests.support.ssh import PASSWORD, needs_ssh, new_key
+from tests.support.ssh_clients import Session
 
 # The orders of OpenSSH 8.1, which Windows 10 has.
 WINDOWS_HOST_KEYS = "ecdsa-sha2-nistp256,ssh-ed25519,rsa-sha2-512"

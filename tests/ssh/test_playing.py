@@ -2,8 +2,8 @@
 
 import re
 
-from tests.screen.terminal import CTRL_C, ENTER, PRESIDENT, Terminal, play_on
 from tests.support.ssh import needs_ssh, new_key
+from tests.support.terminal import CTRL_C, ENTER, PRESIDENT, Terminal, play_on
 
 pytestmark = needs_ssh
 

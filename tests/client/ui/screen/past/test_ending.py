@@ -1,0 +1,144 @@
+"""The last round, the podium, the chart and the highlights."""
+
+import re
+from itertools import groupby
+from random import Random
+
+import pytest
+
+from president.client.ui.past.ending import Ending, Section
+from president.client.ui.past.highlights import all_facts, best_facts
+from president.client.ui.plain.ending import ending_lines
+from president.client.ui.screen.kit.canvas import Area, Canvas
+from president.client.ui.screen.past.chart import draw_chart
+from president.client.ui.screen.table.pages import section_rows
+from president.client.ui.words import Words
+from president.scores.sheet import Sheet
+from tests.support.scenes import dealing, rows_of, seated
+from tests.support.terminal import RIGHT
+
+WORDS = Words("en")
+
+
+def sheet_after(rankings, sheet=None):
+    sheet = sheet or Sheet()
+    for ranking in rankings:
+        sheet = sheet.after(ranking)
+    return sheet
+
+
+async def test_the_last_round_is_announced_shown_and_then_the_winner_is_told(tmp_path):
+    async with seated(tmp_path, seats=3, given=dealing("22 34 45")) as ana:
+        ben = (await ana.friend("Ben", watch=True)).terminal
+        ana.send("m")
+        ana.tap("Last round")
+        await ana.expect("LAST ROUND(.|\n)*ends after round 1")
+        await ben.expect("Last round!")
+        ana.send("m")
+        assert "end after this one" not in ana.text
+        ana.send("m")
+        await ana.play_until(lambda: False)
+        await ana.expect(r"Round 1, the last(.|\n)*1 Ana +Président +\+2")
+        ana.now += ana.scene.ending.changes_in
+        assert "Y O U   W I N !" in ana.text
+        await ben.expect("Ana wins with 2 points")
+        assert "You win" not in ben.text and "Round 2" not in ben.text
+
+
+async def test_stopping_between_rounds_deals_nothing_more(tmp_path):
+    async with seated(tmp_path, start_at=3, seats=3, pace=60, given=dealing("2 3 45")) as ana:
+        ben, cleo = await ana.friend("Ben"), await ana.friend("Cléo")
+        for session in (ana.session, ben):
+            await session.until(lambda session=session: session.must_act)
+            session.play(session.table.turn.legal[0])
+        await ana.expect("Round 1 is over")
+        ana.send("m")
+        ana.tap("End the match")
+        assert "with these scores?" in ana.text
+        ana.tap("Yes")
+        await cleo.terminal.expect("You finish 3rd of 3")
+        assert "Round 2" not in cleo.terminal.text
+
+
+async def test_a_round_that_was_stopped_is_not_in_the_title(tmp_path):
+    async with seated(tmp_path) as ana:
+        await ana.play_until(lambda: ana.table.round == 3)
+        ana.scene.do("stop")
+        ana.tap("Yes")
+        await ana.expect("round 2 ·(.|\n)*Match over")
+        ana.send(RIGHT)
+        assert "Totals after rounds 1 to 2" in ana.text
+
+
+def test_those_who_only_played_an_earlier_match_come_last_unless_they_are_bots():
+    first = sheet_after([("Dan", "Bot Zoé", "Ana", "Ben")])
+    rankings = (("Ana", "Cléo", "Ben"),)
+    lines = ending_lines(Ending(sheet_after(rankings, first.for_rematch()), rankings), WORDS)
+    assert re.findall(r"\d\. \w+", "\n".join(lines)) == ["1. Ana", "2. Cléo", "3. Ben", "4. Dan"]
+
+
+def is_true(fact, rankings):
+    """Whether it holds of the whole match, worked out afresh."""
+    name, names = fact.name, {name for ranking in rankings for name in ranking}
+
+    def total(who, rounds):
+        return sum(len(r) - 1 - r.index(who) for r in rankings[:rounds] if who in r)
+
+    def lead(rounds):
+        return total(name, rounds) - max(total(other, rounds) for other in names - {name})
+
+    def runs(place):
+        return [(who, len(list(run))) for who, run in groupby(r[place] for r in rankings)]
+
+    def places():
+        return [rankings[fact.round - back].index(name) for back in (2, 1)]
+
+    count = len(rankings)
+    checks = {
+        "reign": lambda: (name, fact.n) in runs(0),
+        "reign_at_least": lambda: any(who == name and n >= fact.n for who, n in runs(0)),
+        "reign_longest": lambda: (
+            (name, fact.n) in runs(0) and all(n < fact.n for who, n in runs(0) if who != name)
+        ),
+        "reign_throughout": lambda: runs(0) == [(name, count)],
+        "slump": lambda: (name, fact.n) in runs(-1),
+        "leap": lambda: places() == [len(rankings[fact.round - 2]) - 1, 0],
+        "fall": lambda: places() == [0, len(rankings[fact.round - 1]) - 1],
+        "spared": lambda: names - {ranking[-1] for ranking in rankings} == {name},
+        "race_comeback": lambda: lead(count) > 0 and lead(fact.round) == -fact.n,
+        "race_snatched": lambda: lead(count) > 0 > lead(count - 1),
+        "race_led": lambda: all(lead(rounds) > 0 for rounds in range(1, count + 1)),
+        "margin": lambda: lead(count) == 1,
+    }
+    return checks[fact.kind]()
+
+
+def test_every_highlight_is_true_even_if_the_first_rounds_are_not_known():
+    rng, kinds = Random(1), set()
+    for _ in range(400):
+        names = ["Ana", "Ben", "Cléo", "Bot Zoé"]
+        rankings = [tuple(rng.sample(names, rng.choice([3, 4]))) for _ in range(rng.randint(1, 8))]
+        unknown = rng.choice([0, rng.randrange(len(rankings))])
+        ending = Ending(sheet_after(rankings), tuple(rankings[unknown:]))
+        for fact in all_facts(ending):
+            assert is_true(fact, rankings), (fact, rankings, unknown)
+            kinds.add(fact.kind)
+        assert len(best_facts(ending)) <= 3
+    assert len(kinds) == 12
+
+
+@pytest.mark.parametrize("ascii", [False, True])
+def test_each_line_of_the_chart_has_its_players_initial(ascii):
+    rankings = (("Marc", "Bot Mila", "Léa", "Émile"),) * 3
+    canvas = Canvas(76, 16, ascii)
+    draw_chart(canvas, Area(0, 0, 76, 16), Ending(sheet_after(rankings), rankings), WORDS)
+    labels = re.findall(r" (\w) \w+(?: Mila)? (\d+) *$", "\n".join(rows_of(canvas)), re.MULTILINE)
+    assert labels[1:] == [("M", "9"), ("m", "6"), ("L", "3"), ("E", "0")]
+
+
+def test_a_table_has_bars_where_there_is_room_and_loses_no_column_where_there_is_none():
+    table = (("", "First", "Second", "Third"), ("Ana", "1", "2", "3"), ("Ben", "4", "5", "6"))
+    section = Section("Title", table=table, bars=(1.0, -0.5))
+    wide, narrow = ("\n".join(row for row, _ in section_rows(section, n, None)) for n in (76, 20))
+    assert re.search("3 +│■{12}\n.* 6 ■{6}│$", wide)
+    assert re.findall(r"\d", narrow) == list("124536") and "■" not in narrow

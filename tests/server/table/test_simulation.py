@@ -1,0 +1,50 @@
+"""Seeded evenings: none hangs, loses a move or a point, or shows a hidden card."""
+
+import logging
+from collections import Counter
+
+import pytest
+
+from president.round import Round
+from president.server.table import checks
+from tests.support.table.simulation import EVERY_MESSAGE, Story
+
+MUST_HAPPEN = {
+    *("drop", "return", "arrive", "leave", "bot", "late", "idle", "stale_turn", "table_full"),
+    *("restart", "restart between rounds", "restart in a gift"),
+    *("grew", "shrank", "next_deal", "door", "sitting_out", "asked", "gathering"),
+    *(
+        f"granted {type}"
+        for type in ("remove", "give_seat", "admit", "admit in place", "stop", "configure")
+    ),
+    *(f"sent {type}" for type in EVERY_MESSAGE),
+}
+
+
+def test_evenings_survive_mishaps(caplog):
+    caplog.set_level(logging.ERROR)
+    tally = Counter()
+    for seed in range(80):
+        try:
+            tally += Story(seed).run()
+        except Exception as error:
+            error.add_note(f"To see it again: Story({seed}).run()")
+            raise
+    assert not MUST_HAPPEN - set(tally)
+
+
+def test_the_referee_would_catch_a_leak(monkeypatch):
+    monkeypatch.setattr(Round, "received", lambda round, seat: tuple(round.hands[seat - 1][:1]))
+    with pytest.raises(AssertionError, match="was shown"):
+        Story(0).run()
+
+
+def test_a_refusal_that_changed_something_would_be_caught(monkeypatch):
+    def admit_then_check(table, guest, in_place_of, check=checks._check_admission):
+        table.company.leavers += (guest.member.key,)
+        check(table, guest, in_place_of)
+
+    monkeypatch.setattr(checks, "_check_admission", admit_then_check)
+    with pytest.raises(AssertionError, match="changed something"):
+        for seed in range(250):
+            Story(seed).run()

@@ -1,0 +1,143 @@
+"""Holds an evening to the rule of a change of host, with none of the product's comparisons.
+
+A round is known by its mark: (match, number, digest). A history is the list of them.
+"""
+
+from collections import Counter
+from itertools import combinations
+
+from president.client.seats.tickets import HeldTicket
+from president.protocol.history import round_digest
+from president.storage.stored_files import read_kept_match
+from tests.support.evening.virtual_loop import PROCESS
+
+
+def marks_of(company):
+    return [(r.mark.match, r.mark.round, r.mark.digest) for r in company.rankings]
+
+
+class Referee:
+    def __init__(self, note):
+        self._note = note
+        self.violations = []
+        self.tables = {}  # by server id and evening: the table, and its computer
+        self.histories = {}  # by the same
+        self.counts = Counter()
+
+    def require(self, is_true, what):
+        if not is_true:
+            self._note(f"VIOLATION: {what}")
+            self.violations.append(what)
+
+    def live_tables(self):
+        return [
+            (table, computer)
+            for table, computer in self.tables.values()
+            if table in table.lobby.tables.values() and computer.ports and not table._is_closed
+        ]
+
+    def a_round_is_about_to_end(self):
+        return any(_next_move_ends_the_round(table) for table, _ in self.live_tables())
+
+    # What tables do
+
+    def table_saved(self, table):
+        company, computer = table.company, PROCESS.get()
+        if company.match is None or computer.is_killed:
+            return
+        key, marks = (table.lobby.id, company.match.id), marks_of(company)
+        before = self.histories.get(key, [])
+        self.require(marks[: len(before)] == before, f"a table at {computer.ip} has lost rounds")
+        self.counts["rounds"] += key in self.histories and len(marks) - len(before)
+        self.counts["changes of host"] += key not in self.histories and bool(company.match.hosts)
+        self.tables[key], self.histories[key] = (table, computer), marks
+        self._check_points(company)
+
+    def _check_points(self, company):
+        this_match, earlier = Counter(), Counter()
+        for ranking in company.rankings:
+            totals = this_match if ranking.mark.match == company.match.number else earlier
+            for points, name in enumerate(reversed(ranking.names)):
+                totals[name] += points
+        numbers = [ranking.mark.round for ranking in company.rankings_of_match]
+        self.require(numbers == list(range(1, company.sheet.round + 1)), "a round counts twice")
+        rows = company.sheet.rows
+        self.require(+this_match == +Counter({r.name: r.points for r in rows}), "wrong points")
+        self.require(
+            +earlier == +Counter({r.name: r.earlier for r in rows}), "wrong earlier points"
+        )
+
+    def table_moves(self, table, news, *, by_choice):
+        if PROCESS.get().is_killed or by_choice:
+            return
+        self.counts["tables moved"] += 1
+        theirs = [
+            self.histories[key]
+            for key, (other, computer) in self.tables.items()
+            if computer.fingerprint == news.fingerprint and other is not table
+        ]
+        is_contained = any(set(marks_of(table.company)) <= set(history) for history in theirs)
+        self.require(is_contained, f"a table yielded to {news.name}'s, which lacks its rounds")
+
+    # What players see, and keep
+
+    def round_told(self, player, server, evening, place):
+        history = self.histories[server, evening]
+        told = [mark for mark in history if mark[:2] <= place]
+        self.require(told and told[-1][:2] == place, f"{player.name} is told of an unsaved round")
+        player.knows = told
+        player.was_told.update(told)
+
+    def arrived(self, player, server, evening):
+        history = self.histories.get((server, evening), [])
+        if player.finished_evening not in (None, evening):
+            player.knows = []  # a match that has ended is whole, and the host has opened another
+        if not set(player.knows) <= set(history):
+            self.require(
+                player.has_agreed, f"{player.name} was moved to a table without their rounds"
+            )
+            self.counts["went over by choice"] += 1
+            player.knows = [mark for mark in player.knows if mark in history]
+        if server != player.server:
+            player.server, player.has_agreed = server, False
+
+    def check_files(self, player, folder):
+        """In a copy of the player's folder, as a kill would leave it."""
+        saved = set()
+        for held in HeldTicket.latest_free(folder, 1000):
+            self.require(not held.has_bad_checkpoint, f"{player.name} has a bad checkpoint")
+            saved.update(marks_of(held.checkpoint.company) if held.checkpoint else ())
+            held.release()
+        self.require(player.was_told <= saved, f"{player.name}'s checkpoints have lost rounds")
+        for path in folder.glob("matches/*.txt"):
+            self._check_kept_match(player, read_kept_match(path))
+
+    def _check_kept_match(self, player, record):
+        kept = set()
+        for round in record.rounds:
+            ranking = [round.lineup.names[seat] for seat in round.played().result.order]
+            kept.add((round.lineup.round, round_digest(ranking, round)))
+        is_one_tables = any(kept <= {mark[1:] for mark in h} for h in self.histories.values())
+        self.require(is_one_tables, f"a kept match of {player.name}'s mixes two tables' rounds")
+        self.counts["kept matches"] += 1
+
+    def check_rivals_know(self, has_mdns):
+        """Two tables that go on are both told. Without mDNS, one may lack the other's address."""
+        tables = [table for table, _ in self.live_tables() if _has_people(table)]
+        for one, other in combinations(tables, 2):
+            if one.company.match.id == other.company.match.id:
+                self.counts["tables left apart"] += 1
+                told = [table.other_table for table in (one, other)]
+                self.require(all(told) if has_mdns else any(told), "two tables go on, untold")
+
+
+def _has_people(table):
+    return any(player.link and not player.member.is_program for player in table.attendance.members)
+
+
+def _next_move_ends_the_round(table):
+    round = table.game.open_round
+    if not round or round.position.returns:
+        return False
+    hand = round.hands[round.turn]
+    return sum(map(bool, round.hands)) == 2 and len(round.legal(round.turn)[0]) == len(hand)
