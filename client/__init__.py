@@ -1,4 +1,4 @@
-"""A small async client for scripts. docs/bots.md describes it; only these names are public."""
+"""A small async client for scripts. docs/bots/bots.md describes it; only these names are public."""
 
 from president.client.client import Client, connect
 from president.client.link.connection import ConnectionEnded

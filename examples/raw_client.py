@@ -1,4 +1,4 @@
-"""A whole client on a bare socket: it needs only msgpack, and docs/protocol.md.
+"""A whole client on a bare socket: it needs only msgpack, and docs/reference/protocol.md.
 
     python examples/raw_client.py [HOST [PORT]]
 

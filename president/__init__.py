@@ -1,6 +1,6 @@
 """The rules of Président as a library: no I/O, no clock, and randomness is passed in.
 
-The names below are the public ones; docs/library.md describes them.
+The names below are the public ones; docs/bots/library.md describes them.
 """
 
 from president.events import (

@@ -1,4 +1,4 @@
-"""Président as a PettingZoo environment. It needs the `env` extra: see docs/learning.md."""
+"""Président as a PettingZoo environment. It needs the `env` extra: see docs/bots/learning.md."""
 
 from collections.abc import Iterable, Sequence
 from itertools import combinations_with_replacement

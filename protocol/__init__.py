@@ -1,1 +1,1 @@
-"""The wire protocol, without sockets. docs/protocol.md is its public description."""
+"""The wire protocol, without sockets. docs/reference/protocol.md is its public description."""

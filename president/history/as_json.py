@@ -1,4 +1,4 @@
-"""The history as `president history --json` gives it. docs/history.md describes the fields."""
+"""The history as `--json` gives it. docs/playing/history.md describes the fields."""
 
 from collections.abc import Callable
 from math import fsum

@@ -1,4 +1,4 @@
-"""What one SSH guest may use of the host's computer. docs/ssh.md states them."""
+"""What one SSH guest may use of the host's computer. docs/playing/ssh.md states them."""
 
 CONNECTIONS = 40
 CONNECTIONS_OF_AN_ADDRESS = 16

@@ -1,6 +1,7 @@
 """A match as a text file that people can read and the engine can play back.
 
-docs/replay.md describes the format. Version 1 gave the seats and the rules once, at the top.
+docs/playing/replay.md describes the format.
+Version 1 gave the seats and the rules once, at the top.
 """
 
 from collections.abc import Iterable, Iterator

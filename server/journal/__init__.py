@@ -1,1 +1,4 @@
-"""The journal: every deal and move of every match, in SQLite. docs/files.md has its format."""
+"""The journal: every deal and move of every match, in SQLite.
+
+docs/reference/files.md has its format.
+"""

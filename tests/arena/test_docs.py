@@ -18,20 +18,20 @@ def undescribed(command, report, *pages):
 
 
 def test_the_pages_bot_plays_and_its_tables_are_complete(write, results):
-    write(*examples("arena.md"))
+    write(*examples("bots/arena.md"))
     write("def play(view): ...", "broken.py")
     report = results(
         "bot.py broken.py normal --deals 2 --rounds 2 --preset lycee --worst 1 --per-deal"
     )
     assert report["bots"][0]["faults"] == {} and report["bots"][1]["worst_deals"]
-    assert undescribed(arena.command, report, "arena.md") == set()
+    assert undescribed(arena.command, report, "bots/arena.md") == set()
 
 
 @needs("node")
 def test_the_first_program_enters_a_tournament_whose_page_is_complete(write, leaderboard):
-    write(*code_blocks("programs.md", "js"), "ana/bot.mjs")
+    write(*code_blocks("bots/programs.md", "js"), "ana/bot.mjs")
     board = leaderboard(["cmd:node ana/bot.mjs", "lowest", "--deals=2", "--move-time=50"])
     assert [(bot["rank"], bot["points"], bot["faults"]) for bot in board["bots"]] == [
         (1, 1.5, {})
     ] * 2
-    assert undescribed(tournament.command, board, "arena.md", "tournament.md") == set()
+    assert undescribed(tournament.command, board, "bots/arena.md", "bots/tournament.md") == set()

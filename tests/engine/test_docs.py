@@ -25,7 +25,7 @@ def rows(text):
     return {name: re.findall("`(.+?)`", cell) for name, cell in found}
 
 
-@pytest.mark.parametrize("name", ["rules.md", "fr/regles.md"])
+@pytest.mark.parametrize("name", ["playing/rules.md", "fr/regles.md"])
 def test_the_rules_pages_follow_the_code(name):
     _, classic, house, presets, *_ = page(name).split("\n## ")
     assert re.findall(r"^(\d+)\. ", classic, re.MULTILINE) == [str(n) for n in range(1, 15)]
@@ -38,13 +38,13 @@ def test_the_rules_pages_follow_the_code(name):
 
 def test_the_library_page_names_all_that_is_public():
     members = {*View.__dataclass_fields__, *(name for name in vars(View) if name[0] != "_")}
-    named = set(re.findall(r"`(\w+)", page("library.md")))
+    named = set(re.findall(r"`(\w+)", page("bots/library.md")))
     assert {*president.__all__, *members} - named == set()
 
 
 def test_the_library_pages_code_runs():
     names = {}
-    for example in examples("library.md"):
+    for example in examples("bots/library.md"):
         exec(example, names)
     kinds = set()
     for match in moments(4, 0, PRESETS["lycee"]):

@@ -112,7 +112,7 @@ def test_what_is_refused(learning):
 
 def test_the_pages_code_runs(learning):
     names = {}
-    for example in examples("learning.md"):
+    for example in examples("bots/learning.md"):
         exec(example, names)
     assert sum(names["points"].values()) == 6
     view = table("79 / 47 / 68").view(0)

@@ -153,4 +153,4 @@ def test_a_position_prints_as_its_hands():
 
 def test_the_built_in_bots_are_documented():
     for name in president.bots.__all__:
-        assert f"`president.bots.{name}(view" in page("library.md")
+        assert f"`president.bots.{name}(view" in page("bots/library.md")

@@ -1,4 +1,4 @@
-"""Holds docs/protocol.md and its schema to the code."""
+"""Holds docs/reference/protocol.md and its schema to the code."""
 
 import base64
 import hashlib
@@ -37,8 +37,8 @@ from president.server.table.pauses import LONGEST_UNSEEN_PAUSE
 from tests.support.scripts import ROOT, code_blocks
 from tests.support.stage import Guest, Stage
 
-PAGE = (ROOT / "docs/protocol.md").read_text(encoding="utf-8")
-SCHEMA = json.loads((ROOT / "docs/protocol.schema.json").read_text(encoding="utf-8"))
+PAGE = (ROOT / "docs/reference/protocol.md").read_text(encoding="utf-8")
+SCHEMA = json.loads((ROOT / "docs/reference/protocol.schema.json").read_text(encoding="utf-8"))
 SERVER_SOURCE = "".join(path.read_text(encoding="utf-8") for path in ROOT.glob("server/**/*.py"))
 LEFT_OUT = "…"
 
@@ -66,7 +66,7 @@ def validator(side):
 
 
 def test_the_schema_is_current():
-    remedy = "run: python -m president.protocol.schema > docs/protocol.schema.json"
+    remedy = "run: python -m president.protocol.schema > docs/reference/protocol.schema.json"
     assert json_schema() == SCHEMA, remedy
     jsonschema.Draft202012Validator.check_schema(SCHEMA)
 
@@ -211,14 +211,16 @@ def test_every_limit_is_stated_with_its_value():
 
 
 def test_the_sample_frame_is_a_ping():
-    assert bytes.fromhex(code_blocks("protocol.md", "text")[0]) == encode(m.Ping())
+    assert bytes.fromhex(code_blocks("reference/protocol.md", "text")[0]) == encode(m.Ping())
 
 
 def test_the_exchange_replays_against_a_real_server(president, connect):
-    words = code_blocks("protocol.md", "sh")[0].split()[1:]
+    words = code_blocks("reference/protocol.md", "sh")[0].split()[1:]
     server = president(*words, "--bind", "127.0.0.1", "--no-announce", "--port", "0")
     client = connect(server.expect("listening on").split()[-1])
-    steps = re.findall(r"^([<>]) (.*(?:\n .*)*)", code_blocks("protocol.md", "text")[1], re.M)
+    steps = re.findall(
+        r"^([<>]) (.*(?:\n .*)*)", code_blocks("reference/protocol.md", "text")[1], re.M
+    )
     assert len(steps) > 20
     real_ids = {}  # ids are opaque, so the page's need only stand for the server's, one for one
     for direction, text in steps:
@@ -241,7 +243,7 @@ def test_the_pages_recipes_give_the_fingerprint_and_the_proof(serve, connect):
     evening = player.join("Inès")["evening"]["match"]["id"]
 
     program, (host, port) = {}, server.address.split(":")
-    source = code_blocks("protocol.md", "python")[0]
+    source = code_blocks("reference/protocol.md", "python")[0]
     exec(source.replace('"localhost", 7531', f"{host!r}, {port}"), program)
     with program["link"] as link, link.makefile("rb") as stream:
         certificate = x509.load_der_x509_certificate(link.getpeercert(binary_form=True))

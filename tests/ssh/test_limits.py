@@ -74,7 +74,7 @@ async def test_thinking(tmp_path, monkeypatch):
 
 
 def test_the_page_states_every_limit():
-    page = (Path(__file__).parents[2] / "docs" / "ssh.md").read_text("utf-8")
+    page = (Path(__file__).parents[2] / "docs" / "playing/ssh.md").read_text("utf-8")
     table = page.split("## Limits")[1].split("\n## ")[0]
     for name, value in vars(limits).items():
         if name.isupper():

@@ -1,4 +1,4 @@
-"""docs/bots.md, followed as a new user would."""
+"""docs/bots/bots.md, followed as a new user would."""
 
 import re
 import sys
@@ -10,8 +10,8 @@ from president.cli import bot, pipe
 from president.system.tasks import BUG_STATUS
 from tests.support.scripts import ROOT, code_blocks
 
-SMALLEST, MYBOT, WITH_HOOKS, SCRIPT = code_blocks("bots.md", "python")
-MEASURE, SERVE, SEAT = (block.split()[1:] for block in code_blocks("bots.md", "sh"))
+SMALLEST, MYBOT, WITH_HOOKS, SCRIPT = code_blocks("bots/bots.md", "python")
+MEASURE, SERVE, SEAT = (block.split()[1:] for block in code_blocks("bots/bots.md", "sh"))
 
 
 def page(name):
@@ -38,7 +38,9 @@ def test_the_script_plays_a_match(start, write_bot, shared_address):
     assert output.count("Scores:") == 2
 
 
-@pytest.mark.parametrize(("module", "name"), [(bot, "bots.md"), (pipe, "protocol.md")])
+@pytest.mark.parametrize(
+    ("module", "name"), [(bot, "bots/bots.md"), (pipe, "reference/protocol.md")]
+)
 def test_every_option_and_exit_status_is_described(module, name):
     text = page(name)
     for option in module.command.params:
@@ -49,5 +51,5 @@ def test_every_option_and_exit_status_is_described(module, name):
 
 
 def test_every_public_name_of_the_client_is_described():
-    text = page("bots.md")
+    text = page("bots/bots.md")
     assert [name for name in president.client.__all__ if f"`{name}" not in text] == []
