@@ -7,7 +7,7 @@ from president.cards import JOKER, Card
 from president.client.model import TableModel
 from president.client.ui.session.guide import Guide
 from president.client.ui.terminal.terminal import Terminal
-from president.client.ui.words import Words, catalog
+from president.client.ui.words import Words
 from president.events import Dealt, Exchanged, Out, RoundOver, Tagged
 from president.match import Deal
 from president.protocol import messages as m
@@ -32,7 +32,7 @@ def deal(lineup: Lineup, rng: Random) -> Deal:
 
 
 def lesson_text(words: Words, key: str, **blanks: object) -> str:
-    return words.fill(catalog(f"{words.language}-lesson")[key], **blanks)
+    return words(f"lesson.{key}", **blanks)
 
 
 def chances(view: View) -> Iterator[tuple[str, list[Card]]]:

@@ -1,6 +1,6 @@
-"""What players read, in their language. The texts are in the TOML files beside this one.
+"""What players read, in their language. The texts are in en/ and fr/, a file for each subject.
 
-The engine words its own rules, refusals and hints in English, so en.toml does not repeat them.
+The engine words its own rules, refusals and hints in English, so en/ does not repeat them.
 """
 
 import errno
@@ -32,8 +32,6 @@ ROLE_NAMES: dict[str, dict[str, str]] = {
     "pigeon": {},
     "trou-du-cul": {"Pigeon": "Trou du cul", "V-Pig.": "V-Trou."},
 }
-# Each has a file for each language, beside that of the table.
-_TOPICS = ("history", "hosting", "ssh")
 _PROGRAM = shell_command([])
 _ELIDABLE = re.compile(r"\b([Dd]e|[Qq]ue) \{(\w+)\}")
 # As in Inès, Hugo and Yves, but not Yann.
@@ -94,17 +92,12 @@ def _flatten(table: dict[str, Any], prefix: str = "") -> Iterator[tuple[str, str
             yield prefix + key, value
 
 
-def _read(name: str) -> dict[str, str]:
-    source = Path(__file__).with_name(f"{name}.toml").read_text(encoding="utf-8")
-    return dict(_flatten(tomllib.loads(source)))
-
-
 @cache
 def catalog(language: str) -> dict[str, str]:
-    texts = _read(language)
-    if language in LANGUAGES:
-        for topic in _TOPICS:
-            texts |= _read(f"{language}-{topic}")
+    """Every text of a language by its key, from all the files in that language's folder."""
+    texts: dict[str, str] = {}
+    for path in sorted(Path(__file__).with_name(language).glob("*.toml")):
+        texts.update(_flatten(tomllib.loads(path.read_text(encoding="utf-8"))))
     if language == "en":
         texts |= {f"illegal.{reason}": text for reason, (_, text) in REASONS.items()}
         texts |= {f"hint_reason.{code}": text for code, text in hints.REASONS.items()}

@@ -76,7 +76,11 @@ def test_the_suggested_moves_in_lines(run, language):
 
     words = Words(language)
     said = answer_in_lines(run(f"learn --plain --pace 0 --lang {language}"), suggested)
-    texts = catalog(f"{language}-lesson")
+    texts = {
+        key.removeprefix("lesson."): text
+        for key, text in catalog(language).items()
+        if key.startswith("lesson.")
+    }
     for key in ("advice.goal", "advice.sets", "advice.joker", "remark.skip", "exchange.president"):
         assert texts[key].replace("\xa0", " ").split("{")[0] in said
 
