@@ -7,11 +7,11 @@ from typing import Self
 
 from president.cards import Card
 from president.client.link.connection import ConnectionEnded
-from president.client.link.network import Network
+from president.client.link.network import NetworkAccess
 from president.client.link.reconnecting import Listener, Locate, Reconnector
 from president.client.model import TableModel
 from president.client.seats.following import Follower
-from president.client.seats.trail import Answer, Verdict
+from president.client.seats.known_table import ProbeAnswer, Verdict
 from president.events import Exchanged, Played, Tagged
 from president.moves import Move, spell
 from president.protocol import limits
@@ -251,10 +251,12 @@ async def connect(
 
     After a drop, the client keeps dialling for `give_up_after` seconds (None: for ever).
     """
-    follower = Follower.of_newcomer(Network(), parse_address(address), name, password, token=token)
+    follower = Follower.of_newcomer(
+        NetworkAccess(), parse_address(address), name, password, token=token
+    )
     strangers: set[Address] = set()
 
-    def tell_of(verdict: Verdict, answer: Answer) -> None:
+    def tell_of(verdict: Verdict, answer: ProbeAnswer) -> None:
         if verdict == "stranger" and answer.address not in strangers:
             strangers.add(answer.address)
             where = answer.address.short

@@ -13,7 +13,7 @@ from typing import Any, NamedTuple
 
 from president.client.link.connection import Connection, ConnectionEnded, ServerClosed
 from president.client.link.dialing import connect
-from president.client.seats.trail import address_of
+from president.client.seats.known_table import address_of
 from president.protocol import limits
 from president.protocol.address import Address
 from president.protocol.messages import FATAL_ERRORS, Hello, Join, Moved

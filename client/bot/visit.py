@@ -11,12 +11,12 @@ from president.botkit.loading import BotSpec
 from president.client.bot.seat import BotSeat
 from president.client.bot.supervisor import Supervisor
 from president.client.client import Client
-from president.client.link.network import Network
+from president.client.link.network import NetworkAccess
 from president.client.seats.following import Follower
 from president.client.seats.held_seats import HeldSeat, free_tickets, seats_at, trail_of
 from president.client.seats.known_keys import KnownKeys
+from president.client.seats.known_table import ProbeAnswer, Verdict
 from president.client.seats.tickets import BOTS_FOLDER, HeldTicket
-from president.client.seats.trail import Answer, Verdict
 from president.protocol.address import Address
 from president.protocol.limits import DEFAULT_TABLE
 
@@ -48,7 +48,7 @@ class BotPlace(NamedTuple):
 class BotVisit:
     """A bot's time at a table. Both steps may raise `ConnectionEnded`, and the ticket stays."""
 
-    def __init__(self, network: Network, place: BotPlace, say: Say, warn: Say) -> None:
+    def __init__(self, network: NetworkAccess, place: BotPlace, say: Say, warn: Say) -> None:
         self._network = network
         self._place = place
         self._say = say
@@ -61,10 +61,10 @@ class BotVisit:
         await self._join(address, seat)
         if seat and self._client.welcome.table and self._state.phase == "over":
             self._say("The match in which it had a seat has ended. It sits down for the next.")
-            address = self._follower.trail.home
+            address = self._follower.known.home
             await self._leave()
             await self._join(address, None)
-        name, where = self._client.table.name, self._follower.trail.home.short
+        name, where = self._client.table.name, self._follower.known.home.short
         again = ", in the seat that it had" if self._client.welcome.table else ""
         if held := self._follower.held:
             await held.saved()
@@ -86,7 +86,7 @@ class BotVisit:
             held.cannot_write = self._cannot_write
             self._open.push_async_callback(held.close)
         if seat:
-            follower = Follower(self._network, seat.trail, place.password, held)
+            follower = Follower(self._network, seat.known, place.password, held)
             follower.chosen = seat.answer
         else:
             follower = Follower.of_newcomer(
@@ -102,7 +102,7 @@ class BotVisit:
             self._warn(f"{address.short} is not the host of an earlier seat: it has another key.")
         self._state = await self._client.join(place.table)
 
-    def _tell_of_obstacle(self, verdict: Verdict, answer: Answer) -> None:
+    def _tell_of_obstacle(self, verdict: Verdict, answer: ProbeAnswer) -> None:
         """Say why the bot does not go to a server that it has found, and how to send it there."""
         where = answer.address.short
         if verdict == "stranger":

@@ -10,7 +10,7 @@ from president.client.link.discovery import Host, find_hosts, watch_lan
 from president.protocol.address import Address
 
 
-class Network:
+class NetworkAccess:
     """The real network. Without `use_mdns`, nothing is looked for by announcement."""
 
     def __init__(self, *, use_mdns: bool = True) -> None:

@@ -11,11 +11,11 @@ from msgspec import structs
 from president.client.link.connection import Connection, ConnectionEnded
 from president.client.link.dialing import backoff, is_loopback
 from president.client.link.discovery import ask_tables
-from president.client.link.network import Network
+from president.client.link.network import NetworkAccess
 from president.client.link.reconnecting import Credentials, Destination
 from president.client.seats.known_keys import KnownKeys, PasswordWithheld, Stranger
+from president.client.seats.known_table import KnownTable, ProbeAnswer, Verdict, address_of
 from president.client.seats.tickets import HeldTicket, Ticket
-from president.client.seats.trail import Answer, Trail, Verdict, address_of
 from president.events import Tagged
 from president.protocol import messages as m
 from president.protocol.address import Address
@@ -30,16 +30,16 @@ _MDNS_AFTER = 1.0  # most drops are over by then
 _SAVED_WITHIN = 0.5
 
 
-class Reply(NamedTuple):
+class OpenProbe(NamedTuple):
     """A server's answer, with the connection on which it came, still open."""
 
-    answer: Answer
+    answer: ProbeAnswer
     connection: Connection
 
 
 async def look_at(
-    network: Network, address: Address, probe: m.Probe, within: float = ANSWER_WITHIN
-) -> Reply | None:
+    network: NetworkAccess, address: Address, probe: m.Probe, within: float = ANSWER_WITHIN
+) -> OpenProbe | None:
     with suppress(OSError, ConnectionEnded):
         async with asyncio.timeout(within):
             connection = await network.connect(address)
@@ -48,34 +48,40 @@ async def look_at(
             except BaseException:
                 connection.hang_up()
                 raise
-        return Reply(Answer(address, connection.fingerprint, info, probe.nonce), connection)
+        return OpenProbe(
+            ProbeAnswer(address, connection.fingerprint, info, probe.nonce), connection
+        )
     return None
 
 
 class Follower:
-    """Keeps one client's `trail`, on disk if it has a `held` ticket, and locates its table."""
+    """Keeps what a client knows of its table, on disk if a ticket is `held`, and locates it."""
 
     def __init__(
-        self, network: Network, trail: Trail, password: str | None, held: HeldTicket | None = None
+        self,
+        network: NetworkAccess,
+        known: KnownTable,
+        password: str | None,
+        held: HeldTicket | None = None,
     ) -> None:
         self._network = network
-        self.trail = trail
+        self.known = known
         self.password = password
         self.held = held
         self.own_server: tuple[Address, str] | None = None  # its address and key, while we host
-        self.chosen: Answer | None = None  # where to go first, if that is known already
+        self.chosen: ProbeAnswer | None = None  # where to go first, if that is known already
         self.known_keys: KnownKeys | None = None
         self.stranger: Stranger | None = None  # the server that we are at, if it is one
         self.agreed_key = ""  # that of a stranger to whom the user lets the password go
         self.is_program = False  # it cannot be asked, and so hears at once that its game is gone
-        self.on_obstacle: Callable[[Verdict, Answer], None] = lambda verdict, answer: None
+        self.on_obstacle: Callable[[Verdict, ProbeAnswer], None] = lambda verdict, answer: None
         self._watch: Callable[[Address], None] = lambda address: None
         self._leaves_rounds_behind = False  # at the server to which we last went
 
     @classmethod
     def of_newcomer(
         cls,
-        network: Network,
+        network: NetworkAccess,
         address: Address,
         name: str,
         password: str | None,
@@ -83,42 +89,42 @@ class Follower:
         token: str | None = None,
     ) -> "Follower":
         ticket = Ticket(server="", address=str(address), name=name, token=token or "")
-        return cls(network, Trail(ticket), password_with(token, password), held)
+        return cls(network, KnownTable(ticket), password_with(token, password), held)
 
     async def hear(self, message: Tagged, connection: Connection) -> None:
         """The client's listener."""
-        before = self.trail
+        before = self.known
         if isinstance(message, m.Welcome):
             where = self.own_server or (connection.address or before.home, connection.fingerprint)
             # Not sooner: until we are let in there, we may still have to go on from our own.
             has_left = self._leaves_rounds_behind and not self.own_server
-            trail = before._replace(checkpoint=None) if has_left else before
+            known = before._replace(checkpoint=None) if has_left else before
             self._leaves_rounds_behind = False
-            self.trail = trail.after_welcome(message, *where, is_hosts=bool(self.own_server))
+            self.known = known.after_welcome(message, *where, is_hosts=bool(self.own_server))
         elif isinstance(message, m.Checkpoint):
-            self.trail = before.after_checkpoint(message)
+            self.known = before.after_checkpoint(message)
         elif isinstance(message, m.Moved):
-            self.trail = before.after_moved(message)
+            self.known = before.after_moved(message)
         else:
             return
         if self.held:
-            self.held.save(self.trail.ticket, self.trail.checkpoint)
-            if _is_worth_a_wait(before, self.trail) and not self.is_program:
+            self.held.save(self.known.ticket, self.known.checkpoint)
+            if _is_worth_a_wait(before, self.known) and not self.is_program:
                 await self.held.saved(within=_SAVED_WITHIN)
 
     async def locate(self) -> Destination:
         """The client's `Locate`. It trusts a first host, unless `known_keys` expect another."""
-        ticket, chosen, self.chosen = self.trail.ticket, self.chosen, None
+        ticket, chosen, self.chosen = self.known.ticket, self.chosen, None
         if chosen:
             if ticket.is_at_stranger:
                 self._check_key(chosen.address, chosen.fingerprint)
             return await self.go_to_key(chosen.address, chosen.fingerprint)
         if ticket.server:
             return self.go_to(await self.search())
-        connection = await self._network.connect(self.trail.home)
+        connection = await self._network.connect(self.known.home)
         connection.check_token(ticket.token)
         try:
-            self._check_key(self.trail.home, connection.fingerprint)
+            self._check_key(self.known.home, connection.fingerprint)
         except PasswordWithheld:
             connection.close()
             raise
@@ -129,18 +135,18 @@ class Follower:
         self.stranger = None
         if self.known_keys and fingerprint != self.agreed_key:
             self.stranger = self.known_keys.stranger(address, fingerprint)
-        ticket = structs.replace(self.trail.ticket, is_at_stranger=self.stranger is not None)
-        self.trail = self.trail._replace(ticket=ticket)
+        ticket = structs.replace(self.known.ticket, is_at_stranger=self.stranger is not None)
+        self.known = self.known._replace(ticket=ticket)
         if self.stranger and self.password:
             raise PasswordWithheld(self.stranger)
 
-    def go_to(self, reply: Reply) -> Destination:
+    def go_to(self, reply: OpenProbe) -> Destination:
         """Leave for that server, which must be a trusted one. Rounds that it lacks stay saved."""
-        trail, answer = self.trail, reply.answer
-        credentials = trail.credentials(answer, self.password)
-        if self.is_program and not (answer.table or trail.moved):
-            credentials = Credentials(trail.ticket.token, self.password)
-        self._leaves_rounds_behind = bool(trail.difference(answer).only_ours)
+        known, answer = self.known, reply.answer
+        credentials = known.credentials(answer, self.password)
+        if self.is_program and not (answer.table or known.moved):
+            credentials = Credentials(known.ticket.token, self.password)
+        self._leaves_rounds_behind = bool(known.difference(answer).only_ours)
         return Destination(reply.connection, credentials)
 
     async def go_to_key(self, address: Address, fingerprint: str) -> Destination:
@@ -152,17 +158,17 @@ class Follower:
             reply.connection.close()
         raise ConnectionEnded.of(TimeoutError())
 
-    async def look_at(self, address: Address, within: float = ANSWER_WITHIN) -> Reply | None:
-        probe = self.trail.probe(secrets.token_hex(16))
+    async def look_at(self, address: Address, within: float = ANSWER_WITHIN) -> OpenProbe | None:
+        probe = self.known.probe(secrets.token_hex(16))
         return await look_at(self._network, address, probe, within)
 
     def also_try(self, address: Address) -> None:
-        self.trail = self.trail.also_trying(address)
+        self.known = self.known.also_trying(address)
         self._watch(address)
 
-    async def search(self) -> Reply:
+    async def search(self) -> OpenProbe:
         """The first table to which we may go by ourselves. `on_obstacle` hears of any other."""
-        found: asyncio.Future[Reply] = asyncio.Future()
+        found: asyncio.Future[OpenProbe] = asyncio.Future()
         tasks: dict[object, asyncio.Task[None]] = {}
 
         def watch(address: Address) -> None:
@@ -178,9 +184,9 @@ class Follower:
 
         self._watch = watch
         try:
-            for address in self.trail.addresses:
+            for address in self.known.addresses:
                 watch(address)
-            if not all(is_loopback(address.host) for address in self.trail.addresses):
+            if not all(is_loopback(address.host) for address in self.known.addresses):
                 tasks["mdns"] = spawn(browse())
             return await asyncio.shield(found)
         except asyncio.CancelledError:
@@ -191,7 +197,7 @@ class Follower:
             for task in tasks.values():
                 task.cancel()
 
-    async def _keep_asking(self, address: Address, found: asyncio.Future[Reply]) -> None:
+    async def _keep_asking(self, address: Address, found: asyncio.Future[OpenProbe]) -> None:
         for wait in backoff():
             if reply := await self.look_at(address):
                 reply = await self._if_to_follow(reply)
@@ -203,33 +209,33 @@ class Follower:
                 wait = _ASK_AGAIN_AFTER
             await asyncio.sleep(wait)
 
-    async def _if_to_follow(self, reply: Reply) -> Reply | None:
-        answer, trail = reply.answer, self.trail
-        verdict = trail.verdict(answer)
+    async def _if_to_follow(self, reply: OpenProbe) -> OpenProbe | None:
+        answer, known = reply.answer, self.known
+        verdict = known.verdict(answer)
         if verdict != "follow":
             reply.connection.close()
-            if isinstance(answer.info.moved, m.Moved) and trail.is_our_server(answer):
-                self.trail = trail.after_moved(answer.info.moved)
-                self._watch(address_of(answer.info.moved, trail.home))
+            if isinstance(answer.info.moved, m.Moved) and known.is_our_server(answer):
+                self.known = known.after_moved(answer.info.moved)
+                self._watch(address_of(answer.info.moved, known.home))
             elif verdict != "ignore":
                 self.on_obstacle(verdict, answer)
             return None
-        if trail.moved or trail.is_our_server(answer) or answer.address == trail.home:
+        if known.moved or known.is_our_server(answer) or answer.address == known.home:
             return reply
         # If it was our own network that failed, our host is still there, and comes first.
         try:
-            own = await self.look_at(trail.home, _OWN_HOST_ANSWERS_WITHIN)
+            own = await self.look_at(known.home, _OWN_HOST_ANSWERS_WITHIN)
         except asyncio.CancelledError:
             reply.connection.close()
             raise
-        if own and own.answer.table and trail.verdict(own.answer) == "follow":
+        if own and own.answer.table and known.verdict(own.answer) == "follow":
             own, reply = reply, own
         if own:
             own.connection.close()
         return reply
 
 
-def _is_worth_a_wait(before: Trail, now: Trail) -> bool:
+def _is_worth_a_wait(before: KnownTable, now: KnownTable) -> bool:
     """Whether the player has a new token, or a new finished round."""
-    rounds = [trail.history.rounds[-1:] if trail.history else () for trail in (before, now)]
+    rounds = [known.history.rounds[-1:] if known.history else () for known in (before, now)]
     return before.ticket.token != now.ticket.token or rounds[0] != rounds[1]

@@ -8,8 +8,8 @@ from typing import NamedTuple
 
 from president.client.link.connection import ConnectionEnded
 from president.client.link.dialing import is_loopback
+from president.client.seats.known_table import KnownTable
 from president.client.seats.tickets import BOTS_FOLDER, Ticket
-from president.client.seats.trail import Trail
 from president.protocol.address import Address
 from president.storage.stored_files import UNREADABLE, read_stored
 
@@ -60,7 +60,7 @@ class KnownKeys(NamedTuple):
             for path in paths:
                 with suppress(*UNREADABLE):
                     if (ticket := read_stored(path, Ticket)).fingerprint:
-                        yield path, ticket, Trail(ticket).addresses
+                        yield path, ticket, KnownTable(ticket).addresses
 
 
 def _may_be_the_same(one: Address, other: Address) -> bool:

@@ -4,6 +4,7 @@ import asyncio
 from collections.abc import Coroutine, Mapping, Sequence
 from typing import Any
 
+from president.client.client import Client
 from president.client.link.connection import ConnectionEnded
 from president.client.ui.narration.play import Line
 from president.client.ui.plain.table import PlainClient
@@ -13,6 +14,8 @@ from president.client.ui.screen.table.scene import TableScene
 from president.client.ui.session.table_session import TableSession
 from president.client.ui.terminal.terminal import Terminal
 from president.client.ui.words import NO, YES
+from president.protocol import limits
+from president.protocol.text import clean
 from president.rules import fold
 from president.system.tasks import first_of, is_stopping_at_a_bug
 
@@ -72,3 +75,25 @@ async def choose(
             return 0
         terminal.write(terminal.words("cli.pick_number", n=len(options)))
     return answers[answer]
+
+
+async def sit_down(
+    client: Client, terminal: Terminal, name: str, table: str | None, watch: bool
+) -> None:
+    """A guest's first step at a server: take a seat, or a place to watch from."""
+    words = terminal.words
+    renamed = client.table.name != clean(name, limits.NAME_CHARS)
+    if renamed and not watch and client.welcome.table is None:
+        # Our name is taken, perhaps by ourselves on a laptop that died. Look before sitting.
+        await client.join(table, watch=True)
+        if client.table.name in client.table.claims:
+            return
+    try:
+        await client.join(table, watch=watch)
+    except ConnectionEnded as error:
+        if error.code != "table_full" or watch or not terminal.interactive:
+            raise
+        answers = [words("list.watch"), words("menu.no")]
+        if await choose(terminal, words("list.full"), answers, YES_OR_NO):
+            raise ConnectionEnded("no_seat", "") from None
+        await client.join(table, watch=True)

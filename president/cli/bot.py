@@ -29,7 +29,7 @@ from president.client.bot.supervisor import Supervisor
 from president.client.bot.visit import BotPlace, BotVisit
 from president.client.link.connection import ConnectionEnded
 from president.client.link.discovery import find_hosts
-from president.client.link.network import Network
+from president.client.link.network import NetworkAccess
 from president.client.seats.known_keys import PasswordWithheld
 from president.client.ui.past.score_lists import tables_of
 from president.client.ui.session.strangers import how_to_agree
@@ -154,7 +154,7 @@ async def _sit(flags: _Flags, bot: Supervisor, spec: BotSpec, address: Address |
     address, table = (address, flags.table) if address else await _find_table(flags)
     name, token = flags.name or spec.player_name, os.environ.get("PRESIDENT_TOKEN") or None
     place = BotPlace(spec, name, table, flags.password or None, token, folder, was_typed)
-    network = Network(use_mdns=not flags.no_announce)
+    network = NetworkAccess(use_mdns=not flags.no_announce)
     async with aclosing(BotVisit(network, place, click.echo, _warn)) as visit:
         try:
             await visit.sit_down(address)

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from president.client.link.connection import Streams
-from president.client.link.network import Network
+from president.client.link.network import NetworkAccess
 from president.protocol.address import Address
 from president.server import announce
 from president.server.host_key import HostKey, host_key
@@ -58,7 +58,7 @@ class ServerLoop:
         self._loop.call_soon_threadsafe(self._loop.stop)
 
 
-class Computer(Network):
+class Computer(NetworkAccess):
     """The real computer."""
 
     def server_loop(self) -> ServerLoop:

@@ -60,7 +60,7 @@ class Afresh(NamedTuple):
     """Start with no table. Unfinished matches stay only as replays."""
 
 
-class Resume(NamedTuple):
+class FromJournal(NamedTuple):
     """Bring back the unfinished matches; and this one, even if it had been abandoned."""
 
     match_id: int | None = None
@@ -83,7 +83,7 @@ class TakeOver(NamedTuple):
         return tuple(guest.name for guest in by_ssh if guest.name not in told)
 
 
-Start = Afresh | Resume | TakeOver
+ServerStart = Afresh | FromJournal | TakeOver
 
 
 class CannotListen(Exception):
@@ -111,7 +111,7 @@ class Hosting:
 
     _server: Server
 
-    def __init__(self, config: HostingConfig, start: Start, computer: Computer) -> None:
+    def __init__(self, config: HostingConfig, start: ServerStart, computer: Computer) -> None:
         self._config, self._start, self._computer = config, start, computer
         self._open = AsyncExitStack()  # used on the server's loop alone
         self._port: Port | None = None
@@ -159,14 +159,14 @@ class Hosting:
                 start.stranded_guests if isinstance(start, TakeOver) else (),
             )
 
-    def _take_up(self, server: Server, start: Start) -> None:
+    def _take_up(self, server: Server, start: ServerStart) -> None:
         lobby, journal, password = server.lobby, server.journal, self._config.password
         if isinstance(start, TakeOver):
             checkpoint = start.checkpoint
             server.passwords.inherit(checkpoint.password_hash, checkpoint.salt)
             lobby.tokens.inherit(start.hosts_token)
             lobby.take_over(checkpoint, start.rounds, planned=start.planned, at_once=start.at_once)
-        elif isinstance(start, Resume):
+        elif isinstance(start, FromJournal):
             if start.match_id is not None:
                 journal.set_status(start.match_id, "playing")
             lobby.resume()

@@ -17,15 +17,14 @@ from president.client.seats.held_seats import (
 )
 from president.client.seats.known_keys import KnownKeys, PasswordWithheld, Stranger
 from president.client.seats.tickets import HeldTicket
-from president.client.ui.faces import choose
+from president.client.ui.faces import choose, sit_down
 from president.client.ui.past.score_lists import describe_table, tables_of
 from president.client.ui.session.other_tables import describe_answer, describe_unfinished
 from president.client.ui.session.strangers import describe_stranger, how_to_agree
-from president.client.ui.sitting_down import sit_down
 from president.client.ui.words import NO, YES
 from president.evening.player import CannotPlay, LocalPlayer
-from president.evening.sitting import Sitting
 from president.evening.takeover import take_over
+from president.evening.visit import TableVisit
 from president.protocol.address import Address
 from president.protocol.text import clean
 from president.server.journal.files import shelve_evening
@@ -93,8 +92,8 @@ async def join_at(
         was_here = any(address in trail_of(held).addresses for held in tickets)
         if seat:
             free.remove(seat.held)
-    if seat and seat.trail.ticket.is_hosts:
-        shelve_evening(player.data_dir, "lan", seat.trail.ticket.evening)
+    if seat and seat.known.ticket.is_hosts:
+        shelve_evening(player.data_dir, "lan", seat.known.ticket.evening)
     if seat and not (agreed or await _agrees_to_go(player, seat)):
         await _host_from(player, seat.held)
         return
@@ -102,15 +101,15 @@ async def join_at(
         held = player.hold(seat.held if seat else None)
         stack.push_async_callback(held.close)
         if seat:
-            follower = Follower(player.computer, seat.trail, request.password, held)
+            follower = Follower(player.computer, seat.known, request.password, held)
             address = seat.answer.address
         else:
             name, password = player.terminal.name, request.password
             follower = Follower.of_newcomer(player.computer, address, name, password, held)
         follower.known_keys = KnownKeys(player.data_dir, request.address_was_typed)
-        sitting = Sitting(player, follower)
+        visit = TableVisit(player, follower)
         try:
-            client = await _greet(player, sitting, follower, seat, stack)
+            client = await _greet(player, visit, follower, seat, stack)
         except ConnectionEnded as error:
             why = player.words.why_it_ended(error, address.short)
             if not (was_here and error.code in ("refused", "unreachable")):
@@ -118,7 +117,7 @@ async def join_at(
         else:
             if follower.stranger:
                 player.terminal.warn(describe_stranger(follower.stranger, player.words))
-            await _sit_and_play(player, sitting, client, follower, request)
+            await _sit_and_play(player, visit, client, follower, request)
             return
     await _offer_to_continue(player, otherwise=why)
 
@@ -129,10 +128,10 @@ async def _own_seat(
     """This player's seat among those of this computer, which several people may share."""
     by_name: dict[str, HeldSeat] = {}
     for seat in seats:  # the latest of each name
-        by_name.setdefault(seat.trail.ticket.seated_as or seat.trail.ticket.name, seat)
+        by_name.setdefault(seat.known.ticket.seated_as or seat.known.ticket.name, seat)
     seats = list(by_name.values())
     # Without --name, a lone ticket is taken only by the name last used on this computer.
-    if len(seats) == 1 and (request.name or seats[0].trail.ticket.name == player.terminal.name):
+    if len(seats) == 1 and (request.name or seats[0].known.ticket.name == player.terminal.name):
         return seats[0]
     if not seats:
         return None
@@ -143,17 +142,17 @@ async def _own_seat(
 
 async def _agrees_to_go(player: LocalPlayer, seat: HeldSeat) -> bool:
     """A table that lacks some of our finished rounds is joined only by choice."""
-    if not seat.trail.difference(seat.answer).only_ours:
+    if not seat.known.difference(seat.answer).only_ours:
         return True
     words = player.words
-    question = describe_answer(seat.answer, seat.trail, words)
+    question = describe_answer(seat.answer, seat.known, words)
     answers = [words("handover.go_over"), words("menu.continue")]
     return await choose(player.terminal, question, answers) == 0
 
 
 async def _greet(
     player: LocalPlayer,
-    sitting: Sitting,
+    visit: TableVisit,
     follower: Follower,
     seat: HeldSeat | None,
     stack: AsyncExitStack,
@@ -163,7 +162,7 @@ async def _greet(
     while True:
         follower.chosen = seat.answer if seat else None
         try:
-            return await sitting.greet(await follower.locate(), stack)
+            return await visit.greet(await follower.locate(), stack)
         except OSError as error:
             raise ConnectionEnded.of(error) from None
         except PasswordWithheld as error:
@@ -194,9 +193,9 @@ async def _agreed_key(player: LocalPlayer, stranger: Stranger) -> str:
 
 
 async def _sit_and_play(
-    player: LocalPlayer, sitting: Sitting, client: Client, follower: Follower, request: JoinRequest
+    player: LocalPlayer, visit: TableVisit, client: Client, follower: Follower, request: JoinRequest
 ) -> None:
-    name, held = follower.trail.ticket.name, follower.held
+    name, held = follower.known.ticket.name, follower.held
     assert held
     try:
         try:
@@ -205,9 +204,9 @@ async def _sit_and_play(
             if client.welcome.table is None and held.checkpoint is None:
                 await held.discard()  # it never held a seat
             raise
-        await sitting.play()
+        await visit.play()
     except ConnectionEnded as error:
-        raise CannotPlay(player.words.why_it_ended(error, follower.trail.home.short)) from None
+        raise CannotPlay(player.words.why_it_ended(error, follower.known.home.short)) from None
 
 
 # Without the host
@@ -247,7 +246,7 @@ async def continue_here(player: LocalPlayer) -> None:
         if seat is None:
             free.remove(held)
     if seat:
-        await join_at(player, seat.answer.address, JoinRequest(seat.trail.ticket.name))
+        await join_at(player, seat.answer.address, JoinRequest(seat.known.ticket.name))
     else:
         await _host_from(player, held)
 
@@ -257,7 +256,7 @@ async def _host_from(player: LocalPlayer, held: HeldTicket) -> None:
         stack.push_async_callback(player.hold(held).close)
         hosting = await take_over(player, trail_of(held))
         stack.push_async_callback(hosting.aclose)
-        sitting = Sitting(player, Follower(player.computer, trail_of(held), None, held), hosting)
-        await (await sitting.greet(await hosting.connect_local(0), stack)).join()
+        visit = TableVisit(player, Follower(player.computer, trail_of(held), None, held), hosting)
+        await (await visit.greet(await hosting.connect_local(0), stack)).join()
         await hosting.open_doors()
-        await sitting.play()
+        await visit.play()

@@ -20,16 +20,16 @@ from president.client.ui.session.other_tables import describe_answer, describe_t
 from president.client.ui.session.table_session import TableSession
 from president.evening.hosting import (
     Afresh,
+    FromJournal,
     Hosting,
     HostingConfig,
-    Resume,
-    Start,
+    ServerStart,
     open_first_port,
 )
 from president.evening.joining import JoinRequest, join_at
 from president.evening.player import CannotPlay, LocalPlayer
-from president.evening.sitting import Sitting
 from president.evening.takeover import take_over
+from president.evening.visit import TableVisit
 from president.protocol.checkpoint import Company
 from president.protocol.history import contains
 from president.protocol.limits import NAME_CHARS
@@ -44,7 +44,7 @@ async def play_solo(
     """Play alone against bots. `command` is the one that would resume the match."""
     saved = unfinished_match(player.data_dir, config.journal_kind)
     resumes = saved is not None and await _wants_to_resume(player, saved.setup.company)
-    start = Resume(saved.id) if saved and resumes else Afresh()
+    start = FromJournal(saved.id) if saved and resumes else Afresh()
     async with AsyncExitStack() as after_server, Hosting(config, start, player.computer) as hosting:
         client = await Client.open(partial(hosting.connect_local, 0), player.terminal.name)
         await after_server.enter_async_context(client)
@@ -72,14 +72,14 @@ async def play_as_host(
                 stack.push_async_callback(held.close)
         elsewhere = await _gone_on_elsewhere(player, held)
         if not (elsewhere and await _wants_seat(player, elsewhere)):
-            is_stale = elsewhere and not elsewhere.trail.difference(elsewhere.answer).only_ours
+            is_stale = elsewhere and not elsewhere.known.difference(elsewhere.answer).only_ours
             if held and is_stale:
                 held.save(structs.replace(trail_of(held).ticket, is_hosts=False), held.checkpoint)
                 saved = held = None
             await _host(player, config, bots, command, saved, held, stack)
             return
     await join_at(
-        player, elsewhere.answer.address, JoinRequest(elsewhere.trail.ticket.name), agreed=True
+        player, elsewhere.answer.address, JoinRequest(elsewhere.known.ticket.name), agreed=True
     )
 
 
@@ -105,9 +105,9 @@ async def _gone_on_elsewhere(player: LocalPlayer, held: HeldTicket | None) -> He
 
 async def _wants_seat(player: LocalPlayer, seat: HeldSeat) -> bool:
     words = player.words
-    question = f"{describe_answer(seat.answer, seat.trail, words)} {words('handover.ask_seat')}"
+    question = f"{describe_answer(seat.answer, seat.known, words)} {words('handover.ask_seat')}"
     table = seat.answer.table
-    if table and table.host and not seat.trail.difference(seat.answer).only_ours:
+    if table and table.host and not seat.known.difference(seat.answer).only_ours:
         question = words("handover.elsewhere", name=clean(table.host, NAME_CHARS))
     answers = [words("handover.take_seat"), words("menu.no")]
     return await choose(player.terminal, question, answers, YES_OR_NO) == 0
@@ -149,7 +149,7 @@ async def _host(
         shelve_evening(player.data_dir, config.journal_kind, trail_of(held).ticket.evening)
         hosting = await take_over(player, trail_of(held), config=config)
     else:
-        start: Start = Resume(saved.id) if saved else Afresh()
+        start: ServerStart = FromJournal(saved.id) if saved else Afresh()
         hosting = await Hosting(config, start, player.computer).__aenter__()
     stack.push_async_callback(hosting.aclose)
     name, computer = player.terminal.name, player.computer
@@ -158,13 +158,13 @@ async def _host(
     else:
         stack.push_async_callback((held := player.hold()).close)
         follower = Follower.of_newcomer(computer, hosting.address, name, config.password, held)
-    sitting = Sitting(player, follower, hosting)
-    client = await sitting.greet(await hosting.connect_local(0), stack)
+    visit = TableVisit(player, follower, hosting)
+    client = await visit.greet(await hosting.connect_local(0), stack)
     notes = await _sit_down(player, hosting, client, bots)
     await hosting.open_doors()
     if advice := hosting.invitation.advice(player.words):
         player.terminal.warn(advice)
-    await sitting.play(notes, tuple(command))
+    await visit.play(notes, tuple(command))
 
 
 async def _sit_down(

@@ -6,9 +6,9 @@ from collections import deque
 from contextlib import aclosing
 
 from president.client.link.dialing import is_loopback
-from president.client.link.network import Network
+from president.client.link.network import NetworkAccess
 from president.client.seats.following import look_at
-from president.client.seats.trail import Answer, likely_addresses
+from president.client.seats.known_table import ProbeAnswer, likely_addresses
 from president.protocol import messages as m
 from president.protocol.address import Address
 from president.protocol.history import difference
@@ -33,7 +33,7 @@ def _may_have_a_rival(table: Table) -> bool:
     return bool(match and (match.hosts or any(p.member.can_host and not p.link for p in members)))
 
 
-async def watch_for_rivals(lobby: Lobby, network: Network, bound: Address) -> None:
+async def watch_for_rivals(lobby: Lobby, network: NetworkAccess, bound: Address) -> None:
     """Run on the server's loop, until cancelled."""
     look_outs: deque[_LookOut] = deque()
     announced: list[Address] = []
@@ -68,7 +68,7 @@ def _is_loopback_only(bound: Address) -> bool:
 class _LookOut:
     """One table's look-out."""
 
-    def __init__(self, table: Table, lobby: Lobby, network: Network) -> None:
+    def __init__(self, table: Table, lobby: Lobby, network: NetworkAccess) -> None:
         self.table, self._lobby, self._network = table, lobby, network
         self._times_seen: dict[tuple[object, ...], int] = {}  # how many looks running
         self._misses = 0
@@ -85,7 +85,7 @@ class _LookOut:
         if self.table in self._lobby.tables.values():
             self._decide(answers)
 
-    async def _ask(self, address: Address, evening: str) -> Answer | None:
+    async def _ask(self, address: Address, evening: str) -> ProbeAnswer | None:
         probe = m.Probe(evening, nonce=secrets.token_hex(16))
         reply = await look_at(self._network, address, probe, _ANSWER_WITHIN)
         if reply is None:
@@ -97,7 +97,7 @@ class _LookOut:
         is_proved = is_proof(answer.table.table_proof, secret, answer.nonce, answer.fingerprint)
         return answer if is_proved else None
 
-    def _decide(self, answers: dict[str, Answer]) -> None:
+    def _decide(self, answers: dict[str, ProbeAnswer]) -> None:
         ours, before = snapshots.whereabouts(self.table), self._times_seen
         assert ours
         self._times_seen, to_tell = {}, []

@@ -9,7 +9,7 @@ from president.client.ui.past.score_lists import match_standings
 from president.client.ui.terminal.terminal import Terminal
 from president.client.ui.words import Words
 from president.evening.computer import Computer
-from president.evening.hosting import Hosting, HostingConfig, Resume
+from president.evening.hosting import FromJournal, Hosting, HostingConfig
 from president.scores.sheet import Row, Sheet
 
 
@@ -41,7 +41,7 @@ async def serve(config: HostingConfig, computer: Computer, terminal: Terminal) -
             "\n".join([*invitation.lines(words), *invitation.details(words)]), aside=True
         )
 
-    async with Hosting(replace(config, on_result=on_result), Resume(), computer) as hosting:
+    async with Hosting(replace(config, on_result=on_result), FromJournal(), computer) as hosting:
         await hosting.open_doors()
         terminal.write(f"listening on {hosting.bound_to}")
         invite(hosting.invitation)

@@ -3,7 +3,7 @@
 from msgspec import structs
 
 from president.client.link.dialing import is_loopback
-from president.client.seats.trail import Trail, as_seen_from_here
+from president.client.seats.known_table import KnownTable, as_seen_from_here
 from president.client.ui.session.match_keeper import kept_rounds
 from president.evening.hosting import CannotListen, Hosting, HostingConfig, Listening, TakeOver
 from president.evening.player import CannotPlay, LocalPlayer
@@ -14,26 +14,26 @@ from president.protocol.succession import key_of, token_at
 from president.server.host_key import NoHostKey
 
 
-def _from_here(trail: Trail) -> tuple[Checkpoint, str]:
+def _from_here(known: KnownTable) -> tuple[Checkpoint, str]:
     """The checkpoint with its addresses as we see them, and our token at our own table."""
-    if trail.checkpoint is None:
+    if known.checkpoint is None:
         raise ValueError("the last host was lost before it had sent one")
-    checkpoint, company = trail.checkpoint, trail.checkpoint.company.copy()
+    checkpoint, company = known.checkpoint, known.checkpoint.company.copy()
     company.check()
     assert company.match
-    token = token_at(key_of(trail.ticket.token_for(company.match.hosts) or ""), checkpoint.holder)
+    token = token_at(key_of(known.ticket.token_for(company.match.hosts) or ""), checkpoint.holder)
     if not any(m.name == checkpoint.holder and m.key == key_of(token) for m in company.members):
         raise ValueError("its holder has no place in it")
     for member in company.members:
-        member.address = as_seen_from_here(member.address, trail.home)
-    earlier = (_earlier_host(text, trail) for text in company.earlier_hosts)
-    company.earlier_hosts = tuple(dict.fromkeys((*earlier, str(trail.home))))[-MAX_HOSTS:]
+        member.address = as_seen_from_here(member.address, known.home)
+    earlier = (_earlier_host(text, known) for text in company.earlier_hosts)
+    company.earlier_hosts = tuple(dict.fromkeys((*earlier, str(known.home))))[-MAX_HOSTS:]
     return structs.replace(checkpoint, company=company), token
 
 
-def _earlier_host(text: str, trail: Trail) -> str:
+def _earlier_host(text: str, known: KnownTable) -> str:
     address = parse_address(text)
-    return str(address._replace(host=as_seen_from_here(address.host, trail.home)))
+    return str(address._replace(host=as_seen_from_here(address.host, known.home)))
 
 
 def _listening(checkpoint: Checkpoint) -> Listening:
@@ -48,19 +48,19 @@ def _listening(checkpoint: Checkpoint) -> Listening:
 
 async def take_over(
     player: LocalPlayer,
-    trail: Trail,
+    known: KnownTable,
     *,
     planned: bool = False,
     at_once: bool = False,
     config: HostingConfig | None = None,
 ) -> Hosting:
-    """A server for the evening of this trail, with its doors still shut; or `CannotPlay`.
+    """A server for the evening of this table, with its doors still shut; or `CannotPlay`.
 
     A `config` is that of a host who takes their own table over, as its journal lacks some rounds.
     """
     words = player.words
     try:
-        checkpoint, token = _from_here(trail)
+        checkpoint, token = _from_here(known)
         company = checkpoint.company
         config = config or HostingConfig(
             company.settings,

@@ -10,14 +10,13 @@ from typing import NamedTuple
 from president.client.client import Client
 from president.client.link.connection import Connection, ConnectionEnded
 from president.client.link.reconnecting import Destination
-from president.client.seats.trail import address_of
-from president.client.ui.faces import play_at_table
+from president.client.seats.known_table import address_of
+from president.client.ui.faces import play_at_table, sit_down
 from president.client.ui.narration.play import Line
 from president.client.ui.past.standings import Past
 from president.client.ui.session.link_state import LinkState
-from president.client.ui.session.other_tables import Offer, keep_offering, last_result
+from president.client.ui.session.other_tables import OfferToMove, keep_offering, last_result
 from president.client.ui.session.table_session import TableSession
-from president.client.ui.sitting_down import sit_down
 from president.client.ui.words import Words, system_language, to_ascii
 from president.protocol.address import Address
 from president.protocol.checkpoint import Member
@@ -270,7 +269,7 @@ class _Visit:
             other_table = await offer.taken()
 
         table_is_gone = session.until(lambda: session.link in (LinkState.CLOSED, LinkState.MOVED))
-        with Offer[Moved](session) as offer:
+        with OfferToMove[Moved](session) as offer:
             await play_at_table(session, beside_the_game(), goes_over(), table_is_gone)
         await self._take_leave(session, place_key)
         if other_table:

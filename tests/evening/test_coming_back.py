@@ -4,8 +4,8 @@ import asyncio
 
 import pytest
 
+from president.client.ui.faces import sit_down
 from president.client.ui.session.actions import perform
-from president.client.ui.sitting_down import sit_down
 from president.protocol import messages as m
 from tests.support.in_process import MemoryTerminal, PretendServer
 from tests.support.raw import PATIENCE

@@ -11,7 +11,7 @@ from president.botkit.calls import Notify
 from president.botkit.loading import parse_spec
 from president.botkit.process import BotProcess
 from president.client.bot.fault_files import SavedFault, UnreadableFault, replay_fault, save_fault
-from president.client.link.network import Network
+from president.client.link.network import NetworkAccess
 from president.client.seats.following import Follower
 from president.client.seats.tickets import HeldTicket
 from president.client.ui.session.match_keeper import MatchKeeper
@@ -61,7 +61,9 @@ class Guest:
         self.held = HeldTicket.new(folder)
 
     async def sit(self, home):
-        follower = Follower.of_newcomer(Network(), Address("127.0.0.1"), self.name, None, self.held)
+        follower = Follower.of_newcomer(
+            NetworkAccess(), Address("127.0.0.1"), self.name, None, self.held
+        )
         self.client = await home.client(self.name, can_host=True, listener=follower.hear)
         home.clients.append(self.client)
         self.keeper = MatchKeeper(self.client, self.terminal)

@@ -21,7 +21,7 @@ from president.client.ui.session.table_session import TableSession
 from president.client.ui.terminal.terminal import Terminal
 from president.client.ui.words import Words, catalog
 from president.evening.computer import Computer
-from president.evening.hosting import Hosting, HostingConfig, Resume
+from president.evening.hosting import FromJournal, Hosting, HostingConfig
 from president.protocol.address import Address
 from president.protocol.checkpoint import TableSettings
 from president.server.interfaces import Access
@@ -151,7 +151,7 @@ class Home:
 async def hosted(folder, password=None, given=None, **settings):
     settings = TableSettings(**{"bots": "lowest", "pace": 0.0, "seed": 5} | settings)
     config = HostingConfig(settings, folder, password=password, **given or {})
-    async with Hosting(config, Resume(), Computer(use_mdns=False)) as hosting:
+    async with Hosting(config, FromJournal(), Computer(use_mdns=False)) as hosting:
         await hosting.open_doors()
         async with aclosing(Home(hosting)) as home:
             yield home

@@ -5,7 +5,7 @@ from functools import partial
 from typing import Generic, NoReturn, Self, TypeVar
 
 from president.client.model import TableModel
-from president.client.seats.trail import Answer, Trail
+from president.client.seats.known_table import KnownTable, ProbeAnswer
 from president.client.ui.past.score_lists import totals_in_brief
 from president.client.ui.session.questions import Question
 from president.client.ui.session.table_session import TableSession
@@ -19,7 +19,7 @@ from president.protocol.text import clean
 _Where = TypeVar("_Where")
 
 
-class Offer(Generic[_Where]):
+class OfferToMove(Generic[_Where]):
     """A standing offer to go to another table, which is withdrawn on leaving the `with`."""
 
     def __init__(self, session: TableSession) -> None:
@@ -58,7 +58,7 @@ class Offer(Generic[_Where]):
 
 
 async def keep_offering(
-    offer: Offer[m.Moved], session: TableSession, except_key: str | None = None
+    offer: OfferToMove[m.Moved], session: TableSession, except_key: str | None = None
 ) -> NoReturn:
     """Keep the offer open for any other table that ours tells of, unless its host has that key."""
     while True:
@@ -89,9 +89,9 @@ def describe_other_table(other: m.OtherTable, words: Words) -> str:
     return _describe(where.name, where.address, *counts, words)
 
 
-def describe_answer(answer: Answer, trail: Trail, words: Words) -> str:
+def describe_answer(answer: ProbeAnswer, known: KnownTable, words: Words) -> str:
     """How a table that has answered differs from the one that we know."""
-    only_here, only_there = trail.difference(answer)
+    only_here, only_there = known.difference(answer)
     if (table := answer.table) is None:
         return words.count("handover.new_game", only_here)
     return _describe(table.host, answer.address.short, table.people, only_here, only_there, words)

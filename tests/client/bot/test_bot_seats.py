@@ -10,7 +10,7 @@ import pytest
 
 from president.botkit.loading import parse_spec
 from president.client.bot.hosts_bots import seated_bot
-from president.client.link.network import Network
+from president.client.link.network import NetworkAccess
 from president.client.seats.following import Follower
 from president.protocol.address import parse_address
 from tests.support.program_bots import cmd, program
@@ -62,7 +62,7 @@ def seat(owner, write_bot, connect, shared_address, table, tmp_path):
         earlier, told, done = connect(shared_address), SimpleQueue(), threading.Event()
         earlier.join("Child", table=table)
         spec = parse_spec(as_typed(tmp_path / write_bot(source)))
-        network, address = Network(use_mdns=False), parse_address(shared_address)
+        network, address = NetworkAccess(use_mdns=False), parse_address(shared_address)
         follower = Follower.of_newcomer(network, address, "Child", None, token=earlier.token)
 
         def tell(key, **details):

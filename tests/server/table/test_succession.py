@@ -3,8 +3,8 @@
 import pytest
 from msgspec import structs
 
+from president.client.seats.known_table import KnownTable, ProbeAnswer
 from president.client.seats.tickets import Claim, Ticket
-from president.client.seats.trail import Answer, Trail
 from president.protocol import messages as m
 from president.protocol.address import Address
 from president.protocol.history import History, HostChange, MatchIdentity, RoundMark, contains
@@ -94,9 +94,11 @@ def test_only_a_host_who_had_a_checkpoint_can_prove_itself_and_only_with_its_own
 
     def is_believed(stage, shown_key="Ben's key"):
         stage.lobby.fingerprint = "Ben's key"
-        info = stage.lobby.describe(False, Trail(ticket).probe("nonce"))
+        info = stage.lobby.describe(False, KnownTable(ticket).probe("nonce"))
         return bool(
-            Trail(ticket).proved_token(Answer(Address("10.0.0.2"), shown_key, info, "nonce"))
+            KnownTable(ticket).proved_token(
+                ProbeAnswer(Address("10.0.0.2"), shown_key, info, "nonce")
+            )
         )
 
     assert is_believed(taken_over_by(ben))

@@ -3,9 +3,9 @@
 from contextlib import ExitStack, contextmanager
 from unittest.mock import patch
 
-from president.client.seats import trail
+from president.client.seats import known_table
+from president.client.seats.known_table import KnownTable
 from president.client.seats.tickets import HeldTicket
-from president.client.seats.trail import Trail
 from president.client.ui.session import match_keeper as keeping
 from president.evening import rivals
 from president.protocol.history import Difference
@@ -22,7 +22,7 @@ def _all_of(*patches):
 
 def checkpoints_deleted_on_a_servers_word():
     """A guest goes to their host's computer whatever it has lost, and drops their checkpoint."""
-    verdict, save = Trail.verdict, HeldTicket.save
+    verdict, save = KnownTable.verdict, HeldTicket.save
 
     def trusting(self, answer):
         is_home = answer.address == self.home and self.has_our_hosts_key(answer)
@@ -34,7 +34,7 @@ def checkpoints_deleted_on_a_servers_word():
         save(self, ticket, checkpoint)
 
     return _all_of(
-        patch.object(Trail, "verdict", trusting), patch.object(HeldTicket, "save", deleting)
+        patch.object(KnownTable, "verdict", trusting), patch.object(HeldTicket, "save", deleting)
     )
 
 
@@ -47,7 +47,7 @@ def rounds_compared_by_number():
         ahead = len(ours.rounds) - len(theirs.rounds)
         return Difference(max(0, ahead), max(0, -ahead))
 
-    return patch.object(trail, "difference", by_number)
+    return patch.object(known_table, "difference", by_number)
 
 
 def play_goes_on_during_a_handover():

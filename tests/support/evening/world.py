@@ -15,7 +15,7 @@ from unittest.mock import patch
 
 from president import match
 from president.client.ui.session.table_session import TableSession
-from president.evening import sitting
+from president.evening import visit
 from president.protocol.checkpoint import TableSettings
 from president.server.table import game, services
 from president.server.table.table import Table
@@ -125,7 +125,7 @@ def _watched(world):
 
     return [
         patch.multiple(Table, save=saving, restore=restoring, move=moving),
-        patch.object(sitting, "TableSession", WatchedSession),
+        patch.object(visit, "TableSession", WatchedSession),
     ]
 
 

@@ -24,7 +24,7 @@ Verdict = Literal["follow", "offer", "stranger", "ignore"]
 _MOST_TOLD = 8
 
 
-class Answer(NamedTuple):
+class ProbeAnswer(NamedTuple):
     """What the server with this key said to a probe that carried this `nonce`."""
 
     address: Address
@@ -65,7 +65,7 @@ def likely_addresses(company: Company, server: Address) -> list[Address]:
     return _parsed(dict.fromkeys(str(Address(host, port)) for host in hosts for port in ports))
 
 
-class Trail(NamedTuple):
+class KnownTable(NamedTuple):
     """A player's ticket and last checkpoint, and their host's word of where the table `moved`."""
 
     ticket: Ticket
@@ -97,7 +97,7 @@ class Trail(NamedTuple):
 
     def after_welcome(
         self, welcome: m.Welcome, address: Address, fingerprint: str, *, is_hosts: bool
-    ) -> "Trail":
+    ) -> "KnownTable":
         ticket = structs.replace(
             self.ticket,
             server=welcome.server,
@@ -107,9 +107,9 @@ class Trail(NamedTuple):
             seated_as=welcome.name,
             is_hosts=is_hosts,
         )
-        return Trail(ticket, self.checkpoint if welcome.table else None)
+        return KnownTable(ticket, self.checkpoint if welcome.table else None)
 
-    def after_checkpoint(self, checkpoint: m.Checkpoint) -> "Trail":
+    def after_checkpoint(self, checkpoint: m.Checkpoint) -> "KnownTable":
         ticket, match = self.ticket, checkpoint.company.match
         if match is None:
             return self
@@ -122,26 +122,26 @@ class Trail(NamedTuple):
             claims=tuple(sorted(claims, key=lambda claim: len(claim.hosts))),
             seated_as=checkpoint.holder,
         )
-        return Trail(ticket, checkpoint)
+        return KnownTable(ticket, checkpoint)
 
-    def after_moved(self, news: m.Moved) -> "Trail":
-        trail = self.also_trying(address_of(news, self.home))
-        return Trail(structs.replace(trail.ticket, is_hosts=False), self.checkpoint, news)
+    def after_moved(self, news: m.Moved) -> "KnownTable":
+        known = self.also_trying(address_of(news, self.home))
+        return KnownTable(structs.replace(known.ticket, is_hosts=False), self.checkpoint, news)
 
-    def also_trying(self, address: Address) -> "Trail":
+    def also_trying(self, address: Address) -> "KnownTable":
         told = (*(text for text in self.ticket.also_try if text != str(address)), str(address))
         return self._replace(ticket=structs.replace(self.ticket, also_try=told[-_MOST_TOLD:]))
 
     # What comes from any server
 
-    def has_our_hosts_key(self, answer: Answer) -> bool:
+    def has_our_hosts_key(self, answer: ProbeAnswer) -> bool:
         """A ticket from before keys were kept trusts the first that it meets."""
         return self.ticket.fingerprint in ("", answer.fingerprint)
 
-    def is_our_server(self, answer: Answer) -> bool:
+    def is_our_server(self, answer: ProbeAnswer) -> bool:
         return self.has_our_hosts_key(answer) and answer.info.server == self.ticket.server
 
-    def proved_token(self, answer: Answer) -> str | None:
+    def proved_token(self, answer: ProbeAnswer) -> str | None:
         """Our token at that table, if it shows that its host sat with us."""
         table = answer.table
         token = self.ticket.token_for(table.match.hosts) if table else None
@@ -153,13 +153,13 @@ class Trail(NamedTuple):
             return token
         return None
 
-    def difference(self, answer: Answer) -> Difference:
+    def difference(self, answer: ProbeAnswer) -> Difference:
         ours, table = self.history, answer.table
         if table is None:
             return Difference(len(ours.rounds) if ours else 0, 0)
         return difference(ours or History(table.match), table.history)
 
-    def verdict(self, answer: Answer) -> Verdict:
+    def verdict(self, answer: ProbeAnswer) -> Verdict:
         is_ours, is_home = self.is_our_server(answer), answer.address == self.home
         is_heir = self.moved is not None and self.moved.fingerprint == answer.fingerprint
         is_vouched_for = is_heir and not is_ours
@@ -176,7 +176,7 @@ class Trail(NamedTuple):
             return "offer" if is_unfinished and self.difference(answer).only_ours else "follow"
         return "stranger" if is_home else "ignore"
 
-    def credentials(self, answer: Answer, password: str | None) -> Credentials:
+    def credentials(self, answer: ProbeAnswer, password: str | None) -> Credentials:
         """What that server gets, once it is trusted. A token goes only where it was issued."""
         is_ours, table = self.is_our_server(answer), answer.table
         token = self.ticket.token if is_ours else self.proved_token(answer)

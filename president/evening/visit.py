@@ -6,18 +6,18 @@ from president.client.client import Client
 from president.client.link.connection import ConnectionEnded
 from president.client.link.reconnecting import Destination
 from president.client.seats.following import Follower
-from president.client.seats.trail import address_of
+from president.client.seats.known_table import address_of
 from president.client.ui.faces import play_at_table
 from president.client.ui.narration.play import Line
 from president.client.ui.session.other_tables import last_result
 from president.client.ui.session.table_session import TableSession
 from president.evening.hosting import Hosting
 from president.evening.player import Directions, LocalPlayer
-from president.evening.roles import Means, play_roles
+from president.evening.roles import RoleContext, play_roles
 from president.protocol.limits import DEFAULT_PORT
 
 
-class Sitting:
+class TableVisit:
     """One player's client, from their first `hello`. `hosting` is their own server, if any."""
 
     def __init__(
@@ -32,7 +32,7 @@ class Sitting:
         follower, self._directions = self._follower, Directions(first)
         self._client = await Client.open(
             self._directions.locate,
-            follower.trail.ticket.name,
+            follower.known.ticket.name,
             can_host=True,
             listener=follower.hear,
         )
@@ -44,38 +44,40 @@ class Sitting:
         assert held
         session = TableSession(self._client, player.terminal, self._hosting)
         session.log.extend(Line(note, "warning") for note in notes or ())
-        means = Means(player, session, self._follower, self._directions, hosting=self._hosting)
+        context = RoleContext(
+            player, session, self._follower, self._directions, hosting=self._hosting
+        )
         try:
-            async with means.servers:
+            async with context.servers:
                 if self._hosting:
-                    means.servers.push_async_callback(self._hosting.aclose)
-                await play_at_table(session, play_roles(means))
+                    context.servers.push_async_callback(self._hosting.aclose)
+                await play_at_table(session, play_roles(context))
         except ConnectionEnded:
             await held.saved()  # whatever a server has said, the files stay
             raise
-        if session.keeps_seat or means.handed_over:
+        if session.keeps_seat or context.handed_over:
             await held.saved()
         else:
             await held.discard()
             await self._client.leave()
-        if means.hosting is not self._hosting or not resuming:
-            resuming = _resuming(means.hosting) if means.hosting else ()
-        if words := self._last_words(means, resuming):
+        if context.hosting is not self._hosting or not resuming:
+            resuming = _resuming(context.hosting) if context.hosting else ()
+        if words := self._last_words(context, resuming):
             player.terminal.write(words)
 
-    def _last_words(self, means: Means, resuming: tuple[str, ...]) -> str | None:
-        player, session, trail = self._player, means.session, self._follower.trail
+    def _last_words(self, context: RoleContext, resuming: tuple[str, ...]) -> str | None:
+        player, session, known = self._player, context.session, self._follower.known
         words, held = player.words, self._follower.held
         assert held
-        if heir := means.handed_over:
-            command = player.command("join", address_of(heir, trail.home).short)
+        if heir := context.handed_over:
+            command = player.command("join", address_of(heir, known.home).short)
             done = words("handover.done", name=heir.name, command=command)
             return "\n".join([*last_result(session.table, words), done])
-        if means.hosting:
-            is_saved = session.keeps_seat and means.hosting.was_saving
+        if context.hosting:
+            is_saved = session.keeps_seat and context.hosting.was_saving
             return words("cli.saved", command=player.command(*resuming)) if is_saved else None
         if session.keeps_seat:
-            where = address_of(trail.moved, trail.home) if trail.moved else trail.home
+            where = address_of(known.moved, known.home) if known.moved else known.home
             key = "cli.seat_kept" if held.is_on_disk else "cli.seat_not_kept"
             return words(key, command=player.command("join", where.short))
         return words("cli.left") if session.leaving_for_good else None
