@@ -5,11 +5,13 @@ from dataclasses import replace
 from president.client.ui.past.luck import luck_section, match_results
 from president.client.ui.past.playback import Playback
 from president.client.ui.screen.kit.canvas import Canvas
+from president.client.ui.screen.kit.key_bar import KeyTip, between_bars, key_bar
 from president.client.ui.screen.kit.scene import Scene
-from president.client.ui.screen.kit.widgets import KeyTip, Overlay, between_bars, key_bar, title_bar
+from president.client.ui.screen.kit.stack import Overlay
 from president.client.ui.screen.past.ending import EndingView
 from president.client.ui.screen.past.replay_view import ReplayView
 from president.client.ui.screen.past.review import ReviewPage, whose_review
+from president.client.ui.screen.title_bar import title_bar
 from president.client.ui.terminal.terminal import Terminal
 from president.client.ui.words.dates import spoken_date
 from president.history.matches import PastMatch

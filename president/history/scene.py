@@ -3,19 +3,13 @@
 from contextlib import aclosing
 from functools import partial
 
-from president.client.ui.screen.kit.canvas import Area, Canvas, width_of
+from president.client.ui.screen.kit.canvas import Area, Canvas, Text, width_of, wrapped
+from president.client.ui.screen.kit.key_bar import KeyTip, between_bars, key_bar
 from president.client.ui.screen.kit.scene import Scene
-from president.client.ui.screen.kit.widgets import (
-    SCROLL_KEYS,
-    KeyTip,
-    Text,
-    between_bars,
-    key_bar,
-    title_bar,
-    wrapped,
-)
+from president.client.ui.screen.kit.scroller import SCROLL_KEYS
 from president.client.ui.screen.past.podium import draw_podium
 from president.client.ui.screen.table.pages import match_rows, section_rows
+from president.client.ui.screen.title_bar import title_bar
 from president.client.ui.terminal.terminal import Terminal
 from president.history.archive import Archive, Reading
 from president.history.lines import standings_sections

@@ -5,22 +5,14 @@ from collections.abc import Mapping, Sequence
 from functools import partial
 
 from president.client.ui.home_menu import QUIT, Choice, Entry, HomeMenu, NotUnderstood, Typing
-from president.client.ui.screen.kit.canvas import Area, Canvas
+from president.client.ui.screen.kit.canvas import Area, Canvas, Text, wrapped
+from president.client.ui.screen.kit.key_bar import KeyTip, between_bars, key_bar
 from president.client.ui.screen.kit.keys import Key
+from president.client.ui.screen.kit.menu import Item, Menu, MenuBox
 from president.client.ui.screen.kit.scene import Scene
 from president.client.ui.screen.kit.text_field import TextField
-from president.client.ui.screen.kit.widgets import (
-    Item,
-    KeyTip,
-    Menu,
-    MenuBox,
-    Text,
-    between_bars,
-    key_bar,
-    title_bar,
-    wrapped,
-)
 from president.client.ui.screen.table.cards import SMALL, draw_card
+from president.client.ui.screen.title_bar import title_bar
 from president.client.ui.words import Words
 
 _TIPS = (KeyTip("down", "choose"), KeyTip("enter", "confirm"), KeyTip("quit", "quit"))

@@ -14,6 +14,7 @@ HEAVY = "┏┓┗┛━┃"
 
 # A letter with its marks, and its style. Each further cell that the letter covers holds "".
 Cell = tuple[str, str]
+Text = tuple[str, str]  # (text, style)
 _BLANK: Cell = (" ", "")
 _WIDEST_LETTER = 4
 
@@ -97,6 +98,11 @@ def wrap(text: str, width: int, indent: str = "") -> tuple[str, ...]:
     if any(width_of(row) > width for row in rows):
         return tuple(_wrap_by_letters(text, width, indent))
     return tuple(rows)
+
+
+def wrapped(texts: Sequence[Text], width: int, indent: str = "") -> list[Text]:
+    """The rows of these texts, of which an empty one has none."""
+    return [(row, style) for text, style in texts if text for row in wrap(text, width, indent)]
 
 
 def _wrap_by_letters(text: str, width: int, indent: str) -> Iterator[str]:

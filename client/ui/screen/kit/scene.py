@@ -6,6 +6,7 @@ from typing import Any
 
 from president.client.ui.screen.kit.canvas import Area, Canvas
 from president.client.ui.screen.kit.keys import Click, Key, Paste
+from president.client.ui.screen.kit.stack import Stack
 from president.client.ui.screen.kit.text_field import TextField
 from president.system.tasks import spawn
 
@@ -17,6 +18,7 @@ class Scene:
     title = ""  # of the terminal's window
 
     def __init__(self) -> None:
+        self.stack = Stack()
         self.finished = asyncio.Event()
         self.redraw: Callable[[], None] = lambda: None
         self.bell: Callable[[], None] = lambda: None
@@ -30,7 +32,7 @@ class Scene:
 
     @property
     def wants_mouse(self) -> bool:
-        return True
+        return self.stack.top is None or self.stack.top.wants_mouse
 
     def draw(self, canvas: Canvas) -> None:
         raise NotImplementedError

@@ -7,8 +7,9 @@ from typing import NamedTuple
 
 from president.client.ui.past.ending import Ending
 from president.client.ui.past.highlights import best_facts
-from president.client.ui.screen.kit.canvas import Area, Canvas, width_of
-from president.client.ui.screen.kit.widgets import KeyTip, Overlay, Text, wrapped
+from president.client.ui.screen.kit.canvas import Area, Canvas, Text, width_of, wrapped
+from president.client.ui.screen.kit.key_bar import KeyTip
+from president.client.ui.screen.kit.stack import Overlay
 from president.client.ui.screen.past.chart import LOWEST_CHART, draw_chart
 from president.client.ui.screen.past.podium import SMALLEST_PODIUM, draw_podium
 from president.client.ui.screen.table.felt import draw_cloth

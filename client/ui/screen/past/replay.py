@@ -2,8 +2,9 @@
 
 from president.client.ui.past.playback import Playback
 from president.client.ui.screen.kit.canvas import Canvas
+from president.client.ui.screen.kit.key_bar import KeyTip, between_bars, key_bar
 from president.client.ui.screen.kit.scene import Scene
-from president.client.ui.screen.kit.widgets import KeyTip, Overlay, between_bars, key_bar
+from president.client.ui.screen.kit.stack import Overlay
 from president.client.ui.screen.past.replay_view import ReplayView
 from president.client.ui.screen.past.review import ReviewPage, whose_review
 from president.client.ui.terminal.terminal import Terminal

@@ -6,17 +6,13 @@ from functools import partial
 from president.client.ui.past.ending import Section
 from president.client.ui.past.playback import Playback
 from president.client.ui.past.review import Review, review
-from president.client.ui.screen.kit.canvas import Area, Canvas, width_of, wrap
+from president.client.ui.screen.kit.canvas import Area, Canvas, Text, width_of, wrap
+from president.client.ui.screen.kit.dialog import dialog
+from president.client.ui.screen.kit.key_bar import KeyTip
+from president.client.ui.screen.kit.menu import Item, MenuBox
+from president.client.ui.screen.kit.page import Page
 from president.client.ui.screen.kit.scene import Scene
-from president.client.ui.screen.kit.widgets import (
-    Item,
-    KeyTip,
-    MenuBox,
-    Overlay,
-    Page,
-    Text,
-    dialog,
-)
+from president.client.ui.screen.kit.stack import Overlay
 from president.client.ui.screen.past.replay_view import ReplayView
 from president.client.ui.screen.table.pages import section_rows
 from president.client.ui.terminal.terminal import Terminal

@@ -5,7 +5,7 @@ Each is worked out for each frame, so it is there for just as long as it is true
 
 from president.client.ui.narration.company import pause_notes
 from president.client.ui.narration.play import ask, tell_event
-from president.client.ui.screen.kit.widgets import Text
+from president.client.ui.screen.kit.canvas import Text
 from president.client.ui.screen.table.picture import Notice
 from president.client.ui.screen.table.selection import Selection
 from president.client.ui.session.link_state import LinkState

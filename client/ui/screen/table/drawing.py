@@ -2,20 +2,14 @@
 
 from functools import partial
 
-from president.client.ui.screen.kit.canvas import Area, Canvas, pad, width_of, wrap
-from president.client.ui.screen.kit.widgets import (
-    Overlay,
-    Text,
-    between_bars,
-    button_row,
-    key_bar,
-    title_bar,
-    wrapped,
-)
+from president.client.ui.screen.kit.canvas import Area, Canvas, Text, pad, width_of, wrap, wrapped
+from president.client.ui.screen.kit.key_bar import between_bars, key_bar
+from president.client.ui.screen.kit.stack import Overlay
 from president.client.ui.screen.past.ending import EndingView
 from president.client.ui.screen.table.bare_table import draw_bare_table
 from president.client.ui.screen.table.cards import draw_hand
 from president.client.ui.screen.table.felt import draw_cloth
+from president.client.ui.screen.table.finger_buttons import button_row
 from president.client.ui.screen.table.layout import WIDE, Regions, lay_out, notes_width
 from president.client.ui.screen.table.pages import draw_box, draw_box_on_felt, round_rows
 from president.client.ui.screen.table.panes import draw_reactions
@@ -23,6 +17,7 @@ from president.client.ui.screen.table.picture import Picture
 from president.client.ui.screen.table.seats import clock_text, draw_ring
 from president.client.ui.screen.table.side_panes import draw_news
 from president.client.ui.screen.table.waiting_room import draw_room
+from president.client.ui.screen.title_bar import title_bar
 
 _SMALLEST = (34, 10)
 _USUAL_NOTE_ROWS = 2

@@ -8,11 +8,12 @@ from collections.abc import Callable
 from functools import partial
 from typing import Protocol
 
-from president.client.ui.screen.kit.key_guard import KeyGuard
 from president.client.ui.screen.kit.keys import Click, Key
+from president.client.ui.screen.kit.scroller import SCROLL_KEYS
+from president.client.ui.screen.kit.stack import Overlay
 from president.client.ui.screen.kit.text_field import TextField
-from president.client.ui.screen.kit.widgets import SCROLL_KEYS, Overlay
 from president.client.ui.screen.past.ending import EndingView
+from president.client.ui.screen.table.key_guard import KeyGuard
 from president.client.ui.screen.table.panes import REACTION_KEYS, ChatPane, Pane
 from president.client.ui.screen.table.play_entry import PlayEntry
 from president.client.ui.screen.table.settings_menu import SettingsMenu

@@ -4,7 +4,8 @@ from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 
 from president.client.model import TableModel
-from president.client.ui.screen.kit.widgets import Item, MenuBox, Overlay
+from president.client.ui.screen.kit.menu import Item, MenuBox
+from president.client.ui.screen.kit.stack import Overlay
 from president.client.ui.screen.table.question_box import Do, choice_item
 from president.client.ui.session.actions import ACTIONS, handover_choices, perform
 from president.client.ui.session.questions import Choice

@@ -9,8 +9,9 @@ from president.client.ui.past.score_lists import (
     roles_by_round,
     round_standings,
 )
-from president.client.ui.screen.kit.canvas import Area, Canvas, fit, pad, width_of
-from president.client.ui.screen.kit.widgets import Page, PageToCopy, Text, dialog, wrapped
+from president.client.ui.screen.kit.canvas import Area, Canvas, Text, fit, pad, width_of, wrapped
+from president.client.ui.screen.kit.dialog import dialog
+from president.client.ui.screen.kit.page import Page, PageToCopy
 from president.client.ui.session.table_session import TableSession
 from president.client.ui.words import Words
 from president.scores.sheet import Sheet

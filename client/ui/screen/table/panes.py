@@ -9,8 +9,7 @@ from math import inf
 from president.client.model import TableModel
 from president.client.ui.narration.play import Line
 from president.client.ui.past.score_lists import unseen_counts
-from president.client.ui.screen.kit.canvas import Area, Canvas, fit, width_of, wrap
-from president.client.ui.screen.kit.widgets import Text, wrapped
+from president.client.ui.screen.kit.canvas import Area, Canvas, Text, fit, width_of, wrap, wrapped
 from president.client.ui.words import Words
 
 REACTION_KEYS = ("f2", "f3", "f4", "f5")

@@ -6,7 +6,10 @@ from typing import NamedTuple
 
 from president.client.model import TableModel
 from president.client.ui.past.standings import Career
-from president.client.ui.screen.kit.widgets import KeyTip, Menu, Overlay, Text
+from president.client.ui.screen.kit.canvas import Text
+from president.client.ui.screen.kit.key_bar import KeyTip
+from president.client.ui.screen.kit.menu import Menu
+from president.client.ui.screen.kit.stack import Overlay
 from president.client.ui.screen.past.ending import EndingView
 from president.client.ui.screen.table.flourishes import Flourish
 from president.client.ui.screen.table.panes import ChatPane, Pane

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from functools import partial
 
-from president.client.ui.screen.kit.widgets import Item, MenuBox
+from president.client.ui.screen.kit.menu import Item, MenuBox
 from president.client.ui.session.questions import Choice, Question
 from president.client.ui.words import Words
 

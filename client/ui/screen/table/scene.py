@@ -7,18 +7,19 @@ from math import inf
 
 from president.client.link.reconnecting import Disconnected, Reconnected
 from president.client.ui.narration.play import Line
-from president.client.ui.screen.kit.canvas import Canvas
-from president.client.ui.screen.kit.key_guard import KeyGuard
+from president.client.ui.screen.kit.canvas import Canvas, Text
 from president.client.ui.screen.kit.keys import Key
+from president.client.ui.screen.kit.menu import MenuBox
 from president.client.ui.screen.kit.scene import Scene
+from president.client.ui.screen.kit.stack import Overlay
 from president.client.ui.screen.kit.text_field import TextField
-from president.client.ui.screen.kit.widgets import MenuBox, Overlay, Text
 from president.client.ui.screen.past.ending import EndingView
 from president.client.ui.screen.past.review import ReviewPage
 from president.client.ui.screen.table import captions as notes
 from president.client.ui.screen.table import pages
 from president.client.ui.screen.table.drawing import draw_table
 from president.client.ui.screen.table.flourishes import Flourishes
+from president.client.ui.screen.table.key_guard import KeyGuard
 from president.client.ui.screen.table.keys import TableKeys
 from president.client.ui.screen.table.menus import TableMenus
 from president.client.ui.screen.table.panes import ChatPane, Pane

@@ -7,7 +7,7 @@ from typing import TypeVar, get_args
 
 from president.bots import LEVELS
 from president.client.ui.narration.company import setting_values
-from president.client.ui.screen.kit.widgets import Item, Menu
+from president.client.ui.screen.kit.menu import Item, Menu
 from president.client.ui.screen.table.question_box import Do
 from president.client.ui.session.actions import ACTIONS
 from president.client.ui.session.table_session import TableSession

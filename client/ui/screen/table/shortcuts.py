@@ -3,7 +3,7 @@
 from typing import Literal, NamedTuple
 
 from president.client.model import TableModel
-from president.client.ui.screen.kit.widgets import KeyTip
+from president.client.ui.screen.kit.key_bar import KeyTip
 from president.client.ui.screen.table.panes import REACTION_KEYS
 from president.client.ui.screen.table.selection import Selection
 from president.client.ui.session.actions import ACTIONS
@@ -85,8 +85,9 @@ def key_tips(session: TableSession, selection: Selection | None, is_ready: bool)
 
 
 def reaction_tips(words: Words) -> list[KeyTip]:
-    each = zip(REACTION_KEYS, words.reactions, strict=True)
-    return [KeyTip(key, "react", text=reaction) for key, reaction in each]
+    """Once the reactions are open, their digits stand for their keys."""
+    numbered = enumerate(zip(REACTION_KEYS, words.reactions, strict=True), 1)
+    return [KeyTip(key, "react", text=text, sign=str(digit)) for digit, (key, text) in numbered]
 
 
 def _tips_of_the_moment(session: TableSession, selection: Selection | None) -> list[KeyTip]:

@@ -6,8 +6,7 @@ from math import ceil
 
 from president.client.ui.narration.play import presence
 from president.client.ui.past.standings import together_section
-from president.client.ui.screen.kit.canvas import Area, Canvas, fit, width_of, wrap
-from president.client.ui.screen.kit.widgets import wrapped
+from president.client.ui.screen.kit.canvas import Area, Canvas, fit, width_of, wrap, wrapped
 from president.client.ui.screen.table.pages import table_rows
 from president.client.ui.screen.table.picture import Picture
 from president.client.ui.screen.table.side_panes import draw_news

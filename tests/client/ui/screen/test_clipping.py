@@ -13,9 +13,8 @@ from president.client.ui.narration.invitation import Invitation
 from president.client.ui.past.playback import Playback
 from president.client.ui.past.review import Finding, Review
 from president.client.ui.screen.home import HomeScene, QuestionScene
-from president.client.ui.screen.kit.canvas import Area
+from president.client.ui.screen.kit.canvas import Area, wrapped
 from president.client.ui.screen.kit.scene import Scene
-from president.client.ui.screen.kit.widgets import wrapped
 from president.client.ui.screen.past.replay import ReplayScene
 from president.client.ui.session.lesson import DEALS, Lesson, deal, lesson_text
 from president.client.ui.session.questions import Question
