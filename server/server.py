@@ -2,9 +2,7 @@
 
 import asyncio
 import ssl
-import sys
 from collections.abc import Callable, Coroutine
-from contextlib import suppress
 from typing import Any
 
 from president.protocol import limits
@@ -23,29 +21,13 @@ from president.server.passwords import PasswordCheck
 from president.server.relay import Answerer
 from president.server.socket_link import SocketLink
 from president.server.table.services import Services, deal_at_random
+from president.system.open_files import raise_file_limit
 from president.system.tasks import log_bug, spawn
-
-if sys.platform != "win32":
-    import resource
 
 _PULSE = 0.25
 _SPARE_FILES = 64
 _TASKS_END_WITHIN = 1.5
 _PEERS_PART_WITHIN = 0.3
-
-
-def _connection_limit() -> int:
-    """MAX_CONNECTIONS, or what the system allows once we have asked it for more."""
-    if sys.platform == "win32":
-        return limits.MAX_CONNECTIONS
-    wanted = limits.MAX_CONNECTIONS + _SPARE_FILES
-    soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
-    if 0 <= soft < wanted:
-        with suppress(ValueError, OSError):
-            resource.setrlimit(resource.RLIMIT_NOFILE, (min(wanted, hard % 2**63), hard))
-        soft = resource.getrlimit(resource.RLIMIT_NOFILE)[0]
-        return max(1, min(limits.MAX_CONNECTIONS, soft - _SPARE_FILES))
-    return limits.MAX_CONNECTIONS
 
 
 def _give_up(link: SocketLink, bug: Exception) -> None:
@@ -82,7 +64,8 @@ class Server:
         self.lobby = Lobby(settings, Services(self._clock, journal, self._pool, dealer, on_result))
         self.passwords = PasswordCheck(self._clock, journal)
         self.links: dict[SocketLink, None] = {}  # a set, in the order of arrival
-        self.max_links = _connection_limit()
+        files = raise_file_limit(limits.MAX_CONNECTIONS + _SPARE_FILES)
+        self.max_links = max(1, files - _SPARE_FILES)
         self._tasks: set[asyncio.Task[None]] = set()
         self._check_pulses()
 

@@ -11,9 +11,7 @@ from pathlib import Path
 import psutil
 
 from president.botkit.child import NoRoom
-
-if sys.platform != "win32":
-    import resource
+from president.system.open_files import raise_file_limit
 
 # In all workers together, unless one needs more. It keeps Python bots under 2 GiB, and far below
 # a laptop's limit on processes.
@@ -37,17 +35,8 @@ def usable_cores() -> int:
 
 def allow_open_files(count: int) -> bool:
     """Raise our limit to that many, and a few to spare. False if the system does not allow it."""
-    if sys.platform == "win32":
-        return True
-    soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
     wanted = count + _SPARE_FILES
-    granted = wanted if hard == resource.RLIM_INFINITY else min(wanted, hard)
-    if soft != resource.RLIM_INFINITY and soft < granted:
-        try:
-            resource.setrlimit(resource.RLIMIT_NOFILE, (granted, hard))
-        except (ValueError, OSError):
-            return False
-    return granted == wanted
+    return raise_file_limit(wanted) == wanted
 
 
 def memory_of(pid: int) -> int:

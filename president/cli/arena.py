@@ -1,7 +1,6 @@
 """`president arena`: a few bots against each other at one table, offline."""
 
 import sys
-from typing import Any
 
 import click
 from msgspec import structs
@@ -15,12 +14,11 @@ from president.cli.arena_flags import (
     ContestOptions,
     as_json,
     deals_flag,
-    parameters_in_english,
     plain_errors,
     seats_flag,
 )
 from president.cli.bot_flags import INTERRUPTED
-from president.cli.options import flag, options_class
+from president.cli.options import argument, flag, make_command, options_class
 from president.rules import MAX_SEATS, MIN_SEATS
 
 _HELP = f"""Play bots against each other, and say which is stronger.
@@ -36,8 +34,9 @@ Examples: president arena mybot.py lowest --worst 3
 
 @options_class
 class ArenaOptions(ContestOptions):
-    """The flags of `president arena`."""
+    """The bots and the flags of `president arena`."""
 
+    bots: tuple[str, ...] = argument(nargs=-1, required=True, metavar="BOT BOT...")
     seats: int | None = seats_flag(f"{USUAL.seats}, or one for each bot")
     deals: int = deals_flag(
         USUAL.deals, "Deals, not rounds: at 4 seats, 1000 deals are 4000 rounds."
@@ -49,15 +48,8 @@ class ArenaOptions(ContestOptions):
     stop_early: bool = flag(is_flag=True, help="Stop as soon as the difference is known.")
 
 
-@click.command(
-    "arena",
-    help=_HELP,
-    params=parameters_in_english(ArenaOptions),
-    context_settings={"show_default": True},
-)
-@click.argument("bots", nargs=-1, required=True, metavar="BOT BOT...")
-def command(bots: tuple[str, ...], **given: Any) -> None:
-    flags = ArenaOptions(**given)
+def arena(flags: ArenaOptions) -> None:
+    bots = flags.bots
     baseline = flags.baseline
     if len(bots) > (room := MAX_SEATS if flags.seats is None else max(flags.seats, MIN_SEATS)):
         fewer = "name fewer, raise --seats" if len(bots) <= MAX_SEATS else "name fewer"
@@ -92,3 +84,6 @@ def command(bots: tuple[str, ...], **given: Any) -> None:
             raise runner.failure
     if summary.interrupted:
         sys.exit(INTERRUPTED)
+
+
+command = make_command("arena", ArenaOptions, arena, _HELP)

@@ -7,7 +7,6 @@ import secrets
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import fields
 from pathlib import Path
 from typing import Any
 
@@ -23,7 +22,7 @@ from president.arena.runner import Runner
 from president.arena.saved_games import cannot_save
 from president.botkit.faults import BotLoadError, printable
 from president.cli.bot_flags import INTERRUPTED, move_time_flag, start_time_flag
-from president.cli.options import RuleOptions, flag, options_class, parameters
+from president.cli.options import RuleOptions, flag, options_class
 from president.client.ui.words import Words
 from president.system.command_line import shell_command
 
@@ -41,15 +40,6 @@ def deals_flag(usual: int, help: str) -> Any:
 def _new_seed(mode: Mode) -> int:
     """A short seed is quick to type, but an entrant could find it by trying each on its hand."""
     return secrets.randbelow(10**15 if mode == "tournament" else 10**6)
-
-
-def parameters_in_english(options: type) -> list[click.Parameter]:
-    """A command's flags: the rules', and then those that carry their own help."""
-    own = [each for each in fields(options) if "help" in each.metadata]
-    return [
-        *parameters(RuleOptions),
-        *(click.Option([f"--{each.name.replace('_', '-')}"], **each.metadata) for each in own),
-    ]
 
 
 @options_class

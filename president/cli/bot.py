@@ -4,10 +4,8 @@ import logging
 import os
 from contextlib import aclosing
 from pathlib import Path
-from typing import Any
 
 import click
-from msgspec import Struct
 
 from president.botkit.faults import printable
 from president.botkit.loading import BotLoadError, BotSpec, parse_spec
@@ -17,12 +15,21 @@ from president.cli.bot_flags import (
     CANNOT_JOIN,
     INTERRUPTED,
     SEAT_LOST,
+    move_time_flag,
     password_flag,
+    start_time_flag,
     stop,
-    time_flags,
 )
 from president.cli.bug_log import BUG_LOG
-from president.cli.options import BadFlag, data_folder, typed_address
+from president.cli.options import (
+    BadFlag,
+    argument,
+    data_folder,
+    flag,
+    make_command,
+    options_class,
+    typed_address,
+)
 from president.cli.running import run
 from president.client.bot.fault_files import UnreadableFault, replay_fault
 from president.client.bot.supervisor import Supervisor
@@ -55,47 +62,30 @@ cannot join, 4 if it loses its seat or its server, 70 for a bug of ours, 130 if 
 """
 
 
-class _Flags(Struct):
-    bot: str
-    address: str | None
-    name: str | None
-    table: str | None
-    password: str | None
-    start: bool
-    stay: bool
-    seed: int | None
-    move_time: float
-    start_time: float
-    replay: Path | None
-    data_dir: Path | None
-    no_announce: bool
+@options_class
+class BotOptions:
+    """The bot, the address and the flags of `president bot`."""
+
+    bot: str = argument()
+    address: str | None = argument(required=False)
+    name: str | None = flag(help="Its name at the table.  [default: from BOT]")
+    table: str | None = flag("NAME", help="The table to sit at; a new name opens one.")
+    password: str | None = password_flag()
+    start: bool = flag(is_flag=True, help="Start the match, if the bot owns the table.")
+    stay: bool = flag(is_flag=True, help="Stay for rematches, until interrupted.")
+    seed: int | None = flag(type=int, help="Repeat the bot's random choices.")
+    move_time: float = move_time_flag(MOVE_TIME)
+    start_time: float = start_time_flag()
+    replay: Path | None = flag(
+        "FILE", type=click.Path(path_type=Path), help="Put a saved fault to the bot again, offline."
+    )
+    data_dir: Path | None = flag(
+        "DIR", type=click.Path(path_type=Path), help="Where faults and seats are saved."
+    )
+    no_announce: bool = flag(is_flag=True, help="Never use mDNS.")
 
 
-@click.command("bot", help=_HELP, context_settings={"show_default": True})
-@click.argument("bot")
-@click.argument("address", required=False)
-@click.option("--name", help="Its name at the table.  [default: from BOT]")
-@click.option("--table", metavar="NAME", help="The table to sit at; a new name opens one.")
-@password_flag
-@click.option("--start", is_flag=True, help="Start the match, if the bot owns the table.")
-@click.option("--stay", is_flag=True, help="Stay for rematches, until interrupted.")
-@click.option("--seed", type=int, help="Repeat the bot's random choices.")
-@time_flags(MOVE_TIME)
-@click.option(
-    "--replay",
-    metavar="FILE",
-    type=click.Path(path_type=Path),
-    help="Put a saved fault to the bot again, offline.",
-)
-@click.option(
-    "--data-dir",
-    metavar="DIR",
-    type=click.Path(path_type=Path),
-    help="Where faults and seats are saved.",
-)
-@click.option("--no-announce", is_flag=True, help="Never use mDNS.")
-def command(**given: Any) -> None:
-    flags = _Flags(**given)
+def seat_bot(flags: BotOptions) -> None:
     if flags.replay and flags.address:
         raise BadFlag("A replay needs no table: leave out the address, or --replay.")
     address = None if flags.address is None else typed_address(flags.address, Words("en"))
@@ -114,7 +104,7 @@ def _warn(text: str) -> None:
     click.echo(printable(text), err=True)
 
 
-async def _play(flags: _Flags, address: Address | None) -> None:
+async def _play(flags: BotOptions, address: Address | None) -> None:
     spec = parse_spec(flags.bot)
     async with aclosing(BotProcess(spec, flags.move_time, flags.start_time)) as process:
         if flags.replay:
@@ -126,7 +116,7 @@ async def _play(flags: _Flags, address: Address | None) -> None:
     click.get_current_context().exit(0)
 
 
-async def _find_table(flags: _Flags) -> tuple[Address, str]:
+async def _find_table(flags: BotOptions) -> tuple[Address, str]:
     example = shell_command(["bot", flags.bot, "ADDRESS"])
     if flags.no_announce:
         raise BadFlag(f"With --no-announce no table is looked for. Give its address: {example}")
@@ -149,7 +139,7 @@ async def _find_table(flags: _Flags) -> tuple[Address, str]:
     return found[0]
 
 
-async def _sit(flags: _Flags, bot: Supervisor, spec: BotSpec, address: Address | None) -> None:
+async def _sit(flags: BotOptions, bot: Supervisor, spec: BotSpec, address: Address | None) -> None:
     was_typed, folder = address is not None, data_folder(flags.data_dir)
     address, table = (address, flags.table) if address else await _find_table(flags)
     name, token = flags.name or spec.player_name, os.environ.get("PRESIDENT_TOKEN") or None
@@ -168,3 +158,6 @@ async def _sit(flags: _Flags, bot: Supervisor, spec: BotSpec, address: Address |
             if error.code == "unknown_token":
                 stop(SEAT_LOST, "The host has started another game: join again.")
             stop(SEAT_LOST, f"The bot is no longer at the table. {error}")
+
+
+command = make_command("bot", BotOptions, seat_bot, _HELP)

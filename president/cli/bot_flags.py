@@ -1,7 +1,6 @@
 """What the commands that run bots and scripts share: flags and exit statuses."""
 
 import math
-from collections.abc import Callable
 from typing import Any, NoReturn
 
 import click
@@ -15,9 +14,9 @@ INTERRUPTED = 130
 
 _LONGEST_LIMIT = 86_400.0
 
-password_flag = click.option(
-    "--password", envvar="PRESIDENT_PASSWORD", help="Or set PRESIDENT_PASSWORD."
-)
+
+def password_flag() -> Any:
+    return flag(envvar="PRESIDENT_PASSWORD", help="Or set PRESIDENT_PASSWORD.")
 
 
 def _parse_seconds(_context: click.Context, _option: click.Parameter, seconds: float) -> float:
@@ -39,13 +38,6 @@ def move_time_flag(default: float) -> Any:
 def start_time_flag() -> Any:
     """The field of `--start-time`, likewise."""
     return _time_limit(START_TIME, "to import a bot's file, and to make an instance")
-
-
-def time_flags(move_time: float) -> Callable[[Any], Any]:
-    """The two time limits' flags, for a command whose flags are decorators."""
-    move = click.option("--move-time", **move_time_flag(move_time).metadata)
-    start = click.option("--start-time", **start_time_flag().metadata)
-    return lambda command: move(start(command))
 
 
 def stop(status: int, why: object) -> NoReturn:

@@ -2,7 +2,7 @@
 
 import json
 
-from president.cli.options import BadFlag, FaceOptions, Problem, flag, options_class
+from president.cli.options import BadFlag, FaceOptions, Problem, argument, flag, options_class
 from president.cli.running import local_player, terminal_command
 from president.client.ui.screen.kit.app import show
 from president.client.ui.terminal.keyboard import Keyboard
@@ -21,7 +21,7 @@ _MATCHES_BETWEEN_NOTES = 50
 class HistoryOptions(FaceOptions):
     """The match and the flags of `history`."""
 
-    match: str | None = None
+    match: str | None = argument(required=False)
     json: bool = flag(is_flag=True)
 
 

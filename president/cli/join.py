@@ -1,6 +1,6 @@
 """`president join`: find the table, take a seat or get it back, and play."""
 
-from president.cli.options import PlayerOptions, flag, options_class, typed_address
+from president.cli.options import PlayerOptions, argument, flag, options_class, typed_address
 from president.cli.running import local_player, terminal_command
 from president.client.ui.terminal.keyboard import Keyboard
 from president.evening.joining import JoinRequest, join_any, join_at
@@ -10,7 +10,7 @@ from president.evening.joining import JoinRequest, join_any, join_at
 class JoinOptions(PlayerOptions):
     """The address and the flags of `join`."""
 
-    address: str | None = None
+    address: str | None = argument(required=False)
     watch: bool = flag(is_flag=True)
     table: str | None = flag("NAME")
     password: str | None = flag(envvar="PRESIDENT_PASSWORD")

@@ -1,4 +1,4 @@
-"""Every flag of a player's commands, declared once, as a field of the options that it sets."""
+"""How a flag is declared: as a field of a class of options. And the flags that commands share."""
 
 import math
 import os
@@ -24,6 +24,7 @@ from president.rules import HOUSE_RULES, MAX_SEATS, MIN_SEATS, Rules, RulesError
 from president.storage.stored_files import UNREADABLE
 
 _Class = TypeVar("_Class", bound=type)
+_Options = TypeVar("_Options")
 
 
 class Problem(click.ClickException):
@@ -89,13 +90,21 @@ def options_class(declared: _Class) -> _Class:
 
 
 def flag(metavar: str | None = None, **settings: Any) -> Any:
-    """A field that the flag of the same name sets. `settings` are click's."""
+    """A field that the flag of the same name sets.
+
+    `settings` are click's. With no `help` among them, it is the text `flag.NAME`, translated.
+    """
     default: object = None
     if settings.get("multiple"):
         default = ()
     elif settings.get("is_flag"):
         default = False
     return field(default=default, metadata={"metavar": metavar, **settings})
+
+
+def argument(**settings: Any) -> Any:
+    """A field that an argument sets. `settings` are click's."""
+    return field(default=None, metadata={"is_argument": True, **settings})
 
 
 def number(low: int, high: int, metavar: str = "N") -> Any:
@@ -117,16 +126,30 @@ def number(low: int, high: int, metavar: str = "N") -> Any:
 
 
 def parameters(options: type) -> list[click.Parameter]:
-    """Click's form of a class of options. A field with no metadata is an optional argument."""
+    """Click's form of a class of options."""
+    return [_parameter(each.name, **each.metadata) for each in fields(options)]
 
-    def parameter(name: str, settings: Any) -> click.Parameter:
-        if not settings:
-            return click.Argument([name], required=False)
-        typed = name.replace("_", "-")
-        help = HELP_WORDS(f"flag.{typed}", rules=", ".join(HOUSE_RULES))
-        return click.Option([f"--{typed}"], help=help, **settings)
 
-    return [parameter(each.name, each.metadata) for each in fields(options)]
+def _parameter(name: str, is_argument: bool = False, **settings: Any) -> click.Parameter:
+    if is_argument:
+        return click.Argument([name], **settings)
+    typed = name.replace("_", "-")
+    if "help" not in settings:
+        settings["help"] = HELP_WORDS(f"flag.{typed}", rules=", ".join(HOUSE_RULES))
+    return click.Option([f"--{typed}"], **settings)
+
+
+def make_command(
+    name: str, options: type[_Options], main: Callable[[_Options], None], help: str
+) -> click.Command:
+    """The command that calls `main` with its options."""
+    return click.Command(
+        name,
+        callback=lambda **given: main(options(**given)),
+        params=parameters(options),
+        help=help,
+        context_settings={"show_default": True},
+    )
 
 
 @options_class

@@ -4,11 +4,9 @@ import asyncio
 import os
 import sys
 
-import click
-
 from president.cli.bot_flags import CANNOT_JOIN, INTERRUPTED, SEAT_LOST, password_flag, stop
 from president.cli.bug_log import until_a_bug
-from president.cli.options import typed_address
+from president.cli.options import argument, flag, make_command, options_class, typed_address
 from president.client.pipe import Pipe, PipeEnded
 from president.client.ui.words import Words
 from president.protocol import limits
@@ -30,21 +28,24 @@ of ours, 130 if interrupted.
 """
 
 
-@click.command("pipe", help=_HELP)
-@click.argument("address")
-@click.option("--name", help="Join at once, under this name.")
-@click.option("--table", metavar="NAME", help="Join this table at once.")
-@click.option("--watch", is_flag=True, help="Join at once, as a watcher.")
-@password_flag
-def command(
-    address: str, name: str | None, table: str | None, watch: bool, password: str | None
-) -> None:
+@options_class
+class PipeOptions:
+    """The address and the flags of `president pipe`."""
+
+    address: str = argument()
+    name: str | None = flag(help="Join at once, under this name.")
+    table: str | None = flag("NAME", help="Join this table at once.")
+    watch: bool = flag(is_flag=True, help="Join at once, as a watcher.")
+    password: str | None = password_flag()
+
+
+def run_pipe(options: PipeOptions) -> None:
     token = os.environ.get("PRESIDENT_TOKEN") or None
-    hello = Hello(
-        limits.VERSIONS, name or "Script", token, password_with(token, password), bot=True
-    )
-    join = Join(table, watch) if name or table or watch else None
-    pipe = Pipe(typed_address(address, Words("en")), hello, join)
+    password = password_with(token, options.password)
+    hello = Hello(limits.VERSIONS, options.name or "Script", token, password, bot=True)
+    joins_at_once = options.name or options.table or options.watch
+    join = Join(options.table, options.watch) if joins_at_once else None
+    pipe = Pipe(typed_address(options.address, Words("en")), hello, join)
     try:
         asyncio.run(until_a_bug(pipe.run()))
     except PipeEnded as error:
@@ -55,3 +56,6 @@ def command(
         # The program that read us has finished. Python would complain as it flushes at exit.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
     sys.exit(BAD_LINES if pipe.bad_lines else 0)
+
+
+command = make_command("pipe", PipeOptions, run_pipe, _HELP)

@@ -1,6 +1,6 @@
 """`president replay`: list saved matches, step through one, or review a player's moves."""
 
-from president.cli.options import FaceOptions, Problem, flag, options_class
+from president.cli.options import FaceOptions, Problem, argument, flag, options_class
 from president.cli.running import terminal_command
 from president.client.ui.faces import choose
 from president.client.ui.past.playback import Playback, play_back_in_lines
@@ -20,7 +20,7 @@ from president.scores.record import MatchRecord
 class ReplayOptions(FaceOptions):
     """The match and the flags of `replay`."""
 
-    match: str | None = None
+    match: str | None = argument(required=False)
     review: str | None = flag("NAME")
 
 

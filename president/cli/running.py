@@ -8,6 +8,7 @@ import signal
 import sys
 from collections.abc import Awaitable, Callable, Coroutine
 from contextlib import suppress
+from functools import partial
 from typing import Any, TypeVar
 
 import click
@@ -21,7 +22,7 @@ from president.cli.options import (
     PlayerOptions,
     Problem,
     data_folder,
-    parameters,
+    make_command,
 )
 from president.client.link.connection import ConnectionEnded
 from president.client.ui.terminal.keyboard import Keyboard
@@ -41,12 +42,7 @@ def terminal_command(
     name: str, options: type[_Options], main: Callable[[_Options, Keyboard], Awaitable[None]]
 ) -> click.Command:
     """The command that calls `main` with its options and this process's terminal."""
-    return click.Command(
-        name,
-        callback=lambda **given: run_at_keyboard(main, options(**given)),
-        params=parameters(options),
-        help=HELP_WORDS(f"about.{name}"),
-    )
+    return make_command(name, options, partial(run_at_keyboard, main), HELP_WORDS(f"about.{name}"))
 
 
 def run_at_keyboard(

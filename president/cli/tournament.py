@@ -4,7 +4,6 @@ import re
 import sys
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Any
 
 import click
 from msgspec import structs
@@ -21,12 +20,11 @@ from president.cli.arena_flags import (
     ContestOptions,
     as_json,
     deals_flag,
-    parameters_in_english,
     plain_errors,
     seats_flag,
 )
 from president.cli.bot_flags import INTERRUPTED
-from president.cli.options import flag, options_class
+from president.cli.options import argument, flag, make_command, options_class
 
 NOBODY_RANKED = 1
 
@@ -48,8 +46,9 @@ Example: president tournament */bot.py "cmd:node zoe/bot.js" normal
 
 @options_class
 class TournamentOptions(ContestOptions):
-    """The flags of `president tournament`."""
+    """The bots and the flags of `president tournament`."""
 
+    bots: tuple[str, ...] = argument(nargs=-1, required=True, metavar="BOT...")
     seats: int | None = seats_flag(USUAL.seats)
     deals: int = deals_flag(_DEALS, "Deals. Every entrant plays every hand of each.")
     csv: Path | None = flag(
@@ -59,15 +58,8 @@ class TournamentOptions(ContestOptions):
     )
 
 
-@click.command(
-    "tournament",
-    help=_HELP,
-    params=parameters_in_english(TournamentOptions),
-    context_settings={"show_default": True},
-)
-@click.argument("bots", nargs=-1, required=True, metavar="BOT...")
-def command(bots: tuple[str, ...], **given: Any) -> None:
-    flags = TournamentOptions(**given)
+def tournament(flags: TournamentOptions) -> None:
+    bots = flags.bots
     settings, csv = flags.settings("tournament", USUAL.seats), flags.csv
     if csv and csv.suffix.lower() != ".csv":  # `--csv *.py` must not overwrite an entrant
         raise click.UsageError("--csv needs a file name that ends in .csv, such as results.csv.")
@@ -111,3 +103,6 @@ def _play(names: Sequence[str], flags: TournamentOptions, settings: Plan) -> Non
         sys.exit(INTERRUPTED)
     if not tally.deals:
         sys.exit(NOBODY_RANKED)
+
+
+command = make_command("tournament", TournamentOptions, tournament, _HELP)
