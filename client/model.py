@@ -82,6 +82,19 @@ class TableModel:
         return [player.name for player in self.state.players]
 
     @property
+    def has_company(self) -> bool:
+        """Whether another person has a seat here, or waits for one."""
+        others = (p for seat, p in enumerate(self.state.players) if seat != self.seat)
+        return any(player.status not in ("bot", "empty", "left") for player in others) or any(
+            entry.name != self.name for entry in self.evening.waiting
+        )
+
+    @property
+    def has_audience(self) -> bool:
+        """Whether anyone could read our chat."""
+        return self.has_company or any(name != self.name for name in self.state.watchers)
+
+    @property
     def is_owner(self) -> bool:
         return self.name == self.evening.owner
 

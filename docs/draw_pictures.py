@@ -46,10 +46,10 @@ def draw(screen, path):
 async def play(session, choose, stops=lambda: False):
     """Make this player's moves, until the match is over or it `stops` at one of their turns."""
     while True:
-        await session.until(lambda: session.must_act or session.table.phase == "over")
-        if not session.must_act or stops():
+        await session.until(lambda: session.playing.must_act or session.table.phase == "over")
+        if not session.playing.must_act or stops():
             return
-        session.play(choose(session.table.view()))
+        session.playing.play(choose(session.table.view()))
 
 
 async def seat_friends(home, size, names, choose):

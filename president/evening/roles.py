@@ -69,7 +69,7 @@ async def guest(context: RoleContext) -> EveningRole:
         def is_due() -> bool:
             plan = session.table.evening.handing_over
             is_ours = plan and (plan.heir, plan.stage) == (session.table.name, "due")
-            return bool(is_ours) and session.agreed_to_host
+            return bool(is_ours) and session.host_change.agreed_to_host
 
         await session.until(is_due)
         return partial(taking_over, planned=True)
@@ -125,11 +125,11 @@ async def searching(context: RoleContext) -> EveningRole:
     async def give_host_up() -> NoReturn:
         await session.until(lambda: not session.link.is_up)
         await asyncio.sleep(_GIVE_UP_AFTER.get(session.link, 0))
-        session.give_host_up()
+        session.host_change.give_host_up()
         if (moved := follower.known.moved) and not offer.is_open:
             command = context.player.command("join", address_of(moved, follower.known.home).short)
             context.warn(words("handover.cannot_follow", command=command))
-        elif not (session.can_continue or offer.is_open):
+        elif not (session.host_change.can_continue or offer.is_open):
             context.warn(words("handover.ask_where", command=context.player.command("join")))
         while True:
             address = await requests.typed_addresses.get()
@@ -148,12 +148,12 @@ async def searching(context: RoleContext) -> EveningRole:
             seen.add(answer.fingerprint)
             context.warn(words("ended.not_your_host", address=answer.address.short))
 
-    session.continuing, follower.on_obstacle = requests, tell_of
+    session.host_change.continuing, follower.on_obstacle = requests, tell_of
     try:
         with OfferToMove[ProbeAnswer](session) as offer:
             return await first_of(found(), will_host(), goes_over(), give_host_up())
     finally:
-        session.continuing = None
+        session.host_change.continuing = None
 
 
 async def going_over(context: RoleContext, address: Address, fingerprint: str) -> EveningRole:
@@ -172,7 +172,7 @@ async def going_over(context: RoleContext, address: Address, fingerprint: str) -
 
 async def taking_over(context: RoleContext, planned: bool = False) -> EveningRole:
     session, directions = context.session, context.directions
-    session.agreed_to_host = False
+    session.host_change.agreed_to_host = False
     try:
         hosting = await take_over(
             context.player, context.follower.known, planned=planned, at_once=True

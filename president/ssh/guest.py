@@ -240,11 +240,11 @@ class _Visit:
     async def _has_moved(self, session: TableSession) -> bool:
         """Whether the table has gone to another host, perhaps while the guest was silent."""
         await session.until(lambda: not session.link.is_up)
-        if not session.destination and (
+        if not session.host_change.destination and (
             moved := await self._server.where_it_went(session.table.name)
         ):
             session.take(moved)
-        return session.destination is not None
+        return session.host_change.destination is not None
 
     async def _drop_link_when_silent(self) -> None:
         """Make a silent guest away from the table, while their session outlasts a short cut."""
@@ -278,7 +278,7 @@ class _Visit:
     async def _take_leave(self, session: TableSession, place_key: str) -> None:
         terminal, words = self._terminal, self._words
         has_closed = session.link is LinkState.CLOSED
-        if moved := session.destination:
+        if moved := session.host_change.destination:
             directions = f"{self._new_host(moved)} {self._how_to_reach(moved, place_key)}"
             terminal.write("\n".join([*last_result(session.table, words), directions]))
         elif session.keeps_seat:

@@ -14,9 +14,9 @@ from tests.support.scenes import seated
 
 async def play_first_round(player):
     while player.table.round <= 1:
-        if player.must_act:
-            player.play(player.table.turn.legal[0])
-        await player.next_news()
+        if player.playing.must_act:
+            player.playing.play(player.table.turn.legal[0])
+        await player.next_message()
 
 
 async def with_jules_sitting_out_and_gone(ana):
@@ -77,12 +77,12 @@ async def test_the_hosts_menu_hands_the_table_over(tmp_path):
     async with seated(tmp_path) as ana:
         ana.session.host = PretendServer()
         ben = await ana.friend("Ben", can_host=True)
-        await ana.session.until(lambda: bool(ana.session.heirs))
+        await ana.session.until(lambda: bool(ana.session.host_change.heirs))
         ana.send("m")
         ana.tap("Hand the table over")
         ana.tap("Hand the table to Ben now")
-        await ben.until(lambda: ben.question is not None)
-        assert "asks you to host" in ben.question.text
+        await ben.until(lambda: ben.questions.current is not None)
+        assert "asks you to host" in ben.questions.current.text
 
 
 async def test_no_bot_bears_a_players_name(tmp_path):

@@ -47,7 +47,7 @@ async def gather(world, host_kind=Person, **guests):
 
 
 async def takes_over(world, person):
-    await world.until(lambda: person.session.question)
+    await world.until(lambda: person.session.questions.current)
     person.type("continue")
     await world.until(lambda: person.session.host and person.session.link.is_up)
     person.type("resume", 1)
@@ -96,7 +96,7 @@ async def the_last_card_falls_during_a_handover(world):
     ana, ben, cleo = await gather(world, Ben=Person, Cléo=Person)
     world.lan.times_to_start = (1.0,)
     ana.type("handover Ben")
-    await world.until(lambda: ben.session.question)
+    await world.until(lambda: ben.session.questions.current)
     ben.agree_at_a_last_card()
     await world.until(lambda: not ana.is_running, within=600)
     if not world.referee.violations:
@@ -145,8 +145,10 @@ def test_a_server_and_a_takeover_that_both_went_on_are_told_of_each_other():
         await plays_on(world, ben, 1)
         await world.until(lambda: rounds_of(cleo) >= 2)
         world.heal()
-        await world.until(lambda: ben.session.standing_offer and cleo.session.standing_offer)
-        assert "the server 10.0.0.1" in ben.session.standing_offer.text
+        await world.until(
+            lambda: ben.session.questions.standing_offer and cleo.session.questions.standing_offer
+        )
+        assert "the server 10.0.0.1" in ben.session.questions.standing_offer.text
         ben.go_over()
         await world.until(lambda: not ben.session.host and ben.session.link.is_up)
         await plays_on(world, ben, 1)
@@ -165,7 +167,7 @@ def test_whoever_goes_over_to_a_host_that_dies_just_then_can_still_continue(monk
         await plays_on(world, ben, 1)
         await world.until(lambda: rounds_of(cleo) >= 2)
         world.heal()
-        await world.until(lambda: ben.session.standing_offer)
+        await world.until(lambda: ben.session.questions.standing_offer)
 
         def go_as_the_host_dies(follower, reply, go_to=Follower.go_to):
             monkeypatch.setattr(Follower, "go_to", go_to)
@@ -201,7 +203,7 @@ def test_the_printed_way_back_works_after_two_handovers():
         ana, ben, cleo, dan = await gather(world, Ben=Person, Cléo=Person, Dan=Person)
         for host, heir in ((ana, ben), (ben, cleo)):
             host.type(f"handover {heir.name}")
-            await world.until(lambda heir=heir: heir.session.question)
+            await world.until(lambda heir=heir: heir.session.questions.current)
             heir.type("yes")
             await world.until(lambda host=host: not host.is_running)
             await plays_on(world, dan, 1)

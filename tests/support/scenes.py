@@ -91,13 +91,16 @@ class Player:
         session = self.session
         async with asyncio.timeout(PATIENCE):
             await session.until(
-                lambda: (session.must_act and not session.will_pass) or self.table.phase == "over"
+                lambda: (
+                    (session.playing.must_act and not session.playing.will_pass)
+                    or self.table.phase == "over"
+                )
             )
         return self.table.phase != "over"
 
     async def play_until(self, reached):
         while await self.decision() and not reached():
-            self.session.play(self.table.turn.legal[0])
+            self.session.playing.play(self.table.turn.legal[0])
 
     async def friend(self, name, **options):
         terminal = await self.home.seat(MemoryTerminal(plain=True), name, **options)

@@ -18,7 +18,7 @@ from president.events import Dealt, Tagged
 from president.protocol import messages as m
 
 
-class TableNews:
+class Narrator:
     """What one player is told of a table."""
 
     def __init__(self, table: TableModel, words: Words, face: str) -> None:

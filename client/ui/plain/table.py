@@ -78,7 +78,7 @@ class PlainClient:
         for line in self._session.log:
             if line.kind == "warning":
                 self._write(line.text)
-        if note := self._session.news.waiting_note:
+        if note := self._session.narrator.waiting_note:
             self._write(note)
         self._tell_claim()
         self._on_change()
@@ -94,7 +94,7 @@ class PlainClient:
     async def _take_lines(self) -> None:
         session, table = self._session, self._table
         while (typed := await self._terminal.read_line()) is not None:
-            session.note_activity()
+            session.playing.note_activity()
             if not self._take_answer(fold(typed)) and (
                 reply := await self._take_command(clean(typed, 4096))
             ):
@@ -112,20 +112,20 @@ class PlainClient:
     def _take_answer(self, typed: str) -> bool:
         """Whether the line was a yes or a no. Any other ends a confirmation, and is a command."""
         session = self._session
-        question = session.question
+        question = session.questions.current
         if question and question.was_asked_for:
-            session.answer(question, typed in YES)
+            session.questions.answer(question, typed in YES)
             return typed in (*YES, *NO)
         if not (question and question.on_yes):
-            question = session.standing_offer
+            question = session.questions.standing_offer
         if question and typed in (*YES, *NO):
-            session.answer(question, typed in YES)
+            session.questions.answer(question, typed in YES)
             return True
         return False
 
     @property
     def _is_confirming(self) -> bool:
-        question = self._session.question
+        question = self._session.questions.current
         return question is not None and question.was_asked_for
 
     async def _last_move_confirmed(self) -> None:
@@ -143,11 +143,11 @@ class PlainClient:
                 self._describe_room()
             case Dealt(leader=leader) if table.seat not in (None, leader):
                 self._show_hand()
-            case m.Turn() if self._session.will_pass:
+            case m.Turn() if self._session.playing.will_pass:
                 pass
             case m.Turn() | m.Offer():
                 self._prompt(ring=True)
-            case m.State() if self._was_paused and self._session.must_act:
+            case m.State() if self._was_paused and self._session.playing.must_act:
                 self._prompt(ring=True)
             case RoundOver():
                 self._write_all(round_lines(table.sheet, words))
@@ -179,7 +179,10 @@ class PlainClient:
         self._invite()
         self._tell_sections()
         told = self._questions_told
-        self._questions_told = self._session.standing_offer, self._session.question
+        self._questions_told = (
+            self._session.questions.standing_offer,
+            self._session.questions.current,
+        )
         for question in self._questions_told:
             if question and question not in told:
                 self._write_question(question)
@@ -196,7 +199,7 @@ class PlainClient:
                     self._write_all(section_lines(section, self._words))
 
     def _tell_claim(self) -> None:
-        note = self._session.news.claim_note
+        note = self._session.narrator.claim_note
         if note and note != self._claim_told:
             self._write(note)
         self._claim_told = note
@@ -209,11 +212,11 @@ class PlainClient:
         self._show_hand()
         if view.kind == "play" and view.top:
             self._write(words("plain.choices", plays=", ".join(map(words.cards, view.legal))))
-        if warning := self._session.warning(usual_pick(view)):
+        if warning := self._session.playing.warning(usual_pick(view)):
             self._write(warning)
         seconds = f" ({view.seconds:.0f} s)" if view.seconds is not None else ""
         wants_bell = self._terminal.interactive and self._terminal.preferences.bell
-        bell = "\a" if ring and wants_bell and self._session.has_company else ""
+        bell = "\a" if ring and wants_bell and self._session.table.has_company else ""
         self._write(ask(view, words, "plain") + seconds + bell)
 
     def _show_hand(self) -> None:
@@ -292,7 +295,7 @@ class PlainClient:
                 )
             case "table":
                 self._show_table()
-                if offer := session.standing_offer:
+                if offer := session.questions.standing_offer:
                     self._write_question(offer)
             case "hand":
                 self._show_hand()
@@ -323,7 +326,7 @@ class PlainClient:
         if not self._terminal.interactive and table.is_member and not table.offer:
             await self._session.until(
                 lambda: (
-                    (session.must_act and not session.will_pass)
+                    (session.playing.must_act and not session.playing.will_pass)
                     or table.phase == "over"
                     or session.link is LinkState.CLOSED
                 )
@@ -335,7 +338,7 @@ class PlainClient:
             cards = read_play(typed, self._table.hand, self._words)
         except EntryError as error:
             return str(error)
-        return self._session.play(cards, warns=self._terminal.interactive)
+        return self._session.playing.play(cards, warns=self._terminal.interactive)
 
     def _list_rules(self) -> str:
         rules, lines = self._table.evening.next_rules, []

@@ -89,7 +89,7 @@ def perform(session: TableSession, name: str, argument: str = "") -> str | None:
     # A script expects no question, but for the one that protects a host's guests.
     may_ask = session.terminal.interactive or name in ("quit", "leave")
     if may_ask and action.needs_confirming(session):
-        session.ask(_confirmation(session, name, argument, carry_out))
+        session.questions.ask(_confirmation(session, name, argument, carry_out))
     else:
         carry_out()
     return None
@@ -108,12 +108,12 @@ def _confirmation(
         on_yes,
         kind="confirm",
         choices=tuple(handover_choices(session)),
-        how_to_choose=words("handover.how", names=", ".join(session.heirs)),
+        how_to_choose=words("handover.how", names=", ".join(session.host_change.heirs)),
     )
 
 
 def handover_choices(session: TableSession) -> Iterator[Choice]:
-    for heir in session.heirs:
+    for heir in session.host_change.heirs:
         for name in ("hand_over", "hand_over_later"):
             if ACTIONS[name].available(session):
                 yield Choice(name, heir)
@@ -171,8 +171,8 @@ def _hand_over(session: TableSession, typed: str, *, now: bool) -> m.HandOver | 
 
 def _continue(session: TableSession, typed: str) -> Callable[[], None] | str:
     """Host the table here; or with an address, look for it there."""
-    continuing = session.continuing
-    if not (continuing and session.can_continue):
+    continuing = session.host_change.continuing
+    if not (continuing and session.host_change.can_continue):
         return session.words(
             "refused.host_is_here" if session.link.is_up else "refused.cannot_continue"
         )
@@ -284,7 +284,7 @@ def _can_sit(session: TableSession) -> bool:
 def _can_sit_out(session: TableSession) -> bool:
     table = session.table
     plays = table.is_member and table.why_waiting != "sitting_out"
-    return table.in_match and plays and session.has_company
+    return table.in_match and plays and session.table.has_company
 
 
 def _can_pause(session: TableSession) -> bool:
@@ -318,8 +318,8 @@ ACTIONS = {
     "invite": Action(None, "host"),
     "settings": Action(None, "owner", _runs_a_match),
     # To talk
-    "say": Action(_say, when=lambda s: s.has_audience),
-    "react": Action(_react, when=lambda s: s.has_audience),
+    "say": Action(_say, when=lambda s: s.table.has_audience),
+    "react": Action(_react, when=lambda s: s.table.has_audience),
     # To take part
     "ready": Action(
         lambda s, _: m.Ready(), when=lambda s: _is_between_rounds(s) and s.table.seat is not None
@@ -334,7 +334,7 @@ ACTIONS = {
     "resume": Action(lambda s, _: m.Resume(), when=lambda s: may_resume(s.table)),
     "leave": Action(
         lambda s, _: s.leave,
-        when=lambda s: s.keeps_seat and s.has_company and not s.host,
+        when=lambda s: s.keeps_seat and s.table.has_company and not s.host,
         needs_confirming=lambda s: s.quitting_stops_others,
     ),
     "quit": Action(lambda s, _: s.finished.set, needs_confirming=lambda s: s.quitting_stops_others),
@@ -345,17 +345,17 @@ ACTIONS = {
     "role_names": Action(_name_roles),
     "language": Action(_speak),
     # A change of host
-    "continue": Action(_continue, when=lambda s: s.can_continue),
-    "address": Action(_look_at_address, when=lambda s: s.can_continue, takes_text=True),
+    "continue": Action(_continue, when=lambda s: s.host_change.can_continue),
+    "address": Action(_look_at_address, when=lambda s: s.host_change.can_continue, takes_text=True),
     "hand_over": Action(
         partial(_hand_over, now=True),
         "host",
-        lambda s: s.heirs and not s.table.evening.handing_over,
+        lambda s: s.host_change.heirs and not s.table.evening.handing_over,
     ),
     "hand_over_later": Action(
         partial(_hand_over, now=False),
         "host",
-        lambda s: s.heirs and not s.table.evening.handing_over and _is_in_a_round(s),
+        lambda s: s.host_change.heirs and not s.table.evening.handing_over and _is_in_a_round(s),
     ),
     "keep_hosting": Action(
         lambda s, _: m.HandOver(), "host", lambda s: s.table.evening.handing_over
@@ -366,7 +366,7 @@ ACTIONS = {
         lambda s, _: m.Start(),
         "owner",
         lambda s: not (s.table.in_match or s.guide.is_lesson),
-        needs_confirming=lambda s: s.table.phase == "over" and s.has_company,
+        needs_confirming=lambda s: s.table.phase == "over" and s.table.has_company,
     ),
     "stop": Action(
         lambda s, _: m.Stop(), "owner", _runs_a_match, needs_confirming=lambda s: s.table.in_match

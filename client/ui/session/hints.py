@@ -23,7 +23,7 @@ async def ask_for_hint(
         return None, words("hint.wait")
     view = table.view()
     in_mind = [usual_pick(view)] if table.turn else []
-    if picked is not None and not session.objection(picked):
+    if picked is not None and not session.playing.objection(picked):
         in_mind.insert(0, list(picked))
     try:
         cards, reason, other = await session.terminal.think(partial(_think, view, in_mind))

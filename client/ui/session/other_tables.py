@@ -41,10 +41,10 @@ class OfferToMove(Generic[_Where]):
                 Question(text, take, kind="standing", yes_label=label),
                 about,
             )
-            self._session.ask(self._question)
+            self._session.questions.ask(self._question)
 
     def withdraw(self) -> None:
-        self._session.withdraw(self._question)
+        self._session.questions.withdraw(self._question)
         self._question = None
 
     async def taken(self) -> _Where:
@@ -68,7 +68,7 @@ async def keep_offering(
             offer.make(text, other.where, about=(other.where, bool(other.only_here)))
         else:
             offer.withdraw()
-        await session.next_news()
+        await session.next_message()
 
 
 def _describe(

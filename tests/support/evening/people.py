@@ -157,7 +157,11 @@ class Person(Participant):
     def confirm(self, line, after=0.0):
         session = self.session
         self.type(line, after)
-        self.type("yes", after + 0.01, lambda: session.question and session.question.was_asked_for)
+        self.type(
+            "yes",
+            after + 0.01,
+            lambda: session.questions.current and session.questions.current.was_asked_for,
+        )
 
     def read(self, line):
         rng = self.world.rng
@@ -166,7 +170,7 @@ class Person(Participant):
             return
         if line.startswith("Your turn"):
             session = self.screen.session
-            self.type(self._move, rng.uniform(0.05, 0.5), lambda: session.must_act)
+            self.type(self._move, rng.uniform(0.05, 0.5), lambda: session.playing.must_act)
             return
         self.lines.append(line)
         if not re.search(r" (plays?|pass(es)?|skipped|out|lead|leads)\b|^  \d\. .*, ", line):
@@ -188,13 +192,15 @@ class Person(Participant):
             self.has_agreed = answer == "1" and bool(re.search(_LOSES_ROUNDS, question))
             self.type(answer, 1)
         elif "type continue to host" in line and rng.random() < 0.5:
-            self.type("continue", wait, lambda: session.can_continue)
+            self.type("continue", wait, lambda: session.host_change.can_continue)
         elif "asks you to host" in line and rng.random() < 0.3:
             self.agree_at_a_last_card()
         elif "asks you to host" in line:
-            question = session.question
+            question = session.questions.current
             self.type(
-                rng.choice(("yes",) * 4 + ("no",)), wait / 3, lambda: session.question is question
+                rng.choice(("yes",) * 4 + ("no",)),
+                wait / 3,
+                lambda: session.questions.current is question,
             )
         elif re.search("also goes on|opened another game", line) and session and rng.random() < 0.4:
             self.go_over(wait)
@@ -204,10 +210,10 @@ class Person(Participant):
     def agree_at_a_last_card(self):
         """Agree to host at the worst moment: just before the move that ends a round."""
         session = self.screen.session
-        question = session.question
+        question = session.questions.current
 
         def look():
-            if self.session is not session or session.question is not question:
+            if self.session is not session or session.questions.current is not question:
                 return
             if self.world.referee.a_round_is_about_to_end():
                 self.type("yes")
@@ -218,11 +224,11 @@ class Person(Participant):
 
     def go_over(self, after=0.0):
         session = self.screen.session
-        offer = session.standing_offer
+        offer = session.questions.standing_offer
 
         def is_still_open():
-            is_open = offer is not None and session.standing_offer is offer
-            if is_open and not (session.question and session.question.on_yes):
+            is_open = offer is not None and session.questions.standing_offer is offer
+            if is_open and not (session.questions.current and session.questions.current.on_yes):
                 self.has_agreed = self.has_chosen = True
                 return True
             return False
@@ -232,7 +238,7 @@ class Person(Participant):
     def has_a_way_on(self):
         """Whether they are at a table, or have been told what to type or to press."""
         if session := self.session:
-            can_answer = session.standing_offer or session.question
+            can_answer = session.questions.standing_offer or session.questions.current
             is_told = any(
                 "president join" in line or "quit and" in line for line in self.lines[-9:]
             )

@@ -112,10 +112,8 @@ def _cut(world, rng):
 
 def _hand_over(world, rng):
     for host in world.people:
-        if host.session and host.session.heirs:
-            host.type(
-                f"{rng.choice(('handover', 'handover-later'))} {rng.choice(host.session.heirs)}"
-            )
+        if host.session and (heirs := host.session.host_change.heirs):
+            host.type(f"{rng.choice(('handover', 'handover-later'))} {rng.choice(heirs)}")
 
 
 def _rematch(world, rng):

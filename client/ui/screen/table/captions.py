@@ -38,7 +38,7 @@ def title(session: TableSession) -> list[str]:
 
 
 def corner(session: TableSession, *, table_is_covered: bool) -> str:
-    if session.must_act and table_is_covered:
+    if session.playing.must_act and table_is_covered:
         return f"▸ {session.words('screen.your_turn')}"
     if not session.table.state.saving:
         return session.words("screen.unsaved")
@@ -69,7 +69,7 @@ def guidance(session: TableSession) -> list[Text]:
     if session.table.phase == "paused":
         return []
     texts = [(note, "tip") for note in session.guide.notes]
-    if session.must_act and session.guide.instruction:
+    if session.playing.must_act and session.guide.instruction:
         texts.append((session.guide.instruction, "turn"))
     return texts
 
@@ -77,13 +77,13 @@ def guidance(session: TableSession) -> list[Text]:
 def prompt(session: TableSession) -> Text:
     """What the table is waiting for."""
     words, table = session.words, session.table
-    if table.phase != "playing" or (session.must_act and session.guide.instruction):
+    if table.phase != "playing" or (session.playing.must_act and session.guide.instruction):
         return NOTHING
     if table.result:
         return words("screen.next_deal"), "quiet"
     if table.turn and session.client.answered:
         return words("prompt.sent"), "quiet"
-    if session.will_pass:
+    if session.playing.will_pass:
         return words("prompt.passing"), "quiet"
     if table.turn:
         return ask(table.view(), words, session.face), "turn"
@@ -100,17 +100,17 @@ def status(session: TableSession, selection: Selection | None) -> Text:
     words, table = session.words, session.table
     if not session.link.is_up:
         return NOTHING if _link_has_a_box(session) else (_link_note(session), "warning")
-    if session.is_stood_in_for:
+    if session.playing.is_stood_in_for:
         return words("notice.idle"), "warning"
-    if selection and (warning := session.warning(selection.cards)):
+    if selection and (warning := session.playing.warning(selection.cards)):
         return warning, "warning"
-    if note := session.news.waiting_note:
+    if note := session.narrator.waiting_note:
         return note, "chat"
     if table.phase == "over" and not table.is_owner and table.evening.owner:
         return words("screen.wait_rematch", name=table.evening.owner), "quiet"
-    if selection and selection.passing and not session.will_pass:
+    if selection and selection.passing and not session.playing.will_pass:
         return f" {words('key.pass')} ", "chosen"
-    if claim := session.news.claim_note:
+    if claim := session.narrator.claim_note:
         return claim, "warning"
     # The exchange stays in view until our own first move.
     for event in reversed(table.history):
@@ -143,6 +143,6 @@ def _link_note(session: TableSession) -> str:
         text = words("pause.moving")
     else:
         text = words("screen.offline")
-    if session.link.host_is_gone and session.can_continue:
+    if session.link.host_is_gone and session.host_change.can_continue:
         text += " " + words("handover.press_m")
     return text

@@ -74,11 +74,11 @@ class TableKeys:
         if screen.shows_reactions and isinstance(key, str):
             key = _REACTION_DIGITS.get(key, key)
         screen.shows_reactions = False
-        was_typing, was_stood_in_for = screen.field is not None, session.is_stood_in_for
+        was_typing, was_stood_in_for = screen.field is not None, session.playing.is_stood_in_for
         is_a_move = (
             key in _MOVES and not (was_typing or screen.overlay) and self._entry.typed is None
         )
-        if session.note_activity() and was_stood_in_for and is_a_move:
+        if session.playing.note_activity() and was_stood_in_for and is_a_move:
             return  # the key that takes the seat back from a bot plays no card
         if is_a_move and not guard.let_move_through():
             return
@@ -106,8 +106,8 @@ class TableKeys:
         if key in REACTION_KEYS:
             screen.do("react", str(REACTION_KEYS.index(key) + 1))
         elif key == ACCEPT_KEY:
-            if offer := self._session.standing_offer:
-                self._session.answer(offer, True)
+            if offer := self._session.questions.standing_offer:
+                self._session.questions.answer(offer, True)
         elif not screen.overlay and (action := action_for(key, self._session)):
             screen.do(action)
             self._opened = key, screen.overlay
@@ -148,7 +148,7 @@ class TableKeys:
 
     @property
     def _is_too_soon_to_answer(self) -> bool:
-        question = self._session.question
+        question = self._session.questions.current
         return bool(question and not question.was_asked_for and self._guard.is_surprised)
 
     def _press_character(self, key: str) -> None:
@@ -174,9 +174,9 @@ class TableKeys:
     def _do_or_suggest(self, action: str) -> Callable[[], object] | None:
         """Do it; but what a letter asks of the whole table is done only after an Enter."""
         session = self._session
-        if action in ("pause", "resume") or (action == "start" and not session.has_company):
+        if action in ("pause", "resume") or (action == "start" and not session.table.has_company):
             text = session.words(f"confirm.{'rematch' if action == 'start' else action}")
-            session.ask(Question(text, partial(self._screen.do, action), kind="suggest"))
+            session.questions.ask(Question(text, partial(self._screen.do, action), kind="suggest"))
             return None
         return self._screen.do(action)
 

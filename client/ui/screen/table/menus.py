@@ -35,7 +35,7 @@ class TableMenus:
 
     def _main_items(self) -> Iterator[Item]:
         """What people wait for, then the game, then settings, then the ways out."""
-        if offer := self._session.standing_offer:
+        if offer := self._session.questions.standing_offer:
             label = (offer.yes_label or self._words("key.accept")).capitalize()
             yield Item(label, partial(self._do, "offer", ""), style="warning")
         yield from self._offered("continue", "address", "keep_hosting")

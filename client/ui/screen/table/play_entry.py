@@ -54,8 +54,8 @@ class PlayEntry:
         if selection and place < len(self._table.hand):
             selection.toggle(place)
             is_a_play = selection.picked and not selection.giving
-            return self._session.objection(selection.cards) if is_a_play else None
-        return self.close_carre() if self._table.offer else self._session.objection([])
+            return self._session.playing.objection(selection.cards) if is_a_play else None
+        return self.close_carre() if self._table.offer else self._session.playing.objection([])
 
     def press(self, key: str) -> str | None:
         selection = self.selection
@@ -64,7 +64,7 @@ class PlayEntry:
         if key == "tab":
             return self.close_carre()
         if key == " " and not (selection and selection.giving):
-            return self._session.play([], warns=True)
+            return self._session.playing.play([], warns=True)
         if selection and key in ("left", "right"):
             selection.step(1 if key == "right" else -1)
         elif selection and key in ("up", "down", " "):
@@ -82,11 +82,11 @@ class PlayEntry:
             return str(error)
         if selection and not (selection.picked or selection.passing):
             return self._session.words("screen.choose_cards")
-        return self._session.play(selection.cards if selection else cards, warns=True)
+        return self._session.playing.play(selection.cards if selection else cards, warns=True)
 
     def close_carre(self) -> str | None:
-        if cards := self._session.carre:
-            return self._session.play(cards, warns=True)
+        if cards := self._session.playing.carre:
+            return self._session.playing.play(cards, warns=True)
         return self._session.words("screen.no_offer")
 
     def _read(self, typed: str) -> list[Card]:

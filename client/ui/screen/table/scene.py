@@ -76,8 +76,8 @@ class TableScene(Scene):
     # The picture
 
     def picture(self) -> Picture:
-        session, overlay, offer = self.session, self.overlay, self.session.standing_offer
-        selection = self.entry.selection if session.must_act else None
+        session, overlay, offer = self.session, self.overlay, self.session.questions.standing_offer
+        selection = self.entry.selection if session.playing.must_act else None
         tips = key_tips(session, selection, self._is_ready)
         if self.shows_reactions:
             tips = [*(tip for tip in tips if tip.is_main), *reaction_tips(self.words)]
@@ -111,7 +111,7 @@ class TableScene(Scene):
             answer=self._answer_shown,
             log=self.log,
             chat=self.chat,
-            has_audience=session.has_audience,
+            has_audience=session.table.has_audience,
             is_chatting=self.is_chatting,
             shows_unseen=session.terminal.preferences.show_unseen,
             overlay=overlay,
@@ -201,8 +201,12 @@ class TableScene(Scene):
             self.settings.use_held_keys()
         if self._answer_is_about not in (None, self._situation):
             self.reply(None)
-        alerts = session.terminal.preferences.bell and session.must_act and not session.will_pass
-        if self.entry.follow_turn() and alerts and session.has_company:
+        alerts = (
+            session.terminal.preferences.bell
+            and session.playing.must_act
+            and not session.playing.will_pass
+        )
+        if self.entry.follow_turn() and alerts and session.table.has_company:
             self.bell()
         self.title = f"▸ {self.words('screen.your_turn')} · Président" if alerts else "Président"
         self._on_change()
@@ -220,7 +224,7 @@ class TableScene(Scene):
             self.ending = EndingView(session.ending, self.words, wait, self._clock)
 
     def _on_change(self) -> None:
-        question, box = self.session.question, self._question_box
+        question, box = self.session.questions.current, self._question_box
         if question is not (box.question if box else None):
             self._question_box = self._box_for(question) if question else None
             if question and not question.was_asked_for:
@@ -228,7 +232,9 @@ class TableScene(Scene):
         self.redraw()
 
     def _box_for(self, question: Question) -> QuestionBox:
-        return QuestionBox(question, self.words, partial(self.session.answer, question), self.do)
+        return QuestionBox(
+            question, self.words, partial(self.session.questions.answer, question), self.do
+        )
 
     @property
     def _situation(self) -> object:
@@ -264,13 +270,17 @@ class TableScene(Scene):
         if self._page:
             self._page.closed = True
         self._page = page
-        if (question := self.session.question) and question.was_asked_for:
-            self.session.answer(question, False)
+        if (question := self.session.questions.current) and question.was_asked_for:
+            self.session.questions.answer(question, False)
 
     def do(self, action: str, argument: str = "") -> Callable[[], object] | None:
         """Carry out an action. It returns how to take that back, if closing a page does not."""
         session = self.session
-        if action == "quit" and session.question and session.question is self._quit_question:
+        if (
+            action == "quit"
+            and session.questions.current
+            and session.questions.current is self._quit_question
+        ):
             self.finished.set()
             return None
         self.open(None)
@@ -287,7 +297,11 @@ class TableScene(Scene):
             case "invite":
                 self.open(pages.invitation_page(session))
             case "offer":
-                self.open(self._box_for(session.standing_offer) if session.standing_offer else None)
+                self.open(
+                    self._box_for(session.questions.standing_offer)
+                    if session.questions.standing_offer
+                    else None
+                )
             case "say":
                 self.open_chat()
             case "react" if not argument:
@@ -305,7 +319,7 @@ class TableScene(Scene):
         if action == "ready":
             self._is_ready = True
         elif action == "quit":
-            self._quit_question = session.question
+            self._quit_question = session.questions.current
         return None
 
     def _perform_or_ask_text(self, action: str, argument: str) -> None:
@@ -322,7 +336,7 @@ class TableScene(Scene):
         return objection is None
 
     def hide_offer(self) -> None:
-        self._hidden_offer = self.session.standing_offer
+        self._hidden_offer = self.session.questions.standing_offer
 
     def play(self) -> None:
         """Play the raised cards. Typed words go to the chat's line instead, unsent."""

@@ -79,7 +79,7 @@ def key_tips(session: TableSession, selection: Selection | None, is_ready: bool)
         if is_new and stage in stages and ACTIONS[action].available(session):
             offered[action] = KeyTip(key, label, is_main)
     tips = [*_tips_of_the_moment(session, selection), *offered.values()]
-    if offer := session.standing_offer:
+    if offer := session.questions.standing_offer:
         tips.insert(0, KeyTip(ACCEPT_KEY, "accept", text=offer.yes_label))
     return tips
 
@@ -98,7 +98,7 @@ def _tips_of_the_moment(session: TableSession, selection: Selection | None) -> l
             tips += [KeyTip("right", "change"), KeyTip("enter", "confirm")]
     if table.phase == "over" and table.sheet.round and not session.guide.is_lesson:
         tips.append(KeyTip("right", "pages", is_main=True))
-    if table.phase == "playing" and session.carre:
+    if table.phase == "playing" and session.playing.carre:
         tips.append(KeyTip("tab", "carre", is_main=True))
     if selection and selection.giving:
         tips += [KeyTip("right", "move"), KeyTip(" ", "pick"), KeyTip("enter", "give", True)]

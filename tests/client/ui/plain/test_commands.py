@@ -97,16 +97,18 @@ async def test_every_command(tmp_path, language):
         await do(ana, "remove", "cleo", then="confirm.remove")
         await do.agrees(ana, "presence.left", name="Cléo")
 
-        await ana.session.until(lambda: ana.session.must_act)
+        await ana.session.until(lambda: ana.session.playing.must_act)
         await do(ana, "hint", then="hint.move")
         await do(ana, "unseen", then="plain.unseen")
         await do(ana, "table", then="plain.round", n=1)
         await do(ana, "leave", then="confirm.quit")
         ana.type(no)
         while not ana.session.table.rankings:
-            await ana.session.until(lambda: ana.session.must_act or ana.session.table.rankings)
-            if ana.session.must_act:
-                ana.session.play(ana.session.table.turn.legal[0])
+            await ana.session.until(
+                lambda: ana.session.playing.must_act or ana.session.table.rankings
+            )
+            if ana.session.playing.must_act:
+                ana.session.playing.play(ana.session.table.turn.legal[0])
         ana.type("ready")
         do.typed.add("ready")
         await do(ana, "scores", then="plain.sheet_row", n=1)

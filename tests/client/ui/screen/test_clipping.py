@@ -122,7 +122,7 @@ async def watch_each_new_sight(ana):
     while await ana.decision():
         if session.guide.is_lesson:
             check(ana.scene, session.guide.instruction)
-        session.play(session.guide.pick(ana.table.view()))
+        session.playing.play(session.guide.pick(ana.table.view()))
     assert not frames, frames[0]
     assert len(seen) > 20
 
@@ -152,7 +152,9 @@ async def test_the_owners_menus_pages_and_questions_at_a_full_table(tmp_path, la
         scene.do("pause")
         await session.until(lambda: ana.table.phase == "paused")
         check(scene, words("how_screen.asked"))
-        session.ask(Question(asked := words("handover.ask_later", name=LONG_NAME), lambda: None))
+        session.questions.ask(
+            Question(asked := words("handover.ask_later", name=LONG_NAME), lambda: None)
+        )
         check(scene, asked)
 
 
@@ -165,13 +167,13 @@ async def test_every_refusal_and_offer_and_a_lost_host(tmp_path, language):
                 check(scene, text)
         scene.reply(None)
         text = words("handover.other_table", name=LONG_NAME, people="12")
-        session.ask(offer := Question(text, lambda: None, kind="standing"))
+        session.questions.ask(offer := Question(text, lambda: None, kind="standing"))
         check(scene, text)
-        session.withdraw(offer)
-        session.continuing = SimpleNamespace()
+        session.questions.withdraw(offer)
+        session.host_change.continuing = SimpleNamespace()
         session.take(Disconnected())
         check(scene, words("screen.offline"))
-        session.give_host_up()
+        session.host_change.give_host_up()
         check_each_row(scene, scene.overlay.menu)
         ana.send("\x1b")
         check(scene, words("handover.press_m"))

@@ -87,8 +87,8 @@ async def _at_a_table(folder, archive):
         ben = await ana.friend("Ben")
         await ana.friend("Cléo")
         for session in (ana.session, ben):
-            await session.until(lambda session=session: session.must_act)
-            session.play(session.table.turn.legal[0])
+            await session.until(lambda session=session: session.playing.must_act)
+            session.playing.play(session.table.turn.legal[0])
         await ana.session.until(lambda: ana.table.result)
         ana.now += 60
         yield "round-end", ana.scene

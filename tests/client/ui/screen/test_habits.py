@@ -87,10 +87,10 @@ async def test_a_complaint_goes_when_it_stops_being_true(tmp_path):
         ben = await ana.friend("Ben")
         await ana.decision()
         ana.send(ENTER)
-        await ben.until(lambda: ben.must_act)
+        await ben.until(lambda: ben.playing.must_act)
         ana.send(ENTER)
         await ana.expect("It is not your turn")
-        ben.play([])
+        ben.playing.play([])
         await ana.expect("Your turn")
         assert "not your turn" not in ana.text
 
@@ -98,18 +98,18 @@ async def test_a_complaint_goes_when_it_stops_being_true(tmp_path):
 async def test_how_to_take_over_stays_while_a_bot_plays_for_us(tmp_path):
     async with seated(tmp_path, start_at=2, seats=3, turn_time=0.2) as ana:
         ben = await ana.friend("Ben")
-        while not ana.session.is_stood_in_for:
-            await ben.until(lambda: ben.must_act or ben.is_stood_in_for)
-            ben.note_activity()
-            ben.play(ben.table.turn.legal[-1] if ben.must_act else [])
-            await ben.next_news()
+        while not ana.session.playing.is_stood_in_for:
+            await ben.until(lambda: ben.playing.must_act or ben.playing.is_stood_in_for)
+            ben.playing.note_activity()
+            ben.playing.play(ben.table.turn.legal[-1] if ben.playing.must_act else [])
+            await ben.next_message()
         for _ in range(5):
             assert "Press Enter to take over" in ana.text
-            ben.note_activity()
-            ben.play(ben.table.turn.legal[-1] if ben.must_act else [])
-            await ana.session.next_news()
+            ben.playing.note_activity()
+            ben.playing.play(ben.table.turn.legal[-1] if ben.playing.must_act else [])
+            await ana.session.next_message()
         ana.send(ENTER)
-        await ana.session.until(lambda: not ana.session.is_stood_in_for)
+        await ana.session.until(lambda: not ana.session.playing.is_stood_in_for)
         assert "take over" not in ana.text
 
 

@@ -12,10 +12,10 @@ from tests.support.in_process import GUEST, MemoryTerminal, hosted
 
 async def play_until(session, reached):
     while True:
-        await session.until(lambda: session.must_act or reached())
+        await session.until(lambda: session.playing.must_act or reached())
         if reached():
             return
-        session.play(session.table.turn.legal[0])
+        session.playing.play(session.table.turn.legal[0])
 
 
 async def test_after_a_cut_the_log_has_what_was_missed(tmp_path):
@@ -33,7 +33,7 @@ async def test_after_a_cut_the_log_has_what_was_missed(tmp_path):
         await ben.expect("Your hand")
         network.clear()
         ben.session.client.drop_link()
-        await play_until(ana.session, lambda: "Ben pl" in ana.text and ana.session.must_act)
+        await play_until(ana.session, lambda: "Ben pl" in ana.text and ana.session.playing.must_act)
         network.set()
         await ben.expect("A bot played for you")
         plays = [re.findall(r" plays? (.*)", t.text.replace("bot plays", "")) for t in (ana, ben)]
@@ -47,7 +47,7 @@ async def test_during_a_gift_every_screen_counts_the_cards_that_are_held(tmp_pat
         await sessions[0].client.start()
         await asyncio.gather(*(play_until(s, lambda s=s: s.table.round == 2) for s in sessions))
         giver = next(s for s in sessions if s.table.roles[s.table.seat] == "president")
-        await giver.until(lambda: giver.must_act)
+        await giver.until(lambda: giver.playing.must_act)
         for session in sessions:
             await session.until(lambda s=session: s.table.counts == giver.table.counts)
         assert giver.table.turn.kind == "give" and sorted(giver.table.counts)[0] <= 16

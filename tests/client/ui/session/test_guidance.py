@@ -65,8 +65,8 @@ async def test_each_thing_is_explained_once_house_rules_included(tmp_path, langu
             session.on_line = lambda line: line.kind == "tip" and told.append(line.text)
             async for message in session.client:
                 session.take(message)
-                if session.must_act:
-                    session.play(table.turn.legal[0])
+                if session.playing.must_act:
+                    session.playing.play(table.turn.legal[0])
                 if table.phase == "over":
                     break
         return told
@@ -105,7 +105,7 @@ async def test_a_tip_comes_with_what_it_explains_and_does_not_linger(tmp_path, p
             for tip in session.guide.notes:
                 came_with.setdefault(tip, type(message))
                 tricks_in_view[tip] += isinstance(message, TrickOver)
-            if session.must_act:
+            if session.playing.must_act:
                 session.client.play_now(session.table.turn.legal[0])  # as the automatic pass does
             if session.table.phase == "over":
                 break

@@ -49,8 +49,8 @@ async def test_stopping_between_rounds_deals_nothing_more(tmp_path):
     async with seated(tmp_path, start_at=3, seats=3, pace=60, given=dealing("2 3 45")) as ana:
         ben, cleo = await ana.friend("Ben"), await ana.friend("Cléo")
         for session in (ana.session, ben):
-            await session.until(lambda session=session: session.must_act)
-            session.play(session.table.turn.legal[0])
+            await session.until(lambda session=session: session.playing.must_act)
+            session.playing.play(session.table.turn.legal[0])
         await ana.expect("Round 1 is over")
         ana.send("m")
         ana.tap("End the match")

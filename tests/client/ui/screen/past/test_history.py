@@ -110,9 +110,9 @@ async def test_the_waiting_room_and_the_ending_show_those_present(
 
 async def play_to_the_end(session):
     while session.table.phase != "over":
-        await session.until(lambda: session.must_act or session.table.phase == "over")
-        if session.must_act:
-            session.play(session.table.turn.legal[0])
+        await session.until(lambda: session.playing.must_act or session.table.phase == "over")
+        if session.playing.must_act:
+            session.playing.play(session.table.turn.legal[0])
 
 
 async def test_plain_tells_each_once_and_a_game_alone_ends_with_ones_progress(folder, monkeypatch):

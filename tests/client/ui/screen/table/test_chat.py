@@ -49,8 +49,8 @@ async def reach(ana, moment):
         ben = await ana.friend("Ben")
         await ana.friend("Cléo")
         for session in (ana.session, ben):
-            await session.until(lambda session=session: session.must_act)
-            session.play(session.table.turn.legal[0])
+            await session.until(lambda session=session: session.playing.must_act)
+            session.playing.play(session.table.turn.legal[0])
         await ana.session.until(lambda: ana.table.result)
     elif moment == "over":
         await ana.play_until(lambda: False)

@@ -58,7 +58,7 @@ async def test_reactions_are_sent_by_taps_and_without_function_keys(tmp_path):
         ana.tap("4 GG")
         await lea.expect("Ana: Ouch!\nAna: Haha\nAna: Nice!\nAna: GG")
         ana.send("!", ENTER, gap=0.5)
-        assert ana.session.must_act and "Say: !" in ana.text
+        assert ana.session.playing.must_act and "Say: !" in ana.text
 
 
 @pytest.mark.parametrize("language", ["en", "fr"])
@@ -90,7 +90,7 @@ async def test_a_big_event_gets_a_moment_that_hides_no_card_and_delays_nothing(
             ana.now += 2.1
             assert not re.search("▄ ★|[*+]", ana.text)
             assert re.findall("[♣♦♥♠]", during) == re.findall("[♣♦♥♠]", ana.text)
-        if ana.session.must_act:
+        if ana.session.playing.must_act:
             ana.now = began
             ana.send(ENTER, gap=0.5)
             assert ana.session.client.answered

@@ -19,7 +19,7 @@ def offer_to(session):
     offer = Question(
         "Ben has a table too.", lambda: answers.append("yes"), kind="standing", yes_label="go over"
     )
-    session.ask(offer)
+    session.questions.ask(offer)
     return offer, answers
 
 
@@ -62,20 +62,20 @@ async def test_in_lines_an_offer_waits_for_a_yes_that_answers_nothing_else(tmp_p
         ana.type("yes")
         await ana.answers("scores", "No round")
         assert answers == ["yes"]
-        ana.session.ask(offer)
-        ana.session.withdraw(offer)
+        ana.session.questions.ask(offer)
+        ana.session.questions.withdraw(offer)
         await ana.answers("yes", "is not a play")
 
 
 async def test_a_question_that_came_unasked_outlasts_one_that_the_player_brings_up(tmp_path):
     async with seated(tmp_path) as ana:
         ana.session.host = PretendServer()
-        ana.session.ask(question := Question("Host it?", lambda: None))
+        ana.session.questions.ask(question := Question("Host it?", lambda: None))
         ana.send(CTRL_C)
         assert "You are the host" in ana.text and "Host it?" not in ana.text
         ana.send("n")
         assert "Host it?" in ana.text
-        ana.session.withdraw(question)
+        ana.session.questions.withdraw(question)
         assert "Host it?" not in ana.text
 
 
@@ -116,11 +116,11 @@ async def test_a_question_about_a_play_goes_with_its_turn(tmp_path, face):
     async with hosted(tmp_path, given=given, seats=3, start_at=1, rules=rules) as home:
         ana = await home.seat(MemoryTerminal(plain=face == "plain"), "Ana", HOST)
         await ana.expect("Your turn")
-        ana.session.play(["KC"], warns=True)
+        ana.session.playing.play(["KC"], warns=True)
         await ana.expect("anyway")
         ana.session.client.play_now(["2D"])  # as a stand-in would
         await ana.session.until(lambda: len(ana.session.table.hand) == 1)
-        assert ana.session.question is None
+        assert ana.session.questions.current is None
 
 
 async def test_in_plain_a_command_in_place_of_a_yes_or_a_no_is_carried_out(tmp_path):
@@ -128,4 +128,4 @@ async def test_in_plain_a_command_in_place_of_a_yes_or_a_no_is_carried_out(tmp_p
         ana = await home.seat(MemoryTerminal(plain=True), "Ana", HOST)
         await ana.answers("stop", "yes or no")
         await ana.answers("last", "Last round!")
-        assert ana.session.question is None and ana.session.table.in_match
+        assert ana.session.questions.current is None and ana.session.table.in_match

@@ -127,7 +127,9 @@ async def test_a_sentence_outlasts_the_end_of_a_round(tmp_path):
 async def test_only_an_arrow_or_a_click_answers_a_question_that_came_unasked(tmp_path):
     async with seated(tmp_path) as ana:
         answers = []
-        ana.session.ask(Question("Host it?", lambda: answers.append(1), lambda: answers.append(0)))
+        ana.session.questions.ask(
+            Question("Host it?", lambda: answers.append(1), lambda: answers.append(0))
+        )
         ana.send(DOWN, DOWN, "\r", gap=0.1)
         ana.send("\r", " ", "\x1b", "y", "\r", "\r", *"oui", "\r", "\r", "n", "\x1b")
         assert answers == [] and "Host it?" in ana.text
@@ -150,9 +152,9 @@ async def test_a_doubled_enter_does_not_lead_unseen_cards(tmp_path):
         ana.send("2\r")
         await ana.decision()
         ana.send("\r", gap=0.1)
-        assert ana.session.must_act
+        assert ana.session.playing.must_act
         ana.send("\r", gap=1)
-        assert not ana.session.must_act
+        assert not ana.session.playing.must_act
 
 
 async def test_a_word_that_begins_with_h_brings_no_late_hint(tmp_path):
@@ -167,6 +169,6 @@ async def test_an_enter_held_down_plays_once_but_quick_presses_play_on(tmp_path)
         ana.send("2\r")
         await ana.decision()
         ana.send(*"\r" * 30, gap=0.03)
-        assert ana.session.must_act
+        assert ana.session.playing.must_act
         ana.send("\r", gap=0.2)
-        assert not ana.session.must_act
+        assert not ana.session.playing.must_act
