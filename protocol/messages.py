@@ -8,7 +8,7 @@ from president.events import Cards, Event, Seat, Tagged
 from president.events import MatchOver as MatchOver
 from president.match import RoundRecord
 from president.protocol.checkpoint import Company, Door, Pace, Rounds, Wait
-from president.protocol.history import History, MatchIdentity
+from president.protocol.round_marks import History, MatchIdentity
 from president.roles import Role
 from president.rules import MAX_SEATS, Rules
 from president.scores.record import Takeover
@@ -16,7 +16,7 @@ from president.scores.sheet import Count, Lineup, Names, Sheet
 
 Phase = Literal["waiting", "playing", "paused", "over"]
 Seconds = Annotated[float, Meta(ge=0, le=1e9)]
-Port = Annotated[int, Meta(ge=1, le=65535)]
+PortNumber = Annotated[int, Meta(ge=1, le=65535)]
 
 # Either side sends these.
 
@@ -34,7 +34,7 @@ class Moved(Tagged, frozen=True, tag="moved"):
 
     name: str
     address: str
-    port: Port
+    port: PortNumber
     fingerprint: str = ""
     answers_ssh: bool = True
 

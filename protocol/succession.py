@@ -9,8 +9,8 @@ import hashlib
 import hmac
 from collections.abc import Sequence
 
-from president.protocol.history import HostChange, difference
 from president.protocol.messages import Whereabouts
+from president.protocol.round_marks import HostChange, difference
 
 
 def key_of(token: str) -> str:

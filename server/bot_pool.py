@@ -11,7 +11,7 @@ from president.botkit.calls import Ask, Make
 from president.botkit.loading import BotLoadError, BotSpec
 from president.botkit.process import BotProcess
 from president.bots import make_bot
-from president.server.interfaces import THINKING_TIME, Answer
+from president.server.interfaces import THINKING_TIME, OnBotMove
 from president.system.tasks import log_bug, spawn
 from president.view import View
 
@@ -26,10 +26,10 @@ class BotPool:
     """Gives the moves of built-in bots. Its processes start only when they are needed."""
 
     def __init__(self) -> None:
-        self._questions: asyncio.Queue[tuple[float, View, int, Answer]] = asyncio.Queue()
+        self._questions: asyncio.Queue[tuple[float, View, int, OnBotMove]] = asyncio.Queue()
         self._workers: list[asyncio.Task[None]] = []
 
-    def think(self, level: str, view: View, seed: int, answer: Answer) -> None:
+    def think(self, level: str, view: View, seed: int, answer: OnBotMove) -> None:
         if len(view.legal) == 1:
             answer(view.legal[0])
         elif level == _SLOW_LEVEL:

@@ -39,13 +39,13 @@ class Link(Protocol):
 
 
 # Gets the bot's cards, or None if it failed. It may be called at once, late or never.
-Answer = Callable[[Sequence[Card] | None], None]
+OnBotMove = Callable[[Sequence[Card] | None], None]
 
 
 class Bots(Protocol):
     """Chooses the moves of the empty seats and of the stand-ins."""
 
-    def think(self, level: str, view: View, seed: int, answer: Answer) -> None: ...
+    def think(self, level: str, view: View, seed: int, answer: OnBotMove) -> None: ...
 
 
 Dealer = Callable[[Lineup, Random], Deal]

@@ -10,7 +10,7 @@ from msgspec import UNSET, structs
 from president.protocol import limits
 from president.protocol import messages as m
 from president.protocol.checkpoint import Company, Member, TableSettings
-from president.protocol.history import round_digest
+from president.protocol.round_marks import round_digest
 from president.protocol.succession import key_of, proof
 from president.protocol.text import clean, is_renumbered, with_suffix
 from president.scores.record import RecordedRound

@@ -15,8 +15,8 @@ from president.client.seats.tickets import Claim, Ticket
 from president.protocol import messages as m
 from president.protocol.address import Address, parse_address
 from president.protocol.checkpoint import Company
-from president.protocol.history import Difference, History, difference
 from president.protocol.limits import DEFAULT_PORT
+from president.protocol.round_marks import Difference, History, difference
 from president.protocol.succession import is_proof, key_of
 
 # `follow` by itself; `offer` the player to go; warn of a `stranger` at the host's address.

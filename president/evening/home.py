@@ -5,7 +5,7 @@ from president.client.ui.home_menu import HomeMenu, WaitingSeat
 from president.client.ui.session.other_tables import describe_unfinished
 from president.evening.joining import to_continue, where_a_seat_waits
 from president.evening.player import LocalPlayer
-from president.protocol.history import contains
+from president.protocol.round_marks import contains
 from president.server.journal.files import unfinished_match
 
 

@@ -31,8 +31,8 @@ from president.evening.player import CannotPlay, LocalPlayer
 from president.evening.takeover import take_over
 from president.evening.visit import TableVisit
 from president.protocol.checkpoint import Company
-from president.protocol.history import contains
 from president.protocol.limits import NAME_CHARS
+from president.protocol.round_marks import contains
 from president.protocol.text import clean
 from president.server.journal.files import shelve_evening, unfinished_match
 from president.server.journal.reading import SavedMatch

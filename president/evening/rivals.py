@@ -11,7 +11,7 @@ from president.client.seats.following import look_at
 from president.client.seats.known_table import ProbeAnswer, likely_addresses
 from president.protocol import messages as m
 from president.protocol.address import Address
-from president.protocol.history import difference
+from president.protocol.round_marks import difference
 from president.protocol.succession import is_proof, yields_to
 from president.server.lobby import Lobby
 from president.server.table import snapshots

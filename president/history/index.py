@@ -10,7 +10,7 @@ from pathlib import Path
 import msgspec
 from msgspec import Struct, field
 
-from president.protocol.history import round_digest
+from president.protocol.round_marks import round_digest
 from president.rules import Rules
 from president.scores.record import RecordedRound
 from president.storage.whole_writes import write_whole

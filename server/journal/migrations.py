@@ -19,8 +19,8 @@ from president.protocol.checkpoint_upgrade import (
     OldRanking,
     upgraded,
 )
-from president.protocol.history import MatchIdentity
 from president.protocol.limits import SHEET_ROUNDS
+from president.protocol.round_marks import MatchIdentity
 from president.scores.record import RecordedRound
 from president.scores.sheet import Count, Sheet
 from president.server.journal.reading import UNSOUND, Setup

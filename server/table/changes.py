@@ -9,7 +9,7 @@ from president.protocol.text import is_renumbered
 from president.protocol.wire import encode
 from president.server.table import door, seating, snapshots, stage
 from president.server.table.attendance import Player
-from president.server.table.checks import Command, changed_settings
+from president.server.table.checks import TableCommand, changed_settings
 
 if TYPE_CHECKING:
     from president.server.table.table import Table
@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 _REMEMBERED = 100  # leavers, and removals
 
 
-def apply(table: "Table", player: Player, command: Command) -> bool:
+def apply(table: "Table", player: Player, command: TableCommand) -> bool:
     """Carry the command out. False if it left the table as it was, but for who watches."""
     company, game = table.company, table.game
     match command:
@@ -119,7 +119,7 @@ def _take_name(table: "Table", player: Player) -> None:
             table.lobby.rename(player, row.name)
 
 
-def let_in(table: "Table", player: Player, entry: door.Entry) -> None:
+def let_in(table: "Table", player: Player, entry: door.WayIn) -> None:
     company, member = table.company, player.member
     if entry in ("door", "full"):
         member.intent = "be_admitted"

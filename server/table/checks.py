@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     from president.server.table.table import Table
 
 OwnerCommand = m.Start | m.Stop | m.Configure | m.Remove | m.GiveSeat | m.Admit
-Command = (
+TableCommand = (
     OwnerCommand
     | m.Join
     | m.Leave
@@ -36,7 +36,7 @@ Command = (
 _NOT_WHILE_MOVING = OwnerCommand | m.SitOut | m.Pause | m.Resume
 
 
-def check(table: "Table", player: Player, command: Command) -> None:
+def check(table: "Table", player: Player, command: TableCommand) -> None:
     if table.is_moving and isinstance(command, _NOT_WHILE_MOVING):
         raise Refusal("wrong_phase", "The table is changing host.", "moving")
     if isinstance(command, OwnerCommand):

@@ -11,7 +11,7 @@ from president.server.table.attendance import Player
 from president.server.table.game import Game
 
 # A seat with its cards, at once; or no seat yet, and why.
-Entry = int | Literal["next_deal", "door", "full"]
+WayIn = int | Literal["next_deal", "door", "full"]
 
 
 def removal_of(member: Member) -> Removal:
@@ -36,7 +36,7 @@ def was_removed(company: Company, player: Player) -> bool:
     )
 
 
-def entry(company: Company, game: Game | None, player: Player) -> Entry:
+def entry(company: Company, game: Game | None, player: Player) -> WayIn:
     """How this player would get in by themselves."""
     is_closed = stage.in_match(company) and company.settings.door == "closed"
     if was_removed(company, player) or (is_closed and not _was_let_in(company, player)):
@@ -44,7 +44,7 @@ def entry(company: Company, game: Game | None, player: Player) -> Entry:
     return entry_once_admitted(company, game, player)
 
 
-def entry_once_admitted(company: Company, game: Game | None, player: Player) -> Entry:
+def entry_once_admitted(company: Company, game: Game | None, player: Player) -> WayIn:
     member, is_open = player.member, company.settings.door == "open"
     if game and stage.in_match(company):
         free = [seat for seat, place in enumerate(company.places) if not place.member]

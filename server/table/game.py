@@ -10,8 +10,8 @@ from msgspec import structs
 from president.cards import Card
 from president.legality import IllegalPlay, UnreadableCard
 from president.protocol.checkpoint import Ranking
-from president.protocol.history import RoundMark, round_digest
 from president.protocol.messages import Acting, Offer, Play, Turn
+from president.protocol.round_marks import RoundMark, round_digest
 from president.protocol.wire import encode
 from president.round import WATCHERS, Round
 from president.scores.record import RecordedRound, Takeover

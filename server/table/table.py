@@ -11,7 +11,7 @@ from typing import Protocol
 
 from president.protocol import messages as m
 from president.protocol.checkpoint import Company
-from president.protocol.history import MatchIdentity
+from president.protocol.round_marks import MatchIdentity
 from president.protocol.wire import encode
 from president.scores.record import RecordedRound
 from president.scores.sheet import Lineup
@@ -86,7 +86,7 @@ class Table:
 
     # What clients do
 
-    def handle(self, player: Player, command: checks.Command) -> None:
+    def handle(self, player: Player, command: checks.TableCommand) -> None:
         """Carry a command out; or raise `Refusal`, with nothing changed."""
         checks.check(self, player, command)
         self.attended_at = self._clock.time()

@@ -27,7 +27,7 @@ from president.protocol.checkpoint import (
     Removal,
     TableSettings,
 )
-from president.protocol.history import History, HostChange, MatchIdentity
+from president.protocol.round_marks import History, HostChange, MatchIdentity
 from president.protocol.schema import json_schema
 from president.protocol.wire import CLIENT_TYPES, SERVER_TYPES, encode
 from president.roles import Role

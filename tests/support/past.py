@@ -7,7 +7,7 @@ from random import Random
 from president.bots.normal import normal_policy
 from president.match import shuffle
 from president.protocol.checkpoint import Company, Place, Ranking, TableSettings
-from president.protocol.history import MatchIdentity, RoundMark, round_digest
+from president.protocol.round_marks import MatchIdentity, RoundMark, round_digest
 from president.rules import Rules
 from president.scores.record import MatchRecord, RecordedRound
 from president.scores.sheet import Sheet

@@ -10,8 +10,8 @@ from president.client.ui.words import Words, rules_that_differ
 from president.client.ui.words.dates import date_in_a_sentence
 from president.events import Event, Played, RoundOver
 from president.protocol import messages as m
-from president.protocol.history import HostChange
 from president.protocol.limits import NAME_CHARS
+from president.protocol.round_marks import HostChange
 from president.protocol.text import clean
 from president.rules import Rules
 

@@ -22,7 +22,7 @@ from president.events import Tagged
 from president.protocol import limits
 from president.protocol import messages as m
 from president.protocol.checkpoint import Company
-from president.protocol.history import MatchIdentity, RoundMark, round_digest
+from president.protocol.round_marks import MatchIdentity, RoundMark, round_digest
 from president.scores.record import MatchRecord, RecordedRound
 from president.storage.kept_match import END, RecordError, write_record, write_round
 from president.storage.stored_files import NotUtf8, read_kept_match, with_clean_names

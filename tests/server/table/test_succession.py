@@ -7,8 +7,8 @@ from president.client.seats.known_table import KnownTable, ProbeAnswer
 from president.client.seats.tickets import Claim, Ticket
 from president.protocol import messages as m
 from president.protocol.address import Address
-from president.protocol.history import History, HostChange, MatchIdentity, RoundMark, contains
 from president.protocol.limits import SHEET_ROUNDS
+from president.protocol.round_marks import History, HostChange, MatchIdentity, RoundMark, contains
 from president.protocol.succession import key_of, token_at, yields_to
 from president.protocol.wire import server_message
 from president.server.table.turn_clock import AFTER_ROUND

@@ -8,7 +8,7 @@ from president.client.seats.known_table import KnownTable
 from president.client.seats.tickets import HeldTicket
 from president.client.ui.session import match_keeper as keeping
 from president.evening import rivals
-from president.protocol.history import Difference
+from president.protocol.round_marks import Difference
 from president.server.table import table
 
 

@@ -7,7 +7,7 @@ from collections import Counter
 from itertools import combinations
 
 from president.client.seats.tickets import HeldTicket
-from president.protocol.history import round_digest
+from president.protocol.round_marks import round_digest
 from president.storage.stored_files import read_kept_match
 from tests.support.evening.virtual_loop import PROCESS
 

@@ -19,7 +19,7 @@ _NARROW_CHOICES = ((3, 2, 7), (3, 1, 6), (1, 2, 6), (1, 1, 6), (1, 0, 6))
 Side = Literal["left", "top", "right", "bottom"]
 
 
-class Place(NamedTuple):
+class SeatArea(NamedTuple):
     """Where a seat's name goes, and which side of the felt that is."""
 
     plate: Area
@@ -31,7 +31,7 @@ class Ring(NamedTuple):
 
     area: Area
     felt: Area
-    places: list[Place]
+    places: list[SeatArea]
 
 
 class Regions(NamedTuple):
@@ -109,9 +109,9 @@ def _ring(area: Area, seats: int, *, boxed: bool) -> Ring | None:
     top_width = min(width, pitch) if boxed else pitch - 1
     columns = [first + n * pitch + (pitch - top_width) // 2 for n in range(above)]
     places = [
-        Place(Area(area.x, felt.bottom, area.width, 1), "bottom"),
-        *(Place(Area(area.x, y, width, height), "left") for y in reversed(rows)),
-        *(Place(Area(x, area.y, top_width, height), "top") for x in columns),
-        *(Place(Area(area.right - width, y, width, height), "right") for y in rows),
+        SeatArea(Area(area.x, felt.bottom, area.width, 1), "bottom"),
+        *(SeatArea(Area(area.x, y, width, height), "left") for y in reversed(rows)),
+        *(SeatArea(Area(x, area.y, top_width, height), "top") for x in columns),
+        *(SeatArea(Area(area.right - width, y, width, height), "right") for y in rows),
     ]
     return Ring(area, felt, places)

@@ -10,7 +10,7 @@ from president.client.ui.narration.trick import Trick, finishing_place
 from president.client.ui.screen.kit.canvas import HEAVY, LIGHT, Area, Canvas, fit, width_of
 from president.client.ui.screen.table.cards import MIN_STEP, SMALL, draw_card, ink_of
 from president.client.ui.screen.table.felt import draw_felt, draw_sparkles, on_felt
-from president.client.ui.screen.table.layout import Place, Regions, Side
+from president.client.ui.screen.table.layout import Regions, SeatArea, Side
 from president.client.ui.screen.table.picture import Picture
 from president.client.ui.words import Words, sign_of
 
@@ -71,7 +71,7 @@ def _put(canvas: Canvas, x: int, y: int, spans: Spans, see_through: bool = False
         x = x + 1 if see_through and text == " " else canvas.put(x, y, text, style)
 
 
-def _clear_of_top_cards(felt: Area, place: Place, places: Sequence[Place]) -> Place:
+def _clear_of_top_cards(felt: Area, place: SeatArea, places: Sequence[SeatArea]) -> SeatArea:
     """The place, lowered if the cards of several seats at the top reach its corner."""
     if place.side not in ("left", "right") or sum(each.side == "top" for each in places) < 2:
         return place
@@ -80,7 +80,7 @@ def _clear_of_top_cards(felt: Area, place: Place, places: Sequence[Place]) -> Pl
     return place._replace(plate=place.plate._replace(y=max(place.plate.y, highest)))
 
 
-def _spot(felt: Area, place: Place, width: int, height: int) -> tuple[int, int]:
+def _spot(felt: Area, place: SeatArea, width: int, height: int) -> tuple[int, int]:
     """Where something of that size goes on the felt, in front of that place."""
     plate, inset = place.plate, 3 if felt.height > 16 else 2
     left, right = felt.x + inset, felt.right - inset - width
@@ -93,7 +93,7 @@ def _spot(felt: Area, place: Place, width: int, height: int) -> tuple[int, int]:
 
 
 def _lay_cards(
-    canvas: Canvas, felt: Area, place: Place, cards: Sequence[Card], words: Words, look: str
+    canvas: Canvas, felt: Area, place: SeatArea, cards: Sequence[Card], words: Words, look: str
 ) -> None:
     x, y = _spot(felt, place, SMALL.width + MIN_STEP * (len(cards) - 1), SMALL.height)
     for index, card in enumerate(cards):
@@ -148,7 +148,7 @@ def _bubble(picture: Picture, seat: int, width: int) -> Spans:
     return [(f" {text} " if width_of(text) + 2 <= width else text, "bubble")]
 
 
-def _draw_seat(canvas: Canvas, place: Place, picture: Picture, seat: int, chip: Spans) -> None:
+def _draw_seat(canvas: Canvas, place: SeatArea, picture: Picture, seat: int, chip: Spans) -> None:
     table, words, area = picture.table, picture.words, place.plate
     width = area.width if place.side == "top" else area.width - 1
     style = "turn,chosen" if is_acting(table, seat) else "strong"

@@ -1,4 +1,4 @@
-"""An evening's finished rounds, as marks that two computers can compare by content."""
+"""Which match this is, and marks of its finished rounds, which two computers can compare."""
 
 import hashlib
 from collections.abc import Sequence
