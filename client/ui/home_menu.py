@@ -21,7 +21,7 @@ _SEARCH_SECONDS = 4.0
 _LOOK_FOR_SEAT_EVERY = 2.0
 
 
-class Choice(NamedTuple):
+class HomeChoice(NamedTuple):
     """What the home screen was left for."""
 
     command: str  # learn, solo, host, join, watch, continue, history or quit
@@ -29,7 +29,7 @@ class Choice(NamedTuple):
     table: str | None = None
 
 
-QUIT = Choice("quit")
+QUIT = HomeChoice("quit")
 
 
 class WaitingSeat(NamedTuple):
@@ -45,7 +45,7 @@ class Typing(NamedTuple):
     """A line to ask for. `take` may raise `NotUnderstood`."""
 
     prompt: str
-    take: Callable[[str], Choice | None]
+    take: Callable[[str], HomeChoice | None]
 
 
 class NotUnderstood(Exception):
@@ -60,12 +60,12 @@ class Setting(NamedTuple):
     step: Callable[[int], None]
 
 
-class Entry(NamedTuple):
+class HomeEntry(NamedTuple):
     """A row of the menu: something to do, a setting, or a game with its setting."""
 
     label: str
     help: str = ""
-    does: Choice | Typing | None = None
+    does: HomeChoice | Typing | None = None
     value: str = ""  # what `does` would replace
     setting: Setting | None = None
 
@@ -120,51 +120,53 @@ class HomeMenu:
             return ""
         return self._words("list.searching" if self._searching else "home.none_found")
 
-    def entries(self) -> list[Entry]:
+    def entries(self) -> list[HomeEntry]:
         words, terminal, seat = self._words, self.terminal, self._seat
         is_new = "goal" not in terminal.preferences.explained
         level = words.level(terminal.preferences.known_level)
         language = Setting(words("menu.language"), words("language"), self._change_language)
         entries = self._places_to_join()
         if self._can_resume and not (seat and seat.is_the_hosted_match):
-            entries.append(self._entry("resume", Choice("host")))
+            entries.append(self._entry("resume", HomeChoice("host")))
         if is_new:
-            entries.append(self._entry("learn", Choice("learn")))
-        solo = self._entry("solo", Choice("solo"))
+            entries.append(self._entry("learn", HomeChoice("learn")))
+        solo = self._entry("solo", HomeChoice("solo"))
         entries.append(solo._replace(setting=Setting(words("home.level"), level, self._step_level)))
-        entries.append(self._entry("host", Choice("host")))
+        entries.append(self._entry("host", HomeChoice("host")))
         if self._unfinished and not seat:
-            entries.append(Entry(words("menu.continue"), self._unfinished, Choice("continue")))
+            entries.append(
+                HomeEntry(words("menu.continue"), self._unfinished, HomeChoice("continue"))
+            )
         entries.append(self._entry("address", Typing(words("typing.address"), self._take_address)))
-        entries.append(self._entry("history", Choice("history")))
+        entries.append(self._entry("history", HomeChoice("history")))
         if not is_new:
-            entries.append(self._entry("learn", Choice("learn")))
+            entries.append(self._entry("learn", HomeChoice("learn")))
         return [
             *entries,
             self._entry("name", Typing(words("typing.name"), self._take_name), terminal.name),
-            Entry(language.label, setting=language),
-            Entry(words("menu.quit"), does=QUIT),
+            HomeEntry(language.label, setting=language),
+            HomeEntry(words("menu.quit"), does=QUIT),
         ]
 
-    def _entry(self, key: str, does: Choice | Typing, value: str = "") -> Entry:
-        return Entry(self._words(f"home.{key}"), self._words(f"home.{key}_help"), does, value)
+    def _entry(self, key: str, does: HomeChoice | Typing, value: str = "") -> HomeEntry:
+        return HomeEntry(self._words(f"home.{key}"), self._words(f"home.{key}_help"), does, value)
 
-    def _places_to_join(self) -> list[Entry]:
+    def _places_to_join(self) -> list[HomeEntry]:
         """The held seat, the tables with room, then the full ones."""
         seat = self._seat
-        entries = [self._entry("seat", Choice("join", seat.address))] if seat else []
+        entries = [self._entry("seat", HomeChoice("join", seat.address))] if seat else []
         for host, table in sorted(tables_of(self._hosts), key=lambda found: bool(found[1].full)):
             if not (seat and (host.info.server, table.name) == (seat.server, seat.table)):
                 entries.append(self._table_entry(host, table))
         return entries
 
-    def _table_entry(self, host: Host, table: TableInfo) -> Entry:
+    def _table_entry(self, host: Host, table: TableInfo) -> HomeEntry:
         words, how = self._words, "watch" if table.full else "join"
         label = f"{words(f'home.{how}')} {describe_table(host, table, words)}"
         help = words(f"home.{how}_help")
         if not table.full and (house := rules_that_differ(Rules(), table.rules)):
             help = " ".join(words.rule_setting(rule, table.rules) for rule in house)
-        return Entry(label, help, Choice(how, host.address, table.name))
+        return HomeEntry(label, help, HomeChoice(how, host.address, table.name))
 
     def _step_level(self, by: int) -> None:
         place = LEVELS.index(self.terminal.preferences.known_level)
@@ -177,8 +179,8 @@ class HomeMenu:
         if name := clean(text, limits.NAME_CHARS):
             self.terminal.remember(name=name)
 
-    def _take_address(self, text: str) -> Choice:
+    def _take_address(self, text: str) -> HomeChoice:
         try:
-            return Choice("join", parse_address(text))
+            return HomeChoice("join", parse_address(text))
         except ValueError:
             raise NotUnderstood(self._words("cli.bad_address", text=clean(text, 60))) from None

@@ -10,7 +10,7 @@ from president.cli.host import HostOptions, SoloOptions, host, solo
 from president.cli.learn import LearnOptions, learn
 from president.cli.options import PlayerOptions, Problem
 from president.cli.running import STOPPERS, is_told_to_end, local_player, why_it_stopped
-from president.client.ui.home_menu import QUIT, Choice, HomeMenu
+from president.client.ui.home_menu import QUIT, HomeChoice, HomeMenu
 from president.client.ui.plain.home import HomeLines
 from president.client.ui.screen.home import HomeScene
 from president.client.ui.screen.kit.app import show
@@ -35,7 +35,7 @@ async def home(options: PlayerOptions, keyboard: Keyboard) -> None:
             keyboard.warn(why_it_stopped(error, keyboard.words))
 
 
-async def _choose(menu: HomeMenu, keyboard: Keyboard) -> Choice:
+async def _choose(menu: HomeMenu, keyboard: Keyboard) -> HomeChoice:
     problem, keyboard.warnings = " ".join(keyboard.warnings), []
     if keyboard.plain:  # where each warning was written as it came
         return await HomeLines(menu).choose()
@@ -44,7 +44,7 @@ async def _choose(menu: HomeMenu, keyboard: Keyboard) -> Choice:
     return scene.choice
 
 
-async def _follow(choice: Choice, options: PlayerOptions, keyboard: Keyboard) -> None:
+async def _follow(choice: HomeChoice, options: PlayerOptions, keyboard: Keyboard) -> None:
     shared, level = asdict(options), keyboard.preferences.known_level
     password = os.environ.get("PRESIDENT_PASSWORD") or None
     if choice.address:

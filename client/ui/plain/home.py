@@ -3,7 +3,14 @@
 import asyncio
 from contextlib import suppress
 
-from president.client.ui.home_menu import QUIT, Choice, Entry, HomeMenu, NotUnderstood, Typing
+from president.client.ui.home_menu import (
+    QUIT,
+    HomeChoice,
+    HomeEntry,
+    HomeMenu,
+    NotUnderstood,
+    Typing,
+)
 from president.client.ui.words import LANGUAGES, catalog
 from president.rules import fold
 from president.system.tasks import first_of
@@ -18,17 +25,17 @@ class HomeLines:
 
     def __init__(self, menu: HomeMenu) -> None:
         self._menu, self._terminal, self._words = menu, menu.terminal, menu.terminal.words
-        self._listed: list[Entry] = []
+        self._listed: list[HomeEntry] = []
         self._status_told = ""
 
-    async def choose(self) -> Choice:
+    async def choose(self) -> HomeChoice:
         return await first_of(self._ask(), self._watch())
 
-    async def _watch(self) -> Choice:
+    async def _watch(self) -> HomeChoice:
         await self._menu.watch(self._tell_news)
-        return await asyncio.Future[Choice]()  # only the player ends it
+        return await asyncio.Future[HomeChoice]()  # only the player ends it
 
-    async def _ask(self) -> Choice:
+    async def _ask(self) -> HomeChoice:
         terminal = self._terminal
         with suppress(TimeoutError):
             async with asyncio.timeout(_WAIT_FOR_SEAT):
@@ -49,17 +56,17 @@ class HomeLines:
             terminal.write(self._words("home.commands"))
         return QUIT
 
-    def _entries(self) -> list[Entry]:
+    def _entries(self) -> list[HomeEntry]:
         """With no arrows to change it, a game's setting has a number of its own."""
         entries = []
         for entry in self._menu.entries():
             if entry.does:
                 entries.append(entry._replace(setting=None))
             if setting := entry.setting:
-                entries.append(Entry(setting.label, value=setting.value, setting=setting))
+                entries.append(HomeEntry(setting.label, value=setting.value, setting=setting))
         return entries
 
-    def _describe(self, entry: Entry) -> str:
+    def _describe(self, entry: HomeEntry) -> str:
         if entry.value:
             return self._words("home.with_value", label=entry.label, value=entry.value)
         return f"{entry.label}. {entry.help}" if entry.help else entry.label
@@ -77,7 +84,7 @@ class HomeLines:
         if not self._listed:
             return
         for entry in self._entries():
-            is_a_place = isinstance(entry.does, Choice) and entry.does.address
+            is_a_place = isinstance(entry.does, HomeChoice) and entry.does.address
             if is_a_place and all(entry.does != known.does for known in self._listed):
                 self._listed.append(entry)
                 found = self._words("home.found", n=len(self._listed), entry=self._describe(entry))
@@ -89,8 +96,8 @@ class HomeLines:
             self._status_told = status
             self._terminal.write(status)
 
-    async def _use(self, entry: Entry) -> Choice | None:
-        if isinstance(entry.does, Choice):
+    async def _use(self, entry: HomeEntry) -> HomeChoice | None:
+        if isinstance(entry.does, HomeChoice):
             return entry.does
         language = self._words.language
         if entry.setting:
@@ -107,7 +114,7 @@ class HomeLines:
         self._terminal.write(self._words("home.how_plain", n=len(self._listed)))
         return None
 
-    async def _take_line(self, typing: Typing) -> Choice | None:
+    async def _take_line(self, typing: Typing) -> HomeChoice | None:
         """Ask until it is understood. An empty line goes back to the list."""
         while True:
             self._terminal.write(typing.prompt.rstrip())

@@ -4,7 +4,14 @@ import re
 from collections.abc import Mapping, Sequence
 from functools import partial
 
-from president.client.ui.home_menu import QUIT, Choice, Entry, HomeMenu, NotUnderstood, Typing
+from president.client.ui.home_menu import (
+    QUIT,
+    HomeChoice,
+    HomeEntry,
+    HomeMenu,
+    NotUnderstood,
+    Typing,
+)
 from president.client.ui.screen.kit.canvas import Area, Canvas, Text, wrapped
 from president.client.ui.screen.kit.key_bar import KeyTip, between_bars, key_bar
 from president.client.ui.screen.kit.keys import Key
@@ -71,9 +78,9 @@ class HomeScene(Scene):
     def _items(self) -> list[Item]:
         return [self._item(entry) for entry in self._home.entries()]
 
-    def _item(self, entry: Entry) -> Item:
+    def _item(self, entry: HomeEntry) -> Item:
         item, does = Item(entry.label, value=entry.value, help=entry.help), entry.does
-        if isinstance(does, Choice):
+        if isinstance(does, HomeChoice):
             item.choose = partial(self._choose, does)
             item.style = "turn" if does.table else ""
         elif does:
@@ -84,7 +91,7 @@ class HomeScene(Scene):
                 item.help += f" {self._words('home.arrows_set_level')}"
         return item
 
-    def _choose(self, choice: Choice) -> None:
+    def _choose(self, choice: HomeChoice) -> None:
         self.choice = choice
         self.finished.set()
 

@@ -21,7 +21,7 @@ _SHORTEST_NAME = 10
 _WIDEST_PROSE = 72
 _SHORTEST_BAR, _LONGEST_BAR = 3, 12
 
-Table = Sequence[Sequence[str]]
+Cells = Sequence[Sequence[str]]  # a table of text, row by row
 
 
 def help_page(session: TableSession) -> Page:
@@ -90,7 +90,7 @@ def score_page(session: TableSession) -> Page:
     return Page(session.words("screen.scores"), lines)
 
 
-def columns(rows: Table, width: int, left: int) -> list[str]:
+def columns(rows: Cells, width: int, left: int) -> list[str]:
     """The rows, aligned. The first `left` columns are text. Names, in the second, give way."""
     widths = [max(map(width_of, column)) for column in zip(*rows, strict=True)]
     widths[1] = max(3, widths[1] - max(0, sum(widths) + len(widths) - 1 - width))
@@ -150,7 +150,7 @@ def match_rows(sheet: Sheet, width: int, me: str | None, words: Words) -> list[T
     return list(zip(columns(cells, width, 2), styles, strict=True))
 
 
-def table_rows(table: Table, width: int, me: str | None) -> list[Text]:
+def table_rows(table: Cells, width: int, me: str | None) -> list[Text]:
     """A section's table. Its last columns give way before the names get very short."""
     cells = [["▸" if row[0] == me else " ", *row] for row in table]
     while len(cells[0]) > 3 and _is_too_wide(cells, width):
@@ -159,7 +159,7 @@ def table_rows(table: Table, width: int, me: str | None) -> list[Text]:
     return list(zip(columns(cells, width, 2), styles, strict=True))
 
 
-def _is_too_wide(cells: Table, width: int) -> bool:
+def _is_too_wide(cells: Cells, width: int) -> bool:
     sizes = [max(map(width_of, column)) for column in zip(*cells, strict=True)]
     return sum(sizes) + len(sizes) - 1 - max(0, sizes[1] - _SHORTEST_NAME) > width
 
@@ -177,7 +177,7 @@ def section_rows(section: Section, width: int, me: str | None) -> list[Text]:
     return rows
 
 
-def _tables_within(table: Table, width: int) -> Iterator[Table]:
+def _tables_within(table: Cells, width: int) -> Iterator[Cells]:
     """The table, spaced out if there is room; or if it is too wide, in two, each with the names."""
     if not table:
         return

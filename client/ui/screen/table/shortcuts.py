@@ -10,10 +10,10 @@ from president.client.ui.session.actions import ACTIONS
 from president.client.ui.session.table_session import TableSession
 from president.client.ui.words import Words
 
-Stage = Literal["waiting", "round", "between_rounds", "gathering", "over"]
+KeyContext = Literal["waiting", "round", "between_rounds", "gathering", "over"]
 
-_IN_A_MATCH: tuple[Stage, ...] = ("round", "between_rounds", "gathering")
-_ALWAYS: tuple[Stage, ...] = ("waiting", *_IN_A_MATCH, "over")
+_IN_A_MATCH: tuple[KeyContext, ...] = ("round", "between_rounds", "gathering")
+_ALWAYS: tuple[KeyContext, ...] = ("waiting", *_IN_A_MATCH, "over")
 ACCEPT_KEY = "accept"
 REACT_KEY = "!"
 
@@ -24,7 +24,7 @@ class Shortcut(NamedTuple):
     key: str
     action: str
     label: str
-    stages: tuple[Stage, ...] = _ALWAYS
+    contexts: tuple[KeyContext, ...] = _ALWAYS
     is_main: bool = False
     always_answers: bool = False  # it works, or says why not, when its action is not on offer
 
@@ -54,7 +54,7 @@ _SHORTCUTS = (
 )
 
 
-def _stage(table: TableModel) -> Stage:
+def _context(table: TableModel) -> KeyContext:
     if not table.in_match:
         return "waiting" if table.phase == "waiting" else "over"
     if table.is_gathering:
@@ -63,9 +63,9 @@ def _stage(table: TableModel) -> Stage:
 
 
 def action_for(key: str, session: TableSession) -> str | None:
-    stage = _stage(session.table)
+    context = _context(session.table)
     for shortcut in _SHORTCUTS:
-        is_in_force = shortcut.key == key and stage in shortcut.stages
+        is_in_force = shortcut.key == key and context in shortcut.contexts
         if is_in_force and (shortcut.always_answers or ACTIONS[shortcut.action].available(session)):
             return shortcut.action
     return None
@@ -73,10 +73,10 @@ def action_for(key: str, session: TableSession) -> str | None:
 
 def key_tips(session: TableSession, selection: Selection | None, is_ready: bool) -> list[KeyTip]:
     """The keys of the moment, then the shortcuts whose actions are on offer."""
-    stage, offered = _stage(session.table), {}
-    for key, action, label, stages, is_main, _ in _SHORTCUTS:
+    context, offered = _context(session.table), {}
+    for key, action, label, contexts, is_main, _ in _SHORTCUTS:
         is_new = label and action not in offered and not (action == "ready" and is_ready)
-        if is_new and stage in stages and ACTIONS[action].available(session):
+        if is_new and context in contexts and ACTIONS[action].available(session):
             offered[action] = KeyTip(key, label, is_main)
     tips = [*_tips_of_the_moment(session, selection), *offered.values()]
     if offer := session.questions.standing_offer:

@@ -6,7 +6,7 @@ from types import SimpleNamespace
 
 import pytest
 
-from president.client.ui.home_menu import QUIT, Choice, HomeMenu, WaitingSeat
+from president.client.ui.home_menu import QUIT, HomeChoice, HomeMenu, WaitingSeat
 from president.client.ui.plain.home import HomeLines
 from president.client.ui.screen.home import HomeScene
 from president.protocol import messages as m
@@ -33,7 +33,7 @@ async def test_the_list_has_the_screens_rows_in_their_order(language):
     rows = ".*".join(rf"\d\. {re.escape(item.label)}" for item in scene._menu.items())
     assert re.search(rows, terminal.text, re.DOTALL) and "←" not in terminal.text
     terminal.type("1")
-    assert await choosing == Choice("join", ADDRESS)
+    assert await choosing == HomeChoice("join", ADDRESS)
     await asyncio.gather(*scene.tasks)
 
 
@@ -65,7 +65,10 @@ async def test_a_table_found_later_is_told_once_and_moves_no_number(monkeypatch)
             yield [SimpleNamespace(address=ADDRESS, info=m.Tables("", (2,), False, [table]))]
 
     monkeypatch.setattr("president.client.ui.home_menu.watch_lan", watch_lan)
-    for typed, expected in (("1", Choice("solo")), ("10", Choice("join", ADDRESS, "salon"))):
+    for typed, expected in (
+        ("1", HomeChoice("solo")),
+        ("10", HomeChoice("join", ADDRESS, "salon")),
+    ):
         choosing = asyncio.create_task(HomeLines(menu_of(terminal, use_mdns=True)).choose())
         await terminal.expect("Found, as number 10: Join .*salon")
         assert terminal.text.count("Found") == 1
