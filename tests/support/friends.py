@@ -13,6 +13,7 @@ class Friend(Process):
     def __init__(self, machine, folder, name, line, rests_at):
         self.name, self.rests_at = name, rests_at
         self.round, self._lowest, self._choice, self._owes_a_move = 0, None, None, False
+        self._is_asking = self._move_is_on_its_way = False
         flags = ("--plain", "--lang", "en", "--name", name, "--data-dir", folder / name)
         super().__init__(*machine.inside, *PRESIDENT, *line.split(), *flags)
 
@@ -20,17 +21,22 @@ class Friend(Process):
         if found := re.match(r"Round (\d+)(: .* leads?\.$|, rules)", line):
             self.round, self._owes_a_move = int(found[1]), False
         elif line.startswith("The game goes on at"):
-            self.round, self._owes_a_move = 0, False
+            self.round, self._owes_a_move, self._move_is_on_its_way = 0, False, False
         elif found := re.match(r"Your hand: (\S+)|You can: ([^,\n]+)", line):
             self._choice = found[1] or found[2]
+        elif line.startswith(("You play", "You pass")):
+            self._move_is_on_its_way = False
         elif line.startswith("Your turn"):
+            # `table` shows the turn again. A second move would hold up every line after it.
+            if self._is_asking and self._move_is_on_its_way:
+                return
             self._owes_a_move = True
             self.play_until(self.rests_at)
 
     def play_until(self, round):
         self.rests_at = round
         if self._owes_a_move and self.round < round:
-            self._owes_a_move = False
+            self._owes_a_move, self._move_is_on_its_way = False, True
             with suppress(OSError, ValueError):
                 self.type(self._choice)
 
@@ -43,11 +49,11 @@ class Friend(Process):
         """The lines that answer it."""
         self.type("rules")
         self.expect("^decks=")
-        first = self._searched
+        first, self._is_asking = self._searched, True
         self.type(command)
         self.type("rules")
         self.expect("^no-two-finish=")
-        lines = self.lines[first : self._searched - 1]
+        lines, self._is_asking = self.lines[first : self._searched - 1], False
         self.expect("^decks=")
         return "\n".join(lines)
 
