@@ -1,9 +1,8 @@
 import re
 
 from president.cli import arena, tournament
-from tests.engine.test_docs import examples, page
+from tests.support.docs import code_blocks, examples, page
 from tests.support.program_bots import needs
-from tests.support.scripts import code_blocks
 
 
 def keys_in(data):

@@ -15,8 +15,8 @@ from president.arena.plan import Plan
 from president.arena.referee import Referee
 from president.botkit.child import NoRoom
 from president.botkit.loading import parse_spec
-from tests.arena.test_stopping import PATIENCE
 from tests.support.program_bots import cmd, program
+from tests.support.raw import PATIENCE
 
 LOWEST = "def play(view): return view.legal[0]\n"
 on_linux = pytest.mark.skipif(sys.platform != "linux", reason="needs Linux")

@@ -11,10 +11,10 @@ from pathlib import Path
 
 import pytest
 
-pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX signals")
+from tests.support.program_bots import ARENA
+from tests.support.raw import PATIENCE
 
-ARENA = [sys.executable, "-c", "from president.cli.arena import command; command()"]
-PATIENCE = 60
+pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX signals")
 
 
 @pytest.fixture

@@ -14,8 +14,8 @@ from president.botkit.commands import split_words
 from president.botkit.loading import BotLoadError, parse_spec
 from president.protocol.prompts import json_line
 from president.protocol.wire import server_message
-from tests.arena.test_stopping import ARENA, PATIENCE
-from tests.support.program_bots import EXAMPLES, cmd, compile_c_example, needs, program
+from tests.support.program_bots import ARENA, EXAMPLES, cmd, compile_c_example, needs, program
+from tests.support.raw import PATIENCE
 
 # It leaves a child behind, whose connection to the test ends only when that child does.
 LEAVES_A_CHILD = """

@@ -1,22 +1,12 @@
 import re
-from pathlib import Path
 
 import pytest
 
 import president
 from president import View, parse_rules
 from president.rules import HOUSE_RULES, PRESETS
+from tests.support.docs import examples, page
 from tests.support.notation import moments
-
-DOCS = Path(__file__).parents[2] / "docs"
-
-
-def page(name):
-    return (DOCS / name).read_text(encoding="utf-8")
-
-
-def examples(name):
-    return re.findall(r"```python\n(.*?)```", page(name), re.DOTALL)
 
 
 def rows(text):

@@ -7,7 +7,7 @@ import pytest
 from president import Match
 from president.bots import at_random
 from president.rules import PRESETS
-from tests.engine.test_docs import examples
+from tests.support.docs import examples
 from tests.support.notation import random_rules, table
 from tests.support.reference_rules import letters
 

@@ -12,7 +12,7 @@ from president.cards import pack
 from president.moves import PASS, gift_of, play_of
 from president.protocol.wire import UnknownRule, client_message
 from president.rules import PRESETS
-from tests.engine.test_docs import page
+from tests.support.docs import page
 from tests.support.notation import moments, state, table
 
 PUZZLE = [["7C", "9C"], ["4C", "7D"], ["6C", "8C"]]

@@ -7,8 +7,8 @@ from collections import Counter
 from president.client.ui.past.review import review
 from president.server.journal.files import saved_match
 from president.storage.stored_files import read_kept_match
-from tests.client.ui.screen.table.test_match import choose_in_menu
 from tests.support.in_process import MemoryTerminal
+from tests.support.tables_in_terminals import choose_in_menu
 from tests.support.terminal import CTRL_C, ENTER, PRESIDENT, play_on
 
 

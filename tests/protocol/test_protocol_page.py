@@ -34,7 +34,8 @@ from president.roles import Role
 from president.rules import HOUSE_RULES, MAX_SEATS, MIN_SEATS
 from president.scores.sheet import Lineup, Row, Sheet
 from president.server.table.pauses import LONGEST_UNSEEN_PAUSE
-from tests.support.scripts import ROOT, code_blocks
+from tests.support.docs import code_blocks
+from tests.support.scripts import ROOT
 from tests.support.stage import Guest, Stage
 
 PAGE = (ROOT / "docs/reference/protocol.md").read_text(encoding="utf-8")

@@ -5,7 +5,7 @@ from contextlib import ExitStack
 
 import pytest
 
-from tests.stored.commands import RELEASES, STORED, Commands
+from tests.support.stored.commands import RELEASES, STORED, Commands
 
 
 @pytest.fixture

@@ -15,11 +15,11 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from types import SimpleNamespace
 
-from tests.stored.commands import NO_STAND_INS, RELEASES, STORED, Commands, data_folders
-from tests.stored.plain import play_into_round_two
 from tests.support.friends import Friend
 from tests.support.raw import play_match, play_until
 from tests.support.ssh import SshFriend
+from tests.support.stored.commands import NO_STAND_INS, RELEASES, STORED, Commands, data_folders
+from tests.support.stored.plain import play_into_round_two
 
 HERE = SimpleNamespace(inside=())  # a machine: the namespace that this runs in
 EVENING = Path("evening")

@@ -8,9 +8,9 @@ import pytest
 from click.testing import CliRunner
 
 from president.cli.bot import command
-from tests.stored.commands import RELEASES, STORED
-from tests.stored.comparisons import without_additions
 from tests.support.processes import PRESIDENT, Process, Serve
+from tests.support.stored.commands import RELEASES, STORED
+from tests.support.stored.comparisons import without_additions
 
 ROLES = {
     "Président": "president",

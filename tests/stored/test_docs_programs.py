@@ -10,8 +10,8 @@ from pathlib import Path
 import pytest
 
 from president import parse_rules
-from tests.stored.commands import DOCS, ask, output_of
 from tests.support.processes import PRESIDENT, Process, Serve
+from tests.support.stored.commands import DOCS, ask, output_of
 
 CLIENTS = {
     "raw_client.py": (sys.executable,),

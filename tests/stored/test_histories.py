@@ -7,8 +7,8 @@ from pathlib import Path
 import pytest
 
 from president.history.index import read_index
-from tests.stored.commands import RELEASES, STORED, data_folders, outputs_of
-from tests.stored.comparisons import without_additions
+from tests.support.stored.commands import RELEASES, STORED, data_folders, outputs_of
+from tests.support.stored.comparisons import without_additions
 
 pytestmark = pytest.mark.usefixtures("commands")
 

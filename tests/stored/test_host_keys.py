@@ -6,10 +6,10 @@ from pathlib import Path
 
 import pytest
 
-from tests.stored.commands import RELEASES, told
 from tests.support.processes import Process
 from tests.support.raw import PATIENCE
 from tests.support.ssh import answering, needs_ssh, ssh
+from tests.support.stored.commands import RELEASES, told
 
 pytestmark = [
     pytest.mark.usefixtures("copy"),

@@ -4,10 +4,10 @@ from pathlib import Path
 
 import pytest
 
-from tests.stored.commands import outputs_of, told
-from tests.stored.comparisons import assert_in_order, without_additions
-from tests.stored.plain import moves_in, play_on_to_round_three, told_in
 from tests.support.raw import play_match
+from tests.support.stored.commands import outputs_of, told
+from tests.support.stored.comparisons import assert_in_order, without_additions
+from tests.support.stored.plain import moves_in, play_on_to_round_three, told_in
 
 pytestmark = pytest.mark.usefixtures("copy")
 NAMES = ("Ana", "Inès", "Cy", "Di", "Eve", "Fred", "Gus", "Hal", "Bot Léon", "Bot Zoé", "Bot Hugo")

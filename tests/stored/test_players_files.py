@@ -8,12 +8,12 @@ from pathlib import Path
 
 import pytest
 
-from tests.stored.commands import LOOPBACK, RELEASES, outputs_of, port_of, told
-from tests.stored.comparisons import assert_in_order, without_additions
-from tests.stored.plain import moves_in, told_in
 from tests.support.friends import Friend
 from tests.support.processes import PRESIDENT
 from tests.support.raw import RawClient
+from tests.support.stored.commands import LOOPBACK, RELEASES, outputs_of, port_of, told
+from tests.support.stored.comparisons import assert_in_order, without_additions
+from tests.support.stored.plain import moves_in, told_in
 
 pytestmark = pytest.mark.usefixtures("copy")
 with_checkpoints = pytest.mark.parametrize("copy", RELEASES[1:], indirect=True)

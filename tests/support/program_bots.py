@@ -8,6 +8,7 @@ from textwrap import dedent, indent
 
 import pytest
 
+ARENA = [sys.executable, "-c", "from president.cli.arena import command; command()"]
 EXAMPLES = Path(__file__).parents[2] / "examples"
 LOOP = """
 import json, os, sys

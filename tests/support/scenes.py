@@ -14,6 +14,9 @@ from president.server.interfaces import HOST
 from tests.support.in_process import MemoryTerminal, hosted
 from tests.support.raw import PATIENCE
 
+SIZES = [(80, 24), (79, 23), (160, 48), (45, 25)]
+PHONE = (45, 25)
+
 
 def rows_of(canvas):
     return ["".join(text for text, _ in row) for row in canvas.rows]
@@ -115,7 +118,7 @@ async def seated(
     settings = {"start_at": 1} | settings
     async with hosted(folder, **settings) as home:
         terminal = MemoryTerminal(folder, language, is_new=is_new)
-        terminal.past = past
+        terminal.past = past or terminal.past
         session = await home.session(terminal, "Ana", HOST, can_host=True)
         if guide:
             session.guide = guide(terminal, session.table)
@@ -124,3 +127,7 @@ async def seated(
         if settings["start_at"] == 1:
             await player.decision()
         yield player
+
+
+def within(rows, area):
+    return "\n".join(row[area.x : area.right] for row in rows[area.y : area.bottom])

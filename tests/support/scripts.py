@@ -3,7 +3,6 @@
 import json
 import os
 import queue
-import re
 import socket
 import subprocess
 import sys
@@ -13,14 +12,11 @@ from pathlib import Path
 
 import msgpack
 
+from tests.support.raw import PATIENCE
+
 ROOT = Path(__file__).parents[2]
+LOWEST = "def play(view):\n    return view.legal[0]\n"
 PRESIDENT = (sys.executable, "-m", "president")
-PATIENCE = 60  # only a failing test waits this long
-
-
-def code_blocks(page, language):
-    text = (ROOT / "docs" / page).read_text(encoding="utf-8")
-    return re.findall(rf"^```{language}\n(.*?)^```", text, re.S | re.M)
 
 
 class Program:

@@ -14,7 +14,8 @@ import time
 
 import pyte
 
-PATIENCE = 60
+from tests.support.raw import PATIENCE
+
 ENTER, TAB, ESCAPE, CTRL_C = "\r", "\t", "\x1b", "\x03"
 UP, DOWN, RIGHT, LEFT, PAGE_UP = "\x1b[A", "\x1b[B", "\x1b[C", "\x1b[D", "\x1b[5~"
 PRESIDENT = (sys.executable, "-P", "-m", "president")

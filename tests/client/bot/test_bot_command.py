@@ -13,8 +13,8 @@ from president.client.link.discovery import Host
 from president.protocol.address import parse_address
 from president.protocol.messages import TableInfo, Tables
 from president.rules import Rules
+from tests.support.scripts import LOWEST
 
-LOWEST = "def play(view):\n    return view.legal[0]\n"
 STARTS_WITH = "class Bot:\n    def __init__(self): {}\n    def play(self, view): ..."
 posix_only = pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX signals")
 

@@ -4,8 +4,8 @@ import json
 import re
 
 from president.client.seats.tickets import HeldTicket
-from tests.client.bot.test_bot_command import LOWEST
 from tests.support.program_bots import cmd, program
+from tests.support.scripts import LOWEST
 
 DIARIST = """
     class Diarist:

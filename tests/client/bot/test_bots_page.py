@@ -8,14 +8,10 @@ import pytest
 import president.client
 from president.cli import bot, pipe
 from president.system.tasks import BUG_STATUS
-from tests.support.scripts import ROOT, code_blocks
+from tests.support.docs import code_blocks, page
 
 SMALLEST, MYBOT, WITH_HOOKS, SCRIPT = code_blocks("bots/bots.md", "python")
 MEASURE, SERVE, SEAT = (block.split()[1:] for block in code_blocks("bots/bots.md", "sh"))
-
-
-def page(name):
-    return (ROOT / "docs" / name).read_text(encoding="utf-8")
 
 
 def test_the_first_bot_beats_lowest_and_then_plays_at_a_table(president, serve, write_bot):

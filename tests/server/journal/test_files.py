@@ -11,12 +11,10 @@ import pytest
 from president.history.archive import Archive
 from president.server.journal.files import open_journal, saved_match
 from president.server.journal.reading import DamagedMatch
+from tests.support.journal_v1 import ANAS_TOKEN, VERSION_1
 from tests.support.processes import Serve
 from tests.support.raw import play_match
 from tests.support.stage import Stage
-
-VERSION_1 = Path(__file__).with_name("journal_v1.sql").read_text(encoding="utf-8")
-ANAS_TOKEN = "18b9c18c82a350efd7656ab0c02639b75302572942751af6"
 
 
 @pytest.fixture

@@ -13,7 +13,7 @@ import pytest
 from president.history.archive import Archive
 from president.server.journal.files import UnusableJournal, open_journal, saved_match
 from president.server.journal.reading import DamagedMatch
-from tests.server.journal.test_files import ANAS_TOKEN, VERSION_1
+from tests.support.journal_v1 import ANAS_TOKEN, VERSION_1
 from tests.support.processes import PRESIDENT
 from tests.support.stage import Stage
 

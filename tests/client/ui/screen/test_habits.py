@@ -7,9 +7,8 @@ import signal
 import psutil
 import pytest
 
-from tests.client.ui.screen.table.test_match import choose_in_menu, host
-from tests.client.ui.screen.table.test_playing import SOLO
 from tests.support.scenes import dealing, seated
+from tests.support.tables_in_terminals import SOLO, choose_in_menu, host
 from tests.support.terminal import ENTER, ESCAPE, PRESIDENT, RIGHT, Terminal, play_on
 
 CTRL_L, CTRL_Z = "\x0c", "\x1a"

@@ -11,11 +11,11 @@ from president.evening.computer import Computer
 from president.evening.home import home_menu
 from president.evening.player import LocalPlayer
 from president.protocol.address import Address, parse_address
-from tests.client.ui.screen.table.test_match import click_until
 from tests.support.in_process import MemoryTerminal
 from tests.support.past import FRIENDS, keep, played
 from tests.support.processes import Serve
 from tests.support.scenes import rows_of
+from tests.support.tables_in_terminals import click_until
 from tests.support.terminal import CTRL_C, DOWN, ENTER, LEFT
 
 

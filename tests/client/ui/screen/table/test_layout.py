@@ -15,18 +15,12 @@ from president.client.ui.words import Words, to_ascii
 from president.protocol.messages import Resume, Say
 from president.scores.sheet import Row, Sheet
 from tests.support.in_process import PretendServer
-from tests.support.scenes import dealing, rows_of, seated
+from tests.support.scenes import PHONE, SIZES, dealing, rows_of, seated, within
 from tests.support.terminal import ESCAPE, RIGHT
 
 KEYS = [*"34789tjqkadrx2 usmh?c", "left", "right", "up", "down", "tab", "escape", "backspace"]
 KEYS += ["pageup", "pagedown", "wheel-up", "erase-word", "home"]
 # A Windows console reports 79 columns of its 80, and tmux takes a row.
-SIZES = [(80, 24), (79, 23), (160, 48), (45, 25)]
-PHONE = (45, 25)
-
-
-def within(rows, area):
-    return "\n".join(row[area.x : area.right] for row in rows[area.y : area.bottom])
 
 
 @pytest.mark.parametrize("language", ["en", "fr"])

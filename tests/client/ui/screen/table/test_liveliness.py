@@ -11,10 +11,9 @@ from president.client.ui.session.actions import perform
 from president.client.ui.session.lesson import lesson_text
 from president.client.ui.words import Words, catalog
 from president.protocol.messages import Say
-from tests.client.ui.screen.table.test_layout import PHONE, SIZES, within
 from tests.support.clipping import clipped
 from tests.support.in_process import MemoryTerminal
-from tests.support.scenes import dealing, seated
+from tests.support.scenes import PHONE, SIZES, dealing, seated, within
 from tests.support.terminal import ENTER
 
 

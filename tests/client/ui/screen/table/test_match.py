@@ -6,20 +6,8 @@ import socket
 import pytest
 
 from tests.support.raw import RawClient, play_match
+from tests.support.tables_in_terminals import choose_in_menu, click_until, host
 from tests.support.terminal import CTRL_C, DOWN, ENTER, ESCAPE, RIGHT, UP, play_on
-
-QUICK = "--pace 0 --bots lowest --seed 5"
-
-
-def host(run, flags="", name="Ana"):
-    terminal = run(f"host {QUICK} {flags} --name {name}", computer="host")
-    return terminal, terminal.expect(r"127\.0\.0\.1:\d+")[0]
-
-
-def choose_in_menu(terminal, *labels):
-    terminal.send("m")
-    for label in labels:
-        terminal.click_on(label)
 
 
 def test_a_host_and_two_guests_play_three_rounds_with_a_bot_and_then_again(run, tmp_path):
@@ -259,16 +247,6 @@ def test_the_server_goes_on_while_the_hosts_terminal_is_stopped(run, face):
     ana.expect("anyone there")
     for guest in guests:
         guest.close()
-
-
-def click_until(terminal, label, gone):
-    """What opens by itself ignores its first keys."""
-    terminal.expect(label)
-    while re.search(gone, terminal.text):
-        for y, row in enumerate(terminal.rows):
-            if label in row:
-                terminal.click(row.index(label), y)
-        terminal.read(0.3)
 
 
 def test_the_table_is_handed_over_and_then_taken_over(run):

@@ -2,8 +2,8 @@
 
 from contextlib import closing
 
-from tests.client.ui.screen.table.test_match import host
 from tests.support.raw import RawClient
+from tests.support.tables_in_terminals import host
 from tests.support.terminal import DOWN, ENTER, UP
 
 

@@ -5,7 +5,7 @@ import signal
 
 import pytest
 
-from tests.client.ui.screen.table.test_match import choose_in_menu
+from tests.support.tables_in_terminals import SOLO, choose_in_menu
 from tests.support.terminal import (
     CTRL_C,
     DOWN,
@@ -20,7 +20,6 @@ from tests.support.terminal import (
 )
 
 # We lead with 4 5 6 7 8 9 9 J Q Q Q A 2 and a joker.
-SOLO = "solo --name Ana --bots lowest --seed 5 --pace 0"
 
 
 @pytest.fixture

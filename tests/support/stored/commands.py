@@ -8,7 +8,7 @@ from pathlib import Path
 from tests.support.processes import PRESIDENT, Process, Serve
 from tests.support.raw import PATIENCE
 
-STORED = Path(__file__).parent
+STORED = Path(__file__).parents[2] / "stored"
 RELEASES = ("30d118e", "510ab85", "2b9cb01")
 DOCS = STORED / RELEASES[-1] / "docs"
 LOOPBACK = "--bind 127.0.0.1 --port 0 --no-announce"
