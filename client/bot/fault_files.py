@@ -11,7 +11,7 @@ from typing import Literal
 import msgspec
 
 from president.botkit.calls import HOOKS, Ask, Make, Notify
-from president.botkit.child import Say
+from president.botkit.child import Printer
 from president.botkit.faults import printable
 from president.botkit.process import BotProcess
 from president.events import Dealt, Event
@@ -85,7 +85,7 @@ def _read(path: Path) -> SavedFault:
     return case
 
 
-async def replay_fault(path: Path, process: BotProcess, say: Say, warn: Say) -> bool:
+async def replay_fault(path: Path, process: BotProcess, say: Printer, warn: Printer) -> bool:
     """Make the saved calls again, and tell how the last one went. True if it went well."""
     case = _read(path)
     for warning in await process.load(case.seed):

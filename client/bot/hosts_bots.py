@@ -1,7 +1,6 @@
 """The seats of `host --bot` and `solo --bot`, which are played within the host's own process."""
 
 import asyncio
-import re
 from collections.abc import AsyncIterator, Callable
 from contextlib import aclosing, asynccontextmanager, suppress
 from functools import partial
@@ -48,7 +47,8 @@ async def seated_bot(
                 log_bug(error)
             text = str(error) or repr(error)
             say(text)
-            tell("cli.bot_stopped", bot=spec.text, why=_in_one_line(text), log=path)
+            why = error.in_one_line if isinstance(error, BotLoadError) else text.partition("\n")[0]
+            tell("cli.bot_stopped", bot=spec.text, why=clean(why, 200), log=path)
 
     with path.open("wb", buffering=0) as log:
         playing = spawn(play())
@@ -57,12 +57,3 @@ async def seated_bot(
         finally:
             playing.cancel()
             await asyncio.wait([playing])
-
-
-def _in_one_line(text: str) -> str:
-    sentence, *traceback = text.replace(": mend the error below", "").splitlines()
-    # A timeout has only frames, and Node.js signs off with its version.
-    last = [line for line in traceback[-1:] if line[:1] != " "]
-    errors = [line for line in traceback if re.match(r"[\w.]*Error\b", line)]
-    error = errors[-1:] if errors and ":" not in "".join(last) else last
-    return clean(" ".join([sentence, *error]), 200)

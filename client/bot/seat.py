@@ -10,7 +10,7 @@ from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import replace
 from functools import partial
 
-from president.botkit.child import Say
+from president.botkit.child import Printer
 from president.cards import Card
 from president.client.bot.supervisor import Supervisor
 from president.client.client import Client
@@ -40,7 +40,7 @@ def _margin(turn: m.Turn) -> float:
 class BotSeat:
     """Plays the seat of a client that has joined. With `start`, it starts a match if it may."""
 
-    def __init__(self, client: Client, bot: Supervisor, say: Say, start: bool = False) -> None:
+    def __init__(self, client: Client, bot: Supervisor, say: Printer, start: bool = False) -> None:
         self._client = client
         self._table = client.table
         self._bot = bot

@@ -1,17 +1,19 @@
-"""Keeps a bot going at a table, through its faults, its strikes and its lost processes."""
+"""A user's bot at a table: what it is told as matches and company change, and its fault reports."""
 
 from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from functools import partial
 from math import inf
 from pathlib import Path
 from random import Random
+from typing import TypeVar
 
-from president.botkit.calls import HOOKS, Ask, Make, Notify, Reply
-from president.botkit.child import Say
-from president.botkit.faults import STRIKES, STRIKES_TO_RETIRE, Fault
-from president.botkit.loading import BotLoadError
-from president.botkit.process import BotProcess
+from president.botkit.calls import Ask, Notify
+from president.botkit.child import NoRoom, Printer
+from president.botkit.faults import STRIKES, STRIKES_TO_RETIRE, BotLoadError, Fault
+from president.botkit.process import BotProcess, no_room_fault
+from president.botkit.restarts import RestartingBot
 from president.client.bot.fault_files import SavedFault, save_fault
 from president.events import Cards, Dealt, Event, MatchEvent, MatchOver, MatchStart
 from president.rules import Rules
@@ -19,11 +21,16 @@ from president.view import View
 
 _LEAST_ALLOWANCE = 0.05  # however little is left of the turn
 
+_Result = TypeVar("_Result")
+
 
 class Supervisor:
-    """A seat's bot, for one call at a time. Each cause's first fault is told in full, and saved."""
+    """A seat's bot, for one call at a time, and its `Account`, which starts anew with each match.
 
-    def __init__(self, process: BotProcess, data_dir: Path, seed: int | None, say: Say) -> None:
+    Each cause's first fault is told in full, and saved.
+    """
+
+    def __init__(self, process: BotProcess, data_dir: Path, seed: int | None, say: Printer) -> None:
         self.on_first_fault: Callable[[], object] = lambda: None  # of each match
         self.faults: Counter[str] = Counter()  # of this match, by kind
         self._process = process
@@ -31,35 +38,38 @@ class Supervisor:
         self._say = say
         self._folder = data_dir / "faults"
         self._first_of: dict[tuple[str, str], int] = {}  # each cause's first fault, by number
-        self._match_seed = self._strikes = 0
-        self._retired = False
-        self._hooks: Sequence[str] = ()
+        self._untold: list[tuple[Fault, SavedFault, float]] = []  # with each call's allowance
+        self._strikes = 0
+        self._has_retired = False
         self._deal: Dealt | None = None  # None until the bot has been dealt into a match
         self._place: tuple[int, int, Rules] | None = None  # its seat, of how many, and the rules
-        self._calls: list[Notify | Ask] = []  # what the bot has been told of this round
         self._events = 0  # how many of this round have been dealt with
+        self._loading_seed = self._next_seed()
+        self._bot = self._new_bot()
 
     async def load(self) -> None:
         """Run the bot's file and make the bot of the first match, or raise `BotLoadError`."""
-        for warning in await self._process.load(self._next_seed()):
+        for warning in await self._process.load(self._loading_seed):
             self._say(warning)
-        self._match_seed = self._next_seed()
-        if fault := await self._make():
+        if fault := await self._run(self._bot.make):
             remedy = "" if fault.kind == "timeout" else ": mend its __init__"
-            raise BotLoadError(f"{self._process.spec.text} could not be made{remedy}. {fault}")
+            cause = f"{self._process.spec.text} could not be made{remedy}. {fault.message}"
+            raise BotLoadError(cause, details=fault.traceback)
 
     async def prepare_match(self) -> None:
         """Make a new bot, unless the last has yet to play. Best done while no clock is running."""
         if self._deal:
             self.faults, self._first_of = Counter(), {}
-            self._strikes, self._retired = 0, False
+            self._strikes, self._has_retired = 0, False
             await self._start_afresh()
 
     async def _start_afresh(self) -> None:
         """Make a new bot, which has been told nothing. The match's faults and strikes stay."""
-        self._match_seed, self._calls, self._deal = self._next_seed(), [], None
-        if not self._retired:
-            await self._make_again()
+        self._bot, self._deal = self._new_bot(), None
+        await self.ready()
+
+    def _new_bot(self) -> RestartingBot:
+        return RestartingBot(self._process.hosted, self, self._next_seed(), self._loading_seed)
 
     async def hear(self, match: MatchStart, history: Sequence[Event]) -> None:
         """Tell the bot what is new in a round's history, be it one event or all that a drop hid."""
@@ -79,8 +89,7 @@ class Supervisor:
             elif deal.round == last.round or place != self._place:
                 # A new host deals the round again, or what the bot knows of its table is untrue.
                 await self._start_afresh()
-        # A bot that replaces this one, here or in a replay, must hear of the match first.
-        self._calls = [call for call in self._calls[:1] if _is_match_start(call)]
+        self._bot.begin_round()
         is_first = self._deal is None
         self._deal, self._place, self._events = deal, place, 0
         if is_first:
@@ -91,80 +100,67 @@ class Supervisor:
             await self._notify(result)
 
     async def _notify(self, event: Event | MatchEvent) -> None:
-        if HOOKS[type(event)] in self._hooks and await self.ready():
-            await self._call(Notify(event, self._next_seed()), self._process.move_time)
+        if type(event) in self._bot.hooked:
+            await self._run(partial(self._bot.tell, Notify(event, self._next_seed())))
+
+    async def ready(self) -> None:
+        """Replace a lost process now, so that the turn's time is read afterwards."""
+        await self._run(self._bot.ready)
 
     async def decide(self, view: View) -> Cards:
-        """The bot's move, or else a legal one. Call `ready` first."""
+        """The bot's move, or else a legal one."""
         left = inf if view.seconds is None else max(view.seconds, _LEAST_ALLOWANCE)
-        allowance = min(left, self._process.move_time)
-        if not self._retired:
-            view = replace(view, seconds=None if allowance == inf else allowance)
-            reply = await self._call(Ask(view, self._next_seed()), allowance)
-            if reply.fault is None:
-                return reply.cards
-        return tuple(view.legal[0])
+        allowance = min(left, self._process.hosted.move_time)
+        view = replace(view, seconds=None if allowance == inf else allowance)
+        question, bot = Ask(view, self._next_seed()), self._bot
+        cards = await self._run(lambda: bot.ask(question, allowance) if bot.ready() else None)
+        return tuple(view.legal[0]) if cards is None else cards
 
-    async def ready(self) -> bool:
-        """Replace a lost process, and tell the new bot the round so far. False once retired."""
-        while not (self._retired or self._process.alive):
-            heard, self._calls = [call for call in self._calls if isinstance(call, Notify)], []
-            await self._make_again()
-            for call in heard:
-                if self._process.alive and not self._retired:
-                    await self._call(call, self._process.move_time, again=True)
-        return not self._retired
-
-    async def _make(self) -> Fault | None:
-        made = await self._process.call(Make(self._match_seed))
-        self._hooks = made.hooks
-        return made.fault
-
-    async def _make_again(self) -> None:
+    async def _run(self, step: Callable[[], _Result]) -> _Result | None:
+        """Take a step on the process's thread, and then tell of its faults on ours."""
+        result = None
         try:
-            if not self._process.alive:
-                await self._process.load(self._next_seed())
-            if fault := await self._make():
-                self._record(fault, inf)
-                self._retire("The bot could not be made.")
-        except BotLoadError as error:
-            self._retire(f"It cannot be loaded again. {error}")
+            result = await self._process.in_thread(step)
+        except NoRoom as error:
+            self.charge(no_room_fault(error), inf)
+        while self._untold:
+            self._report(*self._untold.pop(0))
+        if self._strikes >= STRIKES_TO_RETIRE:
+            self._retire(f"That makes {STRIKES}.")
+        elif self._bot.cannot_be_made and self.faults:  # the first bot's fault is a load error
+            self._retire("The bot could not be made.")
+        return result
 
-    async def _call(self, call: Notify | Ask, allowance: float, again: bool = False) -> Reply:
-        self._calls.append(call)
-        reply = await self._process.call(call, allowance)
-        if reply.fault and not (again and self._process.alive):
-            self._record(reply.fault, allowance)
-            if reply.fault.is_strike:
-                self._strikes += 1
-            if self._strikes >= STRIKES_TO_RETIRE:
-                self._retire(f"That makes {STRIKES}.")
-        if not self._process.alive:
-            self._calls.pop()  # it would end the next process too
-        return reply
+    @property
+    def is_retired(self) -> bool:
+        return self._has_retired or self._strikes >= STRIKES_TO_RETIRE
 
-    def _record(self, fault: Fault, allowance: float) -> None:
+    def charge(self, fault: Fault, allowance: float) -> None:
+        self._strikes += fault.is_strike
+        self._untold.append((fault, SavedFault(2, self._bot.seed, self._bot.calls[:]), allowance))
+
+    def add_time(self, seconds: float) -> None:
+        """A table shows no times."""
+
+    def _report(self, fault: Fault, case: SavedFault, allowance: float) -> None:
         self.faults[fault.kind] += 1
-        number, case = self.faults.total(), SavedFault(2, self._match_seed, self._calls)
+        number = self.faults.total()
         cause = fault.traceback if fault.is_strike else fault.origin or fault.traceback
         first = self._first_of.setdefault((fault.kind, cause), number)
         heading = f"Fault {number} ({fault.kind}) {case.occasion}."
         if first != number:
             self._say(f"{heading} {fault.message} See fault {first}.")
             return
-        move_time = allowance if fault.kind == "timeout" else inf
+        move_time = allowance if fault.kind == "timeout" and case.calls else inf
         self._say(f"{heading} {fault}")
         self._say(save_fault(case, self._folder, self._process.spec.text, move_time))
         if number == 1:
             self.on_first_fault()
 
     def _retire(self, why: str) -> None:
-        self._retired = True
-        self._say(f"{why}\nIt is retired: its seat plays as lowest for the rest of this match.")
+        if not self._has_retired:
+            self._has_retired = True
+            self._say(f"{why}\nIt is retired: its seat plays as lowest for the rest of this match.")
 
     def _next_seed(self) -> int:
         return self._seeds.getrandbits(32)
-
-
-def _is_match_start(call: Notify | Ask) -> bool:
-    return isinstance(call, Notify) and isinstance(call.event, MatchStart)

@@ -6,7 +6,7 @@ from contextlib import AsyncExitStack
 from pathlib import Path
 from typing import NamedTuple
 
-from president.botkit.child import Say
+from president.botkit.child import Printer
 from president.botkit.loading import BotSpec
 from president.client.bot.seat import BotSeat
 from president.client.bot.supervisor import Supervisor
@@ -48,7 +48,9 @@ class BotPlace(NamedTuple):
 class BotVisit:
     """A bot's time at a table. Both steps may raise `ConnectionEnded`, and the ticket stays."""
 
-    def __init__(self, network: NetworkAccess, place: BotPlace, say: Say, warn: Say) -> None:
+    def __init__(
+        self, network: NetworkAccess, place: BotPlace, say: Printer, warn: Printer
+    ) -> None:
         self._network = network
         self._place = place
         self._say = say

@@ -6,7 +6,7 @@ from statistics import fmean
 
 from msgspec import Struct
 
-from president.arena.plan import Game, Plan, Replay
+from president.arena.plan import GameResult, Plan, Replay
 from president.arena.saved_games import SavedGames
 from president.arena.seatings import table_names
 from president.system.command_line import shell_command
@@ -60,11 +60,11 @@ class DealLog:
         self._deals: list[DealRow] = []
         own = [bot for bot, spec in enumerate(plan.bots) if spec.file]
         studied = own if own and plan.mode != "baseline" else [0]
-        self._worst: dict[int, list[tuple[CostlyDeal, Game]]] = {}
+        self._worst: dict[int, list[tuple[CostlyDeal, GameResult]]] = {}
         if details.worst:
             self._worst = {bot: [] for bot in studied}
 
-    def add(self, games: list[Game]) -> None:
+    def add(self, games: list[GameResult]) -> None:
         details, rounds = self.details, self.plan.rounds
         if details.per_deal:
             rows = [GameRow(g.number, g.seated, [s / rounds for s in g.scores]) for g in games]
@@ -109,7 +109,7 @@ class DealLog:
                 path = self._files.save(game, costly.seat)
                 costly.file, costly.review = str(path), self.review_command(path, game, costly.seat)
 
-    def review_command(self, path: Path, game: Game, seat: int) -> str:
+    def review_command(self, path: Path, game: GameResult, seat: int) -> str:
         file, name = str(path), table_names(self.plan, game.seated)[seat]
         return shell_command(["replay", f"./{file}" if file[0] == "-" else file, "--review", name])
 
@@ -117,7 +117,7 @@ class DealLog:
         if self._files:
             self._files.delete_all()
 
-    def _cost(self, bot: int, games: list[Game]) -> tuple[CostlyDeal, Game] | None:
+    def _cost(self, bot: int, games: list[GameResult]) -> tuple[CostlyDeal, GameResult] | None:
         plan = self.plan
         rivals = {len(plan.bots) - 1} if plan.mode == "baseline" else {*plan.lineup} - {bot}
         if not rivals:
@@ -142,6 +142,6 @@ class DealLog:
         return costly, game
 
 
-def own_seat(plan: Plan, game: Game) -> int:
+def own_seat(plan: Plan, game: GameResult) -> int:
     """The seat of the first bot named that is not built in, or else of the first."""
     return game.seated.index(min(game.seated, key=lambda bot: (not plan.bots[bot].file, bot)))

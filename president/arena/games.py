@@ -5,13 +5,15 @@ from collections.abc import Callable, Sequence
 from functools import cached_property, partial
 from threading import Event
 
-from president.arena.plan import DealResult, FaultReport, Game, Plan, Replay, Score
-from president.arena.players import BuiltInPlayer, HostedPlayer
+from president.arena.plan import DealResult, FaultReport, GameResult, Plan, Replay, Score
+from president.arena.players import BuiltInPlayer, UsersPlayer
 from president.arena.seatings import table_names
 from president.arena.transcript import Transcript
+from president.botkit.calls import Notify
 from president.botkit.child import Stopped
 from president.botkit.faults import STRIKES_TO_RETIRE, Fault
 from president.botkit.hosted_bot import HostedBot
+from president.botkit.restarts import RestartingBot
 from president.events import MatchOver, MatchStart
 from president.match import Deal, Match
 from president.round import Round
@@ -35,7 +37,7 @@ class DealInPlay:
         self.plan, self.number, self.hosted = plan, number, hosted
         self.check_machine, self.stopping = check_machine, stopping
         self.scores = [Score(earlier_strikes=count) for count in strikes]
-        self.games: list[Game] = []
+        self.games: list[GameResult] = []
 
     @cached_property
     def only_deal(self) -> Deal:
@@ -61,20 +63,21 @@ class GamePlayer:
         if self._transcript:
             self._transcript.game(deal.number, self._number, seated)
         players = list(map(self._seat, range(plan.seats), plan.seeds(deal.number, self._number)))
-        listeners = {
-            seat: player
-            for seat, player in enumerate(players)
-            if isinstance(player, HostedPlayer) and player.hooked
-        }
+        users = {seat: p.bot for seat, p in enumerate(players) if isinstance(p, UsersPlayer)}
+        listeners = {seat: bot for seat, bot in users.items() if bot.hooked}
         match, earned = Match(plan.rules, plan.seats, plan.rounds), [0] * plan.seats
         for seat, listener in listeners.items():
-            listener.hear(MatchStart(seat, match.rules, table_names(plan, seated), plan.rounds))
+            listener.tell(
+                Notify(MatchStart(seat, match.rules, table_names(plan, seated), plan.rounds))
+            )
         # Later deals start at the Pigeon, but a first one is the same in every game.
         shuffler = plan.rng("cards", deal.number) if plan.rounds > 1 else None
         while not match.over:
             if deal.stopping.is_set():
                 raise Stopped
             round = match.start_round(match.shuffle(shuffler) if shuffler else deal.only_deal)
+            for user in users.values():
+                user.begin_round()
             played_for = self._play_round(match, round, players, listeners)
             for seat, bot in enumerate(seated):
                 deal.scores[bot].roles[match.results[-1].roles[seat]] += 1
@@ -83,28 +86,30 @@ class GamePlayer:
                 else:
                     earned[seat] += round.position.points(seat)
         for listener in listeners.values():
-            listener.hear(MatchOver(match.scores))
+            listener.tell(Notify(MatchOver(match.scores)))
         for bot, points in zip(seated, earned, strict=True):
             deal.scores[bot].points += points
         if plan.keeps != "totals":
             records = match.records if plan.keeps == "moves" else []
             strikes = self._strikes_to_replay()
-            deal.games.append(Game(deal.number, self._number, seated, earned, strikes, records))
+            deal.games.append(
+                GameResult(deal.number, self._number, seated, earned, strikes, records)
+            )
 
-    def _seat(self, seat: int, seed: int) -> BuiltInPlayer | HostedPlayer:
+    def _seat(self, seat: int, seed: int) -> BuiltInPlayer | UsersPlayer:
         bot = self.seated[seat]
         score, charge = self._deal.scores[bot], partial(self._charge, bot)
         if copies := self._deal.hosted[bot]:
             hosted = copies[self.seated[:seat].count(bot)]
-            return HostedPlayer(hosted, self._plan, seed, score, charge)
+            return UsersPlayer(hosted, self._plan, seed, score, charge)
         return BuiltInPlayer(self._plan.bots[bot].text, seed, score, charge)
 
     def _play_round(
         self,
         match: Match,
         round: Round,
-        players: Sequence[BuiltInPlayer | HostedPlayer],
-        listeners: dict[int, HostedPlayer],
+        players: Sequence[BuiltInPlayer | UsersPlayer],
+        listeners: dict[int, RestartingBot],
     ) -> set[int]:
         """Play the round to its end. Gives the seats that had to be played for."""
         position, transcript = round.position, self._transcript
@@ -117,7 +122,7 @@ class GamePlayer:
                 transcript.events(round, told)
             for seat, listener in listeners.items():
                 for event in round.history(seat, told):
-                    listener.hear(event)
+                    listener.tell(Notify(event))
             told = len(round.log)
             if position.over:
                 return played_for

@@ -171,7 +171,7 @@ class Score(Struct):
             self.slowest = seconds
 
 
-class Game(Struct):
+class GameResult(Struct):
     """How one game went. `seated` and `scores` are by seat, and `strikes` as its replay needs."""
 
     deal: int
@@ -186,7 +186,7 @@ class DealResult(Struct):
     """How one deal went: `scores` by bot, and `games` if the plan keeps more than totals."""
 
     scores: list[Score]
-    games: list[Game]
+    games: list[GameResult]
 
 
 class Job(Struct, frozen=True):

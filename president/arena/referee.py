@@ -45,7 +45,9 @@ class Referee:
             if spec.command and prints == DEVNULL and has_files:
                 its_prints = _ignore  # so that a fault report has their end
             copies = range(plan.copies(bot) if spec.file else 0)
-            self._hosted.append([kind(spec, plan.start_time, its_prints, stopping) for _ in copies])
+            self._hosted.append(
+                [kind(spec, plan.move_time, plan.start_time, its_prints, stopping) for _ in copies]
+            )
 
     def __enter__(self) -> Self:
         return self

@@ -7,7 +7,7 @@ from contextlib import suppress
 from itertools import count
 from pathlib import Path
 
-from president.arena.plan import ArenaError, Game, Plan
+from president.arena.plan import ArenaError, GameResult, Plan
 from president.arena.seatings import table_names
 from president.scores.record import MatchRecord, with_fixed_company
 from president.storage.kept_match import write_record
@@ -22,7 +22,7 @@ class SavedGames:
         self._plan, self._folder = plan, folder
         self._created: list[Path] = []
 
-    def save(self, game: Game, seat: int) -> Path:
+    def save(self, game: GameResult, seat: int) -> Path:
         """The game's file. If its usual name is taken, it also gets that of the bot in `seat`."""
         plan, names = self._plan, table_names(self._plan, game.seated)
         rounds = with_fixed_company(plan.rules, names, game.records)
@@ -36,7 +36,7 @@ class SavedGames:
             with suppress(OSError):
                 path.unlink()
 
-    def _paths(self, game: Game, name: str) -> Iterator[Path]:
+    def _paths(self, game: GameResult, name: str) -> Iterator[Path]:
         stem = f"seed{self._plan.seed}-deal{game.deal}-game{game.number}"
         yield self._folder / f"{stem}.txt"
         stem += "-" + (re.sub(r"\W+", "_", name).strip("_") or "bot")

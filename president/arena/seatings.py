@@ -30,7 +30,8 @@ def seatings(plan: Plan, deal: int) -> list[list[int]]:
     plan.rng("seating", deal).shuffle(lineup)
     games = [lineup[game:] + lineup[:game] for game in range(plan.seats)]
     if plan.mode == "baseline":
-        games += [[bot or len(plan.bots) - 1 for bot in seated] for seated in games]
+        candidate, baseline = 0, len(plan.bots) - 1
+        games += [[baseline if bot == candidate else bot for bot in seated] for seated in games]
     return games
 
 

@@ -17,7 +17,7 @@ from typing import IO, Any
 
 from president.arena.plan import ArenaError, DealDone, Idle, Job, Plan
 from president.arena.referee import Referee
-from president.botkit.child import Child, NoRoom, Prints, Say, Stopped, finish, python_running
+from president.botkit.child import Child, NoRoom, Printer, Prints, Stopped, finish, python_running
 from president.botkit.faults import BotLoadError, ending
 from president.botkit.program_prints import print_on_stderr
 
@@ -30,7 +30,7 @@ News = Idle | DealDone | BotLoadError | NoRoom | ArenaError
 class Worker:
     """The parent's end. Its thread puts all that the worker says in `inbox`."""
 
-    def __init__(self, plan: Plan, on_output: Say, inbox: SimpleQueue[tuple["Worker", News]]):
+    def __init__(self, plan: Plan, on_output: Printer, inbox: SimpleQueue[tuple["Worker", News]]):
         self.pid = 0
         self._inbox = inbox
         self._jobs: SimpleQueue[Job | None] = SimpleQueue()
@@ -53,7 +53,7 @@ class Worker:
         if self._thread.is_alive():
             self._thread.join()
 
-    def _run(self, plan: Plan, on_output: Say) -> None:
+    def _run(self, plan: Plan, on_output: Printer) -> None:
         child = None
         try:
             child = Child(python_running(__name__), on_output, self._stopping)

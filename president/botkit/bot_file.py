@@ -13,7 +13,7 @@ from types import ModuleType
 from typing import Any
 
 from president.botkit.calls import HOOKS
-from president.botkit.faults import BotLoadError, fault_from
+from president.botkit.faults import SEE_DETAILS, BotLoadError, fault_from
 
 # What multiprocessing calls a script that it runs without its `if __name__ == "__main__"` part.
 _MAIN = "__mp_main__"
@@ -31,32 +31,34 @@ def load_file(file: str, path: Path, name: str | None) -> tuple[Callable[[], obj
     try:
         source = path.read_bytes()
     except OSError as error:
-        raise BotLoadError(f"{file} cannot be read ({error.strerror}): check its rights.") from None
+        raise BotLoadError(
+            f"{file} cannot be read ({error.strerror})", "check its rights"
+        ) from None
     if b"async def" in source:  # before a neighbour can hide a part of it
         import asyncio  # noqa: F401
     module = _become_script(path)
     try:
         exec(compile(source, path, "exec"), vars(module))
     except (Exception, SystemExit) as error:
-        details = fault_from(error).traceback
-        raise BotLoadError(f"{file} {_why_it_failed(error, path)}\n{details}".rstrip()) from None
+        cause, remedy = _why_it_failed(error, path)
+        raise BotLoadError(f"{file} {cause}", remedy, fault_from(error).traceback) from None
     bot = _find(module, file, name)
     warnings = [f"Warning: in {file}, {warning}" for warning in _unused_hooks(module, bot)]
     if inspect.isclass(bot) and _has_play(bot):
         if not _accepts(bot):
             raise BotLoadError(
-                f"{bot.__name__}() in {file} needs arguments, and a bot is made with none: "
-                "give them default values."
+                f"{bot.__name__}() in {file} needs arguments, and a bot is made with none",
+                "give them default values",
             )
         return bot, warnings
     named = f"{name or 'play'} in {file}"
     if inspect.isclass(bot) or not (_has_play(bot) or callable(bot)):
         raise BotLoadError(
-            f"{named} is not a bot: make it a function play(view), or a class with a method "
-            "play(self, view)."
+            f"{named} is not a bot",
+            "make it a function play(view), or a class with a method play(self, view)",
         )
     if not _accepts(getattr(bot, "play", bot), "view"):
-        raise BotLoadError(f"{named} must take one argument: write play(view).")
+        raise BotLoadError(f"{named} must take one argument", "write play(view)")
     return lambda: bot, warnings
 
 
@@ -76,30 +78,30 @@ def _become_script(path: Path) -> ModuleType:
     return module
 
 
-def _why_it_failed(error: BaseException, path: Path) -> str:
-    """The cause and the remedy, to follow the file's name."""
+def _why_it_failed(error: BaseException, path: Path) -> tuple[str, str]:
+    """The cause, to follow the file's name, and the remedy."""
     reads_input = isinstance(error, EOFError) and "reading a line" in str(error)
     if reads_input or isinstance(error, SystemExit):
         does = "asks for input" if reads_input else "exits"
-        return f'{does} while it loads: put its script part under `if __name__ == "__main__":`.'
-    save_again = "in an encoding that Python cannot read: save it as UTF-8."
+        return f"{does} while it loads", 'put its script part under `if __name__ == "__main__":`'
+    unreadable, save_again = "is in an encoding that Python cannot read", "save it as UTF-8"
     if isinstance(error, SyntaxError | ValueError) and "cannot contain null bytes" in str(error):
         # They are a sign of UTF-16, and Python does not say which file has them.
-        subject = "is" if _is_misencoded(path) else "imports a file that is"
-        return f"{subject} {save_again}"
+        cause = unreadable if _is_misencoded(path) else f"imports a file that {unreadable}"
+        return cause, save_again
     if isinstance(error, SyntaxError):
         where = Path(error.filename or path)
-        why = f"is not valid Python: mend line {error.lineno or 1}."
+        subject = "" if where == path else f"imports {where.name}, which "
         if _is_misencoded(where):
-            why = f"is {save_again}"
-        return why if where == path else f"imports {where.name}, which {why}"
+            return subject + unreadable, save_again
+        return f"{subject}is not valid Python", f"mend line {error.lineno or 1}"
     if isinstance(error, ModuleNotFoundError):
         remedy = f"install {error.name} for {sys.executable}, or put it beside the bot"
-        return f"failed while it loaded: {remedy}."
+        return "failed while it loaded", remedy
     if isinstance(error, FileNotFoundError) and (path.parent / str(error.filename)).is_file():
         remedy = f"open it as Path(__file__).parent / {str(error.filename)!r}"
-        return f"looks in the current folder for a file that is in its own: {remedy}."
-    return "failed while it loaded: mend the error below."
+        return "looks in the current folder for a file that is in its own", remedy
+    return "failed while it loaded", SEE_DETAILS
 
 
 def _is_misencoded(path: Path) -> bool:
@@ -121,14 +123,14 @@ def _find(module: ModuleType, file: str, name: str | None) -> object:
         return own[classes[0]]
     if not name and classes:
         raise BotLoadError(
-            f"{file} holds several bots ({', '.join(classes)}): choose one, "
-            f"as in {file}:{classes[-1]}."
+            f"{file} holds several bots ({', '.join(classes)})",
+            f"choose one, as in {file}:{classes[-1]}",
         )
     found = classes + [key for key, value in own.items() if inspect.isfunction(value)]
     remedy = "define play(view) in it"
     if found:
         remedy += f", or name one of {', '.join(found)}, as in {file}:{found[0]}"
-    raise BotLoadError(f"{file} has no bot called {name or 'play'}: {remedy}.")
+    raise BotLoadError(f"{file} has no bot called {name or 'play'}", remedy)
 
 
 def _has_play(bot: object) -> bool:

@@ -37,7 +37,7 @@ class Ask(Struct, tag="ask", omit_defaults=True):
 Call = Make | Notify | Ask
 
 
-class Reply(Struct, omit_defaults=True):
+class Outcome(Struct, omit_defaults=True):
     """How a call or a loading went. Once it has been judged, `cards` are a legal move."""
 
     fault: Fault | None = None
@@ -46,4 +46,4 @@ class Reply(Struct, omit_defaults=True):
     hooks: tuple[str, ...] = ()  # for `Make`: the entries of `HOOKS` that the bot wants called
     seconds: float = 0.0  # that a Python bot took, without the pipe
     warnings: tuple[str, ...] = ()
-    load_error: str = ""
+    load_error: tuple[str, ...] = ()  # the arguments of a `BotLoadError`

@@ -15,14 +15,14 @@ from contextlib import ExitStack, suppress
 from pathlib import Path
 from typing import IO
 
-from president.botkit.clock import Clock
+from president.botkit.call_timer import CallTimer
 from president.botkit.pipes import Pipes
 from president.botkit.process_group import CREATION_FLAGS, bind
 
-Say = Callable[[str], object]
+Printer = Callable[[str], object]
 # Where a child's standard error goes: to a function, line by line and on another thread; to
 # `subprocess.DEVNULL`; or with None, to our own.
-Prints = Say | int | None
+Prints = Printer | int | None
 
 _LONGEST_PRINTED_LINE = 4096
 _MOST_UNREAD_BYTES = 2**22
@@ -95,7 +95,7 @@ class Child:
             if error.errno in _SHORTAGES or getattr(error, "winerror", 0) in _WINDOWS_SHORTAGES:
                 raise NoRoom(f"no more processes can be started ({error.strerror})") from None
             raise
-        self.clock = Clock(self.process.pid)
+        self.timer = CallTimer(self.process.pid)
 
     def greet(self, line: bytes) -> bool:
         """Send its first line and wait until it reads that. False if it ends or floods us first."""
@@ -108,7 +108,7 @@ class Child:
             if has_ended or len(self._unread) > _MOST_UNREAD_BYTES:
                 return False
             pause *= 1.1
-            if not self._listen(wait := min(pause, self.clock.next_wait())):
+            if not self._listen(wait := min(pause, self.timer.next_wait())):
                 time.sleep(wait)
 
     def send(self, lines: bytes) -> None:
@@ -117,7 +117,7 @@ class Child:
     def receive(self, longest: int = sys.maxsize) -> bytes:
         """Its next line, cut after `longest` bytes, or nothing at the end of its output."""
         while not (end := self._unread.find(b"\n", 0, longest) + 1):
-            if len(self._unread) >= longest or not self._listen(self.clock.next_wait()):
+            if len(self._unread) >= longest or not self._listen(self.timer.next_wait()):
                 end = longest
                 break
         line, self._unread = self._unread[:end], self._unread[end:]
@@ -161,7 +161,7 @@ def finish(children: Collection[Child], within: float = _FINISH_WITHIN) -> None:
         child.kill()
 
 
-def _relay(pipe: IO[bytes], say: Say) -> None:
+def _relay(pipe: IO[bytes], say: Printer) -> None:
     with suppress(OSError), io.TextIOWrapper(pipe, "utf-8", "replace", newline="\n") as text:
         while line := text.readline(_LONGEST_PRINTED_LINE):
             say(line.replace("\r\n", "\n"))

@@ -12,7 +12,7 @@ from msgspec import Struct
 _RUNNABLE = re.compile(r"\.(exe|com|bat|cmd)$", re.IGNORECASE)
 
 
-class Command(Struct, frozen=True):
+class ProgramCommand(Struct, frozen=True):
     """A program's whole path and its arguments, where it runs, and the bot's own file."""
 
     words: tuple[str, ...]
@@ -32,7 +32,7 @@ def split_words(text: str, windows: bool = sys.platform == "win32") -> list[str]
         raise ValueError(f"{error}: check its quotes and backslashes.") from None
 
 
-def parse_command(text: str, own_folder: bool) -> Command:
+def parse_command(text: str, own_folder: bool) -> ProgramCommand:
     """The command, run with `own_folder` beside the bot's file. ValueError gives the remedy."""
     words = [text] if os.path.isfile(text) else split_words(text)  # noqa: PTH113 - never raises
     if not words:
@@ -49,7 +49,7 @@ def parse_command(text: str, own_folder: bool) -> Command:
     if own_folder and own:
         folder = own if own.is_dir() else own.parent
         arguments = [str(paths.get(word, word)) for word in arguments]
-    return Command((str(program), *arguments), folder, own or program)
+    return ProgramCommand((str(program), *arguments), folder, own or program)
 
 
 def _with_home(word: str) -> str:

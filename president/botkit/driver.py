@@ -21,7 +21,7 @@ from typing import Any
 import msgspec
 
 from president.botkit.bot_file import load_file
-from president.botkit.calls import HOOKS, Ask, Call, Make, Reply
+from president.botkit.calls import HOOKS, Ask, Call, Make, Outcome
 from president.botkit.faults import BotLoadError, Fault, Overtime, fault_from, sendable
 from president.botkit.seeding import Seeder
 from president.bots import make_bot
@@ -40,21 +40,23 @@ class Driver:
         self._hooks: dict[type, list[Callable[[Any], object]]] = {}
         self._history: list[Event] = []
 
-    def load(self, seed: int, bot: str, path: str = "", name: str = "", folder: str = "") -> Reply:
+    def load(
+        self, seed: int, bot: str, path: str = "", name: str = "", folder: str = ""
+    ) -> Outcome:
         self._seeder.seed(seed)
         if not path:
             make_bot(bot, self._rng)  # for what it imports
             self._new_bot: Callable[[], Any] = partial(make_bot, bot, self._rng)
-            return Reply()
+            return Outcome()
         try:
             if folder:
                 os.chdir(folder)
             self._new_bot, warnings = load_file(bot, Path(path), name or None)
         except BotLoadError as error:
-            return Reply(load_error=sendable(str(error)))
-        return Reply(warnings=tuple(map(sendable, warnings)))
+            return Outcome(load_error=tuple(map(sendable, error.args)))
+        return Outcome(warnings=tuple(map(sendable, warnings)))
 
-    def answer(self, call: Call) -> Reply:
+    def answer(self, call: Call) -> Outcome:
         try:
             if call.seed is not None:
                 self._seeder.seed(call.seed)
@@ -63,12 +65,12 @@ class Driver:
                 return _as_reply(_run(self._play, self._whole_view(call)))
             if isinstance(call, Make):
                 _run(Driver._make, self)
-                return Reply(hooks=tuple(HOOKS[kind] for kind in self._hooks))
+                return Outcome(hooks=tuple(HOOKS[kind] for kind in self._hooks))
             for hook in self._hooks.get(type(call.event), ()):
                 _run(hook, call.event)
-            return Reply()
+            return Outcome()
         except BaseException as error:
-            return Reply(fault=fault_from(error))
+            return Outcome(fault=fault_from(error))
 
     def _make(self) -> None:
         self._hooks = {}
@@ -90,16 +92,16 @@ class Driver:
         return view
 
 
-def _as_reply(result: object) -> Reply:
+def _as_reply(result: object) -> Outcome:
     if isinstance(result, Move):
-        return Reply(move=(int(result.rank), int(result.size), int(result.packed)))
+        return Outcome(move=(int(result.rank), int(result.size), int(result.packed)))
     if isinstance(result, list | tuple) and all(isinstance(card, str) for card in result):
-        return Reply(cards=tuple(map(sendable, result[:_MOST_CARDS])))
+        return Outcome(cards=tuple(map(sendable, result[:_MOST_CARDS])))
     message = (
         f"It returned {reprlib.repr(result)}: return one entry of view.legal, which is a "
         "list of cards such as ['9H', '9S'], or [] to pass."
     )
-    return Reply(fault=Fault("nonsense", sendable(message), type(result).__name__))
+    return Outcome(fault=Fault("nonsense", sendable(message), type(result).__name__))
 
 
 def _run(function: Callable[[Any], object], argument: object) -> object:

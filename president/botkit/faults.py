@@ -15,6 +15,7 @@ FaultKind = Literal["exception", "exit", "nonsense", "illegal", "timeout", "cras
 STRIKES_TO_RETIRE = 3
 STRIKES = f"{STRIKES_TO_RETIRE} timeouts, crashes or protocol faults"
 START_TIME = 30.0
+SEE_DETAILS = "mend the error below"
 
 _UNPRINTABLE = re.compile(r"[\0-\10\13-\37\x7f-\x9f\u2028-\u202e\u2066-\u2069]")
 _LONGEST_TEXT = 50_000
@@ -50,9 +51,33 @@ class Fault(Struct, frozen=True):
 
 
 class BotLoadError(Exception):
-    """A bot that cannot be loaded. The first line gives the cause and the remedy."""
+    """A bot that cannot be loaded. `details` are a traceback, or the end of what it printed.
 
-    bot = 0  # which of those that were loaded together
+    With no `remedy`, the `cause` is whole sentences.
+    """
+
+    def __init__(self, cause: str, remedy: str = "", details: str = "") -> None:
+        super().__init__(cause, remedy, details)
+        self.cause, self.remedy, self.details = cause, remedy, details
+        self.bot = 0  # which of those that were loaded together
+
+    @property
+    def headline(self) -> str:
+        return f"{self.cause}: {self.remedy}." if self.remedy else self.cause
+
+    @property
+    def in_one_line(self) -> str:
+        """For where the details cannot follow: it ends with the error that they name."""
+        sentence = f"{self.cause}." if self.remedy == SEE_DETAILS else self.headline
+        lines = self.details.splitlines()
+        # A timeout has only frames, and Node.js signs off with its version.
+        last = [line for line in lines[-1:] if line[:1] != " "]
+        errors = [line for line in lines if re.match(r"[\w.]*Error\b", line)]
+        error = errors[-1:] if errors and ":" not in "".join(last) else last
+        return " ".join([sentence, *error])
+
+    def __str__(self) -> str:
+        return f"{self.headline}\n{self.details}".rstrip()
 
 
 class BotFault(Exception):

@@ -4,7 +4,7 @@ import reprlib
 from abc import ABC, abstractmethod
 from threading import Event
 
-from president.botkit.calls import Call, Reply
+from president.botkit.calls import Call, Outcome
 from president.botkit.child import Child, Prints, finish
 from president.botkit.faults import BotFault, BotLoadError, Fault, crashed
 from president.botkit.loading import BotSpec
@@ -21,26 +21,30 @@ class HostedBot(ABC):
     A call that ends the process, or gets it killed, leaves no `child`: `load` it again.
     """
 
-    def __init__(self, spec: BotSpec, start_time: float, prints: Prints, stopping: Event) -> None:
-        self.spec = spec
+    def __init__(
+        self, spec: BotSpec, move_time: float, start_time: float, prints: Prints, stopping: Event
+    ) -> None:
+        self.spec, self.move_time, self.start_time = spec, move_time, start_time
         self.child: Child | None = None
-        self._start_time, self._prints, self._stopping = start_time, prints, stopping
+        self._prints, self._stopping = prints, stopping
 
     def load(self, seed: int) -> list[str]:
         """Start the process. Gives the warnings, or raises `BotLoadError`."""
         try:
             return self._load(seed)
         except BotFault as failure:
-            raise BotLoadError(f"{self.spec.text} did not load. {self._lose(failure)}") from None
+            fault = self._lose(failure)
+            cause = f"{self.spec.text} did not load. {fault.message}"
+            raise BotLoadError(cause, details=fault.traceback) from None
         except BaseException:
             self.kill()
             raise
 
-    def call(self, call: Call, allowance: float) -> Reply:
+    def call(self, call: Call, allowance: float) -> Outcome:
         try:
             return self._call(call, allowance)
         except BotFault as failure:
-            return Reply(self._lose(failure))
+            return Outcome(self._lose(failure))
         except BaseException:
             self.kill()
             raise
@@ -60,7 +64,7 @@ class HostedBot(ABC):
     def _load(self, seed: int) -> list[str]: ...
 
     @abstractmethod
-    def _call(self, call: Call, allowance: float) -> Reply: ...
+    def _call(self, call: Call, allowance: float) -> Outcome: ...
 
     def _lose(self, failure: BotFault) -> Fault:
         self.kill()
@@ -73,20 +77,20 @@ def why_it_stopped(child: Child, if_running: Fault) -> BotFault:
     return BotFault(if_running if status is None else crashed(status))
 
 
-def judge(answer: Reply, view: View) -> Reply:
+def judge(answer: Outcome, view: View) -> Outcome:
     """The answer, with its cards if they are legal, or else the rule that they break."""
     if answer.move:
         for move, listed in zip(view.moves, view.legal, strict=True):
             if (move.rank, move.size, move.packed) == answer.move:
-                return Reply(cards=tuple(listed), seconds=answer.seconds)
+                return Outcome(cards=tuple(listed), seconds=answer.seconds)
         message = f"It played {Move(*answer.move)}, which is not in view.moves."
-        return Reply(Fault("illegal", message, "move"))
+        return Outcome(Fault("illegal", message, "move"))
     try:
         if (cards := list(answer.cards)) not in view.legal:
             view.check(cards)
     except UnreadableCard as error:
-        return Reply(Fault("nonsense", str(error), "card"))
+        return Outcome(Fault("nonsense", str(error), "card"))
     except IllegalPlay as error:
         tried = f"It played {reprlib.repr(cards)}" if cards else "It passed"
-        return Reply(Fault("illegal", f"{tried}. {error}", error.reason))
+        return Outcome(Fault("illegal", f"{tried}. {error}", error.reason))
     return answer

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from msgspec import Struct
 
-from president.botkit.commands import Command, parse_command
+from president.botkit.commands import ProgramCommand, parse_command
 from president.botkit.faults import BotLoadError as BotLoadError
 from president.bots import LEVELS
 
@@ -19,7 +19,7 @@ class BotSpec(Struct, frozen=True):
     text: str
     path: Path | None = None
     name: str | None = None
-    command: Command | None = None
+    command: ProgramCommand | None = None
     folder: Path | None = None  # where a Python file runs, if not in the current one
 
     @property
@@ -54,6 +54,6 @@ def parse_spec(text: str, own_folder: bool = False) -> BotSpec:
             'or mybot.py:name, or a program, as in "cmd:node bot.js".'
         )
     if not _is_file(file):
-        raise BotLoadError(f"There is no file {file}: check its name, and the folder you are in.")
+        raise BotLoadError(f"There is no file {file}", "check its name, and the folder you are in")
     path = Path(file).resolve()
     return BotSpec(text, path, name or None, folder=path.parent if own_folder else None)

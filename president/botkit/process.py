@@ -7,8 +7,8 @@ from concurrent.futures import ThreadPoolExecutor
 from math import inf
 from typing import TypeVar
 
-from president.botkit.calls import Call, Make, Reply
-from president.botkit.child import NoRoom, Say
+from president.botkit.calls import Call, Make, Outcome
+from president.botkit.child import NoRoom, Printer
 from president.botkit.faults import START_TIME, BotLoadError, Fault
 from president.botkit.loading import BotSpec
 from president.botkit.program_bot import ProgramBot
@@ -30,12 +30,12 @@ class BotProcess:
         spec: BotSpec,
         move_time: float = MOVE_TIME,
         start_time: float = START_TIME,
-        on_output: Say | None = None,
+        on_output: Printer | None = None,
     ) -> None:
-        self.spec, self.move_time, self.start_time = spec, move_time, start_time
+        self.spec = spec
         self._stopping = threading.Event()
         kind = ProgramBot if spec.command else PythonBot
-        self.hosted = kind(spec, start_time, on_output, self._stopping)
+        self.hosted = kind(spec, move_time, start_time, on_output, self._stopping)
         self._thread = ThreadPoolExecutor(max_workers=1)
 
     @property
@@ -45,17 +45,20 @@ class BotProcess:
     async def load(self, seed: int) -> list[str]:
         """Start the process and run the bot's file. Gives warnings, or raises `BotLoadError`."""
         try:
-            return await self._in_thread(self.hosted.load, seed)
+            return await self.in_thread(self.hosted.load, seed)
         except NoRoom as error:
-            raise BotLoadError(_no_room(error)) from None
+            raise BotLoadError(no_room_fault(error).message) from None
 
-    async def call(self, call: Call, allowance: float = inf) -> Reply:
+    async def call(self, call: Call, allowance: float = inf) -> Outcome:
         """Make the call within the move time or the start time, or `allowance` if that is less."""
-        allowance = min(allowance, self.start_time if isinstance(call, Make) else self.move_time)
+        hosted = self.hosted
+        allowance = min(
+            allowance, hosted.start_time if isinstance(call, Make) else hosted.move_time
+        )
         try:
-            return await self._in_thread(self.hosted.call, call, allowance)
+            return await self.in_thread(hosted.call, call, allowance)
         except NoRoom as error:  # a program is started again within a call
-            return Reply(Fault("crash", _no_room(error)))
+            return Outcome(no_room_fault(error))
 
     async def aclose(self) -> None:
         """End the process for good. A busy one is killed, and an idle one may close its files."""
@@ -65,9 +68,10 @@ class BotProcess:
             self._thread.shutdown(wait=False)
             await asyncio.shield(asyncio.wrap_future(finished))
 
-    async def _in_thread(self, function: Callable[..., _Result], *arguments: object) -> _Result:
+    async def in_thread(self, function: Callable[..., _Result], *arguments: object) -> _Result:
+        """Run something that uses `hosted`, on the one thread that may."""
         return await asyncio.get_running_loop().run_in_executor(self._thread, function, *arguments)
 
 
-def _no_room(error: NoRoom) -> str:
-    return f"The bot cannot run, as {error}: close some programs."
+def no_room_fault(error: NoRoom) -> Fault:
+    return Fault("crash", f"The bot cannot run, as {error}: close some programs.")

@@ -7,9 +7,9 @@ from threading import Event
 
 import msgspec
 
-from president.botkit.calls import HOOKS, Ask, Call, Make, Notify, Reply
+from president.botkit.call_timer import Late
+from president.botkit.calls import HOOKS, Ask, Call, Make, Notify, Outcome
 from president.botkit.child import Child, Prints
-from president.botkit.clock import Late
 from president.botkit.faults import BotFault, Fault, crashed, late
 from president.botkit.hosted_bot import HostedBot, judge, why_it_stopped
 from president.botkit.loading import BotSpec
@@ -44,8 +44,10 @@ _lines = msgspec.json.Encoder().encode_lines  # as `json_line` for what is all A
 class ProgramBot(HostedBot):
     """One seat's program, which lasts from match to match."""
 
-    def __init__(self, spec: BotSpec, start_time: float, prints: Prints, stopping: Event) -> None:
-        super().__init__(spec, start_time, prints, stopping)
+    def __init__(
+        self, spec: BotSpec, move_time: float, start_time: float, prints: Prints, stopping: Event
+    ) -> None:
+        super().__init__(spec, move_time, start_time, prints, stopping)
         self._say = prints if callable(prints) else print_on_stderr
         self._ids = count(1)
         self._match: MatchStart | None = None
@@ -53,20 +55,20 @@ class ProgramBot(HostedBot):
         self._stops_in_a_row = 0  # matches after which it was found to have stopped
         self._unsent: list[object] = []  # one write a turn is much cheaper than one an event
 
-    def _call(self, call: Call, allowance: float) -> Reply:
+    def _call(self, call: Call, allowance: float) -> Outcome:
         match call:
             case Ask(view):
-                return judge(Reply(cards=self._play(view, allowance)), view)
+                return judge(Outcome(cards=self._play(view, allowance)), view)
             case Make():
                 self._begin_match()
-                return Reply(hooks=tuple(HOOKS.values()))
+                return Outcome(hooks=tuple(HOOKS.values()))
             case Notify(MatchStart() as event):
                 self._match = event
             case Notify(event) if self._told_of_match:
                 self._unsent.append(event)
                 if isinstance(event, RoundOver | MatchOver):
                     self._send_news()
-        return Reply()
+        return Outcome()
 
     def _lose(self, failure: BotFault) -> Fault:
         self.kill()
@@ -86,12 +88,12 @@ class ProgramBot(HostedBot):
             why = getattr(error, "strerror", None) or error
             remedy = "compile it for this computer, or name what runs it"
             raise BotFault(Fault("crash", f"It cannot be run ({why}): {remedy}.")) from None
-        child.clock.start(self._start_time)
+        child.timer.start(self.start_time)
         welcome = Welcome(1, self.spec.player_name, "", "")
         try:
             has_started = child.greet(json_line(msgspec.to_builtins(welcome)))
         except Late:
-            raise BotFault(late(self._start_time, True, _UNREAD)) from None
+            raise BotFault(late(self.start_time, True, _UNREAD)) from None
         if not has_started:
             if child.exit_status(0) == 0:
                 advice = "It should read its standard input until that ends."
@@ -128,7 +130,7 @@ class ProgramBot(HostedBot):
     def _ask(self, view: View, allowance: float) -> Cards:
         child, prompt = self.child, prompt_for(view, next(self._ids))
         assert child
-        child.clock.start(allowance if self._has_answered else allowance + _WARM_UP)
+        child.timer.start(allowance if self._has_answered else allowance + _WARM_UP)
         opening = b""
         if not self._told_of_match:
             opening = json_line(msgspec.to_builtins(opening_state(view, self._match)))

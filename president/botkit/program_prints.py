@@ -4,7 +4,7 @@ import sys
 from contextlib import suppress
 from threading import Lock
 
-from president.botkit.child import Say
+from president.botkit.child import Printer
 from president.botkit.faults import Fault, printable
 
 _MOST_BYTES, _MOST_LINES = 2**20, 10_000  # between two answers
@@ -26,7 +26,7 @@ def print_on_stderr(text: str) -> None:
 class ProgramPrints:
     """The prints of one run. They are held back until `release`, as a load error repeats them."""
 
-    def __init__(self, say: Say) -> None:
+    def __init__(self, say: Printer) -> None:
         self.has_flooded = False
         self._say = say
         self._lock = Lock()

@@ -7,9 +7,9 @@ from dataclasses import replace
 
 import msgspec
 
-from president.botkit.calls import Ask, Call, Make, Reply
+from president.botkit.call_timer import Late
+from president.botkit.calls import Ask, Call, Make, Outcome
 from president.botkit.child import Child, NoRoom, python_running
-from president.botkit.clock import Late
 from president.botkit.faults import BotFault, BotLoadError, Fault, ending, late
 from president.botkit.hosted_bot import HostedBot, judge, why_it_stopped
 from president.events import Event
@@ -18,7 +18,7 @@ _LONGEST_ANSWER = 2**20
 _INTERRUPTIONS, _INTERRUPT_EVERY = 5, 0.2  # a bare `except` can swallow one
 _MEDDLED = Fault("crash", "It closed or wrote on a file of the game's: use only its own.", "pipe")
 _encode = msgspec.json.Encoder().encode
-_decode = msgspec.json.Decoder(Reply).decode
+_decode = msgspec.json.Decoder(Outcome).decode
 
 
 class PythonBot(HostedBot):
@@ -38,27 +38,27 @@ class PythonBot(HostedBot):
             raise NoRoom(f"Python could not start ({error.strerror})") from None
         if not child.greet(b"%d\n" % seed):  # none of the bot's code has run yet
             raise NoRoom(f"Python could not start ({ending(child.exit_status(1) or 0)})")
-        child.clock.start(self._start_time)
+        child.timer.start(self.start_time)
         try:
             reply = _receive(child)
         except Late:
-            raise BotFault(late(self._start_time, starting=True)) from None
+            raise BotFault(late(self.start_time, starting=True)) from None
         except BotFault as failure:
             message = f"{failure.fault.message} Mend the code that runs on import."
             raise BotFault(Fault("crash", message)) from None
         if reply.load_error:
-            raise BotLoadError(reply.load_error)
+            raise BotLoadError(*reply.load_error)
         return list(reply.warnings)
 
-    def _call(self, call: Call, allowance: float) -> Reply:
+    def _call(self, call: Call, allowance: float) -> Outcome:
         child = self.child
         assert child
-        child.clock.start(allowance)
+        child.timer.start(allowance)
         child.send(_encode(self._shorten(call) if isinstance(call, Ask) else call) + b"\n")
         try:
             reply = _receive(child)
         except Late:
-            return Reply(_interrupt(child, allowance, starting=isinstance(call, Make)))
+            return Outcome(_interrupt(child, allowance, starting=isinstance(call, Make)))
         if reply.fault or not isinstance(call, Ask):
             return reply
         return judge(reply, call.view)
@@ -72,7 +72,7 @@ class PythonBot(HostedBot):
         return Ask(replace(ask.view, history=history[known:]), ask.seed, known)
 
 
-def _receive(child: Child) -> Reply:
+def _receive(child: Child) -> Outcome:
     if not (line := child.receive(_LONGEST_ANSWER)):
         raise why_it_stopped(child, _MEDDLED)
     try:
@@ -87,7 +87,7 @@ def _interrupt(child: Child, allowance: float, starting: bool) -> Fault:
         if sys.platform == "win32":  # it has no signal to send
             break
         child.process.send_signal(signal.SIGALRM)
-        child.clock.start(_INTERRUPT_EVERY)
+        child.timer.start(_INTERRUPT_EVERY)
         try:
             fault = _receive(child).fault
         except Late:

@@ -2,7 +2,7 @@ import msgspec
 import pytest
 
 from president import Played, Round, Rules, Skipped
-from president.botkit.calls import Ask, Call, Make, Notify, Reply
+from president.botkit.calls import Ask, Call, Make, Notify, Outcome
 from president.botkit.driver import Driver
 from president.botkit.hosted_bot import judge
 
@@ -12,11 +12,11 @@ class Bot:
 
     def __init__(self, path):
         self._driver = Driver()
-        assert self._driver.load(0, path.name, str(path)) == Reply()
+        assert self._driver.load(0, path.name, str(path)) == Outcome()
 
     def call(self, call):
         reply = self._driver.answer(msgspec.json.decode(msgspec.json.encode(call), type=Call))
-        return msgspec.json.decode(msgspec.json.encode(reply), type=Reply)
+        return msgspec.json.decode(msgspec.json.encode(reply), type=Outcome)
 
     def notify(self, event):
         return self.call(Notify(event)).fault

@@ -20,8 +20,8 @@ class Late(Exception):
     """The call's time is up."""
 
 
-class Clock:
-    """One process's clock. It looks at the process only when a call lasts."""
+class CallTimer:
+    """One process's timer. It looks at the process only when a call lasts."""
 
     def __init__(self, pid: int) -> None:
         self._pid = pid
