@@ -3,16 +3,24 @@
 Each is worked out for each frame, so it is there for just as long as it is true.
 """
 
+from typing import NamedTuple
+
 from president.client.ui.narration.company import pause_notes
 from president.client.ui.narration.play import ask, tell_event
 from president.client.ui.screen.kit.canvas import Text
-from president.client.ui.screen.table.picture import Notice
 from president.client.ui.screen.table.selection import Selection
 from president.client.ui.session.link_state import LinkState
 from president.client.ui.session.table_session import TableSession
 from president.events import Exchanged, Played
 
 NOTHING: Text = ("", "")
+
+
+class FeltNotice(NamedTuple):
+    """A box on the felt."""
+
+    title: str
+    texts: list[Text]
 
 
 def title(session: TableSession) -> list[str]:
@@ -121,13 +129,13 @@ def status(session: TableSession, selection: Selection | None) -> Text:
     return NOTHING
 
 
-def notice(session: TableSession) -> Notice | None:
+def notice(session: TableSession) -> FeltNotice | None:
     """Why nothing is being played, for a box on the felt."""
     if _link_has_a_box(session):
-        return Notice("", [(_link_note(session), "warning")])
+        return FeltNotice("", [(_link_note(session), "warning")])
     if session.table.phase == "paused":
         why, *more = pause_notes(session.table, session.words, "screen")
-        return Notice(session.words("pause.title"), [(why, "strong"), *((t, "") for t in more)])
+        return FeltNotice(session.words("pause.title"), [(why, "strong"), *((t, "") for t in more)])
     return None
 
 

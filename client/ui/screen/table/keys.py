@@ -6,20 +6,15 @@ most it opens a box, which the next letter of the word closes again.
 
 from collections.abc import Callable
 from functools import partial
-from typing import Protocol
 
 from president.client.ui.screen.kit.keys import Click, Key
 from president.client.ui.screen.kit.scroller import SCROLL_KEYS
 from president.client.ui.screen.kit.stack import Overlay
-from president.client.ui.screen.kit.text_field import TextField
-from president.client.ui.screen.past.ending import EndingView
 from president.client.ui.screen.table.key_guard import KeyGuard
-from president.client.ui.screen.table.panes import REACTION_KEYS, ChatPane, Pane
-from president.client.ui.screen.table.play_entry import PlayEntry
-from president.client.ui.screen.table.settings_menu import SettingsMenu
+from president.client.ui.screen.table.panes import REACTION_KEYS
 from president.client.ui.screen.table.shortcuts import ACCEPT_KEY, REACT_KEY, action_for
+from president.client.ui.screen.table.table_screen import TableScreen
 from president.client.ui.session.questions import Question
-from president.client.ui.session.table_session import TableSession
 
 _MOVES = ("enter", " ", "tab")
 _MOST_LINES_SCROLLED = 5
@@ -27,41 +22,10 @@ _MOST_LINES_SCROLLED = 5
 _REACTION_DIGITS = dict(zip("1234&é\"'", REACTION_KEYS * 2, strict=True))
 
 
-class Screen(Protocol):
-    """What keys can reach of a table's scene."""
-
-    session: TableSession
-    entry: PlayEntry
-    settings: SettingsMenu
-    log: Pane
-    chat: ChatPane
-    field: TextField | None
-    shows_reactions: bool
-    ending: EndingView | None
-
-    @property
-    def overlay(self) -> Overlay | None: ...
-
-    @property
-    def is_chatting(self) -> bool: ...
-
-    def do(self, action: str, argument: str = "") -> Callable[[], object] | None: ...
-
-    def open(self, page: Overlay | None) -> None: ...
-
-    def open_chat(self) -> None: ...
-
-    def play(self) -> None: ...
-
-    def reply(self, text: str | None) -> None: ...
-
-    def hide_offer(self) -> None: ...
-
-
 class TableKeys:
     """Reads the keys of one screen, remembering those that may yet turn out to be a word."""
 
-    def __init__(self, screen: Screen, guard: KeyGuard) -> None:
+    def __init__(self, screen: TableScreen, guard: KeyGuard) -> None:
         self._screen, self._guard = screen, guard
         self._session, self._entry = screen.session, screen.entry
         self._letters = ""  # the shortcuts' letters pressed in a row
@@ -151,11 +115,18 @@ class TableKeys:
         question = self._session.questions.current
         return bool(question and not question.was_asked_for and self._guard.is_surprised)
 
+    def _closes_what_it_opened(self, key: str) -> bool:
+        opener, opened = self._opened
+        if key != opener or opened is None or opened.closed:
+            return False
+        is_under_a_question = self._session.questions.current and self._screen.overlay is not opened
+        return not is_under_a_question
+
     def _press_character(self, key: str) -> None:
         screen, letters, overlay = self._screen, self._letters, self._screen.overlay
         # A digit after a shortcut is a play, and a space after a hint is a pass.
         goes_on_with_word = letters and not key.isdigit() and letters + key != "h "
-        if overlay and (key, overlay) == self._opened:
+        if self._closes_what_it_opened(key):
             self._letters = letters + key if letters and self._guard.is_in_a_word else ""
             screen.open(None)
         elif overlay and not letters and overlay.takes(key):
@@ -183,7 +154,8 @@ class TableKeys:
     def _press_at_table(self, key: str) -> None:
         screen, table = self._screen, self._session.table
         screen.reply(None)
-        screen.log.back = screen.chat.back = 0
+        screen.log.show_latest()
+        screen.chat.show_latest()
         if action := action_for(key, self._session):
             # An Enter meant for the last play must not wave the standings away.
             if not (action == "ready" and self._guard.is_surprised):

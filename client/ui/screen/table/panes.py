@@ -10,6 +10,7 @@ from president.client.model import TableModel
 from president.client.ui.narration.play import Line
 from president.client.ui.past.score_lists import unseen_counts
 from president.client.ui.screen.kit.canvas import Area, Canvas, Text, fit, width_of, wrap, wrapped
+from president.client.ui.screen.kit.scroller import Scroller
 from president.client.ui.words import Words
 
 REACTION_KEYS = ("f2", "f3", "f4", "f5")
@@ -26,22 +27,30 @@ class Pane:
 
     def __init__(self, lines: Sequence[Line], words: Words) -> None:
         self.lines, self._words = lines, words
-        self.back = 0  # the rows below those in view
+        self._scroller = Scroller(from_end=True)
         self._area = Area(0, 0, _USUAL_WIDTH, 0)  # where it was last drawn
+
+    @property
+    def is_scrolled_back(self) -> bool:
+        return self._scroller.offset > 0
+
+    def show_latest(self) -> None:
+        self._scroller.offset = 0
 
     def scroll(self, by: int) -> None:
         """A step never passes over a row."""
         most = max(1, self._area.height - 1)
-        self.back = max(0, self.back - max(-most, min(most, by)))
+        self._scroller.scroll(max(-most, min(most, by)))
 
     def keep_place(self) -> None:
         """Stay on the same rows after a new line, if the player has scrolled back."""
-        if self.back:
-            self.back += _height(self.lines[-1], self._area.width)
+        if self.is_scrolled_back:
+            self._scroller.scroll(-_height(self.lines[-1], self._area.width))
 
     def draw(self, canvas: Canvas, area: Area) -> None:
         self._area = area
-        _draw_rows(canvas, area, self._scrolled_rows() if self.back else self._latest_rows())
+        rows = self._scrolled_rows() if self.is_scrolled_back else self._latest_rows()
+        _draw_rows(canvas, area, rows)
 
     def _latest_rows(self) -> list[Text]:
         """The latest lines, whole. One too long for the pane is left to scrolling."""
@@ -58,16 +67,9 @@ class Pane:
 
     def _scrolled_rows(self) -> list[Text]:
         height, rows = self._area.height, wrapped(list(self.lines), self._area.width, _INDENT)
-        has_note = height > 1
-        if len(rows) <= height:
-            self.back = 0
-            return rows
-        if not self.back:
-            return rows[len(rows) - height :]
-        height -= has_note
-        self.back = min(self.back, len(rows) - height)
+        has_note = self.is_scrolled_back and 1 < height < len(rows)
         note = [(self._words("screen.older"), "chosen")] if has_note else []
-        return rows[: -self.back][len(rows) - self.back - height :] + note
+        return self._scroller.in_view(rows, height - len(note)) + note
 
 
 class ChatPane(Pane):
@@ -147,9 +149,7 @@ class ChatPane(Pane):
 
     def _draw_way_back(self, canvas: Canvas, heading: Area, area: Area) -> None:
         """Say that there is more above, and let a tap on either half scroll that way."""
-        rows = sum(_height(line, area.width) for line in self.lines)
-        in_view = area.height - 1 if self.back else area.height
-        if rows > self.back + in_view and heading.y < area.y:
+        if self._scroller.above and heading.y < area.y:
             canvas.put_right(heading.right, heading.y, f" {self._words('chat.earlier')} ", "strong")
         upper = heading._replace(height=1 + area.height // 2)
         canvas.button(area, partial(self.scroll, area.height))

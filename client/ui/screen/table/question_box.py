@@ -46,11 +46,11 @@ class QuestionBox(MenuBox):
             self.menu.press(key)
 
     def _agree(self) -> None:
-        self.closed = True
+        self.dismiss()
         self._answer(True)
 
     def _decline(self) -> None:
-        self.closed = True
+        self.dismiss()
         self._answer(False)
 
     def _choose(self, action: str, argument: str) -> None:

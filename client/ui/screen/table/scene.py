@@ -8,6 +8,7 @@ from math import inf
 from president.client.link.reconnecting import Disconnected, Reconnected
 from president.client.ui.narration.play import Line
 from president.client.ui.screen.kit.canvas import Canvas, Text
+from president.client.ui.screen.kit.key_bar import KeyTip
 from president.client.ui.screen.kit.keys import Key
 from president.client.ui.screen.kit.menu import MenuBox
 from president.client.ui.screen.kit.scene import Scene
@@ -15,7 +16,6 @@ from president.client.ui.screen.kit.stack import Overlay
 from president.client.ui.screen.kit.text_field import TextField
 from president.client.ui.screen.past.ending import EndingView
 from president.client.ui.screen.past.review import ReviewPage
-from president.client.ui.screen.table import captions as notes
 from president.client.ui.screen.table import pages
 from president.client.ui.screen.table.drawing import draw_table
 from president.client.ui.screen.table.flourishes import Flourishes
@@ -23,9 +23,9 @@ from president.client.ui.screen.table.key_guard import KeyGuard
 from president.client.ui.screen.table.keys import TableKeys
 from president.client.ui.screen.table.menus import TableMenus
 from president.client.ui.screen.table.panes import ChatPane, Pane
-from president.client.ui.screen.table.picture import Clicks, Picture
 from president.client.ui.screen.table.play_entry import PlayEntry
 from president.client.ui.screen.table.question_box import QuestionBox
+from president.client.ui.screen.table.selection import Selection
 from president.client.ui.screen.table.settings_menu import SettingsMenu
 from president.client.ui.screen.table.shortcuts import key_tips, reaction_tips
 from president.client.ui.session.actions import ACTIONS, perform
@@ -56,14 +56,13 @@ class TableScene(Scene):
         self._clock, self._guard = clock, KeyGuard(clock)
         self._keys = TableKeys(self, self._guard)
         self._chat_field = TextField("", self._send_chat)
-        self._page: Overlay | None = None
         self._question_box: QuestionBox | None = None
         self._quit_question: Question | None = None
         self._hidden_offer: Question | None = None
         self._answer: Text | None = None
         self._answer_is_about: object = None  # a `_situation`, with which it goes
         self._is_ready = False
-        self._flourishes = Flourishes(self.table, self.words, clock)
+        self.flourishes = Flourishes(self.table, self.words, clock)
         self.shows_reactions = False
         self.ending: EndingView | None = None
         self._round_ended_at = -inf
@@ -73,75 +72,49 @@ class TableScene(Scene):
         for line in session.log:  # those from before there was a screen
             self._repeat_in_notes(line)
 
-    # The picture
-
-    def picture(self) -> Picture:
-        session, overlay, offer = self.session, self.overlay, self.session.questions.standing_offer
-        selection = self.entry.selection if session.playing.must_act else None
-        tips = key_tips(session, selection, self._is_ready)
-        if self.shows_reactions:
-            tips = [*(tip for tip in tips if tip.is_main), *reaction_tips(self.words)]
-        if self.ending:
-            self.ending.ending = session.ending
-        offer_note = ""
-        if offer and offer is not self._hidden_offer:
-            offer_note = f"{offer.text} {self.words('how_screen.offer')}"
-        return Picture(
-            table=self.table,
-            words=self.words,
-            clicks=Clicks(self.do, self._keys.tap, self._click_card, self.play),
-            title=notes.title(session),
-            corner=notes.corner(session, table_is_covered=overlay is not None),
-            key_tips=[] if self.field else tips,
-            room_heading=notes.room_heading(session),
-            careers=session.look_back.of_present.together if self.table.phase == "waiting" else (),
-            settings=self.settings,
-            is_host=session.host is not None,
-            selection=selection,
-            seconds=self._seconds_shown,
-            notice=notes.notice(session),
-            flourish=self._flourishes.flourish,
-            reactions=self._flourishes.reactions,
-            ending=self.ending,
-            guidance=notes.guidance(session),
-            is_lesson=session.guide.is_lesson,
-            offer=offer_note,
-            prompt=notes.prompt(session),
-            status=notes.status(session, selection),
-            answer=self._answer_shown,
-            log=self.log,
-            chat=self.chat,
-            has_audience=session.table.has_audience,
-            is_chatting=self.is_chatting,
-            shows_unseen=session.terminal.preferences.show_unseen,
-            overlay=overlay,
-        )
+    # What is shown
 
     def draw(self, canvas: Canvas) -> None:
-        draw_table(canvas, self.picture())
+        if self.ending:
+            self.ending.ending = self.session.ending
+        draw_table(canvas, self)
 
     @property
     def overlay(self) -> Overlay | None:
         """What has the keys: a question comes before a page or a menu."""
-        if self._question_box:
-            return self._question_box
-        return self._page if self._page and not self._page.closed else None
+        return self.stack.top
+
+    @property
+    def selection(self) -> Selection | None:
+        """The raised cards, while a move is due."""
+        return self.entry.selection if self.session.playing.must_act else None
+
+    @property
+    def key_tips(self) -> list[KeyTip]:
+        if self.field:
+            return []
+        tips = key_tips(self.session, self.selection, self._is_ready)
+        if self.shows_reactions:
+            return [*(tip for tip in tips if tip.is_main), *reaction_tips(self.words)]
+        return tips
+
+    @property
+    def offer_note(self) -> str:
+        """A standing offer, until the player hides it."""
+        offer = self.session.questions.standing_offer
+        if offer is None or offer is self._hidden_offer:
+            return ""
+        return f"{offer.text} {self.words('how_screen.offer')}"
 
     @property
     def is_chatting(self) -> bool:
         return self.field is self._chat_field
 
     @property
-    def wants_mouse(self) -> bool:
-        return self.overlay is None or self.overlay.wants_mouse
-
-    @property
     def changes_in(self) -> float | None:
-        waits = self._flourishes.changes_in()
+        waits = self.flourishes.changes_in()
         if seconds := self._seconds:
-            waits.append(
-                seconds - _THEIR_CLOCK_FROM if self._seconds_shown is None else seconds % 1
-            )
+            waits.append(seconds - _THEIR_CLOCK_FROM if self.seconds_shown is None else seconds % 1)
         if self.ending and (wait := self.ending.changes_in) is not None:
             waits.append(wait)
         return min(waits) + 0.01 if waits else None
@@ -152,12 +125,13 @@ class TableScene(Scene):
         return self.table.seconds if is_running else None
 
     @property
-    def _seconds_shown(self) -> float | None:
+    def seconds_shown(self) -> float | None:
         seconds = self._seconds
         return seconds if self.table.turn or (seconds or 0) <= _THEIR_CLOCK_FROM else None
 
     @property
-    def _answer_shown(self) -> Text | None:
+    def answer(self) -> Text | None:
+        """What is being typed, or else the answer to the player's last key."""
         if self.entry.typed is not None:
             return f"> {self.entry.typed[-_TYPED_IN_VIEW:]}_", "strong"
         return self._answer
@@ -169,7 +143,7 @@ class TableScene(Scene):
             (self.chat if line.kind == "chat" else self.log).keep_place()
         self._repeat_in_notes(line)
         if line.kind == "last_round":
-            self._flourishes.begin(self.words("flourish.last_round"))
+            self.flourishes.begin(self.words("flourish.last_round"))
         self.redraw()
 
     def _repeat_in_notes(self, line: Line) -> None:
@@ -180,7 +154,7 @@ class TableScene(Scene):
 
     def _on_message(self, message: Tagged) -> None:
         session = self.session
-        self._flourishes.take(message)
+        self.flourishes.take(message)
         match message:
             case Reconnected() | Disconnected() | m.Moved() | m.Notice("closing"):
                 self.reply(None)  # the link has a note of its own
@@ -201,11 +175,8 @@ class TableScene(Scene):
             self.settings.use_held_keys()
         if self._answer_is_about not in (None, self._situation):
             self.reply(None)
-        alerts = (
-            session.terminal.preferences.bell
-            and session.playing.must_act
-            and not session.playing.will_pass
-        )
+        must_decide = session.playing.must_act and not session.playing.will_pass
+        alerts = session.terminal.preferences.bell and must_decide
         if self.entry.follow_turn() and alerts and session.table.has_company:
             self.bell()
         self.title = f"▸ {self.words('screen.your_turn')} · Président" if alerts else "Président"
@@ -226,15 +197,18 @@ class TableScene(Scene):
     def _on_change(self) -> None:
         question, box = self.session.questions.current, self._question_box
         if question is not (box.question if box else None):
+            if box:
+                box.dismiss()
             self._question_box = self._box_for(question) if question else None
+            if self._question_box:
+                self.stack.push(self._question_box)
             if question and not question.was_asked_for:
                 self._guard.note_surprise()
         self.redraw()
 
     def _box_for(self, question: Question) -> QuestionBox:
-        return QuestionBox(
-            question, self.words, partial(self.session.questions.answer, question), self.do
-        )
+        answer = partial(self.session.questions.answer, question)
+        return QuestionBox(question, self.words, answer, self.do)
 
     @property
     def _situation(self) -> object:
@@ -256,7 +230,11 @@ class TableScene(Scene):
         self.field = None
         self.session.before_suspending(suspend)
 
-    def _click_card(self, place: int) -> None:
+    def tap(self, key: str) -> None:
+        """A button that stands for this key was clicked."""
+        self._keys.tap(key)
+
+    def click_card(self, place: int) -> None:
         self.reply(self.entry.click_card(place))
 
     # What a player asks for
@@ -267,20 +245,14 @@ class TableScene(Scene):
 
     def open(self, page: Overlay | None) -> None:
         """Show this in place of any other page, and of any question that the player brought up."""
-        if self._page:
-            self._page.closed = True
-        self._page = page
+        self.stack.replace(*(each for each in (page, self._question_box) if each))
         if (question := self.session.questions.current) and question.was_asked_for:
             self.session.questions.answer(question, False)
 
     def do(self, action: str, argument: str = "") -> Callable[[], object] | None:
         """Carry out an action. It returns how to take that back, if closing a page does not."""
-        session = self.session
-        if (
-            action == "quit"
-            and session.questions.current
-            and session.questions.current is self._quit_question
-        ):
+        session, questions = self.session, self.session.questions
+        if action == "quit" and questions.current and questions.current is self._quit_question:
             self.finished.set()
             return None
         self.open(None)
@@ -297,11 +269,8 @@ class TableScene(Scene):
             case "invite":
                 self.open(pages.invitation_page(session))
             case "offer":
-                self.open(
-                    self._box_for(session.questions.standing_offer)
-                    if session.questions.standing_offer
-                    else None
-                )
+                if offer := questions.standing_offer:
+                    self.open(self._box_for(offer))
             case "say":
                 self.open_chat()
             case "react" if not argument:
@@ -319,7 +288,7 @@ class TableScene(Scene):
         if action == "ready":
             self._is_ready = True
         elif action == "quit":
-            self._quit_question = session.questions.current
+            self._quit_question = questions.current
         return None
 
     def _perform_or_ask_text(self, action: str, argument: str) -> None:
@@ -365,7 +334,8 @@ class TableScene(Scene):
     def open_chat(self) -> None:
         """Open the chat's line, with its draft, and any words that were typed outside it."""
         field = self.field = self._chat_field
-        field.label, self.chat.back = self.words("chat.label"), 0
+        field.label = self.words("chat.label")
+        self.chat.show_latest()
         self.chat.note_all_read()
         if typed := self.entry.typed:
             field.press("end")
@@ -375,5 +345,6 @@ class TableScene(Scene):
 
     def _send_chat(self, text: str) -> bool:
         if is_sent := self._perform("say", text):
-            self._chat_field, self.chat.back = TextField("", self._send_chat), 0
+            self._chat_field = TextField("", self._send_chat)
+            self.chat.show_latest()
         return is_sent

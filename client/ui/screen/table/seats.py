@@ -11,7 +11,7 @@ from president.client.ui.screen.kit.canvas import HEAVY, LIGHT, Area, Canvas, fi
 from president.client.ui.screen.table.cards import MIN_STEP, SMALL, draw_card, ink_of
 from president.client.ui.screen.table.felt import draw_felt, draw_sparkles, on_felt
 from president.client.ui.screen.table.layout import Regions, SeatArea, Side
-from president.client.ui.screen.table.picture import Picture
+from president.client.ui.screen.table.table_screen import TableScreen
 from president.client.ui.words import Words, sign_of
 
 Spans = list[tuple[str, str]]  # (text, style), side by side
@@ -22,9 +22,9 @@ _FELT_WITH_CARDS = (62, 22)
 _LAID_WIDTH = SMALL.width + 3 * MIN_STEP
 
 
-def draw_ring(canvas: Canvas, regions: Regions, picture: Picture) -> None:
+def draw_ring(canvas: Canvas, regions: Regions, screen: TableScreen) -> None:
     """Draw the felt and the seats, ours at the bottom. A watcher has the first seat there."""
-    table, words, flourish = picture.table, picture.words, picture.flourish
+    table, words, flourish = screen.table, screen.words, screen.flourishes.flourish
     felt, places, trick = regions.ring.felt, regions.ring.places, Trick(table)
     has_cards = felt.width >= _FELT_WITH_CARDS[0] and felt.height >= _FELT_WITH_CARDS[1]
     has_chips = felt.width >= _FELT_WITH_CHIPS[0] and felt.height >= _FELT_WITH_CHIPS[1]
@@ -49,11 +49,11 @@ def draw_ring(canvas: Canvas, regions: Regions, picture: Picture) -> None:
         if has_chips:
             _put(canvas, *_spot(felt, front, _width(chip), 1), chip, see_through=True)
         if place.side == "bottom":
-            _draw_bottom_seat(canvas, place.plate, picture, seat)
+            _draw_bottom_seat(canvas, place.plate, screen, seat)
         elif place.plate.height > 3:
-            _draw_boxed_seat(canvas, place.plate, picture, seat)
+            _draw_boxed_seat(canvas, place.plate, screen, seat)
         else:
-            _draw_seat(canvas, place, picture, seat, [] if has_chips else chip)
+            _draw_seat(canvas, place, screen, seat, [] if has_chips else chip)
     if flourish:
         draw_sparkles(canvas, felt, on_felt(table), flourish.frame)
 
@@ -141,25 +141,27 @@ def _points(table: TableModel, seat: int, words: Words) -> str:
     return words.count("unit.pts", table.scores[seat]) if table.sheet.round else ""
 
 
-def _bubble(picture: Picture, seat: int, width: int) -> Spans:
+def _bubble(screen: TableScreen, seat: int, width: int) -> Spans:
     """The reaction that this seat's player has just sent, if any."""
-    if not (text := picture.reactions.get(picture.table.names[seat])):
+    if not (text := screen.flourishes.reactions.get(screen.table.names[seat])):
         return []
     return [(f" {text} " if width_of(text) + 2 <= width else text, "bubble")]
 
 
-def _draw_seat(canvas: Canvas, place: SeatArea, picture: Picture, seat: int, chip: Spans) -> None:
-    table, words, area = picture.table, picture.words, place.plate
+def _draw_seat(
+    canvas: Canvas, place: SeatArea, screen: TableScreen, seat: int, chip: Spans
+) -> None:
+    table, words, area = screen.table, screen.words, place.plate
     width = area.width if place.side == "top" else area.width - 1
     style = "turn,chosen" if is_acting(table, seat) else "strong"
     rows: list[Spans] = [[(fit(_name(table, seat, "▸"), width), style)]]
     held = _cards_held(table, seat, words, min(width - 3, 14))
     if area.height > 2:
-        rows += [held, _bubble(picture, seat, width) or _standing(table, seat, words, width)]
+        rows += [held, _bubble(screen, seat, width) or _standing(table, seat, words, width)]
     elif table.counts[seat]:
         count = f"{table.counts[seat]} "
         room = width - len(count)
-        beside = _bubble(picture, seat, room) or chip
+        beside = _bubble(screen, seat, room) or chip
         beside = beside or _standing(table, seat, words, room, with_points=False)
         with_a_back = [*_cards_held(table, seat, words, 1), (" ", ""), *beside]
         if not _width(beside):
@@ -169,7 +171,7 @@ def _draw_seat(canvas: Canvas, place: SeatArea, picture: Picture, seat: int, chi
                 with_a_back if _width(with_a_back) <= width else [(count, "strong"), *beside]
             )
     else:
-        rows.append(_bubble(picture, seat, width) or held)
+        rows.append(_bubble(screen, seat, width) or held)
     for y, row in enumerate(rows, area.y):
         _put_towards_felt(canvas, area._replace(y=y), place.side, row, width)
 
@@ -193,14 +195,14 @@ def _put_towards_felt(canvas: Canvas, row: Area, side: Side, spans: Spans, width
     _put(canvas, row.x + {"left": spare, "right": 1}.get(side, spare // 2), row.y, spans)
 
 
-def _draw_boxed_seat(canvas: Canvas, area: Area, picture: Picture, seat: int) -> None:
-    table, words = picture.table, picture.words
+def _draw_boxed_seat(canvas: Canvas, area: Area, screen: TableScreen, seat: int) -> None:
+    table, words = screen.table, screen.words
     acting = is_acting(table, seat)
     canvas.box(area, "turn" if acting else "quiet", HEAVY if acting else LIGHT)
     name = fit(_name(table, seat), area.width - 4)
     canvas.put(area.x + 1, area.y, f" {name} ", "turn,chosen" if acting else "strong")
     _put(canvas, area.x + 2, area.y + 1, _cards_held(table, seat, words, area.width - 7))
-    if bubble := _bubble(picture, seat, area.width - 4):
+    if bubble := _bubble(screen, seat, area.width - 4):
         _put(canvas, area.x + 2, area.y + 2, bubble)
     elif absence := presence(table.state.players[seat], words):
         canvas.put(area.x + 2, area.y + 2, absence, "warning")
@@ -210,12 +212,12 @@ def _draw_boxed_seat(canvas: Canvas, area: Area, picture: Picture, seat: int) ->
         canvas.put_right(area.right - 1, area.bottom - 1, f" {points} ", "quiet")
 
 
-def _draw_bottom_seat(canvas: Canvas, area: Area, picture: Picture, seat: int) -> None:
-    table, words = picture.table, picture.words
+def _draw_bottom_seat(canvas: Canvas, area: Area, screen: TableScreen, seat: int) -> None:
+    table, words = screen.table, screen.words
     held = finishing_place(table, seat, words)
     if table.counts[seat]:
         held = words.count("unit.cards", table.counts[seat])
-    name, bubble = _name(table, seat), _bubble(picture, seat, area.width)
+    name, bubble = _name(table, seat), _bubble(screen, seat, area.width)
     width = area.width - (_width(bubble) + 1 if bubble else 0)
 
     def facts(room: int) -> tuple[str, ...]:

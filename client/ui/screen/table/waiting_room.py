@@ -7,9 +7,10 @@ from math import ceil
 from president.client.ui.narration.play import presence
 from president.client.ui.past.standings import together_section
 from president.client.ui.screen.kit.canvas import Area, Canvas, fit, width_of, wrap, wrapped
+from president.client.ui.screen.table import captions
 from president.client.ui.screen.table.pages import table_rows
-from president.client.ui.screen.table.picture import Picture
 from president.client.ui.screen.table.side_panes import draw_news
+from president.client.ui.screen.table.table_screen import TableScreen
 
 _TWO_COLUMNS = 64
 _NUMBER_WIDTH = 4
@@ -17,50 +18,54 @@ _NEWS_ROWS = 3
 _FEWEST_MENU_ROWS = 4
 
 
-def draw_room(canvas: Canvas, within: Area, picture: Picture) -> Area:
+def draw_room(canvas: Canvas, within: Area, screen: TableScreen) -> Area:
     """Draw the people and the news beside the settings; or on a phone, above them.
 
     It returns the area that it took.
     """
     area = within.centred(100, 30)
     area = Area(area.x + 1, area.y, area.width - 2, area.height)
-    heading = wrapped(picture.room_heading, area.width)
+    heading = wrapped(captions.room_heading(screen.session), area.width)
     for y, (row, style) in enumerate(heading, area.y if len(heading) > 1 else area.y + 1):
         canvas.centre(area, y, row, style)
     top = max(3, len(heading) + 1)
-    if picture.is_host:
-        canvas.button(area._replace(height=top), partial(picture.clicks.action, "invite"))
-    help_rows = picture.settings.help_height(area.width)
+    if screen.session.host:
+        canvas.button(area._replace(height=top), partial(screen.do, "invite"))
+    help_rows = screen.settings.help_height(area.width)
     body = Area(area.x, area.y + top, area.width, area.height - top - help_rows)
     if area.width >= _TWO_COLUMNS:
         left = body._replace(width=area.width * 45 // 100)
         menu = body._replace(x=left.right + 2, width=body.right - left.right - 2)
-        y = _draw_people(canvas, left, left.height - _NEWS_ROWS, picture) + 1
+        y = _draw_people(canvas, left, left.height - _NEWS_ROWS, screen) + 1
     else:
-        y = _draw_people(canvas, body._replace(height=body.height // 2), body.height // 2, picture)
+        y = _draw_people(canvas, body._replace(height=body.height // 2), body.height // 2, screen)
         # The settings scroll, so they make way for the chat, with a row of the log and a gap.
-        chat_rows = picture.chat.height_wanted(body.width - 1)
+        chat_rows = screen.chat.height_wanted(body.width - 1)
         bottom = min(y + chat_rows + 2, body.bottom - _FEWEST_MENU_ROWS) if chat_rows else y
         left = body._replace(height=max(y - body.y, body.height // 3, bottom - body.y))
         menu = body._replace(y=left.bottom, height=body.bottom - left.bottom)
     news = Area(left.x + 1, y, left.width - 1, max(0, left.bottom - y - 1))
-    if picture.is_chatting and picture.chat.height_wanted(news.width) > news.height:
+    if screen.is_chatting and screen.chat.height_wanted(news.width) > news.height:
         canvas.fill(body)
-        draw_news(canvas, body._replace(height=area.bottom - body.y), picture)
+        draw_news(canvas, body._replace(height=area.bottom - body.y), screen)
         return area
-    draw_news(canvas, news, picture, log_rows=1)
-    help = wrap(picture.settings.draw(canvas, menu).help, area.width)
+    draw_news(canvas, news, screen, log_rows=1)
+    help = wrap(screen.settings.draw(canvas, menu).help, area.width)
     for y, row in enumerate(help, body.bottom):
         canvas.centre(area, y, row, "chat")
     return area
 
 
-def _draw_people(canvas: Canvas, area: Area, most_rows: int, picture: Picture) -> int:
+def _draw_people(canvas: Canvas, area: Area, most_rows: int, screen: TableScreen) -> int:
     """Draw the seats and their all-time standings, and return the next row.
 
     Where the standings' table would pass `most_rows`, each seat has its own figures instead.
     """
-    words, state, careers = picture.words, picture.table.state, picture.careers
+    words, state, careers = (
+        screen.words,
+        screen.table.state,
+        screen.session.look_back.of_present.together,
+    )
     rows_needed = len(state.players) + len(careers) + 2
     if state.watchers:
         rows_needed += 1
@@ -71,19 +76,19 @@ def _draw_people(canvas: Canvas, area: Area, most_rows: int, picture: Picture) -
             )
             for career in careers
         }
-        return _draw_seats(canvas, area, briefs, picture)
-    top = _draw_seats(canvas, area, {}, picture) + 1
+        return _draw_seats(canvas, area, briefs, screen)
+    top = _draw_seats(canvas, area, {}, screen) + 1
     headings, *figures = together_section(careers, words).table
     table = [(words("history.all_time_short"), *headings[1:]), *figures]
-    for y, (row, style) in enumerate(table_rows(table, area.width, picture.table.name), top):
+    for y, (row, style) in enumerate(table_rows(table, area.width, screen.table.name), top):
         canvas.put(area.x, y, row, style)
-    canvas.button(area._replace(y=top, height=len(table)), partial(picture.clicks.action, "scores"))
+    canvas.button(area._replace(y=top, height=len(table)), partial(screen.do, "scores"))
     return top + len(table)
 
 
-def _draw_seats(canvas: Canvas, area: Area, briefs: Mapping[str, str], picture: Picture) -> int:
+def _draw_seats(canvas: Canvas, area: Area, briefs: Mapping[str, str], screen: TableScreen) -> int:
     """Draw the seats, in as many columns as they need, and the watchers. Return the next row."""
-    words, table = picture.words, picture.table
+    words, table = screen.words, screen.table
     players = table.state.players
     columns = ceil(len(players) / max(1, area.height - 1))
     width = area.width // max(1, columns)
@@ -96,7 +101,7 @@ def _draw_seats(canvas: Canvas, area: Area, briefs: Mapping[str, str], picture: 
             canvas.put(x, y, empty if width_of(empty) <= room else "·", "quiet")
             continue
         x = canvas.put(x, y, fit(player.name, room), "strong")
-        reaction = picture.reactions.get(player.name)
+        reaction = screen.flourishes.reactions.get(player.name)
         if reaction and x + width_of(reaction) + 3 <= left + width:
             canvas.put(x + 1, y, f" {reaction} ", "bubble")
             continue
