@@ -13,7 +13,7 @@ from president.client.ui.screen.kit.app import show
 from president.client.ui.screen.table.scene import TableScene
 from president.client.ui.session.table_session import TableSession
 from president.client.ui.terminal.terminal import Terminal
-from president.client.ui.words import NO, YES
+from president.client.ui.words.languages import NO, YES
 from president.protocol import limits
 from president.protocol.text import clean
 from president.rules import fold

@@ -9,7 +9,7 @@ from president.bots import LEVELS
 from president.client.link.discovery import Host, watch_lan
 from president.client.ui.past.score_lists import describe_table, tables_of
 from president.client.ui.terminal.terminal import Terminal
-from president.client.ui.words import rules_that_differ
+from president.client.ui.words.rulebook import rule_setting, rules_that_differ
 from president.protocol import limits
 from president.protocol.address import Address, parse_address
 from president.protocol.messages import TableInfo
@@ -165,7 +165,7 @@ class HomeMenu:
         label = f"{words(f'home.{how}')} {describe_table(host, table, words)}"
         help = words(f"home.{how}_help")
         if not table.full and (house := rules_that_differ(Rules(), table.rules)):
-            help = " ".join(words.rule_setting(rule, table.rules) for rule in house)
+            help = " ".join(rule_setting(rule, table.rules, words) for rule in house)
         return HomeEntry(label, help, HomeChoice(how, host.address, table.name))
 
     def _step_level(self, by: int) -> None:

@@ -12,7 +12,7 @@ from typing import Any
 import click
 
 from president.cli.options import HELP_WORDS
-from president.client.ui.words import catalog
+from president.client.ui.words.texts import catalog
 
 _TEXTS = {
     key.removeprefix("click."): text

@@ -4,7 +4,6 @@ from president.cli.host import SoloOptions, solo
 from president.cli.options import PlayerOptions, number, options_class
 from president.cli.running import is_told_to_end, terminal_command
 from president.client.ui.faces import YES_OR_NO, choose
-from president.client.ui.session.lesson import lesson_text
 from president.client.ui.terminal.keyboard import Keyboard
 from president.evening.lesson import give_lesson
 from president.protocol.checkpoint import LONGEST_PACE
@@ -24,7 +23,7 @@ async def learn(options: LearnOptions, keyboard: Keyboard) -> None:
     finished = await give_lesson(keyboard, _PACE if options.pace is None else options.pace)
     if not (finished and keyboard.interactive) or is_told_to_end():
         return
-    question, *answers = (lesson_text(keyboard.words, key) for key in ("next", "yes", "no"))
+    question, *answers = (keyboard.words(f"lesson.{key}") for key in ("next", "yes", "no"))
     if not await choose(keyboard, question, answers, YES_OR_NO):
         level = keyboard.preferences.known_level
         await solo(SoloOptions(data_dir=options.data_dir, bots=level, pace=options.pace), keyboard)

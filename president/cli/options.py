@@ -15,7 +15,9 @@ import platformdirs
 
 from president.client.ui.terminal.keyboard import has_unicode
 from president.client.ui.terminal.terminal import PREFERENCES_FILE, read_preferences
-from president.client.ui.words import LANGUAGES, Words, system_language, to_ascii
+from president.client.ui.words import Words
+from president.client.ui.words.ascii import to_ascii
+from president.client.ui.words.languages import LANGUAGES, system_language
 from president.protocol.address import Address, parse_address
 from president.protocol.checkpoint import LONGEST_PACE, LONGEST_WAIT, Door
 from president.protocol.limits import MAX_ROUNDS

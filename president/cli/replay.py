@@ -67,10 +67,10 @@ async def _open(record: MatchRecord, reviewed: str | None, keyboard: Keyboard) -
             await review_in_lines(record, whose, keyboard, "review.see_in_replay", aside=True)
         )
     elif keyboard.plain:
-        playback = Playback(record, words, "plain")
+        playback = Playback(record, words)
         await play_back_in_lines(playback, keyboard, words("replay.how_to_review"))
     else:
-        await show(ReplayScene(Playback(record, words, "screen"), keyboard), keyboard)
+        await show(ReplayScene(Playback(record, words), keyboard), keyboard)
 
 
 command = terminal_command("replay", ReplayOptions, replay)

@@ -21,7 +21,7 @@ from president.client.ui.faces import choose, sit_down
 from president.client.ui.past.score_lists import describe_table, tables_of
 from president.client.ui.session.other_tables import describe_answer, describe_unfinished
 from president.client.ui.session.strangers import describe_stranger, how_to_agree
-from president.client.ui.words import NO, YES
+from president.client.ui.words.languages import NO, YES
 from president.evening.player import CannotPlay, LocalPlayer
 from president.evening.takeover import take_over
 from president.evening.visit import TableVisit

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from president.client.client import Client
 from president.client.ui.faces import play_at_table
-from president.client.ui.session.lesson import DEALS, Lesson, deal, lesson_text
+from president.client.ui.session.lesson import DEALS, Lesson, deal
 from president.client.ui.session.table_session import TableSession
 from president.client.ui.terminal.terminal import Terminal
 from president.evening.computer import Computer
@@ -29,7 +29,7 @@ async def give_lesson(terminal: Terminal, pace: float) -> bool:
             Hosting(config, Afresh(), Computer()) as hosting,
             await Client.open(partial(hosting.connect_local, 0), terminal.name) as client,
         ):
-            await client.join(lesson_text(words, "title"))
+            await client.join(words("lesson.title"))
             while not client.table.history:
                 await anext(client)
             session = TableSession(client, terminal, guide=Lesson)
@@ -38,7 +38,7 @@ async def give_lesson(terminal: Terminal, pace: float) -> bool:
                 await session.until(lambda: client.table.phase == "over")
                 await asyncio.sleep(_LAST_STANDINGS_STAY * pace)
 
-            terminal.reminder = lesson_text(words, "leave")
+            terminal.reminder = words("lesson.leave")
             try:
                 await play_at_table(session, until_the_end())
             finally:

@@ -67,7 +67,7 @@ class MatchView:
             if overlay.closed and overlay is self._overlay:
                 self._overlay, self.closed = None, self._came_for_overlay
         elif key == REPLAY_KEY:
-            self._overlay = ReplayView(Playback(self._record, self._words, "screen"))
+            self._overlay = ReplayView(Playback(self._record, self._words))
         else:
             self._ending.press("right" if key == "enter" else key)
             self.closed = self._ending.closed

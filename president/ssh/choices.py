@@ -4,7 +4,7 @@ import re
 import shlex
 from dataclasses import dataclass
 
-from president.client.ui.words import LANGUAGES
+from president.client.ui.words.languages import LANGUAGES
 from president.protocol.address import Address
 
 _SWITCHES = ("watch", "plain", "ascii")

@@ -17,7 +17,9 @@ from president.client.ui.past.standings import Past
 from president.client.ui.session.link_state import LinkState
 from president.client.ui.session.other_tables import OfferToMove, keep_offering, last_result
 from president.client.ui.session.table_session import TableSession
-from president.client.ui.words import Words, system_language, to_ascii
+from president.client.ui.words import Words
+from president.client.ui.words.ascii import to_ascii
+from president.client.ui.words.languages import system_language
 from president.protocol.address import Address
 from president.protocol.checkpoint import Member
 from president.protocol.limits import NAME_CHARS, TABLE_NAME_CHARS

@@ -10,7 +10,7 @@ from pathlib import Path
 
 import pytest
 
-from president.client.ui.words import system_language
+from president.client.ui.words.languages import system_language
 from tests.support.processes import Process
 
 ROOT = Path(__file__).parents[2]

@@ -90,7 +90,7 @@ def test_a_file_cut_anywhere_is_noticed():
 def test_playback_goes_both_ways_and_keeps_an_unfinished_round_closed():
     record = read_record(V1)
     del record.rounds[1].moves[5:]
-    playback = Playback(record, Words("en"), "plain")
+    playback = Playback(record, Words("en"))
     forward = [playback.moment()]
     while playback.step(1):
         forward.append(playback.moment())

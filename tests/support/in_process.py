@@ -19,7 +19,8 @@ from president.client.ui.faces import play_at_table
 from president.client.ui.narration.invitation import Invitation
 from president.client.ui.session.table_session import TableSession
 from president.client.ui.terminal.terminal import Terminal
-from president.client.ui.words import Words, catalog
+from president.client.ui.words import Words
+from president.client.ui.words.texts import catalog
 from president.evening.computer import Computer
 from president.evening.hosting import FromJournal, Hosting, HostingConfig
 from president.protocol.address import Address

@@ -6,8 +6,9 @@ from typing import NamedTuple
 from president.client.model import TableModel
 from president.client.ui.narration.play import Line, tell_events
 from president.client.ui.past.score_lists import totals_in_brief
-from president.client.ui.words import Words, rules_that_differ
+from president.client.ui.words import Words
 from president.client.ui.words.dates import date_in_a_sentence
+from president.client.ui.words.rulebook import rule_help, rule_setting, rules_that_differ
 from president.events import Event, Played, RoundOver
 from president.protocol import messages as m
 from president.protocol.limits import NAME_CHARS
@@ -29,9 +30,9 @@ class Seen(NamedTuple):
         return cls(table.state, table.evening, table.history, table.sheet.round)
 
 
-def tell_changes(before: Seen, table: TableModel, words: Words, face: str) -> Iterator[Line]:
-    """What a `state` has changed. `face` is `screen` or `plain`, whose keys differ."""
-    yield from _tell_company(before, table, words, face)
+def tell_changes(before: Seen, table: TableModel, words: Words) -> Iterator[Line]:
+    """What a `state` has changed."""
+    yield from _tell_company(before, table, words)
     was, now = before.evening, table.evening
     same_host = _hosts(was) == _hosts(now)
     if same_host and was.handing_over != now.handing_over:
@@ -42,7 +43,7 @@ def tell_changes(before: Seen, table: TableModel, words: Words, face: str) -> It
         yield from (Line(text, "setting") for text in tell_settings(before, table, words))
         yield from _tell_next_rules(was.next_rules, now.next_rules, words)
     if now.paused and now.paused != was.paused:
-        yield Line(" ".join(pause_notes(table, words, face)), "pause")
+        yield Line(" ".join(pause_notes(table, words)), "pause")
     elif _gathered_more(before, table) and table.missing:
         yield Line(words("pause.missing", names=", ".join(table.missing)), "pause")
     elif was.paused and table.phase == "playing" and same_host:
@@ -85,7 +86,7 @@ def _gathered_more(before: Seen, table: TableModel) -> bool:
     return table.is_gathering and was_missing != table.missing
 
 
-def _tell_company(before: Seen, table: TableModel, words: Words, face: str) -> Iterator[Line]:
+def _tell_company(before: Seen, table: TableModel, words: Words) -> Iterator[Line]:
     held = ("present", "away", "covered", "idle")
     were = {p.name: p.status for p in before.state.players if p.status in held}
     are = {p.name: p.status for p in table.state.players if p.status in held}
@@ -107,25 +108,23 @@ def _tell_company(before: Seen, table: TableModel, words: Words, face: str) -> I
         elif waited.get(name) == "sitting_out" and name not in wait:
             yield Line(words("presence.plays_on", name=name))
     for entry in table.evening.waiting:
-        if waited.get(entry.name) != entry.why and (
-            note := waiting_note(entry, table, words, face)
-        ):
+        if waited.get(entry.name) != entry.why and (note := waiting_note(entry, table, words)):
             yield Line(note)
     for name in table.state.watchers:
         if name not in before.state.watchers and name not in wait:
             yield Line(words("presence.watching", name=name), "quiet")
 
 
-def waiting_note(entry: m.Waiting, table: TableModel, words: Words, face: str) -> str:
+def waiting_note(entry: m.Waiting, table: TableModel, words: Words) -> str:
     why = "next_match" if entry.why == "next_deal" and not table.in_match else entry.why
     whose = "waiting_you" if entry.name == table.name else "waiting"
     keys = [f"{whose}.{why}"]
     if (why == "door" and table.is_owner) or (why, whose) == ("sitting_out", "waiting_you"):
-        keys.append(f"how_{face}.{why}")
+        keys.append(f"how_{words.face.name}.{why}")
     return " ".join(words(key, name=entry.name) for key in keys if words.get(key, ""))
 
 
-def pause_notes(table: TableModel, words: Words, face: str) -> list[str]:
+def pause_notes(table: TableModel, words: Words) -> list[str]:
     """Why the table is paused, then how this player can end that, or who can."""
     evening = table.evening
     if not (paused := evening.paused) or not words.get(f"pause.{paused.why}", ""):
@@ -136,7 +135,7 @@ def pause_notes(table: TableModel, words: Words, face: str) -> list[str]:
         notes.append(words("pause.totals", totals=totals_in_brief(table.sheet)))
     if table.is_gathering and table.missing:
         notes.append(words("pause.missing", names=", ".join(table.missing)))
-    how = f"how_{face}.{'gathering' if table.is_gathering else paused.why}"
+    how = f"how_{words.face.name}.{'gathering' if table.is_gathering else paused.why}"
     if words.get(how, "") and may_resume(table):
         notes.append(words(how))
     elif paused.by or table.is_gathering:
@@ -183,10 +182,10 @@ def tell_rules(was: Rules, now: Rules, words: Words) -> list[str]:
     """A sentence for each rule that has changed, and none for the others."""
     lines = []
     for rule in rules_that_differ(was, now):
-        line = words.rule_setting(rule, now)
+        line = rule_setting(rule, now, words)
         # A switch's help says what it does when it is on, and a number needs none.
         if rule.value_help or rule.value_in(now) is True:
-            line += f" {words.rule_help(rule, now)}"
+            line += f" {rule_help(rule, now, words)}"
         lines.append(line)
     return lines
 
@@ -196,13 +195,11 @@ def _tell_next_rules(was: Rules, now: Rules, words: Words) -> Iterator[Line]:
     if len(changes) == 1:
         yield Line(words("news.next_rule", change=changes[0]), "setting")
     elif changes:
-        yield from (Line(words.rule_setting(rule, now)) for rule in rules_that_differ(was, now))
+        yield from (Line(rule_setting(rule, now, words)) for rule in rules_that_differ(was, now))
         yield Line(words("news.next_rules", rules=words.rules_name(now)), "setting")
 
 
-def tell_missed(
-    before: Seen, table: TableModel, words: Words, face: str, sent_a_move: bool
-) -> Iterator[Line]:
+def tell_missed(before: Seen, table: TableModel, words: Words, sent_a_move: bool) -> Iterator[Line]:
     """What was played while our link was down. Our last move may have arrived after all."""
     if _hosts(before.evening) != _hosts(table.evening):
         yield from tell_new_host(table, words, just_now=True)
@@ -216,7 +213,7 @@ def tell_missed(
         rankings = table.rankings[:-1] if table.result else table.rankings
         for ranking in rankings[-unseen:]:
             yield Line(words("news.round_over", first=ranking[0], last=ranking[-1]))
-    yield from tell_events(missed, table, words, face)
+    yield from tell_events(missed, table, words)
     ours = sum(isinstance(event, Played) and event.seat == table.seat for event in missed)
     if ours > int(sent_a_move) or (table.seat is not None and same_match and unseen > 1):
         yield Line(words("news.played_for"), "warning")

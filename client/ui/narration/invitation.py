@@ -5,7 +5,8 @@ from collections.abc import Container
 from dataclasses import dataclass
 from typing import Protocol
 
-from president.client.ui.words import Words, platform_name
+from president.client.ui.words import Words
+from president.client.ui.words.texts import platform_name
 from president.protocol.address import Address
 
 # WSL 2 sits behind its own address translation, in this range, unless it is told to mirror.

@@ -21,15 +21,15 @@ from president.protocol import messages as m
 class Narrator:
     """What one player is told of a table."""
 
-    def __init__(self, table: TableModel, words: Words, face: str) -> None:
-        self._table, self._words, self._face = table, words, face
+    def __init__(self, table: TableModel, words: Words) -> None:
+        self._table, self._words = table, words
         self._seen = Seen.of(table)
         self._was_last_round = is_last_round(table)
         self._sent_a_move: bool | None = None  # when the link went down, until we have caught up
 
     def on_arrival(self) -> Iterator[Line]:
         table, words = self._table, self._words
-        yield from tell_events(table.history, table, words, self._face)
+        yield from tell_events(table.history, table, words)
         yield from tell_new_host(table, words, just_now=False)
         if not table.state.saving:
             yield Line(words("notice.not_saving"), "warning")
@@ -39,7 +39,7 @@ class Narrator:
         lines = list(self._changes(message))
         is_a_break = isinstance(message, Disconnected) or message == m.Notice("closing")
         if not (is_moving and is_a_break):
-            lines += tell(message, self._table, self._words, self._face)
+            lines += tell(message, self._table, self._words)
             lines += self._last_round(message)
         if isinstance(message, Disconnected):
             self._sent_a_move = self._sent_a_move or has_answered
@@ -49,9 +49,9 @@ class Narrator:
     def _changes(self, message: Tagged) -> Iterator[Line]:
         if isinstance(message, m.State) and self._sent_a_move is not None:
             sent_a_move, self._sent_a_move = self._sent_a_move, None
-            yield from tell_missed(self._seen, self._table, self._words, self._face, sent_a_move)
+            yield from tell_missed(self._seen, self._table, self._words, sent_a_move)
         if isinstance(message, m.State | m.Watchers):
-            yield from tell_changes(self._seen, self._table, self._words, self._face)
+            yield from tell_changes(self._seen, self._table, self._words)
 
     def _last_round(self, message: Tagged) -> Iterator[Line]:
         if isinstance(message, Dealt | m.State) and self._table.history:
@@ -69,7 +69,7 @@ class Narrator:
             if watcher == table.name:
                 return self._words("claim.wait", **names)
             if table.is_owner:
-                return self._words(f"claim.give_{self._face}", **names)
+                return self._words(f"claim.give_{self._words.face.name}", **names)
         return None
 
     @property
@@ -78,5 +78,5 @@ class Narrator:
         table = self._table
         for entry in table.evening.waiting:
             if entry.name == table.name or (entry.why == "door" and table.is_owner):
-                return waiting_note(entry, table, self._words, self._face)
+                return waiting_note(entry, table, self._words)
         return None

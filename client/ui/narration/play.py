@@ -1,7 +1,6 @@
 """Puts what happens at the table into sentences, for the screen's log and the plain client."""
 
 from collections.abc import Iterator, Sequence
-from functools import partial
 from typing import NamedTuple
 
 from president.client.link.reconnecting import Disconnected, Reconnected
@@ -37,11 +36,11 @@ class Line(NamedTuple):
     kind: str = "news"  # or: move, quiet, chat, pause, setting, last_round, alert, warning
 
 
-def tell_event(event: Event, names: Sequence[str], me: int | None, words: Words, face: str) -> Line:
+def tell_event(event: Event, names: Sequence[str], me: int | None, words: Words) -> Line:
     def about(seat: int, key: str, **values: object) -> str:
         return words(f"{'you' if seat == me else 'they'}.{key}", name=names[seat], **values)
 
-    shown = partial(words.shown_cards, face=face)
+    shown = words.shown_cards
     match event:
         case Dealt(round, leader):
             return Line(about(leader, "deal", n=round))
@@ -63,8 +62,8 @@ def tell_event(event: Event, names: Sequence[str], me: int | None, words: Words,
             return Line(words("news.round_over", first=names[order[0]], last=names[order[-1]]))
 
 
-def tell(message: Tagged, table: TableModel, words: Words, face: str) -> Iterator[Line]:
-    """The lines for a message that `table` has taken in. A `state` is for `company_news`."""
+def tell(message: Tagged, table: TableModel, words: Words) -> Iterator[Line]:
+    """The lines for a message that `table` has taken in. A `state` is for `tell_changes`."""
     match message:
         case m.Chat(name, text):
             yield Line(words("news.chat", name=name, text=text), "chat")
@@ -85,19 +84,17 @@ def tell(message: Tagged, table: TableModel, words: Words, face: str) -> Iterato
         case _ if isinstance(message, Event):
             if isinstance(message, TrickOver) and Trick(table).closed_by_carre:
                 yield Line(words("news.carre"))
-            yield from tell_events([message], table, words, face)
+            yield from tell_events([message], table, words)
             if isinstance(message, Out) and makes_new_president(table, message):
                 who = "you" if message.seat == table.seat else "they"
                 yield Line(words(f"{who}.president", name=table.names[message.seat]), "alert")
 
 
-def tell_events(
-    events: Sequence[Event], table: TableModel, words: Words, face: str
-) -> Iterator[Line]:
+def tell_events(events: Sequence[Event], table: TableModel, words: Words) -> Iterator[Line]:
     """The lines for events of this round. Everyone hears of an exchange, but not of its cards."""
     names = table.names
     for event in events:
-        yield tell_event(event, names, table.seat, words, face)
+        yield tell_event(event, names, table.seat, words)
         if not isinstance(event, Dealt):
             continue
         for high, low, size in trades(table.roles):
@@ -116,9 +113,9 @@ def tell_winners(sheet: Sheet, words: Words) -> str:
     return words.count("news.match_over", len(winners), names=", ".join(winners), points=points)
 
 
-def ask(view: View, words: Words, face: str) -> str:
+def ask(view: View, words: Words) -> str:
     """What this seat is asked to do."""
-    shown = partial(words.shown_cards, face=face)
+    shown = words.shown_cards
     if view.kind == "give":
         got = shown(view.received)
         return words.count("prompt.give", len(view.legal[0]), got=got)
@@ -136,7 +133,7 @@ def ask(view: View, words: Words, face: str) -> str:
         how = f"strictly_{how}" if view.rules.equal == "forbidden" else how
     size = words.count("unit.cards", len(view.top))
     rank = words.so_many(1 if len(view.top) == 1 else None, position.rank)
-    if (face, words.language) == ("plain", "en"):  # scripts read this line
+    if words.face.is_read_by_scripts and words.language == "en":
         rank = words.rank_name(position.rank)
     asked = words(f"prompt.{how}", size=size, rank=rank)
     if closing := position.closing(view.seat):

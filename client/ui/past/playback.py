@@ -25,8 +25,8 @@ class Moment(NamedTuple):
 class Playback:
     """A round and a move of a saved match."""
 
-    def __init__(self, record: MatchRecord, words: Words, face: str) -> None:
-        self.record, self.words, self._face = record, words, face
+    def __init__(self, record: MatchRecord, words: Words) -> None:
+        self.record, self.words = record, words
         self.round = self.move = 0
 
     @property
@@ -64,18 +64,18 @@ class Playback:
         round, is_open = played.start(), played.played().over
         seats = range(len(round.hands))
         names = [played.name_at(0, seat) for seat in seats]
-        log = list(tell_events(round.history(None), _watched(round, names), words, self._face))
+        log = list(tell_events(round.history(None), _watched(round, names), words))
         for index, (seat, cards) in enumerate(played.moves[: self.move]):
             before, names = names, [played.name_at(index, seat) for seat in seats]
             log += [Line(words("presence.joined", name=n)) for n in names if n not in before]
             if round.position.returns:
                 key = "replay.gift" if is_open else "replay.hidden_gift"
-                shown = words.shown_cards(cards, self._face)
+                shown = words.shown_cards(cards)
                 log.append(Line(words(key, name=names[seat], cards=shown)))
             since = len(round.log)
             round.play(seat, cards)
             events = round.history(None, since)
-            log += [tell_event(event, names, None, words, self._face) for event in events]
+            log += [tell_event(event, names, None, words) for event in events]
         if round.result:
             totals = sorted(zip(names, round.result.scores, strict=True), key=lambda each: -each[1])
             in_brief = ", ".join(f"{name} {points}" for name, points in totals)
@@ -111,7 +111,7 @@ async def play_back_in_lines(playback: Playback, terminal: Terminal, more_help: 
             write(line.text)
         told = len(moment.log)
         if fresh and moment.table.top:
-            write(words("plain.pile", cards=words.shown_cards(moment.table.top, "plain")))
+            write(words("plain.pile", cards=words.shown_cards(moment.table.top)))
         if fresh and not moment.hands:
             write(words("replay.closed"))
         for name, hand in zip(moment.table.names, moment.hands if fresh else (), strict=False):

@@ -77,18 +77,17 @@ async def review(
         return Review(words("review.nothing"), luck=luck)
     progress(len(decisions), len(decisions))
     mistakes.sort(key=lambda entry: -entry[1].loss)
-    face = "plain" if terminal.plain else "screen"
     return Review(
         words.count("review.title", len(decisions), name=name),
-        tuple(_finding(*entry, words, face) for entry in mistakes[:_SHOWN]),
+        tuple(_finding(*entry, words) for entry in mistakes[:_SHOWN]),
         words("review.method" if mistakes else "review.clean"),
         luck,
     )
 
 
-def _finding(decision: _Decision, mistake: judging.Mistake, words: Words, face: str) -> Finding:
+def _finding(decision: _Decision, mistake: judging.Mistake, words: Words) -> Finding:
     move, view, played, names = decision
-    shown, seats = partial(words.shown_cards, face=face), len(names)
+    shown, seats = words.shown_cards, len(names)
     if view.kind == "give":
         situation = "give"
     else:

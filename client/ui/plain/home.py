@@ -11,7 +11,8 @@ from president.client.ui.home_menu import (
     NotUnderstood,
     Typing,
 )
-from president.client.ui.words import LANGUAGES, catalog
+from president.client.ui.words.languages import LANGUAGES
+from president.client.ui.words.texts import catalog
 from president.rules import fold
 from president.system.tasks import first_of
 

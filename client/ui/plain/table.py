@@ -30,7 +30,9 @@ from president.client.ui.session.questions import Question
 from president.client.ui.session.table_session import TableSession
 from president.client.ui.session.typed_play import EntryError, read_play
 from president.client.ui.terminal.job_control import can_suspend, on_signal, suspend
-from president.client.ui.words import LANGUAGES, NO, YES, catalog
+from president.client.ui.words.languages import LANGUAGES, NO, YES
+from president.client.ui.words.rulebook import rule_help, rules_in_force
+from president.client.ui.words.texts import catalog
 from president.events import Dealt, RoundOver, Tagged
 from president.protocol import messages as m
 from president.protocol.text import clean
@@ -205,7 +207,7 @@ class PlainClient:
         self._claim_told = note
 
     def _describe_room(self) -> None:
-        self._write_all(self._room.news())
+        self._write_all(self._room.changes())
 
     def _prompt(self, ring: bool = False) -> None:
         view, words = self._table.view(), self._words
@@ -217,7 +219,7 @@ class PlainClient:
         seconds = f" ({view.seconds:.0f} s)" if view.seconds is not None else ""
         wants_bell = self._terminal.interactive and self._terminal.preferences.bell
         bell = "\a" if ring and wants_bell and self._session.table.has_company else ""
-        self._write(ask(view, words, "plain") + seconds + bell)
+        self._write(ask(view, words) + seconds + bell)
 
     def _show_hand(self) -> None:
         if self._table.hand:
@@ -227,7 +229,7 @@ class PlainClient:
         table, words = self._table, self._words
         if not table.history and table.phase != "waiting":
             if table.phase == "paused":
-                self._write(" ".join(pause_notes(table, words, "plain")))
+                self._write(" ".join(pause_notes(table, words)))
             elif table.phase == "over":
                 self._show_ending()
             return
@@ -246,10 +248,10 @@ class PlainClient:
         if table.reversed:
             self._write(words("news.revolution"))
         if table.top:
-            self._write(words("plain.pile", cards=words.shown_cards(table.top, "plain")))
+            self._write(words("plain.pile", cards=words.shown_cards(table.top)))
         if table.phase == "paused":
             self._show_hand()
-            self._write(" ".join(pause_notes(table, words, "plain")))
+            self._write(" ".join(pause_notes(table, words)))
         elif table.phase == "over":
             self._show_ending()
         elif table.turn:
@@ -291,7 +293,7 @@ class PlainClient:
             case "help":
                 how_to_play = words.under(table.rules, "plain.how_to_play")
                 return "\n".join(
-                    [*words.rules_in_force(table.rules), "", how_to_play, words("plain.help")]
+                    [*rules_in_force(table.rules, words), "", how_to_play, words("plain.help")]
                 )
             case "table":
                 self._show_table()
@@ -309,6 +311,8 @@ class PlainClient:
             case "hint":
                 await self._scripted_wait()
                 return (await ask_for_hint(session))[1]
+            case "password" if session.host and not rest.strip():
+                return words("usage.password")  # a bare command must not lift the password
             case "keep":
                 await session.finished_record()
                 return session.where_kept()
@@ -344,9 +348,8 @@ class PlainClient:
         rules, lines = self._table.evening.next_rules, []
         for rule in HOUSE_RULES.values():
             value, choices = rule.value_in(rules), ", ".join(map(rule.spell, rule.values))
-            lines.append(
-                f"{rule.name}={rule.spell(value)} ({choices}). {self._words.rule_help(rule, rules)}"
-            )
+            help = rule_help(rule, rules, self._words)
+            lines.append(f"{rule.name}={rule.spell(value)} ({choices}). {help}")
         return "\n".join(lines)
 
     async def _look_back(self, command: str, where: str) -> str | None:
@@ -357,7 +360,7 @@ class PlainClient:
             return await review_in_lines(
                 record, record.kept_by, self._terminal, "review.see_at_table"
             )
-        playback = Playback(record, self._words, "plain")
+        playback = Playback(record, self._words)
         playback.go_to_typed(where)
         await play_back_in_lines(playback, self._terminal)
         self._show_table()

@@ -2,6 +2,7 @@
 
 from president.client.ui.narration.company import setting_values, tell_rules
 from president.client.ui.session.table_session import TableSession
+from president.client.ui.words.rulebook import house_rules
 from president.rules import Rules
 
 
@@ -24,10 +25,10 @@ class RoomLines:
     def forget(self) -> None:
         self._told, self._rules_told = [], None
 
-    def news(self) -> list[str]:
+    def changes(self) -> list[str]:
         rules, words = self._session.table.state.rules, self._session.words
         if self._rules_told is None:
-            rule_lines = words.house_rules(rules)
+            rule_lines = house_rules(rules, words)
         else:
             rule_lines = tell_rules(self._rules_told, rules, words)
         settings, closing, told = self._settings(), self._closing(), self._told

@@ -13,7 +13,8 @@ from president.client.ui.narration.company import is_last_round, may_resume
 from president.client.ui.narration.play import Line
 from president.client.ui.session.questions import Choice, Question
 from president.client.ui.session.table_session import TableSession
-from president.client.ui.words import LANGUAGES, NO, ROLE_NAMES, YES
+from president.client.ui.words import ROLE_NAMES
+from president.client.ui.words.languages import LANGUAGES, NO, YES
 from president.protocol import limits
 from president.protocol import messages as m
 from president.protocol.address import parse_address
@@ -247,10 +248,8 @@ def _name_roles(session: TableSession, typed: str) -> str:
 
 
 def _set_password(session: TableSession, typed: str) -> Callable[[], None] | str:
-    """Set it; or with "off", or an empty line on the screen, lift it."""
+    """Set it; or with "off" or an empty line, lift it."""
     password, words = typed.strip(), session.words
-    if not password and session.terminal.plain:
-        raise _BadArgument
     if len(password) > _LONGEST_PASSWORD:
         return words("password.too_long", limit=_LONGEST_PASSWORD)
     if fold(password) in NO:

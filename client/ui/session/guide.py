@@ -63,7 +63,7 @@ class Guide:
         topics = ["goal"] if self._table.hand and self._table.in_match else []
         topics += self._happened(message)
         for topic in filter(self._is_new, topics):
-            if self._in_view is None or self._terminal.plain:
+            if self._in_view is None or not self._terminal.face.shows_one_tip_at_a_time:
                 yield self._explain(topic, message)
         if isinstance(message, m.Turn) and message.legal != ((),) and self._in_view is None:
             topic_now = next(filter(self._is_new, self._at_turn(self._table.view())), None)

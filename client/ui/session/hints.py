@@ -31,9 +31,9 @@ async def ask_for_hint(
         return None, words("hint.busy")
     if asked is not (table.turn or table.offer):
         return None, words("hint.wait")
-    shown = words.shown_cards(cards, session.face)
+    shown = words.shown_cards(cards)
     if cards and other:
-        shown = words("hint.rather_than", cards=shown, other=words.shown_cards(other, session.face))
+        shown = words("hint.rather_than", cards=shown, other=words.shown_cards(other))
     return cards, words("hint.move", cards=shown, reason=words(f"hint_reason.{reason}"))
 
 

@@ -101,8 +101,8 @@ class HostChange:
         self._client.send(m.WillHost(yes))
 
     def _follow_lost_host(self) -> None:
-        # After a match, the screen keeps its ending in view, and a note says how to continue.
-        may_interrupt = self._table.in_match or self._terminal.plain
+        # Where the ending stays in view, a note beside it says how to continue.
+        may_interrupt = self._table.in_match or not self._terminal.face.keeps_ending_in_view
         if not (self.link.host_is_gone and self.can_continue and may_interrupt):
             self._questions.withdraw(self._host_is_lost)
             self._host_is_lost = None

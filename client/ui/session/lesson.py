@@ -7,7 +7,6 @@ from president.cards import JOKER, Card
 from president.client.model import TableModel
 from president.client.ui.session.guide import Guide
 from president.client.ui.terminal.terminal import Terminal
-from president.client.ui.words import Words
 from president.events import Dealt, Exchanged, Out, RoundOver, Tagged
 from president.match import Deal
 from president.protocol import messages as m
@@ -29,10 +28,6 @@ DEALS = (
 def deal(lineup: Lineup, rng: Random) -> Deal:
     hands = tuple(tuple(hand.split()) for hand in DEALS[lineup.round - 1])
     return Deal(hands, lineup.roles.index("pigeon") if lineup.round > 1 else 0)
-
-
-def lesson_text(words: Words, key: str, **blanks: object) -> str:
-    return words(f"lesson.{key}", **blanks)
 
 
 def chances(view: View) -> Iterator[tuple[str, list[Card]]]:
@@ -62,7 +57,6 @@ class Lesson(Guide):
 
     def __init__(self, terminal: Terminal, table: TableModel) -> None:
         super().__init__(terminal, table)
-        self._face = "plain" if terminal.plain else "screen"
         self._taught: set[str] = set()
         self._remarked: set[str] = set()
         self._remarks: list[str] = []  # on what has happened since the player's last move
@@ -111,18 +105,18 @@ class Lesson(Guide):
         words, table = self._words, self._table
         role = table.roles[table.seat or 0]
         if isinstance(message, Exchanged):
-            keys = f"exchange.{role}", f"how_{self._face}.alone"
-            return " ".join(lesson_text(words, key) for key in keys)
-        return lesson_text(words, f"remark.{topic}", role=words.role(role))
+            keys = f"exchange.{role}", f"how_{words.face.name}.alone"
+            return " ".join(words(f"lesson.{key}") for key in keys)
+        return words(f"lesson.remark.{topic}", role=words.role(role))
 
     @property
     def instruction(self) -> str:
         if not (self._advice and self._table.turn):
             return ""
-        (topic, cards), words, face = self._advice, self._words, self._face
+        (topic, cards), words = self._advice, self._words
         if topic == "choose" and not cards:
             topic = "cannot"
-        why = lesson_text(words, f"advice.{topic}", cards=words.shown_cards(cards, face))
+        why = words(f"lesson.advice.{topic}", cards=words.shown_cards(cards))
         action = "choose" if topic == "choose" else "play"
-        how = f"how_{face}.{action if cards else 'pass'}"
-        return f"{why} {lesson_text(words, how, typed=words.cards(cards))}"
+        how = f"lesson.how_{words.face.name}.{action if cards else 'pass'}"
+        return f"{why} {words(how, typed=words.cards(cards))}"

@@ -46,10 +46,9 @@ class TableSession:
         self.on_message: Callable[[Tagged], None] = lambda message: None
         self.on_change: Callable[[], None] = lambda: None  # that no message brings
         self.leaving_for_good = False
-        self.face = "plain" if terminal.plain else "screen"
         self.guide = guide(terminal, self.table)
         self.keeper = MatchKeeper(client, terminal)
-        self.narrator = Narrator(self.table, terminal.words, self.face)
+        self.narrator = Narrator(self.table, terminal.words)
         self.look_back = LookBack(self.table, terminal, self.finished_record, self._changed)
         self._has_message = asyncio.Event()
         self.questions = OpenQuestions(self._changed, self._tell_of_offer)
@@ -70,7 +69,7 @@ class TableSession:
         self.on_change()  # looked up each time, as a face sets it after we are built
 
     def _tell_of_offer(self, offer: Question) -> None:
-        if not self.terminal.plain:
+        if self.terminal.face.logs_standing_offers:
             self.say(Line(offer.text, "alert"))
 
     async def follow(self) -> None:

@@ -13,7 +13,10 @@ from msgspec import structs
 
 from president.bots import LEVELS
 from president.client.ui.past.standings import Past
-from president.client.ui.words import LANGUAGES, ROLE_NAMES, Words, to_ascii
+from president.client.ui.words import ROLE_NAMES, Words
+from president.client.ui.words.ascii import to_ascii
+from president.client.ui.words.face import PLAIN, SCREEN
+from president.client.ui.words.languages import LANGUAGES
 from president.protocol.text import clean
 from president.rules import HOUSE_RULES, Rules, fold
 from president.storage.stored_files import UNREADABLE, Stored, checked, read_json, write_stored
@@ -90,6 +93,7 @@ class Terminal(ABC):
     def __init__(self, words: Words, data_dir: Path | None, *, plain: bool, ascii: bool) -> None:
         self.words, self.data_dir = words, data_dir
         self.plain, self.ascii = plain, ascii
+        self.face = words.face = PLAIN if plain else SCREEN
         self.unread_lines: list[str] = []
         self.warnings: list[str] = []  # those given while no table was there to show them
         self.on_warning: Callable[[str], None] | None = None
@@ -126,7 +130,7 @@ class Terminal(ABC):
 
     @abstractmethod
     def screen(self) -> AbstractContextManager[object]:
-        """Within it, prompt_toolkit reads and draws on this terminal."""
+        """A context in which prompt_toolkit reads and draws on this terminal."""
 
     async def think(self, work: Callable[[], _Result]) -> _Result:
         """Do the work of a hint, a par or a step of a review. It may raise `TooMuchThinking`."""
@@ -136,7 +140,7 @@ class Terminal(ABC):
         return None
 
     def catching_ctrl_c(self, handled: Callable[[], bool]) -> AbstractContextManager[None]:
-        """Within it, Ctrl-C on a line ends the command only if it is not `handled`."""
+        """A context that offers Ctrl-C to `handled` before quitting."""
         return nullcontext()
 
     def write(self, text: str, *, aside: bool = False) -> None:

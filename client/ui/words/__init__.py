@@ -1,32 +1,24 @@
-"""What players read, in their language. The texts are in en/ and fr/, a file for each subject.
-
-The engine words its own rules, refusals and hints in English, so en/ does not repeat them.
-"""
+"""`Words`: what one player reads, in their language and for their face."""
 
 import errno
-import locale
-import os
 import re
-import sys
-import tomllib
-import unicodedata
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from functools import cache, lru_cache
-from pathlib import Path
-from typing import Any
+from collections.abc import Iterable, Mapping, Sequence
 
-from president.bots import hints
 from president.cards import JOKER_RANK, RANK_OF, Card
 from president.client.link.connection import ConnectionEnded
-from president.legality import REASONS, IllegalPlay
+from president.client.ui.words.face import SCREEN
+from president.client.ui.words.languages import LANGUAGES
+from president.client.ui.words.texts import catalog
+from president.legality import REASONS as REASONS
+from president.legality import IllegalPlay
 from president.protocol.checkpoint import USUAL_TURN_TIME
 from president.roles import Role
-from president.rules import HOUSE_RULES, HouseRule, Rules, RulesError, RuleValue, fold, preset_name
+from president.rules import HOUSE_RULES as HOUSE_RULES
+from president.rules import HouseRule as HouseRule
+from president.rules import Rules, RulesError, fold, preset_name
+from president.rules import RuleValue as RuleValue
 from president.system.command_line import shell_command
 
-LANGUAGES = ("en", "fr")
-YES = ("y", "yes", "o", "oui", "on")
-NO = ("n", "no", "non", "off")
 # Each way to name the roles, as what it says for the rule sheet's names in any text.
 ROLE_NAMES: dict[str, dict[str, str]] = {
     "pigeon": {},
@@ -36,82 +28,11 @@ _PROGRAM = shell_command([])
 _ELIDABLE = re.compile(r"\b([Dd]e|[Qq]ue) \{(\w+)\}")
 # As in Inès, Hugo and Yves, but not Yann.
 _VOWEL_SOUND = re.compile(r"h?[aeiouœæ]|hy|y[^aeiou]")
-_ASCII = dict(
-    zip(
-        "╭╮╰╯┏┓┗┛─━│┃┆┄♣♦♥♠★▮·▸‹›←→↑↓«»’…×±–\u00a0“”•▄▀█■",
-        '++++####-=|#:.cdhs*|-><><>^v""\'.x~- ""*--|#',
-        strict=True,
-    )
-) | {"œ": "oe"}
-
-
-@lru_cache(maxsize=1024)
-def _ascii_char(char: str) -> str:
-    if unicodedata.combining(char):
-        return ""
-    base = unicodedata.normalize("NFD", char)[0]
-    return _ASCII.get(char) or (base if base.isascii() else "?")
-
-
-def to_ascii(text: str) -> str:
-    if text.isascii():
-        return text
-    # Straight quotes, unlike French ones, take no space inside.
-    text = text.replace("«\u00a0", "«").replace("\u00a0»", "»")
-    return "".join(map(_ascii_char, text))
 
 
 def sign_of(card: Card) -> str:
     """The sign of a card's suit. A joker has none."""
     return {"C": "♣", "D": "♦", "H": "♥", "S": "♠"}.get(card[1], "")
-
-
-def system_language(environment: Mapping[str, str] = os.environ) -> str:
-    names = [environment.get(key, "") for key in ("LC_ALL", "LC_MESSAGES", "LANG")]
-    name = next(filter(None, names), "")
-    if name.partition(".")[0] not in ("C", "POSIX"):
-        name = environment.get("LANGUAGE") or name
-    if not name and sys.platform == "win32":
-        name = locale.getlocale()[0] or ""
-    return "fr" if name.lower().startswith("fr") else "en"
-
-
-def platform_name() -> str:
-    return (
-        "wsl"
-        if sys.platform == "linux" and "microsoft" in os.uname().release.lower()
-        else sys.platform
-    )
-
-
-def _flatten(table: dict[str, Any], prefix: str = "") -> Iterator[tuple[str, str]]:
-    for key, value in table.items():
-        if isinstance(value, dict):
-            yield from _flatten(value, f"{prefix}{key}.")
-        else:
-            yield prefix + key, value
-
-
-@cache
-def catalog(language: str) -> dict[str, str]:
-    """Every text of a language by its key, from all the files in that language's folder."""
-    texts: dict[str, str] = {}
-    for path in sorted(Path(__file__).with_name(language).glob("*.toml")):
-        texts.update(_flatten(tomllib.loads(path.read_text(encoding="utf-8"))))
-    if language == "en":
-        texts |= {f"illegal.{reason}": text for reason, (_, text) in REASONS.items()}
-        texts |= {f"hint_reason.{code}": text for code, text in hints.REASONS.items()}
-        for rule in HOUSE_RULES.values():
-            helps = {f"{rule.name}.{value}": text for value, text in rule.value_help.items()}
-            texts |= {f"rule_help.{k}": v for k, v in (helps or {rule.name: rule.help}).items()}
-    # On some systems, the likeliest reason for finding nobody is the system itself.
-    if advice := texts.get(f"advice.{platform_name()}"):
-        for key in ("list.none_found", "home.none_found", "ended.unreachable"):
-            texts[key] = texts[key].replace(". ", f". {advice} ", 1)
-    if language.startswith("fr"):
-        # French puts a space beside these signs, and a line must not break there.
-        texts = {key: re.sub(" (?=[:;!?»])|(?<=«) ", "\u00a0", text) for key, text in texts.items()}
-    return texts
 
 
 def is_reaction(text: str) -> bool:
@@ -135,12 +56,11 @@ class Words:
     def __init__(self, language: str) -> None:
         self.language = language
         self.role_names = "pigeon"  # a key of ROLE_NAMES
+        self.face = SCREEN  # set by the terminal that shows these words
 
     def __call__(self, key: str, /, *positional: object, **values: object) -> str:
-        return self.fill(catalog(self.language)[key], *positional, **values)
-
-    def fill(self, text: str, /, *positional: object, **values: object) -> str:
-        """The text with its blanks filled. In French, `de {name}` becomes d'Inès by itself."""
+        """In French, `de {name}` becomes d'Inès by itself."""
+        text = catalog(self.language)[key]
         if self.language == "fr" and values:
             text = _elide(text, values)
         return self._with_role_names(text).format(*positional, president=_PROGRAM, **values)
@@ -213,10 +133,10 @@ class Words:
     def labels(self, cards: Iterable[Card]) -> str:
         return " ".join(self.rank(RANK_OF[card]) for card in cards)
 
-    def shown_cards(self, cards: Sequence[Card], face: str = "screen") -> str:
-        """The cards, so that no rank reads as a count: with suits, or in words in `plain`."""
+    def shown_cards(self, cards: Sequence[Card]) -> str:
+        """The cards, so that no rank reads as a count: with suits, or else in words."""
         ranks = [RANK_OF[card] for card in cards]
-        if face != "plain" or not ranks:
+        if self.face.shows_suits or not ranks:
             if ranks == [JOKER_RANK]:
                 return self.cards(cards)
             signs = (self.labels([card]) + sign_of(card) for card in cards)
@@ -278,47 +198,3 @@ class Words:
 
     def rules_name(self, rules: Rules) -> str:
         return self(f"preset.{preset_name(rules) or 'custom'}")
-
-    def rule_value(self, rule: HouseRule, value: RuleValue) -> str:
-        return self.get(f"rule_value.{rule.spell(value)}", rule.spell(value))
-
-    def rule_help(self, rule: HouseRule, rules: Rules) -> str:
-        """What this rule does, as these rules set it."""
-        key = f"rule_help.{rule.name}"
-        return self.under(rules, f"{key}.{rule.value_in(rules)}" if rule.value_help else key)
-
-    def rule_setting(self, rule: HouseRule, rules: Rules) -> str:
-        """The rule's name and its value, as in "Revolution: yes"."""
-        value = self.rule_value(rule, rule.value_in(rules))
-        return self("news.setting", name=self(f"rule_name.{rule.name}"), value=value)
-
-    def house_rules(self, rules: Rules) -> list[str]:
-        """A line for each way in which these rules are not the classic ones."""
-        lines = []
-        for rule in rules_that_differ(Rules(), rules):
-            if rule.name == "jokers":
-                key = "rules.jokers" if rules.jokers else "rules.no_jokers"
-                lines.append(self(key, n=rules.jokers))
-            elif rule.name != "decks":
-                lines.append(self.rule_help(rule, rules))
-            elif rules.decks == 2:
-                lines.append(self("rules.two_decks"))
-        return lines
-
-    def rules_in_force(self, rules: Rules) -> list[str]:
-        """The whole game in a few lines, for someone who has never played."""
-        lines = [self(f"rules.{key}") for key in ("goal", "order", "follow", "trick", "two")]
-        if rules.jokers:
-            lines.append(self("rules.joker"))
-        if rules.equal == "skip":
-            lines.append(self("rule_help.equal.skip"))
-        lines += [self("rules.exchange"), self("rules.score"), *self.house_rules(rules)]
-        if rules.square != "off":
-            lines.append(self("rules.carre"))
-        if rules.revolution:
-            lines.append(self("rules.reversed"))
-        return lines
-
-
-def rules_that_differ(before: Rules, after: Rules) -> list[HouseRule]:
-    return [rule for rule in HOUSE_RULES.values() if rule.value_in(before) != rule.value_in(after)]

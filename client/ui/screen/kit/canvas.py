@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import wcwidth
 
-from president.client.ui.words import to_ascii
+from president.client.ui.words.ascii import to_ascii
 
 LIGHT = "╭╮╰╯─│"
 HEAVY = "┏┓┗┛━┃"

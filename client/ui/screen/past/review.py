@@ -59,7 +59,7 @@ class ReviewPage(Overlay):
     def _open(self, index: int) -> None:
         finding, playback = (
             self._review.findings[index],
-            Playback(self._record, self._words, "screen"),
+            Playback(self._record, self._words),
         )
         playback.go_before(finding.round, finding.move)
         self._chosen, self._replay = index, ReplayView(playback, finding.verdict[:2])

@@ -94,9 +94,9 @@ def prompt(session: TableSession) -> Text:
     if session.playing.will_pass:
         return words("prompt.passing"), "quiet"
     if table.turn:
-        return ask(table.view(), words, session.face), "turn"
+        return ask(table.view(), words), "turn"
     if table.offer:
-        return f" {ask(table.view(), words, session.face)} (Tab) ", "warning,chosen"
+        return f" {ask(table.view(), words)} (Tab) ", "warning,chosen"
     if table.acting and table.acting.seat != table.seat:
         key = "prompt.their_gift" if table.acting.kind == "give" else "prompt.their_turn"
         return words(key, name=table.names[table.acting.seat]), "quiet"
@@ -125,7 +125,7 @@ def status(session: TableSession, selection: Selection | None) -> Text:
         if isinstance(event, Played) and event.seat == table.seat:
             break
         if isinstance(event, Exchanged):
-            return tell_event(event, table.names, table.seat, words, session.face).text, "chat"
+            return tell_event(event, table.names, table.seat, words).text, "chat"
     return NOTHING
 
 
@@ -134,7 +134,7 @@ def notice(session: TableSession) -> FeltNotice | None:
     if _link_has_a_box(session):
         return FeltNotice("", [(_link_note(session), "warning")])
     if session.table.phase == "paused":
-        why, *more = pause_notes(session.table, session.words, "screen")
+        why, *more = pause_notes(session.table, session.words)
         return FeltNotice(session.words("pause.title"), [(why, "strong"), *((t, "") for t in more)])
     return None
 

@@ -14,6 +14,7 @@ from president.client.ui.screen.kit.dialog import dialog
 from president.client.ui.screen.kit.page import Page, PageToCopy
 from president.client.ui.session.table_session import TableSession
 from president.client.ui.words import Words
+from president.client.ui.words.rulebook import house_rules, rules_in_force
 from president.scores.sheet import Sheet
 
 _BESIDE_NAME_AND_ROLE = 19
@@ -27,10 +28,10 @@ Cells = Sequence[Sequence[str]]  # a table of text, row by row
 def help_page(session: TableSession) -> Page:
     def lines(width: int) -> list[Text]:
         words, table = session.words, session.table
-        house = words.house_rules(table.rules)
+        house = house_rules(table.rules, words)
         rules = [
             (f"· {line}", "strong" if line in house else "")
-            for line in words.rules_in_force(table.rules)
+            for line in rules_in_force(table.rules, words)
         ]
         if table.state.seeded:
             rules.append((f"· {words('rules.seeded')}", "strong"))

@@ -11,6 +11,7 @@ from president.client.ui.screen.kit.menu import Item, Menu
 from president.client.ui.screen.table.question_box import Do
 from president.client.ui.session.actions import ACTIONS
 from president.client.ui.session.table_session import TableSession
+from president.client.ui.words.rulebook import rule_help, rule_value
 from president.protocol.checkpoint import USUAL_TURN_TIME, Door
 from president.rules import HOUSE_RULES, MAX_SEATS, MIN_SEATS, PRESETS, HouseRule, preset_name
 
@@ -92,8 +93,8 @@ class SettingsMenu(Menu):
         mark, style = ("  ", "quiet") if value == rule.default else ("* ", "strong")
         item = Item(
             mark + words(f"rule_name.{rule.name}"),
-            value=words.rule_value(rule, value),
-            help=words.rule_help(rule, rules),
+            value=rule_value(rule, value, words),
+            help=rule_help(rule, rules, words),
             style=style,
         )
 

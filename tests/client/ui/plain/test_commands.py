@@ -5,7 +5,8 @@ import re
 import pytest
 
 from president.client.ui.session.actions import ACTIONS
-from president.client.ui.words import Words, catalog
+from president.client.ui.words import Words
+from president.client.ui.words.texts import catalog
 from president.server.interfaces import HOST
 from tests.support.in_process import MemoryTerminal, PretendServer, hosted
 

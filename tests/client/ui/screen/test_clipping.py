@@ -16,9 +16,10 @@ from president.client.ui.screen.home import HomeScene, QuestionScene
 from president.client.ui.screen.kit.canvas import Area, wrapped
 from president.client.ui.screen.kit.scene import Scene
 from president.client.ui.screen.past.replay import ReplayScene
-from president.client.ui.session.lesson import DEALS, Lesson, deal, lesson_text
+from president.client.ui.session.lesson import DEALS, Lesson, deal
 from president.client.ui.session.questions import Question
-from president.client.ui.words import Words, catalog
+from president.client.ui.words import Words
+from president.client.ui.words.texts import catalog
 from president.protocol import messages as m
 from president.protocol.address import Address
 from tests.support.clipping import clipped
@@ -102,7 +103,7 @@ async def test_every_moment_of_a_match_for_a_new_player(tmp_path, language, seat
 async def test_every_moment_of_the_lesson(tmp_path, language):
     settings = {"seats": 4, "rounds": len(DEALS), "hints": False, "given": {"dealer": deal}}
     async with seated(tmp_path, language, guide=Lesson, **settings) as ana:
-        ana.session.terminal.reminder = lesson_text(ana.session.words, "leave")
+        ana.session.terminal.reminder = ana.session.words("lesson.leave")
         await watch_each_new_sight(ana)
 
 
@@ -205,7 +206,7 @@ async def test_after_a_match_its_sheet_replay_and_review(tmp_path, language, sea
             ana.scene.do(action)
             await asyncio.gather(*ana.scene.tasks)
             check(ana.scene)
-        playback = Playback(record, words, "screen")
+        playback = Playback(record, words)
         replay = ReplayScene(playback, ana.session.terminal)
         for move in (0, 7, playback.moves):
             playback.move = move
@@ -256,6 +257,4 @@ async def test_the_home_screen_and_a_question_before_a_table(language, tables, m
     for task in home.tasks:
         task.cancel()
     labels = [item.label for item in home._menu.items()[:3]]
-    check(
-        QuestionScene(question := lesson_text(words, "next"), labels, words, {}), question, *labels
-    )
+    check(QuestionScene(question := words("lesson.next"), labels, words, {}), question, *labels)

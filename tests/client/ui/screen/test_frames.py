@@ -47,7 +47,7 @@ async def _away_from_a_table(archive):
 
     wasteful = {"Ana": lambda view: view.legal[-1]}
     record = MatchRecord("salon", "2020-03-06 20:15", played(FRIENDS, 1, 3, bots=wasteful), "Ana")
-    playback = Playback(record, terminal.words, "screen")
+    playback = Playback(record, terminal.words)
     playback.go_before(1, 8)
     yield "replay", (replay := ReplayScene(playback, terminal))
     replay.press("r")

@@ -6,7 +6,8 @@ from random import Random
 
 import pytest
 
-from president.client.ui.words import Words, catalog
+from president.client.ui.words import Words
+from president.client.ui.words.texts import catalog
 from tests.support.terminal import CTRL_C, DOWN, ENTER, RIGHT, play_on
 
 TOPICS = {"goal", "follow", "sets", "pass", "skip", "two", "joker", "roles", "exchange"}

@@ -4,23 +4,24 @@ from types import SimpleNamespace
 
 import pytest
 
-from president.client.ui import words
 from president.client.ui.narration.invitation import Invitation
+from president.client.ui.words import Words, texts
+from president.client.ui.words.languages import LANGUAGES
 from president.protocol.address import Address
 
 
 @pytest.fixture
 def running_on(monkeypatch):
     def pretend(platform, release):
-        monkeypatch.setattr(words, "sys", SimpleNamespace(platform=platform))
+        monkeypatch.setattr(texts, "sys", SimpleNamespace(platform=platform))
         monkeypatch.setattr(
-            words.os, "uname", lambda: SimpleNamespace(release=release), raising=False
+            texts.os, "uname", lambda: SimpleNamespace(release=release), raising=False
         )
 
     return pretend
 
 
-@pytest.mark.parametrize("language", words.LANGUAGES)
+@pytest.mark.parametrize("language", LANGUAGES)
 @pytest.mark.parametrize(
     ("platform", "release", "named"),
     [
@@ -31,14 +32,14 @@ def running_on(monkeypatch):
 )
 def test_a_guest(running_on, language, platform, release, named):
     running_on(platform, release)
-    texts = words.catalog.__wrapped__(language)
+    catalog = texts.catalog.__wrapped__(language)
     for key in ("list.none_found", "home.none_found", "ended.unreachable"):
-        assert [system for system in ("macOS", "WSL") if system in texts[key]] == named
+        assert [system for system in ("macOS", "WSL") if system in catalog[key]] == named
 
 
 @pytest.mark.parametrize(("address", "is_warned"), [("172.28.3.4", True), ("192.168.1.20", False)])
 def test_a_host_under_wsl_unless_its_network_is_mirrored(running_on, address, is_warned):
-    english = words.Words("en")
+    english = Words("en")
     english("language")  # the texts are kept, so they are read before we pretend
     running_on("linux", "5.15.1-microsoft-standard-WSL2")
     assert bool(Invitation((Address(address),)).advice(english)) == is_warned

@@ -8,7 +8,10 @@ import president
 from president.bots import LEVELS
 from president.bots.hints import REASONS
 from president.client.ui.session.typed_play import EntryError, read_play
-from president.client.ui.words import Words, catalog, system_language, to_ascii
+from president.client.ui.words import Words
+from president.client.ui.words.ascii import to_ascii
+from president.client.ui.words.languages import system_language
+from president.client.ui.words.texts import catalog
 from president.rules import HOUSE_RULES, PRESETS, RulesError, parse_rules
 
 EN, FR = catalog("en"), catalog("fr")

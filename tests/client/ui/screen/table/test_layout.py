@@ -11,7 +11,8 @@ from president.client.ui.screen.kit.canvas import Area, Canvas, fit, width_of, w
 from president.client.ui.screen.kit.keys import Click
 from president.client.ui.screen.table.layout import lay_out
 from president.client.ui.screen.table.pages import draw_box, match_rows, round_rows
-from president.client.ui.words import Words, to_ascii
+from president.client.ui.words import Words
+from president.client.ui.words.ascii import to_ascii
 from president.protocol.messages import Resume, Say
 from president.scores.sheet import Row, Sheet
 from tests.support.in_process import PretendServer

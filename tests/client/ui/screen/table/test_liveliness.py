@@ -8,8 +8,8 @@ import pytest
 from president import parse_rules
 from president.client.ui.screen.table.layout import lay_out
 from president.client.ui.session.actions import perform
-from president.client.ui.session.lesson import lesson_text
-from president.client.ui.words import Words, catalog
+from president.client.ui.words import Words
+from president.client.ui.words.texts import catalog
 from president.protocol.messages import Say
 from tests.support.clipping import clipped
 from tests.support.in_process import MemoryTerminal
@@ -112,7 +112,7 @@ def test_with_the_other_names_no_text_says_pigeon_but_a_player_still_can(languag
     words = Words(language)
     words.role_names = "trou-du-cul"
     texts = [words.get(key, "") for key in catalog(language) if "role_names" not in key]
-    texts.append(lesson_text(words, "exchange.vice_pigeon"))
+    texts.append(words("lesson.exchange.vice_pigeon"))
     assert not [text for text in texts if re.search(r"Pig", text)]
     said = words("news.round_over", first="Pigeon", last="Ana")
     assert re.search("Pigeon (is|est) Président, Ana (is|est) Trou du cul", said)

@@ -5,7 +5,7 @@ import pytest
 from president import parse_rules
 from president.client.ui.session.actions import ACTIONS, Action
 from president.client.ui.session.questions import Question
-from president.client.ui.words import catalog
+from president.client.ui.words.texts import catalog
 from president.server.interfaces import HOST
 from tests.support.in_process import MemoryTerminal, PretendServer, hosted
 from tests.support.scenes import dealing, seated
