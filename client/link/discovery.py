@@ -2,7 +2,7 @@
 
 import asyncio
 import ipaddress
-from collections.abc import AsyncGenerator, Iterable
+from collections.abc import AsyncGenerator, Iterable, Sequence
 from contextlib import aclosing, suppress
 from typing import Any, NamedTuple
 
@@ -13,7 +13,7 @@ from president.client.link.connection import Connection, ConnectionEnded
 from president.client.link.dialing import connect
 from president.protocol import limits
 from president.protocol.address import SERVICE_TYPE, Address
-from president.protocol.messages import Probe, Tables
+from president.protocol.messages import Probe, TableInfo, Tables
 from president.protocol.text import clean
 from president.system.tasks import all_of
 
@@ -152,3 +152,7 @@ async def find_hosts(patience: float = 4.0) -> list[Host]:
                 if settled:
                     break
     return found
+
+
+def tables_of(hosts: Sequence[Host]) -> list[tuple[Host, TableInfo]]:
+    return [(host, table) for host in hosts for table in host.info.tables]

@@ -6,9 +6,9 @@ from contextlib import aclosing
 from typing import NamedTuple
 
 from president.bots import LEVELS
-from president.client.link.discovery import Host, watch_lan
-from president.client.ui.past.score_lists import describe_table, tables_of
+from president.client.link.discovery import Host, tables_of, watch_lan
 from president.client.ui.terminal.terminal import Terminal
+from president.client.ui.words import Words
 from president.client.ui.words.rulebook import rule_setting, rules_that_differ
 from president.protocol import limits
 from president.protocol.address import Address, parse_address
@@ -184,3 +184,9 @@ class HomeMenu:
             return HomeChoice("join", parse_address(text))
         except ValueError:
             raise NotUnderstood(self._words("cli.bad_address", text=clean(text, 60))) from None
+
+
+def describe_table(host: Host, table: TableInfo, words: Words) -> str:
+    who = ", ".join(table.players) or words("list.locked" if host.info.locked else "list.nobody")
+    facts = [table.name, who, f"{table.people}/{table.seats}", words.rules_name(table.rules)]
+    return " · ".join([*facts, words(f"phase.{table.phase}"), host.address.short])

@@ -35,10 +35,9 @@ from president.client.bot.fault_files import UnreadableFault, replay_fault
 from president.client.bot.supervisor import Supervisor
 from president.client.bot.visit import BotPlace, BotVisit
 from president.client.link.connection import ConnectionEnded
-from president.client.link.discovery import find_hosts
+from president.client.link.discovery import find_hosts, tables_of
 from president.client.link.network import NetworkAccess
 from president.client.seats.known_keys import PasswordWithheld
-from president.client.ui.past.score_lists import tables_of
 from president.client.ui.session.strangers import how_to_agree
 from president.client.ui.words import Words
 from president.protocol.address import Address

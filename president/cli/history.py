@@ -4,15 +4,22 @@ import json
 
 from president.cli.options import BadFlag, FaceOptions, Problem, argument, flag, options_class
 from president.cli.running import local_player, terminal_command
+from president.client.ui.past.history import problem_text
+from president.client.ui.plain.history import (
+    warn_of_problems,
+    write_ending,
+    write_matches,
+    write_standings,
+)
 from president.client.ui.screen.kit.app import show
+from president.client.ui.screen.past.history import HistoryScene
+from president.client.ui.screen.past.match_view import MatchScene
 from president.client.ui.terminal.keyboard import Keyboard
 from president.history.archive import Archive
 from president.history.as_json import history_as_json
-from president.history.lines import warn_of_problems, write_ending, write_matches, write_standings
-from president.history.match_view import MatchScene
 from president.history.matches import distinct_matches
-from president.history.scene import HistoryScene
-from president.history.stores import CannotOpen, copy_of_record, open_match
+from president.history.stores import copy_of_record, open_match
+from president.storage.history import CannotOpen
 
 _MATCHES_BETWEEN_NOTES = 50
 
@@ -42,7 +49,7 @@ async def history(options: HistoryOptions, keyboard: Keyboard) -> None:
         else:
             keyboard.write(words("replay.none"))
     except CannotOpen as problem:
-        raise Problem(problem.told(words)) from None
+        raise Problem(problem_text(problem, words)) from None
 
 
 async def _write_json(archive: Archive, keyboard: Keyboard) -> None:

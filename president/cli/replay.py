@@ -3,17 +3,19 @@
 from president.cli.options import FaceOptions, Problem, argument, flag, options_class
 from president.cli.running import terminal_command
 from president.client.ui.faces import choose
-from president.client.ui.past.playback import Playback, play_back_in_lines
-from president.client.ui.past.review import review_in_lines
+from president.client.ui.past.history import describe, problem_text
+from president.client.ui.past.playback import Playback
+from president.client.ui.plain.history import warn_of_problems, write_matches
+from president.client.ui.plain.replay import play_back_in_lines, review_in_lines
 from president.client.ui.screen.kit.app import show
+from president.client.ui.screen.past.history import HistoryScene
 from president.client.ui.screen.past.replay import ReplayScene
 from president.client.ui.terminal.keyboard import Keyboard
 from president.history.archive import Archive
-from president.history.lines import describe, warn_of_problems, write_matches
-from president.history.scene import HistoryScene
-from president.history.stores import CannotOpen, open_match
+from president.history.stores import open_match
 from president.rules import fold
 from president.scores.record import MatchRecord
+from president.storage.history import CannotOpen
 
 
 @options_class
@@ -34,7 +36,7 @@ async def replay(options: ReplayOptions, keyboard: Keyboard) -> None:
         elif record := await _pick(archive, keyboard):
             await _open(record, options.review, keyboard)
     except CannotOpen as problem:
-        raise Problem(problem.told(keyboard.words)) from None
+        raise Problem(problem_text(problem, keyboard.words)) from None
 
 
 async def _list(archive: Archive, keyboard: Keyboard) -> None:

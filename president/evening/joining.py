@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from president.client.client import Client
 from president.client.link.connection import ConnectionEnded
+from president.client.link.discovery import tables_of
 from president.client.seats.following import Follower
 from president.client.seats.held_seats import (
     HeldSeat,
@@ -18,7 +19,7 @@ from president.client.seats.held_seats import (
 from president.client.seats.known_keys import KnownKeys, PasswordWithheld, Stranger
 from president.client.seats.tickets import HeldTicket
 from president.client.ui.faces import choose, sit_down
-from president.client.ui.past.score_lists import describe_table, tables_of
+from president.client.ui.home_menu import describe_table
 from president.client.ui.session.other_tables import describe_answer, describe_unfinished
 from president.client.ui.session.strangers import describe_stranger, how_to_agree
 from president.client.ui.words.languages import NO, YES

@@ -5,12 +5,12 @@ from contextlib import suppress
 from dataclasses import replace
 
 from president.client.ui.narration.invitation import Invitation
-from president.client.ui.past.score_lists import match_standings
 from president.client.ui.terminal.terminal import Terminal
 from president.client.ui.words import Words
 from president.evening.computer import Computer
 from president.evening.hosting import FromJournal, Hosting, HostingConfig
 from president.scores.sheet import Row, Sheet
+from president.scores.standings import match_standings
 
 
 def _result(table: str, sheet: Sheet, words: Words) -> str:

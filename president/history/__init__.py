@@ -1,1 +1,1 @@
-"""Past matches, from wherever this computer has stored them, and the standings that they make."""
+"""Reads past matches, from wherever this computer has stored them. It has no words or screen."""

@@ -6,34 +6,26 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import aclosing
 from itertools import chain
 from pathlib import Path
-from typing import NamedTuple, TypeVar
+from typing import TypeVar
 
 from president.bots.par import pars
-from president.client.ui.past.standings import AllTime
 from president.history.index import Index, read_index, summary_of, write_index
-from president.history.matches import PastMatch, distinct_matches
+from president.history.matches import distinct_matches
 from president.history.scan import Scan
-from president.history.standings import all_time
-from president.history.stores import CannotOpen, open_copy
+from president.history.stores import open_copy
+from president.scores.all_time import all_time
+from president.scores.careers import AllTime
+from president.scores.past_match import PastMatch
 from president.scores.record import MatchRecord, RecordedRound
+from president.storage.history import Reading
 from president.system.tasks import report_failure
 
 _FIRST_BATCH = 16
 _Result = TypeVar("_Result")
 
 
-class Reading(NamedTuple):
-    """What has been read so far. The `unread` copies are of `next_date` or older."""
-
-    matches: Sequence[PastMatch] = ()
-    standings: AllTime = AllTime()
-    problems: Sequence[CannotOpen] = ()
-    unread: int = 0
-    next_date: str = ""
-
-
 class Archive:
-    """The history in a data folder. It serves one event loop."""
+    """The `History` in a data folder. It serves one event loop."""
 
     def __init__(self, data_dir: Path) -> None:
         self._data_dir = data_dir
@@ -43,7 +35,7 @@ class Archive:
         self._whole: Reading | None = None  # the last one, until a file changes
 
     def _run(self, work: Callable[..., _Result], *arguments: object) -> asyncio.Future[_Result]:
-        """No coroutine: `shield` would make a task of it, which the end of the loop cancels."""
+        """A future, as `shield` makes a task of a coroutine, and a closing loop cancels tasks."""
         return asyncio.get_running_loop().run_in_executor(self._thread, work, *arguments)
 
     async def _loaded_index(self) -> Index:
@@ -51,7 +43,6 @@ class Archive:
         return self._index
 
     async def readings(self) -> AsyncGenerator[Reading, None]:
-        """More and more of the history, from the newest matches on. The last has it all."""
         async with self._one_at_a_time:
             index = await self._loaded_index()
             scan, batch = Scan(self._data_dir, index), _FIRST_BATCH
@@ -88,7 +79,6 @@ class Archive:
         return (await self.read()).standings
 
     async def record_of(self, match: PastMatch) -> MatchRecord:
-        """Every round that its copies hold. It may raise `CannotOpen`."""
         return await self._run(self._record_of, match)
 
     def _record_of(self, match: PastMatch) -> MatchRecord:

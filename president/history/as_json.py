@@ -4,7 +4,8 @@ from collections.abc import Callable
 from math import fsum
 from typing import Any
 
-from president.history.archive import Archive, Reading
+from president.history.archive import Archive
+from president.storage.history import Reading
 
 VERSION = 1
 

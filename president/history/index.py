@@ -11,38 +11,13 @@ import msgspec
 from msgspec import Struct, field
 
 from president.protocol.round_marks import round_digest
-from president.rules import Rules
+from president.scores.past_match import Copy, RoundSummary, Stamp
 from president.scores.record import RecordedRound
 from president.storage.whole_writes import write_whole
 
 INDEX_FILE = "history.index"
 # Raise it whenever a summary or a par would come out differently.
 _VERSION = 2
-
-Stamp = tuple[int, ...]  # it changes whenever what it stands for does
-
-
-class RoundSummary(Struct, frozen=True, array_like=True, gc=False):
-    """A finished round. Its `ranking` has the Président first."""
-
-    number: int
-    digest: str
-    ranking: tuple[str, ...]
-
-
-class Copy(Struct, frozen=True, array_like=True, gc=False):
-    """What one kept file, or one match of a journal, holds of a match."""
-
-    name: str  # as `replay` takes it
-    stamp: Stamp
-    rounds: tuple[RoundSummary, ...]
-    points: dict[str, int]  # after those rounds, counting any earlier ones that it lacks
-    rules: Rules
-    time: float  # when a journal's match began, or when a file was last written
-    date: str | None = None  # a file's own, by its keeper's clock; None in a journal
-    kept_by: str = ""
-    bots: str = ""  # their level, which only a journal knows
-    solo_player: str = ""  # in a game of `solo`, where every other name is a bot's
 
 
 class Index(Struct):

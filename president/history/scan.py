@@ -9,11 +9,13 @@ from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
-from president.client.ui.past.score_lists import date_of
-from president.history.index import Copy, Index, Stamp
-from president.history.stores import CannotOpen, copy_in_journal, copy_of_record, open_kept
+from president.history.index import Index
+from president.history.stores import copy_in_journal, copy_of_record, open_kept
+from president.scores.past_match import Copy, Stamp
 from president.server.journal.files import UnusableJournal, for_reading
 from president.server.journal.reading import DamagedMatch, read_whole
+from president.storage.history import CannotOpen, JournalDamage
+from president.storage.kept_match import date_of
 
 # A server for bots can hold millions, which nobody scrolls through.
 MOST_MATCHES_OF_A_JOURNAL = 20_000
@@ -68,8 +70,10 @@ class Scan:
                     self._plan_kept(path, file, stamp)
                 else:
                     self._plan_journal(path, file, stamp, known.pop(file, []))
-            except (OSError, UnusableJournal) as error:
+            except OSError as error:
                 self.problems.append(CannotOpen(path, error))
+            except UnusableJournal as error:
+                self.problems.append(CannotOpen(path, JournalDamage(error, is_whole_file=True)))
         self.has_changed = bool(known or self._new_stamps)
         self._unread.sort(key=lambda unread: unread.date)
 
@@ -148,6 +152,7 @@ def _read_in_journal(db: sqlite3.Connection, match_id: int, name: str, stamp: St
     try:
         return copy_in_journal(name, stamp, *read_whole(db, match_id))
     except DamagedMatch as error:
-        raise CannotOpen(name, error) from None
+        damage = error
     except sqlite3.Error as error:
-        raise CannotOpen(name, DamagedMatch(match_id, "its moves", error)) from None
+        damage = DamagedMatch(match_id, "its moves", error)
+    raise CannotOpen(name, JournalDamage(damage, is_whole_file=False))

@@ -4,40 +4,18 @@ import os
 from collections.abc import Sequence
 from pathlib import Path
 
-from president.client.ui.past.score_lists import date_of
-from president.client.ui.words import Words
-from president.history.index import Copy, RoundSummary, Stamp, summary_of
+from president.history.index import summary_of
 from president.protocol.checkpoint import Company
 from president.protocol.limits import NAME_CHARS
 from president.protocol.text import clean
+from president.scores.past_match import Copy, RoundSummary, Stamp
 from president.scores.record import MatchRecord, RecordedRound
+from president.scores.sheet import with_points
 from president.server.journal.files import UnusableJournal, saved_match
 from president.server.journal.reading import DamagedMatch
-from president.storage.kept_match import RecordError
+from president.storage.history import CannotOpen, JournalDamage
+from president.storage.kept_match import RecordError, date_of
 from president.storage.stored_files import read_kept_match, with_clean_names
-
-Damage = OSError | RecordError | DamagedMatch | UnusableJournal
-
-
-class CannotOpen(Exception):
-    """A saved match is damaged or out of reach; or with no `damage`, there is none of that name."""
-
-    def __init__(self, name: object, damage: Damage | None = None) -> None:
-        super().__init__(name, damage)
-        self.name, self.damage = name, damage
-
-    def told(self, words: Words) -> str:
-        name, damage = self.name, self.damage
-        if damage is None:
-            return words("replay.unknown", name=name)
-        if isinstance(damage, OSError):
-            return words("replay.unreadable", name=name, why=words.os_error(damage))
-        if isinstance(damage, UnusableJournal):
-            return words("history.bad_journal", name=name, why=damage)
-        if isinstance(damage, DamagedMatch):
-            return words("replay.damaged", name=name, why=damage)
-        why, text = words.illegal(damage.play) if damage.play else "", clean(damage.text, 60)
-        return words(f"record.{damage.code}", name=name, line=damage.line, text=text, why=why)
 
 
 def open_match(data_dir: Path, name: str) -> MatchRecord:
@@ -50,7 +28,7 @@ def open_match(data_dir: Path, name: str) -> MatchRecord:
 
 
 def open_copy(data_dir: Path, copy: Copy) -> MatchRecord:
-    if copy.date is None:
+    if copy.is_in_journal:
         return _open_in_journal(data_dir, copy.name)
     return open_kept(_kept_path(data_dir, copy.name))
 
@@ -70,10 +48,10 @@ def _open_in_journal(data_dir: Path, name: str) -> MatchRecord:
     try:
         saved = saved_match(data_dir, name)
     except DamagedMatch as error:
-        raise CannotOpen(name, error) from None
+        raise CannotOpen(name, JournalDamage(error, is_whole_file=False)) from None
     except UnusableJournal as error:
         journal = data_dir / "journals" / f"{name.rpartition('.')[0]}.sqlite"
-        raise CannotOpen(journal, error) from None
+        raise CannotOpen(journal, JournalDamage(error, is_whole_file=True)) from None
     if saved is None or not saved[1]:
         raise CannotOpen(name)
     company, rounds = saved
@@ -112,6 +90,6 @@ def _summed_up(rounds: Sequence[RecordedRound]) -> tuple[tuple[RoundSummary, ...
         if summary := summary_of(round):
             summaries.append(summary)
             before = dict(zip(round.lineup.names, round.lineup.scores, strict=True))
-            for gain, name in enumerate(reversed(summary.ranking)):
+            for name, gain in with_points(summary.ranking):
                 points[name] = before[name] + gain
     return tuple(summaries), points

@@ -1,6 +1,6 @@
 """The score sheet. Points belong to names, not to seats, so people can come and go."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Annotated
 
 from msgspec import Meta, Struct
@@ -25,6 +25,11 @@ Names = Annotated[tuple[str, ...], Meta(max_length=MAX_SEATS)]
 def is_bot(name: str) -> bool:
     """Whether it is one of a table's own bots. A server gives these names to nobody else."""
     return name in BOT_NAMES
+
+
+def with_points(ranking: Sequence[str]) -> Iterator[tuple[str, int]]:
+    """Each name of a round's ranking, with what it earns: a point for each player behind."""
+    return zip(ranking, reversed(range(len(ranking))), strict=True)
 
 
 class Row(Struct, frozen=True):
@@ -84,15 +89,15 @@ class Sheet(Struct, frozen=True):
     ) -> "Sheet":
         """The sheet with one more round. `moves` counts each name's, and a stand-in's share."""
         rows = {row.name: row for row in self.rows}
-        for place, name in enumerate(ranking):
-            row, behind = rows.get(name) or Row(name), len(ranking) - 1 - place
+        for place, (name, gain) in enumerate(with_points(ranking)):
+            row = rows.get(name) or Row(name)
             made, stood_in = moves.get(name, (0, 0)) if moves else (0, 0)
             rows[name] = Row(
                 name,
-                row.points + behind,
+                row.points + gain,
                 row.rounds + 1,
                 row.president + int(place == 0),
-                row.pigeon + int(behind == 0),
+                row.pigeon + int(place == len(ranking) - 1),
                 row.moves + made,
                 row.stand_in_moves + stood_in,
                 row.earlier,

@@ -13,7 +13,6 @@ from president.client.link.reconnecting import Destination
 from president.client.seats.known_table import address_of
 from president.client.ui.faces import play_at_table, sit_down
 from president.client.ui.narration.play import Line
-from president.client.ui.past.standings import Past
 from president.client.ui.session.link_state import LinkState
 from president.client.ui.session.other_tables import OfferToMove, keep_offering, last_result
 from president.client.ui.session.table_session import TableSession
@@ -33,6 +32,7 @@ from president.ssh.channel import Channel
 from president.ssh.choices import Choices, read_choices, ssh_command
 from president.ssh.game_server import GameServer, held_places, where_it_went
 from president.ssh.terminal import SshTerminal
+from president.storage.history import History
 from president.system.tasks import BUG_STATUS, all_of, first_of, log_bug, spawn, stopping_at_bugs
 
 _CODE_DIGITS = 6
@@ -63,7 +63,7 @@ async def play_as_guest(
     server: GameServer,
     hosts_language: str,
     thinker: Executor,
-    hosts_past: Past,
+    hosts_past: History,
 ) -> None:
     environment = channel.environment
     language = hosts_language

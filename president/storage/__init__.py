@@ -1,1 +1,1 @@
-"""Files that outlive a run: whole writes, kept matches, and JSON with a version."""
+"""Files that outlive a run: whole writes, kept matches, and JSON with a version. No words."""

@@ -4,6 +4,7 @@ docs/playing/replay.md describes the format.
 Version 1 gave the seats and the rules once, at the top.
 """
 
+import time
 from collections.abc import Iterable, Iterator
 from typing import Any, get_args
 
@@ -36,6 +37,11 @@ class RecordError(ValueError):
         self.line = line
         self.text = text
         self.play = play
+
+
+def date_of(started: float) -> str:
+    """A time as a kept match dates it, by this computer's clock."""
+    return time.strftime("%Y-%m-%d %H:%M", time.localtime(started))
 
 
 def write_record(record: MatchRecord) -> str:

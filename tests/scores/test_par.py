@@ -9,8 +9,9 @@ from msgspec.structs import replace
 from president import parse_rules
 from president.bots import make_bot
 from president.bots.par import pars
-from president.client.ui.past.luck import luck_section, results_of, rounds_section
+from president.client.ui.past.luck import luck_section, rounds_section
 from president.client.ui.words import Words
+from president.scores.luck import results_of
 from president.scores.record import Takeover
 from president.storage.stored_files import read_kept_match
 from tests.support.past import FRIENDS, played

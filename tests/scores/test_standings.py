@@ -4,10 +4,10 @@ from random import Random
 import pytest
 
 from president.bots import make_bot
-from president.client.ui.past.standings import Career
 from president.client.ui.words import Words
 from president.client.ui.words.dates import spoken_date
 from president.history.archive import Archive
+from president.scores.careers import Career
 from tests.support.past import ALONE, FRIENDS, host, keep, played, ranking_of
 
 

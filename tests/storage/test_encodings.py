@@ -14,6 +14,7 @@ from president.client.bot.fault_files import SavedFault, UnreadableFault, replay
 from president.client.link.network import NetworkAccess
 from president.client.seats.following import Follower
 from president.client.seats.tickets import HeldTicket
+from president.client.ui.past.history import problem_text
 from president.client.ui.session.match_keeper import MatchKeeper
 from president.evening.computer import Computer
 from president.evening.home import home_menu
@@ -21,13 +22,14 @@ from president.evening.player import LocalPlayer
 from president.events import MatchStart
 from president.history import index
 from president.history.archive import Archive
-from president.history.stores import CannotOpen, open_match
+from president.history.stores import open_match
 from president.protocol import messages as m
 from president.protocol.address import Address
 from president.protocol.limits import NAME_CHARS
 from president.protocol.text import clean
 from president.rules import Rules
 from president.server.host_key import host_key
+from president.storage.history import CannotOpen
 from president.storage.stored_files import read_kept_match
 from tests.support.in_process import MemoryTerminal, hosted
 from tests.support.past import FRIENDS, host, keep, played
@@ -177,7 +179,7 @@ async def test_a_kept_match_in_another_encoding_is_named_by_replay_and_history(t
     (in_history,) = (await Archive(tmp_path).read()).problems
     for problem in (caught.value, in_history):
         for language, advice in (("en", "save it as UTF-8"), ("fr", "enregistrez-la en UTF-8")):
-            told = problem.told(MemoryTerminal(None, language).words)
+            told = problem_text(problem, MemoryTerminal(None, language).words)
             assert str(path) in told and advice in told
 
 

@@ -18,7 +18,8 @@ _IMPORTED = (
     "click",
     "president.evening.home",
     "president.evening.own_table",
-    "president.history.scene",
+    "president.client.ui.screen.past.history",
+    "president.history.archive",
     "president.server.certificate",
 )
 

@@ -5,7 +5,6 @@ from typing import NamedTuple
 
 from president.client.model import TableModel
 from president.client.ui.narration.play import Line, tell_events
-from president.client.ui.past.score_lists import totals_in_brief
 from president.client.ui.words import Words
 from president.client.ui.words.dates import date_in_a_sentence
 from president.client.ui.words.rulebook import rule_help, rule_setting, rules_that_differ
@@ -15,6 +14,8 @@ from president.protocol.limits import NAME_CHARS
 from president.protocol.round_marks import HostChange
 from president.protocol.text import clean
 from president.rules import Rules
+from president.scores.sheet import Sheet
+from president.scores.standings import match_standings
 
 
 class Seen(NamedTuple):
@@ -217,3 +218,9 @@ def tell_missed(before: Seen, table: TableModel, words: Words, sent_a_move: bool
     ours = sum(isinstance(event, Played) and event.seat == table.seat for event in missed)
     if ours > int(sent_a_move) or (table.seat is not None and same_match and unseen > 1):
         yield Line(words("news.played_for"), "warning")
+
+
+def totals_in_brief(sheet: Sheet) -> str:
+    return ", ".join(
+        f"{row.name} {row.points}" for _, row, *_ in match_standings(sheet) if row.rounds
+    )

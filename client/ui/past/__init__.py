@@ -1,1 +1,1 @@
-"""What both faces show of finished rounds: endings, standings, replays and reviews."""
+"""Puts finished rounds into words for both faces: endings, careers, replays and reviews."""

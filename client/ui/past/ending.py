@@ -1,76 +1,11 @@
-"""How a match ended, as a value that needs no table: both faces and a saved match can show it."""
+"""An `Ending` in words, for both faces: who won, the facts, and the sections that follow."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
-from functools import cached_property
-from typing import NamedTuple
-
-from president.client.ui.past.score_lists import Standing, match_standings
+from president.client.ui.past.careers import careers_section
+from president.client.ui.past.luck import luck_section
+from president.client.ui.past.section import Section
 from president.client.ui.words import Words
-from president.scores.sheet import Sheet
-
-
-class Section(NamedTuple):
-    """More to read after the podium: sentences, a table, and a note on its terms.
-
-    The table's first row holds its headings, and its first column names. `bars` has a number
-    from -1 to 1 for each other row, which a screen with room draws beside it.
-    """
-
-    title: str
-    sentences: tuple[str, ...] = ()
-    table: tuple[tuple[str, ...], ...] = ()
-    footnote: str = ""
-    bars: tuple[float, ...] = ()
-
-
-def bars_of(values: Sequence[float], least_scale: float) -> tuple[float, ...]:
-    """The values as a section's bars. Only one of `least_scale` or more can be a full bar."""
-    scale = max([least_scale, *map(abs, values)])
-    return tuple(value / scale for value in values)
-
-
-@dataclass(frozen=True)
-class Ending:
-    """The totals of a match, and the `rankings` of its last rounds, in order and with no gap.
-
-    There may be fewer rankings than rounds. `you` is the name of whoever is looking, if any.
-    """
-
-    sheet: Sheet
-    rankings: tuple[tuple[str, ...], ...]
-    you: str | None = None
-    sections: tuple[Section, ...] = ()
-
-    @cached_property
-    def standings(self) -> list[Standing]:
-        """Everyone who played a round of this match, the winners first."""
-        return [standing for standing in match_standings(self.sheet) if standing.row.rounds]
-
-    @property
-    def winners(self) -> list[str]:
-        return [standing.row.name for standing in self.standings if standing.place == 1]
-
-    @property
-    def rounds_before(self) -> int:
-        """How many rounds came before those of `rankings`."""
-        return self.sheet.round - len(self.rankings)
-
-    @cached_property
-    def totals(self) -> dict[str, list[int]]:
-        """Each name's points before the first of `rankings`, and then after each of them.
-
-        They are counted back from the final totals, so they are true of a longer match too.
-        """
-        totals = {}
-        for standing in self.standings:
-            name, points = standing.row.name, [standing.row.points]
-            for ranking in reversed(self.rankings):
-                gain = len(ranking) - 1 - ranking.index(name) if name in ranking else 0
-                points.append(points[-1] - gain)
-            if points[-1] >= 0:  # or else the sheet was full, and forgot them for a while
-                totals[name] = points[::-1]
-        return totals
+from president.scores.ending import Ending
+from president.scores.facts import best_facts
 
 
 def verdict(ending: Ending, words: Words) -> tuple[str, str]:
@@ -85,3 +20,16 @@ def verdict(ending: Ending, words: Words) -> tuple[str, str]:
         return headline, ""
     place = words.ordinal(own.place)
     return headline, words("ending.your_place", place=place, total=len(ending.standings))
+
+
+def fact_sentences(ending: Ending, words: Words) -> tuple[str, ...]:
+    return tuple(
+        words(f"fact.{fact.kind}", name=fact.name, n=fact.n, round=fact.round)
+        for fact in best_facts(ending)
+    )
+
+
+def ending_sections(ending: Ending, words: Words) -> tuple[Section, ...]:
+    """What follows the podium and the chart. The screen makes pages of them."""
+    luck = luck_section(ending.luck, words) if ending.luck else None
+    return tuple(filter(None, (luck, careers_section(ending.careers, words))))

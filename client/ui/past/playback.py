@@ -7,7 +7,6 @@ from typing import NamedTuple
 from president.cards import Card
 from president.client.model import TableModel
 from president.client.ui.narration.play import Line, tell_event, tell_events
-from president.client.ui.terminal.terminal import Terminal
 from president.client.ui.words import Words
 from president.protocol.messages import Acting, PlayerInfo, State
 from president.round import Round
@@ -93,40 +92,3 @@ def _watched(round: Round, names: Sequence[str]) -> TableModel:
         State("", None, "playing", round.number, round.rules, (), (), players, history, acting)
     )
     return table
-
-
-async def play_back_in_lines(playback: Playback, terminal: Terminal, more_help: str = "") -> None:
-    """The plain replay. Once there is nothing more to read, it runs on to the end."""
-    words = playback.words
-    write, read = terminal.write, terminal.read_line
-    keys = f"{words('replay.keys')} {more_help}".rstrip()
-    write(keys)
-    told, command = 0, "h"
-    while command != "q":
-        moment = playback.moment()
-        fresh = playback.move == 0 or command in ("b", "-", "+", "h")
-        if fresh:  # the whole opening of a round, or else the latest move
-            told = 0 if playback.move == 0 else -1
-        for line in moment.log[told:]:
-            write(line.text)
-        told = len(moment.log)
-        if fresh and moment.table.top:
-            write(words("plain.pile", cards=words.shown_cards(moment.table.top)))
-        if fresh and not moment.hands:
-            write(words("replay.closed"))
-        for name, hand in zip(moment.table.names, moment.hands if fresh else (), strict=False):
-            write("  " + words("news.chat", name=name, text=words.cards(hand) if hand else "-"))
-        while True:
-            typed = (await read() or "").strip().lower()
-            if (command := "h" if playback.go_to_typed(typed) else typed[:1]) in "nb+-hq":
-                break
-            write(keys)
-        if command == "+" and playback.round + 1 == len(playback.record.rounds):
-            playback.move = playback.moves
-        elif command in ("+", "-"):
-            playback.turn_round(1 if command == "+" else -1)
-        elif command == "b":
-            playback.step(-1)
-        elif command not in ("h", "q") and not playback.step(1):
-            write(words("replay.end"))
-            return

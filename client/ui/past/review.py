@@ -6,9 +6,8 @@ from random import Random
 from typing import NamedTuple
 
 from president.bots import review as judging
-from president.client.ui.past.ending import Section
 from president.client.ui.past.luck import match_results, rounds_section
-from president.client.ui.plain.ending import section_lines
+from president.client.ui.past.section import Section
 from president.client.ui.terminal.terminal import Terminal, TooMuchThinking
 from president.client.ui.words import Words
 from president.events import Cards
@@ -115,24 +114,3 @@ def _finding(decision: _Decision, mistake: judging.Mistake, words: Words) -> Fin
             words("review.cost", loss=loss, margin=margin),
         ],
     )
-
-
-async def review_in_lines(
-    record: MatchRecord, name: str, terminal: Terminal, how_to_see: str, *, aside: bool = False
-) -> str:
-    """The review as text. Its progress is a few lines, as a screen reader would read out a bar.
-
-    `how_to_see` is the key of the text that says how to open the replay at a move.
-    """
-    words = terminal.words
-
-    def progress(done: int, total: int) -> None:
-        if done < total and done % max(1, total // 4) == 0:
-            terminal.write(words("review.progress", done=done, total=total), aside=aside)
-
-    title, findings, closing, luck = await review(record, name, terminal, progress)
-    paragraphs = ["\n  ".join([f.heading, *f.position, *f.verdict]) for f in findings]
-    if findings:
-        closing += " " + words(how_to_see, round=findings[0].round, move=findings[0].move)
-    by_round = "\n".join(section_lines(luck, words)) if luck else ""
-    return "\n\n".join(filter(None, [title, *paragraphs, closing, by_round]))

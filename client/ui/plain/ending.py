@@ -2,11 +2,12 @@
 
 from collections.abc import Iterator
 
-from president.client.ui.past.ending import Ending, Section, verdict
-from president.client.ui.past.highlights import best_facts
-from president.client.ui.past.score_lists import match_standings, round_standings
+from president.client.ui.past.ending import ending_sections, fact_sentences, verdict
+from president.client.ui.past.section import Section
 from president.client.ui.words import Words
+from president.scores.ending import Ending
 from president.scores.sheet import Sheet
+from president.scores.standings import match_standings, round_standings
 
 # More numbers than this on a line are of no use to a listener.
 _MOST_ROUNDS_LISTED = 15
@@ -35,7 +36,7 @@ def ending_lines(ending: Ending, words: Words) -> Iterator[str]:
     if detail:
         yield f"{headline} {detail}" if ending.you in ending.winners else detail
     yield from standings_lines(ending.sheet, words)
-    if facts := tuple(fact.told(words) for fact in best_facts(ending)):
+    if facts := fact_sentences(ending, words):
         yield from section_lines(Section(words("ending.facts"), facts), words)
     if (count := min(len(ending.rankings), _MOST_ROUNDS_LISTED)) > 1:
         last = ending.sheet.round
@@ -45,7 +46,7 @@ def ending_lines(ending: Ending, words: Words) -> Iterator[str]:
         )
         title = words("ending.chart", first=last - count + 1, last=last)
         yield from section_lines(Section(title, rows), words)
-    for section in ending.sections:
+    for section in ending_sections(ending, words):
         yield from section_lines(section, words)
 
 

@@ -8,19 +8,16 @@ from president.client.ui.narration.company import pause_notes
 from president.client.ui.narration.invitation import Invitation
 from president.client.ui.narration.play import ask, presence
 from president.client.ui.narration.trick import seat_status
-from president.client.ui.past.ending import Section
-from president.client.ui.past.playback import Playback, play_back_in_lines
-from president.client.ui.past.review import review_in_lines
-from president.client.ui.past.score_lists import (
-    roles_by_round,
-    unseen_counts,
-)
+from president.client.ui.narration.unseen import unseen_counts
+from president.client.ui.past.playback import Playback
+from president.client.ui.past.section import Section
 from president.client.ui.plain.ending import (
     ending_lines,
     round_lines,
     section_lines,
     standings_lines,
 )
+from president.client.ui.plain.replay import play_back_in_lines, review_in_lines
 from president.client.ui.plain.waiting_room import RoomLines, table_notes
 from president.client.ui.session.actions import ACTIONS, perform
 from president.client.ui.session.hints import ask_for_hint
@@ -37,6 +34,7 @@ from president.events import Dealt, RoundOver, Tagged
 from president.protocol import messages as m
 from president.protocol.text import clean
 from president.rules import HOUSE_RULES, fold
+from president.scores.standings import roles_by_round
 
 
 def _command_names() -> dict[str, str]:
@@ -266,12 +264,12 @@ class PlainClient:
 
     def _show_ending(self) -> None:
         ending = self._session.ending
-        self._sections_told, self._has_told_ending = ending.sections, True
+        self._sections_told, self._has_told_ending = self._session.look_back.sections, True
         self._write_all(ending_lines(ending, self._words))
 
     def _show_scores(self) -> None:
         words = self._words
-        for number, roles in roles_by_round(self._table):
+        for number, roles in roles_by_round(self._table.sheet, self._table.rankings):
             row = ", ".join(f"{name} {words.role(role)}" for name, role in roles.items())
             self._write(words("plain.sheet_row", n=number, roles=row))
         if not self._table.sheet.round:

@@ -16,7 +16,6 @@ from pathlib import Path
 from msgspec import structs
 
 from president.client.client import Client
-from president.client.ui.past.score_lists import date_of
 from president.client.ui.terminal.terminal import Terminal
 from president.events import Tagged
 from president.protocol import limits
@@ -24,7 +23,7 @@ from president.protocol import messages as m
 from president.protocol.checkpoint import Company
 from president.protocol.round_marks import MatchIdentity, RoundMark, round_digest
 from president.scores.record import MatchRecord, RecordedRound
-from president.storage.kept_match import END, RecordError, write_record, write_round
+from president.storage.kept_match import END, RecordError, date_of, write_record, write_round
 from president.storage.stored_files import NotUtf8, read_kept_match, with_clean_names
 from president.storage.whole_writes import sync
 from president.system.tasks import report_failure

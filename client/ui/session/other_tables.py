@@ -6,7 +6,7 @@ from typing import Generic, NoReturn, Self, TypeVar
 
 from president.client.model import TableModel
 from president.client.seats.known_table import KnownTable, ProbeAnswer
-from president.client.ui.past.score_lists import totals_in_brief
+from president.client.ui.narration.company import totals_in_brief
 from president.client.ui.session.questions import Question
 from president.client.ui.session.table_session import TableSession
 from president.client.ui.words import Words

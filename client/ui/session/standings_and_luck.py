@@ -8,16 +8,21 @@ from collections.abc import Awaitable, Callable
 from contextlib import suppress
 
 from president.client.model import TableModel
-from president.client.ui.past.ending import Section
-from president.client.ui.past.luck import Result, luck_section, match_results
-from president.client.ui.past.standings import AllTime, Past, alone_section, together_section
+from president.client.ui.past.careers import careers_section
+from president.client.ui.past.ending import ending_sections
+from president.client.ui.past.luck import match_results
+from president.client.ui.past.section import Section
 from president.client.ui.terminal.terminal import Terminal, TooMuchThinking
+from president.scores.careers import AllTime
+from president.scores.ending import Ending
+from president.scores.luck import ParResult
 from president.scores.record import MatchRecord
 from president.scores.sheet import is_bot
+from president.storage.history import History
 from president.system.tasks import spawn
 
 
-class LookBack:
+class StandingsAndLuck:
     """The standings of those present, and the pars of the match that has just ended."""
 
     def __init__(
@@ -30,7 +35,7 @@ class LookBack:
         self._table, self._terminal, self._words = table, terminal, terminal.words
         self._finished_record, self._on_ready = finished_record, on_ready
         self._all_time = AllTime()
-        self._results: list[Result] = []
+        self._results: list[ParResult] = []
         self._occasion: object = None
         self._work: asyncio.Task[None] | None = None
 
@@ -53,17 +58,13 @@ class LookBack:
         if self._work:
             await asyncio.wait([self._work])
 
-    async def _work_out(self, past: Past) -> None:
+    async def _work_out(self, past: History) -> None:
         if self._table.phase == "over" and (record := await self._finished_record()):
             with suppress(TooMuchThinking):
                 self._results = await match_results(record, self._terminal)
             self._on_ready()
         self._all_time = await past.all_time()
         self._on_ready()
-
-    @property
-    def luck(self) -> Section | None:
-        return luck_section(self._results, self._words) if self._results else None
 
     @property
     def _present(self) -> set[str]:
@@ -78,15 +79,24 @@ class LookBack:
         return self._all_time.of(self._present)
 
     @property
-    def standings(self) -> Section | None:
+    def _careers(self) -> AllTime:
         """The careers of those present; or for someone alone at their own computer, their games."""
         table, (together, alone) = self._table, self.of_present
         is_alone = self._present == {table.name}
         # An SSH guest is shown nothing of the games that the host has played alone.
         if is_alone and table.phase != "waiting" and self._terminal.data_dir:
-            return alone_section(alone, self._words) if alone else None
-        return together_section(together, self._words) if together else None
+            return AllTime(alone=alone)
+        return AllTime(together=together)
+
+    @property
+    def standings(self) -> Section | None:
+        return careers_section(self._careers, self._words)
+
+    @property
+    def ending(self) -> Ending:
+        table = self._table
+        return Ending(table.sheet, tuple(table.rankings), table.name, self._results, self._careers)
 
     @property
     def sections(self) -> tuple[Section, ...]:
-        return tuple(filter(None, (self.luck, self.standings)))
+        return ending_sections(self.ending, self._words)

@@ -9,17 +9,17 @@ from president.client.link.reconnecting import Disconnected
 from president.client.ui.narration.invitation import OwnServer
 from president.client.ui.narration.narrator import Narrator
 from president.client.ui.narration.play import Line
-from president.client.ui.past.ending import Ending
 from president.client.ui.session.guide import Guide
 from president.client.ui.session.host_change import HostChange
 from president.client.ui.session.link_state import LinkState
 from president.client.ui.session.match_keeper import MatchKeeper
 from president.client.ui.session.playing import Playing
 from president.client.ui.session.questions import OpenQuestions, Question
-from president.client.ui.session.standings_and_luck import LookBack
+from president.client.ui.session.standings_and_luck import StandingsAndLuck
 from president.client.ui.terminal.terminal import Terminal
 from president.events import Dealt, Tagged
 from president.protocol import messages as m
+from president.scores.ending import Ending
 from president.scores.record import MatchRecord
 
 _LOG_LINES = 2000
@@ -49,7 +49,7 @@ class TableSession:
         self.guide = guide(terminal, self.table)
         self.keeper = MatchKeeper(client, terminal)
         self.narrator = Narrator(self.table, terminal.words)
-        self.look_back = LookBack(self.table, terminal, self.finished_record, self._changed)
+        self.look_back = StandingsAndLuck(self.table, terminal, self.finished_record, self._changed)
         self._has_message = asyncio.Event()
         self.questions = OpenQuestions(self._changed, self._tell_of_offer)
         self.host_change = HostChange(
@@ -142,8 +142,7 @@ class TableSession:
 
     @property
     def ending(self) -> Ending:
-        table = self.table
-        return Ending(table.sheet, tuple(table.rankings), table.name, self.look_back.sections)
+        return self.look_back.ending
 
     async def finished_record(self) -> MatchRecord | None:
         """The last match, waiting for it if it is still on its way."""

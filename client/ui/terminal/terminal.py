@@ -12,13 +12,13 @@ import msgspec
 from msgspec import structs
 
 from president.bots import LEVELS
-from president.client.ui.past.standings import Past
 from president.client.ui.words import ROLE_NAMES, Words
 from president.client.ui.words.ascii import to_ascii
 from president.client.ui.words.face import PLAIN, SCREEN
 from president.client.ui.words.languages import LANGUAGES
 from president.protocol.text import clean
 from president.rules import HOUSE_RULES, Rules, fold
+from president.storage.history import History
 from president.storage.stored_files import UNREADABLE, Stored, checked, read_json, write_stored
 
 PREFERENCES_FILE = "settings.json"
@@ -87,7 +87,7 @@ class Terminal(ABC):
     # Whether someone types as they go. A script's lines come early, and it expects no question.
     interactive = True
     owns_signals = False
-    past: Past | None = None  # without it, a table shows no all-time standings and no par
+    past: History | None = None  # without it, a table shows no all-time standings and no par
     reminder = ""  # a few words that the table keeps in view
 
     def __init__(self, words: Words, data_dir: Path | None, *, plain: bool, ascii: bool) -> None:

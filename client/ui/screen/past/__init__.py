@@ -1,1 +1,1 @@
-"""The screens of a finished match: its ending, its replay and its review."""
+"""The screens of finished matches: the history, an ending, a replay and a review."""

@@ -3,10 +3,10 @@
 from math import ceil, floor
 from typing import NamedTuple
 
-from president.client.ui.past.ending import Ending
 from president.client.ui.screen.kit.canvas import Area, Canvas, width_of
 from president.client.ui.words import Words
 from president.client.ui.words.ascii import to_ascii
+from president.scores.ending import Ending
 
 LOWEST_CHART = 10
 _ROWS_PER_LINE = 2

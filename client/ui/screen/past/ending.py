@@ -5,8 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from typing import NamedTuple
 
-from president.client.ui.past.ending import Ending
-from president.client.ui.past.highlights import best_facts
+from president.client.ui.past.ending import ending_sections, fact_sentences
 from president.client.ui.screen.kit.canvas import Area, Canvas, Text, width_of, wrapped
 from president.client.ui.screen.kit.key_bar import KeyTip
 from president.client.ui.screen.kit.stack import Overlay
@@ -22,6 +21,7 @@ from president.client.ui.screen.table.pages import (
     section_rows,
 )
 from president.client.ui.words import Words
+from president.scores.ending import Ending
 
 _LAST_ROUND, _PODIUM = 0, 1
 _LARGEST_VIEW = (112, 40)
@@ -143,7 +143,7 @@ class EndingView(Overlay):
             else:
                 pages.extend(_Page(name, [piece]) for piece in part.slices(height))
 
-        facts = [(f"★ {fact.told(words)}", "") for fact in best_facts(ending)]
+        facts = [(f"★ {fact}", "") for fact in fact_sentences(ending, words)]
         fact_rows = wrapped(facts, width, "  ")
         # The standings go beside the podium, where they can drop their counts of rounds and roles.
         is_beside = width > 2 * SMALLEST_PODIUM[0] and len(ending.sheet.rows) < height
@@ -167,7 +167,7 @@ class EndingView(Overlay):
 
     def _section_pages(self, width: int, height: int, ascii: bool) -> list[_Page]:
         """One page for all the sections, if they fit; or else as many as each needs."""
-        sections, you = self.ending.sections, self.ending.you
+        sections, you = ending_sections(self.ending, self._words), self.ending.you
         blocks = {section.title: section_rows(section, width, you) for section in sections}
         together = [row for rows in blocks.values() for row in (_BLANK, _BLANK, *rows)][2:]
         if 0 < len(together) <= height:

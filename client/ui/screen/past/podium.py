@@ -1,9 +1,10 @@
 """Draws the podium on a cloth of felt, with who won said on its rim."""
 
-from president.client.ui.past.ending import Ending, verdict
+from president.client.ui.past.ending import verdict
 from president.client.ui.screen.kit.canvas import Area, Canvas, wrap
 from president.client.ui.screen.table.felt import draw_cloth, draw_sparkles, write_on_rim
 from president.client.ui.words import Words
+from president.scores.ending import Ending
 
 SMALLEST_PODIUM = (35, 9)
 _WIDEST_STEP = 18

@@ -3,9 +3,9 @@
 from collections.abc import Callable
 from functools import partial
 
-from president.client.ui.past.ending import Section
 from president.client.ui.past.playback import Playback
 from president.client.ui.past.review import Review, review
+from president.client.ui.past.section import Section
 from president.client.ui.screen.kit.canvas import Area, Canvas, Text, width_of, wrap
 from president.client.ui.screen.kit.dialog import dialog
 from president.client.ui.screen.kit.key_bar import KeyTip

@@ -2,13 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 
-from president.client.ui.past.ending import Section
-from president.client.ui.past.score_lists import (
-    Standing,
-    match_standings,
-    roles_by_round,
-    round_standings,
-)
+from president.client.ui.past.section import Section
 from president.client.ui.screen.kit.canvas import Area, Canvas, Text, fit, pad, width_of, wrapped
 from president.client.ui.screen.kit.dialog import dialog
 from president.client.ui.screen.kit.page import Page, PageToCopy
@@ -16,6 +10,7 @@ from president.client.ui.session.table_session import TableSession
 from president.client.ui.words import Words
 from president.client.ui.words.rulebook import house_rules, rules_in_force
 from president.scores.sheet import Sheet
+from president.scores.standings import Standing, match_standings, roles_by_round, round_standings
 
 _BESIDE_NAME_AND_ROLE = 19
 _SHORTEST_NAME = 10
@@ -73,7 +68,7 @@ def score_page(session: TableSession) -> Page:
             return [(words("screen.no_scores"), "")]
         rows = [*match_rows(table.sheet, width, table.name, words), ("", "")]
         names = [standing.row.name for standing in standings if standing.row.rounds]
-        rounds = roles_by_round(table)
+        rounds = roles_by_round(table.sheet, table.rankings)
         name_width = max(7, *(width_of(standing.row.name) for standing in standings))
         per_block = max(1, (width - name_width - 1) // 8)
         # The latest rounds come first, as they are the ones that people look for.
@@ -134,21 +129,28 @@ def round_rows(
 
 def match_rows(sheet: Sheet, width: int, me: str | None, words: Words) -> list[Text]:
     standings = match_standings(sheet)
-    heads = [words("screen.points"), words("room.rounds")]
-    heads += [words.short_role("president"), words.short_role("pigeon")]
-    if any(standing.row.earlier for standing in standings):
-        heads.append(words("screen.evening"))
-    cells = [["", "", *heads]]
-    for standing in standings:
-        row = standing.row
-        numbers = (row.points, row.rounds, row.president, row.pigeon, row.earlier + row.points)
-        cells.append([_place(standing, me), row.name, *map(str, numbers[: len(heads)])])
+    rows = [standing.row for standing in standings]
+    by_column = {
+        "place": ["", *(_place(standing, me) for standing in standings)],
+        "name": ["", *(row.name for row in rows)],
+        "points": [words("screen.points"), *(str(row.points) for row in rows)],
+        "rounds": [words("room.rounds"), *(str(row.rounds) for row in rows)],
+        "president": [words.short_role("president"), *(str(row.president) for row in rows)],
+        "pigeon": [words.short_role("pigeon"), *(str(row.pigeon) for row in rows)],
+    }
+    if any(row.earlier for row in rows):
+        totals = (str(row.earlier + row.points) for row in rows)
+        by_column["evening"] = [words("screen.evening"), *totals]
+
+    def cells() -> list[tuple[str, ...]]:
+        return list(zip(*by_column.values(), strict=True))
+
     # In a narrow window, the counts of rounds and roles give way to the names and the points.
-    for dropped in (3, 4, 3):
-        if _is_too_wide(cells, width):
-            cells = [[*row[:dropped], *row[dropped + 1 :]] for row in cells]
-    styles = ["quiet", *(_style(standing.row.name, me) for standing in standings)]
-    return list(zip(columns(cells, width, 2), styles, strict=True))
+    for column in ("rounds", "pigeon", "president"):
+        if _is_too_wide(cells(), width):
+            del by_column[column]
+    styles = ["quiet", *(_style(row.name, me) for row in rows)]
+    return list(zip(columns(cells(), width, 2), styles, strict=True))
 
 
 def table_rows(table: Cells, width: int, me: str | None) -> list[Text]:

@@ -8,7 +8,7 @@ from math import inf
 
 from president.client.model import TableModel
 from president.client.ui.narration.play import Line
-from president.client.ui.past.score_lists import unseen_counts
+from president.client.ui.narration.unseen import unseen_counts
 from president.client.ui.screen.kit.canvas import Area, Canvas, Text, fit, width_of, wrap, wrapped
 from president.client.ui.screen.kit.scroller import Scroller
 from president.client.ui.words import Words

@@ -5,7 +5,7 @@ from functools import partial
 from math import ceil
 
 from president.client.ui.narration.play import presence
-from president.client.ui.past.standings import together_section
+from president.client.ui.past.careers import together_section
 from president.client.ui.screen.kit.canvas import Area, Canvas, fit, width_of, wrap, wrapped
 from president.client.ui.screen.table import captions
 from president.client.ui.screen.table.pages import table_rows

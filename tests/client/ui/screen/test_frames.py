@@ -14,9 +14,9 @@ from pathlib import Path
 from president.client.ui.home_menu import HomeMenu
 from president.client.ui.past.playback import Playback
 from president.client.ui.screen.home import HomeScene
+from president.client.ui.screen.past.history import HistoryScene
 from president.client.ui.screen.past.replay import ReplayScene
 from president.history.archive import Archive
-from president.history.scene import HistoryScene
 from president.protocol.messages import Say
 from president.scores.record import MatchRecord
 from tests.support.in_process import MemoryTerminal

@@ -6,13 +6,14 @@ from random import Random
 
 import pytest
 
-from president.client.ui.past.ending import Ending, Section
-from president.client.ui.past.highlights import all_facts, best_facts
+from president.client.ui.past.section import Section
 from president.client.ui.plain.ending import ending_lines
 from president.client.ui.screen.kit.canvas import Area, Canvas
 from president.client.ui.screen.past.chart import draw_chart
 from president.client.ui.screen.table.pages import section_rows
 from president.client.ui.words import Words
+from president.scores.ending import Ending
+from president.scores.facts import all_facts, best_facts
 from president.scores.sheet import Sheet
 from tests.support.scenes import dealing, rows_of, seated
 from tests.support.terminal import RIGHT

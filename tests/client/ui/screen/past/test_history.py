@@ -6,8 +6,8 @@ import re
 import pytest
 
 from president.client.ui.screen.kit.keys import Click
+from president.client.ui.screen.past.history import HistoryScene
 from president.history.archive import Archive
-from president.history.scene import HistoryScene
 from president.server.interfaces import HOST
 from tests.support.clipping import clipped
 from tests.support.in_process import MemoryTerminal, hosted

@@ -1,10 +1,11 @@
-"""Adds past matches up: people's careers, and apart from them, the games alone against bots."""
+"""Adds past matches up into careers."""
 
 from collections.abc import Sequence
 
 from president.bots import LEVELS
-from president.client.ui.past.standings import AllTime, Career
-from president.history.matches import PastMatch
+from president.scores.careers import AllTime, Career
+from president.scores.past_match import PastMatch
+from president.scores.sheet import with_points
 
 
 def all_time(matches: Sequence[PastMatch]) -> AllTime:
@@ -33,6 +34,6 @@ def _count(match: PastMatch, careers: dict[str, Career]) -> None:
                 career.wins += 1
     for round in match.own_rounds:
         opponents = len(round.ranking) - 1
-        for place, name in enumerate(round.ranking):
+        for name, points in with_points(round.ranking):
             if name in careers:
-                careers[name].add_round(opponents - place, opponents)
+                careers[name].add_round(points, opponents)

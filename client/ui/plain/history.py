@@ -2,57 +2,23 @@
 
 from contextlib import aclosing
 
-from president.client.ui.past.ending import Section
+from president.client.ui.past.history import describe, problem_text, standings_sections
 from president.client.ui.past.luck import luck_section, match_results
-from president.client.ui.past.standings import AllTime, Career, alone_section, together_section
 from president.client.ui.plain.ending import ending_lines, heading, round_lines, section_lines
 from president.client.ui.terminal.terminal import Terminal
-from president.client.ui.words import Words
-from president.client.ui.words.dates import spoken_date
-from president.history.archive import Archive, Reading
-from president.history.matches import PastMatch
 from president.protocol.text import clean
+from president.scores.careers import AllTime
+from president.scores.past_match import PastMatch
 from president.scores.record import MatchRecord
+from president.storage.history import History, Reading
 
 _NAME_COLUMNS = 20  # as in 2026-12-25-2015-87f9
 
 
-def outcome(match: PastMatch, words: Words) -> str:
-    return words.count("history.won", len(match.winners), names=", ".join(match.winners))
-
-
-def length(match: PastMatch, words: Words) -> str:
-    rounds = words.count("replay.rounds", match.length)
-    return words("history.apart", rounds=rounds) if match.shared_rounds else rounds
-
-
-def describe(match: PastMatch, words: Words) -> str:
-    facts = [spoken_date(match.date, words), outcome(match, words), length(match, words)]
-    facts += [words.rules_name(match.rules), ", ".join(match.people or match.points)]
-    return clean(" · ".join(facts), 400)
-
-
-def standings_sections(standings: AllTime, words: Words) -> list[Section]:
-    """The people's table, then each lone player's. Only the first explains the share."""
-    sections = [together_section(standings.together, words)] if standings.together else []
-    by_name: dict[str, list[Career]] = {}
-    for career in standings.alone:
-        by_name.setdefault(career.name, []).append(career)
-    for name, careers in by_name.items():
-        section = alone_section(careers, words)
-        if len(by_name) > 1:
-            section = section._replace(title=words("history.name_against_bots", name=name))
-        if sections:
-            rest = section.footnote.removeprefix(words("history.beaten_means")).strip()
-            section = section._replace(footnote=rest)
-        sections.append(section)
-    return sections
-
-
-async def write_matches(archive: Archive, terminal: Terminal) -> Reading:
+async def write_matches(history: History, terminal: Terminal) -> Reading:
     """Write each match as soon as all its copies are read, and then name what was skipped."""
     written: set[str] = set()
-    async with aclosing(archive.readings()) as readings:
+    async with aclosing(history.readings()) as readings:
         async for reading in readings:
             for match in reading.matches:
                 if reading.unread and match.date <= reading.next_date:
@@ -68,7 +34,7 @@ async def write_matches(archive: Archive, terminal: Terminal) -> Reading:
 
 def warn_of_problems(reading: Reading, terminal: Terminal) -> None:
     for problem in reading.problems:
-        terminal.warn(problem.told(terminal.words))
+        terminal.warn(problem_text(problem, terminal.words))
 
 
 def write_standings(standings: AllTime, terminal: Terminal) -> None:

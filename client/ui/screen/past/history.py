@@ -3,20 +3,19 @@
 from contextlib import aclosing
 from functools import partial
 
+from president.client.ui.past.history import problem_text, standings_sections
 from president.client.ui.screen.kit.canvas import Area, Canvas, Text, width_of, wrapped
 from president.client.ui.screen.kit.key_bar import KeyTip, between_bars, key_bar
 from president.client.ui.screen.kit.scene import Scene
 from president.client.ui.screen.kit.scroller import SCROLL_KEYS
+from president.client.ui.screen.past.match_list import draw_matches
+from president.client.ui.screen.past.match_view import REPLAY_KEY, REVIEW_KEY, MatchView, viewer_of
 from president.client.ui.screen.past.podium import draw_podium
 from president.client.ui.screen.table.pages import match_rows, section_rows
 from president.client.ui.screen.title_bar import title_bar
 from president.client.ui.terminal.terminal import Terminal
-from president.history.archive import Archive, Reading
-from president.history.lines import standings_sections
-from president.history.match_list import draw_matches
-from president.history.match_view import REPLAY_KEY, REVIEW_KEY, MatchView, viewer_of
-from president.history.matches import PastMatch
-from president.history.stores import CannotOpen
+from president.scores.past_match import PastMatch
+from president.storage.history import CannotOpen, History, Reading
 
 _LARGEST = (150, 40)
 _WIDEST_LIST = 96
@@ -38,9 +37,9 @@ _TEXT_TIPS = (KeyTip("right", "tabs"), KeyTip("down", "scroll"), KeyTip("escape"
 class HistoryScene(Scene):
     """The list of matches, whose newest show while the others are read. Enter opens one."""
 
-    def __init__(self, archive: Archive, terminal: Terminal, *, opens_replay: bool = False) -> None:
+    def __init__(self, history: History, terminal: Terminal, *, opens_replay: bool = False) -> None:
         super().__init__()
-        self._archive, self._terminal, self._words = archive, terminal, terminal.words
+        self._history, self._terminal, self._words = history, terminal, terminal.words
         self._opens_replay = opens_replay
         self._reading = Reading(unread=1)
         self._tab = "matches"
@@ -51,7 +50,7 @@ class HistoryScene(Scene):
         self.spawn(self._read())
 
     async def _read(self) -> None:
-        async with aclosing(self._archive.readings()) as readings:
+        async with aclosing(self._history.readings()) as readings:
             async for self._reading in readings:
                 self._chosen = max(0, min(self._chosen, len(self._reading.matches) - 1))
                 self.redraw()
@@ -100,9 +99,9 @@ class HistoryScene(Scene):
 
     async def _open(self, match: PastMatch, key: str) -> None:
         try:
-            record = await self._archive.record_of(match)
+            record = await self._history.record_of(match)
         except CannotOpen as problem:
-            self._problem = problem.told(self._words)
+            self._problem = problem_text(problem, self._words)
             return
         self._view = MatchView(self, match, record, self._terminal)
         if key != "enter":
@@ -139,7 +138,7 @@ class HistoryScene(Scene):
         if reading.unread:
             return words("history.reading"), "quiet"
         if reading.problems and self._tab == "matches":
-            return reading.problems[0].told(words), "warning"
+            return problem_text(reading.problems[0], words), "warning"
         return "", ""
 
     def _draw_tabs(self, canvas: Canvas, area: Area) -> None:
@@ -188,5 +187,7 @@ class HistoryScene(Scene):
             sections = standings_sections(reading.standings, words)
             blocks = [section_rows(section, width, self._terminal.name) for section in sections]
         else:
-            blocks = [wrapped([(problem.told(words), "")], width) for problem in reading.problems]
+            blocks = [
+                wrapped([(problem_text(problem, words), "")], width) for problem in reading.problems
+            ]
         return [row for block in blocks for row in (*block, ("", ""))][:-1]

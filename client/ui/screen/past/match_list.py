@@ -3,11 +3,11 @@
 from collections.abc import Callable, Sequence
 from functools import partial
 
+from president.client.ui.past.history import length
 from president.client.ui.screen.kit.canvas import Area, Canvas, fit, pad, width_of
 from president.client.ui.words import Words
 from president.client.ui.words.dates import spoken_date
-from president.history.lines import length
-from president.history.matches import PastMatch
+from president.scores.past_match import PastMatch
 
 _ONE_ROW_FROM = 72
 _DATE_WIDTH = 21

@@ -8,8 +8,7 @@ from collections.abc import Iterator
 from itertools import groupby, pairwise
 from typing import NamedTuple
 
-from president.client.ui.past.ending import Ending
-from president.client.ui.words import Words
+from president.scores.ending import Ending
 from president.scores.sheet import MAX_ROWS, is_bot
 
 _MOST_FACTS = 3
@@ -23,16 +22,13 @@ _REPEAT_HANDICAP = 3
 
 
 class Fact(NamedTuple):
-    """A true thing about a match. `kind` is under `fact.` in the texts, with the number `n`."""
+    """A true thing about a match. `n` counts rounds or points, as its `kind` needs."""
 
     kind: str
     name: str
     interest: float
     n: int = 0
     round: int = 0
-
-    def told(self, words: Words) -> str:
-        return words(f"fact.{self.kind}", name=self.name, n=self.n, round=self.round)
 
 
 def best_facts(ending: Ending) -> list[Fact]:

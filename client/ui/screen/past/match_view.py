@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from president.client.ui.past.luck import luck_section, match_results
+from president.client.ui.past.luck import match_results
 from president.client.ui.past.playback import Playback
 from president.client.ui.screen.kit.canvas import Canvas
 from president.client.ui.screen.kit.key_bar import KeyTip, between_bars, key_bar
@@ -14,7 +14,7 @@ from president.client.ui.screen.past.review import ReviewPage, whose_review
 from president.client.ui.screen.title_bar import title_bar
 from president.client.ui.terminal.terminal import Terminal
 from president.client.ui.words.dates import spoken_date
-from president.history.matches import PastMatch
+from president.scores.past_match import PastMatch
 from president.scores.record import MatchRecord
 
 REPLAY_KEY, REVIEW_KEY = "v", "r"
@@ -46,8 +46,8 @@ class MatchView:
         self.closed = False
 
     async def _add_luck(self) -> None:
-        section = luck_section(await match_results(self._record, self._terminal), self._words)
-        self._ending.ending = replace(self._ending.ending, sections=(section,))
+        luck = await match_results(self._record, self._terminal)
+        self._ending.ending = replace(self._ending.ending, luck=luck)
 
     @property
     def changes_in(self) -> float | None:

@@ -1,0 +1,65 @@
+"""The replay and the review as lines, for `--plain`."""
+
+from president.client.ui.past.playback import Playback
+from president.client.ui.past.review import review
+from president.client.ui.plain.ending import section_lines
+from president.client.ui.terminal.terminal import Terminal
+from president.scores.record import MatchRecord
+
+
+async def play_back_in_lines(playback: Playback, terminal: Terminal, more_help: str = "") -> None:
+    """The plain replay. Once there is nothing more to read, it runs on to the end."""
+    words = playback.words
+    write, read = terminal.write, terminal.read_line
+    keys = f"{words('replay.keys')} {more_help}".rstrip()
+    write(keys)
+    told, command = 0, "h"
+    while command != "q":
+        moment = playback.moment()
+        fresh = playback.move == 0 or command in ("b", "-", "+", "h")
+        if fresh:  # the whole opening of a round, or else the latest move
+            told = 0 if playback.move == 0 else -1
+        for line in moment.log[told:]:
+            write(line.text)
+        told = len(moment.log)
+        if fresh and moment.table.top:
+            write(words("plain.pile", cards=words.shown_cards(moment.table.top)))
+        if fresh and not moment.hands:
+            write(words("replay.closed"))
+        for name, hand in zip(moment.table.names, moment.hands if fresh else (), strict=False):
+            write("  " + words("news.chat", name=name, text=words.cards(hand) if hand else "-"))
+        while True:
+            typed = (await read() or "").strip().lower()
+            if (command := "h" if playback.go_to_typed(typed) else typed[:1]) in "nb+-hq":
+                break
+            write(keys)
+        if command == "+" and playback.round + 1 == len(playback.record.rounds):
+            playback.move = playback.moves
+        elif command in ("+", "-"):
+            playback.turn_round(1 if command == "+" else -1)
+        elif command == "b":
+            playback.step(-1)
+        elif command not in ("h", "q") and not playback.step(1):
+            write(words("replay.end"))
+            return
+
+
+async def review_in_lines(
+    record: MatchRecord, name: str, terminal: Terminal, how_to_see: str, *, aside: bool = False
+) -> str:
+    """The review as text. Its progress is a few lines, as a screen reader would read out a bar.
+
+    `how_to_see` is the key of the text that says how to open the replay at a move.
+    """
+    words = terminal.words
+
+    def progress(done: int, total: int) -> None:
+        if done < total and done % max(1, total // 4) == 0:
+            terminal.write(words("review.progress", done=done, total=total), aside=aside)
+
+    title, findings, closing, luck = await review(record, name, terminal, progress)
+    paragraphs = ["\n  ".join([f.heading, *f.position, *f.verdict]) for f in findings]
+    if findings:
+        closing += " " + words(how_to_see, round=findings[0].round, move=findings[0].move)
+    by_round = "\n".join(section_lines(luck, words)) if luck else ""
+    return "\n\n".join(filter(None, [title, *paragraphs, closing, by_round]))

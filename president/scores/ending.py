@@ -1,0 +1,54 @@
+"""How a match ended, as a value that needs no table."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+
+from president.scores.careers import AllTime
+from president.scores.luck import ParResult
+from president.scores.sheet import Sheet, with_points
+from president.scores.standings import Standing, match_standings
+
+
+@dataclass(frozen=True)
+class Ending:
+    """The totals of a match, and the `rankings` of its last rounds, in order and with no gap.
+
+    There may be fewer rankings than rounds. `you` is the name of whoever is looking, if any.
+    """
+
+    sheet: Sheet
+    rankings: tuple[tuple[str, ...], ...]
+    you: str | None = None
+    luck: Sequence[ParResult] = ()  # empty until it has been worked out
+    careers: AllTime = field(default_factory=AllTime)  # those to show with it
+
+    @cached_property
+    def standings(self) -> list[Standing]:
+        """Everyone who played a round of this match, the winners first."""
+        return [standing for standing in match_standings(self.sheet) if standing.row.rounds]
+
+    @property
+    def winners(self) -> list[str]:
+        return [standing.row.name for standing in self.standings if standing.place == 1]
+
+    @property
+    def rounds_before(self) -> int:
+        """How many rounds came before those of `rankings`."""
+        return self.sheet.round - len(self.rankings)
+
+    @cached_property
+    def totals(self) -> dict[str, list[int]]:
+        """Each name's points before the first of `rankings`, and then after each of them.
+
+        They are counted back from the final totals, so they are true of a longer match too.
+        """
+        latest_first = [dict(with_points(ranking)) for ranking in reversed(self.rankings)]
+        totals = {}
+        for standing in self.standings:
+            name, points = standing.row.name, [standing.row.points]
+            for gains in latest_first:
+                points.append(points[-1] - gains.get(name, 0))
+            if points[-1] >= 0:  # or else the sheet was full, and forgot them for a while
+                totals[name] = points[::-1]
+        return totals

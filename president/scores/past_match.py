@@ -1,0 +1,116 @@
+"""A past match, summed up from its stored copies: who finished where, and no cards."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+from msgspec import Struct, structs
+
+from president.rules import Rules
+from president.scores.ending import Ending
+from president.scores.sheet import Sheet, is_bot
+
+Stamp = tuple[int, ...]  # it changes whenever what it stands for does
+
+
+class RoundSummary(Struct, frozen=True, array_like=True, gc=False):
+    """A finished round. Its `ranking` has the Président first."""
+
+    number: int
+    digest: str
+    ranking: tuple[str, ...]
+
+
+class Copy(Struct, frozen=True, array_like=True, gc=False):
+    """What one kept file, or one match of a journal, holds of a match."""
+
+    name: str  # as `replay` takes it
+    stamp: Stamp
+    rounds: tuple[RoundSummary, ...]
+    points: dict[str, int]  # after those rounds, counting any earlier ones that it lacks
+    rules: Rules
+    time: float  # when a journal's match began, or when a file was last written
+    date: str | None = None  # a file's own, by its keeper's clock; None in a journal
+    kept_by: str = ""
+    bots: str = ""  # their level, which only a journal knows
+    solo_player: str = ""  # in a game of `solo`, where every other name is a bot's
+
+    @property
+    def is_in_journal(self) -> bool:
+        return self.date is None
+
+
+@dataclass(frozen=True)
+class PastMatch:
+    """A match, from all the copies that hold some of it."""
+
+    date: str  # as in 2026-12-25 20:15, unless someone has edited it
+    copies: Sequence[Copy]
+    rounds: Sequence[RoundSummary]  # the finished ones, in order. There can be gaps.
+    shared_rounds: int = 0  # its first ones, which count in the match that it parted from
+
+    @property
+    def own_rounds(self) -> list[RoundSummary]:
+        return [round for round in self.rounds if round.number > self.shared_rounds]
+
+    @property
+    def length(self) -> int:
+        """How many rounds were finished, with any that no copy holds."""
+        return self.rounds[-1].number
+
+    @cached_property
+    def _fullest(self) -> Copy:
+        # A journal also has the round that was left unfinished.
+        return max(self.copies, key=lambda copy: (len(copy.rounds), copy.is_in_journal))
+
+    @property
+    def name(self) -> str:
+        return self._fullest.name
+
+    @property
+    def rules(self) -> Rules:
+        return self._fullest.rules
+
+    @property
+    def bots(self) -> str:
+        """Their level, or "" if no journal of this computer has the match."""
+        return next((copy.bots for copy in self.copies if copy.bots), "")
+
+    @property
+    def kept_by(self) -> str:
+        return next((copy.kept_by for copy in self.copies if copy.kept_by), "")
+
+    @cached_property
+    def points(self) -> dict[str, int]:
+        """Everyone's total, the best first."""
+        points: dict[str, int] = {}
+        for copy in self.copies:
+            for name, total in copy.points.items():
+                points[name] = max(total, points.get(name, 0))
+        return dict(sorted(points.items(), key=lambda entry: (-entry[1], entry[0])))
+
+    @cached_property
+    def winners(self) -> list[str]:
+        best = max(self.points.values())
+        return [name for name, total in self.points.items() if total == best]
+
+    @cached_property
+    def people(self) -> list[str]:
+        """Its players, the best first, less the table's own bots."""
+        if alone := next((copy.solo_player for copy in self.copies if copy.solo_player), None):
+            return [alone]
+        return [name for name in self.points if not is_bot(name)]
+
+    def ending(self, you: str | None) -> Ending:
+        sheet, rankings, previous = Sheet(), list[tuple[str, ...]](), 0
+        for round in self.rounds:
+            if round.number != previous + 1:
+                rankings.clear()
+            sheet, previous = sheet.after(round.ranking), round.number
+            rankings.append(round.ranking)
+        rows = []
+        for name, points in self.points.items():
+            row = sheet.row(name)
+            rows.append(structs.replace(row, points=points, rounds=max(1, row.rounds)))
+        sheet = Sheet(self.length, tuple(rows), sheet.ranking)
+        return Ending(sheet, tuple(rankings), you)

@@ -1,0 +1,48 @@
+"""What a face may ask of the stored matches. `president.history` does the reading."""
+
+from collections.abc import AsyncGenerator, Sequence
+from typing import NamedTuple, Protocol
+
+from president.scores.careers import AllTime
+from president.scores.past_match import PastMatch
+from president.scores.record import MatchRecord
+from president.storage.kept_match import RecordError
+
+
+class JournalDamage(NamedTuple):
+    """What is wrong with a whole journal, or with one match in it."""
+
+    error: Exception
+    is_whole_file: bool
+
+
+class CannotOpen(Exception):
+    """A saved match is damaged or out of reach; or with no `damage`, there is none of that name."""
+
+    def __init__(
+        self, name: object, damage: OSError | RecordError | JournalDamage | None = None
+    ) -> None:
+        super().__init__(name, damage)
+        self.name, self.damage = name, damage
+
+
+class Reading(NamedTuple):
+    """What has been read so far. The `unread` copies are of `next_date` or older."""
+
+    matches: Sequence[PastMatch] = ()
+    standings: AllTime = AllTime()
+    problems: Sequence[CannotOpen] = ()
+    unread: int = 0
+    next_date: str = ""
+
+
+class History(Protocol):
+    """The past matches of one computer."""
+
+    def readings(self) -> AsyncGenerator[Reading, None]:
+        """More and more of the history, from the newest matches on. The last has it all."""
+
+    async def all_time(self) -> AllTime: ...
+
+    async def record_of(self, match: PastMatch) -> MatchRecord:
+        """Every round that its copies hold. It may raise `CannotOpen`."""
