@@ -46,8 +46,8 @@ def _name(text: str) -> str:
     return clean(text, limits.NAME_CHARS)
 
 
-def _cleaned_move(news: m.Moved) -> m.Moved:
-    return structs.replace(news, name=_name(news.name), address=clean(news.address, 64))
+def _cleaned_move(moved: m.Moved) -> m.Moved:
+    return structs.replace(moved, name=_name(moved.name), address=clean(moved.address, 64))
 
 
 class TableModel:

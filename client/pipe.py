@@ -4,10 +4,9 @@ The script at the other end is the client, so the pipe never reconnects: it says
 """
 
 import asyncio
+import errno
 import json
 import sys
-import threading
-from collections.abc import Iterator
 from contextlib import suppress
 from typing import Any, NamedTuple
 
@@ -22,6 +21,7 @@ from president.protocol.succession import key_of, token_at
 from president.protocol.text import clean
 from president.protocol.wire import BadFrame, BadMessage, FrameReader, encode, server_message
 from president.system.command_line import shell_command
+from president.system.standard_input import InputLines
 from president.system.tasks import spawn
 
 _LONGEST_LINE = 8 * limits.CLIENT_FRAME_BYTES
@@ -40,6 +40,15 @@ class PipeEnded(Exception):
     def __init__(self, message: str, *, admitted: bool) -> None:
         super().__init__(clean(message, 400))
         self.admitted = admitted
+
+
+class CannotPrint(Exception):
+    """Standard output takes no more. That is an ordinary end if its `reader_has_gone`."""
+
+    def __init__(self, error: OSError) -> None:
+        super().__init__(f"Cannot write the output ({error.strerror}): send it somewhere else.")
+        # EIO is what a terminal that has been closed gives.
+        self.reader_has_gone = isinstance(error, ConnectionError) or error.errno == errno.EIO
 
 
 class Outgoing(NamedTuple):
@@ -69,45 +78,32 @@ def read_line(line: bytes) -> Outgoing:
 
 
 class _Input:
-    """Standard input's messages, read by a thread that stays one ahead."""
+    """Standard input's messages. A line that is none is counted and told of."""
 
     def __init__(self) -> None:
         self.bad_lines = 0
-        self._loop = asyncio.get_running_loop()
-        self._messages: asyncio.Queue[Outgoing | None] = asyncio.Queue()
-        self._room = threading.Semaphore()
-        threading.Thread(target=self._pump, daemon=True).start()
+        self._lines = InputLines(_LONGEST_LINE, for_a_person=False)
+        self._number = 0
 
     async def next(self) -> Outgoing | None:
         """The next message, or None at the end of the input."""
-        message = await self._messages.get()
-        self._room.release()
-        return message
-
-    def _pump(self) -> None:
-        with suppress(RuntimeError):  # the loop has closed
-            for message in self._read():
-                self._room.acquire()
-                self._loop.call_soon_threadsafe(self._messages.put_nowait, message)
-            self._loop.call_soon_threadsafe(self._messages.put_nowait, None)
-
-    def _read(self) -> Iterator[Outgoing]:
-        # Not sys.stdin: Python aborts at exit if a thread is still waiting on that.
-        with suppress(OSError), open(0, "rb", closefd=False) as stdin:
-            for number, line in enumerate(iter(lambda: stdin.readline(_LONGEST_LINE), b""), 1):
-                try:
-                    if len(line) == _LONGEST_LINE:
-                        while line and not line.endswith(b"\n"):
-                            line = stdin.readline(_LONGEST_LINE)
-                        raise ValueError("it is too large")
-                    if line.strip():
-                        yield read_line(line)
-                except ValueError as error:
-                    self.bad_lines += 1
-                    _warn(
-                        f"Line {number} was not sent: {error}. "
-                        'Write one JSON object a line, such as {"type":"sync"}.'
-                    )
+        while line := await self._lines.next():
+            self._number += 1
+            try:
+                if len(line) == _LONGEST_LINE:
+                    while line and not line.endswith(b"\n"):
+                        line = await self._lines.next()
+                    raise ValueError("it is too large")
+                if line.strip():
+                    return read_line(line)
+            except ValueError as error:
+                self.bad_lines += 1
+                await asyncio.to_thread(
+                    _warn,
+                    f"Line {self._number} was not sent: {error}. "
+                    'Write one JSON object a line, such as {"type":"sync"}.',
+                )
+        return None
 
 
 class Pipe:
@@ -141,7 +137,7 @@ class Pipe:
         sending = spawn(self._send_all(connection, first, source))
         try:
             await self._print_all(connection)
-        except OSError:
+        except CannotPrint:
             # A script may write `leave`, and exit at once.
             await asyncio.wait([sending], timeout=_LAST_WORDS_WITHIN)
             raise
@@ -220,20 +216,20 @@ class Pipe:
     def _moved(self, fields: dict[str, Any], token: str, admitted: bool) -> PipeEnded:
         """The end of a pipe whose table has a new host, with the command that sits there."""
         try:
-            news = server_message(fields)
+            moved = server_message(fields)
         except BadMessage:
             return self._not_a_server()
-        assert isinstance(news, Moved)
-        words = ["pipe", address_of(news, self._address).short]
+        assert isinstance(moved, Moved)
+        words = ["pipe", address_of(moved, self._address).short]
         if self._join:
             words += ["--name", self._hello.name]
             if self._join.table:
                 words += ["--table", self._join.table]
-        goes_on = f"The game goes on at {news.name or 'another player'}'s computer."
+        goes_on = f"The game goes on at {moved.name or 'another player'}'s computer."
         if self._join and self._join.watch:
             remedy = f"To watch it there, run: {shell_command([*words, '--watch'])}"
         else:
-            new_token = token_at(key_of(token), news.name)
+            new_token = token_at(key_of(token), moved.name)
             remedy = (
                 f"To get the seat back, set PRESIDENT_TOKEN to {new_token}, or unset it to join "
                 f"anew, and run: {shell_command(words)}"
@@ -266,9 +262,13 @@ async def _first_line(source: _Input) -> Outgoing | None:
 
 
 def _print(line: bytes) -> None:
-    sys.stdout.buffer.write(line)
-    sys.stdout.buffer.flush()
+    try:
+        sys.stdout.buffer.write(line)
+        sys.stdout.buffer.flush()
+    except OSError as error:
+        raise CannotPrint(error) from None
 
 
 def _warn(text: str) -> None:
-    print(text, file=sys.stderr, flush=True)
+    with suppress(OSError):  # with nowhere to warn, the exit status still tells of a bad line
+        print(text, file=sys.stderr, flush=True)

@@ -7,7 +7,7 @@ import sys
 from president.cli.bot_flags import CANNOT_JOIN, INTERRUPTED, SEAT_LOST, password_flag, stop
 from president.cli.bug_log import until_a_bug
 from president.cli.options import argument, flag, make_command, options_class, typed_address
-from president.client.pipe import Pipe, PipeEnded
+from president.client.pipe import CannotPrint, Pipe, PipeEnded
 from president.client.ui.words import Words
 from president.protocol import limits
 from president.protocol.messages import Hello, Join
@@ -23,8 +23,8 @@ the input ends. PRESIDENT_TOKEN gets a seat back. If the table is handed to anot
 what to type to go there.
 
 Exit status: 0 at the end of the input, 1 if a line could not be sent, 2 for a bad option, 3 if it
-cannot connect or join, 4 if the connection ends first or the table moves, 70 for a bug
-of ours, 130 if interrupted.
+cannot connect or join, 4 if the connection ends first, the table moves or the output cannot be
+written, 70 for a bug of ours, 130 if interrupted.
 """
 
 
@@ -52,9 +52,11 @@ def run_pipe(options: PipeOptions) -> None:
         stop(SEAT_LOST if error.admitted else CANNOT_JOIN, error)
     except KeyboardInterrupt:
         sys.exit(INTERRUPTED)
-    except OSError:
-        # The program that read us has finished. Python would complain as it flushes at exit.
+    except CannotPrint as error:
+        # Python would complain again as it flushes at exit.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        if not error.reader_has_gone:
+            stop(SEAT_LOST, error)
     sys.exit(BAD_LINES if pipe.bad_lines else 0)
 
 

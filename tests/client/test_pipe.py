@@ -1,4 +1,6 @@
 import json
+import os
+import pathlib
 import subprocess
 import sys
 
@@ -89,3 +91,25 @@ def test_lines_end_in_lf_where_text_would_get_crlf(shared_address):
     command = [sys.executable, "-c", as_on_windows, "pipe", shared_address]
     output = subprocess.check_output(command, input=b'{"type": "probe"}\r\n')
     assert output.startswith(b'{"type":"tables"') and output.endswith(b"}\n")
+
+
+def probe_into(output, address):
+    command = [sys.executable, "-m", "president", "pipe", address]
+    probe = b'{"type": "probe"}\n'
+    return subprocess.run(command, input=probe, stdout=output, stderr=subprocess.PIPE, check=False)
+
+
+def test_a_reader_that_has_gone_is_a_quiet_end(shared_address):
+    reader, writer = os.pipe()
+    os.close(reader)
+    with pathlib.os.fdopen(writer, "wb") as output:
+        ended = probe_into(output, shared_address)
+    assert (ended.returncode, ended.stderr) == (0, b"")
+
+
+@pytest.mark.skipif(not pathlib.Path("/dev/full").exists(), reason="It needs a full device.")
+def test_output_lost_to_a_full_disk_is_no_success(shared_address):
+    with pathlib.Path("/dev/full").open("wb") as output:
+        ended = probe_into(output, shared_address)
+    assert ended.returncode == 4
+    assert b"Cannot write the output" in ended.stderr and b"Traceback" not in ended.stderr

@@ -2,13 +2,11 @@
 
 import asyncio
 import getpass
-import io
 import locale
 import logging
 import os
 import signal
 import sys
-import threading
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
 from functools import cached_property
@@ -16,6 +14,9 @@ from pathlib import Path
 
 from president.client.ui.terminal.terminal import Terminal
 from president.client.ui.words import Words
+from president.system.standard_input import InputLines
+
+_LONGEST_LINE = 4096
 
 
 def has_unicode() -> bool:
@@ -60,11 +61,13 @@ class Keyboard(Terminal):
         print(line, file=sys.stderr if aside else sys.stdout, flush=True)
 
     async def receive(self) -> str | None:
-        return await self._lines.get()
+        line = await self._lines.next()
+        encoding = sys.stdin.encoding if sys.stdin else "utf-8"
+        return line.decode(encoding, "replace").lstrip("\ufeff") if line else None
 
     @cached_property
-    def _lines(self) -> "_Lines":
-        return _Lines()
+    def _lines(self) -> InputLines:
+        return InputLines(_LONGEST_LINE, for_a_person=True)
 
     def screen(self) -> AbstractContextManager[object]:
         return nullcontext()
@@ -113,39 +116,3 @@ class _LogAsWarnings(logging.Handler):
             text = words(f"warn.{code}", *(record.args or ()))
         if not record.exc_info:
             self._keyboard.warn_soon(text)
-
-
-class _Lines:
-    """Standard input, read by a thread. It reads only when asked, or it would take a password."""
-
-    def __init__(self) -> None:
-        self._loop = asyncio.get_running_loop()
-        self._lines: asyncio.Queue[str | None] = asyncio.Queue()
-        self._asked = threading.Semaphore(0)
-        self._is_line_due = True  # the first is read at once
-        threading.Thread(target=self._pump, daemon=True).start()
-
-    async def get(self) -> str | None:
-        if not self._is_line_due:
-            self._is_line_due = True
-            self._asked.release()
-        line = await self._lines.get()
-        self._is_line_due = False
-        return line
-
-    def _put(self, line: str | None) -> None:
-        self._loop.call_soon_threadsafe(self._lines.put_nowait, line)
-        self._asked.acquire()
-
-    def _pump(self) -> None:
-        encoding = sys.stdin.encoding if sys.stdin else "utf-8"
-        # Unbuffered: Python aborts at exit if a thread still holds a buffered stdin's lock.
-        with suppress(RuntimeError):  # the loop has closed
-            with suppress(OSError), open(0, "rb", buffering=0, closefd=False) as stdin:
-                # Only a Windows console is no FileIO. There, Ctrl-C makes a read return nothing.
-                can_end = isinstance(stdin, io.FileIO)
-                while (line := stdin.readline(4096)) or not can_end:
-                    if line:
-                        self._put(line.decode(encoding, "replace").lstrip("\ufeff"))
-            while True:
-                self._put(None)
