@@ -14,7 +14,7 @@ from president.client.ui.plain.history import (
 from president.client.ui.screen.kit.app import show
 from president.client.ui.screen.past.history import HistoryScene
 from president.client.ui.screen.past.match_view import MatchScene
-from president.client.ui.terminal.keyboard import Keyboard
+from president.client.ui.terminal.process_terminal import ProcessTerminal
 from president.history.archive import Archive
 from president.history.as_json import history_as_json
 from president.history.matches import distinct_matches
@@ -32,48 +32,48 @@ class HistoryOptions(FaceOptions):
     json: bool = flag(is_flag=True)
 
 
-async def history(options: HistoryOptions, keyboard: Keyboard) -> None:
-    archive, words = Archive(keyboard.data_dir), keyboard.words
+async def history(options: HistoryOptions, terminal: ProcessTerminal) -> None:
+    archive, words = Archive(terminal.data_dir), terminal.words
     if options.json and options.match:
         raise BadFlag(words("history.json_has_all"))
     try:
         if options.json:
-            await _write_json(archive, keyboard)
+            await _write_json(archive, terminal)
         elif options.match:
-            await _show_one(options, options.match, keyboard)
-        elif not keyboard.plain:
-            await show(HistoryScene(archive, keyboard), keyboard)
-        elif (reading := await write_matches(archive, keyboard)).matches:
-            keyboard.write(words("history.how"))
-            write_standings(reading.standings, keyboard)
+            await _show_one(options, options.match, terminal)
+        elif not terminal.plain:
+            await show(HistoryScene(archive, terminal), terminal)
+        elif (reading := await write_matches(archive, terminal)).matches:
+            terminal.write(words("history.how"))
+            write_standings(reading.standings, terminal)
         else:
-            keyboard.write(words("replay.none"))
+            terminal.write(words("replay.none"))
     except CannotOpen as problem:
         raise Problem(problem_text(problem, words)) from None
 
 
-async def _write_json(archive: Archive, keyboard: Keyboard) -> None:
+async def _write_json(archive: Archive, terminal: ProcessTerminal) -> None:
     def progress(done: int, total: int) -> None:
         if total >= _MATCHES_BETWEEN_NOTES and done % _MATCHES_BETWEEN_NOTES == 0:
-            note = keyboard.words("history.finding_pars", done=done, total=total)
-            keyboard.write(note, aside=True)
+            note = terminal.words("history.finding_pars", done=done, total=total)
+            terminal.write(note, aside=True)
 
     reading = await archive.read()
-    warn_of_problems(reading, keyboard)
-    keyboard.write(json.dumps(await history_as_json(archive, reading, progress), indent=2))
+    warn_of_problems(reading, terminal)
+    terminal.write(json.dumps(await history_as_json(archive, reading, progress), indent=2))
 
 
-async def _show_one(options: HistoryOptions, name: str, keyboard: Keyboard) -> None:
-    record = open_match(keyboard.data_dir, name)
+async def _show_one(options: HistoryOptions, name: str, terminal: ProcessTerminal) -> None:
+    record = open_match(terminal.data_dir, name)
     match = next(iter(distinct_matches([copy_of_record(name, record)])), None)
     if match is None:
-        raise Problem(keyboard.words("history.no_round", name=name))
-    if keyboard.plain:
-        await write_ending(match, record, keyboard)
-        command = local_player(options, keyboard).command("replay", name)
-        keyboard.write(keyboard.words("history.how_to_open", command=command))
+        raise Problem(terminal.words("history.no_round", name=name))
+    if terminal.plain:
+        await write_ending(match, record, terminal)
+        command = local_player(options, terminal).command("replay", name)
+        terminal.write(terminal.words("history.how_to_open", command=command))
     else:
-        await show(MatchScene(match, record, keyboard), keyboard)
+        await show(MatchScene(match, record, terminal), terminal)
 
 
 command = terminal_command("history", HistoryOptions, history)

@@ -14,49 +14,49 @@ from president.client.ui.home_menu import QUIT, HomeChoice, HomeMenu
 from president.client.ui.plain.home import HomeLines
 from president.client.ui.screen.home import HomeScene
 from president.client.ui.screen.kit.app import show
-from president.client.ui.terminal.keyboard import Keyboard
+from president.client.ui.terminal.process_terminal import ProcessTerminal
 from president.evening.home import home_menu
 from president.evening.joining import JoinRequest, continue_here, join_at
 
 
-async def home(options: PlayerOptions, keyboard: Keyboard) -> None:
+async def home(options: PlayerOptions, terminal: ProcessTerminal) -> None:
     """Show the home screen after every game, with the reason if one could not start."""
     options = replace(options, name=None)  # the screen sets it
     while not is_told_to_end():
-        choice = await _choose(home_menu(local_player(options, keyboard)), keyboard)
+        choice = await _choose(home_menu(local_player(options, terminal)), terminal)
         if choice == QUIT:
             return
         try:
             with suppress(asyncio.CancelledError):  # a question was closed without an answer
-                await _follow(choice, options, keyboard)
+                await _follow(choice, options, terminal)
         except Problem as error:
-            keyboard.warn(error.message)
+            terminal.warn(error.message)
         except STOPPERS as error:
-            keyboard.warn(why_it_stopped(error, keyboard.words))
+            terminal.warn(why_it_stopped(error, terminal.words))
 
 
-async def _choose(menu: HomeMenu, keyboard: Keyboard) -> HomeChoice:
-    problem, keyboard.warnings = " ".join(keyboard.warnings), []
-    if keyboard.plain:  # where each warning was written as it came
+async def _choose(menu: HomeMenu, terminal: ProcessTerminal) -> HomeChoice:
+    problem, terminal.warnings = " ".join(terminal.warnings), []
+    if terminal.plain:  # where each warning was written as it came
         return await HomeLines(menu).choose()
     scene = HomeScene(menu, problem)
-    await show(scene, keyboard)
+    await show(scene, terminal)
     return scene.choice
 
 
-async def _follow(choice: HomeChoice, options: PlayerOptions, keyboard: Keyboard) -> None:
-    shared, level = asdict(options), keyboard.preferences.known_level
+async def _follow(choice: HomeChoice, options: PlayerOptions, terminal: ProcessTerminal) -> None:
+    shared, level = asdict(options), terminal.preferences.known_level
     password = os.environ.get("PRESIDENT_PASSWORD") or None
     if choice.address:
         request = JoinRequest(None, choice.table, choice.command == "watch", password)
-        await join_at(local_player(options, keyboard), choice.address, request)
+        await join_at(local_player(options, terminal), choice.address, request)
     elif choice.command == "learn":
-        await learn(LearnOptions(**shared), keyboard)
+        await learn(LearnOptions(**shared), terminal)
     elif choice.command == "history":
-        await history(HistoryOptions(), keyboard)
+        await history(HistoryOptions(), terminal)
     elif choice.command == "continue":
-        await continue_here(local_player(options, keyboard))
+        await continue_here(local_player(options, terminal))
     elif choice.command == "solo":
-        await solo(SoloOptions(**shared, bots=level), keyboard)
+        await solo(SoloOptions(**shared, bots=level), terminal)
     else:
-        await host(HostOptions(**shared, bots=level, password=password), keyboard, any_port=True)
+        await host(HostOptions(**shared, bots=level, password=password), terminal, any_port=True)

@@ -11,7 +11,7 @@ from president.cli.options import (
 )
 from president.cli.running import local_player, terminal_command
 from president.cli.table_flags import listening, table_settings
-from president.client.ui.terminal.keyboard import Keyboard
+from president.client.ui.terminal.process_terminal import ProcessTerminal
 from president.evening.hosting import HostingConfig
 from president.evening.own_table import play_as_host, play_solo
 
@@ -35,21 +35,21 @@ class HostOptions(NetworkOptions, _OwnSeatOptions):
     """The flags of `host`."""
 
 
-async def solo(options: SoloOptions, keyboard: Keyboard) -> None:
-    bots, rules = _bots(options, keyboard), keyboard.preferences.rules
-    settings = table_settings(options, rules, keyboard.words, start_at=1 + len(bots))
-    config = HostingConfig(settings, keyboard.data_dir, journal_kind="solo")
-    await play_solo(local_player(options, keyboard), config, bots, _command("solo", options))
+async def solo(options: SoloOptions, terminal: ProcessTerminal) -> None:
+    bots, rules = _bots(options, terminal), terminal.preferences.rules
+    settings = table_settings(options, rules, terminal.words, start_at=1 + len(bots))
+    config = HostingConfig(settings, terminal.data_dir, journal_kind="solo")
+    await play_solo(local_player(options, terminal), config, bots, _command("solo", options))
 
 
-async def host(options: HostOptions, keyboard: Keyboard, *, any_port: bool = False) -> None:
-    bots = _bots(options, keyboard)
+async def host(options: HostOptions, terminal: ProcessTerminal, *, any_port: bool = False) -> None:
+    bots = _bots(options, terminal)
     config = HostingConfig(
-        table_settings(options, keyboard.preferences.rules, keyboard.words),
-        keyboard.data_dir,
+        table_settings(options, terminal.preferences.rules, terminal.words),
+        terminal.data_dir,
         listening=listening(options, or_any_port=any_port),
         password=options.password,
-        language=keyboard.words.language,
+        language=terminal.words.language,
     )
     command = _command("host", options)
     if options.bind:
@@ -58,12 +58,12 @@ async def host(options: HostOptions, keyboard: Keyboard, *, any_port: bool = Fal
         command += ["--port", str(options.port)]
     if options.no_ssh:
         command.append("--no-ssh")
-    await play_as_host(local_player(options, keyboard), config, bots, command)
+    await play_as_host(local_player(options, terminal), config, bots, command)
 
 
-def _bots(options: _OwnSeatOptions, keyboard: Keyboard) -> list[BotSpec]:
+def _bots(options: _OwnSeatOptions, terminal: ProcessTerminal) -> list[BotSpec]:
     if len(options.bot) >= (options.seats or 8):
-        raise BadFlag(keyboard.words("cli.too_many_bots", n=len(options.bot)))
+        raise BadFlag(terminal.words("cli.too_many_bots", n=len(options.bot)))
     try:
         return list(map(parse_spec, options.bot))
     except BotLoadError as error:

@@ -2,7 +2,7 @@
 
 from president.cli.options import PlayerOptions, argument, flag, options_class, typed_address
 from president.cli.running import local_player, terminal_command
-from president.client.ui.terminal.keyboard import Keyboard
+from president.client.ui.terminal.process_terminal import ProcessTerminal
 from president.evening.joining import JoinRequest, join_any, join_at
 
 
@@ -16,13 +16,13 @@ class JoinOptions(PlayerOptions):
     password: str | None = flag(envvar="PRESIDENT_PASSWORD")
 
 
-async def join(options: JoinOptions, keyboard: Keyboard) -> None:
-    player = local_player(options, keyboard)
+async def join(options: JoinOptions, terminal: ProcessTerminal) -> None:
+    player = local_player(options, terminal)
     request = JoinRequest(options.name, options.table, options.watch, options.password)
     if options.address is None:
         await join_any(player, request)
     else:
-        address = typed_address(options.address, keyboard.words)
+        address = typed_address(options.address, terminal.words)
         await join_at(player, address, request._replace(address_was_typed=True))
 
 

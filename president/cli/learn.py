@@ -4,7 +4,7 @@ from president.cli.host import SoloOptions, solo
 from president.cli.options import PlayerOptions, number, options_class
 from president.cli.running import is_told_to_end, terminal_command
 from president.client.ui.faces import YES_OR_NO, choose
-from president.client.ui.terminal.keyboard import Keyboard
+from president.client.ui.terminal.process_terminal import ProcessTerminal
 from president.evening.lesson import give_lesson
 from president.protocol.checkpoint import LONGEST_PACE
 
@@ -19,14 +19,14 @@ class LearnOptions(PlayerOptions):
     pace: float | None = number(0, LONGEST_PACE, "SECONDS")
 
 
-async def learn(options: LearnOptions, keyboard: Keyboard) -> None:
-    finished = await give_lesson(keyboard, _PACE if options.pace is None else options.pace)
-    if not (finished and keyboard.interactive) or is_told_to_end():
+async def learn(options: LearnOptions, terminal: ProcessTerminal) -> None:
+    finished = await give_lesson(terminal, _PACE if options.pace is None else options.pace)
+    if not (finished and terminal.interactive) or is_told_to_end():
         return
-    question, *answers = (keyboard.words(f"lesson.{key}") for key in ("next", "yes", "no"))
-    if not await choose(keyboard, question, answers, YES_OR_NO):
-        level = keyboard.preferences.known_level
-        await solo(SoloOptions(data_dir=options.data_dir, bots=level, pace=options.pace), keyboard)
+    question, *answers = (terminal.words(f"lesson.{key}") for key in ("next", "yes", "no"))
+    if not await choose(terminal, question, answers, YES_OR_NO):
+        level = terminal.preferences.known_level
+        await solo(SoloOptions(data_dir=options.data_dir, bots=level, pace=options.pace), terminal)
 
 
 command = terminal_command("learn", LearnOptions, learn)

@@ -13,7 +13,7 @@ from typing import Any, TypeVar, cast, dataclass_transform, get_args
 import click
 import platformdirs
 
-from president.client.ui.terminal.keyboard import has_unicode
+from president.client.ui.terminal.process_terminal import has_unicode
 from president.client.ui.terminal.terminal import PREFERENCES_FILE, read_preferences
 from president.client.ui.words import Words
 from president.client.ui.words.ascii import to_ascii

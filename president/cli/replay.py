@@ -10,7 +10,7 @@ from president.client.ui.plain.replay import play_back_in_lines, review_in_lines
 from president.client.ui.screen.kit.app import show
 from president.client.ui.screen.past.history import HistoryScene
 from president.client.ui.screen.past.replay import ReplayScene
-from president.client.ui.terminal.keyboard import Keyboard
+from president.client.ui.terminal.process_terminal import ProcessTerminal
 from president.history.archive import Archive
 from president.history.stores import open_match
 from president.rules import fold
@@ -26,53 +26,53 @@ class ReplayOptions(FaceOptions):
     review: str | None = flag("NAME")
 
 
-async def replay(options: ReplayOptions, keyboard: Keyboard) -> None:
-    archive = Archive(keyboard.data_dir)
+async def replay(options: ReplayOptions, terminal: ProcessTerminal) -> None:
+    archive = Archive(terminal.data_dir)
     try:
         if options.match:
-            await _open(open_match(keyboard.data_dir, options.match), options.review, keyboard)
+            await _open(open_match(terminal.data_dir, options.match), options.review, terminal)
         elif options.review is None:
-            await _list(archive, keyboard)
-        elif record := await _pick(archive, keyboard):
-            await _open(record, options.review, keyboard)
+            await _list(archive, terminal)
+        elif record := await _pick(archive, terminal):
+            await _open(record, options.review, terminal)
     except CannotOpen as problem:
-        raise Problem(problem_text(problem, keyboard.words)) from None
+        raise Problem(problem_text(problem, terminal.words)) from None
 
 
-async def _list(archive: Archive, keyboard: Keyboard) -> None:
-    if not keyboard.plain:
-        await show(HistoryScene(archive, keyboard, opens_replay=True), keyboard)
-    elif (await write_matches(archive, keyboard)).matches:
-        keyboard.write(keyboard.words("replay.how"))
+async def _list(archive: Archive, terminal: ProcessTerminal) -> None:
+    if not terminal.plain:
+        await show(HistoryScene(archive, terminal, opens_replay=True), terminal)
+    elif (await write_matches(archive, terminal)).matches:
+        terminal.write(terminal.words("replay.how"))
     else:
-        keyboard.warn(keyboard.words("replay.none"))
+        terminal.warn(terminal.words("replay.none"))
 
 
-async def _pick(archive: Archive, keyboard: Keyboard) -> MatchRecord | None:
-    words, reading = keyboard.words, await archive.read()
-    warn_of_problems(reading, keyboard)
+async def _pick(archive: Archive, terminal: ProcessTerminal) -> MatchRecord | None:
+    words, reading = terminal.words, await archive.read()
+    warn_of_problems(reading, terminal)
     if not reading.matches:
-        keyboard.warn(words("replay.none"))
+        terminal.warn(words("replay.none"))
         return None
     lines = [describe(match, words) for match in reading.matches]
-    chosen = await choose(keyboard, words("replay.which"), lines)
+    chosen = await choose(terminal, words("replay.which"), lines)
     return await archive.record_of(reading.matches[chosen])
 
 
-async def _open(record: MatchRecord, reviewed: str | None, keyboard: Keyboard) -> None:
-    words = keyboard.words
+async def _open(record: MatchRecord, reviewed: str | None, terminal: ProcessTerminal) -> None:
+    words = terminal.words
     if reviewed is not None:
         names = {fold(name): name for name in record.names} | {name: name for name in record.names}
         if not (whose := names.get(reviewed) or names.get(fold(reviewed))):
             raise Problem(words("replay.no_seat", names=", ".join(record.names)))
-        keyboard.write(
-            await review_in_lines(record, whose, keyboard, "review.see_in_replay", aside=True)
+        terminal.write(
+            await review_in_lines(record, whose, terminal, "review.see_in_replay", aside=True)
         )
-    elif keyboard.plain:
+    elif terminal.plain:
         playback = Playback(record, words)
-        await play_back_in_lines(playback, keyboard, words("replay.how_to_review"))
+        await play_back_in_lines(playback, terminal, words("replay.how_to_review"))
     else:
-        await show(ReplayScene(Playback(record, words), keyboard), keyboard)
+        await show(ReplayScene(Playback(record, words), terminal), terminal)
 
 
 command = terminal_command("replay", ReplayOptions, replay)

@@ -25,7 +25,7 @@ from president.cli.options import (
     make_command,
 )
 from president.client.link.connection import ConnectionEnded
-from president.client.ui.terminal.keyboard import Keyboard
+from president.client.ui.terminal.process_terminal import ProcessTerminal
 from president.client.ui.words import Words
 from president.evening.computer import Computer
 from president.evening.hosting import CannotListen
@@ -39,28 +39,28 @@ STOPPERS = (CannotPlay, CannotListen, NoHostKey, ConnectionEnded)
 
 
 def terminal_command(
-    name: str, options: type[_Options], main: Callable[[_Options, Keyboard], Awaitable[None]]
+    name: str, options: type[_Options], main: Callable[[_Options, ProcessTerminal], Awaitable[None]]
 ) -> click.Command:
     """The command that calls `main` with its options and this process's terminal."""
     return make_command(name, options, partial(run_at_keyboard, main), HELP_WORDS(f"about.{name}"))
 
 
 def run_at_keyboard(
-    main: Callable[[_Options, Keyboard], Awaitable[None]], options: _Options
+    main: Callable[[_Options, ProcessTerminal], Awaitable[None]], options: _Options
 ) -> None:
     async def with_keyboard() -> None:
         face = options if isinstance(options, FaceOptions) else FaceOptions(plain=True)
         words, folder = Words(options.lang or HELP_WORDS.language), data_folder(options.data_dir)
         BUG_LOG.folder, BUG_LOG.words = folder, words
-        keyboard = Keyboard(words, folder, plain=face.plain, ascii=face.ascii)
-        BUG_LOG.warn = keyboard.warn_soon
-        keyboard.past = Archive(folder)
+        terminal = ProcessTerminal(words, folder, plain=face.plain, ascii=face.ascii)
+        BUG_LOG.warn = terminal.warn_soon
+        terminal.past = Archive(folder)
         if face is options and options.lang:
-            keyboard.speak(options.lang)
+            terminal.speak(options.lang)
         if isinstance(options, PlayerOptions) and (name := clean(options.name or "", 64)):
-            keyboard.remember(name=name)
+            terminal.remember(name=name)
         try:
-            await main(options, keyboard)
+            await main(options, terminal)
         except STOPPERS as error:
             raise Problem(why_it_stopped(error, words)) from None
 
@@ -86,14 +86,14 @@ def is_told_to_end() -> bool:
     return bool(task and task.cancelling())
 
 
-def local_player(options: FolderOptions, keyboard: Keyboard) -> LocalPlayer:
-    """The person at this keyboard, with those of their flags that say where their files are."""
+def local_player(options: FolderOptions, terminal: ProcessTerminal) -> LocalPlayer:
+    """The person at this terminal, with those of their flags that say where their files are."""
     flags = ["--data-dir", str(options.data_dir)] if options.data_dir else []
     no_announce = isinstance(options, MdnsOptions) and options.no_announce
     if no_announce:
         flags.append("--no-announce")
     return LocalPlayer(
-        keyboard, Computer(use_mdns=not no_announce), keyboard.data_dir, tuple(flags)
+        terminal, Computer(use_mdns=not no_announce), terminal.data_dir, tuple(flags)
     )
 
 

@@ -3,7 +3,7 @@
 from president.cli.options import FolderOptions, NetworkOptions, TableOptions, flag, options_class
 from president.cli.running import terminal_command
 from president.cli.table_flags import listening, table_settings
-from president.client.ui.terminal.keyboard import Keyboard
+from president.client.ui.terminal.process_terminal import ProcessTerminal
 from president.evening import serving
 from president.evening.computer import Computer
 from president.evening.hosting import HostingConfig
@@ -17,15 +17,15 @@ class ServeOptions(FolderOptions, NetworkOptions, TableOptions):
     fixed: bool = flag(is_flag=True)
 
 
-async def serve(options: ServeOptions, keyboard: Keyboard) -> None:
+async def serve(options: ServeOptions, terminal: ProcessTerminal) -> None:
     config = HostingConfig(
-        table_settings(options, Rules(), keyboard.words, fixed=options.fixed),
-        keyboard.data_dir,
+        table_settings(options, Rules(), terminal.words, fixed=options.fixed),
+        terminal.data_dir,
         listening=listening(options),
         password=options.password,
-        language=keyboard.words.language,
+        language=terminal.words.language,
     )
-    await serving.serve(config, Computer(use_mdns=not options.no_announce), keyboard)
+    await serving.serve(config, Computer(use_mdns=not options.no_announce), terminal)
 
 
 command = terminal_command("serve", ServeOptions, serve)

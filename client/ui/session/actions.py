@@ -11,7 +11,7 @@ from typing import Any, Literal, NamedTuple, get_args
 from president.bots import LEVELS
 from president.client.ui.narration.company import is_last_round, may_resume
 from president.client.ui.narration.play import Line
-from president.client.ui.session.questions import Choice, Question
+from president.client.ui.session.questions import ActionChoice, Question
 from president.client.ui.session.table_session import TableSession
 from president.client.ui.words import ROLE_NAMES
 from president.client.ui.words.languages import LANGUAGES, NO, YES
@@ -113,11 +113,11 @@ def _confirmation(
     )
 
 
-def handover_choices(session: TableSession) -> Iterator[Choice]:
+def handover_choices(session: TableSession) -> Iterator[ActionChoice]:
     for heir in session.host_change.heirs:
         for name in ("hand_over", "hand_over_later"):
             if ACTIONS[name].available(session):
-                yield Choice(name, heir)
+                yield ActionChoice(name, heir)
 
 
 # Reading an argument

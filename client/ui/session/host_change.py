@@ -7,7 +7,7 @@ from typing import Protocol
 from president.client.client import Client
 from president.client.link.reconnecting import Reconnected
 from president.client.ui.session.link_state import LinkState
-from president.client.ui.session.questions import Choice, OpenQuestions, Question
+from president.client.ui.session.questions import ActionChoice, OpenQuestions, Question
 from president.client.ui.terminal.terminal import Terminal
 from president.events import Tagged
 from president.protocol import messages as m
@@ -22,7 +22,7 @@ class Continuing(Protocol):
     def look_at(self, address: Address) -> None: ...
 
 
-class HostChange:
+class HostChangeState:
     """Knows whether the host can be reached, and keeps each question open while it applies."""
 
     def __init__(
@@ -112,7 +112,7 @@ class HostChange:
             self._host_is_lost = Question(
                 f"{why} {words('handover.follow')}",
                 on_yes=None,
-                choices=(Choice("continue"), Choice("address")),
+                choices=(ActionChoice("continue"), ActionChoice("address")),
                 how_to_choose=words("handover.how_to_continue"),
             )
             self._questions.ask(self._host_is_lost)

@@ -11,7 +11,7 @@ from typing import Literal, NamedTuple
 QuestionKind = Literal["confirm", "suggest", "unasked", "standing"]
 
 
-class Choice(NamedTuple):
+class ActionChoice(NamedTuple):
     """An entry of `ACTIONS` with its argument. Its label is under `menu.` in the texts."""
 
     action: str
@@ -31,7 +31,7 @@ class Question:
     on_no: Callable[[], object] = _do_nothing
     kind: QuestionKind = "unasked"
     yes_label: str = ""  # what a yes does, in a word or two, for a standing offer's key
-    choices: tuple[Choice, ...] = ()
+    choices: tuple[ActionChoice, ...] = ()
     how_to_choose: str = ""  # what to type for the choices, in `--plain`
 
     @property

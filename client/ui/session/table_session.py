@@ -10,7 +10,7 @@ from president.client.ui.narration.invitation import OwnServer
 from president.client.ui.narration.narrator import Narrator
 from president.client.ui.narration.play import Line
 from president.client.ui.session.guide import Guide
-from president.client.ui.session.host_change import HostChange
+from president.client.ui.session.host_change import HostChangeState
 from president.client.ui.session.link_state import LinkState
 from president.client.ui.session.match_keeper import MatchKeeper
 from president.client.ui.session.playing import Playing
@@ -52,7 +52,7 @@ class TableSession:
         self.look_back = StandingsAndLuck(self.table, terminal, self.finished_record, self._changed)
         self._has_message = asyncio.Event()
         self.questions = OpenQuestions(self._changed, self._tell_of_offer)
-        self.host_change = HostChange(
+        self.host_change = HostChangeState(
             client, terminal, self.questions, self._changed, is_host=lambda: self.host is not None
         )
         self.playing = Playing(

@@ -8,7 +8,7 @@ from president.client.ui.screen.kit.menu import Item, MenuBox
 from president.client.ui.screen.kit.stack import Overlay
 from president.client.ui.screen.table.question_box import Do, choice_item
 from president.client.ui.session.actions import ACTIONS, handover_choices, perform
-from president.client.ui.session.questions import Choice
+from president.client.ui.session.questions import ActionChoice
 from president.client.ui.session.table_session import TableSession
 
 _MOST_REQUESTS_IN_THE_MENU = 2
@@ -52,9 +52,9 @@ class TableMenus:
         yield from self._offered("quit")
 
     def _offered(self, *actions: str) -> list[Item]:
-        return self._items(map(Choice, actions))
+        return self._items(map(ActionChoice, actions))
 
-    def _items(self, choices: Iterable[Choice]) -> list[Item]:
+    def _items(self, choices: Iterable[ActionChoice]) -> list[Item]:
         offered = (choice for choice in choices if ACTIONS[choice.action].available(self._session))
         return [choice_item(choice, self._words, self._do) for choice in offered]
 
@@ -82,7 +82,7 @@ class TableMenus:
             if player.status in ("away", "covered")
             for name in watchers
         ]
-        admissions = self._items(Choice("admit", name) for name in _outside(table, watchers))
+        admissions = self._items(ActionChoice("admit", name) for name in _outside(table, watchers))
         return claims + admissions + gifts
 
     def _removals(self) -> list[Item]:
@@ -90,7 +90,7 @@ class TableMenus:
         people = [p.name for p in table.state.players if p.status not in ("bot", "empty", "left")]
         people += [*table.state.watchers, *(entry.name for entry in table.evening.waiting)]
         others = (name for name in dict.fromkeys(people) if name != table.name)
-        return self._items(Choice("remove", name) for name in others)
+        return self._items(ActionChoice("remove", name) for name in others)
 
     def _handovers(self) -> list[Item]:
         return self._items(handover_choices(self._session))

@@ -4,13 +4,13 @@ from collections.abc import Callable
 from functools import partial
 
 from president.client.ui.screen.kit.menu import Item, MenuBox
-from president.client.ui.session.questions import Choice, Question
+from president.client.ui.session.questions import ActionChoice, Question
 from president.client.ui.words import Words
 
 Do = Callable[[str, str], object]  # an action, with its argument
 
 
-def choice_item(choice: Choice, words: Words, do: Do) -> Item:
+def choice_item(choice: ActionChoice, words: Words, do: Do) -> Item:
     label = words(f"menu.{choice.action}", name=choice.argument)
     return Item(label, partial(do, *choice), help=words.get(f"menu.{choice.action}_help", ""))
 

@@ -38,8 +38,8 @@ def _can_draw() -> bool:
     return True
 
 
-class Keyboard(Terminal):
-    """Made once, inside the main thread's loop."""
+class ProcessTerminal(Terminal):
+    """The terminal of whoever ran the command. Make only one, in the main thread's loop."""
 
     owns_signals = True
     data_dir: Path
@@ -106,13 +106,13 @@ def _on_sigint(handler: Callable[..., object]) -> Iterator[None]:
 class _LogAsWarnings(logging.Handler):
     """A record with a `code` is translated. One with an exception is for the log of bugs."""
 
-    def __init__(self, keyboard: Keyboard) -> None:
+    def __init__(self, terminal: ProcessTerminal) -> None:
         super().__init__(logging.WARNING)
-        self._keyboard = keyboard
+        self._terminal = terminal
 
     def emit(self, record: logging.LogRecord) -> None:
-        words, text = self._keyboard.words, record.getMessage()
+        words, text = self._terminal.words, record.getMessage()
         if words.language != "en" and (code := getattr(record, "code", None)):
             text = words(f"warn.{code}", *(record.args or ()))
         if not record.exc_info:
-            self._keyboard.warn_soon(text)
+            self._terminal.warn_soon(text)
