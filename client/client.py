@@ -251,7 +251,7 @@ async def connect(
 
     After a drop, the client keeps dialling for `give_up_after` seconds (None: for ever).
     """
-    follower = Follower.of_newcomer(
+    follower = Follower.without_ticket(
         NetworkAccess(), parse_address(address), name, password, token=token
     )
     strangers: set[Address] = set()

@@ -13,10 +13,9 @@ from president.client.bot.supervisor import Supervisor
 from president.client.client import Client
 from president.client.link.network import NetworkAccess
 from president.client.seats.following import Follower
-from president.client.seats.held_seats import HeldSeat, free_tickets, seats_at, trail_of
-from president.client.seats.known_keys import KnownKeys
+from president.client.seats.held_seats import HeldSeats
 from president.client.seats.known_table import ProbeAnswer, Verdict
-from president.client.seats.tickets import BOTS_FOLDER, HeldTicket
+from president.client.seats.tickets import BOTS_FOLDER
 from president.protocol.address import Address
 from president.protocol.limits import DEFAULT_TABLE
 
@@ -59,43 +58,46 @@ class BotVisit:
         self._obstacles: set[str] = set()  # those that have been told
 
     async def sit_down(self, address: Address) -> None:
-        seat = None if self._place.token else await self._earlier_seat(address)
-        await self._join(address, seat)
-        if seat and self._client.welcome.table and self._state.phase == "over":
-            self._say("The match in which it had a seat has ended. It sits down for the next.")
-            address = self._follower.known.home
-            await self._leave()
-            await self._join(address, None)
+        place = self._place
+        if place.token:
+            follower = Follower.without_ticket(
+                self._network, address, place.ticket_name, place.password, place.token
+            )
+            await self._join(follower, address)
+        else:
+            await self._join_with_ticket(address)
         name, where = self._client.table.name, self._follower.known.home.short
         again = ", in the seat that it had" if self._client.welcome.table else ""
         if held := self._follower.held:
             await held.saved()
         self._say(f"{name} sits at table {self._state.table} of {where}{again}.")
 
-    async def _earlier_seat(self, address: Address) -> HeldSeat | None:
-        """The seat that a killed run left at this address, or wherever its table has gone since."""
-        with free_tickets(self._place.folder, self._not_utf8) as free:
-            own = [held for held in free if trail_of(held).ticket.name == self._place.ticket_name]
-            for seat in await seats_at(self._network, own, address):
-                free.remove(seat.held)
-                return seat
-        return None
+    async def _join_with_ticket(self, address: Address) -> None:
+        """Go back to a killed run's seat if its match goes on, or else take a new one."""
+        place = self._place
+        seats = HeldSeats(
+            self._network,
+            place.data_dir,
+            lambda ticket: ticket.name == place.ticket_name,
+            self._not_utf8,
+            self._cannot_write,
+            of_bots=True,
+            address_was_typed=place.address_was_typed,
+        )
+        self._open.push_async_callback(seats.aclose)
+        if found := await seats.find_at(address):
+            follower = seats.reopen(found[0].held, place.password)
+            follower.chosen = found[0].answer
+            await self._join(follower, address)
+            if not (self._client.welcome.table and self._state.phase == "over"):
+                return
+            self._say("The match in which it had a seat has ended. It sits down for the next.")
+            address = follower.known.home
+            await self._leave()
+        await self._join(seats.open_new(address, place.ticket_name, place.password), address)
 
-    async def _join(self, address: Address, seat: HeldSeat | None) -> None:
-        place, held = self._place, None
-        if not place.token:
-            held = seat.held if seat else HeldTicket.new(place.folder)
-            held.cannot_write = self._cannot_write
-            self._open.push_async_callback(held.close)
-        if seat:
-            follower = Follower(self._network, seat.known, place.password, held)
-            follower.chosen = seat.answer
-        else:
-            follower = Follower.of_newcomer(
-                self._network, address, place.ticket_name, place.password, held, place.token
-            )
-        if not place.token:
-            follower.known_keys = KnownKeys(place.data_dir, place.address_was_typed)
+    async def _join(self, follower: Follower, address: Address) -> None:
+        place = self._place
         follower.on_obstacle = self._tell_of_obstacle
         self._follower = follower
         self._client = await Client.of_program(follower, place.name, _GIVE_UP_AFTER)

@@ -1,7 +1,6 @@
 """Finds a player's table again after a drop: at its host, or at whoever has taken it over."""
 
 import asyncio
-import secrets
 from collections.abc import Callable
 from contextlib import aclosing, suppress
 from typing import NamedTuple
@@ -15,7 +14,7 @@ from president.client.link.network import NetworkAccess
 from president.client.link.reconnecting import Credentials, Destination
 from president.client.seats.known_keys import KnownKeys, PasswordWithheld, Stranger
 from president.client.seats.known_table import KnownTable, ProbeAnswer, Verdict, address_of
-from president.client.seats.tickets import HeldTicket, Ticket
+from president.client.seats.tickets import HeldTicket
 from president.events import Tagged
 from president.protocol import messages as m
 from president.protocol.address import Address
@@ -63,14 +62,15 @@ class Follower:
         known: KnownTable,
         password: str | None,
         held: HeldTicket | None = None,
+        known_keys: KnownKeys | None = None,
     ) -> None:
         self._network = network
         self.known = known
         self.password = password
         self.held = held
+        self._known_keys = known_keys
         self.own_server: tuple[Address, str] | None = None  # its address and key, while we host
         self.chosen: ProbeAnswer | None = None  # where to go first, if that is known already
-        self.known_keys: KnownKeys | None = None
         self.stranger: Stranger | None = None  # the server that we are at, if it is one
         self.agreed_key = ""  # that of a stranger to whom the user lets the password go
         self.is_program = False  # it cannot be asked, and so hears at once that its game is gone
@@ -79,24 +79,24 @@ class Follower:
         self._leaves_rounds_behind = False  # at the server to which we last went
 
     @classmethod
-    def of_newcomer(
+    def without_ticket(
         cls,
         network: NetworkAccess,
         address: Address,
         name: str,
         password: str | None,
-        held: HeldTicket | None = None,
         token: str | None = None,
     ) -> "Follower":
-        ticket = Ticket(server="", address=str(address), name=name, token=token or "")
-        return cls(network, KnownTable(ticket), password_with(token, password), held)
+        """For a program that keeps nothing on disk. `HeldSeats` makes every other follower."""
+        known = KnownTable.of_newcomer(address, name, token)
+        return cls(network, known, password_with(token, password))
 
     async def hear(self, message: Tagged, connection: Connection) -> None:
-        """The client's listener."""
+        """Take note of a new token, checkpoint or host. This is the client's `Listener`."""
         before = self.known
         if isinstance(message, m.Welcome):
             where = self.own_server or (connection.address or before.home, connection.fingerprint)
-            # Not sooner: until we are let in there, we may still have to go on from our own.
+            # The old checkpoint is dropped only now: had we been refused, we would still need it.
             has_left = self._leaves_rounds_behind and not self.own_server
             known = before._replace(checkpoint=None) if has_left else before
             self._leaves_rounds_behind = False
@@ -131,10 +131,10 @@ class Follower:
         return Destination(connection, Credentials(ticket.token or None, self.password))
 
     def _check_key(self, address: Address, fingerprint: str) -> None:
-        """We go to a stranger only if we have no password, so no later `hello` has one either."""
+        """Note whether that server is a stranger. With a password, raise `PasswordWithheld`."""
         self.stranger = None
-        if self.known_keys and fingerprint != self.agreed_key:
-            self.stranger = self.known_keys.stranger(address, fingerprint)
+        if self._known_keys and fingerprint != self.agreed_key:
+            self.stranger = self._known_keys.stranger(address, fingerprint)
         ticket = structs.replace(self.known.ticket, is_at_stranger=self.stranger is not None)
         self.known = self.known._replace(ticket=ticket)
         if self.stranger and self.password:
@@ -146,7 +146,7 @@ class Follower:
         credentials = known.credentials(answer, self.password)
         if self.is_program and not (answer.table or known.moved):
             credentials = Credentials(known.ticket.token, self.password)
-        self._leaves_rounds_behind = bool(known.difference(answer).only_ours)
+        self._leaves_rounds_behind = known.would_lose_rounds(answer)
         return Destination(reply.connection, credentials)
 
     async def go_to_key(self, address: Address, fingerprint: str) -> Destination:
@@ -159,8 +159,7 @@ class Follower:
         raise ConnectionEnded.of(TimeoutError())
 
     async def look_at(self, address: Address, within: float = ANSWER_WITHIN) -> OpenProbe | None:
-        probe = self.known.probe(secrets.token_hex(16))
-        return await look_at(self._network, address, probe, within)
+        return await look_at(self._network, address, self.known.probe(), within)
 
     def also_try(self, address: Address) -> None:
         self.known = self.known.also_trying(address)

@@ -1,19 +1,20 @@
-"""The seats that this computer's tickets hold, and where their tables are now."""
+"""The way back to a seat, for people and bots: find its table, hold its ticket, and reopen it."""
 
 import asyncio
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager, suppress
+from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
 from president.client.link.dialing import is_loopback
 from president.client.link.network import NetworkAccess
-from president.client.seats.following import Follower
+from president.client.seats.following import Follower, look_at
+from president.client.seats.known_keys import KnownKeys
 from president.client.seats.known_table import KnownTable, ProbeAnswer, Verdict
-from president.client.seats.tickets import HeldTicket
+from president.client.seats.tickets import BOTS_FOLDER, HeldTicket, Ticket
 from president.protocol import messages as m
 from president.protocol.address import Address
-from president.storage.stored_files import NotUtf8
+from president.storage.stored_files import CannotWrite, NotUtf8
 from president.system.tasks import all_of, spawn
 
 _TICKETS_READ = 40
@@ -23,93 +24,141 @@ _SEARCH_SECONDS = 1.0
 _SEARCH_SECONDS_WITH_MDNS = 4.0
 
 
-class HeldSeat(NamedTuple):
-    """A ticket's table, as found. It may lack some of the rounds that the ticket has seen."""
+class FoundSeat(NamedTuple):
+    """A ticket, and the answer of the server at which its table is now."""
 
     held: HeldTicket
     answer: ProbeAnswer
 
     @property
     def known(self) -> KnownTable:
-        return trail_of(self.held)
+        return KnownTable.of(self.held)
+
+    @property
+    def has_all_our_rounds(self) -> bool:
+        return not self.known.would_lose_rounds(self.answer)
 
 
-def trail_of(held: HeldTicket) -> KnownTable:
-    assert held.ticket
-    return KnownTable(held.ticket, held.checkpoint)
+class HeldSeats:
+    """The seats that one player holds in a data folder. Use it in `aclosing` or `closing`.
 
+    `tickets` are the latest that are `ours` and that no running client uses. They are locked
+    until one is chosen, and the chosen one until the end.
+    """
 
-@contextmanager
-def free_tickets(data_dir: Path, not_utf8: NotUtf8) -> Iterator[list[HeldTicket]]:
-    """The latest tickets that are not in use. Those still in the list at the end are released."""
-    free = HeldTicket.latest_free(data_dir, _TICKETS_READ, not_utf8)
-    try:
-        yield free
-    finally:
-        for held in free:
+    def __init__(
+        self,
+        network: NetworkAccess,
+        data_dir: Path,
+        ours: Callable[[Ticket], bool],
+        not_utf8: NotUtf8,
+        cannot_write: CannotWrite,
+        *,
+        of_bots: bool = False,
+        address_was_typed: bool = False,
+    ) -> None:
+        self._network, self._cannot_write = network, cannot_write
+        self._folder = data_dir / BOTS_FOLDER if of_bots else data_dir
+        self._known_keys = KnownKeys(data_dir, address_was_typed)
+        self._chosen: list[HeldTicket] = []
+        self.tickets: list[HeldTicket] = []
+        for held in HeldTicket.latest_free(self._folder, _TICKETS_READ, not_utf8):
+            if held.ticket and ours(held.ticket):
+                self.tickets.append(held)
+            else:
+                held.release()
+
+    # Finding a seat
+
+    def may_be_at(self, address: Address) -> bool:
+        """Whether any ticket gives a reason to look there. The network is not asked."""
+        return any(address in KnownTable.of(held).addresses for held in self.tickets)
+
+    async def find_at(self, address: Address) -> list[FoundSeat]:
+        """The seats held at this address; or, if their tables have left it, where they went."""
+        likely = sorted(self.tickets, key=lambda held: address not in KnownTable.of(held).addresses)
+        looks = (self._look_at(address, held) for held in likely[:_TICKETS_TRIED])
+        return [seat for seat in await all_of(*looks) if seat]
+
+    async def _look_at(self, address: Address, held: HeldTicket) -> FoundSeat | None:
+        known = KnownTable.of(held)
+        reply = await look_at(self._network, address, known.probe(), _TYPED_ADDRESS_ANSWERS_WITHIN)
+        if reply:
+            reply.connection.close()
+        has_gone = reply is None or isinstance(reply.answer.info.moved, m.Moved)
+        if has_gone and address in known.addresses:
+            return await self.find(held)
+        if reply and known.holds_our_seat(reply.answer):
+            return FoundSeat(held, reply.answer)
+        return None
+
+    async def find(self, held: HeldTicket) -> FoundSeat | None:
+        """A ticket's table, after a short search: one with all its rounds, if there is any."""
+        follower = Follower(self._network, KnownTable.of(held), None)
+        lacking_rounds: list[ProbeAnswer] = []
+
+        def note(verdict: Verdict, answer: ProbeAnswer) -> None:
+            if verdict == "offer" and answer.table:
+                lacking_rounds.append(answer)
+
+        follower.on_obstacle = note
+        is_local = all(is_loopback(address.host) for address in follower.known.addresses)
+        uses_mdns = self._network.use_mdns and not is_local
+        with suppress(TimeoutError):
+            async with asyncio.timeout(_SEARCH_SECONDS_WITH_MDNS if uses_mdns else _SEARCH_SECONDS):
+                reply = await follower.search()
+            reply.connection.close()
+            if follower.known.holds_our_seat(reply.answer):
+                return FoundSeat(held, reply.answer)
+        return FoundSeat(held, lacking_rounds[-1]) if lacking_rounds else None
+
+    async def find_any(self) -> FoundSeat | None:
+        """The first seat that is found to wait in a match. This can work without mDNS."""
+        searches = [spawn(self.find(held)) for held in self.tickets[:_TICKETS_TRIED]]
+        try:
+            for search in asyncio.as_completed(searches):
+                if (seat := await search) is None:
+                    continue
+                phases = {table.phase for table in seat.answer.info.tables}
+                if seat.answer.table or phases & {"playing", "paused"}:
+                    return seat
+        finally:
+            for task in searches:
+                task.cancel()
+        return None
+
+    # Holding it, and going back to it
+
+    def choose(self, held: HeldTicket | None) -> None:
+        """Keep this ticket, if any, and leave the rest to other clients on this computer."""
+        if held and held not in self._chosen:
+            self._chosen.append(held)
+        for other in self.tickets:
+            if other is not held:
+                other.release()
+        self.tickets = []
+
+    def reopen(self, held: HeldTicket, password: str | None) -> Follower:
+        """Choose this ticket, and follow its table."""
+        return self._follow(KnownTable.of(held), held, password)
+
+    def open_new(self, address: Address, name: str, password: str | None) -> Follower:
+        """Follow the table at this address, with a new ticket."""
+        known = KnownTable.of_newcomer(address, name)
+        return self._follow(known, HeldTicket.new(self._folder), password)
+
+    def _follow(self, known: KnownTable, held: HeldTicket, password: str | None) -> Follower:
+        self.choose(held)
+        held.cannot_write = self._cannot_write
+        return Follower(self._network, known, password, held, self._known_keys)
+
+    def close(self) -> None:
+        """Unlock every ticket. After a seat was opened, use `aclose`."""
+        for held in (*self.tickets, *self._chosen):
             held.release()
 
-
-def _holds_our_seat(known: KnownTable, answer: ProbeAnswer) -> bool:
-    if answer.table:
-        return known.verdict(answer) in ("follow", "offer")
-    return known.is_our_server(answer) and not known.checkpoint
-
-
-async def _seat_at(network: NetworkAccess, held: HeldTicket, address: Address) -> HeldSeat | None:
-    follower = Follower(network, trail_of(held), None)
-    reply = await follower.look_at(address, _TYPED_ADDRESS_ANSWERS_WITHIN)
-    if reply:
-        reply.connection.close()
-    has_gone = reply is None or isinstance(reply.answer.info.moved, m.Moved)
-    if has_gone and address in follower.known.addresses:
-        return await search_for(network, held)
-    if reply and _holds_our_seat(follower.known, reply.answer):
-        return HeldSeat(held, reply.answer)
-    return None
-
-
-async def seats_at(
-    network: NetworkAccess, tickets: Sequence[HeldTicket], address: Address
-) -> list[HeldSeat]:
-    """The seats held at this address; or, if their tables have left it, where they went."""
-    by_likelihood = sorted(tickets, key=lambda held: address not in trail_of(held).addresses)
-    looks = (_seat_at(network, held, address) for held in by_likelihood[:_TICKETS_TRIED])
-    return [seat for seat in await all_of(*looks) if seat]
-
-
-async def search_for(network: NetworkAccess, held: HeldTicket) -> HeldSeat | None:
-    """A ticket's table: one with all its rounds if there is any, after a short search."""
-    known = trail_of(held)
-    follower, others = Follower(network, known, None), []
-
-    def note(verdict: Verdict, answer: ProbeAnswer) -> None:
-        if verdict == "offer" and answer.table:
-            others.append(answer)
-
-    follower.on_obstacle = note
-    is_local = all(is_loopback(address.host) for address in known.addresses)
-    patience = _SEARCH_SECONDS if is_local or not network.use_mdns else _SEARCH_SECONDS_WITH_MDNS
-    with suppress(TimeoutError):
-        async with asyncio.timeout(patience):
-            reply = await follower.search()
-        reply.connection.close()
-        if _holds_our_seat(follower.known, reply.answer):
-            return HeldSeat(held, reply.answer)
-    return HeldSeat(held, others[-1]) if others else None
-
-
-async def waiting_seat(network: NetworkAccess, tickets: Sequence[HeldTicket]) -> HeldSeat | None:
-    """A match that holds a seat for one of these tickets. This can work without mDNS."""
-    searches = [spawn(search_for(network, held)) for held in tickets[:_TICKETS_TRIED]]
-    try:
-        for search in asyncio.as_completed(searches):
-            if (seat := await search) is None:
-                continue
-            phases = {table.phase for table in seat.answer.info.tables}
-            if seat.answer.table or phases & {"playing", "paused"}:
-                return seat
-    finally:
-        for task in searches:
-            task.cancel()
-    return None
+    async def aclose(self) -> None:
+        """Unlock every ticket, once all that was saved is on the disk."""
+        for held in self._chosen:
+            await held.saved()
+        self.close()

@@ -3,6 +3,7 @@
 Nothing here touches the network: `following.py` asks, and this decides.
 """
 
+import secrets
 from collections.abc import Iterable
 from contextlib import suppress
 from typing import Literal, NamedTuple
@@ -11,7 +12,7 @@ from msgspec import structs
 
 from president.client.link.dialing import is_loopback
 from president.client.link.reconnecting import Credentials
-from president.client.seats.tickets import Claim, Ticket
+from president.client.seats.tickets import Claim, HeldTicket, Ticket
 from president.protocol import messages as m
 from president.protocol.address import Address, parse_address
 from president.protocol.checkpoint import Company
@@ -19,7 +20,8 @@ from president.protocol.limits import DEFAULT_PORT
 from president.protocol.round_marks import Difference, History, difference
 from president.protocol.succession import is_proof, key_of
 
-# `follow` by itself; `offer` the player to go; warn of a `stranger` at the host's address.
+# What to do about a server: go there unasked, ask the player, warn that another computer has
+# the host's address, or nothing.
 Verdict = Literal["follow", "offer", "stranger", "ignore"]
 _MOST_TOLD = 8
 
@@ -40,7 +42,7 @@ class ProbeAnswer(NamedTuple):
 
 
 def as_seen_from_here(host: str, server: Address) -> str:
-    """What a server knows as its own computer is, to us, the server's address."""
+    """A host that this server has named, with its own address in place of loopback."""
     return server.host if not host or is_loopback(host) else host
 
 
@@ -72,6 +74,15 @@ class KnownTable(NamedTuple):
     checkpoint: m.Checkpoint | None = None
     moved: m.Moved | None = None
 
+    @classmethod
+    def of(cls, held: HeldTicket) -> "KnownTable":
+        assert held.ticket
+        return cls(held.ticket, held.checkpoint)
+
+    @classmethod
+    def of_newcomer(cls, address: Address, name: str, token: str | None = None) -> "KnownTable":
+        return cls(Ticket(server="", address=str(address), name=name, token=token or ""))
+
     @property
     def home(self) -> Address:
         """Where our host last answered."""
@@ -89,8 +100,8 @@ class KnownTable(NamedTuple):
             found += likely_addresses(self.checkpoint.company, self.home)
         return list(dict.fromkeys(found))
 
-    def probe(self, nonce: str) -> m.Probe:
-        ticket = self.ticket
+    def probe(self) -> m.Probe:
+        ticket, nonce = self.ticket, secrets.token_hex(16)
         return m.Probe(ticket.evening, ticket.seated_as, nonce) if ticket.evening else m.Probe()
 
     # What comes from our own host
@@ -159,6 +170,15 @@ class KnownTable(NamedTuple):
             return Difference(len(ours.rounds) if ours else 0, 0)
         return difference(ours or History(table.match), table.history)
 
+    def would_lose_rounds(self, answer: ProbeAnswer) -> bool:
+        """Whether that server lacks some of our finished rounds."""
+        return bool(self.difference(answer).only_ours)
+
+    def holds_our_seat(self, answer: ProbeAnswer) -> bool:
+        if answer.table:
+            return self.verdict(answer) in ("follow", "offer")
+        return self.is_our_server(answer) and not self.checkpoint
+
     def verdict(self, answer: ProbeAnswer) -> Verdict:
         is_ours, is_home = self.is_our_server(answer), answer.address == self.home
         is_heir = self.moved is not None and self.moved.fingerprint == answer.fingerprint
@@ -166,14 +186,14 @@ class KnownTable(NamedTuple):
         if answer.table:
             is_proved = self.checkpoint is not None and self.proved_token(answer) is not None
             if is_ours or is_vouched_for or is_proved:
-                return "offer" if self.difference(answer).only_ours else "follow"
+                return "offer" if self.would_lose_rounds(answer) else "follow"
         elif self.moved or isinstance(answer.info.moved, m.Moved):
             is_there = self.moved and answer.address == address_of(self.moved, self.home)
             return "follow" if is_vouched_for and is_there and not self.checkpoint else "ignore"
         if is_ours or (is_home and self.has_our_hosts_key(answer)):
             # Our host's computer has another game. Only an unfinished match keeps us from it.
             is_unfinished = self.checkpoint is not None and self.checkpoint.stage != "over"
-            return "offer" if is_unfinished and self.difference(answer).only_ours else "follow"
+            return "offer" if is_unfinished and self.would_lose_rounds(answer) else "follow"
         return "stranger" if is_home else "ignore"
 
     def credentials(self, answer: ProbeAnswer, password: str | None) -> Credentials:
@@ -185,6 +205,6 @@ class KnownTable(NamedTuple):
             token = None  # a token from an earlier host is known only while it holds a seat
         if token and not is_ours:
             password = None  # a seat needs none
-        is_elsewhere = not is_ours or bool(self.difference(answer).only_ours)
+        is_elsewhere = not is_ours or self.would_lose_rounds(answer)
         name = table.table if table else ""
         return Credentials(token, password, name if is_elsewhere else None)

@@ -189,10 +189,6 @@ class HeldTicket:
     def release(self) -> None:
         self._lock.release(force=True)
 
-    async def close(self) -> None:
-        await self.saved()
-        self.release()
-
     async def discard(self) -> None:
         """Delete the files. Only the player's own leaving calls for that."""
         self._unwritten.clear()

@@ -1,6 +1,7 @@
 """What the home screen offers of the matches that this computer has a part in."""
 
-from president.client.seats.held_seats import free_tickets
+from contextlib import closing
+
 from president.client.ui.home_menu import HomeMenu, WaitingSeat
 from president.client.ui.session.other_tables import describe_unfinished
 from president.evening.joining import to_continue, where_a_seat_waits
@@ -13,8 +14,8 @@ def home_menu(player: LocalPlayer) -> HomeMenu:
     """The menu, with one entry for each match that this player could go back to."""
     terminal, saved = player.terminal, unfinished_match(player.data_dir, "lan")
     hosted = saved and saved.setup.company.match
-    with free_tickets(player.data_dir, player.terminal.not_utf8) as free:
-        held = to_continue(player, free)
+    with closing(player.seats(terminal.name)) as seats:
+        held = to_continue(player, seats)
     checkpoint = held and held.checkpoint
     in_journal = saved and saved.setup.company.history
     as_guest = checkpoint and checkpoint.company.history

@@ -106,7 +106,7 @@ def open_first_port(computer: Computer, listening: Listening) -> Port:
 class Hosting:
     """A running server, on its own thread. Any other thread's loop may call these methods.
 
-    Entering it may raise `CannotListen` or `NoHostKey`, or ValueError for a bad checkpoint.
+    Entering it may raise `CannotListen` or `NoHostKey`.
     """
 
     _server: Server

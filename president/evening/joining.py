@@ -1,22 +1,15 @@
 """A guest's way in: find the table, take a seat or get it back, or continue it without its host."""
 
-from collections.abc import Sequence
-from contextlib import AsyncExitStack
+from contextlib import AsyncExitStack, aclosing, closing
 from typing import NamedTuple
 
 from president.client.client import Client
 from president.client.link.connection import ConnectionEnded
 from president.client.link.discovery import tables_of
 from president.client.seats.following import Follower
-from president.client.seats.held_seats import (
-    HeldSeat,
-    free_tickets,
-    search_for,
-    seats_at,
-    trail_of,
-    waiting_seat,
-)
-from president.client.seats.known_keys import KnownKeys, PasswordWithheld, Stranger
+from president.client.seats.held_seats import FoundSeat, HeldSeats
+from president.client.seats.known_keys import PasswordWithheld, Stranger
+from president.client.seats.known_table import KnownTable
 from president.client.seats.tickets import HeldTicket
 from president.client.ui.faces import choose, sit_down
 from president.client.ui.home_menu import describe_table
@@ -43,19 +36,9 @@ class JoinRequest(NamedTuple):
     address_was_typed: bool = False
 
 
-def _of_name(tickets: Sequence[HeldTicket], name: str | None) -> list[HeldTicket]:
-    folded = clean(name or "", 64).casefold()
-
-    def fits(held: HeldTicket) -> bool:
-        ticket = trail_of(held).ticket
-        return folded in ("", ticket.name.casefold(), ticket.seated_as.casefold())
-
-    return list(filter(fits, tickets))
-
-
-async def where_a_seat_waits(player: LocalPlayer, name: str | None = None) -> HeldSeat | None:
-    with free_tickets(player.data_dir, player.terminal.not_utf8) as free:
-        return await waiting_seat(player.computer, _of_name(free, name))
+async def where_a_seat_waits(player: LocalPlayer, name: str | None = None) -> FoundSeat | None:
+    with closing(player.seats(name)) as seats:
+        return await seats.find_any()
 
 
 async def join_any(player: LocalPlayer, request: JoinRequest) -> None:
@@ -87,27 +70,19 @@ async def join_at(
     player: LocalPlayer, address: Address, request: JoinRequest, *, agreed: bool = False
 ) -> None:
     """Join the table there. If `agreed`, the player knows how it differs from their last one."""
-    with free_tickets(player.data_dir, player.terminal.not_utf8) as free:
-        tickets = _of_name(free, request.name)
-        seat = await _own_seat(player, await seats_at(player.computer, tickets, address), request)
-        was_here = any(address in trail_of(held).addresses for held in tickets)
-        if seat:
-            free.remove(seat.held)
-    if seat and seat.known.ticket.is_hosts:
-        shelve_evening(player.data_dir, "lan", seat.known.ticket.evening)
-    if seat and not (agreed or await _agrees_to_go(player, seat)):
-        await _host_from(player, seat.held)
-        return
     async with AsyncExitStack() as stack:
-        held = player.hold(seat.held if seat else None)
-        stack.push_async_callback(held.close)
-        if seat:
-            follower = Follower(player.computer, seat.known, request.password, held)
-            address = seat.answer.address
+        seats = player.seats(request.name, address_was_typed=request.address_was_typed)
+        stack.push_async_callback(seats.aclose)
+        was_here = seats.may_be_at(address)
+        if seat := await _own_seat(player, await seats.find_at(address), request):
+            follower, address = seats.reopen(seat.held, request.password), seat.answer.address
+            if seat.known.ticket.is_hosts:
+                shelve_evening(player.data_dir, "lan", seat.known.ticket.evening)
+            if not (agreed or seat.has_all_our_rounds or await _agrees_to_go(player, seat)):
+                await _host_from(player, seats, seat.held)
+                return
         else:
-            name, password = player.terminal.name, request.password
-            follower = Follower.of_newcomer(player.computer, address, name, password, held)
-        follower.known_keys = KnownKeys(player.data_dir, request.address_was_typed)
+            follower = seats.open_new(address, player.terminal.name, request.password)
         visit = TableVisit(player, follower)
         try:
             client = await _greet(player, visit, follower, seat, stack)
@@ -124,10 +99,10 @@ async def join_at(
 
 
 async def _own_seat(
-    player: LocalPlayer, seats: list[HeldSeat], request: JoinRequest
-) -> HeldSeat | None:
+    player: LocalPlayer, seats: list[FoundSeat], request: JoinRequest
+) -> FoundSeat | None:
     """This player's seat among those of this computer, which several people may share."""
-    by_name: dict[str, HeldSeat] = {}
+    by_name: dict[str, FoundSeat] = {}
     for seat in seats:  # the latest of each name
         by_name.setdefault(seat.known.ticket.seated_as or seat.known.ticket.name, seat)
     seats = list(by_name.values())
@@ -141,10 +116,8 @@ async def _own_seat(
     return seats[chosen] if chosen < len(seats) else None
 
 
-async def _agrees_to_go(player: LocalPlayer, seat: HeldSeat) -> bool:
-    """A table that lacks some of our finished rounds is joined only by choice."""
-    if not seat.known.difference(seat.answer).only_ours:
-        return True
+async def _agrees_to_go(player: LocalPlayer, seat: FoundSeat) -> bool:
+    """Ask whether to join a table that lacks some of our finished rounds."""
     words = player.words
     question = describe_answer(seat.answer, seat.known, words)
     answers = [words("handover.go_over"), words("menu.continue")]
@@ -155,7 +128,7 @@ async def _greet(
     player: LocalPlayer,
     visit: TableVisit,
     follower: Follower,
-    seat: HeldSeat | None,
+    seat: FoundSeat | None,
     stack: AsyncExitStack,
 ) -> Client:
     """Say hello, and ask for the password if it takes one."""
@@ -213,21 +186,21 @@ async def _sit_and_play(
 # Without the host
 
 
-def to_continue(player: LocalPlayer, tickets: Sequence[HeldTicket]) -> HeldTicket | None:
-    """This player's latest unfinished match as a guest. A host resumes with `host` instead."""
-    for held in _of_name(tickets, player.terminal.name):
+def to_continue(player: LocalPlayer, seats: HeldSeats) -> HeldTicket | None:
+    """The latest of these that is a guest's unfinished match. A host resumes with `host`."""
+    for held in seats.tickets:
         if held.has_bad_checkpoint:
             player.terminal.warn(player.words("handover.bad_file", path=held.checkpoint_path))
         is_unfinished = held.checkpoint and held.checkpoint.stage != "over"
-        if is_unfinished and not trail_of(held).ticket.is_hosts:
+        if is_unfinished and not KnownTable.of(held).ticket.is_hosts:
             return held
     return None
 
 
 async def _offer_to_continue(player: LocalPlayer, otherwise: str) -> None:
     words = player.words
-    with free_tickets(player.data_dir, player.terminal.not_utf8) as free:
-        held = to_continue(player, free)
+    with closing(player.seats(player.terminal.name)) as seats:
+        held = to_continue(player, seats)
     if held is None or held.checkpoint is None:
         raise CannotPlay(otherwise)
     question = f"{describe_unfinished(held.checkpoint.company, words)} {words('handover.offer')}"
@@ -240,24 +213,21 @@ async def _offer_to_continue(player: LocalPlayer, otherwise: str) -> None:
 
 async def continue_here(player: LocalPlayer) -> None:
     """Host this player's unfinished match, unless someone already does."""
-    with free_tickets(player.data_dir, player.terminal.not_utf8) as free:
-        if (held := to_continue(player, free)) is None:
+    async with aclosing(player.seats(player.terminal.name)) as seats:
+        if (held := to_continue(player, seats)) is None:
             return
-        seat = await search_for(player.computer, held)
-        if seat is None:
-            free.remove(held)
-    if seat:
-        await join_at(player, seat.answer.address, JoinRequest(seat.known.ticket.name))
-    else:
-        await _host_from(player, held)
+        if (seat := await seats.find(held)) is None:
+            await _host_from(player, seats, held)
+            return
+    await join_at(player, seat.answer.address, JoinRequest(seat.known.ticket.name))
 
 
-async def _host_from(player: LocalPlayer, held: HeldTicket) -> None:
+async def _host_from(player: LocalPlayer, seats: HeldSeats, held: HeldTicket) -> None:
+    follower = seats.reopen(held, None)
     async with AsyncExitStack() as stack:
-        stack.push_async_callback(player.hold(held).close)
-        hosting = await take_over(player, trail_of(held))
-        stack.push_async_callback(hosting.aclose)
-        visit = TableVisit(player, Follower(player.computer, trail_of(held), None, held), hosting)
-        await (await visit.greet(await hosting.connect_local(0), stack)).join()
+        hosting = await take_over(player, follower.known, stack)
+        visit = TableVisit(player, follower, hosting)
+        client = await visit.greet(await hosting.connect_local(0), stack)
+        await client.join()
         await hosting.open_doors()
         await visit.play()

@@ -2,8 +2,9 @@
 
 import asyncio
 from collections.abc import Sequence
-from contextlib import AsyncExitStack
+from contextlib import AsyncExitStack, aclosing
 from functools import partial
+from typing import NamedTuple
 
 from msgspec import structs
 
@@ -11,8 +12,8 @@ from president.botkit.loading import BotSpec
 from president.client.bot.hosts_bots import seated_bot
 from president.client.client import Client
 from president.client.link.connection import ConnectionEnded
-from president.client.seats.following import Follower
-from president.client.seats.held_seats import HeldSeat, free_tickets, search_for, trail_of
+from president.client.seats.held_seats import FoundSeat, HeldSeats
+from president.client.seats.known_table import KnownTable
 from president.client.seats.tickets import HeldTicket
 from president.client.ui.faces import YES_OR_NO, choose, play_at_table
 from president.client.ui.narration.play import Line
@@ -23,7 +24,6 @@ from president.evening.hosting import (
     FromJournal,
     Hosting,
     HostingConfig,
-    ServerStart,
     open_first_port,
 )
 from president.evening.joining import JoinRequest, join_at
@@ -36,6 +36,17 @@ from president.protocol.round_marks import contains
 from president.protocol.text import clean
 from president.server.journal.files import shelve_evening, unfinished_match
 from president.server.journal.reading import SavedMatch
+
+
+class Opening(NamedTuple):
+    """How a host's table opens. `command` is the one that would resume its match."""
+
+    config: HostingConfig
+    bots: Sequence[BotSpec]
+    command: Sequence[str]
+    seats: HeldSeats
+    held: HeldTicket | None = None  # the host's seat, in a match that goes on
+    start: Afresh | FromJournal | KnownTable = Afresh()  # the last, if the journal lacks rounds
 
 
 async def play_solo(
@@ -65,49 +76,51 @@ async def play_as_host(
     # Only a trial: waiting guests' calls would pile up while the host is asked to resume.
     open_first_port(player.computer, config.listening).close()
     saved = unfinished_match(player.data_dir, config.journal_kind)
-    async with AsyncExitStack() as stack:
-        with free_tickets(player.data_dir, player.terminal.not_utf8) as free:
-            if held := hosts_ticket(free, saved):
-                free.remove(held)
-                stack.push_async_callback(held.close)
-        elsewhere = await _gone_on_elsewhere(player, held)
+    async with aclosing(player.seats()) as seats:
+        held = _hosts_ticket(seats.tickets, saved)
+        seats.choose(held)
+        elsewhere = await _gone_on_elsewhere(player, seats, held)
         if not (elsewhere and await _wants_seat(player, elsewhere)):
-            is_stale = elsewhere and not elsewhere.known.difference(elsewhere.answer).only_ours
-            if held and is_stale:
-                held.save(structs.replace(trail_of(held).ticket, is_hosts=False), held.checkpoint)
-                saved = held = None
-            await _host(player, config, bots, command, saved, held, stack)
+            opening = Opening(config, bots, command, seats)
+            if elsewhere and elsewhere.has_all_our_rounds:
+                # Our copy has nothing to add, so the ticket is from now on a guest's there.
+                ticket, checkpoint, _ = elsewhere.known
+                elsewhere.held.save(structs.replace(ticket, is_hosts=False), checkpoint)
+            else:
+                opening = await _offer_to_resume(player, opening, saved, held)
+            await host(player, opening)
             return
-    await join_at(
-        player, elsewhere.answer.address, JoinRequest(elsewhere.known.ticket.name), agreed=True
-    )
+    request = JoinRequest(elsewhere.known.ticket.name)
+    await join_at(player, elsewhere.answer.address, request, agreed=True)
 
 
-def hosts_ticket(tickets: Sequence[HeldTicket], saved: SavedMatch | None) -> HeldTicket | None:
+def _hosts_ticket(tickets: Sequence[HeldTicket], saved: SavedMatch | None) -> HeldTicket | None:
     """The host holds a ticket too: for the saved match, or for one that its journal has lost."""
     wanted = saved and saved.setup.company.match
     for held in tickets:
-        ticket, checkpoint = trail_of(held).ticket, held.checkpoint
+        ticket, checkpoint = KnownTable.of(held).ticket, held.checkpoint
         if ticket.is_hosts and checkpoint and (not wanted or ticket.evening == wanted.id):
             return held if wanted or checkpoint.stage != "over" else None
     return None
 
 
-async def _gone_on_elsewhere(player: LocalPlayer, held: HeldTicket | None) -> HeldSeat | None:
+async def _gone_on_elsewhere(
+    player: LocalPlayer, seats: HeldSeats, held: HeldTicket | None
+) -> FoundSeat | None:
     if held is None or held.checkpoint is None:
         return None
     company = held.checkpoint.company
     if sum(member.can_host for member in company.members) < 2 and not company.earlier_hosts:
         return None
     player.terminal.write(player.words("list.searching"), aside=True)
-    return await search_for(player.computer, held)
+    return await seats.find(held)
 
 
-async def _wants_seat(player: LocalPlayer, seat: HeldSeat) -> bool:
+async def _wants_seat(player: LocalPlayer, seat: FoundSeat) -> bool:
     words = player.words
     question = f"{describe_answer(seat.answer, seat.known, words)} {words('handover.ask_seat')}"
     table = seat.answer.table
-    if table and table.host and not seat.known.difference(seat.answer).only_ours:
+    if table and table.host and seat.has_all_our_rounds:
         question = words("handover.elsewhere", name=clean(table.host, NAME_CHARS))
     answers = [words("handover.take_seat"), words("menu.no")]
     return await choose(player.terminal, question, answers, YES_OR_NO) == 0
@@ -115,56 +128,53 @@ async def _wants_seat(player: LocalPlayer, seat: HeldSeat) -> bool:
 
 async def _wants_to_resume(player: LocalPlayer, company: Company) -> bool:
     words = player.words
-    question, answers = (
-        describe_to_resume(company, words),
-        [words("resume.yes"), words("resume.no")],
-    )
+    question = describe_to_resume(company, words)
+    answers = [words("resume.yes"), words("resume.no")]
     return await choose(player.terminal, question, answers, YES_OR_NO) == 0
 
 
-def _journal_lacks_rounds(saved: SavedMatch | None, held: HeldTicket | None) -> bool:
-    ours = held and trail_of(held).history
+def _journal_lacks_rounds(saved: SavedMatch | None, held: HeldTicket) -> bool:
+    ours = KnownTable.of(held).history
     in_journal = saved and saved.setup.company.history
     return bool(ours and not (in_journal and contains(in_journal, ours)))
 
 
-async def _host(
-    player: LocalPlayer,
-    config: HostingConfig,
-    bots: Sequence[BotSpec],
-    command: Sequence[str],
-    saved: SavedMatch | None,
-    held: HeldTicket | None,
-    stack: AsyncExitStack,
-) -> None:
-    from_checkpoint = _journal_lacks_rounds(saved, held)
-    company = saved.setup.company if saved else None
-    if from_checkpoint and held and held.checkpoint:
-        company = held.checkpoint.company
-    if company and not await _wants_to_resume(player, company):
-        if held:
-            await held.discard()  # its host has chosen to
-        saved, held, from_checkpoint = None, None, False
-    if from_checkpoint and held:
-        shelve_evening(player.data_dir, config.journal_kind, trail_of(held).ticket.evening)
-        hosting = await take_over(player, trail_of(held), config=config)
-    else:
-        start: ServerStart = FromJournal(saved.id) if saved else Afresh()
-        hosting = await Hosting(config, start, player.computer).__aenter__()
-    stack.push_async_callback(hosting.aclose)
-    name, computer = player.terminal.name, player.computer
+async def _offer_to_resume(
+    player: LocalPlayer, afresh: Opening, saved: SavedMatch | None, held: HeldTicket | None
+) -> Opening:
+    """The opening that resumes the fullest copy of an unfinished match, if the host wants that."""
+    if held and held.checkpoint and _journal_lacks_rounds(saved, held):
+        if await _wants_to_resume(player, held.checkpoint.company):
+            return afresh._replace(held=held, start=KnownTable.of(held))
+    elif saved is None:
+        return afresh._replace(held=held)
+    elif await _wants_to_resume(player, saved.setup.company):
+        return afresh._replace(held=held, start=FromJournal(saved.id))
     if held:
-        follower = Follower(computer, trail_of(held), config.password, player.hold(held))
-    else:
-        stack.push_async_callback((held := player.hold()).close)
-        follower = Follower.of_newcomer(computer, hosting.address, name, config.password, held)
-    visit = TableVisit(player, follower, hosting)
-    client = await visit.greet(await hosting.connect_local(0), stack)
-    notes = await _sit_down(player, hosting, client, bots)
-    await hosting.open_doors()
-    if advice := hosting.invitation.advice(player.words):
-        player.terminal.warn(advice)
-    await visit.play(notes, tuple(command))
+        await held.discard()
+    return afresh
+
+
+async def host(player: LocalPlayer, opening: Opening) -> None:
+    """Start the server, sit down at it, let the guests in, and play."""
+    config, start, seats = opening.config, opening.start, opening.seats
+    async with AsyncExitStack() as stack:
+        if isinstance(start, KnownTable):
+            shelve_evening(player.data_dir, config.journal_kind, start.ticket.evening)
+            hosting = await take_over(player, start, stack, config=config)
+        else:
+            hosting = await stack.enter_async_context(Hosting(config, start, player.computer))
+        if opening.held:
+            follower = seats.reopen(opening.held, config.password)
+        else:
+            follower = seats.open_new(hosting.address, player.terminal.name, config.password)
+        visit = TableVisit(player, follower, hosting)
+        client = await visit.greet(await hosting.connect_local(0), stack)
+        notes = await _sit_down(player, hosting, client, opening.bots)
+        await hosting.open_doors()
+        if advice := hosting.invitation.advice(player.words):
+            player.terminal.warn(advice)
+        await visit.play(notes, tuple(opening.command))
 
 
 async def _sit_down(

@@ -1,14 +1,14 @@
-"""One player's means for an evening: their terminal, their computer, and their way back."""
+"""The person at this computer: their terminal, their files and their seats."""
 
-import asyncio
 from dataclasses import dataclass
 from pathlib import Path
 
-from president.client.link.reconnecting import Destination
-from president.client.seats.tickets import HeldTicket
+from president.client.seats.held_seats import HeldSeats
+from president.client.seats.tickets import Ticket
 from president.client.ui.terminal.terminal import Terminal
 from president.client.ui.words import Words
 from president.evening.computer import Computer
+from president.protocol.text import clean
 from president.system.command_line import shell_command
 
 
@@ -32,26 +32,18 @@ class LocalPlayer:
     def command(self, *start: str) -> str:
         return shell_command([*start, *self.flags])
 
-    def hold(self, held: HeldTicket | None = None) -> HeldTicket:
-        """That ticket, or a new one, with the player warned if it cannot be written."""
-        held = held or HeldTicket.new(self.data_dir)
-        held.cannot_write = self.terminal.cannot_write
-        return held
+    def seats(self, name: str | None = None, *, address_was_typed: bool = False) -> HeldSeats:
+        """The seats that this computer holds under that name, or under any."""
+        folded, terminal = clean(name or "", 64).casefold(), self.terminal
 
+        def has_name(ticket: Ticket) -> bool:
+            return folded in ("", ticket.name.casefold(), ticket.seated_as.casefold())
 
-class Directions:
-    """Hands a client the destinations that the roles find. `wanted` is set while it waits."""
-
-    def __init__(self, first: Destination) -> None:
-        self.wanted = asyncio.Event()
-        self._next: asyncio.Queue[Destination] = asyncio.Queue()
-        self.give(first)
-
-    def give(self, destination: Destination) -> None:
-        self.wanted.clear()
-        self._next.put_nowait(destination)
-
-    async def locate(self) -> Destination:
-        if self._next.empty():
-            self.wanted.set()
-        return await self._next.get()
+        return HeldSeats(
+            self.computer,
+            self.data_dir,
+            has_name,
+            terminal.not_utf8,
+            terminal.cannot_write,
+            address_was_typed=address_was_typed,
+        )

@@ -14,6 +14,7 @@ from functools import partial
 from typing import NoReturn
 
 from president.client.link.connection import ConnectionEnded
+from president.client.link.reconnecting import Destination
 from president.client.seats.following import Follower
 from president.client.seats.known_table import ProbeAnswer, Verdict, address_of
 from president.client.ui.narration.play import Line
@@ -21,7 +22,7 @@ from president.client.ui.session.link_state import LinkState
 from president.client.ui.session.other_tables import OfferToMove, describe_answer, keep_offering
 from president.client.ui.session.table_session import TableSession
 from president.evening.hosting import Hosting
-from president.evening.player import CannotPlay, Directions, LocalPlayer
+from president.evening.player import CannotPlay, LocalPlayer
 from president.evening.takeover import take_over
 from president.protocol import messages as m
 from president.protocol.address import Address
@@ -29,6 +30,24 @@ from president.system.tasks import first_of
 
 # From the moment that the link is known to be down, which takes up to 2.5 s more.
 _GIVE_UP_AFTER = {LinkState.RECONNECTING: 1.5, LinkState.MOVED: 4.5}
+
+
+class Directions:
+    """Hands a client the destinations that the roles find. `wanted` is set while it waits."""
+
+    def __init__(self, first: Destination) -> None:
+        self.wanted = asyncio.Event()
+        self._next: asyncio.Queue[Destination] = asyncio.Queue()
+        self.give(first)
+
+    def give(self, destination: Destination) -> None:
+        self.wanted.clear()
+        self._next.put_nowait(destination)
+
+    async def locate(self) -> Destination:
+        if self._next.empty():
+            self.wanted.set()
+        return await self._next.get()
 
 
 @dataclass
@@ -175,13 +194,12 @@ async def taking_over(context: RoleContext, planned: bool = False) -> EveningRol
     session.host_change.agreed_to_host = False
     try:
         hosting = await take_over(
-            context.player, context.follower.known, planned=planned, at_once=True
+            context.player, context.follower.known, context.servers, planned=planned, at_once=True
         )
     except CannotPlay as problem:
         context.warn(str(problem))
         session.request(m.WillHost(False))
         return guest
-    context.servers.push_async_callback(hosting.aclose)
     await hosting.open_doors()
     if planned:
         invitation, port = hosting.invitation, hosting.address.port

@@ -1,5 +1,7 @@
 """Starts the server with which a player goes on from their checkpoint."""
 
+from contextlib import AsyncExitStack
+
 from msgspec import structs
 
 from president.client.link.dialing import is_loopback
@@ -14,26 +16,31 @@ from president.protocol.succession import key_of, token_at
 from president.server.host_key import NoHostKey
 
 
+class _BadCheckpoint(Exception):
+    """No match can go on from what the last host has sent."""
+
+
 def _from_here(known: KnownTable) -> tuple[Checkpoint, str]:
     """The checkpoint with its addresses as we see them, and our token at our own table."""
     if known.checkpoint is None:
-        raise ValueError("the last host was lost before it had sent one")
-    checkpoint, company = known.checkpoint, known.checkpoint.company.copy()
-    company.check()
+        raise _BadCheckpoint("the last host was lost before it had sent one")
+    checkpoint, company, home = known.checkpoint, known.checkpoint.company.copy(), known.home
+    try:
+        company.check()
+        earlier = [parse_address(text) for text in company.earlier_hosts]
+    except ValueError as error:
+        raise _BadCheckpoint(error) from error
     assert company.match
+    if len(company.match.hosts) >= MAX_HOSTS:
+        raise _BadCheckpoint("the evening has had all the hosts that it can")
     token = token_at(key_of(known.ticket.token_for(company.match.hosts) or ""), checkpoint.holder)
     if not any(m.name == checkpoint.holder and m.key == key_of(token) for m in company.members):
-        raise ValueError("its holder has no place in it")
+        raise _BadCheckpoint("its holder has no place in it")
     for member in company.members:
-        member.address = as_seen_from_here(member.address, known.home)
-    earlier = (_earlier_host(text, known) for text in company.earlier_hosts)
-    company.earlier_hosts = tuple(dict.fromkeys((*earlier, str(known.home))))[-MAX_HOSTS:]
+        member.address = as_seen_from_here(member.address, home)
+    earlier = [each._replace(host=as_seen_from_here(each.host, home)) for each in earlier]
+    company.earlier_hosts = tuple(dict.fromkeys(map(str, (*earlier, home))))[-MAX_HOSTS:]
     return structs.replace(checkpoint, company=company), token
-
-
-def _earlier_host(text: str, known: KnownTable) -> str:
-    address = parse_address(text)
-    return str(address._replace(host=as_seen_from_here(address.host, known.home)))
 
 
 def _listening(checkpoint: Checkpoint) -> Listening:
@@ -49,30 +56,29 @@ def _listening(checkpoint: Checkpoint) -> Listening:
 async def take_over(
     player: LocalPlayer,
     known: KnownTable,
+    stack: AsyncExitStack,
     *,
     planned: bool = False,
     at_once: bool = False,
     config: HostingConfig | None = None,
 ) -> Hosting:
-    """A server for the evening of this table, with its doors still shut; or `CannotPlay`.
+    """Start a server for that table, with its doors shut, until `stack` closes; or `CannotPlay`.
 
     A `config` is that of a host who takes their own table over, as its journal lacks some rounds.
     """
     words = player.words
     try:
         checkpoint, token = _from_here(known)
-        company = checkpoint.company
-        config = config or HostingConfig(
-            company.settings,
-            player.data_dir,
-            listening=_listening(checkpoint),
-            language=words.language,
-        )
-        rounds = kept_rounds(player.data_dir, company, checkpoint.holder)
-        start = TakeOver(checkpoint, token, rounds, planned, at_once)
-        return await Hosting(config, start, player.computer).__aenter__()
-    except ValueError:
+    except _BadCheckpoint:
         raise CannotPlay(words("handover.bad_copy")) from None
+    company = checkpoint.company
+    config = config or HostingConfig(
+        company.settings, player.data_dir, listening=_listening(checkpoint), language=words.language
+    )
+    rounds = kept_rounds(player.data_dir, company, checkpoint.holder)
+    start = TakeOver(checkpoint, token, rounds, planned, at_once)
+    try:
+        return await stack.enter_async_context(Hosting(config, start, player.computer))
     except CannotListen as failure:
         error = failure.error
         why = words.os_error(error) if isinstance(error, OSError) else error

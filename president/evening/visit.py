@@ -1,4 +1,4 @@
-"""A player's time at a table, in whichever role, and their last words when it ends."""
+"""A player's time at a table, in whichever role, and what they are told when it ends."""
 
 from contextlib import AsyncExitStack
 
@@ -12,8 +12,8 @@ from president.client.ui.narration.play import Line
 from president.client.ui.session.other_tables import last_result
 from president.client.ui.session.table_session import TableSession
 from president.evening.hosting import Hosting
-from president.evening.player import Directions, LocalPlayer
-from president.evening.roles import RoleContext, play_roles
+from president.evening.player import LocalPlayer
+from president.evening.roles import Directions, RoleContext, play_roles
 from president.protocol.limits import DEFAULT_PORT
 
 
@@ -62,10 +62,10 @@ class TableVisit:
             await self._client.leave()
         if context.hosting is not self._hosting or not resuming:
             resuming = _resuming(context.hosting) if context.hosting else ()
-        if words := self._last_words(context, resuming):
+        if words := self._parting_text(context, resuming):
             player.terminal.write(words)
 
-    def _last_words(self, context: RoleContext, resuming: tuple[str, ...]) -> str | None:
+    def _parting_text(self, context: RoleContext, resuming: tuple[str, ...]) -> str | None:
         player, session, known = self._player, context.session, self._follower.known
         words, held = player.words, self._follower.held
         assert held

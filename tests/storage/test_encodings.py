@@ -13,6 +13,7 @@ from president.botkit.process import BotProcess
 from president.client.bot.fault_files import SavedFault, UnreadableFault, replay_fault, save_fault
 from president.client.link.network import NetworkAccess
 from president.client.seats.following import Follower
+from president.client.seats.known_table import KnownTable
 from president.client.seats.tickets import HeldTicket
 from president.client.ui.past.history import problem_text
 from president.client.ui.session.match_keeper import MatchKeeper
@@ -63,9 +64,8 @@ class Guest:
         self.held = HeldTicket.new(folder)
 
     async def sit(self, home):
-        follower = Follower.of_newcomer(
-            NetworkAccess(), Address("127.0.0.1"), self.name, None, self.held
-        )
+        known = KnownTable.of_newcomer(Address("127.0.0.1"), self.name)
+        follower = Follower(NetworkAccess(), known, None, self.held)
         self.client = await home.client(self.name, can_host=True, listener=follower.hear)
         home.clients.append(self.client)
         self.keeper = MatchKeeper(self.client, self.terminal)
@@ -86,7 +86,8 @@ async def play_one_round(folder, name):
     async with hosted(folder, start_at=1, seats=3) as home, aclosing(home):
         await guest.sit(home)
         await guest.play_a_round()
-    await guest.held.close()
+    await guest.held.saved()
+    guest.held.release()
     return guest
 
 
@@ -191,7 +192,8 @@ async def test_a_match_goes_on_in_a_new_file_if_its_own_is_saved_otherwise(tmp_p
         await guest.play_a_round()
         saved = save_again(first := guest.keeper.path, encoding)
         await guest.play_a_round()
-    await guest.held.close()
+    await guest.held.saved()
+    guest.held.release()
     assert first.read_bytes() == saved
     assert len(read_kept_match(guest.keeper.path).rounds) == 2
 

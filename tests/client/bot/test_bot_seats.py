@@ -63,7 +63,7 @@ def seat(owner, write_bot, connect, shared_address, table, tmp_path):
         earlier.join("Child", table=table)
         spec = parse_spec(as_typed(tmp_path / write_bot(source)))
         network, address = NetworkAccess(use_mdns=False), parse_address(shared_address)
-        follower = Follower.of_newcomer(network, address, "Child", None, token=earlier.token)
+        follower = Follower.without_ticket(network, address, "Child", None, token=earlier.token)
 
         def tell(key, **details):
             told.put((key, details))

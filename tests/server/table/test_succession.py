@@ -94,10 +94,11 @@ def test_only_a_host_who_had_a_checkpoint_can_prove_itself_and_only_with_its_own
 
     def is_believed(stage, shown_key="Ben's key"):
         stage.lobby.fingerprint = "Ben's key"
-        info = stage.lobby.describe(False, KnownTable(ticket).probe("nonce"))
+        probe = KnownTable(ticket).probe()
+        info = stage.lobby.describe(False, probe)
         return bool(
             KnownTable(ticket).proved_token(
-                ProbeAnswer(Address("10.0.0.2"), shown_key, info, "nonce")
+                ProbeAnswer(Address("10.0.0.2"), shown_key, info, probe.nonce)
             )
         )
 

@@ -282,7 +282,7 @@ class Bot(Participant):
         self.knows = []
 
         async def work(computer):
-            follower = Follower.of_newcomer(computer, address, self.name, PASSWORD)
+            follower = Follower.without_ticket(computer, address, self.name, PASSWORD)
             await _play(self, await Client.of_program(follower, self.name, None))
 
         self.run(work)
