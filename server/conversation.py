@@ -105,9 +105,9 @@ class Conversation:
 
     def _answers_turn(self, fields: dict[str, Any]) -> bool:
         table = self._lobby.table_of.get(self.player) if self.player else None
-        if not (self.player and table and table.game and fields["type"] == "play"):
+        if not (self.player and table and table.state.game and fields["type"] == "play"):
             return False
-        return table.game.is_open(self.player, fields.get("id", 0))
+        return table.state.game.is_open(self.player, fields.get("id", 0))
 
     def _refuse(self, refusal: Refusal) -> None:
         versions = limits.VERSIONS if refusal.code == "unsupported_version" else None

@@ -119,7 +119,7 @@ class Lobby:
     def _wake(self, entry: str) -> None:
         """Bring back into memory the match that has this entry among the journal's tokens."""
         match_id = self._journal.match_of(entry)
-        live = (table.game.match_id for table in self.tables.values() if table.game)
+        live = (table.state.game.match_id for table in self.tables.values() if table.state.game)
         if match_id is None or match_id in live or not (saved := self._journal.load(match_id)):
             return
         # Friends who have started afresh under the same name are the better table to land at.
@@ -261,7 +261,7 @@ class Lobby:
 
     def expired(self, table: Table) -> None:
         # While the disk is full, memory is the only place where a match is whole.
-        if not (table.phase == "paused" and table.company.members and self._journal.behind):
+        if not (table.state.phase == "paused" and table.company.members and self._journal.behind):
             self._close_table(table)
 
     def _close_table(self, table: Table) -> None:
@@ -299,7 +299,7 @@ class Lobby:
         if self.table_of_evening(evening) is None:
             self._wake(evening_entry(evening))
         table = self.table_of_evening(evening)
-        if table is None or (found := snapshots.whereabouts(table)) is None:
+        if table is None or (found := snapshots.whereabouts(table.state)) is None:
             return None
         keys = [member.key for member in table.company.members if member.name == name]
         return structs.replace(
@@ -311,7 +311,8 @@ class Lobby:
     def describe(self, locked: bool, probe: m.Probe) -> m.Tables:
         found = probe.evening and self._whereabouts(probe.evening, probe.name, probe.nonce)
         tables = sorted(self.tables.values(), key=lambda table: table.attendance.is_empty)
-        listed = tuple(snapshots.listing(t, not locked) for t in tables[: limits.LISTED_TABLES])
+        shown = tables[: limits.LISTED_TABLES]
+        listed = tuple(snapshots.listing(table.state, not locked) for table in shown)
         seats, rules = self.settings.opening_seats, self.settings.rules
         unopened = m.TableInfo(limits.DEFAULT_TABLE, "waiting", (), 0, seats, rules)
         moved = self._forwarding.get(evening_entry(probe.evening or ""), UNSET)

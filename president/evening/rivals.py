@@ -28,7 +28,9 @@ _LOOKS_FOR_THEM_TO_COME = 6  # nobody is told of a table that is about to come o
 
 
 def _may_have_a_rival(table: Table) -> bool:
-    """Whether it came from another host, or someone who could host it is missing."""
+    """Whether one was seen, it came from another host, or someone who could host is missing."""
+    if table.state.other_table:
+        return True
     match, members = table.company.match, table.attendance.members
     return bool(match and (match.hosts or any(p.member.can_host and not p.link for p in members)))
 
@@ -47,7 +49,7 @@ async def watch_for_rivals(lobby: Lobby, network: NetworkAccess, bound: Address)
     async with asyncio.TaskGroup() as tasks:
         while True:
             await asyncio.sleep(_LOOK_EVERY)
-            wanted = [t for t in lobby.tables.values() if t.other_table or _may_have_a_rival(t)]
+            wanted = [table for table in lobby.tables.values() if _may_have_a_rival(table)]
             look_outs = deque(each for each in look_outs if each.table in wanted)
             watched = {each.table for each in look_outs}
             look_outs.extendleft(_LookOut(t, lobby, network) for t in wanted if t not in watched)
@@ -78,7 +80,7 @@ class _LookOut:
         assert company.match
         here = Address("127.0.0.1" if bound.host in ("0.0.0.0", "::") else bound.host, bound.port)
         addresses = [*likely_addresses(company, here), *announced]
-        if other := self.table.other_table:
+        if other := self.table.state.other_table:
             addresses.append(Address(other.where.address, other.where.port))
         asked = (self._ask(a, company.match.id) for a in dict.fromkeys(addresses) if a != here)
         answers = {answer.info.server: answer for answer in await all_of(*asked) if answer}
@@ -98,7 +100,7 @@ class _LookOut:
         return answer if is_proved else None
 
     def _decide(self, answers: dict[str, ProbeAnswer]) -> None:
-        ours, before = snapshots.whereabouts(self.table), self._times_seen
+        ours, before = snapshots.whereabouts(self.table.state), self._times_seen
         assert ours
         self._times_seen, to_tell = {}, []
         for server, answer in answers.items():
@@ -106,7 +108,7 @@ class _LookOut:
             assert theirs
             if self._was_removed(theirs.host):
                 continue  # they still have a checkpoint, but no say here
-            yields = yields_to(ours, theirs) and not self.table.is_moving
+            yields = yields_to(ours, theirs) and not self.table.state.handover.is_due
             seen = server, yields, ours.people, theirs.people
             times = self._times_seen[seen] = before.get(seen, 0) + 1
             if times < (_LOOKS_FOR_THEM_TO_COME if yields_to(theirs, ours) else _LOOKS_TO_BE_SURE):

@@ -1,23 +1,24 @@
-"""What each granted command does to a table. Nothing here can refuse, and nothing settles."""
+"""What each granted command does to a table. Nothing here can refuse, and nothing settles.
 
-from typing import TYPE_CHECKING
+`start` and `moved` are left to the `Table`, which makes a match's `Game` and closes itself.
+"""
 
-from msgspec import structs
+import secrets
+import time
 
 from president.protocol import messages as m
+from president.protocol.round_marks import MatchIdentity
 from president.protocol.text import is_renumbered
 from president.protocol.wire import encode
 from president.server.table import door, seating, snapshots, stage
 from president.server.table.attendance import Player
 from president.server.table.checks import TableCommand, changed_settings
-
-if TYPE_CHECKING:
-    from president.server.table.table import Table
+from president.server.table.state import TableState
 
 _REMEMBERED = 100  # leavers, and removals
 
 
-def apply(table: "Table", player: Player, command: TableCommand) -> bool:
+def apply(table: TableState, player: Player, command: TableCommand) -> bool:
     """Carry the command out. False if it left the table as it was, but for who watches."""
     company, game = table.company, table.game
     match command:
@@ -50,23 +51,18 @@ def apply(table: "Table", player: Player, command: TableCommand) -> bool:
             player.member.intent = "sit_out"
         case m.Pause():
             player.member.sees_pauses = True
-            company.paused_by = company.paused_by or player.name
+            table.pause.ask(player.name)
         case m.Resume():
-            _resume(table, player)
+            table.pause.resume(player.name)
+            player.member.sees_pauses, player.member.is_idle = True, False
         case m.HandOver(heir, now):
-            table.handing_over = m.HandingOver(player.name, heir, now) if heir else None
+            table.handover.ask(player.name, heir, now)
         case m.WillHost(agrees):
-            assert table.handing_over
-            agreed = structs.replace(table.handing_over, stage="agreed")
-            table.handing_over = agreed if agrees else None
-        case m.Moved():
-            table.move(structs.replace(command, name=player.name, address=player.member.address))
-        case m.Start():
-            table.start_match()
+            table.handover.answer(agrees)
         case m.Stop(after_round=True) if company.stage == "in_round":
             company.last_round = company.sheet.round + 1
         case m.Stop():
-            table.end_match()
+            end_match(table)
         case m.Configure():
             _configure(table, command)
         case m.Remove(name):
@@ -78,7 +74,7 @@ def apply(table: "Table", player: Player, command: TableCommand) -> bool:
     return True
 
 
-def _named(table: "Table", name: str) -> Player:
+def _named(table: TableState, name: str) -> Player:
     player = table.attendance.named(name)
     assert player
     return player
@@ -87,10 +83,10 @@ def _named(table: "Table", name: str) -> Player:
 # Coming and going
 
 
-def _join(table: "Table", player: Player, watch: bool) -> bool:
+def _join(table: TableState, player: Player, watch: bool) -> bool:
     attendance, member = table.attendance, player.member
     is_new = member.key not in attendance.players
-    if not watch and table.is_forsaken:
+    if not watch and table.has_only_watchers_left:
         for gone in attendance.members:
             leave(table, gone)
     if is_new:
@@ -108,18 +104,18 @@ def _join(table: "Table", player: Player, watch: bool) -> bool:
     return True
 
 
-def _take_name(table: "Table", player: Player) -> None:
+def _take_name(table: TableState, player: Player) -> None:
     """A table knows people by name: "ben" gets Ben's row back, unless Ben is still there."""
     folded = player.name.casefold()
     if any(other.name.casefold() == folded for other in table.attendance.players.values()):
-        table.lobby.rename(player, table.lobby.free_name(player.name))
+        table.roster.rename(player, table.roster.free_name(player.name))
         return
     for row in table.company.sheet.rows:
         if row.name.casefold() == folded:
-            table.lobby.rename(player, row.name)
+            table.roster.rename(player, row.name)
 
 
-def let_in(table: "Table", player: Player, entry: door.WayIn) -> None:
+def let_in(table: TableState, player: Player, entry: door.WayIn) -> None:
     company, member = table.company, player.member
     if entry in ("door", "full"):
         member.intent = "be_admitted"
@@ -139,7 +135,7 @@ def let_in(table: "Table", player: Player, entry: door.WayIn) -> None:
     table.game.owe_prompt(entry)
 
 
-def leave(table: "Table", player: Player) -> bool:
+def leave(table: TableState, player: Player) -> bool:
     """The player is no longer at the table. False if they were only watching."""
     company, member = table.company, player.member
     was_watching = member.intent == "watch"
@@ -151,32 +147,71 @@ def leave(table: "Table", player: Player) -> bool:
     return not was_watching
 
 
-def _let_go(table: "Table", player: Player) -> None:
+def _let_go(table: TableState, player: Player) -> None:
     member = player.member
     if member.has_place:
         table.services.journal.forget_token(member.key)
         seating.take_out(table.company, member)
     del table.attendance.players[member.key]
-    table.release(player)
+    release(table, player)
 
 
-def _tell_watchers(table: "Table") -> None:
+def release(table: TableState, player: Player) -> None:
+    player.member.intent, player.member.is_idle = "watch", False
+    player.seat, player.grace_is_over = None, False
+    table.roster.released(player)
+
+
+def _tell_watchers(table: TableState) -> None:
     table.attendance.index()
     table.attendance.send_all(encode(m.Watchers(snapshots.watchers(table.attendance))))
 
 
-def _resume(table: "Table", player: Player) -> None:
+# The steps of a match
+
+
+def start_match(table: TableState) -> None:
+    company, last = table.company, table.company.match
+    stage.take(company, "start")
+    if last is None:
+        last, company.secret = MatchIdentity(secrets.token_hex(8), 0, 0), secrets.token_hex(16)
+    company.match = MatchIdentity(last.id, last.number + 1, time.time(), last.hosts)
+    company.sheet, company.last_round = company.sheet.for_rematch(), None
+    for place in company.places:
+        place.name = ""
+    seat_next_round(table)
+
+
+def seat_next_round(table: TableState) -> None:
+    seating.rearrange(table.company, table.attendance.keys_here)
+    seating.name_places(table.company)
+    table.attendance.index()
+
+
+def restart_turn(table: TableState) -> None:
+    if table.game and table.bots:
+        table.bots.forget()
+        table.game.restart_clocks()
+
+
+def end_match(table: TableState) -> None:
     company = table.company
-    if company.paused_by and company.paused_by != player.name:
-        company.overruled = tuple({*company.overruled, company.paused_by})
-    company.paused_by = table.gathering = None
-    player.member.sees_pauses, player.member.is_idle = True, False
+    assert table.game
+    stage.take(company, "end")
+    table.game.clock.stop()
+    table.pause.lift()
+    table.pause.forget_overruled()
+    for member in company.members:
+        member.late_turns, member.is_idle = 0, False
+    table.attendance.index()
+    table.attendance.send_all(encode(snapshots.match_over(company)))
+    table.services.on_result(company.table, company.sheet)
 
 
 # The owner's commands
 
 
-def _configure(table: "Table", change: m.Configure) -> None:
+def _configure(table: TableState, change: m.Configure) -> None:
     company, before = table.company, table.company.settings
     company.settings = settings = changed_settings(before, change)
     if change.rounds is not None:
@@ -184,10 +219,10 @@ def _configure(table: "Table", change: m.Configure) -> None:
     if stage.allows(company, "set_up"):
         stage.take(company, "set_up")
     elif (before.turn_time, before.pace) != (settings.turn_time, settings.pace):
-        table.restart_turn()
+        restart_turn(table)
 
 
-def _remove(table: "Table", target: Player) -> None:
+def _remove(table: TableState, target: Player) -> None:
     company, link = table.company, target.link
     company.removals = (*company.removals, door.removal_of(target.member))[-_REMEMBERED:]
     company.leavers = tuple(key for key in company.leavers if key != target.member.key)
@@ -197,7 +232,7 @@ def _remove(table: "Table", target: Player) -> None:
         link.close()
 
 
-def _give_seat(table: "Table", seat: int, heir: Player) -> None:
+def _give_seat(table: TableState, seat: int, heir: Player) -> None:
     company, away = table.company, table.attendance.by_seat[seat]
     assert away
     if is_renumbered(heir.name, away.name):
@@ -212,15 +247,15 @@ def _give_seat(table: "Table", seat: int, heir: Player) -> None:
     company.bench.insert(0, company.bench.pop())  # before anyone else who waits for that seat
 
 
-def _admit(table: "Table", guest: Player, in_place_of: str | None) -> None:
+def _admit(table: TableState, guest: Player, in_place_of: str | None) -> None:
     if in_place_of is not None:
         _replace(table, _named(table, in_place_of), guest)
     let_in(table, guest, door.entry_once_admitted(table.company, table.game, guest))
 
 
-def _replace(table: "Table", away: Player, heir: Player) -> None:
+def _replace(table: TableState, away: Player, heir: Player) -> None:
     """The heir takes the name, and with it the points and any title."""
     if table.company.founder == heir.name:
         table.company.founder = away.name
     _let_go(table, away)
-    table.lobby.rename(heir, away.name)
+    table.roster.rename(heir, away.name)

@@ -1,7 +1,5 @@
 """Whether a table grants a command. Every refusal is raised here, where nothing is changed."""
 
-from typing import TYPE_CHECKING
-
 from msgspec import structs
 
 from president.bots import LEVELS
@@ -12,9 +10,7 @@ from president.rules import RulesError
 from president.server.interfaces import Refusal
 from president.server.table import door, pauses, stage
 from president.server.table.attendance import Attendance, Player
-
-if TYPE_CHECKING:
-    from president.server.table.table import Table
+from president.server.table.state import TableState
 
 OwnerCommand = m.Start | m.Stop | m.Configure | m.Remove | m.GiveSeat | m.Admit
 TableCommand = (
@@ -36,8 +32,8 @@ TableCommand = (
 _NOT_WHILE_MOVING = OwnerCommand | m.SitOut | m.Pause | m.Resume
 
 
-def check(table: "Table", player: Player, command: TableCommand) -> None:
-    if table.is_moving and isinstance(command, _NOT_WHILE_MOVING):
+def check(table: TableState, player: Player, command: TableCommand) -> None:
+    if table.handover.is_due and isinstance(command, _NOT_WHILE_MOVING):
         raise Refusal("wrong_phase", "The table is changing host.", "moving")
     if isinstance(command, OwnerCommand):
         _check_owner(table, player, command)
@@ -75,7 +71,7 @@ def check(table: "Table", player: Player, command: TableCommand) -> None:
             _check_admission(table, _watcher(attendance, name), in_place_of)
 
 
-def _check_owner(table: "Table", player: Player, command: OwnerCommand) -> None:
+def _check_owner(table: TableState, player: Player, command: OwnerCommand) -> None:
     settings = table.company.settings
     if player is not table.attendance.owner:
         raise Refusal("not_owner", "Only the table's owner can do that.")
@@ -84,13 +80,13 @@ def _check_owner(table: "Table", player: Player, command: OwnerCommand) -> None:
         raise Refusal("not_owner", "This table's settings are fixed by its server.", "fixed")
 
 
-def _check_join(table: "Table", player: Player, watch: bool) -> None:
+def _check_join(table: TableState, player: Player, watch: bool) -> None:
     is_here = player.member.key in table.attendance.players
     if watch and player.seat is not None:
         raise Refusal("already_joined", "You are at a table already: send `leave` first.")
     is_known = player.seat is not None or player.member.intent == "play"
     entry = None if watch or is_known else door.entry(table.company, table.game, player)
-    if entry == "full" and not table.is_forsaken:
+    if entry == "full" and not table.has_only_watchers_left:
         raise _table_full()
     needs_room = not (is_here or isinstance(entry, int))
     if needs_room and len(table.attendance.unseated) >= limits.MAX_WATCHERS:
@@ -101,7 +97,7 @@ def _table_full() -> Refusal:
     return Refusal("table_full", "Every seat is taken: watch, or name another table.")
 
 
-def _check_sit_out(table: "Table", player: Player) -> None:
+def _check_sit_out(table: TableState, player: Player) -> None:
     company, member = table.company, player.member
     others = [other for other in company.seated if other is not member and other.intent == "play"]
     is_the_last = player.seat is not None and stage.in_match(company) and not others
@@ -109,7 +105,7 @@ def _check_sit_out(table: "Table", player: Player) -> None:
         raise Refusal("wrong_phase", "Only a player can sit out, and not the last.", "sit_out")
 
 
-def _check_pause(table: "Table", player: Player) -> None:
+def _check_pause(table: TableState, player: Player) -> None:
     company, attendance = table.company, table.attendance
     owns = player is attendance.owner and not company.settings.fixed
     if not stage.in_match(company):
@@ -122,16 +118,17 @@ def _check_pause(table: "Table", player: Player) -> None:
         raise Refusal("rate_limited", "You may pause again in the next round.", "overruled")
 
 
-def _check_resume(table: "Table", player: Player) -> None:
+def _check_resume(table: TableState, player: Player) -> None:
     company, owner = table.company, table.attendance.owner
     is_unowned = company.settings.fixed or not (owner and owner.link)
     if player is owner or player.name == company.paused_by:
         return
-    if (company.paused_by or table.gathering) and not (is_unowned and player.member.has_place):
+    is_held = company.paused_by or table.pause.gathering
+    if is_held and not (is_unowned and player.member.has_place):
         raise Refusal("not_owner", "Only the owner, or whoever paused, can resume.", "resume")
 
 
-def _check_record(table: "Table", player: Player, number: int) -> None:
+def _check_record(table: TableState, player: Player, number: int) -> None:
     if table.game is None or not player.member.has_place:
         raise Refusal("no_record", "Only players get the record of a round.")
     if table.services.journal.finished_round(table.game.match_id, number) is None:
@@ -139,14 +136,15 @@ def _check_record(table: "Table", player: Player, number: int) -> None:
 
 
 def _check_handover(
-    table: "Table", player: Player, command: m.HandOver | m.WillHost | m.Moved
+    table: TableState, player: Player, command: m.HandOver | m.WillHost | m.Moved
 ) -> None:
-    plan = table.handing_over
+    plan = table.handover.plan
     is_heir = plan is not None and plan.heir == player.name
+    may_move = is_heir and table.handover.is_due
     if isinstance(command, m.WillHost):
         if not is_heir:
             raise Refusal("wrong_phase", "You have not been asked to host.")
-    elif not (player.is_host if isinstance(command, m.HandOver) else is_heir and table.is_moving):
+    elif not (player.is_host if isinstance(command, m.HandOver) else may_move):
         raise Refusal("not_owner", "Only the host can hand the table over.", "not_host")
     elif isinstance(command, m.HandOver) and command.name:
         heir = table.attendance.named(command.name)
@@ -165,7 +163,7 @@ def changed_settings(before: TableSettings, change: m.Configure) -> TableSetting
     return structs.replace(settings, rounds=settings.rounds or None)
 
 
-def _check_settings(table: "Table", change: m.Configure) -> None:
+def _check_settings(table: TableState, change: m.Configure) -> None:
     company = table.company
     settings, in_match = changed_settings(company.settings, change), stage.in_match(company)
     playing = sum(member.intent == "play" for member in company.seated)
@@ -197,7 +195,7 @@ def _watcher(attendance: Attendance, name: str) -> Player:
     return watcher
 
 
-def _check_admission(table: "Table", guest: Player, in_place_of: str | None) -> None:
+def _check_admission(table: TableState, guest: Player, in_place_of: str | None) -> None:
     if in_place_of is None:
         if door.entry_once_admitted(table.company, table.game, guest) == "full":
             raise _table_full()

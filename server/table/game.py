@@ -1,9 +1,9 @@
 """A match in progress: its rounds, and the one path of every move."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import lru_cache
 from random import Random, SystemRandom
-from typing import Any, Protocol
+from typing import Any, NamedTuple
 
 from msgspec import structs
 
@@ -27,16 +27,12 @@ from president.server.table.turn_clock import TurnClock
 _IDS_PER_STEP = 32
 
 
-class GameListener(Protocol):
+class GameListener(NamedTuple):
     """What a game tells its table."""
 
-    def round_scored(self) -> None:
-        """The company has one more round, of which nobody has been told yet."""
-
-    def round_ended(self, record: RecordedRound) -> None: ...
-
-    def tell_states(self) -> None:
-        """Cards have changed hands for a gift, which no event tells the whole table."""
+    round_scored: Callable[[], None]  # the company has one more round, and nobody knows it yet
+    round_ended: Callable[[RecordedRound], None]
+    gift_changed_hands: Callable[[], None]  # which no event tells the whole table
 
 
 class Game:
@@ -114,7 +110,7 @@ class Game:
         self._unprompted.clear()
         self._tell(self.round, since=0)
         if self.round.position.returns:
-            self._table.tell_states()
+            self._table.gift_changed_hands()
 
     def can_take_cards(self, seat: int, name: str) -> bool:
         """Whether that name can play on with the seat's cards. Nobody scores twice in a round."""
@@ -188,7 +184,7 @@ class Game:
             self.clock.cards_laid()
         self._tell(round, since)
         if is_gift:
-            self._table.tell_states()
+            self._table.gift_changed_hands()
 
     def _tell(self, round: Round, since: int) -> None:
         self.step += 1

@@ -63,16 +63,3 @@ def taken_over(checkpoint: m.Checkpoint, *, planned: bool) -> Company:
             member.intent = "sit_out"
             company.bench.append(member)
     return company
-
-
-def next_plan(
-    plan: m.HandingOver | None, attendance: Attendance, *, result_was_shown: bool
-) -> m.HandingOver | None:
-    """A planned handover as it stands now: called off if its heir has gone, or come due."""
-    company, heir = attendance.company, attendance.named(plan.heir if plan else None)
-    if not (plan and heir and heir.link and heir.member.has_place) or company.stage == "waiting":
-        return None
-    is_a_break = company.stage == "over" or (company.stage == "between_rounds" and result_was_shown)
-    if plan.stage == "agreed" and (plan.now or is_a_break):
-        return structs.replace(plan, stage="due")
-    return plan

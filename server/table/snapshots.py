@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 from contextlib import suppress
 from itertools import takewhile
-from typing import TYPE_CHECKING
 
 from president.match import RoundRecord
 from president.protocol import messages as m
@@ -15,12 +14,10 @@ from president.scores.record import RecordedRound
 from president.scores.sheet import Sheet, is_bot
 from president.server.table import seating
 from president.server.table.attendance import Attendance, Player
-
-if TYPE_CHECKING:
-    from president.server.table.table import Table
+from president.server.table.state import TableState
 
 
-def state_for(player: Player, table: "Table") -> m.State:
+def state_for(player: Player, table: TableState) -> m.State:
     company, attendance, seat = table.company, table.attendance, player.seat
     game = None if company.stage == "waiting" else table.game
     round, settings, owner = game.round if game else None, company.settings, attendance.owner
@@ -87,7 +84,7 @@ def watchers(attendance: Attendance) -> tuple[str, ...]:
     return tuple(player.name for player in attendance.unseated if player.link)
 
 
-def _evening(player: Player, table: "Table", sheet: Sheet, owner: Player | None) -> m.Evening:
+def _evening(player: Player, table: TableState, sheet: Sheet, owner: Player | None) -> m.Evening:
     company, attendance = table.company, table.attendance
     has_match, settings = company.stage != "waiting", company.settings
     return m.Evening(
@@ -96,14 +93,14 @@ def _evening(player: Player, table: "Table", sheet: Sheet, owner: Player | None)
         sheet=sheet,
         rankings=tuple(ranking.names for ranking in company.rankings_of_match if has_match),
         waiting=tuple(_waiting(attendance)),
-        paused=table.paused,
+        paused=table.pause.cause,
         owner=owner.name if owner else None,
         next_rules=settings.rules,
         turn_time=settings.turn_time,
         door=settings.door,
         fixed=settings.fixed,
         can_host=tuple(p.name for p in attendance.members if p.member.can_host and p.link),
-        handing_over=table.handing_over,
+        handing_over=table.handover.plan,
         other_table=table.other_table,
     )
 
@@ -130,7 +127,7 @@ def record_message(record: RecordedRound, finished: int) -> m.Record:
     return m.Record(record.lineup.round, finished, moves, record.lineup, tuple(record.takeovers))
 
 
-def whereabouts(table: "Table") -> m.Whereabouts | None:
+def whereabouts(table: TableState) -> m.Whereabouts | None:
     """Where this table's evening stands, with no proof yet. None before its first match."""
     company, history, host = table.company, table.company.history, table.attendance.host
     if history is None:
@@ -147,7 +144,7 @@ def whereabouts(table: "Table") -> m.Whereabouts | None:
     )
 
 
-def listing(table: "Table", with_names: bool) -> m.TableInfo:
+def listing(table: TableState, with_names: bool) -> m.TableInfo:
     company = table.company
     names = tuple(member.name for member in company.seated)
     coming = sum(member.intent == "play" for member in company.members)

@@ -4,14 +4,14 @@ Whatever happens, it ends in one `_settle`, which works out all that follows fro
 from who is there, saves the company, tells everyone, and sets the alarm for the next deadline.
 """
 
-import secrets
-import time
+from functools import partial
 from math import inf
 from typing import Protocol
 
+from msgspec import structs
+
 from president.protocol import messages as m
 from president.protocol.checkpoint import Company
-from president.protocol.round_marks import MatchIdentity
 from president.protocol.wire import encode
 from president.scores.record import RecordedRound
 from president.scores.sheet import Lineup
@@ -29,22 +29,15 @@ from president.server.table import (
     snapshots,
     stage,
 )
-from president.server.table.attendance import Attendance, Player
+from president.server.table.attendance import Player
 from president.server.table.bot_turns import BotTurns
-from president.server.table.game import Game
+from president.server.table.game import Game, GameListener
 from president.server.table.services import Services
+from president.server.table.state import Roster, TableState
 
-_MOVING = m.Paused("moving")
 
-
-class TableKeeper(Protocol):
+class TableKeeper(Roster, Protocol):
     """What a table needs from the lobby, which knows every name and every table."""
-
-    def free_name(self, name: str) -> str: ...
-
-    def rename(self, player: Player, name: str) -> None: ...
-
-    def released(self, player: Player) -> None: ...
 
     def expired(self, table: "Table") -> None: ...
 
@@ -55,65 +48,52 @@ class Table:
     """One table. A client acts through `handle` and `play`, and its link through `linked`."""
 
     def __init__(self, company: Company, services: Services, lobby: TableKeeper) -> None:
-        self.company, self.services, self.lobby = company, services, lobby
         if company.stage == "waiting":
             seating.rearrange(company, keys_here=())
-        self.attendance = Attendance(company)
-        self.game: Game | None = None  # the latest match, from the first `start` on
-        self._bots: BotTurns | None = None
-        # These four depend on who is connected, so they are not stored.
-        self.paused: m.Paused | None = None
-        self.gathering: pauses.Gathering | None = None
-        self.handing_over: m.HandingOver | None = None
-        self.other_table: m.OtherTable | None = None
-        self._clock, self._is_closed = services.clock, False
+        self.state = TableState(company, services, lobby)
+        self.company, self.attendance = company, self.state.attendance
+        self._pause, self._handover = self.state.pause, self.state.handover
+        self._services, self._lobby, self._clock = services, lobby, services.clock
+        self._is_closed = False
         self.attended_at = self._clock.time()
-        self._unseen_pause_ends_at = self._housekeeping_at = inf
+        self._housekeeping_at = inf
         self._alarm = Alarm(self._clock, self._ring)
-
-    @property
-    def phase(self) -> m.Phase:
-        return stage.phase(self.company, self.paused is not None)
-
-    @property
-    def is_moving(self) -> bool:
-        return self.handing_over is not None and self.handing_over.stage == "due"
-
-    @property
-    def is_forsaken(self) -> bool:
-        """Whether the match is over and only watchers are left, so that its seats are free."""
-        return self.company.stage == "over" and not any(p.link for p in self.attendance.members)
 
     # What clients do
 
     def handle(self, player: Player, command: checks.TableCommand) -> None:
         """Carry a command out; or raise `Refusal`, with nothing changed."""
-        checks.check(self, player, command)
+        checks.check(self.state, player, command)
         self.attended_at = self._clock.time()
-        if changes.apply(self, player, command):
+        if isinstance(command, m.Moved):
+            self.move(structs.replace(command, name=player.name, address=player.member.address))
+        elif isinstance(command, m.Start):
+            self._start_match()
+            self._settle()
+        elif changes.apply(self.state, player, command):
             self._settle()
         else:
             self._plan_housekeeping()
 
     def play(self, player: Player, message: m.Play) -> bool:
         """Make a move, or raise `Refusal`. False if it only declined an offer."""
-        game, bots = self.game, self._bots
+        game, bots = self.state.game, self.state.bots
         if player.member.is_idle:
             self.handle(player, m.Sync())  # even an answer that comes too late takes the seat back
         if game is None or bots is None or self.company.stage == "waiting":
             raise Refusal("not_your_turn", "The match has not started.")
-        if self.paused is _MOVING:
+        if self._pause.cause is stage.MOVING:
             raise Refusal("stale_turn", "The table is changing host.")
         moved = game.play(player, message)
-        if not self.paused:
+        if not self._pause.cause:
             self._alarm.ring_by(bots.deadline())
         return moved
 
     def linked(self, player: Player) -> None:
         """A member has connected again."""
         player.grace_is_over = player.member.is_idle = False
-        if self.game and player.seat is not None:
-            self.game.owe_prompt(player.seat)
+        if self.state.game and player.seat is not None:
+            self.state.game.owe_prompt(player.seat)
         was_over = self.company.stage == "over"
         self._settle()
         if was_over and (player.seat is not None or self.company.sheet.row(player.name).rounds):
@@ -122,68 +102,42 @@ class Table:
     def unlinked(self, player: Player) -> None:
         """The player's connection has ended."""
         player.away_since = self.attended_at = self._clock.time()
-        if player.member.has_place or changes.leave(self, player):
+        if player.member.has_place or changes.leave(self.state, player):
             self._settle()
         else:
             self._plan_housekeeping()
 
     # The steps of a match
 
-    def start_match(self) -> None:
-        company, last = self.company, self.company.match
-        stage.take(company, "start")
-        if last is None:
-            last, company.secret = MatchIdentity(secrets.token_hex(8), 0, 0), secrets.token_hex(16)
-        company.match = MatchIdentity(last.id, last.number + 1, time.time(), last.hosts)
-        company.sheet, company.last_round = company.sheet.for_rematch(), None
-        for place in company.places:
-            place.name = ""
-        self._seat_next_round()
-        match_id, step = self.services.journal.new_match()
-        self._take_up(SavedMatch(match_id, "playing", Setup(company, step, step)))
+    def _start_match(self) -> None:
+        changes.start_match(self.state)
+        match_id, step = self._services.journal.new_match()
+        self._take_up(SavedMatch(match_id, "playing", Setup(self.company, step, step)))
 
     def _take_up(self, saved: SavedMatch) -> None:
-        self.game = Game(self.attendance, self.services, self, saved)
-        self._bots = BotTurns(self.game, self.attendance, self.services.bots, self._bot_moved)
-        self.game.restart_clocks()
-
-    def _seat_next_round(self) -> None:
-        seating.rearrange(self.company, self.attendance.keys_here)
-        seating.name_places(self.company)
-        self.attendance.index()
+        state, round_scored = self.state, partial(self.save, tokens=False)
+        listener = GameListener(round_scored, self._round_ended, self._tell_states)
+        state.game = game = Game(self.attendance, self._services, listener, saved)
+        state.bots = BotTurns(game, self.attendance, self._services.bots, self._bot_moved)
+        game.restart_clocks()
 
     def _next_lineup(self) -> Lineup:
         company = self.company
         return company.sheet.lineup(company.settings.rules, [p.name for p in company.places])
 
-    def round_scored(self) -> None:
-        self.save(tokens=False)
-
-    def round_ended(self, record: RecordedRound) -> None:
+    def _round_ended(self, record: RecordedRound) -> None:
         people = [player for player in self.attendance.members if not player.member.is_program]
         if people:
             frame = encode(snapshots.record_message(record, self.company.sheet.round))
             for link in (person.link for person in people if person.link):
                 link.send(frame)
-        if self._is_last_round_played or self.handing_over:
+        if self._is_last_round_played or self._handover.plan:
             self._settle()
 
     @property
     def _is_last_round_played(self) -> bool:
         rounds = self.company.rounds
         return rounds is not None and self.company.sheet.round >= rounds
-
-    def end_match(self) -> None:
-        company = self.company
-        assert self.game
-        stage.take(company, "end")
-        self.game.clock.stop()
-        company.paused_by, company.overruled, self.gathering = None, (), None
-        for member in company.members:
-            member.late_turns, member.is_idle = 0, False
-        self.attendance.index()
-        self.attendance.send_all(encode(snapshots.match_over(company)))
-        self.services.on_result(company.table, company.sheet)
 
     # Settling
 
@@ -194,40 +148,40 @@ class Table:
         """
         if self._is_closed:
             return
-        before = self.paused, self.handing_over, self.company.stage
+        before = self._pause.cause, self._handover.plan, self.company.stage
         self._draw_consequences()
         self._update_pause()
-        game, is_news = self.game, not for_the_deal
+        game, is_news = self.state.game, not for_the_deal
         # Whoever has just come back sees the last round's end before the alarm deals the next.
         is_dealing = game is not None and game.deal_is_due and (for_the_deal or not game.round)
-        if game and is_dealing and not self.paused:
+        if game and is_dealing and not self._pause.cause:
             if self._line_up(game):
                 is_news = True
             self._update_pause()
-        if game and self._bots:
-            self._bots.give_seats_back()
+        if game and self.state.bots:
+            self.state.bots.give_seats_back()
             game.retime()
-        if is_news or before != (self.paused, self.handing_over, self.company.stage):
+        if is_news or before != (self._pause.cause, self._handover.plan, self.company.stage):
             self.save()
-            self.tell_states()
-        if game and is_dealing and not self.paused:
+            self._tell_states()
+        if game and is_dealing and not self._pause.cause:
             game.deal(self._next_lineup())
             self.save(tokens=False)
-        elif game and not self.paused:
+        elif game and not self._pause.cause:
             game.send_owed_prompts()
         self._plan_housekeeping()
 
-    def tell_states(self) -> None:
+    def _tell_states(self) -> None:
         for player in self.attendance.players.values():
             if player.link:
-                player.tell(snapshots.state_for(player, self))
+                player.tell(snapshots.state_for(player, self.state))
 
     def _line_up(self, game: Game) -> bool:
         """Seat the next round, and say whether its people or its rules are not the last one's."""
         last, seated = game.record, self.company.seated
         game.clear_round()
-        self._seat_next_round()
-        self.company.overruled = ()
+        changes.seat_next_round(self.state)
+        self._pause.forget_overruled()
         lineup = self._next_lineup()
         if last is None or seated != self.company.seated:
             return True
@@ -237,10 +191,10 @@ class Table:
         company, attendance = self.company, self.attendance
         is_played_out = company.stage == "between_rounds" and self._is_last_round_played
         if stage.in_match(company) and (is_played_out or not company.members):
-            self.end_match()
+            changes.end_match(self.state)
         for player in list(attendance.players.values()):
             if player.member.intent == "be_admitted":
-                changes.let_in(self, player, door.entry(company, self.game, player))
+                changes.let_in(self.state, player, door.entry(company, self.state.game, player))
         if company.stage == "waiting":
             seating.rearrange(company, attendance.keys_here)
         attendance.index()
@@ -248,59 +202,41 @@ class Table:
         company.founder = founder.name if founder else None
         start_at, seated_here = company.settings.start_at, [p for p in attendance.seated if p.link]
         if start_at and company.match is None and len(seated_here) >= start_at:
-            self.start_match()
-        if self.gathering and self.gathering.is_over(attendance):
-            self.gathering = None
-        was_shown = self.game is not None and (self.game.deal_is_due or self.paused is not None)
-        self.handing_over = handover.next_plan(
-            self.handing_over, attendance, result_was_shown=was_shown
-        )
+            self._start_match()
+        self._pause.end_gathering_if_over()
+        game = self.state.game
+        was_shown = game is not None and (game.deal_is_due or self._pause.cause is not None)
+        self._handover.update(result_was_shown=was_shown)
 
     def _update_pause(self) -> None:
-        game, was, now = self.game, self.paused, self._clock.time()
-        in_match = stage.in_match(self.company)
-        self.paused = pauses.cause(self.attendance, self.gathering) if in_match else None
-        has_lapsed = False
-        if not pauses.is_unseen(self.attendance, self.paused):
-            self._unseen_pause_ends_at = inf
-        elif self._unseen_pause_ends_at == inf:
-            self._unseen_pause_ends_at = now + pauses.longest_unseen(self.attendance)
-        if now >= self._unseen_pause_ends_at:
-            has_lapsed, self.gathering, self.company.paused_by = True, None, None
-            if pauses.is_unseen(self.attendance, cause := pauses.cause(self.attendance, None)):
-                cause = None
-            self.paused = cause
-        if game is None or self._bots is None:
+        """Stop or start the match's clock, if the pause begins or ends."""
+        game, bots, was = self.state.game, self.state.bots, self._pause.cause
+        has_lapsed = self._pause.update(self._clock.time(), is_moving=self._handover.is_due)
+        if game is None or bots is None:
             return
-        if in_match and self.is_moving:
-            self.paused = _MOVING
+        if self._pause.cause is stage.MOVING:
             for seat in range(len(self.company.places)):
                 game.owe_prompt(seat)  # if it is called off, a refused answer must come again
-        if self.paused and not was:
-            self._bots.forget()
+        if self._pause.cause and not was:
+            bots.forget()
             game.clock.hold()
-        elif was and not self.paused:
+        elif was and not self._pause.cause:
             game.clock.release()
             if not has_lapsed:
                 self._forgive_absences()
             if was.why not in ("asked", "moving"):
-                self.restart_turn()
+                changes.restart_turn(self.state)
 
     def save(self, *, tokens: bool = True) -> None:
         """Store the company, and send a checkpoint to each client that could follow a new host."""
-        if self.game is None:
+        if (game := self.state.game) is None:
             return
-        self.services.journal.save_match(self.game.match_id, self.game.setup, tokens=tokens)
+        self._services.journal.save_match(game.match_id, game.setup, tokens=tokens)
         for player in self.attendance.members:
             if player.link and player.member.follows:
-                player.tell(handover.checkpoint_for(player.name, self.attendance, self.services))
+                player.tell(handover.checkpoint_for(player.name, self.attendance, self._services))
 
     # Time
-
-    def restart_turn(self) -> None:
-        if self.game and self._bots:
-            self._bots.forget()
-            self.game.restart_clocks()
 
     def _forgive_absences(self) -> None:
         self.attended_at = now = self._clock.time()
@@ -310,7 +246,7 @@ class Table:
     def woke(self) -> None:
         """The host's computer has slept, and nobody has lost any time by it."""
         self._forgive_absences()
-        self.restart_turn()
+        changes.restart_turn(self.state)
         self._plan_housekeeping()
 
     def _bot_moved(self, left_a_seat_idle: bool) -> None:
@@ -319,39 +255,40 @@ class Table:
         self._set_alarm()
 
     def _plan_housekeeping(self) -> None:
-        due = absences.next_deadline(self.attendance, self.phase, self.attended_at)
-        self._housekeeping_at = min(due, self._unseen_pause_ends_at) if self.paused else due
+        due = absences.next_deadline(self.attendance, self.state.phase, self.attended_at)
+        self._housekeeping_at = min(due, self._pause.lapses_at) if self._pause.cause else due
         self._set_alarm()
 
     def _set_alarm(self) -> None:
         self._alarm.ring_by(self._housekeeping_at)
-        if self._bots and not self.paused:
-            self._alarm.ring_by(self._bots.deadline())
+        if self.state.bots and not self._pause.cause:
+            self._alarm.ring_by(self.state.bots.deadline())
 
     def _ring(self) -> None:
         if self._clock.time() >= self._housekeeping_at:
             self._keep_house()
-        if self.game and self._bots and not (self.paused or self._is_closed):
-            if self.game.deal_is_due:
+        game, bots = self.state.game, self.state.bots
+        if game and bots and not (self._pause.cause or self._is_closed):
+            if game.deal_is_due:
                 self._settle(for_the_deal=True)
             else:
-                self._bots.tick()
+                bots.tick()
         self._set_alarm()
 
     def _keep_house(self) -> None:
-        attendance, phase, now = self.attendance, self.phase, self._clock.time()
+        attendance, phase, now = self.attendance, self.state.phase, self._clock.time()
         if now >= self.attended_at + absences.kept_for(attendance, phase):
             self.attended_at = now  # if the lobby keeps the table, the wait begins again
-            self.lobby.expired(self)
+            self._lobby.expired(self)
         if self._is_closed:
             return
         overdue = [p for p in attendance.members if now >= absences.deadline(attendance, p, phase)]
         for player in overdue:
             if player.grace_is_over:
-                changes.leave(self, player)
+                changes.leave(self.state, player)
             else:
                 player.grace_is_over = True
-        if overdue or (self.paused and now >= self._unseen_pause_ends_at):
+        if overdue or (self._pause.cause and now >= self._pause.lapses_at):
             self._settle()
         else:
             self._plan_housekeeping()
@@ -361,38 +298,32 @@ class Table:
     def restore(self, saved: SavedMatch, gathering: pauses.Gathering) -> None:
         """Take up the saved match of this company, which then waits for its people."""
         self._take_up(saved)
-        if stage.in_match(self.company):
-            self.gathering = gathering
+        self._pause.gather(gathering)
         self._forgive_absences()
         self._update_pause()
         self._plan_housekeeping()
 
     def tell_of(self, other: m.OtherTable | None) -> None:
-        if other != self.other_table:
-            self.other_table = other
+        if other != self.state.other_table:
+            self.state.other_table = other
             self._settle()
 
     def move(self, news: m.Moved) -> None:
         """The evening goes on elsewhere, and this table's match stays only as a replay."""
         self.attendance.send_all(encode(news))
-        self.lobby.moved(self, news)
-
-    def release(self, player: Player) -> None:
-        player.member.intent, player.member.is_idle = "watch", False
-        player.seat, player.grace_is_over = None, False
-        self.lobby.released(player)
+        self._lobby.moved(self, news)
 
     def freeze(self) -> None:
         """From here on, nothing is played, told or saved."""
         self._is_closed = True
         self._alarm.switch_off()
-        if self._bots:
-            self._bots.forget()
+        if self.state.bots:
+            self.state.bots.forget()
 
     def close(self, status: Status = "abandoned") -> None:
         """Leave memory. A started match stays in the journal, where a token can wake it."""
         self.freeze()
-        if self.game and stage.in_match(self.company):
-            self.services.journal.set_status(self.game.match_id, status)
+        if self.state.game and stage.in_match(self.company):
+            self._services.journal.set_status(self.state.game.match_id, status)
         for player in self.attendance.players.values():
-            self.release(player)
+            changes.release(self.state, player)

@@ -69,7 +69,7 @@ def test_damage_to_a_match_is_located(damage, where, path, tmp_path):
         stage = Stage(db=db, pace=0.0)
         (ana,) = stage.start("Ana")
         stage.play_until([ana], lambda: stage.table.company.sheet.round and ana.turn)
-        stage.play_until([ana], lambda: len(stage.table.game.record.moves) > 3)
+        stage.play_until([ana], lambda: len(stage.table.state.game.record.moves) > 3)
         db.execute(damage)
     with pytest.raises(DamagedMatch, match=where):
         saved_match(tmp_path, "lan-1.1")

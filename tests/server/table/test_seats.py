@@ -53,7 +53,7 @@ def test_a_name_alone_never_takes_a_seat_and_a_latecomer_gets_a_bots():
 
 def test_a_latecomer_is_asked_to_play_if_it_was_the_bots_turn():
     stage, ana, bea = two_people(seats=3, door="open")
-    stage.play_until([ana, bea], lambda: stage.table.game.acting().seat == 2)
+    stage.play_until([ana, bea], lambda: stage.table.state.game.acting().seat == 2)
     (cyd,) = stage.seat("Cyd")
     stage.wait(59)
     assert cyd.turn["seconds"] == 60
@@ -254,7 +254,7 @@ def test_bots_leave_people_time_to_close_a_carre():
     (ana,) = stage.start("Ana")
 
     def a_bot_could_close():
-        return set(stage.table.game.round.offers()) - {0} and ana.turn
+        return set(stage.table.state.game.round.offers()) - {0} and ana.turn
 
     stage.play_until([ana], a_bot_could_close)
     before = len(ana.all("played"))

@@ -9,7 +9,7 @@ from president.client.seats.tickets import HeldTicket
 from president.client.ui.session import match_keeper as keeping
 from president.evening import rivals
 from president.protocol.round_marks import Difference
-from president.server.table import table
+from president.server.table.stage import TablePause
 
 
 @contextmanager
@@ -51,14 +51,12 @@ def rounds_compared_by_number():
 
 
 def play_goes_on_during_a_handover():
-    update_pause = table.Table._update_pause
+    update = TablePause.update
 
-    def unaware(self):
-        plan, self.handing_over = self.handing_over, None
-        update_pause(self)
-        self.handing_over = plan
+    def unaware(self, now, is_moving):
+        return update(self, now, is_moving=False)
 
-    return patch.object(table.Table, "_update_pause", unaware)
+    return patch.object(TablePause, "update", unaware)
 
 
 def kept_rounds_joined_by_number():

@@ -33,7 +33,7 @@ class Referee:
         return [
             (table, computer)
             for table, computer in self.tables.values()
-            if table in table.lobby.tables.values() and computer.ports and not table._is_closed
+            if table in table._lobby.tables.values() and computer.ports and not table._is_closed
         ]
 
     def a_round_is_about_to_end(self):
@@ -45,7 +45,7 @@ class Referee:
         company, computer = table.company, PROCESS.get()
         if company.match is None or computer.is_killed:
             return
-        key, marks = (table.lobby.id, company.match.id), marks_of(company)
+        key, marks = (table._lobby.id, company.match.id), marks_of(company)
         before = self.histories.get(key, [])
         self.require(marks[: len(before)] == before, f"a table at {computer.ip} has lost rounds")
         self.counts["rounds"] += key in self.histories and len(marks) - len(before)
@@ -127,7 +127,7 @@ class Referee:
         for one, other in combinations(tables, 2):
             if one.company.match.id == other.company.match.id:
                 self.counts["tables left apart"] += 1
-                told = [table.other_table for table in (one, other)]
+                told = [table.state.other_table for table in (one, other)]
                 self.require(all(told) if has_mdns else any(told), "two tables go on, untold")
 
 
@@ -136,7 +136,7 @@ def _has_people(table):
 
 
 def _next_move_ends_the_round(table):
-    round = table.game.open_round
+    round = table.state.game.open_round
     if not round or round.position.returns:
         return False
     hand = round.hands[round.turn]

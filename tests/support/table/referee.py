@@ -24,7 +24,8 @@ def all_that_is_known(stage):
     """A server's whole state, but for its limits on rates."""
     lobby, tables = stage.lobby, []
     for table in lobby.tables.values():
-        game, live = table.game, (table.paused, table.gathering, table.handing_over)
+        state = table.state
+        game, live = state.game, (state.pause.cause, state.pause.gathering, state.handover.plan)
         round = game and (game.step, game.record, game.clock.deadline())
         tables.append((table.company, live, round, list(table.attendance.players)))
     players = [(p.member, p.seat, p.grace_is_over, bool(p.link)) for p in lobby._players.values()]
@@ -35,7 +36,7 @@ def seen_apart_from_links(table):
     """Each member's `state`, less all that depends on who is connected."""
     states = {}
     for player in table.attendance.members:
-        state = msgspec.to_builtins(state_for(player, table))
+        state = msgspec.to_builtins(state_for(player, table.state))
         evening = state["evening"]
         for seat in state["players"]:
             seat["status"] = seat["status"] in ("bot", "left") and seat["status"]

@@ -168,7 +168,7 @@ class Story:
 
     @property
     def game(self):
-        return self.stage.table.game
+        return self.stage.table.state.game
 
     @property
     def company(self):
@@ -180,7 +180,7 @@ class Story:
 
     def referee(self):
         table = self.stage.lobby.tables.get("salon")
-        if not (table and table.game and (record := table.game.record)):
+        if not (table and table.state.game and (record := table.state.game.record)):
             return None
         number = record.lineup.round
         referee = self.referees.setdefault(number, None) or Referee(record)
@@ -221,10 +221,10 @@ class Story:
     def _go_on(self):
         online = [person for person in self.people if person.online]
         asked = [person for person in online if person.table.turn or person.table.offer]
-        if self.stage.table.phase == "paused" and self.rng.random() < 0.7:
+        if self.stage.table.state.phase == "paused" and self.rng.random() < 0.7:
             self._let_time_pass()
             self._end_the_pause()
-        elif asked and not self.stage.table.is_moving and self.rng.random() < 0.95:
+        elif asked and not self.stage.table.state.handover.is_due and self.rng.random() < 0.95:
             person = self.rng.choice(asked)
             before = self._steps()
             self._answer(person)
@@ -242,13 +242,13 @@ class Story:
 
     def _let_time_pass(self):
         clock, before = self.stage.clock, self._steps()
-        paused = self.stage.table.phase == "paused"
+        paused = self.stage.table.state.phase == "paused"
         is_seen = any(p.link and p.member.sees_pauses for p in self.stage.table.attendance.members)
         until = clock.now + LONGEST_WAIT
         while self._steps() == before and clock.ring_next(until):
             self.stage.flush()
         untimed = any(p.online and p.table.turn and p.table.seconds is None for p in self.people)
-        may_wait = untimed or paused or self.stage.table.paused or self.is_over
+        may_wait = untimed or paused or self.stage.table.state.pause.cause or self.is_over
         assert self._steps() != before or may_wait, "the table hangs"
         assert self._steps() == before or not (paused and is_seen), (
             "the table played on through a pause"
@@ -296,7 +296,7 @@ class Story:
 
     def _ask(self, person, request):
         stage, table = self.stage, self.stage.table
-        if isinstance(request, m.Moved) and table.is_moving:
+        if isinstance(request, m.Moved) and table.state.handover.is_due:
             return  # that would close the table
         if isinstance(request, m.Play):
             person.send(m.Sync())  # any `play` takes an idle seat back, even one that is refused
@@ -332,19 +332,20 @@ class Story:
 
     def _end_the_pause(self):
         for person in self.rng.sample(self.people, len(self.people)):
-            if self.stage.table.paused and not person.online:
+            if self.stage.table.state.pause.cause and not person.online:
                 person.connect()
                 self.stage.flush()
-            if self.stage.table.paused and person.online and person.table.is_member:
+            if self.stage.table.state.pause.cause and person.online and person.table.is_member:
                 if person.table.why_waiting == "sitting_out":
                     person.send(m.Join())
                 if self.rng.random() < 0.5:
-                    person.send(m.HandOver() if self.stage.table.is_moving else m.Resume())
+                    is_moving = self.stage.table.state.handover.is_due
+                    person.send(m.HandOver() if is_moving else m.Resume())
                 self.stage.flush()
 
     def _restart(self, person):
         before = seen_apart_from_links(self.stage.table), self.company.copy()
-        if person.online and person.table.turn and not self.stage.table.is_moving:
+        if person.online and person.table.turn and not self.stage.table.state.handover.is_due:
             self._answer(person)  # the server dies before it has saved this move
         self.late_answers.clear()
         self.stage.restart()
