@@ -2,25 +2,25 @@
 
 import hashlib
 import json
-import logging
 import os
 import ssl
 import subprocess
 import sys
 import tempfile
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import NamedTuple
 
-from filelock import FileLock
-
 from president.protocol import tls
-from president.storage.whole_writes import decode_text, write_whole
+from president.server.key_files import (
+    locked_key_file,
+    read_key_text,
+    save_key,
+    warn_of_temporary_key,
+)
+from president.storage.whole_writes import write_whole
 
-log = logging.getLogger(__name__)
-
-_MOST_BYTES = 16 * 1024
 _MADE_WITHIN = 60
 _CERTIFICATE_HEADING = "president-certificate 1 for"  # then a hash of the key's file
 
@@ -70,21 +70,8 @@ def host_key(data_dir: Path) -> HostKey:
     path = data_dir / "ssh" / "host_key"
     try:
         return _kept_key(path)
-    except UnicodeDecodeError:
-        log.warning(
-            "Cannot use %s, which is not UTF-8 text. A temporary key is used, so guests will not"
-            " know this computer next time. Save it as UTF-8, or delete it to make a new one.",
-            path,
-            extra={"code": "host_key_not_utf8"},
-        )
     except (OSError, ValueError) as error:
-        log.warning(
-            "Cannot use %s (%s). A temporary key is used, so guests will not know this computer"
-            " next time. Make that folder writable, or delete the file to make a new one.",
-            path,
-            error,
-            extra={"code": "bad_host_key"},
-        )
+        warn_of_temporary_key(path, error, "guests will not know this computer")
     try:
         return _made_from(b"")
     except (OSError, ValueError) as error:
@@ -92,29 +79,16 @@ def host_key(data_dir: Path) -> HostKey:
 
 
 def _kept_key(path: Path) -> HostKey:
-    """A key's file that cannot be read is never written over."""
-    with ExitStack() as stack:
-        with suppress(OSError):  # in a read-only folder, nobody else can be making one either
-            stack.enter_context(FileLock(path.with_suffix(".lock"), timeout=_MADE_WITHIN))
-        if not path.exists():
-            key = _made_from(b"")
-            write_whole(path, private := key.private.encode())
-        elif not (private := _start_of(path)):
-            raise ValueError("it is empty")
-        elif kept := _with_kept_certificate(path, private):
+    with locked_key_file(path, _MADE_WITHIN) as private:
+        if private and (kept := _with_kept_certificate(path, private)):
             return kept
-        else:
-            key = _made_from(private)
-        with suppress(OSError):  # they are made again next time
-            write_whole(path.with_suffix(".pub"), f"{key.public}\n".encode())
+        key = _made_from(private or b"")
+        private = private or key.private.encode()
+        save_key(path, private, f"{key.public}\n".encode())
+        with suppress(OSError):  # it is made again next time
             text = f"{_heading(private)}\n{key.public}\n{key.certificate}"
             write_whole(path.with_name("certificate.pem"), text.encode())
         return key
-
-
-def _start_of(path: Path) -> bytes:
-    with path.open("rb") as file:
-        return decode_text(file.read(_MOST_BYTES)).encode()
 
 
 def _heading(private: bytes) -> str:
@@ -123,7 +97,7 @@ def _heading(private: bytes) -> str:
 
 def _with_kept_certificate(path: Path, private: bytes) -> HostKey | None:
     with suppress(OSError, ValueError, IndexError):
-        text = _start_of(path.with_name("certificate.pem")).decode()
+        text = read_key_text(path.with_name("certificate.pem")).decode()
         heading, public, certificate = text.split("\n", 2)
         key = HostKey(private.decode(), public, certificate)
         if heading == _heading(private) and key.fingerprint and key.tls_context():

@@ -1,18 +1,12 @@
 """The host's second key, for SSH clients that have no Ed25519, such as JSch."""
 
-import logging
-from contextlib import ExitStack, suppress
 from pathlib import Path
 
 import asyncssh
-from filelock import FileLock
 
-from president.storage.whole_writes import write_whole
-
-log = logging.getLogger(__name__)
+from president.server.key_files import locked_key_file, save_key, warn_of_temporary_key
 
 _P256 = "ecdsa-sha2-nistp256"
-_MOST_BYTES = 16 * 1024
 _MADE_WITHIN = 5
 
 
@@ -22,27 +16,17 @@ def second_key(data_dir: Path) -> asyncssh.SSHKey:
     try:
         return _kept_key(path)
     except (OSError, ValueError) as error:
-        log.warning(
-            "Cannot use %s (%s). A temporary key is used, so some SSH apps will warn guests next"
-            " time. Make that folder writable, or delete the file to make a new one.",
-            path,
-            error,
-            extra={"code": "bad_host_key"},
-        )
+        warn_of_temporary_key(path, error, "some SSH apps will warn guests")
         return asyncssh.generate_private_key(_P256)
 
 
 def _kept_key(path: Path) -> asyncssh.SSHKey:
-    """The key in this file, which is never written over."""
-    with ExitStack() as stack:
-        with suppress(OSError):  # in a read-only folder, nobody else can be making one either
-            stack.enter_context(FileLock(path.with_suffix(".lock"), timeout=_MADE_WITHIN))
-        if not path.exists():
-            new = asyncssh.generate_private_key(_P256)
-            write_whole(path.with_suffix(".pub"), new.export_public_key())
-            write_whole(path, new.export_private_key())
-        with path.open("rb") as file:
-            key = asyncssh.import_private_key(file.read(_MOST_BYTES))
+    with locked_key_file(path, _MADE_WITHIN) as private:
+        if private:
+            key = asyncssh.import_private_key(private)
+        else:
+            key = asyncssh.generate_private_key(_P256)
+            save_key(path, key.export_private_key(), key.export_public_key())
     if key.get_algorithm() != _P256:
         raise ValueError("it is not an ECDSA P-256 key")
     return key
