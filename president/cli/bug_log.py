@@ -1,4 +1,7 @@
-"""What a command does about a bug of ours: a traceback in a log, a sentence, and an exit status."""
+"""What a command does about a bug of ours: a traceback in a log, a sentence, and an exit status.
+
+An error that is the machine's, such as a full disk, gets only a sentence with its remedy.
+"""
 
 import asyncio
 import logging
@@ -14,15 +17,18 @@ from pathlib import Path
 from typing import Any
 
 from president.cli.options import HELP_WORDS, Problem, data_folder
+from president.system.machine_faults import machine_fault
 from president.system.tasks import BUG_STATUS, log_bug, stopping_at_bugs
 
 _LOG_FILE = "bugs.log"
 _LONGEST_LOG = 1024 * 1024
+_MACHINE_FAULT_STATUS = 1
 
 
 def is_a_lost_connection(error: BaseException | None) -> bool:
     """asyncio tells of a peer's reset in several ways, most of all on Windows. We handle it."""
-    return isinstance(error, OSError) and error.filename is None
+    names_no_file = isinstance(error, OSError) and error.filename is None
+    return names_no_file and machine_fault(error) != "disk_full"
 
 
 async def until_a_bug(main: Coroutine[Any, Any, None]) -> None:
@@ -44,6 +50,15 @@ async def until_a_bug(main: Coroutine[Any, Any, None]) -> None:
             threading.excepthook = usual
 
 
+def drop_unwritten_output() -> None:
+    """Python would try to write it again as it exits, and complain."""
+    for stream in filter(None, (sys.stdout, sys.stderr)):
+        try:
+            stream.flush()
+        except OSError:
+            os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
+
+
 def _say(text: str) -> None:
     with suppress(OSError):  # the terminal has gone
         Problem(text).show()
@@ -58,14 +73,27 @@ class BugLog(logging.Handler):
         self.warn: Callable[[str], None] = _say  # called on any thread
         self._seen: set[object] = set()
         self._unwritten: list[str] = []
+        self._told_faults: set[str] = set()
 
     @property
     def _path(self) -> Path:
         return Path(os.path.realpath(self.folder / _LOG_FILE))
 
     def emit(self, record: logging.LogRecord) -> None:
-        if record.exc_info and (bug := record.exc_info[1]) and self._write(bug):
+        if not (record.exc_info and (error := record.exc_info[1])):
+            return
+        if text := self._machine_fault_text(error):
+            if text not in self._told_faults:
+                self._told_faults.add(text)
+                self.warn(text)
+        elif self._write(error):
             self.warn(self._sentence("bug.goes_on"))
+
+    def _machine_fault_text(self, error: BaseException) -> str | None:
+        if not (isinstance(error, OSError) and (fault := machine_fault(error))):
+            return None
+        why = f"{error.filename}: {error.strerror}" if error.filename else error.strerror
+        return self.words(f"machine.{fault}", why=why)
 
     def _write(self, bug: BaseException) -> bool:
         """Keep its traceback, and say whether it is a new one."""
@@ -104,8 +132,12 @@ class BugLog(logging.Handler):
         threading.excepthook = lambda failure: log_bug(failure.exc_value or failure.exc_type())
         try:
             yield
-        except Exception as bug:
-            self._write(bug)
+        except Exception as error:
+            if text := self._machine_fault_text(error):
+                _say(text)
+                drop_unwritten_output()
+                sys.exit(_MACHINE_FAULT_STATUS)
+            self._write(error)
             self._exit("bug.failed")
         except SystemExit:
             if self._seen:

@@ -5,7 +5,7 @@ import os
 import sys
 
 from president.cli.bot_flags import CANNOT_JOIN, INTERRUPTED, SEAT_LOST, password_flag, stop
-from president.cli.bug_log import until_a_bug
+from president.cli.bug_log import drop_unwritten_output, until_a_bug
 from president.cli.options import argument, flag, make_command, options_class, typed_address
 from president.client.pipe import CannotPrint, Pipe, PipeEnded
 from president.client.ui.words import Words
@@ -53,8 +53,7 @@ def run_pipe(options: PipeOptions) -> None:
     except KeyboardInterrupt:
         sys.exit(INTERRUPTED)
     except CannotPrint as error:
-        # Python would complain again as it flushes at exit.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        drop_unwritten_output()
         if not error.reader_has_gone:
             stop(SEAT_LOST, error)
     sys.exit(BAD_LINES if pipe.bad_lines else 0)

@@ -3,7 +3,6 @@
 import asyncio
 import errno
 import logging
-import os
 import signal
 import sys
 from collections.abc import Awaitable, Callable, Coroutine
@@ -13,7 +12,7 @@ from typing import Any, TypeVar
 
 import click
 
-from president.cli.bug_log import BUG_LOG, is_a_lost_connection, until_a_bug
+from president.cli.bug_log import BUG_LOG, drop_unwritten_output, is_a_lost_connection, until_a_bug
 from president.cli.options import (
     HELP_WORDS,
     FaceOptions,
@@ -122,5 +121,4 @@ def run(main: Coroutine[Any, Any, None]) -> None:
     except OSError as error:
         if error.errno not in (errno.EPIPE, errno.EIO):
             raise
-        # Our reader or our terminal has gone; Python would complain again when it flushes at exit.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        drop_unwritten_output()  # our reader or our terminal has gone
