@@ -315,7 +315,7 @@ class Watchers(Tagged, frozen=True, tag="watchers"):
 class Notice(Tagged, frozen=True, tag="notice"):
     """News for one client.
 
-    `code` is `late`, `idle`, `left`, `not_saving`, `saving` or `closing`.
+    `code` is `late`, `idle`, `left`, `not_saving`, `saving`, `failed` or `closing`.
     """
 
     code: str

@@ -264,6 +264,9 @@ class Lobby:
         if not (table.state.phase == "paused" and table.company.members and self._journal.behind):
             self._close_table(table)
 
+    def failed(self, table: Table) -> None:
+        self._close_table(table)
+
     def _close_table(self, table: Table) -> None:
         del self.tables[table.company.table.casefold()]
         table.close()

@@ -117,7 +117,7 @@ class Server:
     def _woke(self) -> None:
         for link in self.links:
             link.conversation.restart_timers()
-        for table in self.lobby.tables.values():
+        for table in list(self.lobby.tables.values()):
             table.woke()
 
     def _check_pulses(self) -> None:

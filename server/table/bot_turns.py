@@ -26,13 +26,21 @@ class _Question:
 
 
 class BotTurns:
-    """Asks the bots when the clock says so. `moved` is told whether a seat has become idle."""
+    """Asks the bots when the clock says so. `moved` is told whether a seat has become idle.
+
+    An answer may come later, outside any timer of the table's, so it is played through `guard`.
+    """
 
     def __init__(
-        self, game: Game, attendance: Attendance, bots: Bots, moved: Callable[[bool], None]
+        self,
+        game: Game,
+        attendance: Attendance,
+        bots: Bots,
+        moved: Callable[[bool], None],
+        guard: Callable[[Callable[[], None]], None],
     ) -> None:
         self._game, self._clock, self._attendance = game, game.clock, attendance
-        self._bots, self._moved = bots, moved
+        self._bots, self._moved, self._guard = bots, moved, guard
         self._question: _Question | None = None
         self._offered: set[tuple[int, int]] = set()  # each seat that was offered a carré, and when
 
@@ -83,7 +91,11 @@ class BotTurns:
         seeded = game.seeded(f"move {game.steps_taken}")
         seed = seeded.getrandbits(32) if seeded else getrandbits(32)
         level = self._attendance.company.settings.bots
-        self._bots.think(level, round.view(seat), seed, partial(self._answered, question))
+
+        def answer(cards: Sequence[Card] | None) -> None:
+            self._guard(partial(self._answered, question, cards))
+
+        self._bots.think(level, round.view(seat), seed, answer)
 
     def _answered(self, question: _Question, cards: Sequence[Card] | None) -> None:
         round, seat = self._game.open_round, question.seat

@@ -4,6 +4,7 @@ Whatever happens, it ends in one `_settle`, which works out all that follows fro
 from who is there, saves the company, tells everyone, and sets the alarm for the next deadline.
 """
 
+from collections.abc import Callable
 from functools import partial
 from math import inf
 from typing import Protocol
@@ -34,12 +35,15 @@ from president.server.table.bot_turns import BotTurns
 from president.server.table.game import Game, GameListener
 from president.server.table.services import Services
 from president.server.table.state import Roster, TableState
+from president.system.tasks import log_bug
 
 
 class TableKeeper(Roster, Protocol):
     """What a table needs from the lobby, which knows every name and every table."""
 
     def expired(self, table: "Table") -> None: ...
+
+    def failed(self, table: "Table") -> None: ...
 
     def moved(self, table: "Table", news: m.Moved) -> None: ...
 
@@ -57,7 +61,7 @@ class Table:
         self._is_closed = False
         self.attended_at = self._clock.time()
         self._housekeeping_at = inf
-        self._alarm = Alarm(self._clock, self._ring)
+        self._alarm = Alarm(self._clock, partial(self._guard, self._ring))
 
     # What clients do
 
@@ -118,7 +122,9 @@ class Table:
         state, round_scored = self.state, partial(self.save, tokens=False)
         listener = GameListener(round_scored, self._round_ended, self._tell_states)
         state.game = game = Game(self.attendance, self._services, listener, saved)
-        state.bots = BotTurns(game, self.attendance, self._services.bots, self._bot_moved)
+        state.bots = BotTurns(
+            game, self.attendance, self._services.bots, self._bot_moved, self._guard
+        )
         game.restart_clocks()
 
     def _next_lineup(self) -> Lineup:
@@ -245,6 +251,9 @@ class Table:
 
     def woke(self) -> None:
         """The host's computer has slept, and nobody has lost any time by it."""
+        self._guard(self._give_time_back)
+
+    def _give_time_back(self) -> None:
         self._forgive_absences()
         changes.restart_turn(self.state)
         self._plan_housekeeping()
@@ -312,6 +321,24 @@ class Table:
         """The evening goes on elsewhere, and this table's match stays only as a replay."""
         self.attendance.send_all(encode(news))
         self._lobby.moved(self, news)
+
+    def _guard(self, work: Callable[[], None]) -> None:
+        """For work that no client asked for, where a bug would leave everyone waiting.
+
+        The table may be half changed, so it leaves memory and hangs up. Its clients dial again,
+        and their tokens wake the match from the journal.
+        """
+        try:
+            work()
+        except Exception as bug:
+            log_bug(bug)
+            if self._is_closed:
+                return
+            links = [player.link for player in self.attendance.players.values() if player.link]
+            self._lobby.failed(self)
+            for link in links:
+                link.send(encode(m.Notice("failed")))
+                link.close()
 
     def freeze(self) -> None:
         """From here on, nothing is played, told or saved."""

@@ -1,12 +1,14 @@
 """A bug is planted in the real command, which must tell of it, log it, and exit with 70."""
 
 import signal
+import subprocess
 import termios
+from pathlib import Path
 
 import pytest
 
 from tests.support.fixtures.bugs import with_bug
-from tests.support.processes import Process, Serve
+from tests.support.processes import PRESIDENT, Process, Serve
 from tests.support.ssh import needs_ssh, ssh
 from tests.support.terminal import Terminal
 
@@ -149,6 +151,34 @@ def test_a_bug_in_a_bots_seat_is_told_and_the_command_goes_on(function, flags, t
     solo.expect("Your turn: lead")
     solo.type("4")
     stop(solo, tmp_path)
+
+
+def test_after_a_bug_in_a_tables_timer_the_match_goes_on(tmp_path, ending):
+    line = "solo --plain --lang en --pace 0 --bots lowest --seed 5"
+    command = with_bug("server.table.bot_turns:BotTurns.tick", "n == 1")
+    ending.callback((solo := Process(*command, *line.split(), "--data-dir", tmp_path)).kill)
+    solo.expect("Your turn: lead")
+    solo.type("4")
+    solo.expect("The table failed")
+    solo.expect("Your turn")
+    solo.popen.send_signal(signal.SIGTERM)
+    assert solo.wait() == 70
+    take_log(tmp_path, solo.output)
+
+
+@pytest.mark.skipif(not Path("/dev/full").exists(), reason="needs /dev/full")
+@pytest.mark.parametrize("line", ["history --json", "history --json --lang fr", "--help"])
+def test_a_full_disk_is_no_bug_of_ours(line, tmp_path, monkeypatch):
+    monkeypatch.setenv("PRESIDENT_DATA_DIR", str(tmp_path))
+    monkeypatch.setenv("LC_ALL", "C.UTF-8")
+    with Path("/dev/full").open("w") as full:
+        ended = subprocess.run(
+            [*PRESIDENT, *line.split()], input=b"", stdout=full, stderr=subprocess.PIPE, timeout=60
+        )
+    told = ended.stderr.decode()
+    assert ended.returncode == 1
+    assert ("Libérez de la place" if "fr" in line else "Free some space") in told.splitlines()[-1]
+    assert "Traceback" not in told and not (tmp_path / "bugs.log").exists()
 
 
 def test_the_same_command_does_get_the_seat_back(tmp_path, ending):
