@@ -1,4 +1,4 @@
-"""Holds docs/reference/protocol.md and its schema to the code."""
+"""Holds the protocol's two pages and its schema to the code."""
 
 import base64
 import hashlib
@@ -34,11 +34,11 @@ from president.roles import Role
 from president.rules import HOUSE_RULES, MAX_SEATS, MIN_SEATS
 from president.scores.sheet import Lineup, Row, Sheet
 from president.server.table.pauses import LONGEST_UNSEEN_PAUSE
-from tests.support.docs import code_blocks
+from tests.support.docs import code_blocks, page
 from tests.support.scripts import ROOT
 from tests.support.stage import Guest, Stage
 
-PAGE = (ROOT / "docs/reference/protocol.md").read_text(encoding="utf-8")
+PAGE = page("reference/change-of-host.md") + page("reference/protocol.md")
 SCHEMA = json.loads((ROOT / "docs/reference/protocol.schema.json").read_text(encoding="utf-8"))
 SERVER_SOURCE = "".join(path.read_text(encoding="utf-8") for path in ROOT.glob("server/**/*.py"))
 LEFT_OUT = "…"
