@@ -13,7 +13,7 @@ from president.client.ui.plain.history import (
 )
 from president.client.ui.screen.kit.app import show
 from president.client.ui.screen.past.history import HistoryScene
-from president.client.ui.screen.past.match_view import MatchScene
+from president.client.ui.screen.past.match_scene import MatchScene
 from president.client.ui.terminal.process_terminal import ProcessTerminal
 from president.history.archive import Archive
 from president.history.as_json import history_as_json
@@ -73,7 +73,9 @@ async def _show_one(options: HistoryOptions, name: str, terminal: ProcessTermina
         command = local_player(options, terminal).command("replay", name)
         terminal.write(terminal.words("history.how_to_open", command=command))
     else:
-        await show(MatchScene(match, record, terminal), terminal)
+        scene = MatchScene(terminal)
+        scene.open_match(match, record)
+        await show(scene, terminal)
 
 
 command = terminal_command("history", HistoryOptions, history)

@@ -9,7 +9,7 @@ from president.client.ui.plain.history import warn_of_problems, write_matches
 from president.client.ui.plain.replay import play_back_in_lines, review_in_lines
 from president.client.ui.screen.kit.app import show
 from president.client.ui.screen.past.history import HistoryScene
-from president.client.ui.screen.past.replay import ReplayScene
+from president.client.ui.screen.past.match_scene import MatchScene
 from president.client.ui.terminal.process_terminal import ProcessTerminal
 from president.history.archive import Archive
 from president.history.stores import open_match
@@ -72,7 +72,9 @@ async def _open(record: MatchRecord, reviewed: str | None, terminal: ProcessTerm
         playback = Playback(record, words)
         await play_back_in_lines(playback, terminal, words("replay.how_to_review"))
     else:
-        await show(ReplayScene(Playback(record, words), terminal), terminal)
+        scene = MatchScene(terminal)
+        scene.open_replay(Playback(record, words))
+        await show(scene, terminal)
 
 
 command = terminal_command("replay", ReplayOptions, replay)

@@ -1,6 +1,6 @@
 """Text to read over a scene, which scrolls if it is long."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
 
 from president.client.ui.screen.kit.canvas import Area, Canvas, Text, width_of, wrap
@@ -14,7 +14,7 @@ from president.client.ui.words import Words
 class Page(Overlay):
     """Lines to read. `lines` gets the width that there is."""
 
-    tips = (KeyTip("down", "scroll"), KeyTip("escape", "close"))
+    tips: Sequence[KeyTip] = (KeyTip("down", "scroll"), KeyTip("escape", "close"))
     _widest = 110
 
     def __init__(self, title: str, lines: Callable[[int], list[Text]]) -> None:

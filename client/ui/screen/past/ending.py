@@ -74,7 +74,7 @@ class EndingView(Overlay):
 
     def press(self, key: str) -> None:
         if key == "escape":
-            self.closed = True
+            self.dismiss()
         elif key in ("left", "right") or (key == "enter" and self._page == _LAST_ROUND):
             pages = max(_PODIUM + 1, len(self._names))
             here = min(self._page, pages - 1)

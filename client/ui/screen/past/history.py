@@ -6,10 +6,15 @@ from functools import partial
 from president.client.ui.past.history import problem_text, standings_sections
 from president.client.ui.screen.kit.canvas import Area, Canvas, Text, width_of, wrapped
 from president.client.ui.screen.kit.key_bar import KeyTip, between_bars, key_bar
-from president.client.ui.screen.kit.scene import Scene
-from president.client.ui.screen.kit.scroller import SCROLL_KEYS
+from president.client.ui.screen.kit.scroller import SCROLL_KEYS, Scroller
 from president.client.ui.screen.past.match_list import draw_matches
-from president.client.ui.screen.past.match_view import REPLAY_KEY, REVIEW_KEY, MatchView, viewer_of
+from president.client.ui.screen.past.match_scene import (
+    REPLAY_KEY,
+    REVIEW_KEY,
+    MatchScene,
+    usual_key,
+    viewer_of,
+)
 from president.client.ui.screen.past.podium import draw_podium
 from president.client.ui.screen.table.pages import match_rows, section_rows
 from president.client.ui.screen.title_bar import title_bar
@@ -34,18 +39,17 @@ _LIST_TIPS = (
 _TEXT_TIPS = (KeyTip("right", "tabs"), KeyTip("down", "scroll"), KeyTip("escape", "close"))
 
 
-class HistoryScene(Scene):
+class HistoryScene(MatchScene):
     """The list of matches, whose newest show while the others are read. Enter opens one."""
 
     def __init__(self, history: History, terminal: Terminal, *, opens_replay: bool = False) -> None:
-        super().__init__()
-        self._history, self._terminal, self._words = history, terminal, terminal.words
+        super().__init__(terminal)
+        self._history = history
         self._opens_replay = opens_replay
         self._reading = Reading(unread=1)
         self._tab = "matches"
         self._chosen = 0
-        self._first_row = 0  # of a tab of text
-        self._view: MatchView | None = None
+        self._scroller = Scroller()  # of a tab of text
         self._problem = ""
         self.spawn(self._read())
 
@@ -54,10 +58,6 @@ class HistoryScene(Scene):
             async for self._reading in readings:
                 self._chosen = max(0, min(self._chosen, len(self._reading.matches) - 1))
                 self.redraw()
-
-    @property
-    def changes_in(self) -> float | None:
-        return self._view.changes_in if self._view else None
 
     @property
     def _tabs(self) -> dict[str, str]:
@@ -73,25 +73,26 @@ class HistoryScene(Scene):
     # Keys
 
     def press(self, key: str) -> None:
-        key, self._problem = "escape" if key.lower() == "q" else key.lower(), ""
-        if key == "quit" or (key == "escape" and not self._view):
+        key, self._problem = usual_key(key), ""
+        if self.stack.top:
+            super().press(key)
+        elif key in ("quit", "escape"):
             self.finished.set()
-        elif self._view:
-            self._view.press(key)
-            if self._view.closed:
-                self._view = None
         elif key in ("left", "right", "tab"):
             tabs = list(self._tabs)
             self._turn_to(tabs[(tabs.index(self._tab) + (-1 if key == "left" else 1)) % len(tabs)])
         elif self._tab != "matches":
-            self._first_row += _STEPS.get(key, 0)
+            self._scroller.scroll(_STEPS.get(key, 0))
         elif matches := self._reading.matches:
             self._chosen = max(0, min(self._chosen + _STEPS.get(key, 0), len(matches) - 1))
             if key in ("enter", REPLAY_KEY, REVIEW_KEY):
                 self.spawn(self._open(matches[self._chosen], key))
 
+    def after_closing(self) -> None:
+        """The list shows again."""
+
     def _turn_to(self, tab: str) -> None:
-        self._tab, self._first_row = tab, 0
+        self._tab, self._scroller = tab, Scroller()
 
     def _click(self, index: int) -> None:
         self._chosen = index
@@ -103,17 +104,13 @@ class HistoryScene(Scene):
         except CannotOpen as problem:
             self._problem = problem_text(problem, self._words)
             return
-        self._view = MatchView(self, match, record, self._terminal)
-        if key != "enter":
-            self._view.go_straight_to(key)
-        elif self._opens_replay:
-            self._view.go_straight_to(REPLAY_KEY)
+        self.open_match(match, record, REPLAY_KEY if key == "enter" and self._opens_replay else key)
 
     # Drawing
 
     def draw(self, canvas: Canvas) -> None:
-        if self._view:
-            self._view.draw(canvas)
+        if self.stack.top:
+            super().draw(canvas)
             return
         words, matches = self._words, self._reading.matches
         is_list = self._tab == "matches" and bool(matches)
@@ -167,13 +164,12 @@ class HistoryScene(Scene):
 
     def _draw_text(self, canvas: Canvas, area: Area) -> None:
         rows = self._text_rows(min(area.width - 2, _WIDEST_LIST))
-        self._first_row = max(0, min(self._first_row, len(rows) - area.height))
         x = area.middle - max((width_of(row) for row, _ in rows), default=0) // 2
-        for y, (row, style) in enumerate(rows[self._first_row :][: area.height], area.y):
+        for y, (row, style) in enumerate(self._scroller.in_view(rows, area.height), area.y):
             canvas.put(x, y, row, style)
-        if self._first_row:
+        if self._scroller.above:
             canvas.put(area.right - 1, area.y - 1, "↑", "strong")
-        if self._first_row + area.height < len(rows):
+        if self._scroller.below:
             canvas.put(area.right - 1, area.bottom, "↓", "strong")
         half = area._replace(height=area.height // 2)
         canvas.button(half, partial(self.press, "pageup"))

@@ -5,6 +5,7 @@ from functools import partial
 
 from president.client.ui.past.history import length
 from president.client.ui.screen.kit.canvas import Area, Canvas, fit, pad, width_of
+from president.client.ui.screen.kit.scroller import Scroller
 from president.client.ui.words import Words
 from president.client.ui.words.dates import spoken_date
 from president.scores.past_match import PastMatch
@@ -50,10 +51,10 @@ def draw_matches(
         area = area._replace(y=area.y + 1, height=area.height - 1)
     step = 1 if is_table else _STACKED_ROWS + 1
     count = max(1, area.height if is_table else (area.height + 1) // step)
-    first = max(0, min(chosen - count // 2, len(matches) - count))
-    for index, match in enumerate(matches[first : first + count], first):
-        y = area.y + (index - first) * step
-        rows = _rows(match, words, area.width - 2, is_table)
+    in_view = Scroller().around(range(len(matches)), count, chosen, margin=count // 2)
+    for position, index in enumerate(in_view):
+        y = area.y + position * step
+        rows = _rows(matches[index], words, area.width - 2, is_table)
         for below, row in enumerate(rows):
             mark = "▸ " if index == chosen and not below else "  "
             style = "chosen" if index == chosen else ""

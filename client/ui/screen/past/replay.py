@@ -1,46 +1,101 @@
-"""The scene of `president replay`."""
+"""A saved match, a move at a time, with every hand of a finished round."""
 
-from president.client.ui.past.playback import Playback
-from president.client.ui.screen.kit.canvas import Canvas
-from president.client.ui.screen.kit.key_bar import KeyTip, between_bars, key_bar
-from president.client.ui.screen.kit.scene import Scene
+from collections.abc import Sequence
+
+from president.client.model import TableModel
+from president.client.ui.narration.trick import seat_status
+from president.client.ui.past.playback import Moment, Playback
+from president.client.ui.screen.kit.canvas import Area, Canvas, pad, width_of, wrap, wrapped
+from president.client.ui.screen.kit.key_bar import KeyTip
 from president.client.ui.screen.kit.stack import Overlay
-from president.client.ui.screen.past.replay_view import ReplayView
-from president.client.ui.screen.past.review import ReviewPage, whose_review
-from president.client.ui.terminal.terminal import Terminal
+from president.client.ui.screen.table.cards import LARGE, SMALL
+from president.client.ui.screen.table.felt import draw_felt
+from president.client.ui.screen.table.layout import WIDE
+from president.client.ui.screen.table.panes import Pane
+from president.client.ui.screen.table.seats import is_acting
+from president.client.ui.screen.title_bar import title_bar
+from president.client.ui.words.dates import spoken_date
 
-_TIPS = (*ReplayView.tips[:2], KeyTip("r", "review"), KeyTip("q", "quit"))
+_TALLEST_FELT = 14
+_STEPS = {"right": 1, " ": 1, "enter": 1, "wheel-down": 1, "left": -1, "wheel-up": -1}
 
 
-class ReplayScene(Scene):
-    """A replay, with the review of any of its players."""
+class ReplayView(Overlay):
+    """A replay whose arrows step through moves and rounds. `remarks` are about its first move."""
 
-    def __init__(self, playback: Playback, terminal: Terminal) -> None:
-        super().__init__()
-        self._record, self._view = playback.record, ReplayView(playback)
-        self._terminal, self._words = terminal, terminal.words
-        self._overlay: Overlay | None = None
+    tips = (KeyTip("right", "step"), KeyTip("down", "round"), KeyTip("escape", "close"))
+
+    def __init__(self, playback: Playback, remarks: Sequence[str] = ()) -> None:
+        self._playback, self._words = playback, playback.words
+        self._remarks, self._remarked = remarks, (playback.round, playback.move)
 
     def press(self, key: str) -> None:
-        overlay, key = self._overlay, key.lower()
-        key = "escape" if key == "q" else key
-        if key == "quit" or (key == "escape" and not overlay):
-            self.finished.set()
-        elif overlay:
-            overlay.press(key)
-            if overlay.closed and overlay is self._overlay:
-                self._overlay = None
-        elif key == "r":
-            self._overlay = whose_review(self._record, self._words, self._review)
-        else:
-            self._view.press(key)
+        playback = self._playback
+        if key == "escape":
+            self.dismiss()
+        elif key in _STEPS:
+            playback.step(_STEPS[key])
+        elif key in ("up", "down", "pageup", "pagedown"):
+            playback.turn_round(1 if key.endswith("down") else -1)
+        elif key in ("home", "end"):
+            playback.move = 0 if key == "home" else playback.moves
 
-    def _review(self, name: str) -> None:
-        self._overlay = ReviewPage(self, self._record, name, self._terminal)
+    def draw(self, canvas: Canvas, within: Area) -> None:
+        playback, words = self._playback, self._words
+        moment = playback.moment()
+        canvas.fill(Area(0, 0, canvas.width, canvas.height))
+        canvas.forget_buttons()
+        self._draw_title(canvas, moment.table)
+        area = Area(1, within.y, within.width - 2, within.height).centred(120, 36)
+        y = self._draw_hands(canvas, area, moment)
+        # The remarks keep their rows at every move, so that nothing jumps.
+        remarks = wrapped([(text, "tip") for text in self._remarks], area.width, "  ")
+        height = min(_TALLEST_FELT, area.bottom - y - len(remarks))
+        log = Area(area.x, y, area.width, max(0, height))
+        if height >= SMALL.height + 2:
+            felt = log._replace(width=area.width * 57 // 100)
+            size = LARGE if felt.height >= 12 and felt.width >= 60 else SMALL
+            draw_felt(canvas, felt, size, moment.table, words)
+            log = log._replace(x=felt.right + 2, width=area.right - felt.right - 2)
+        Pane(moment.log, words).draw(canvas, log)
+        round, move = self._remarked
+        if playback.round == round and playback.move in (move, move + 1):
+            for y, (row, style) in enumerate(remarks, log.bottom):
+                canvas.put(area.x, y, row, style)
+        canvas.button(area._replace(width=area.width // 2), lambda: playback.step(-1))
+        canvas.button(area._replace(x=area.middle), lambda: playback.step(1))
 
-    def draw(self, canvas: Canvas) -> None:
-        self._view.draw(canvas, between_bars(canvas))
-        if self._overlay:
-            canvas.forget_buttons()
-            self._overlay.draw(canvas, between_bars(canvas))
-        key_bar(canvas, self._overlay.tips if self._overlay else _TIPS, self._words, self.press)
+    def _draw_title(self, canvas: Canvas, table: TableModel) -> None:
+        playback, words, record = self._playback, self._words, self._playback.record
+        parts = (
+            [words("replay.title"), spoken_date(record.date, words)] if canvas.width >= WIDE else []
+        )
+        parts.append(words("screen.round_of", n=table.round, total=record.rounds[-1].lineup.round))
+        place = words("replay.step", n=playback.move, total=playback.moves)
+        title_bar(canvas, [*parts, words.rules_name(table.rules)], place)
+
+    def _draw_hands(self, canvas: Canvas, area: Area, moment: Moment) -> int:
+        """Draw each seat's name, points and hand, and return the row after them."""
+        table, words, is_wide = moment.table, self._words, canvas.width >= WIDE
+        name_width = min(16 if is_wide else 8, max(map(width_of, table.names)))
+        points = [words.count("unit.pts", score) for score in table.scores]
+        y = area.y + 1
+        for seat, name in enumerate(table.names):
+            mark, style = ("▸", "turn") if is_acting(table, seat) else (" ", "strong")
+            x = canvas.put(area.x, y, f"{mark} {pad(name, name_width)} ", style)
+            if is_wide:
+                x = canvas.put(x, y, f"{points[seat]:>{max(map(len, points))}}  ", "quiet")
+            if is_wide and (role := table.roles[seat]):
+                x = canvas.put(x, y, pad(words.short_role(role), 8), "quiet")
+            hand = words.labels(moment.hands[seat]) if moment.hands else "▮" * table.counts[seat]
+            rows = wrap(hand, area.right - x)
+            for number, row in enumerate(rows):
+                end = canvas.put(x, y + number, row, "" if moment.hands else "back")
+            y += len(rows)
+            status, left = seat_status(table, seat, words), end + 2 if hand else end
+            if left + width_of(status) <= area.right:
+                canvas.put(left, y - 1, status, "quiet")
+        closed = () if moment.hands else wrap(words("replay.closed"), area.width)
+        for number, row in enumerate(closed):
+            canvas.centre(area, y + number, row, "quiet")
+        return y + max(1, len(closed))

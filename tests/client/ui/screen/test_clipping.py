@@ -15,7 +15,7 @@ from president.client.ui.past.review import Finding, Review
 from president.client.ui.screen.home import HomeScene, QuestionScene
 from president.client.ui.screen.kit.canvas import Area, wrapped
 from president.client.ui.screen.kit.scene import Scene
-from president.client.ui.screen.past.replay import ReplayScene
+from president.client.ui.screen.past.match_scene import MatchScene
 from president.client.ui.session.lesson import DEALS, Lesson, deal
 from president.client.ui.session.questions import Question
 from president.client.ui.words import Words
@@ -207,7 +207,8 @@ async def test_after_a_match_its_sheet_replay_and_review(tmp_path, language, sea
             await asyncio.gather(*ana.scene.tasks)
             check(ana.scene)
         playback = Playback(record, words)
-        replay = ReplayScene(playback, ana.session.terminal)
+        replay = MatchScene(ana.session.terminal)
+        replay.open_replay(playback)
         for move in (0, 7, playback.moves):
             playback.move = move
             check(replay)

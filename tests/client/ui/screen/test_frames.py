@@ -15,7 +15,7 @@ from president.client.ui.home_menu import HomeMenu
 from president.client.ui.past.playback import Playback
 from president.client.ui.screen.home import HomeScene
 from president.client.ui.screen.past.history import HistoryScene
-from president.client.ui.screen.past.replay import ReplayScene
+from president.client.ui.screen.past.match_scene import MatchScene
 from president.history.archive import Archive
 from president.protocol.messages import Say
 from president.scores.record import MatchRecord
@@ -49,7 +49,9 @@ async def _away_from_a_table(archive):
     record = MatchRecord("salon", "2020-03-06 20:15", played(FRIENDS, 1, 3, bots=wasteful), "Ana")
     playback = Playback(record, terminal.words)
     playback.go_before(1, 8)
-    yield "replay", (replay := ReplayScene(playback, terminal))
+    replay = MatchScene(terminal)
+    replay.open_replay(playback)
+    yield "replay", replay
     replay.press("r")
     replay.press("enter")
     await _settle(replay)
