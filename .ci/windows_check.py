@@ -17,7 +17,7 @@ from cryptography import x509
 from cryptography.hazmat.primitives.serialization import Encoding, PublicFormat
 
 from president.protocol import tls
-from president.storage.stored_files import read_kept_match
+from president.storage.kept_files import read_kept_match
 from tests.support.friends import Friend
 from tests.support.processes import PRESIDENT, Process, Serve
 from tests.support.raw import PATIENCE, frame

@@ -14,8 +14,8 @@ from president.scores.sheet import with_points
 from president.server.journal.files import UnusableJournal, saved_match
 from president.server.journal.reading import DamagedMatch
 from president.storage.history import CannotOpen, JournalDamage
+from president.storage.kept_files import read_kept_match, with_clean_names
 from president.storage.kept_match import RecordError, date_of
-from president.storage.stored_files import read_kept_match, with_clean_names
 
 
 def open_match(data_dir: Path, name: str) -> MatchRecord:

@@ -1,23 +1,14 @@
-"""Reads and writes the files that a client keeps: JSON with a `version`, and kept matches."""
+"""Reads and writes the small files that a client keeps: JSON with a `version`."""
 
-import io
-import os
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from pathlib import Path
 from typing import TypeVar
 
 import msgspec
 
-from president.protocol.limits import NAME_CHARS
-from president.protocol.text import clean
-from president.scores.record import MatchRecord, RecordedRound
-from president.storage.kept_match import RecordError, check_first_line, read_record
 from president.storage.whole_writes import decode_text, write_whole
 
 _MAX_JSON_BYTES = 256 * 1024
-_MAX_MATCH_BYTES = 64 * 2**20
-_FIRST_LOOK_BYTES = 64 * 1024
-_MAX_LINE_CHARS = 1000
 UNREADABLE = (OSError, ValueError, RecursionError, msgspec.MsgspecError)
 CannotWrite = Callable[[Path, OSError], None]
 NotUtf8 = Callable[[Path], None]  # hears of a file that was saved again in another encoding
@@ -61,38 +52,3 @@ def write_stored(path: Path, stored: Stored, cannot_write: CannotWrite) -> None:
         write_whole(path, as_stored(stored))
     except OSError as error:
         cannot_write(path, error)
-
-
-def _lines(raw: bytes) -> Iterator[str]:
-    try:
-        text = decode_text(raw)
-    except UnicodeError:
-        raise RecordError("not_utf8", 1) from None
-    return (line[:_MAX_LINE_CHARS] for line in io.StringIO(text, newline=None))
-
-
-def kept_lines(path: Path) -> Iterator[str]:
-    """A kept match's lines. Another kind of file is refused before most of it is read."""
-    with path.open("rb") as file:
-        start = file.read(_FIRST_LOOK_BYTES)
-        check_first_line(
-            _lines(start.rpartition(b"\n")[0] if len(start) == _FIRST_LOOK_BYTES else start)
-        )
-        if os.fstat(file.fileno()).st_size > _MAX_MATCH_BYTES:
-            raise RecordError("too_large", 0)
-        return _lines(start + file.read(_MAX_MATCH_BYTES))
-
-
-def read_kept_match(path: Path) -> MatchRecord:
-    """The match in a file, or OSError or `RecordError`."""
-    record = read_record(kept_lines(path))
-    rounds = list(map(with_clean_names, record.rounds))
-    kept_by = record.kept_by and clean(record.kept_by, NAME_CHARS)
-    return MatchRecord(record.table, clean(record.date, 20), rounds, kept_by)
-
-
-def with_clean_names(round: RecordedRound) -> RecordedRound:
-    names = tuple(clean(name, NAME_CHARS) for name in round.lineup.names)
-    round.lineup = msgspec.structs.replace(round.lineup, names=names)
-    round.takeovers = [t._replace(name=clean(t.name, NAME_CHARS)) for t in round.takeovers]
-    return round

@@ -10,7 +10,7 @@ from statistics import fmean
 import pytest
 
 from president.arena.sequential import ConfidenceSequence
-from president.storage.stored_files import read_kept_match
+from president.storage.kept_files import read_kept_match
 from tests.support.processes import PRESIDENT, Process
 
 CARELESS = """

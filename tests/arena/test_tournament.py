@@ -18,7 +18,7 @@ from president.arena.seatings import seatings, table_names, waves
 from president.arena.statistics import Tally
 from president.botkit.loading import BotSpec, parse_spec
 from president.cli.tournament import command
-from president.storage.stored_files import read_kept_match
+from president.storage.kept_files import read_kept_match
 from tests.support.program_bots import cmd, program
 
 LOWEST = "def play(view): return view.legal[0]\n"

@@ -5,7 +5,7 @@ import re
 
 import pytest
 
-from president.storage.stored_files import read_kept_match
+from president.storage.kept_files import read_kept_match
 from tests.support.friends import Party
 
 NO_MDNS = {"flags": "--no-announce", "joining": "--no-announce"}

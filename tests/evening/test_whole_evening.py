@@ -6,7 +6,7 @@ from collections import Counter
 
 from president.client.ui.past.review import review
 from president.server.journal.files import saved_match
-from president.storage.stored_files import read_kept_match
+from president.storage.kept_files import read_kept_match
 from tests.support.in_process import MemoryTerminal
 from tests.support.tables_in_terminals import choose_in_menu
 from tests.support.terminal import CTRL_C, ENTER, PRESIDENT, play_on

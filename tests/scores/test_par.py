@@ -13,7 +13,7 @@ from president.client.ui.past.luck import luck_section, rounds_section
 from president.client.ui.words import Words
 from president.scores.luck import results_of
 from president.scores.record import Takeover
-from president.storage.stored_files import read_kept_match
+from president.storage.kept_files import read_kept_match
 from tests.support.past import FRIENDS, played
 
 STORED = Path(__file__).parents[1] / "stored"

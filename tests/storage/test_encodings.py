@@ -31,7 +31,7 @@ from president.protocol.text import clean
 from president.rules import Rules
 from president.server.host_key import host_key
 from president.storage.history import CannotOpen
-from president.storage.stored_files import read_kept_match
+from president.storage.kept_files import read_kept_match
 from tests.support.in_process import MemoryTerminal, hosted
 from tests.support.past import FRIENDS, host, keep, played
 from tests.support.raw import PATIENCE

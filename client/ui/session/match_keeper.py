@@ -5,12 +5,8 @@ of them, that file stays as it is, and another begins with the rounds that the t
 """
 
 import asyncio
-import errno
-import hashlib
-import os
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
-from itertools import count
 from pathlib import Path
 
 from msgspec import structs
@@ -23,34 +19,17 @@ from president.protocol import messages as m
 from president.protocol.checkpoint import Company
 from president.protocol.round_marks import MatchIdentity, RoundMark, round_digest
 from president.scores.record import MatchRecord, RecordedRound
-from president.storage.kept_match import END, RecordError, date_of, write_record, write_round
-from president.storage.stored_files import NotUtf8, read_kept_match, with_clean_names
-from president.storage.whole_writes import sync
+from president.storage.kept_files import (
+    append_rounds,
+    create_file,
+    files_of_match,
+    sync_if_possible,
+    with_clean_names,
+)
+from president.storage.kept_match import date_of
 from president.system.tasks import report_failure
 
 _ASKED_AT_ONCE = 50  # the rest of a long match must not use up our allowance of messages
-
-
-def _paths(data_dir: Path, match: MatchIdentity, name: str) -> Iterator[Path]:
-    """The names that this player's files of that match take, in order."""
-    whose = hashlib.sha256(f"{match.id} {match.number} {name}".encode()).hexdigest()[:4]
-    stem = f"{date_of(match.started).replace(' ', '-').replace(':', '')}-{whose}"
-    yield data_dir / "matches" / f"{stem}.txt"
-    for number in count(2):
-        yield data_dir / "matches" / f"{stem}-{number}.txt"
-
-
-def _kept_files(
-    data_dir: Path, match: MatchIdentity, name: str, not_utf8: NotUtf8 = lambda path: None
-) -> Iterator[tuple[Path, MatchRecord]]:
-    for path in _paths(data_dir, match, name):
-        if not os.path.exists(path):  # noqa: PTH110 - Path.exists raises on a folder we may not read
-            return
-        try:
-            yield path, read_kept_match(path)
-        except (OSError, ValueError) as error:
-            if isinstance(error, RecordError) and error.code == "not_utf8":
-                not_utf8(path)
 
 
 def _shared(rounds: Sequence[RecordedRound], marks: Sequence[RoundMark]) -> list[RecordedRound]:
@@ -69,7 +48,7 @@ def kept_rounds(data_dir: Path, company: Company, name: str) -> list[RecordedRou
     """The rounds of this company's match that the player of that name has in their files."""
     assert company.match
     marks = [ranking.mark for ranking in company.rankings_of_match]
-    files = _kept_files(data_dir, company.match, name)
+    files = files_of_match(data_dir, company.match, name)
     return max((_shared(kept.rounds, marks) for _, kept in files), key=len, default=[])
 
 
@@ -82,9 +61,10 @@ class MatchKeeper:
         self._record = MatchRecord()
         self.path: Path | None = None
         self._size: int | None = None  # of that file as we left it, once we have written to it
-        self._written = self._asked = self._last = 0
-        self._next = 1
-        self._may_be_elsewhere = self._is_worth_a_file = False
+        self._rounds_written = self._requests_made = 0
+        self._next_round, self._last_round = 1, 0  # the rounds that we still lack
+        self._may_be_at_another_table = False  # from a welcome until the state that follows
+        self._is_worth_a_file = False
         self._request: asyncio.TimerHandle | None = None
 
     @property
@@ -94,38 +74,38 @@ class MatchKeeper:
 
     @property
     def is_behind(self) -> bool:
-        return self._next <= self._last
+        return self._next_round <= self._last_round
 
     def take(self, message: Tagged) -> None:
         table = self._table
         match message:
             case m.Welcome():
-                self._may_be_elsewhere = True
+                self._may_be_at_another_table = True
                 return
             case m.State() if (match := table.evening.match) and table.is_member:
                 self._follow(match)
-                self._record.kept_by, self._last = table.name, table.sheet.round
-            case m.Record(round) if round >= self._next and self._is_ours:
-                self._last = max(self._last, round)
-                if round == self._next:
+                self._record.kept_by, self._last_round = table.name, table.sheet.round
+            case m.Record(round) if round >= self._next_round and self._is_ours:
+                self._last_round = max(self._last_round, round)
+                if round == self._next_round:
                     self._add(message)
             case m.Error("no_record") if self.is_behind:
-                self._next += 1
+                self._next_round += 1
             case _:
                 return
         if self._request:
             self._request.cancel()
         if self.is_behind:
-            self._asked += 1
-            wait = 0 if self._asked < _ASKED_AT_ONCE else 2 / limits.MESSAGES_PER_SECOND
-            ask = m.GetRecord(self._next)
+            self._requests_made += 1
+            wait = 0 if self._requests_made < _ASKED_AT_ONCE else 2 / limits.MESSAGES_PER_SECOND
+            ask = m.GetRecord(self._next_round)
             self._request = asyncio.get_running_loop().call_later(wait, self._client.send, ask)
         else:
             self.write()
 
     @property
     def _is_ours(self) -> bool:
-        return self._match is not None and not self._may_be_elsewhere
+        return self._match is not None and not self._may_be_at_another_table
 
     def _marks(self, match: MatchIdentity) -> list[RoundMark]:
         """The table's latest rounds: by their content, or with no checkpoint by their ranking."""
@@ -141,27 +121,27 @@ class MatchKeeper:
         is_same = known is not None and (known.id, known.number) == (match.id, match.number)
         if not is_same:
             self._take_up(match, [])
-        elif self._may_be_elsewhere:
+        elif self._may_be_at_another_table:
             shared = _shared(rounds, self._marks(match))
             if len(shared) < len(rounds):
                 self.write()
                 self._take_up(match, shared)
             else:
                 self._go_on_after(rounds)
-        self._match, self._may_be_elsewhere = match, False
+        self._match, self._may_be_at_another_table = match, False
 
     def _take_up(self, match: MatchIdentity, rounds: list[RecordedRound]) -> None:
         """Go on in a file that has only this table's rounds; or else in a new one."""
         table, folder, marks = self._table, self._terminal.data_dir, self._marks(match)
         not_utf8 = self._terminal.not_utf8
-        files = list(_kept_files(folder, match, table.name, not_utf8)) if folder else []
-        self.path, self._size, self._written, self._asked = None, None, 0, 0
+        files = list(files_of_match(folder, match, table.name, not_utf8)) if folder else []
+        self.path, self._size, self._rounds_written, self._requests_made = None, None, 0, 0
         for path, kept in files:
             shared = _shared(kept.rounds, marks)
             if len(shared) == len(kept.rounds) >= len(rounds):
-                self.path, self._written, rounds = path, len(shared), shared
+                self.path, self._rounds_written, rounds = path, len(shared), shared
             elif len(shared) > len(rounds):
-                self.path, self._written, rounds = None, 0, shared
+                self.path, self._rounds_written, rounds = None, 0, shared
         self._record = MatchRecord(table.state.table, date_of(match.started), rounds, table.name)
         # A copy of the shared rounds alone would add nothing to the file that they came from.
         self._is_worth_a_file = False
@@ -169,10 +149,10 @@ class MatchKeeper:
 
     def _go_on_after(self, rounds: Sequence[RecordedRound]) -> None:
         oldest = self._table.sheet.round - limits.SHEET_ROUNDS + 1
-        self._next = max(oldest, rounds[-1].lineup.round + 1 if rounds else 1)
+        self._next_round = max(oldest, rounds[-1].lineup.round + 1 if rounds else 1)
 
     def _add(self, message: m.Record) -> None:
-        self._next += 1
+        self._next_round += 1
         moves, lineup = message.record, structs.replace(message.lineup, round=message.round)
         round = RecordedRound(moves.deal, moves.moves, moves.by_bot, lineup=lineup)
         round.takeovers += message.takeovers
@@ -184,59 +164,19 @@ class MatchKeeper:
     def write(self) -> OSError | None:
         """Add the new rounds to the file. What fails is tried again with the next round."""
         folder, rounds = self._terminal.data_dir, self._record.rounds
-        if folder is None or self._written == len(rounds) or not self._is_worth_a_file:
+        if folder is None or self._rounds_written == len(rounds) or not self._is_worth_a_file:
             return None
         if (record := self.record) is None or self._match is None:
             return None
+        new_rounds = rounds[self._rounds_written :]
         try:
-            if not (self.path and _append(self.path, self._size, rounds[self._written :])):
-                self.path = _create(_paths(folder, self._match, record.kept_by or ""), record)
+            if not (self.path and append_rounds(self.path, self._size, new_rounds)):
+                self.path = create_file(folder, self._match, record)
             self._size = self.path.stat().st_size
         except OSError as error:
             self._terminal.cannot_write(folder / "matches", error)
             return error
-        self._written = len(rounds)
-        syncing = asyncio.get_running_loop().run_in_executor(None, _sync_if_possible, self.path)
+        self._rounds_written = len(rounds)
+        syncing = asyncio.get_running_loop().run_in_executor(None, sync_if_possible, self.path)
         syncing.add_done_callback(report_failure)
         return None
-
-
-def _sync_if_possible(path: Path) -> None:
-    with suppress(OSError):
-        sync(path)
-        sync(path.parent)
-
-
-def _create(paths: Iterator[Path], record: MatchRecord) -> Path:
-    path = next(path for path in paths if not path.exists())
-    path.parent.mkdir(parents=True, exist_ok=True)
-    try:
-        with path.open("xb") as file:
-            file.write(write_record(record).encode())
-    except FileExistsError:
-        raise
-    except OSError:
-        path.unlink(missing_ok=True)
-        raise
-    return path
-
-
-def _append(path: Path, size: int | None, rounds: list[RecordedRound]) -> bool:
-    """Add rounds to the file. False if it was moved or edited, and so is not ours to change."""
-    end = END.encode()
-    text = "".join(map(write_round, rounds)).encode() + end
-    with suppress(FileNotFoundError), path.open("r+b", buffering=0) as file:
-        at = file.seek(max(0, os.fstat(file.fileno()).st_size - len(end)))
-        if file.read() != end or size not in (None, file.tell()):
-            return False
-        file.seek(at)
-        try:
-            if file.write(text) != len(text):
-                raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))
-        except OSError:
-            file.seek(at)
-            file.write(end)
-            file.truncate()
-            raise
-        return True
-    return False

@@ -8,7 +8,7 @@ from itertools import combinations
 
 from president.client.seats.tickets import HeldTicket
 from president.protocol.round_marks import round_digest
-from president.storage.stored_files import read_kept_match
+from president.storage.kept_files import read_kept_match
 from tests.support.evening.virtual_loop import PROCESS
 
 

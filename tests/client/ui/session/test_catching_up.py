@@ -6,7 +6,7 @@ import re
 from president.client.client import Client
 from president.rules import PRESETS
 from president.server.interfaces import HOST
-from president.storage.stored_files import read_kept_match
+from president.storage.kept_files import read_kept_match
 from tests.support.in_process import GUEST, MemoryTerminal, hosted
 
 
