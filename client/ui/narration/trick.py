@@ -50,6 +50,11 @@ class Trick:
         return self.end == "square"
 
     @property
+    def ended_with_a_revolution(self) -> bool:
+        """Whether its last play turned the order of the ranks, either way."""
+        return any(isinstance(event, Revolution) for event in self._since_last_play)
+
+    @property
     def binding_rank(self) -> int | None:
         """Under "ou rien", the only rank that the seat to act may play."""
         return self._position.rank if self.plays and self._position.bound else None

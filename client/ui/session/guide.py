@@ -18,7 +18,6 @@ from president.events import (
     Tagged,
     TrickOver,
 )
-from president.legality import move_of
 from president.moves import MAX_PLAY, boss_rank
 from president.protocol import messages as m
 from president.view import View
@@ -124,8 +123,8 @@ class Guide:
                     yield f"square.{rules.square}"
                 elif earlier and len(last.cards) < len(earlier[-1].cards):
                     yield "two-trumps"
-                elif move_of(last.cards, table.reversed).rank == boss_rank(table.reversed):
-                    if not table.reversed:
+                elif trick.end == "top_rank":
+                    if not (table.reversed or trick.ended_with_a_revolution):
                         yield "two"
                 elif last.seat == table.seat and table.hand:
                     yield "trick"

@@ -84,7 +84,7 @@ class Playing:
     def carre(self) -> list[Card] | None:
         """The cards with which this seat can close a carré now, in or out of turn."""
         table = self._table
-        if not (table.turn or table.offer) or table.rules.square != "anytime":
+        if not (table.turn or table.offer):
             return None
         view = table.view()
         closing = view.position.closing(view.seat)
@@ -133,7 +133,7 @@ class Playing:
 
     def warning(self, cards: Sequence[Card]) -> str | None:
         """How a play that is allowed would rank this player last, if it would."""
-        if not self._table.rules.no_two_finish or self.objection(cards):
+        if self.objection(cards):
             return None
         found = risk(self._table.view(), cards)
         return self._words(f"risk.{found}") if found else None

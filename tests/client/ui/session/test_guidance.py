@@ -134,3 +134,23 @@ async def test_a_change_of_rule_says_what_changed_and_nothing_else(tmp_path):
                 await ana.decision()
         for ana.size in ((80, 24), (45, 25)):
             await ana.expect(r"for the next round. The 2 trumps:\s+yes.(.|\n)*any\s+size")
+
+
+@pytest.mark.parametrize(
+    ("hands", "play", "topic"),
+    [("3333K 45 67", "3333", "trick"), ("2K 45 67", "2", "two"), ("2222K 45 67", "2222", None)],
+)
+async def test_the_tip_at_a_tricks_end_gives_the_engines_reason(tmp_path, hands, play, topic):
+    rules, terminal = (
+        parse_rules("classic", ["revolution"]),
+        MemoryTerminal(plain=True, is_new=True),
+    )
+    async with hosted(tmp_path, rules=rules, seats=3, given=dealing(hands), start_at=1) as home:
+        session = await home.session(terminal, "Ana", HOST)
+        async for message in session.client:
+            session.take(message)
+            if isinstance(message, TrickOver):
+                break
+            if session.playing.must_act:
+                session.playing.play([card for card in session.table.hand if card[0] in play])
+    assert {"two", "trick"} & {*terminal.preferences.explained} == {topic} - {None}
