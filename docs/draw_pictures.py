@@ -85,7 +85,7 @@ async def draw_ending(folder):
         screen, (marc, *_) = await seat_friends(home, (92, 41), ("Marc", "Léa", "Yanis"), normal)
         screen.past = Archive(folder)
         await play(screen.session, normal)
-        await screen.session.look_back.ready()
+        await screen.session.standings_and_luck.ready()
         marc.request(Say("rematch!"))
         await screen.expect(r"(?s)Y O U   W I N.*rematch!")
         draw(screen.cells, Path(__file__).with_name("ending.png"))

@@ -1,4 +1,4 @@
-"""Shows a table, or a question, in the face that suits the terminal."""
+"""Shows a table, the home menu or a question in the face that suits the terminal."""
 
 import asyncio
 from collections.abc import Coroutine, Mapping, Sequence
@@ -6,9 +6,11 @@ from typing import Any
 
 from president.client.client import Client
 from president.client.link.connection import ConnectionEnded
+from president.client.ui.home_menu import HomeChoice, HomeMenu
 from president.client.ui.narration.play import Line
+from president.client.ui.plain.home import HomeLines
 from president.client.ui.plain.table import PlainClient
-from president.client.ui.screen.home import QuestionScene
+from president.client.ui.screen.home import HomeScene, QuestionScene
 from president.client.ui.screen.kit.app import show
 from president.client.ui.screen.table.scene import TableScene
 from president.client.ui.session.table_session import TableSession
@@ -46,6 +48,15 @@ async def play_at_table(session: TableSession, *beside: Coroutine[Any, Any, None
         raise
     finally:
         session.terminal.on_warning = None
+
+
+async def choose_at_home(menu: HomeMenu, terminal: Terminal) -> HomeChoice:
+    problem, terminal.warnings = " ".join(terminal.warnings), []
+    if terminal.plain:  # where each warning was written as it came
+        return await HomeLines(menu).choose()
+    scene = HomeScene(menu, problem)
+    await show(scene, terminal)
+    return scene.choice
 
 
 async def choose(

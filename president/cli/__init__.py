@@ -79,9 +79,9 @@ def president(ctx: click.Context, /, **given: Any) -> None:
         return
     # Like a subcommand, the home screen is imported only when it runs: it needs most of them.
     from president.cli.home import home
-    from president.cli.running import run_at_keyboard
+    from president.cli.running import run_in_terminal
 
-    run_at_keyboard(home, PlayerOptions(**given))
+    run_in_terminal(home, PlayerOptions(**given))
 
 
 def main() -> None:

@@ -10,10 +10,8 @@ from president.cli.host import HostOptions, SoloOptions, host, solo
 from president.cli.learn import LearnOptions, learn
 from president.cli.options import PlayerOptions, Problem
 from president.cli.running import STOPPERS, is_told_to_end, local_player, why_it_stopped
-from president.client.ui.home_menu import QUIT, HomeChoice, HomeMenu
-from president.client.ui.plain.home import HomeLines
-from president.client.ui.screen.home import HomeScene
-from president.client.ui.screen.kit.app import show
+from president.client.ui.faces import choose_at_home
+from president.client.ui.home_menu import QUIT, HomeChoice
 from president.client.ui.terminal.process_terminal import ProcessTerminal
 from president.evening.home import home_menu
 from president.evening.joining import JoinRequest, continue_here, join_at
@@ -23,7 +21,7 @@ async def home(options: PlayerOptions, terminal: ProcessTerminal) -> None:
     """Show the home screen after every game, with the reason if one could not start."""
     options = replace(options, name=None)  # the screen sets it
     while not is_told_to_end():
-        choice = await _choose(home_menu(local_player(options, terminal)), terminal)
+        choice = await choose_at_home(home_menu(local_player(options, terminal)), terminal)
         if choice == QUIT:
             return
         try:
@@ -33,15 +31,6 @@ async def home(options: PlayerOptions, terminal: ProcessTerminal) -> None:
             terminal.warn(error.message)
         except STOPPERS as error:
             terminal.warn(why_it_stopped(error, terminal.words))
-
-
-async def _choose(menu: HomeMenu, terminal: ProcessTerminal) -> HomeChoice:
-    problem, terminal.warnings = " ".join(terminal.warnings), []
-    if terminal.plain:  # where each warning was written as it came
-        return await HomeLines(menu).choose()
-    scene = HomeScene(menu, problem)
-    await show(scene, terminal)
-    return scene.choice
 
 
 async def _follow(choice: HomeChoice, options: PlayerOptions, terminal: ProcessTerminal) -> None:

@@ -41,13 +41,13 @@ def terminal_command(
     name: str, options: type[_Options], main: Callable[[_Options, ProcessTerminal], Awaitable[None]]
 ) -> click.Command:
     """The command that calls `main` with its options and this process's terminal."""
-    return make_command(name, options, partial(run_at_keyboard, main), HELP_WORDS(f"about.{name}"))
+    return make_command(name, options, partial(run_in_terminal, main), HELP_WORDS(f"about.{name}"))
 
 
-def run_at_keyboard(
+def run_in_terminal(
     main: Callable[[_Options, ProcessTerminal], Awaitable[None]], options: _Options
 ) -> None:
-    async def with_keyboard() -> None:
+    async def with_terminal() -> None:
         face = options if isinstance(options, FaceOptions) else FaceOptions(plain=True)
         words, folder = Words(options.lang or HELP_WORDS.language), data_folder(options.data_dir)
         BUG_LOG.folder, BUG_LOG.words = folder, words
@@ -63,7 +63,7 @@ def run_at_keyboard(
         except STOPPERS as error:
             raise Problem(why_it_stopped(error, words)) from None
 
-    run(with_keyboard())
+    run(with_terminal())
 
 
 def why_it_stopped(error: Exception, words: Words) -> str:

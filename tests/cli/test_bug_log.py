@@ -40,7 +40,7 @@ def take_log(folder, told):
     [
         ("solo", DRAWING, "True"),
         ("solo --lang fr", DRAWING, "n > 1"),  # on a timer, unlike the first frame
-        ("solo --plain", "client.ui.keyboard:_Lines._put", "True"),  # on a thread
+        ("solo --plain", "system.standard_input:InputLines._read", "True"),  # on a thread
         (HOST, "history.archive:Archive.all_time", "True"),  # in a task beside the table
         ("learn", KEYS, "True"),
         ("history", "history.archive:Archive.readings", "True"),  # in a task beside the screen

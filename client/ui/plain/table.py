@@ -106,7 +106,7 @@ class PlainClient:
         if (not table.is_member or session.host) and not self._is_confirming:
             await session.until(lambda: table.phase == "over")
         if table.phase == "over":
-            await session.look_back.ready()
+            await session.standings_and_luck.ready()
         await self._last_move_confirmed()
 
     def _take_answer(self, typed: str) -> bool:
@@ -193,7 +193,7 @@ class PlainClient:
         if table.in_match:
             self._sections_told, self._has_told_ending = (), False
         elif table.phase == "waiting" or self._has_told_ending:
-            told, self._sections_told = self._sections_told, session.look_back.sections
+            told, self._sections_told = self._sections_told, session.standings_and_luck.sections
             for section in self._sections_told:
                 if section not in told:
                     self._write_all(section_lines(section, self._words))
@@ -264,7 +264,7 @@ class PlainClient:
 
     def _show_ending(self) -> None:
         ending = self._session.ending
-        self._sections_told, self._has_told_ending = self._session.look_back.sections, True
+        self._sections_told, self._has_told_ending = self._session.standings_and_luck.sections, True
         self._write_all(ending_lines(ending, self._words))
 
     def _show_scores(self) -> None:
@@ -275,7 +275,7 @@ class PlainClient:
         if not self._table.sheet.round:
             self._write(words("screen.no_scores"))
         self._write_all(standings_lines(self._table.sheet, words))
-        if section := self._session.look_back.standings:
+        if section := self._session.standings_and_luck.standings:
             self._write_all(section_lines(section, words))
 
     # What the player says
@@ -315,7 +315,7 @@ class PlainClient:
                 await session.finished_record()
                 return session.where_kept()
             case "review" | "replay" as command:
-                return await self._look_back(command, rest)
+                return await self._review_or_replay(command, rest)
             case command:
                 if command in ("quit", "leave"):
                     await self._last_move_confirmed()
@@ -350,7 +350,7 @@ class PlainClient:
             lines.append(f"{rule.name}={rule.spell(value)} ({choices}). {help}")
         return "\n".join(lines)
 
-    async def _look_back(self, command: str, where: str) -> str | None:
+    async def _review_or_replay(self, command: str, where: str) -> str | None:
         record = await self._session.finished_record()
         if record is None or record.kept_by is None:
             return self._words("keep.nothing")

@@ -308,7 +308,9 @@ ACTIONS = {
     # To look at
     "help": Action(None),
     "menu": Action(None),
-    "scores": Action(None, when=lambda s: s.table.sheet.round or s.look_back.of_present.together),
+    "scores": Action(
+        None, when=lambda s: s.table.sheet.round or s.standings_and_luck.of_present.together
+    ),
     "hint": Action(None, when=lambda s: s.table.state.hints and (s.table.turn or s.table.offer)),
     "review": Action(None, when=lambda s: s.keeper.record and not s.guide.is_lesson),
     "keep": Action(

@@ -49,7 +49,9 @@ class TableSession:
         self.guide = guide(terminal, self.table)
         self.keeper = MatchKeeper(client, terminal)
         self.narrator = Narrator(self.table, terminal.words)
-        self.look_back = StandingsAndLuck(self.table, terminal, self.finished_record, self._changed)
+        self.standings_and_luck = StandingsAndLuck(
+            self.table, terminal, self.finished_record, self._changed
+        )
         self._has_message = asyncio.Event()
         self.questions = OpenQuestions(self._changed, self._tell_of_offer)
         self.host_change = HostChangeState(
@@ -75,16 +77,16 @@ class TableSession:
     async def follow(self) -> None:
         """Keep up with the table until the client is closed, or `ConnectionEnded`."""
         try:
-            self._look_back()
+            self._follow_standings()
             async for message in self.client:
                 self.take(message)
         finally:
-            self.look_back.stop()
+            self.standings_and_luck.stop()
             self.playing.cancel_pass()
 
-    def _look_back(self) -> None:
+    def _follow_standings(self) -> None:
         if not self.guide.is_lesson:
-            self.look_back.follow()
+            self.standings_and_luck.follow()
 
     async def until(self, condition: Callable[[], bool]) -> None:
         """Wait for a message that makes the condition true."""
@@ -100,28 +102,26 @@ class TableSession:
         self.on_line(line)
 
     def take(self, message: Tagged) -> None:
-        table, is_moving = self.table, self.host_change.destination is not None
-        for line in self.narrator.take(
-            message, is_moving=is_moving, has_answered=self.client.answered
-        ):
+        is_moving, has_answered = self.host_change.destination is not None, self.client.answered
+        for line in self.narrator.take(message, is_moving=is_moving, has_answered=has_answered):
             self.say(line)
         for text in self.guide.take(message):
             self.on_line(Line(text, "tip"))
         self.keeper.take(message)
         if isinstance(message, m.State | m.Error | Disconnected):
             self.change_is_pending = False
-        if (
-            isinstance(message, Dealt)
-            and message.round == 1
-            and table.is_owner
-            and not table.evening.fixed
-        ):
-            self.terminal.remember(rules=table.evening.next_rules)
+        if isinstance(message, Dealt) and message.round == 1:
+            self._remember_our_rules()
         self.playing.take(message)
         self.host_change.take(message)
-        self._look_back()
+        self._follow_standings()
         self._has_message.set()
         self.on_message(message)
+
+    def _remember_our_rules(self) -> None:
+        evening = self.table.evening
+        if self.table.is_owner and not evening.fixed:
+            self.terminal.remember(rules=evening.next_rules)
 
     def request(self, message: m.ClientMessage) -> None:
         if isinstance(message, m.Configure | m.Start) and self.link.is_up:
@@ -142,7 +142,7 @@ class TableSession:
 
     @property
     def ending(self) -> Ending:
-        return self.look_back.ending
+        return self.standings_and_luck.ending
 
     async def finished_record(self) -> MatchRecord | None:
         """The last match, waiting for it if it is still on its way."""

@@ -16,7 +16,7 @@ def can_suspend(terminal: Terminal) -> bool:
 
 @contextmanager
 def on_signal(terminal: Terminal, name: str, handler: Callable[[], object]) -> Iterator[None]:
-    """Within it, the loop calls `handler`, if the system has that signal and it is ours."""
+    """A context in which the loop calls `handler` at that signal, if this terminal gets it."""
     number = getattr(signal, name, None)
     if not (terminal.owns_signals and number) or signal.getsignal(number) == signal.SIG_IGN:
         yield

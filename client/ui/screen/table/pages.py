@@ -58,7 +58,7 @@ def kept_page(session: TableSession) -> Page:
 def score_page(session: TableSession) -> Page:
     def lines(width: int) -> list[Text]:
         rows = match_sheet(width)
-        if section := session.look_back.standings:
+        if section := session.standings_and_luck.standings:
             rows += [("", ""), *section_rows(section, width, session.table.name)]
         return rows
 

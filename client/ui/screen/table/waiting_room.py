@@ -64,7 +64,7 @@ def _draw_people(canvas: Canvas, area: Area, most_rows: int, screen: TableScreen
     words, state, careers = (
         screen.words,
         screen.table.state,
-        screen.session.look_back.of_present.together,
+        screen.session.standings_and_luck.of_present.together,
     )
     rows_needed = len(state.players) + len(careers) + 2
     if state.watchers:

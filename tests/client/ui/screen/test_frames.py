@@ -62,7 +62,7 @@ async def _before_a_match(folder, archive):
     async with seated(folder, start_at=None, seats=4, past=archive) as ana:
         (await ana.friend("Inès")).request(Say("Ready when you are"))
         await ana.session.until(lambda: ana.session.chat)
-        await ana.session.look_back.ready()
+        await ana.session.standings_and_luck.ready()
         yield "waiting-room", ana.scene
 
 
@@ -80,7 +80,7 @@ async def _at_a_table(folder, archive):
         ana.send(ESCAPE)
 
         await ana.play_until(lambda: False)
-        await ana.session.look_back.ready()
+        await ana.session.standings_and_luck.ready()
         ana.now += 60
         yield "ending", ana.scene
 

@@ -97,8 +97,8 @@ async def test_the_waiting_room_and_the_ending_show_those_present(
         check(ana.scene)
         ana.send("\r")
         await asyncio.gather(*map(play_to_the_end, sessions))
-        await ana.session.look_back.ready()
-        matches = {c.name: c.matches for c in ana.session.look_back.of_present.together}
+        await ana.session.standings_and_luck.ready()
+        matches = {c.name: c.matches for c in ana.session.standings_and_luck.of_present.together}
         assert (matches["Ana"], matches["Marc"]) == (2, 3) and len(matches) == len(sessions)
         pages = ""
         for _ in range(7):
