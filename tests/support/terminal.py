@@ -18,6 +18,9 @@ from tests.support.raw import PATIENCE
 
 ENTER, TAB, ESCAPE, CTRL_C = "\r", "\t", "\x1b", "\x03"
 UP, DOWN, RIGHT, LEFT, PAGE_UP = "\x1b[A", "\x1b[B", "\x1b[C", "\x1b[D", "\x1b[5~"
+_REPAINT = "\x0c"
+# The screen is erased, and wrapping comes back on after the last row.
+_WHOLE_FRAME = re.compile(rb"\x1b\[2J.*?\x1b\[\?7h", re.DOTALL)
 PRESIDENT = (sys.executable, "-P", "-m", "president")
 _NOT_INHERITED = ("LC_", "LANG", "NO_")
 _TAKE_TERMINAL = "import os, sys; os.login_tty(0); os.execvp(sys.argv[1], sys.argv[1:])"
@@ -101,6 +104,18 @@ class Terminal:
     def send(self, keys):
         os.write(self._master, keys.encode())
 
+    def ask_for_frame(self):
+        """Ask for a whole frame. It returns a check of whether that has come.
+
+        Keys are taken in order, so the frame shows the effect of all that were sent before.
+        """
+        start = len(self.raw)
+        self.send(_REPAINT)
+        return lambda: _WHOLE_FRAME.search(self.raw, start)
+
+    def catch_up(self):
+        self.until(self.ask_for_frame())
+
     def stop_output(self, stopped=True):
         """As Ctrl-S does, or a terminal that has stopped reading."""
         termios.tcflow(self._slave, termios.TCOOFF if stopped else termios.TCOON)
@@ -156,13 +171,21 @@ class Terminal:
 
 
 def play_on(terminals, done, turn=r"Your turn:|Choose \d|À vous :|Choisissez \d", keys=ENTER):
-    """Press Enter wherever it is someone's turn, until every screen shows `done`."""
+    """Press Enter wherever it is someone's turn, until every screen shows `done`.
+
+    A frame that is older than the last press can still show that turn, as when a sparkle moves.
+    A press for it would play the next turn unseen, so such frames are passed over.
+    """
     deadline = time.monotonic() + 3 * PATIENCE
-    changed = terminals
+    pressed_at = dict.fromkeys(terminals, "")
+    has_caught_up = dict.fromkeys(terminals, lambda: True)
     while not all(re.search(done, terminal.text) for terminal in terminals):
         assert time.monotonic() < deadline, "\n".join(terminal.text for terminal in terminals)
-        for terminal in changed:
-            if re.search(turn, terminal.text):
+        for terminal in terminals:
+            text = terminal.text
+            if has_caught_up[terminal]() and text != pressed_at[terminal] and re.search(turn, text):
                 terminal.send(keys)
+                pressed_at[terminal], has_caught_up[terminal] = text, terminal.ask_for_frame()
         select.select(terminals, [], [], 0.5)
-        changed = [terminal for terminal in terminals if terminal.read()]
+        for terminal in terminals:
+            terminal.read()
