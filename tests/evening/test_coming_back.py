@@ -8,6 +8,7 @@ from president.client.ui.faces import sit_down
 from president.client.ui.session.actions import perform
 from president.protocol import messages as m
 from tests.support.in_process import MemoryTerminal, PretendServer
+from tests.support.menus import point_at
 from tests.support.raw import PATIENCE
 from tests.support.scenes import seated
 
@@ -39,7 +40,8 @@ async def test_the_owner_gives_back_the_name_of_someone_who_sat_out(tmp_path, fa
         await ana.home.show(jules := MemoryTerminal(plain=True), client, watch=True)
         await ana.expect("Is Jules 2 really Jules")
         if face == "screen":
-            ana.send("m", "\x1b[B")
+            ana.send("m")
+            point_at(ana, "Give Jules")
             assert "▸ Give Jules's seat to Jules 2" in ana.text and "Let Jules" not in ana.text
             ana.send("\r")
         else:

@@ -20,9 +20,10 @@ from president.history.archive import Archive
 from president.protocol.messages import Say
 from president.scores.record import MatchRecord
 from tests.support.in_process import MemoryTerminal
+from tests.support.menus import point_at
 from tests.support.past import keep, played
 from tests.support.scenes import dealing, rows_of, seated
-from tests.support.terminal import DOWN, ESCAPE
+from tests.support.terminal import ESCAPE
 
 FOLDER = Path(__file__).with_name("frames")
 SIZES = [(80, 24), (45, 25)]
@@ -75,7 +76,7 @@ async def _at_a_table(folder, archive):
             ana.scene.do(action)
             yield name, ana.scene
         ana.scene.do("settings")
-        ana.send(*[DOWN] * 9)
+        point_at(ana, "Equal play")
         yield "rules-menu", ana.scene
         ana.send(ESCAPE)
 

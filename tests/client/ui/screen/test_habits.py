@@ -7,6 +7,7 @@ import signal
 import psutil
 import pytest
 
+from tests.support.menus import choose
 from tests.support.scenes import dealing, seated
 from tests.support.tables_in_terminals import SOLO, choose_in_menu, host
 from tests.support.terminal import ENTER, ESCAPE, PRESIDENT, RIGHT, Terminal, play_on
@@ -127,7 +128,7 @@ def test_the_final_standings_stay_in_view_when_the_host_goes(run):
     ben.expect("Ben · 1")
     play_on([ana, ben], "round 2")
     choose_in_menu(ana, "End the match")
-    ana.send("\x1b[A" + ENTER)
+    choose(ana, "Yes")
     ben.expect("─ Match over")
     ana.close()
     ben.expect("Reconnecting|Waiting")

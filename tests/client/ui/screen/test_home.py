@@ -12,11 +12,12 @@ from president.evening.home import home_menu
 from president.evening.player import LocalPlayer
 from president.protocol.address import Address, parse_address
 from tests.support.in_process import MemoryTerminal
+from tests.support.menus import choose, point_at
 from tests.support.past import FRIENDS, keep, played
 from tests.support.processes import Serve
 from tests.support.scenes import rows_of
 from tests.support.tables_in_terminals import click_until
-from tests.support.terminal import CTRL_C, DOWN, ENTER, LEFT
+from tests.support.terminal import CTRL_C, ENTER, LEFT
 
 
 def test_a_new_player_is_offered_the_lesson_and_comes_back_from_each_game(run):
@@ -68,9 +69,7 @@ async def test_an_open_table_comes_first_and_a_full_one_offers_to_watch(tmp_path
     assert "cellar" in next(row for row in rows if "▸ Join" in row)
     watching = next(y for y, row in enumerate(rows) if "attic" in row)
     assert "Watch" in rows[watching] and "Play alone" in rows[watching + 1]
-    for _ in range(watching - next(y for y, row in enumerate(rows) if "▸" in row)):
-        home.take("down")
-    home.take("enter")
+    choose(home, "Watch")
     assert (home.choice.command, home.choice.table) == ("watch", "attic")
 
 
@@ -82,15 +81,18 @@ def test_no_advice_about_flags():
 def test_the_home_screen_remembers_explains_and_starts_a_game(run):
     home = run("--no-announce")
     home.expect("No table found on this network. A firewall")
-    home.send(DOWN * 3 + ENTER + "127.0.0.1:1" + ENTER)
+    choose(home, "Join by address")
+    home.send("127.0.0.1:1" + ENTER)
     home.expect("No game is running at 127.0.0.1:1(.|\n)*Enter confirm")
-    home.send(DOWN * 5 + ENTER + "Zoé" + ENTER + DOWN + ENTER)
+    choose(home, "Name")
+    home.send("Zoé" + ENTER)
+    choose(home, "Language")
     home.expect("Jouer en solo")
     home.send(CTRL_C)
     assert home.wait() == 0
     home = run("--no-announce")
     home.expect("Nom +Zoé")
-    home.send(DOWN)
+    point_at(home, "Jouer en solo")
     home.expect("‹ normal ›")
     home.send(LEFT)
     home.expect("‹ (?!normal)")

@@ -5,9 +5,10 @@ import socket
 
 import pytest
 
+from tests.support.menus import choose, point_at
 from tests.support.raw import RawClient, play_match
 from tests.support.tables_in_terminals import choose_in_menu, click_until, host
-from tests.support.terminal import CTRL_C, DOWN, ENTER, ESCAPE, RIGHT, UP, play_on
+from tests.support.terminal import CTRL_C, DOWN, ENTER, ESCAPE, LEFT, RIGHT, play_on
 
 
 def test_a_host_and_two_guests_play_three_rounds_with_a_bot_and_then_again(run, tmp_path):
@@ -16,10 +17,11 @@ def test_a_host_and_two_guests_play_three_rounds_with_a_bot_and_then_again(run, 
     ana.expect("2  Ben")
     cleo = run(f"join {address} --name Cléo --lang fr", computer="c")
     ana.expect("3  Cléo")
-    ana.send(DOWN + DOWN + RIGHT * 3 + UP + UP)
+    point_at(ana, "Rounds")
+    ana.send(RIGHT * 3)
     ben.expect(r"Rounds +3")
     cleo.expect(r"Manches +3")
-    ana.send(ENTER)
+    choose(ana, "Start the match")
     everyone = [ana, ben, cleo]
     play_on(everyone, "─ Match over|─ Fin de la partie")
 
@@ -44,7 +46,8 @@ def test_a_host_and_two_guests_play_three_rounds_with_a_bot_and_then_again(run, 
         "a finished round's hands are open"
     )
 
-    ana.send("n" + DOWN + ENTER)
+    ana.send("n")
+    choose(ana, "Yes")
     cleo.expect("manche 1 sur 3")
 
 
@@ -186,7 +189,8 @@ def test_a_newcomer_at_a_finished_table_waits_for_the_rematch(run):
     ben.expect("We'll deal you in at the next match")
     ana.expect("Ben will be dealt")
     assert "Bot Léon" in ana.text and "You play" not in ben.text
-    ana.send("n" + DOWN + ENTER)
+    ana.send("n")
+    choose(ana, "Yes")
     ben.expect(r"Ben · 1\d cards")
 
 
@@ -218,12 +222,15 @@ def test_the_owner_picks_rules_and_everyone_sees_them(run):
     ana, address = host(run)
     ben = run(f"join {address} --name Ben", computer="b")
     ben.expect("Waiting for Ana")
-    ana.send(DOWN * 9 + RIGHT + DOWN * 2)
+    point_at(ana, "Rules")
+    ana.send(RIGHT)
+    point_at(ana, "Revolution")
     ana.expect("Four cards in one play reverse the ranks")
     ben.expect(r"lycée(.|\n)*\* Revolution +yes")
-    ana.send(DOWN * 9 + "\x1b[D")
+    point_at(ana, "Decks")
+    ana.send(LEFT)
     ana.expect("Two decks are too many cards for 4 seats")
-    ana.send(DOWN + ENTER)
+    choose(ana, "Start the match")
     ben.expect("round 1 · lycée")
     ana.expect("round 1 · lycée")
     run("solo", computer="host").expect("round 1 · lycée(.|\n)*Ana · 13 cards")

@@ -2,9 +2,10 @@
 
 from contextlib import closing
 
+from tests.support.menus import choose
 from tests.support.raw import RawClient
 from tests.support.tables_in_terminals import host
-from tests.support.terminal import DOWN, ENTER, UP
+from tests.support.terminal import ENTER, LEFT
 
 
 def is_let_in(address, password=None):
@@ -18,12 +19,15 @@ def test_on_the_full_screen(run):
     with closing(RawClient(int(address.split(":")[1]))) as early:
         early.hello("Cléo")
         early.join()
-        ana.send(DOWN * 8 + ENTER + "sésame ouvre-toi" + ENTER)
+        choose(ana, "Password")
+        ana.send("sésame ouvre-toi" + ENTER)
         ana.expect("asked for the password(.|\n)*Password +yes(.|\n)*must now give")
         assert "ouvre-toi" not in ana.text, "its line closes"
         assert is_let_in(address, "sésame ouvre-toi") and not is_let_in(address)
         assert early.sync()["seat"] == 1, "those who are there stay"
-    ana.send(UP + DOWN + ENTER + ENTER)  # an Enter just after a line closes is taken for a bounce
+    ana.send(LEFT)  # any key will do: an Enter just after a line closes is taken for a bounce
+    choose(ana, "Password")
+    ana.send(ENTER)
     ana.expect("Password +no(.|\n)*has no password")
     assert is_let_in(address)
 

@@ -5,6 +5,7 @@ import signal
 
 import pytest
 
+from tests.support.menus import choose
 from tests.support.tables_in_terminals import SOLO, choose_in_menu
 from tests.support.terminal import (
     CTRL_C,
@@ -130,7 +131,8 @@ def test_a_table_can_forbid_hints(run):
 def test_the_automatic_pass_can_be_turned_off(table):
     choose_in_menu(table, "My preferences")
     table.expect("Pass when")
-    table.send(DOWN * 2 + ENTER + ESCAPE)
+    choose(table, "Pass when I have no play")
+    table.send(ESCAPE)
     table.until(lambda: "Pass when" not in table.text)
     play_on([table], "you have no play, so pass", turn="Your turn: (lead|\\d)")
     table.send(" ")

@@ -8,8 +8,9 @@ from president.client.ui.session.questions import Question
 from president.client.ui.words.texts import catalog
 from president.server.interfaces import HOST
 from tests.support.in_process import MemoryTerminal, PretendServer, hosted
+from tests.support.menus import choose
 from tests.support.scenes import dealing, seated
-from tests.support.terminal import CTRL_C, DOWN, ENTER, ESCAPE
+from tests.support.terminal import CTRL_C, ENTER, ESCAPE
 
 CTRL_O = "\x0f"
 
@@ -103,7 +104,8 @@ async def test_a_setting_can_take_a_typed_text(tmp_path, monkeypatch):
         menu = ana.scene.settings
         start, *others = menu.items()
         menu.items = lambda: [start, menu.row("motto", "".join(mottos)), *others]
-        ana.send(DOWN, ENTER, ENTER)
+        choose(ana, "room.motto")
+        ana.send(ENTER)
         assert "typing.motto" in ana.text and "Type something." in ana.text
         ana.send("m 2 é", ENTER)
         ana.find("room.motto +m 2 é")

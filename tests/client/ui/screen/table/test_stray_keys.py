@@ -7,6 +7,7 @@ import pytest
 
 from president.client.ui.session.questions import Question
 from tests.support.in_process import inviting_to
+from tests.support.menus import choose
 from tests.support.scenes import dealing, seated
 
 ALT_BACKSPACE, ALT_ENTER, LEFT, DOWN = "\x1b\x7f", "\x1b\r", "\x1b[D", "\x1b[B"
@@ -133,7 +134,7 @@ async def test_only_an_arrow_or_a_click_answers_a_question_that_came_unasked(tmp
         ana.send(DOWN, DOWN, "\r", gap=0.1)
         ana.send("\r", " ", "\x1b", "y", "\r", "\r", *"oui", "\r", "\r", "n", "\x1b")
         assert answers == [] and "Host it?" in ana.text
-        ana.send(DOWN, DOWN, "\r")
+        choose(ana, "Yes")
         assert answers == [1]
 
 
