@@ -21,7 +21,7 @@ _ESCAPE_WAITS = 0.05
 _WINDOWS_SIZE_EVERY = 0.5
 
 
-class _Stage:
+class _Display:
     """A scene on a terminal. It is drawn when a key, the scene or a resize gives a reason."""
 
     def __init__(self, scene: Scene, terminal: Terminal) -> None:
@@ -104,7 +104,7 @@ class _Stage:
         """Draw the first frame, then take the keys that were pressed before it."""
         early = self._input.read_keys()
         self._draw()
-        # A doubled Enter on the screen before this one must not play cards not yet seen.
+        # A doubled Enter on the screen before this one must not act on what is not yet seen.
         if not all(press.data.isspace() for press in early):
             self._take(early)
         self._read()
@@ -171,9 +171,9 @@ class _Stage:
 async def show(scene: Scene, terminal: Terminal) -> None:
     try:
         with terminal.screen():
-            stage = _Stage(scene, terminal)
-            terminal.on_resize = stage.repaint
-            await stage.run()
+            display = _Display(scene, terminal)
+            terminal.on_resize = display.repaint
+            await display.run()
     finally:
         for task in scene.tasks:
             task.cancel()

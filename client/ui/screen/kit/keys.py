@@ -1,7 +1,7 @@
 """Gives each key one name, in whichever of its many ways a terminal has sent it.
 
 prompt_toolkit breaks an Alt key, and any sequence that it does not know, into Escape and some
-letters. Those would close the chat and then be taken for commands, so they are put together again.
+letters. Those would close a field and then be taken for commands, so they are put together again.
 """
 
 import re

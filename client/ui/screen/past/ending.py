@@ -7,19 +7,14 @@ from typing import NamedTuple
 
 from president.client.ui.past.ending import ending_sections, fact_sentences
 from president.client.ui.screen.kit.canvas import Area, Canvas, Text, width_of, wrapped
+from president.client.ui.screen.kit.dialog import draw_box, draw_narrow_box
 from president.client.ui.screen.kit.key_bar import KeyTip
 from president.client.ui.screen.kit.stack import Overlay
 from president.client.ui.screen.past.chart import LOWEST_CHART, draw_chart
 from president.client.ui.screen.past.podium import SMALLEST_PODIUM, draw_podium
+from president.client.ui.screen.score_rows import match_rows, round_rows, section_rows
 from president.client.ui.screen.table.felt import draw_cloth
 from president.client.ui.screen.table.flourishes import SPARKLE_EVERY
-from president.client.ui.screen.table.pages import (
-    draw_box,
-    draw_box_on_felt,
-    match_rows,
-    round_rows,
-    section_rows,
-)
 from president.client.ui.words import Words
 from president.scores.ending import Ending
 
@@ -109,7 +104,7 @@ class EndingView(Overlay):
         if cloth.height >= len(rows) + 8:
             draw_cloth(canvas, cloth)
         title = words("ending.after_last_round", n=ending.sheet.round)
-        draw_box_on_felt(canvas, cloth, title, rows)
+        draw_narrow_box(canvas, cloth, title, rows)
         return frame
 
     def _draw_tabs(self, canvas: Canvas, frame: Area, number: int) -> None:

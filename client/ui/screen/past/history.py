@@ -16,7 +16,7 @@ from president.client.ui.screen.past.match_scene import (
     viewer_of,
 )
 from president.client.ui.screen.past.podium import draw_podium
-from president.client.ui.screen.table.pages import match_rows, section_rows
+from president.client.ui.screen.score_rows import match_rows, section_rows
 from president.client.ui.screen.title_bar import title_bar
 from president.client.ui.terminal.terminal import Terminal
 from president.scores.past_match import PastMatch

@@ -13,7 +13,7 @@ from president.client.ui.screen.kit.scene import Scene
 from president.client.ui.screen.kit.scroller import Scroller
 from president.client.ui.screen.kit.stack import Overlay
 from president.client.ui.screen.past.replay import ReplayView
-from president.client.ui.screen.table.pages import section_rows
+from president.client.ui.screen.score_rows import section_rows
 from president.client.ui.terminal.terminal import Terminal
 from president.scores.record import MatchRecord
 

@@ -3,16 +3,17 @@
 from functools import partial
 
 from president.client.ui.screen.kit.canvas import Area, Canvas, Text, pad, width_of, wrap, wrapped
+from president.client.ui.screen.kit.dialog import draw_box, draw_narrow_box
 from president.client.ui.screen.kit.key_bar import between_bars, key_bar
 from president.client.ui.screen.kit.stack import Stack
 from president.client.ui.screen.past.ending import EndingView
+from president.client.ui.screen.score_rows import round_rows
 from president.client.ui.screen.table import captions
 from president.client.ui.screen.table.bare_table import draw_bare_table
 from president.client.ui.screen.table.cards import draw_hand
 from president.client.ui.screen.table.felt import draw_cloth
 from president.client.ui.screen.table.finger_buttons import button_row
 from president.client.ui.screen.table.layout import WIDE, Regions, lay_out, notes_width
-from president.client.ui.screen.table.pages import draw_box, draw_box_on_felt, round_rows
 from president.client.ui.screen.table.panes import draw_reactions
 from president.client.ui.screen.table.seats import clock_text, draw_ring
 from president.client.ui.screen.table.side_panes import draw_news
@@ -184,9 +185,7 @@ def _draw_match(canvas: Canvas, screen: TableScreen) -> Area | None:
             place = place._replace(y=1, height=area.y - 1)
         elif place is stage and not table.result:
             canvas.fill(stage)  # the seats would show in scraps around it
-        draw = (
-            draw_box_on_felt if table.result and not captions.notice(screen.session) else draw_box
-        )
+        draw = draw_narrow_box if table.result and not captions.notice(screen.session) else draw_box
         draw(canvas, place, title, rows)
     area = area._replace(y=min(area.y, area.bottom - len(notes)))
     _draw_notes(canvas, area, stage.middle, notes, screen)

@@ -1,4 +1,4 @@
-"""What stands beside the table, or under it on a phone: the log, the chat and the unseen cards."""
+"""The log, the chat, the reactions and the unseen cards, each drawn in the area that it gets."""
 
 from collections import deque
 from collections.abc import Callable, Sequence

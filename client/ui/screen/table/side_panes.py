@@ -1,4 +1,4 @@
-"""Draws what stands beside the table, or under it on a phone: unseen cards, log and chat."""
+"""Shares out the room beside the table, or under it on a phone, among the panes."""
 
 from functools import partial
 

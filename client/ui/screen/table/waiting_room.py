@@ -7,8 +7,8 @@ from math import ceil
 from president.client.ui.narration.play import presence
 from president.client.ui.past.careers import together_section
 from president.client.ui.screen.kit.canvas import Area, Canvas, fit, width_of, wrap, wrapped
+from president.client.ui.screen.score_rows import table_rows
 from president.client.ui.screen.table import captions
-from president.client.ui.screen.table.pages import table_rows
 from president.client.ui.screen.table.side_panes import draw_news
 from president.client.ui.screen.table.table_screen import TableScreen
 

@@ -10,7 +10,7 @@ from president.client.ui.past.section import Section
 from president.client.ui.plain.ending import ending_lines
 from president.client.ui.screen.kit.canvas import Area, Canvas
 from president.client.ui.screen.past.chart import draw_chart
-from president.client.ui.screen.table.pages import section_rows
+from president.client.ui.screen.score_rows import section_rows
 from president.client.ui.words import Words
 from president.scores.ending import Ending
 from president.scores.facts import all_facts, best_facts
