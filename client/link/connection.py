@@ -178,7 +178,7 @@ class Connection:
             self._writer.write_eof()
 
     async def part(self) -> None:
-        # Closing with unread data resets the connection, and our last words could be lost.
+        # Closing with unread data resets the connection, and our last message could be lost.
         try:
             self.stop_sending()
             with suppress(OSError):

@@ -77,15 +77,18 @@ def _cleaned(info: Tables) -> Tables:
 
 
 def _nearest_first(hosts: list[str]) -> list[str]:
-    """The hosts, those on our networks first. A container bridge is alike on every computer."""
+    """Hosts on our networks come first, and our own addresses last.
+
+    A container bridge has the same address on every computer.
+    """
     ips = (ip for adapter in ifaddr.get_adapters() for ip in adapter.ips if isinstance(ip.ip, str))
     ours = [ipaddress.IPv4Interface(f"{ip.ip}/{ip.network_prefix}") for ip in ips]
 
     def distance(host: str) -> tuple[bool, bool]:
         address = ipaddress.ip_address(host)
-        return any(address == own.ip for own in ours), not any(
-            address in own.network for own in ours
-        )
+        is_our_own = any(address == own.ip for own in ours)
+        is_on_our_network = any(address in own.network for own in ours)
+        return is_our_own, not is_on_our_network
 
     return sorted(hosts, key=distance)
 
@@ -148,8 +151,9 @@ async def find_hosts(patience: float = 4.0) -> list[Host]:
     with suppress(TimeoutError):
         async with asyncio.timeout(patience), aclosing(watch_lan()) as listings:
             async for hosts in listings:
-                settled, found = found and len(hosts) == len(found), hosts
-                if settled:
+                has_settled = bool(found) and len(hosts) == len(found)
+                found = hosts
+                if has_settled:
                     break
     return found
 

@@ -72,8 +72,8 @@ class Follower:
         self.own_server: tuple[Address, str] | None = None  # its address and key, while we host
         self.chosen: ProbeAnswer | None = None  # where to go first, if that is known already
         self.stranger: Stranger | None = None  # the server that we are at, if it is one
-        self.agreed_key = ""  # that of a stranger to whom the user lets the password go
-        self.is_program = False  # it cannot be asked, and so hears at once that its game is gone
+        self.agreed_key = ""  # a stranger's key, once the user lets it have the password
+        self.is_program = False  # a program cannot be asked what to do, so it fails at once
         self.on_obstacle: Callable[[Verdict, ProbeAnswer], None] = lambda verdict, answer: None
         self._watch: Callable[[Address], None] = lambda address: None
         self._leaves_rounds_behind = False  # at the server to which we last went
@@ -109,7 +109,7 @@ class Follower:
             return
         if self.held:
             self.held.save(self.known.ticket, self.known.checkpoint)
-            if _is_worth_a_wait(before, self.known) and not self.is_program:
+            if _must_be_saved_first(before, self.known) and not self.is_program:
                 await self.held.saved(within=_SAVED_WITHIN)
 
     async def locate(self) -> Destination:
@@ -166,7 +166,7 @@ class Follower:
         self._watch(address)
 
     async def search(self) -> OpenProbe:
-        """The first table to which we may go by ourselves. `on_obstacle` hears of any other."""
+        """The first table that we may join without asking. `on_obstacle` hears of any other."""
         found: asyncio.Future[OpenProbe] = asyncio.Future()
         tasks: dict[object, asyncio.Task[None]] = {}
 
@@ -199,7 +199,7 @@ class Follower:
     async def _keep_asking(self, address: Address, found: asyncio.Future[OpenProbe]) -> None:
         for wait in backoff():
             if reply := await self.look_at(address):
-                reply = await self._if_to_follow(reply)
+                reply = await self._reply_to_follow(reply)
                 if reply and not found.done():
                     found.set_result(reply)
                     return
@@ -208,7 +208,8 @@ class Follower:
                 wait = _ASK_AGAIN_AFTER
             await asyncio.sleep(wait)
 
-    async def _if_to_follow(self, reply: OpenProbe) -> OpenProbe | None:
+    async def _reply_to_follow(self, reply: OpenProbe) -> OpenProbe | None:
+        """This reply, our own host's, or None. The connections that are not used are closed."""
         answer, known = reply.answer, self.known
         verdict = known.verdict(answer)
         if verdict != "follow":
@@ -234,7 +235,7 @@ class Follower:
         return reply
 
 
-def _is_worth_a_wait(before: KnownTable, now: KnownTable) -> bool:
+def _must_be_saved_first(before: KnownTable, now: KnownTable) -> bool:
     """Whether the player has a new token, or a new finished round."""
     rounds = [known.history.rounds[-1:] if known.history else () for known in (before, now)]
     return before.ticket.token != now.ticket.token or rounds[0] != rounds[1]

@@ -52,7 +52,7 @@ class Directions:
 
 @dataclass
 class RoleContext:
-    """What the roles share. `servers` closes, in the end, any that this player has run."""
+    """What the roles share. `servers` holds each server that this player has started."""
 
     player: LocalPlayer
     session: TableSession
@@ -236,7 +236,8 @@ async def host(context: RoleContext) -> EveningRole | None:
             session.on_change()
             await anext(hosting.invitations())
 
-    session.host, follower.known = hosting, follower.known._replace(moved=None)
+    session.host = hosting
+    follower.known = follower.known._replace(moved=None)
     follower.own_server = hosting.address, hosting.invitation.fingerprint
     if note := hosting.invitation.to_pass_on(session.words, hosting.invitation.stranded_guests):
         context.warn(note)

@@ -23,13 +23,16 @@ class TableVisit:
     def __init__(
         self, player: LocalPlayer, follower: Follower, hosting: Hosting | None = None
     ) -> None:
-        self._player, self._follower, self._hosting = player, follower, hosting
+        self._player = player
+        self._follower = follower
+        self._hosting = hosting
         if hosting:
             follower.own_server = hosting.address, hosting.invitation.fingerprint
 
     async def greet(self, first: Destination, stack: AsyncExitStack) -> Client:
         """Say hello there, or raise `ConnectionEnded`. The client lasts as long as `stack`."""
-        follower, self._directions = self._follower, Directions(first)
+        follower = self._follower
+        self._directions = Directions(first)
         self._client = await Client.open(
             self._directions.locate,
             follower.known.ticket.name,

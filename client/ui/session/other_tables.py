@@ -36,11 +36,10 @@ class OfferToMove(Generic[_Where]):
         """Make the offer, unless the open one is `about` the same: its figures keep changing."""
         if self._question is None or about != self._about:
             self.withdraw()
-            take, label = partial(self._taken.put_nowait, where), self._session.words("handover.go")
-            self._question, self._about = (
-                Question(text, take, kind="standing", yes_label=label),
-                about,
-            )
+            take = partial(self._taken.put_nowait, where)
+            label = self._session.words("handover.go")
+            self._question = Question(text, take, kind="standing", yes_label=label)
+            self._about = about
             self._session.questions.ask(self._question)
 
     def withdraw(self) -> None:
