@@ -40,9 +40,11 @@ class Alarm:
         self._ring = ring
         self._timer: Timer | None = None
         self._when = inf
+        self.not_before = -inf
 
     def ring_by(self, when: float) -> None:
         if when < self._when:
+            when = max(when, self.not_before)
             if self._timer:
                 self._timer.cancel()
             self._when, self._timer = when, self._clock.call_at(when, self._due)

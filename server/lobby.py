@@ -17,7 +17,7 @@ from president.scores.record import RecordedRound
 from president.scores.sheet import BOT_NAMES
 from president.server.interfaces import Access, Link, Refusal
 from president.server.journal.reading import SavedMatch, Setup
-from president.server.journal.tokens import evening_entry, ssh_entry
+from president.server.journal.search_entries import evening_entry, ssh_entry
 from president.server.rate_limits import ChatLimits
 from president.server.table import seating, snapshots
 from president.server.table.attendance import Player
@@ -52,6 +52,7 @@ class Lobby:
         self._names: Counter[str] = Counter()  # a resumed match may bring a name a second time
         # Where a table went, for those who were away, by what their match's entry was.
         self._forwarding: dict[str, m.Moved] = {}
+        self._failed_matches: set[int] = set()  # by id, until they are woken
 
     # Saved matches
 
@@ -110,7 +111,8 @@ class Lobby:
         company = saved.setup.company
         company.table = _numbered(company.table, limits.TABLE_NAME_CHARS, self.tables)
         table = self._open_table(company)
-        table.restore(saved, gathering)
+        table.restore(saved, gathering, saved.id in self._failed_matches)
+        self._failed_matches.discard(saved.id)
         for player in table.attendance.members:
             self._register(player)
             self.table_of[player] = table
@@ -265,6 +267,8 @@ class Lobby:
             self._close_table(table)
 
     def failed(self, table: Table) -> None:
+        if game := table.state.game:
+            self._failed_matches.add(game.match_id)
         self._close_table(table)
 
     def _close_table(self, table: Table) -> None:

@@ -22,7 +22,7 @@ from president.scores.record import RecordedRound
 from president.scores.sheet import Sheet
 from president.server.interfaces import HOST, Access, Dealer
 from president.server.journal.files import open_journal
-from president.server.journal.tokens import ssh_entry
+from president.server.journal.search_entries import ssh_entry
 from president.server.passwords import Attempt
 from president.server.port import Port
 from president.server.server import Server

@@ -24,7 +24,7 @@ from president.protocol.round_marks import MatchIdentity
 from president.scores.record import RecordedRound
 from president.scores.sheet import Count, Sheet
 from president.server.journal.reading import UNSOUND, Setup
-from president.server.journal.tokens import evening_entry
+from president.server.journal.search_entries import evening_entry
 
 VERSION = 3
 _VERSION_1 = (

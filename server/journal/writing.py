@@ -20,7 +20,7 @@ from president.protocol.checkpoint import Ranking
 from president.scores.record import RecordedRound
 from president.server.journal.migrations import ADD_ROUND, as_json, bring_up_to_date, without_moves
 from president.server.journal.reading import UNSOUND, SavedMatch, Setup, Status, read_matches
-from president.server.journal.tokens import evening_entry, ssh_entry
+from president.server.journal.search_entries import evening_entry, ssh_entry
 
 log = logging.getLogger(__name__)
 

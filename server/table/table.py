@@ -37,6 +37,9 @@ from president.server.table.services import Services
 from president.server.table.state import Roster, TableState
 from president.system.tasks import log_bug
 
+# A bug that comes back would otherwise have its clients dial again many times a second.
+REST_AFTER_A_BUG = 3.0
+
 
 class TableKeeper(Roster, Protocol):
     """What a table needs from the lobby, which knows every name and every table."""
@@ -304,8 +307,10 @@ class Table:
 
     # Coming into memory, and leaving it
 
-    def restore(self, saved: SavedMatch, gathering: pauses.Gathering) -> None:
+    def restore(self, saved: SavedMatch, gathering: pauses.Gathering, has_failed: bool) -> None:
         """Take up the saved match of this company, which then waits for its people."""
+        if has_failed:
+            self._alarm.not_before = self._clock.time() + REST_AFTER_A_BUG
         self._take_up(saved)
         self._pause.gather(gathering)
         self._forgive_absences()

@@ -5,6 +5,7 @@ from unittest.mock import patch
 import pytest
 
 from president.server.table.game import Game
+from president.server.table.table import REST_AFTER_A_BUG
 from tests.support.stage import Stage
 
 
@@ -51,6 +52,20 @@ def test_a_bug_in_a_bots_late_answer(stray_bugs):
         answer(view.legal[0])
     stage.flush()
     check_that_it_goes_on(stage, guests, stray_bugs)
+
+
+def test_a_bug_that_comes_back_does_so_slowly(stray_bugs):
+    stage = Stage(pace=0)
+    (ana,) = stage.start("Ana")
+    stage.play_until([ana], lambda: not ana.turn)
+    with bug_in("apply"):
+        stage.wait(0)
+        ana.come_back()
+        stage.wait(REST_AFTER_A_BUG - 0.1)
+        assert len(stray_bugs) == 1 and not ana.link.closed
+        stage.wait(0.2)
+    assert len(stray_bugs) == 2 and ana.link.closed
+    stray_bugs.clear()
 
 
 def test_a_bug_on_waking(stray_bugs):
