@@ -12,9 +12,9 @@ from tests.support.processes import PRESIDENT, Process, Serve
 from tests.support.ssh import needs_ssh, ssh
 from tests.support.terminal import Terminal
 
-DRAWING = "client.ui.screen.scene:Scene.frame"
-KEYS = "client.ui.screen.scene:Scene.take"
-READING = "client.connection:Connection.receive_fields"
+DRAWING = "client.ui.screen.kit.scene:Scene.frame"
+KEYS = "client.ui.screen.kit.scene:Scene.take"
+READING = "client.link.connection:Connection.receive_fields"
 HOST = "host --bind 127.0.0.1 --port 0 --no-announce"
 
 
@@ -71,9 +71,9 @@ def test_a_players_command_stops_and_says_so(line, function, when, tmp_path, end
 @pytest.mark.parametrize(
     ("line", "function", "when"),
     [
-        ("join {} --plain --no-announce", "client.tickets:write_whole", "True"),
+        ("join {} --plain --no-announce", "client.seats.tickets:write_whole", "True"),
         ("bot lowest {} --no-announce", READING, "n > 1"),
-        ("pipe {} --name Ana", "client.connection:Connection.check_token", "True"),
+        ("pipe {} --name Ana", "client.link.connection:Connection.check_token", "True"),
     ],
 )
 def test_a_guests_command_stops_and_says_so(line, function, when, tmp_path, ending, monkeypatch):
