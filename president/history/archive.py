@@ -25,7 +25,7 @@ _Result = TypeVar("_Result")
 
 
 class Archive:
-    """The `History` in a data folder. It serves one event loop."""
+    """The `PastMatches` in a data folder. It serves one event loop."""
 
     def __init__(self, data_dir: Path) -> None:
         self._data_dir = data_dir

@@ -32,7 +32,7 @@ from president.ssh.channel import Channel
 from president.ssh.choices import Choices, read_choices, ssh_command
 from president.ssh.game_server import GameServer, held_places, where_it_went
 from president.ssh.terminal import SshTerminal
-from president.storage.history import History
+from president.storage.history import PastMatches
 from president.system.tasks import BUG_STATUS, all_of, first_of, log_bug, spawn, stopping_at_bugs
 
 _CODE_DIGITS = 6
@@ -63,7 +63,7 @@ async def play_as_guest(
     server: GameServer,
     hosts_language: str,
     thinker: Executor,
-    hosts_past: History,
+    hosts_past: PastMatches,
 ) -> None:
     environment = channel.environment
     language = hosts_language

@@ -36,7 +36,7 @@ class Reading(NamedTuple):
     next_date: str = ""
 
 
-class History(Protocol):
+class PastMatches(Protocol):
     """The past matches of one computer."""
 
     def readings(self) -> AsyncGenerator[Reading, None]:

@@ -10,12 +10,12 @@ from president.protocol.text import clean
 from president.scores.careers import AllTime
 from president.scores.past_match import PastMatch
 from president.scores.record import MatchRecord
-from president.storage.history import History, Reading
+from president.storage.history import PastMatches, Reading
 
 _NAME_COLUMNS = 20  # as in 2026-12-25-2015-87f9
 
 
-async def write_matches(history: History, terminal: Terminal) -> Reading:
+async def write_matches(history: PastMatches, terminal: Terminal) -> Reading:
     """Write each match as soon as all its copies are read, and then name what was skipped."""
     written: set[str] = set()
     async with aclosing(history.readings()) as readings:

@@ -18,7 +18,7 @@ from president.scores.ending import Ending
 from president.scores.luck import ParResult
 from president.scores.record import MatchRecord
 from president.scores.sheet import is_bot
-from president.storage.history import History
+from president.storage.history import PastMatches
 from president.system.tasks import spawn
 
 
@@ -58,7 +58,7 @@ class StandingsAndLuck:
         if self._work:
             await asyncio.wait([self._work])
 
-    async def _work_out(self, past: History) -> None:
+    async def _work_out(self, past: PastMatches) -> None:
         if self._table.phase == "over" and (record := await self._finished_record()):
             with suppress(TooMuchThinking):
                 self._results = await match_results(record, self._terminal)

@@ -18,7 +18,7 @@ from president.client.ui.words.face import PLAIN, SCREEN
 from president.client.ui.words.languages import LANGUAGES
 from president.protocol.text import clean
 from president.rules import HOUSE_RULES, Rules, fold
-from president.storage.history import History
+from president.storage.history import PastMatches
 from president.storage.stored_files import UNREADABLE, Stored, checked, read_json, write_stored
 
 PREFERENCES_FILE = "settings.json"
@@ -87,7 +87,7 @@ class Terminal(ABC):
     # Whether someone types as they go. A script's lines come early, and it expects no question.
     interactive = True
     owns_signals = False
-    past: History | None = None  # without it, a table shows no all-time standings and no par
+    past: PastMatches | None = None  # without it, a table shows no all-time standings and no par
     reminder = ""  # a few words that the table keeps in view
 
     def __init__(self, words: Words, data_dir: Path | None, *, plain: bool, ascii: bool) -> None:

@@ -20,7 +20,7 @@ from president.client.ui.screen.score_rows import match_rows, section_rows
 from president.client.ui.screen.title_bar import title_bar
 from president.client.ui.terminal.terminal import Terminal
 from president.scores.past_match import PastMatch
-from president.storage.history import CannotOpen, History, Reading
+from president.storage.history import CannotOpen, PastMatches, Reading
 
 _LARGEST = (150, 40)
 _WIDEST_LIST = 96
@@ -42,7 +42,9 @@ _TEXT_TIPS = (KeyTip("right", "tabs"), KeyTip("down", "scroll"), KeyTip("escape"
 class HistoryScene(MatchScene):
     """The list of matches, whose newest show while the others are read. Enter opens one."""
 
-    def __init__(self, history: History, terminal: Terminal, *, opens_replay: bool = False) -> None:
+    def __init__(
+        self, history: PastMatches, terminal: Terminal, *, opens_replay: bool = False
+    ) -> None:
         super().__init__(terminal)
         self._history = history
         self._opens_replay = opens_replay
