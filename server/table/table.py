@@ -1,7 +1,8 @@
 """A table: people coming and going, and the match between them. It has no sockets.
 
-Whatever happens, it ends in one `_settle`, which works out all that follows from the company and
-from who is there, saves the company, tells everyone, and sets the alarm for the next deadline.
+A command goes through `checks`, then `changes`, which know only the `TableState`. Every change ends
+in one `_settle`, which works out all that follows from the company and from who is there, saves the
+company, tells everyone, and sets the alarm for the next deadline.
 """
 
 from collections.abc import Callable
@@ -84,15 +85,16 @@ class Table:
 
     def play(self, player: Player, message: m.Play) -> bool:
         """Make a move, or raise `Refusal`. False if it only declined an offer."""
-        game, bots = self.state.game, self.state.bots
+        state, pause = self.state, self._pause
+        game, bots = state.game, state.bots
         if player.member.is_idle:
             self.handle(player, m.Sync())  # even an answer that comes too late takes the seat back
         if game is None or bots is None or self.company.stage == "waiting":
             raise Refusal("not_your_turn", "The match has not started.")
-        if self._pause.cause is stage.MOVING:
+        if pause.cause is stage.MOVING:
             raise Refusal("stale_turn", "The table is changing host.")
         moved = game.play(player, message)
-        if not self._pause.cause:
+        if not pause.cause:
             self._alarm.ring_by(bots.deadline())
         return moved
 
