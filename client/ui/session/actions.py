@@ -23,7 +23,7 @@ from president.protocol.text import clean
 from president.rules import RulesError, fold, parse_rules, rule_flags
 
 # A message to send, a call to make, or a sentence to show instead.
-Outcome = m.ClientMessage | Callable[[], None] | str | None
+ActionOutcome = m.ClientMessage | Callable[[], None] | str | None
 Condition = Callable[[TableSession], object]
 
 _LONGEST_PASSWORD = 200
@@ -40,7 +40,9 @@ def _never(session: TableSession) -> bool:
 class Action(NamedTuple):
     """One thing that a player can ask for."""
 
-    run: Callable[[TableSession, str], Outcome] | None  # None: each face shows it in its own way
+    run: (
+        Callable[[TableSession, str], ActionOutcome] | None
+    )  # None: each face shows it in its own way
     who: Literal["anyone", "owner", "host"] = "anyone"
     when: Condition = _always
     needs_confirming: Condition = _never
