@@ -10,10 +10,12 @@ from tests.support.raw import PATIENCE
 class Friend(Process):
     """They answer their turns until round `rests_at`, and then leave the table waiting."""
 
+    _is_asking = False
+    _move_is_on_its_way = False
+
     def __init__(self, machine, folder, name, line, rests_at):
         self.name, self.rests_at = name, rests_at
         self.round, self._lowest, self._choice, self._owes_a_move = 0, None, None, False
-        self._is_asking = self._move_is_on_its_way = False
         flags = ("--plain", "--lang", "en", "--name", name, "--data-dir", folder / name)
         super().__init__(*machine.inside, *PRESIDENT, *line.split(), *flags)
 
