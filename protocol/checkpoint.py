@@ -10,9 +10,10 @@ from msgspec import Meta, Struct, field, structs
 
 from president.bots import LEVELS
 from president.events import Seat
-from president.protocol.limits import MAX_HOSTS, MAX_ROUNDS, MAX_WATCHERS, SHEET_ROUNDS
-from president.protocol.round_marks import History, MatchIdentity, RoundMark
+from president.protocol.limits import MAX_ROUNDS, MAX_WATCHERS, SHEET_ROUNDS
+from president.protocol.round_marks import History, RoundMark
 from president.rules import MAX_SEATS, MAX_SEATS_ONE_DECK, MIN_SEATS_TWO_DECKS, Rules
+from president.scores.identity import MAX_HOSTS, MatchIdentity
 from president.scores.sheet import Count, Names, Sheet
 
 USUAL_SEATS = 4

@@ -11,8 +11,9 @@ from president.match import RoundRecord
 from president.protocol.checkpoint import Company, Member, Place, Ranking, Stage, TableSettings
 from president.protocol.limits import MAX_WATCHERS, SHEET_ROUNDS
 from president.protocol.messages import Checkpoint
-from president.protocol.round_marks import MatchIdentity, RoundMark, round_digest
+from president.protocol.round_marks import RoundMark, round_digest
 from president.rules import MAX_SEATS
+from president.scores.identity import MatchIdentity
 from president.scores.sheet import Names, Sheet
 
 

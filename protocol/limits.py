@@ -35,7 +35,6 @@ UNSENT_BYTES = 512 * 1024
 MAX_CONNECTIONS = 2000
 MAX_TABLES = 500
 MAX_WATCHERS = 100
-MAX_HOSTS = 200
 LISTED_TABLES = 50
 # Keeps `state` the same size however long a match runs.
 SHEET_ROUNDS = 100

@@ -8,9 +8,10 @@ from president.events import Cards, Event, Seat, Tagged
 from president.events import MatchOver as MatchOver
 from president.match import RoundRecord
 from president.protocol.checkpoint import Company, Door, Pace, Rounds, Wait
-from president.protocol.round_marks import History, MatchIdentity
+from president.protocol.round_marks import History
 from president.roles import Role
 from president.rules import MAX_SEATS, Rules
+from president.scores.identity import MatchIdentity
 from president.scores.record import Takeover
 from president.scores.sheet import Count, Lineup, Names, Sheet
 

@@ -1,4 +1,4 @@
-"""Which match this is, and marks of its finished rounds, which two computers can compare."""
+"""Marks of an evening's finished rounds, which two computers can compare."""
 
 import hashlib
 from collections.abc import Sequence
@@ -8,28 +8,11 @@ import msgspec
 from msgspec import Meta, Struct
 
 from president.match import RoundRecord
-from president.protocol.limits import MAX_HOSTS, SHEET_ROUNDS
+from president.protocol.limits import SHEET_ROUNDS
+from president.scores.identity import HostChange, MatchIdentity
 from president.scores.sheet import Count
 
-Date = Annotated[float, Meta(ge=0, le=3e10)]  # Unix time, as far as every system can show it
-
-
-class HostChange(Struct, frozen=True):
-    """A change of host: `name` took the table over after `round` rounds of match `number`."""
-
-    name: str
-    number: Count
-    round: Count
-    dealt_again: bool = False
-
-
-class MatchIdentity(Struct, frozen=True):
-    """Which match this is. `id` is the evening's, and `number` is 1, then 2 for a rematch."""
-
-    id: str
-    number: Count
-    started: Date
-    hosts: Annotated[tuple[HostChange, ...], Meta(max_length=MAX_HOSTS)] = ()
+_RANKING_BYTES = 3
 
 
 class RoundMark(Struct, frozen=True, array_like=True):
@@ -68,10 +51,15 @@ def round_digest(ranking: Sequence[str], record: RoundRecord | None) -> str:
 
     Files of release 1 give some rounds by their ranking alone, which makes the first part only.
     """
-    digest = _digest(tuple(ranking), 3)
+    digest = _digest(tuple(ranking), _RANKING_BYTES)
     if record:
         digest += _digest((record.deal, record.moves), 5)
     return digest
+
+
+def cards_part(digest: str) -> str:
+    """The part of a round's digest that no name changes."""
+    return digest[2 * _RANKING_BYTES :]
 
 
 def _digest(value: object, size: int) -> str:

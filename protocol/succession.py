@@ -10,7 +10,8 @@ import hmac
 from collections.abc import Sequence
 
 from president.protocol.messages import Whereabouts
-from president.protocol.round_marks import HostChange, difference
+from president.protocol.round_marks import difference
+from president.scores.identity import HostChange
 
 
 def key_of(token: str) -> str:

@@ -12,8 +12,9 @@ from msgspec import Struct
 from president.protocol.address import parse_address
 from president.protocol.checkpoint_upgrade import upgraded_checkpoint
 from president.protocol.messages import Checkpoint
-from president.protocol.round_marks import HostChange, contains, descends_from
+from president.protocol.round_marks import contains, descends_from
 from president.protocol.succession import sign, token_after
+from president.scores.identity import HostChange
 from president.storage.stored_files import (
     UNREADABLE,
     CannotWrite,

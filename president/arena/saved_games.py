@@ -1,5 +1,6 @@
 """Writes games as kept matches, and never in the place of a different one."""
 
+import hashlib
 import re
 import time
 from collections.abc import Iterator
@@ -7,12 +8,15 @@ from contextlib import suppress
 from itertools import count
 from pathlib import Path
 
+import msgspec
+
 from president.arena.plan import ArenaError, GameResult, Plan
 from president.arena.seatings import table_names
+from president.scores.identity import MatchEnd, MatchIdentity
 from president.scores.record import MatchRecord, with_fixed_company
 from president.storage.kept_match import write_record
 
-_DATE_LINE = re.compile(rb"^date .*$", re.MULTILINE)
+_DATE_LINE = re.compile(rb"^started .*$", re.MULTILINE)
 
 
 class SavedGames:
@@ -26,7 +30,11 @@ class SavedGames:
         """The game's file. If its usual name is taken, it also gets that of the bot in `seat`."""
         plan, names = self._plan, table_names(self._plan, game.seated)
         rounds = with_fixed_company(plan.rules, names, game.records)
-        record = MatchRecord(plan.command_name, time.strftime("%Y-%m-%d %H:%M"), rounds)
+        # The same game is the same match, whenever it is played again.
+        content = msgspec.msgpack.encode((plan.seed, game.deal, game.number, rounds))
+        identity = MatchIdentity(hashlib.sha256(content).hexdigest()[:16], 1, time.time())
+        end = MatchEnd(len(rounds))
+        record = MatchRecord(plan.command_name, rounds=rounds, identity=identity, end=end)
         data = write_record(record).encode()
         return next(path for path in self._paths(game, names[seat]) if self._put(data, path))
 

@@ -10,9 +10,10 @@ from president.client.ui.session.match_keeper import kept_rounds
 from president.evening.hosting import CannotListen, Hosting, HostingConfig, Listening, TakeOver
 from president.evening.player import CannotPlay, LocalPlayer
 from president.protocol.address import parse_address
-from president.protocol.limits import DEFAULT_PORT, MAX_HOSTS
+from president.protocol.limits import DEFAULT_PORT
 from president.protocol.messages import Checkpoint
 from president.protocol.succession import key_of, token_at
+from president.scores.identity import MAX_HOSTS
 from president.server.host_key import NoHostKey
 
 

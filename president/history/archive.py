@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import TypeVar
 
 from president.bots.par import pars
-from president.history.index import Index, read_index, summary_of, write_index
+from president.history.index import Index, read_index, write_index
 from president.history.matches import distinct_matches
 from president.history.scan import Scan
 from president.history.stores import open_copy
@@ -93,7 +93,9 @@ class Archive:
                         rounds[number] = round
                 missing -= numbers
         in_order = [rounds[number] for number in sorted(rounds)]
-        return MatchRecord(record.table, match.date, in_order, match.kept_by or None)
+        return MatchRecord(
+            record.table, match.date, in_order, match.kept_by or None, match.identity, match.end
+        )
 
     async def pars(
         self, matches: Sequence[PastMatch], progress: Callable[[int, int], None]
@@ -111,9 +113,12 @@ class Archive:
         return index.pars
 
     def _add_pars(self, index: Index, match: PastMatch) -> None:
+        lacking = {round.number: round for round in match.rounds if round.digest not in index.pars}
         for round in self._record_of(match).rounds:
-            if (summary := summary_of(round)) and summary.digest not in index.pars:
-                index.pars[summary.digest] = dict(zip(round.lineup.names, pars(round), strict=True))
+            if (summary := lacking.get(round.lineup.round)) and (result := round.played().result):
+                by_seat = pars(round)  # the file may spell the names in another way
+                in_order = (by_seat[seat] for seat in result.order)
+                index.pars[summary.digest] = dict(zip(summary.ranking, in_order, strict=True))
 
 
 def _reading(index: Index, scan: Scan) -> Reading:

@@ -16,8 +16,8 @@ from president.scores.record import RecordedRound
 from president.storage.whole_writes import write_whole
 
 INDEX_FILE = "history.index"
-# Raise it whenever a summary or a par would come out differently.
-_VERSION = 2
+# Raise it whenever a summary would come out differently.
+_VERSION = 3
 
 
 class Index(Struct):
@@ -29,12 +29,19 @@ class Index(Struct):
     pars: dict[str, dict[str, float]] = field(default_factory=dict)  # by digest, then by name
 
 
+class _Pars(Struct):
+    """What every version of the index has."""
+
+    version: int
+    pars: dict[str, dict[str, float]]
+
+
 def summary_of(round: RecordedRound) -> RoundSummary | None:
     """The round's summary, or None if it is unfinished."""
     if (result := round.played().result) is None:
         return None
     ranking = tuple(round.lineup.names[seat] for seat in result.order)
-    return RoundSummary(round.lineup.round, round_digest(ranking, round), ranking)
+    return RoundSummary(round.lineup.round, round_digest(ranking, round), ranking, round.stood_in())
 
 
 def read_index(data_dir: Path) -> Index:
@@ -42,12 +49,12 @@ def read_index(data_dir: Path) -> Index:
         stored = (data_dir / INDEX_FILE).read_bytes()
         body, check = stored[:-4], int.from_bytes(stored[-4:])
         if zlib.crc32(body) == check:
-            index = msgspec.msgpack.decode(body, type=Index)
-            if index.version == _VERSION:
-                return index
-            if index.version == 1:
-                # Its names may be garbled. A par's digest covers the names, so none can mislead.
-                return Index(pars=index.pars)
+            pars = msgspec.msgpack.decode(body, type=_Pars)
+            if pars.version == _VERSION:
+                return msgspec.msgpack.decode(body, type=Index)
+            if pars.version < _VERSION:
+                # A par's digest covers the cards and the names, so none can mislead.
+                return Index(pars=pars.pars)
     return Index()
 
 

@@ -15,11 +15,12 @@ from president.scores.past_match import Copy, Stamp
 from president.server.journal.files import UnusableJournal, for_reading
 from president.server.journal.reading import DamagedMatch, read_whole
 from president.storage.history import CannotOpen, JournalDamage
-from president.storage.kept_match import date_of
+from president.storage.kept_match import date_of, read_start
 
 # A server for bots can hold millions, which nobody scrolls through.
 MOST_MATCHES_OF_A_JOURNAL = 20_000
 _DATE_LINE = re.compile(rb"^date (\d{4}-\d\d-\d\d \d\d:\d\d)", re.MULTILINE)
+_STARTED_LINE = re.compile(rb"^started (\S+)", re.MULTILINE)
 _HEAD_BYTES = 300
 _BEFORE_ANY_DATE = "9999"  # what we cannot date is read first
 _MATCHES = (
@@ -91,8 +92,8 @@ class Scan:
 
     def _plan_kept(self, path: Path, file: str, stamp: Stamp) -> None:
         with path.open("rb") as opened:
-            found = _DATE_LINE.search(opened.read(_HEAD_BYTES))
-        date, time = found[1].decode() if found else _BEFORE_ANY_DATE, path.stat().st_mtime
+            date = _date_in(opened.read(_HEAD_BYTES))
+        time = path.stat().st_mtime
         self._index.copies[file], self._new_stamps[file] = [], stamp
         self._unread.append(
             _Unread(date, file, lambda: copy_of_record(path.stem, open_kept(path), stamp, time))
@@ -139,6 +140,14 @@ def _stamp_of(path: Path) -> Stamp:
             if log.st_size:
                 return (*stamp, log.st_size, log.st_mtime_ns)
     return stamp
+
+
+def _date_in(head: bytes) -> str:
+    if found := _STARTED_LINE.search(head):
+        with suppress(ValueError):
+            return date_of(read_start(found[1].decode()))
+    found = _DATE_LINE.search(head)
+    return found[1].decode() if found else _BEFORE_ANY_DATE
 
 
 def _date_if_any(started: float) -> str:

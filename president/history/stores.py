@@ -5,16 +5,16 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from president.history.index import summary_of
-from president.protocol.checkpoint import Company
 from president.protocol.limits import NAME_CHARS
 from president.protocol.text import clean
+from president.scores.identity import MatchEnd
 from president.scores.past_match import Copy, RoundSummary, Stamp
 from president.scores.record import MatchRecord, RecordedRound
 from president.scores.sheet import with_points
 from president.server.journal.files import UnusableJournal, saved_match
-from president.server.journal.reading import DamagedMatch
+from president.server.journal.reading import DamagedMatch, Setup
 from president.storage.history import CannotOpen, JournalDamage
-from president.storage.kept_files import read_kept_match, with_clean_names
+from president.storage.kept_files import read_kept_match, with_clean_names, with_clean_totals
 from president.storage.kept_match import RecordError, date_of
 
 
@@ -54,17 +54,39 @@ def _open_in_journal(data_dir: Path, name: str) -> MatchRecord:
         raise CannotOpen(journal, JournalDamage(error, is_whole_file=True)) from None
     if saved is None or not saved[1]:
         raise CannotOpen(name)
-    company, rounds = saved
-    return MatchRecord(company.table, date_of(company.started), list(map(with_clean_names, rounds)))
+    setup, rounds = saved
+    company = setup.company
+    date, rounds = date_of(company.started), list(map(with_clean_names, rounds))
+    return MatchRecord(company.table, date, rounds, None, setup.identity, _end_in(setup))
 
 
 def copy_of_record(name: str, record: MatchRecord, stamp: Stamp = (), time: float = 0.0) -> Copy:
     summaries, points = _summed_up(record.rounds)
-    rules = record.rounds[-1].lineup.rules
-    return Copy(name, stamp, summaries, points, rules, time, record.date, record.kept_by or "")
+    return Copy(
+        name,
+        stamp,
+        summaries,
+        points | (record.end.points if record.end else {}),
+        record.rounds[-1].lineup.rules,
+        time,
+        None if record.identity else record.date,
+        kept_by=record.kept_by or "",
+        identity=record.identity,
+        end=record.end,
+    )
 
 
-def copy_in_journal(name: str, stamp: Stamp, company: Company, rounds: list[RecordedRound]) -> Copy:
+def date_of_copy(copy: Copy) -> str:
+    """As in 2026-12-25 20:15, by this computer's clock unless it is an older file."""
+    return (copy.own_date or "") if copy.started is None else date_of(copy.started)
+
+
+def _end_in(setup: Setup) -> MatchEnd | None:
+    return setup.end and with_clean_totals(setup.end)
+
+
+def copy_in_journal(name: str, stamp: Stamp, setup: Setup, rounds: list[RecordedRound]) -> Copy:
+    company = setup.company
     summaries, points = _summed_up(list(map(with_clean_names, rounds)))
     # After a change of host, the sheet may have names that none of these rounds has.
     points |= {clean(row.name, NAME_CHARS): row.points for row in company.sheet.rows if row.rounds}
@@ -78,8 +100,11 @@ def copy_in_journal(name: str, stamp: Stamp, company: Company, rounds: list[Reco
         points,
         rounds[-1].lineup.rules if rounds else company.settings.rules,
         company.started,
+        is_in_journal=True,
         bots=company.settings.bots,
         solo_player=solo_player,
+        identity=setup.identity,
+        end=_end_in(setup),
     )
 
 

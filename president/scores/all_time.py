@@ -27,7 +27,7 @@ def all_time(matches: Sequence[PastMatch]) -> AllTime:
 
 
 def _count(match: PastMatch, careers: dict[str, Career]) -> None:
-    if not match.shared_rounds:  # rounds played apart are no second match to win
+    if not match.is_apart:  # rounds played apart are no second match to win
         for name, career in careers.items():
             career.matches += 1
             if name in match.winners:

@@ -22,6 +22,7 @@ class Ending:
     you: str | None = None
     luck: Sequence[ParResult] = ()  # empty until it has been worked out
     careers: AllTime = field(default_factory=AllTime)  # those to show with it
+    has_result: bool = True  # or else this computer has not seen the match end
 
     @cached_property
     def standings(self) -> list[Standing]:

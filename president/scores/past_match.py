@@ -8,6 +8,7 @@ from msgspec import Struct, structs
 
 from president.rules import Rules
 from president.scores.ending import Ending
+from president.scores.identity import MatchEnd, MatchIdentity
 from president.scores.sheet import Sheet, is_bot
 
 Stamp = tuple[int, ...]  # it changes whenever what it stands for does
@@ -19,6 +20,7 @@ class RoundSummary(Struct, frozen=True, array_like=True, gc=False):
     number: int
     digest: str
     ranking: tuple[str, ...]
+    stood_in: tuple[str, ...] = ()  # the people most of whose moves a stand-in made
 
 
 class Copy(Struct, frozen=True, array_like=True, gc=False):
@@ -27,17 +29,27 @@ class Copy(Struct, frozen=True, array_like=True, gc=False):
     name: str  # as `replay` takes it
     stamp: Stamp
     rounds: tuple[RoundSummary, ...]
-    points: dict[str, int]  # after those rounds, counting any earlier ones that it lacks
+    points: dict[str, int]  # at its `end`, or else after those rounds, with any that it lacks
     rules: Rules
     time: float  # when a journal's match began, or when a file was last written
-    date: str | None = None  # a file's own, by its keeper's clock; None in a journal
+    own_date: str | None = None  # an older file's, by its keeper's clock
+    is_in_journal: bool = False
     kept_by: str = ""
     bots: str = ""  # their level, which only a journal knows
     solo_player: str = ""  # in a game of `solo`, where every other name is a bot's
+    identity: MatchIdentity | None = None  # None if an older release stored it
+    end: MatchEnd | None = None
 
     @property
-    def is_in_journal(self) -> bool:
-        return self.date is None
+    def started(self) -> float | None:
+        """When the match began, in Unix time. An older file does not say."""
+        if self.identity:
+            return self.identity.started
+        return self.time if self.is_in_journal else None
+
+    @property
+    def length(self) -> int:
+        return self.end.rounds if self.end else self.rounds[-1].number
 
 
 @dataclass(frozen=True)
@@ -48,6 +60,7 @@ class PastMatch:
     copies: Sequence[Copy]
     rounds: Sequence[RoundSummary]  # the finished ones, in order. There can be gaps.
     shared_rounds: int = 0  # its first ones, which count in the match that it parted from
+    is_apart: bool = False  # the table split, and another half is the one that counts
 
     @property
     def own_rounds(self) -> list[RoundSummary]:
@@ -56,7 +69,34 @@ class PastMatch:
     @property
     def length(self) -> int:
         """How many rounds were finished, with any that no copy holds."""
-        return self.rounds[-1].number
+        return self.end.rounds if self.end else self.rounds[-1].number
+
+    @property
+    def missing_rounds(self) -> int:
+        return self.length - len(self.rounds)
+
+    @cached_property
+    def identity(self) -> MatchIdentity | None:
+        """With its latest changes of host. None if only older releases stored the match."""
+        known = (copy for copy in self.copies if copy.identity)
+        furthest = max(known, key=lambda copy: copy.length, default=None)
+        return furthest.identity if furthest else None
+
+    @cached_property
+    def end(self) -> MatchEnd | None:
+        ends = (copy.end for copy in self.copies if copy.end)
+        return max(ends, key=lambda end: end.present, default=None)
+
+    @property
+    def has_result(self) -> bool:
+        """Whether its leaders have won. With no end, it may have gone on at another computer.
+
+        A game of `solo` cannot. An older release's files never told of an end.
+        """
+        return bool(self.end or not self.identity or any(c.solo_player for c in self.copies))
+
+    def stand_in_rounds(self, name: str) -> int:
+        return sum(name in round.stood_in for round in self.rounds)
 
     @cached_property
     def _fullest(self) -> Copy:
@@ -90,9 +130,13 @@ class PastMatch:
         return dict(sorted(points.items(), key=lambda entry: (-entry[1], entry[0])))
 
     @cached_property
-    def winners(self) -> list[str]:
+    def leaders(self) -> list[str]:
         best = max(self.points.values())
         return [name for name, total in self.points.items() if total == best]
+
+    @property
+    def winners(self) -> list[str]:
+        return self.leaders if self.has_result else []
 
     @cached_property
     def people(self) -> list[str]:
@@ -108,9 +152,11 @@ class PastMatch:
                 rankings.clear()
             sheet, previous = sheet.after(round.ranking), round.number
             rankings.append(round.ranking)
+        if previous < self.length:
+            rankings.clear()
         rows = []
         for name, points in self.points.items():
             row = sheet.row(name)
             rows.append(structs.replace(row, points=points, rounds=max(1, row.rounds)))
         sheet = Sheet(self.length, tuple(rows), sheet.ranking)
-        return Ending(sheet, tuple(rankings), you)
+        return Ending(sheet, tuple(rankings), you, has_result=self.has_result)

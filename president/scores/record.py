@@ -11,6 +11,7 @@ from president.match import Match, RoundRecord, check_deal
 from president.roles import roles_for
 from president.round import Round
 from president.rules import Rules
+from president.scores.identity import MatchEnd, MatchIdentity
 from president.scores.sheet import Lineup, is_bot
 
 
@@ -77,6 +78,19 @@ class RecordedRound(RoundRecord, kw_only=True):
         stood_in = [movers[index] for index in by_bot]
         return {n: (movers.count(n), 0 if is_bot(n) else stood_in.count(n)) for n in names}
 
+    def stood_in(self) -> tuple[str, ...]:
+        """The people for whom someone else made most of their seat's moves."""
+        moves, found = self.moves, []
+        by_bot = [moves[index][0] for index in self.by_bot]
+        for seat, name in enumerate(self.lineup.names):
+            if is_bot(name) or not (self.takeovers or seat in by_bot):
+                continue
+            made = [index for index, (mover, _) in enumerate(moves) if mover == seat]
+            own = [i for i in made if i not in self.by_bot and self.name_at(i, seat) == name]
+            if 2 * len(own) < len(made):
+                found.append(name)
+        return tuple(found)
+
 
 def with_fixed_company(
     rules: Rules, names: Sequence[str], records: Sequence[RoundRecord]
@@ -94,12 +108,17 @@ def with_fixed_company(
 
 @dataclass
 class MatchRecord:
-    """Rounds in order, of which some may be missing. `kept_by` is a name."""
+    """Rounds in order, of which some may be missing. `kept_by` is a name.
+
+    What an older release stored has no `identity`. The `date` is for people, in local time.
+    """
 
     table: str = ""
     date: str = ""
     rounds: list[RecordedRound] = field(default_factory=list)
     kept_by: str | None = None
+    identity: MatchIdentity | None = None
+    end: MatchEnd | None = None
 
     @property
     def names(self) -> list[str]:

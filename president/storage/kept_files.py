@@ -1,6 +1,8 @@
 """The files of kept matches: their names, reading one, and adding rounds to it."""
 
+import dataclasses
 import errno
+import fnmatch
 import hashlib
 import io
 import os
@@ -12,15 +14,15 @@ from pathlib import Path
 import msgspec
 
 from president.protocol.limits import NAME_CHARS
-from president.protocol.round_marks import MatchIdentity
 from president.protocol.text import clean
+from president.scores.identity import MatchEnd, MatchIdentity
 from president.scores.record import MatchRecord, RecordedRound
 from president.storage.kept_match import (
-    END,
     RecordError,
     check_first_line,
     date_of,
     read_record,
+    write_closing,
     write_record,
     write_round,
 )
@@ -55,9 +57,21 @@ def kept_lines(path: Path) -> Iterator[str]:
 def read_kept_match(path: Path) -> MatchRecord:
     """The match in a file, or OSError or `RecordError`."""
     record = read_record(kept_lines(path))
-    rounds = list(map(with_clean_names, record.rounds))
-    kept_by = record.kept_by and clean(record.kept_by, NAME_CHARS)
-    return MatchRecord(record.table, clean(record.date, 20), rounds, kept_by)
+    record.rounds = list(map(with_clean_names, record.rounds))
+    record.kept_by = record.kept_by and clean(record.kept_by, NAME_CHARS)
+    record.date, record.end = clean(record.date, 20), record.end and with_clean_totals(record.end)
+    return record
+
+
+def with_clean_totals(end: MatchEnd) -> MatchEnd:
+    points = {clean(name, NAME_CHARS) or "?": total for name, total in end.points.items()}
+    return msgspec.structs.replace(end, points=points)
+
+
+def with_clean_hosts(match: MatchIdentity) -> MatchIdentity:
+    replace = msgspec.structs.replace
+    hosts = (replace(each, name=clean(each.name, NAME_CHARS) or "?") for each in match.hosts)
+    return replace(match, hosts=tuple(hosts))
 
 
 def with_clean_names(round: RecordedRound) -> RecordedRound:
@@ -67,27 +81,41 @@ def with_clean_names(round: RecordedRound) -> RecordedRound:
     return round
 
 
+def tag_of(match_key: tuple[str, int], name: str) -> str:
+    """The four digits in the name of this player's files of that match."""
+    evening, number = match_key
+    return hashlib.sha256(f"{evening} {number} {name}".encode()).hexdigest()[:4]
+
+
 def _paths(data_dir: Path, match: MatchIdentity, name: str) -> Iterator[Path]:
     """The names that this player's files of that match take, in order."""
-    whose = hashlib.sha256(f"{match.id} {match.number} {name}".encode()).hexdigest()[:4]
-    stem = f"{date_of(match.started).replace(' ', '-').replace(':', '')}-{whose}"
+    date = date_of(match.started).replace(" ", "-").replace(":", "")
+    stem = f"{date}-{tag_of(match.key, name)}"
     yield data_dir / "matches" / f"{stem}.txt"
     for number in count(2):
         yield data_dir / "matches" / f"{stem}-{number}.txt"
 
 
 def files_of_match(
-    data_dir: Path, match: MatchIdentity, name: str, not_utf8: NotUtf8 = lambda path: None
+    data_dir: Path, match_key: tuple[str, int], name: str, not_utf8: NotUtf8 = lambda path: None
 ) -> Iterator[tuple[Path, MatchRecord]]:
-    """Each readable file that this player has of that match, with what it holds."""
-    for path in _paths(data_dir, match, name):
-        if not os.path.exists(path):  # noqa: PTH110 - Path.exists raises on a folder we may not read
-            return
+    """This player's readable files of that match, named in any time zone, with what each holds.
+
+    An older release's file has no identity, and may be of another match: compare its rounds.
+    """
+    folder, names = data_dir / "matches", []
+    with suppress(OSError):
+        names = [path.name for path in folder.iterdir()]
+    found = fnmatch.filter(names, f"????-??-??-????-{tag_of(match_key, name)}*.txt")
+    for path in (folder / each for each in sorted(found, key=lambda each: (len(each), each))):
         try:
-            yield path, read_kept_match(path)
+            kept = read_kept_match(path)
         except (OSError, ValueError) as error:
             if isinstance(error, RecordError) and error.code == "not_utf8":
                 not_utf8(path)
+        else:
+            if kept.identity is None or kept.identity.key == match_key:
+                yield path, kept
 
 
 def sync_if_possible(path: Path) -> None:
@@ -96,9 +124,10 @@ def sync_if_possible(path: Path) -> None:
         sync(path.parent)
 
 
-def create_file(data_dir: Path, match: MatchIdentity, record: MatchRecord) -> Path:
+def create_file(data_dir: Path, record: MatchRecord) -> Path:
     """Write the record under the first free name of its keeper's, or raise OSError."""
-    paths = _paths(data_dir, match, record.kept_by or "")
+    assert record.identity
+    paths = _paths(data_dir, record.identity, record.kept_by or "")
     path = next(path for path in paths if not path.exists())
     path.parent.mkdir(parents=True, exist_ok=True)
     try:
@@ -112,10 +141,10 @@ def create_file(data_dir: Path, match: MatchIdentity, record: MatchRecord) -> Pa
     return path
 
 
-def append_rounds(path: Path, size: int | None, rounds: list[RecordedRound]) -> bool:
-    """Add rounds to the file. False if it was moved or edited, and so is not ours to change."""
-    end = END.encode()
-    text = "".join(map(write_round, rounds)).encode() + end
+def extend_file(path: Path, size: int | None, held: MatchRecord, record: MatchRecord) -> bool:
+    """Add what the record has beyond `held`. False if the file was moved or edited meanwhile."""
+    end, rounds = write_closing(held).encode(), record.rounds[len(held.rounds) :]
+    text = ("".join(map(write_round, rounds)) + write_closing(record)).encode()
     with suppress(FileNotFoundError), path.open("r+b", buffering=0) as file:
         at = file.seek(max(0, os.fstat(file.fileno()).st_size - len(end)))
         if file.read() != end or size not in (None, file.tell()):
@@ -129,5 +158,33 @@ def append_rounds(path: Path, size: int | None, rounds: list[RecordedRound]) -> 
             file.write(end)
             file.truncate()
             raise
+        file.truncate()
         return True
     return False
+
+
+class KeptFile:
+    """A file that follows a record as it grows. If someone edits it, another is begun."""
+
+    def __init__(self, path: Path | None = None, held: MatchRecord | None = None) -> None:
+        self.path = path
+        self._held = held and _as_it_stands(held)
+        self._size: int | None = None  # as we left it, once we have written to it
+
+    def lacks_some_of(self, record: MatchRecord) -> bool:
+        held = self._held
+        if held is None:
+            return True
+        return len(record.rounds) > len(held.rounds) or bool(record.end and not held.end)
+
+    def write(self, data_dir: Path, record: MatchRecord) -> Path:
+        """Bring it up to date, or raise OSError."""
+        path, held = self.path, self._held
+        if not (path and held and held.identity and extend_file(path, self._size, held, record)):
+            path = create_file(data_dir, record)
+        self.path, self._held, self._size = path, _as_it_stands(record), path.stat().st_size
+        return path
+
+
+def _as_it_stands(record: MatchRecord) -> MatchRecord:
+    return dataclasses.replace(record, rounds=record.rounds[:])

@@ -1,12 +1,17 @@
 """A match as a text file that people can read and the engine can play back.
 
 docs/playing/replay.md describes the format.
-Version 1 gave the seats and the rules once, at the top.
+Versions 1 and 2 had a local date, and no identity or end. Version 1 gave the seats and the rules
+once, at the top.
 """
 
 import time
 from collections.abc import Iterable, Iterator
+from datetime import UTC, datetime
 from typing import Any, get_args
+from urllib.parse import quote, unquote
+
+from msgspec import structs
 
 from president.cards import RANK_OF, Card
 from president.events import Cards
@@ -15,12 +20,14 @@ from president.match import Deal
 from president.roles import Role
 from president.round import Round
 from president.rules import Rules, parse_rules, rule_flags
+from president.scores.identity import LATEST_DATE, MAX_HOSTS, HostChange, MatchEnd, MatchIdentity
 from president.scores.record import MatchRecord, RecordedRound, Takeover
 from president.scores.sheet import Lineup
 
 MAGIC = "president-match"
-VERSION = 2
-END = "\nend\n"
+VERSION = 3
+_CLOSING_KEYS = ("host", "ended", "present", "total")
+_MOST_DIGITS = 12
 _BY_BOT = "(bot)"
 
 
@@ -44,16 +51,44 @@ def date_of(started: float) -> str:
     return time.strftime("%Y-%m-%d %H:%M", time.localtime(started))
 
 
+def read_start(text: str) -> float:
+    """The Unix time of a `started` line, or ValueError."""
+    moment = datetime.fromisoformat(text.upper())
+    _expect(moment.tzinfo and 0 <= moment.timestamp() <= LATEST_DATE)
+    return moment.timestamp()
+
+
 def write_record(record: MatchRecord) -> str:
     """The text of a match's file. It holds finished rounds only, as it shows every hand."""
-    lines = [f"{MAGIC} {VERSION}", f"table {record.table}", f"date {record.date}"]
+    identity = record.identity
+    assert identity
+    lines = [
+        f"{MAGIC} {VERSION}",
+        f"match {quote(identity.id, safe='') or '-'} {identity.number}",
+        f"started {datetime.fromtimestamp(int(identity.started), UTC):%Y-%m-%dT%H:%M:%SZ}",
+        f"table {record.table}",
+    ]
     if record.kept_by:
         lines.append(f"kept-by {record.kept_by}")
-    return "\n".join(lines) + "\n" + "".join(map(write_round, record.rounds)) + END
+    rounds = "".join(map(write_round, record.rounds))
+    return "\n".join(lines) + "\n" + rounds + write_closing(record)
+
+
+def write_closing(record: MatchRecord) -> str:
+    """What follows the last round. It is written again whenever the match goes on."""
+    hosts = record.identity.hosts if record.identity else ()
+    lines = ["", *(f"host {change.number} {change.round} {change.name}" for change in hosts)]
+    if end := record.end:
+        lines.append(f"ended {end.rounds}")
+        if end.present:
+            lines.append(f"present {end.present}")
+        if len(record.rounds) < end.rounds:
+            lines += [f"total {points} {name}" for name, points in end.points.items()]
+    return "\n".join([*lines, "end", ""])
 
 
 def write_round(record: RecordedRound) -> str:
-    """The text of one round, which goes just before `END`."""
+    """The text of one round, which goes just before the closing."""
     lineup = record.lineup
     lines = ["", f"round {lineup.round}", " ".join(["rules", *rule_flags(lineup.rules)])]
     lines += [f"seat {seat} {name}" for seat, name in enumerate(lineup.names)]
@@ -87,7 +122,7 @@ def _open(text: Iterable[str]) -> tuple[int, Iterator[tuple[int, list[str]]]]:
     number, head = next(lines, (1, []))
     if len(head) != 2 or head[0].lower() != MAGIC or not head[1].isdecimal():
         raise RecordError("not_a_record", number)
-    if head[1] not in ("1", "2"):
+    if head[1] not in ("1", "2", "3"):
         raise RecordError("newer", number)
     return int(head[1]), lines
 
@@ -127,6 +162,11 @@ def _expect(condition: object) -> None:
         raise ValueError
 
 
+def _count(word: str) -> int:
+    _expect(word.isdecimal() and len(word) <= _MOST_DIGITS)
+    return int(word)
+
+
 def _cards(words: list[str]) -> tuple[Card, ...]:
     cards = tuple(word.upper().replace("10", "T") for word in words)
     _expect(all(card in RANK_OF for card in cards))
@@ -142,6 +182,9 @@ class _Reader:
         self._version = version
         self._round: Round | None = None
         self._number = 0
+        self._match: tuple[str, int] | None = None
+        self._started: float | None = None
+        self._is_closing = False  # no round may follow
         self._rules = Rules()
         self._names: list[str] = []
         self._roles: tuple[Any, ...] = ()
@@ -153,13 +196,24 @@ class _Reader:
         if key in ("round", "end"):
             _expect(self._hands is None and (round.over if round else key == "round"))
             self.ended = key == "end"
-            if not self.ended:
+            if self.ended:
+                self._check_end()
+            else:
                 self._begin_round(rest)
         elif self._hands is not None:
             self._take_deal(self._hands, key, rest)
+        elif round and key in _CLOSING_KEYS:
+            _expect(round.over)
+            self._take_closing(key, rest)
         elif round:
             self._take_move(round, int(key), rest)
-        elif key in ("table", "date"):
+        elif key == "match" and self._version > 2:
+            _expect(len(rest) == 2 and self._match is None)
+            self._match = unquote(rest[0]).lower(), _count(rest[1])
+        elif key == "started" and self._version > 2:
+            _expect(self._started is None)
+            self._started = read_start(" ".join(rest))
+        elif key == "table" or (key == "date" and self._version < 3):
             setattr(self.record, key, " ".join(rest))
         elif key == "kept-by":
             self.record.kept_by = " ".join(rest)
@@ -170,7 +224,44 @@ class _Reader:
             _expect(self._version == 1)
             self._take_company(key, rest)
 
+    def _take_closing(self, key: str, rest: list[str]) -> None:
+        record, identity, end = self.record, self.record.identity, self.record.end
+        self._is_closing = True
+        if identity is None or not rest:
+            raise ValueError
+        count = _count(rest[0])
+        if key == "host":
+            _expect(len(rest) > 2 and len(identity.hosts) < MAX_HOSTS)
+            change = HostChange(" ".join(rest[2:]), count, _count(rest[1]))
+            record.identity = structs.replace(identity, hosts=(*identity.hosts, change))
+        elif key == "ended":
+            _expect(len(rest) == 1 and end is None and count >= self._number)
+            record.end = MatchEnd(count)
+        elif end is None:
+            raise ValueError
+        elif key == "present":
+            _expect(len(rest) == 1)
+            record.end = structs.replace(end, present=count)
+        else:
+            name = " ".join(rest[1:])
+            _expect(name and name not in end.points)
+            end.points[name] = count
+
+    def _check_end(self) -> None:
+        """Without the last round, only the totals can say who won."""
+        if (end := self.record.end) and end.rounds > self._number:
+            _expect(set(self._names) <= set(end.points))
+
+    def _identify(self) -> None:
+        if self._match is None or self._started is None:
+            raise ValueError
+        self.record.identity = MatchIdentity(*self._match, self._started)
+        self.record.date = date_of(self._started)
+
     def _begin_round(self, rest: list[str]) -> None:
+        _expect(not self._is_closing)
+        if self._version > 2 and not self._number:
+            self._identify()
         before, self._number, self._hands = self._number, int(" ".join(rest)), []
         _expect(self._number == before + 1 or (self._number > before and self._version > 1))
         if self._version > 1:

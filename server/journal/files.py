@@ -17,11 +17,11 @@ from pathlib import Path, PurePath
 
 from filelock import FileLock, Timeout
 
-from president.protocol.checkpoint import Company
 from president.scores.record import RecordedRound
 from president.server.journal.migrations import VERSION, bring_up_to_date
 from president.server.journal.reading import (
     SavedMatch,
+    Setup,
     read_matches,
     read_whole,
 )
@@ -246,7 +246,7 @@ def for_reading(path: Path) -> Iterator[sqlite3.Connection]:
         raise _OutOfReach(f"cannot be opened: {error.strerror}") from None
 
 
-def saved_match(data_dir: Path, name: str) -> tuple[Company, list[RecordedRound]] | None:
+def saved_match(data_dir: Path, name: str) -> tuple[Setup, list[RecordedRound]] | None:
     """The match of that name. It may raise `DamagedMatch` or `UnusableJournal`."""
     stem, _, number = name.rpartition(".")
     path = data_dir / "journals" / f"{stem}.sqlite"

@@ -20,7 +20,7 @@ from president.protocol.checkpoint_upgrade import (
     upgraded,
 )
 from president.protocol.limits import SHEET_ROUNDS
-from president.protocol.round_marks import MatchIdentity
+from president.scores.identity import MatchIdentity
 from president.scores.record import RecordedRound
 from president.scores.sheet import Count, Sheet
 from president.server.journal.reading import UNSOUND, Setup

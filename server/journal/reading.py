@@ -12,6 +12,7 @@ from msgspec import Struct
 
 from president.protocol.checkpoint import Company
 from president.round import Round
+from president.scores.identity import MatchEnd, MatchIdentity, end_of
 from president.scores.record import RecordedRound
 from president.scores.sheet import Count
 
@@ -37,6 +38,15 @@ class Setup(Struct, frozen=True):
     deal_step: Count
     deal_row: Count = 0
     round: RecordedRound | None = None
+    has_identity: bool = False  # its players' files have it too, which no older release's do
+
+    @property
+    def identity(self) -> MatchIdentity | None:
+        return self.company.match if self.has_identity else None
+
+    @property
+    def end(self) -> MatchEnd | None:
+        return end_of(self.company.sheet) if self.company.stage in ("over", "waiting") else None
 
 
 @dataclass
@@ -124,7 +134,7 @@ def _played_back(saved: SavedMatch, steps: list[list[Any]]) -> SavedMatch:
         raise DamagedMatch(saved.id, where, error) from None
 
 
-def read_whole(db: sqlite3.Connection, match_id: int) -> tuple[Company, list[RecordedRound]]:
+def read_whole(db: sqlite3.Connection, match_id: int) -> tuple[Setup, list[RecordedRound]]:
     """Every round of a match, each checked, the unfinished one too; or `DamagedMatch`."""
     (saved,) = read_matches(db, [match_id])
     if isinstance(saved, DamagedMatch):
@@ -141,4 +151,4 @@ def read_whole(db: sqlite3.Connection, match_id: int) -> tuple[Company, list[Rec
         raise DamagedMatch(match_id, where, error) from None
     if saved.setup.round and saved.round and not saved.round.over:
         rounds.append(saved.setup.round)
-    return saved.setup.company, rounds
+    return saved.setup, rounds

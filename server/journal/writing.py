@@ -95,6 +95,7 @@ class Journal:
         company = setup.company
         assert company.match
         is_over = company.stage in ("over", "waiting")
+        round = setup.round and without_moves(setup.round)
         self._write(
             "INSERT INTO matches VALUES (?, ?, ?, ?, ?, NULL) ON CONFLICT (id) DO UPDATE SET"
             " status = excluded.status, setup = excluded.setup,"
@@ -102,7 +103,7 @@ class Journal:
             match_id,
             "over" if is_over else "playing",
             company.match.started,
-            as_json(structs.replace(setup, round=setup.round and without_moves(setup.round))),
+            as_json(structs.replace(setup, round=round, has_identity=True)),
             self._next_row if is_over else None,
         )
         if not tokens:

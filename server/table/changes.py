@@ -7,9 +7,9 @@ import secrets
 import time
 
 from president.protocol import messages as m
-from president.protocol.round_marks import MatchIdentity
 from president.protocol.text import is_renumbered
 from president.protocol.wire import encode
+from president.scores.identity import MatchIdentity
 from president.server.table import door, seating, snapshots, stage
 from president.server.table.attendance import Player
 from president.server.table.checks import TableCommand, changed_settings

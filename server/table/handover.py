@@ -4,9 +4,8 @@ from msgspec import structs
 
 from president.protocol import messages as m
 from president.protocol.checkpoint import Company
-from president.protocol.limits import MAX_HOSTS
-from president.protocol.round_marks import HostChange
 from president.protocol.succession import key_of, token_at
+from president.scores.identity import MAX_HOSTS, HostChange
 from president.server.table import seating, stage
 from president.server.table.attendance import Attendance
 from president.server.table.services import Services

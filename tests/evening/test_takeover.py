@@ -12,8 +12,7 @@ from president.evening.computer import Computer
 from president.evening.hosting import HostingConfig
 from president.evening.player import CannotPlay, LocalPlayer
 from president.evening.takeover import take_over
-from president.protocol.limits import MAX_HOSTS
-from president.protocol.round_marks import HostChange
+from president.scores.identity import MAX_HOSTS, HostChange
 from president.server.lobby import Lobby
 from tests.support.in_process import MemoryTerminal
 

@@ -63,7 +63,7 @@ async def test_a_releases_server_and_its_games_alone(tmp_path, release):
 
 
 async def test_two_hosts_journals_and_everyones_files_are_one_match(tmp_path):
-    host(tmp_path, MATCH[:2])
+    host(tmp_path, MATCH[:2], over=False)
     host(tmp_path, MATCH, first=3)
     archive = Archive(tmp_path)
     (match,) = (await archive.read()).matches

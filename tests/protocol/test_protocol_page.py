@@ -27,11 +27,12 @@ from president.protocol.checkpoint import (
     Removal,
     TableSettings,
 )
-from president.protocol.round_marks import History, HostChange, MatchIdentity
+from president.protocol.round_marks import History
 from president.protocol.schema import json_schema
 from president.protocol.wire import CLIENT_TYPES, SERVER_TYPES, encode
 from president.roles import Role
 from president.rules import HOUSE_RULES, MAX_SEATS, MIN_SEATS
+from president.scores.identity import MAX_HOSTS, HostChange, MatchIdentity
 from president.scores.sheet import Lineup, Row, Sheet
 from president.server.table.pauses import LONGEST_UNSEEN_PAUSE
 from tests.support.docs import code_blocks, page
@@ -205,7 +206,7 @@ def test_every_limit_is_stated_with_its_value():
         name: value / 1024 if name.endswith("_BYTES") else value
         for name, value in vars(limits).items()
         if name.isupper()
-    }
+    } | {"MAX_HOSTS": MAX_HOSTS}
     assert set(re.findall(r"{([A-Z_]+)", "".join(PHRASES))) == set(values)
     text = " ".join(PAGE.split())
     assert [phrase for phrase in PHRASES if phrase.format(**values) not in text] == []

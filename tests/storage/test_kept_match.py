@@ -7,20 +7,25 @@ from president import Match, parse_rules
 from president.client.ui.past.playback import Playback
 from president.client.ui.past.review import review
 from president.client.ui.words import Words
+from president.scores.identity import HostChange, MatchEnd, MatchIdentity
 from president.scores.record import MatchRecord, Takeover, with_fixed_company
 from president.storage import kept_match as kept_file
 from president.storage.kept_match import RecordError, write_record
 from tests.support.in_process import MemoryTerminal
 
 V1 = Path(__file__).with_name("match-v1.txt").read_text(encoding="utf-8")
+IDENTITY = MatchIdentity("5e1f", 2, 1_800_000_000, (HostChange("Léa B", 1, 4),))
+DATE = kept_file.date_of(IDENTITY.started)
 
 
 def read_record(text):
     return kept_file.read_record(text.splitlines())
 
 
-def test_a_file_of_version_1_opens_whole_and_survives_as_version_2():
+def test_a_file_of_version_1_opens_whole_and_survives_as_version_3():
     record = read_record(V1)
+    assert record.identity is None
+    record.identity, record.date = IDENTITY, DATE
     assert (record.names, record.kept_by) == (["Inès", "Bot Léon", "Bot Zoé"], "Inès")
     assert [round.played().result.order for round in record.rounds] == [(0, 2, 1), (1, 2, 0)]
     assert record.rounds[1].lineup.scores == (2, 0, 1)
@@ -42,7 +47,8 @@ def test_any_match_survives_the_file(preset, seats):
             seat = rng.choice([round.turn, *round.offers()])
             match.play(seat, rng.choice(round.legal(seat)), by_bot=rng.random() < 0.3)
     names = [f"# end {seat} 小" for seat in range(seats)]
-    record = MatchRecord("a b", "today", with_fixed_company(match.rules, names, match.records))
+    record = MatchRecord("a b", DATE, with_fixed_company(match.rules, names, match.records))
+    record.identity, record.end = IDENTITY, MatchEnd(3, dict.fromkeys(names, 9), present=2)
     record.rounds[1].takeovers.append(Takeover(3, 1, "was here (bot)"))
     assert read_record(write_record(record)) == record
 
@@ -62,7 +68,7 @@ def test_line_ends_case_and_stray_spaces_do_not_matter():
     ("line", "text", "code", "blamed"),
     [
         (1, "hello", "not_a_record", 1),
-        (1, "president-match 3", "newer", 1),
+        (1, "president-match 4", "newer", 1),
         (4, "rules revolutoin", "bad_line", 4),
         (11, "hand 0 3C", "bad_deal", 14),
         (14, "leader 9", "bad_line", 14),

@@ -7,13 +7,14 @@ from random import Random
 from president.bots.normal import normal_policy
 from president.match import shuffle
 from president.protocol.checkpoint import Company, Place, Ranking, TableSettings
-from president.protocol.round_marks import MatchIdentity, RoundMark, round_digest
+from president.protocol.round_marks import RoundMark, round_digest
 from president.rules import Rules
+from president.scores.identity import MatchIdentity
 from president.scores.record import MatchRecord, RecordedRound
 from president.scores.sheet import Sheet
 from president.server.journal.files import open_journal
 from president.server.journal.reading import Setup
-from president.storage.kept_match import write_record
+from president.storage.kept_match import write_record, write_round
 
 FRIENDS = ("Inès", "Marc", "Léa", "Yanis", "Chloé", "Théo")
 ALONE = ("Inès", "Bot Léon", "Bot Zoé", "Bot Hugo")
@@ -46,20 +47,26 @@ def played(names, rounds, seed, *, after=(), rules=CLASSIC, bots=None):
     return records
 
 
-def keep(folder, rounds, date="2026-03-06 20:15", by="Inès", name=None):
-    """Write them as a player's file, and give its path."""
+def keep(folder, rounds, date="2026-03-06 20:15", by="Inès", name=None, **said):
+    """Write them as a player's file, and give its path. With no `identity`, it is of version 2."""
     tag = hashlib.sha256(f"{date} {by}".encode()).hexdigest()[:4]
     name = name or f"{date.replace(' ', '-').replace(':', '')}-{tag}"
     path = folder / "matches" / f"{name}.txt"
     path.parent.mkdir(parents=True, exist_ok=True)
-    path.write_text(write_record(MatchRecord("salon", date, list(rounds), by)), "utf-8")
+    if said:
+        text = write_record(MatchRecord("salon", date, list(rounds), by, **said))
+    else:
+        head = f"president-match 2\ntable salon\ndate {date}\n" + (f"kept-by {by}\n" if by else "")
+        text = head + "".join(map(write_round, rounds)) + "\nend\n"
+    path.write_text(text, "utf-8")
     return path
 
 
-def add_to_journal(journal, rounds, date="2026-03-06 20:15", bots="normal", first=1):
-    """Store them as a finished match. A later host's journal may lack those before `first`."""
+def add_to_journal(journal, rounds, date="2026-03-06 20:15", bots="normal", first=1, over=True):
+    """Store them as a match. A later host's journal may lack those before `first`."""
     started = datetime.fromisoformat(date).timestamp()
-    company = Company("salon", TableSettings(bots=bots), "over", MatchIdentity(date, 1, started))
+    stage, identity = "over" if over else "between_rounds", MatchIdentity(date, 1, started)
+    company = Company("salon", TableSettings(bots=bots), stage, identity)
     company.places = [Place(name) for name in rounds[-1].lineup.names]
     match_id, step = journal.new_match()
     for round in rounds:

@@ -11,9 +11,9 @@ from president.client.ui.words.rulebook import rule_help, rule_setting, rules_th
 from president.events import Event, Played, RoundOver
 from president.protocol import messages as m
 from president.protocol.limits import NAME_CHARS
-from president.protocol.round_marks import HostChange
 from president.protocol.text import clean
 from president.rules import Rules
+from president.scores.identity import HostChange
 from president.scores.sheet import Sheet
 from president.scores.standings import match_standings
 

@@ -12,7 +12,7 @@ from president.storage.history import CannotOpen, JournalDamage
 
 def length(match: PastMatch, words: Words) -> str:
     rounds = words.count("replay.rounds", match.length)
-    return words("history.apart", rounds=rounds) if match.shared_rounds else rounds
+    return words("history.apart", rounds=rounds) if match.is_apart else rounds
 
 
 def describe(match: PastMatch, words: Words) -> str:

@@ -17,13 +17,14 @@ from president.events import Tagged
 from president.protocol import limits
 from president.protocol import messages as m
 from president.protocol.checkpoint import Company
-from president.protocol.round_marks import MatchIdentity, RoundMark, round_digest
+from president.protocol.round_marks import RoundMark, round_digest
+from president.scores.identity import MatchIdentity, end_of
 from president.scores.record import MatchRecord, RecordedRound
 from president.storage.kept_files import (
-    append_rounds,
-    create_file,
+    KeptFile,
     files_of_match,
     sync_if_possible,
+    with_clean_hosts,
     with_clean_names,
 )
 from president.storage.kept_match import date_of
@@ -48,7 +49,7 @@ def kept_rounds(data_dir: Path, company: Company, name: str) -> list[RecordedRou
     """The rounds of this company's match that the player of that name has in their files."""
     assert company.match
     marks = [ranking.mark for ranking in company.rankings_of_match]
-    files = files_of_match(data_dir, company.match, name)
+    files = files_of_match(data_dir, company.match.key, name)
     return max((_shared(kept.rounds, marks) for _, kept in files), key=len, default=[])
 
 
@@ -59,9 +60,8 @@ class MatchKeeper:
         self._client, self._table, self._terminal = client, client.table, terminal
         self._match: MatchIdentity | None = None
         self._record = MatchRecord()
-        self.path: Path | None = None
-        self._size: int | None = None  # of that file as we left it, once we have written to it
-        self._rounds_written = self._requests_made = 0
+        self._file = KeptFile()
+        self._requests_made = 0
         self._next_round, self._last_round = 1, 0  # the rounds that we still lack
         self._may_be_at_another_table = False  # from a welcome until the state that follows
         self._is_worth_a_file = False
@@ -71,6 +71,10 @@ class MatchKeeper:
     def record(self) -> MatchRecord | None:
         """The latest match, if we have finished a round of it."""
         return self._record if self._record.kept_by in self._record.names else None
+
+    @property
+    def path(self) -> Path | None:
+        return self._file.path
 
     @property
     def is_behind(self) -> bool:
@@ -85,6 +89,11 @@ class MatchKeeper:
             case m.State() if (match := table.evening.match) and table.is_member:
                 self._follow(match)
                 self._record.kept_by, self._last_round = table.name, table.sheet.round
+                if not table.in_match:
+                    self._end(present=0)
+            case m.MatchOver() if self._is_ours and table.is_member:
+                statuses = [player.status for player in table.state.players]
+                self._end(present=statuses.count("present") + statuses.count("idle"))
             case m.Record(round) if round >= self._next_round and self._is_ours:
                 self._last_round = max(self._last_round, round)
                 if round == self._next_round:
@@ -118,30 +127,40 @@ class MatchKeeper:
 
     def _follow(self, match: MatchIdentity) -> None:
         known, rounds = self._match, self._record.rounds
-        is_same = known is not None and (known.id, known.number) == (match.id, match.number)
-        if not is_same:
+        if known is None or known.key != match.key:
+            self.write()
             self._take_up(match, [])
         elif self._may_be_at_another_table:
             shared = _shared(rounds, self._marks(match))
-            if len(shared) < len(rounds):
+            if len(shared) < len(rounds) or self._ended_elsewhere(self._record):
                 self.write()
                 self._take_up(match, shared)
             else:
                 self._go_on_after(rounds)
         self._match, self._may_be_at_another_table = match, False
+        self._record.identity = with_clean_hosts(match)
+
+    def _ended_elsewhere(self, record: MatchRecord) -> bool:
+        table = self._table
+        return bool(record.end and (table.in_match or record.end.rounds != table.sheet.round))
+
+    def _end(self, present: int) -> None:
+        known = self._record.end
+        self._record.end = end_of(self._table.sheet, present or (known.present if known else 0))
+        self._is_worth_a_file = True
 
     def _take_up(self, match: MatchIdentity, rounds: list[RecordedRound]) -> None:
         """Go on in a file that has only this table's rounds; or else in a new one."""
         table, folder, marks = self._table, self._terminal.data_dir, self._marks(match)
         not_utf8 = self._terminal.not_utf8
-        files = list(files_of_match(folder, match, table.name, not_utf8)) if folder else []
-        self.path, self._size, self._rounds_written, self._requests_made = None, None, 0, 0
+        files = list(files_of_match(folder, match.key, table.name, not_utf8)) if folder else []
+        self._file, self._requests_made = KeptFile(), 0
         for path, kept in files:
             shared = _shared(kept.rounds, marks)
-            if len(shared) == len(kept.rounds) >= len(rounds):
-                self.path, self._rounds_written, rounds = path, len(shared), shared
+            if len(shared) == len(kept.rounds) >= len(rounds) and not self._ended_elsewhere(kept):
+                self._file, rounds = KeptFile(path, kept), shared
             elif len(shared) > len(rounds):
-                self.path, self._rounds_written, rounds = None, 0, shared
+                self._file, rounds = KeptFile(), shared
         self._record = MatchRecord(table.state.table, date_of(match.started), rounds, table.name)
         # A copy of the shared rounds alone would add nothing to the file that they came from.
         self._is_worth_a_file = False
@@ -163,20 +182,14 @@ class MatchKeeper:
 
     def write(self) -> OSError | None:
         """Add the new rounds to the file. What fails is tried again with the next round."""
-        folder, rounds = self._terminal.data_dir, self._record.rounds
-        if folder is None or self._rounds_written == len(rounds) or not self._is_worth_a_file:
+        folder, record = self._terminal.data_dir, self.record
+        if not (folder and record and self._is_worth_a_file and self._file.lacks_some_of(record)):
             return None
-        if (record := self.record) is None or self._match is None:
-            return None
-        new_rounds = rounds[self._rounds_written :]
         try:
-            if not (self.path and append_rounds(self.path, self._size, new_rounds)):
-                self.path = create_file(folder, self._match, record)
-            self._size = self.path.stat().st_size
+            path = self._file.write(folder, record)
         except OSError as error:
             self._terminal.cannot_write(folder / "matches", error)
             return error
-        self._rounds_written = len(rounds)
-        syncing = asyncio.get_running_loop().run_in_executor(None, sync_if_possible, self.path)
+        syncing = asyncio.get_running_loop().run_in_executor(None, sync_if_possible, path)
         syncing.add_done_callback(report_failure)
         return None

@@ -44,7 +44,8 @@ def test_a_journal_of_version_1_resumes(path, serve):
 def test_a_journal_of_version_1_replays_the_same_before_and_after_its_upgrade(path, tmp_path):
     write(path, VERSION_1)
     before = path.read_bytes()
-    checkpoint, rounds = saved_match(tmp_path, "lan-1.1")
+    setup, rounds = saved_match(tmp_path, "lan-1.1")
+    checkpoint = setup.company
     assert path.read_bytes() == before
     with closing(sqlite3.connect(path)) as db:
         moves = db.execute("SELECT seat, cards FROM steps WHERE seat NOTNULL").fetchall()
@@ -176,8 +177,8 @@ def test_two_servers_on_one_folder_never_share_a_match(serve, tmp_path):
     assert second.connect().hello(token=ana.token)["code"] == "unknown_token"
     (bea,) = second.seat("Bea")
     beas_turn = bea.expect("turn")
-    assert saved_match(tmp_path, "lan-1.1")[0].members[0].name == "Ana"
-    assert saved_match(tmp_path, "lan-2.1")[0].members[0].name == "Bea"
+    assert saved_match(tmp_path, "lan-1.1")[0].company.members[0].name == "Ana"
+    assert saved_match(tmp_path, "lan-2.1")[0].company.members[0].name == "Bea"
     first.kill()
     second.kill()
     assert serve().greet(token=bea.token).expect("turn") == beas_turn

@@ -173,7 +173,8 @@ def test_at_an_open_door_a_successor_inherits_no_points_and_no_moves():
     seat = dan.state["seat"]
     assert dan.state["hand"] and dan.state["players"][seat]["score"] == 0
     stage.finish([dan, *guests])
-    checkpoint, rounds = read_whole(stage.db, 1)
+    setup, rounds = read_whole(stage.db, 1)
+    checkpoint = setup.company
     assert checkpoint.sheet.row(leader.name).points == 2
     assert dan.last("match_over")["scores"][seat] == checkpoint.sheet.row("Dan").points
     movers = [

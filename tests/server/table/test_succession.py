@@ -8,9 +8,10 @@ from president.client.seats.tickets import Claim, Ticket
 from president.protocol import messages as m
 from president.protocol.address import Address
 from president.protocol.limits import SHEET_ROUNDS
-from president.protocol.round_marks import History, HostChange, MatchIdentity, RoundMark, contains
+from president.protocol.round_marks import History, RoundMark, contains
 from president.protocol.succession import key_of, token_at, yields_to
 from president.protocol.wire import server_message
+from president.scores.identity import HostChange, MatchIdentity
 from president.server.table.turn_clock import AFTER_ROUND
 from tests.support.stage import Guest, Stage
 from tests.support.table.referee import cards_in

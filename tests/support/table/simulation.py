@@ -355,7 +355,8 @@ class Story:
         assert (seen_apart_from_links(self.stage.table), after) == before
 
     def _check_the_journal(self):
-        company, rounds = read_whole(self.stage.db, self.game.match_id)
+        setup, rounds = read_whole(self.stage.db, self.game.match_id)
+        company = setup.company
         assert company == self.company
         was_stopped = self.tally["granted stop"] or not company.members
         assert was_stopped or company.sheet.round == self.stage.settings.rounds

@@ -75,6 +75,6 @@ def _rows(match: PastMatch, words: Words, width: int, is_table: bool) -> list[st
     winners = names_within(match.winners, _WINNER_WIDTH - 3)
     room = width - _DATE_WIDTH - _WINNER_WIDTH - _ROUNDS_WIDTH
     rounds = f"{match.length:3}"
-    if match.shared_rounds:
+    if match.is_apart:
         rounds = words("history.apart_short", n=match.length)
     return [_in_columns(date, f"★ {winners}", rounds, _players(match, words, room))]
