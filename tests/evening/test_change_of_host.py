@@ -167,6 +167,7 @@ def test_a_handover_between_matches_keeps_the_evenings_total(lan, tmp_path):
         ana.type("handover ben")
         ben.expect("Host it")
         ben.type("yes")
+        ben.expect("goes on at your computer")
         cleo.expect("goes on at Ben's")
         assert cleo.totals == party.totals
         ben.type("start")
