@@ -38,7 +38,7 @@ from president.client.link.connection import ConnectionEnded
 from president.client.link.discovery import find_hosts, tables_of
 from president.client.link.network import NetworkAccess
 from president.client.seats.known_keys import PasswordWithheld
-from president.client.ui.session.strangers import how_to_agree
+from president.client.ui.session.unexpected_key import how_to_agree
 from president.client.ui.words import Words
 from president.protocol.address import Address
 from president.system.command_line import shell_command

@@ -14,7 +14,7 @@ from president.client.seats.tickets import HeldTicket
 from president.client.ui.faces import choose, sit_down
 from president.client.ui.home_menu import describe_table
 from president.client.ui.session.other_tables import describe_answer, describe_unfinished
-from president.client.ui.session.strangers import describe_stranger, how_to_agree
+from president.client.ui.session.unexpected_key import describe_stranger, how_to_agree
 from president.client.ui.words.languages import NO, YES
 from president.evening.player import CannotPlay, LocalPlayer
 from president.evening.takeover import take_over
