@@ -2,6 +2,7 @@
 
 import asyncio
 import logging
+import os
 from collections.abc import Sequence
 from typing import Self
 
@@ -250,9 +251,12 @@ async def connect(
     """Connect to `host` or `host:port`, or raise `ConnectionEnded`.
 
     After a drop, the client keeps dialling for `give_up_after` seconds (None: for ever).
+    With no `password`, it takes PRESIDENT_PASSWORD's; with "", it sends none.
     """
+    if password is None:
+        password = os.environ.get("PRESIDENT_PASSWORD")
     follower = Follower.without_ticket(
-        NetworkAccess(), parse_address(address), name, password, token=token
+        NetworkAccess(), parse_address(address), name, password or None, token=token
     )
     strangers: set[Address] = set()
 

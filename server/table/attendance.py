@@ -49,13 +49,14 @@ class Attendance:
     def __init__(self, company: Company) -> None:
         self.company = company
         self.players = {member.key: Player(member) for member in company.members}
-        # Each move needs these two, so `index` works them out in advance.
+        # Each move needs these three, so `index` works them out in advance.
         self.by_seat: list[Player | None] = []
         self.links: list[Link] = []
+        self.has_audience = False  # a person is connected, to play or to watch
         self.index()
 
     def index(self) -> None:
-        """Bring `by_seat`, `links` and each player's `seat` up to date."""
+        """Bring `by_seat`, `links`, `has_audience` and each player's `seat` up to date."""
         for player in self.players.values():
             player.seat = None
         places = self.company.places
@@ -64,6 +65,7 @@ class Attendance:
             if holder:
                 holder.seat = seat
         self.links = [player.link for player in self.players.values() if player.link]
+        self.has_audience = any(p.link and not p.member.is_program for p in self.players.values())
 
     @property
     def members(self) -> list[Player]:
@@ -133,6 +135,11 @@ class Attendance:
     def person_plays(self, seat: int) -> bool:
         player = self.by_seat[seat]
         return player is not None and not (player.member.is_program or player.is_stood_in_for)
+
+    @property
+    def is_only_watched(self) -> bool:
+        """Whether people look on at a table where none of them has a seat."""
+        return self.has_audience and all(member.is_program for member in self.company.seated)
 
     def turn_time(self, member: Member) -> float | None:
         seconds = self.company.settings.turn_time

@@ -59,6 +59,8 @@ class BotTurns:
                 self._answered(question, None)
         elif now >= self._clock.offers_at:
             self._offer_carre(round)
+        elif now >= self._clock.ask_at:
+            self._game.ask_program(round)
         elif now >= self._clock.bot_at:
             self._ask(round, round.turn)
 

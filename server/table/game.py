@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from functools import lru_cache
+from math import inf
 from random import Random, SystemRandom
 from typing import Any, NamedTuple
 
@@ -81,7 +82,7 @@ class Game:
     def restart_clocks(self) -> None:
         """Give whoever must act their whole time again."""
         if round := self.open_round:
-            self.clock.new_turn(round)
+            self.clock.restart_turn(round)
             self.clock.time_offers(round)
         elif self._company.stage == "between_rounds":
             self.clock.between_rounds(at_once=self.round is None)
@@ -235,6 +236,12 @@ class Game:
             return None
         return _acting(round.turn, not round.position.returns, self.clock.seconds_left())[0]
 
+    def ask_program(self, round: Round) -> None:
+        """The pause before a program's turn is over, and its time begins."""
+        self.clock.ask_at = inf
+        self.clock.restart_turn(round)
+        self._prompt(round.turn)
+
     def owe_prompt(self, seat: int) -> None:
         self._unprompted.add(seat)
 
@@ -256,6 +263,8 @@ class Game:
             player.tell(Offer(self._id(seat, offer=True), tuple(map(tuple, legal))))
 
     def _send_turn(self, round: Round, acting: Acting) -> None:
+        if self.clock.ask_at < inf:
+            return
         seat = acting.seat
         player = self._attendance.by_seat[seat]
         if self.clock.held_at is not None:

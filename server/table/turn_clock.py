@@ -1,4 +1,4 @@
-"""When a match next moves by itself: a deal, a bot's move, or the end of a turn's time."""
+"""When a match next moves by itself: a deal, a bot's move, a program's turn, or a turn's end."""
 
 from math import inf
 
@@ -27,6 +27,7 @@ class TurnClock:
 
     def stop(self) -> None:
         self.deal_at = self.offers_at = inf
+        self.ask_at = inf  # a program is sent its turn then, and not before
         self.bot_at = inf  # a bot plays the turn then, in its own seat or for someone late
         self._late_at = inf
         self._counts_down = self.is_bots_turn = False
@@ -35,7 +36,7 @@ class TurnClock:
         return self._time() if self.held_at is None else self.held_at
 
     def deadline(self) -> float:
-        return min(self.deal_at, self.bot_at, self.offers_at)
+        return min(self.deal_at, self.bot_at, self.offers_at, self.ask_at)
 
     def hold(self) -> None:
         self.held_at = self.now()
@@ -44,6 +45,7 @@ class TurnClock:
         held_for, self.held_at = self._time() - self.now(), None
         self.deal_at += held_for
         self.offers_at += held_for
+        self.ask_at += held_for
         self.bot_at += held_for
         self._late_at += held_for
 
@@ -62,17 +64,28 @@ class TurnClock:
 
     def new_turn(self, round: Round) -> float | None:
         """Start a turn, and give its seconds if a client must play it within a limit."""
-        self.deal_at = self._late_at = inf
+        self.deal_at = self._late_at = self.ask_at = inf
+        if self._attendance.has_audience and self._company.settings.pace:
+            player = self._attendance.by_seat[round.position.turn]
+            if player and player.member.is_program:
+                self.ask_at = self.now() + self._bot_pause(round)
         return self.time_turn(round)
+
+    def restart_turn(self, round: Round) -> None:
+        """Give the turn its whole time again. A program that has been asked is not asked twice."""
+        self.deal_at = self._late_at = inf
+        self.time_turn(round)
 
     def time_turn(self, round: Round) -> float | None:
         now, player = self.now(), self._attendance.by_seat[round.position.turn]
         self.is_bots_turn = player is None or player.is_stood_in_for
         if player is None or self.is_bots_turn:
-            self._counts_down = False
+            self._counts_down, self.ask_at = False, inf
             self.bot_at = min(self._late_at, now + self._bot_pause(round))
             return None
         seconds = self._attendance.turn_time(player.member)
+        if self.ask_at < inf and seconds is not None:
+            seconds += max(0.0, self.ask_at - now)
         self._counts_down = seconds is not None
         if seconds is None:
             self._late_at = inf
@@ -96,7 +109,9 @@ class TurnClock:
         pace, position = self._company.settings.pace, round.position
         if not pace:
             return 0.0
-        if not any(hand and self._attendance.person_plays(n) for n, hand in enumerate(round.hands)):
+        attendance = self._attendance
+        people_in = (hand and attendance.person_plays(n) for n, hand in enumerate(round.hands))
+        if not (any(people_in) or attendance.is_only_watched):
             return pace * WHEN_ONLY_BOTS_REMAIN
         last = next((event for _, event in reversed(round.log) if isinstance(event, Played)), None)
         if last is None:
