@@ -10,7 +10,7 @@ from msgspec import Meta, Struct, field, structs
 
 from president.bots import LEVELS
 from president.events import Seat
-from president.protocol.limits import MAX_ROUNDS, MAX_WATCHERS, SHEET_ROUNDS
+from president.protocol.limits import MAX_ROUNDS, MAX_TARGET, MAX_WATCHERS, SHEET_ROUNDS
 from president.protocol.round_marks import History, RoundMark
 from president.rules import MAX_SEATS, MAX_SEATS_ONE_DECK, MIN_SEATS_TWO_DECKS, Rules
 from president.scores.identity import MAX_HOSTS, MatchIdentity
@@ -22,11 +22,13 @@ LONGEST_PACE = 60
 LONGEST_WAIT = 86400
 
 Door = Literal["open", "next-deal", "closed"]
+LastPlace = Literal["pigeon", "trou-du-cul"]
 Stage = Literal["waiting", "in_round", "between_rounds", "over"]
 Intent = Literal["play", "sit_out", "be_admitted", "watch"]
 Pace = Annotated[float, Meta(ge=0, le=LONGEST_PACE)]
 Wait = Annotated[float, Meta(ge=0, le=LONGEST_WAIT)]
 Rounds = Annotated[int, Meta(ge=0, le=MAX_ROUNDS)]
+Points = Annotated[int, Meta(ge=0, le=MAX_TARGET)]
 
 
 class TableSettings(Struct, frozen=True):
@@ -45,6 +47,8 @@ class TableSettings(Struct, frozen=True):
     capped: bool = True  # no chair is added beyond `seats`
     door: Door = "next-deal"
     fixed: bool = False  # the owner changes nothing
+    target: Points | None = None  # the match ends with the round in which someone reaches it
+    last_place: LastPlace = "pigeon"  # what it is called, for those with no word of their own
 
     @property
     def opening_seats(self) -> int:
@@ -158,6 +162,17 @@ class Company(Struct):
     def rounds(self) -> int | None:
         """How many rounds the match has, or None for no limit."""
         return self.last_round or self.settings.rounds
+
+    @property
+    def is_played_out(self) -> bool:
+        """Whether the match has had its last round, or someone has reached its target."""
+        rounds, target = self.rounds, self.settings.target
+        if rounds is not None and self.sheet.round >= rounds:
+            return True
+        return bool(target and self.has_reached(target))
+
+    def has_reached(self, points: int) -> bool:
+        return any(row.points >= points for row in self.sheet.rows)
 
     def copy(self) -> "Company":
         """A twin that shares nothing that can change."""

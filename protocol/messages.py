@@ -7,7 +7,7 @@ from msgspec import UNSET, Meta, Struct, UnsetType, field
 from president.events import Cards, Event, Seat, Tagged
 from president.events import MatchOver as MatchOver
 from president.match import RoundRecord
-from president.protocol.checkpoint import Company, Door, Pace, Rounds, Wait
+from president.protocol.checkpoint import Company, Door, LastPlace, Pace, Points, Rounds, Wait
 from president.protocol.round_marks import History
 from president.roles import Role
 from president.rules import MAX_SEATS, Rules
@@ -89,7 +89,7 @@ class Stop(Tagged, frozen=True, tag="stop", omit_defaults=True):
 
 
 class Configure(Tagged, frozen=True, tag="configure", omit_defaults=True):
-    """Owner: change the fields given. 0 `rounds` or `turn_time` means no limit."""
+    """Owner: change the fields given. 0 `rounds`, `target` or `turn_time` means no limit."""
 
     seats: int | None = None
     rounds: Rounds | None = None
@@ -99,6 +99,8 @@ class Configure(Tagged, frozen=True, tag="configure", omit_defaults=True):
     pace: Pace | None = None
     turn_time: Wait | None = None
     door: Door | None = None
+    target: Points | None = None
+    last_place: LastPlace | None = None
 
 
 class Admit(Tagged, frozen=True, tag="admit"):
@@ -253,6 +255,8 @@ class Evening(Struct, frozen=True):
     can_host: tuple[str, ...] = ()
     handing_over: HandingOver | None = None
     other_table: OtherTable | None = None
+    target: Points | None = None
+    last_place: str = "pigeon"
 
 
 class State(Tagged, frozen=True, tag="state"):

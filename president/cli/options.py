@@ -19,8 +19,8 @@ from president.client.ui.words import Words
 from president.client.ui.words.ascii import to_ascii
 from president.client.ui.words.languages import LANGUAGES, system_language
 from president.protocol.address import Address, parse_address
-from president.protocol.checkpoint import LONGEST_PACE, LONGEST_WAIT, Door
-from president.protocol.limits import MAX_ROUNDS
+from president.protocol.checkpoint import LONGEST_PACE, LONGEST_WAIT, Door, LastPlace
+from president.protocol.limits import MAX_ROUNDS, MAX_TARGET
 from president.protocol.text import clean
 from president.rules import HOUSE_RULES, MAX_SEATS, MIN_SEATS, Rules, RulesError, parse_rules
 from president.storage.stored_files import UNREADABLE
@@ -207,7 +207,11 @@ class TableOptions(RuleOptions):
 
     seats: int | None = number(MIN_SEATS, MAX_SEATS)
     rounds: int | None = number(0, MAX_ROUNDS)
+    target: int | None = number(0, MAX_TARGET)
     bots: str | None = flag("LEVEL")
+    last_place: LastPlace | None = flag(
+        type=click.Choice(get_args(LastPlace), case_sensitive=False)
+    )
     no_hints: bool = flag(is_flag=True)
     pace: float | None = number(0, LONGEST_PACE, "SECONDS")
     turn_time: float | None = number(0, LONGEST_WAIT, "SECONDS")

@@ -15,14 +15,15 @@ def table_settings(
     options: TableOptions, usual_rules: Rules, words: Words, **chosen: Any
 ) -> TableSettings:
     """The table that the flags ask for. `chosen` are the settings that the command decides."""
-    for name in ("seats", "pace", "turn_time", "grace", "seed", "door", "start_at"):
+    for name in ("seats", "pace", "turn_time", "grace", "seed", "door", "start_at", "last_place"):
         if (value := getattr(options, name, None)) is not None:
             chosen[name] = value
     if options.bots:
         chosen["bots"] = words.code_named("level", LEVELS, options.bots)
         if chosen["bots"] is None:
             raise BadFlag(words("cli.bad_level", text=options.bots, levels=", ".join(LEVELS)))
-    chosen |= {"rounds": options.rounds or None, "hints": not options.no_hints}
+    chosen |= {"rounds": options.rounds or None, "target": options.target or None}
+    chosen["hints"] = not options.no_hints
     rules = options.rules(lambda r: TableSettings(r, **chosen).opening_seats, usual_rules, words)
     settings = TableSettings(rules, **chosen)
     if (settings.start_at or 0) > settings.opening_seats:

@@ -160,7 +160,7 @@ def changed_settings(before: TableSettings, change: m.Configure) -> TableSetting
     # Only the server's own flag caps a table.
     capped = before.capped and (before.seats is not None or change.seats is None)
     settings = structs.replace(before, capped=capped, **given)
-    return structs.replace(settings, rounds=settings.rounds or None)
+    return structs.replace(settings, rounds=settings.rounds or None, target=settings.target or None)
 
 
 def _check_settings(table: TableState, change: m.Configure) -> None:
@@ -179,6 +179,8 @@ def _check_settings(table: TableState, change: m.Configure) -> None:
         raise Refusal("bad_settings", "Someone sits in a seat that would go.", "seat_taken")
     if in_match and 0 < (change.rounds or 0) <= company.sheet.round:
         raise Refusal("bad_settings", "That many rounds have been played already.", "rounds")
+    if in_match and change.target and company.has_reached(change.target):
+        raise Refusal("bad_settings", "Someone has that many points already.", "target")
 
 
 def _check_removal(target: Player | None, owner: Player) -> None:

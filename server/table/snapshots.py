@@ -99,6 +99,8 @@ def _evening(player: Player, table: TableState, sheet: Sheet, owner: Player | No
         turn_time=settings.turn_time,
         door=settings.door,
         fixed=settings.fixed,
+        target=settings.target,
+        last_place=settings.last_place,
         can_host=tuple(p.name for p in attendance.members if p.member.can_host and p.link),
         handing_over=table.handover.plan,
         other_table=table.other_table,

@@ -142,13 +142,8 @@ class Table:
             frame = encode(snapshots.record_message(record, self.company.sheet.round))
             for link in (person.link for person in people if person.link):
                 link.send(frame)
-        if self._is_last_round_played or self._handover.plan:
+        if self.company.is_played_out or self._handover.plan:
             self._settle()
-
-    @property
-    def _is_last_round_played(self) -> bool:
-        rounds = self.company.rounds
-        return rounds is not None and self.company.sheet.round >= rounds
 
     # Settling
 
@@ -200,7 +195,7 @@ class Table:
 
     def _draw_consequences(self) -> None:
         company, attendance = self.company, self.attendance
-        is_played_out = company.stage == "between_rounds" and self._is_last_round_played
+        is_played_out = company.stage == "between_rounds" and company.is_played_out
         if stage.in_match(company) and (is_played_out or not company.members):
             changes.end_match(self.state)
         for player in list(attendance.players.values()):

@@ -182,6 +182,7 @@ PHRASES = [
     "{NAME_CHARS} characters for a player, {TABLE_NAME_CHARS} for a table",
     "chat line | {CHAT_CHARS} characters",
     "up to {MAX_ROUNDS:,} rounds",
+    "a target of up to {MAX_TARGET:,} points",
     "`hello` | {HELLO_WITHIN:g} s",
     "pinged after {PING_AFTER:g} s, dropped after {DROP_AFTER:g} s",
     "Messages | {MESSAGES_PER_SECOND} a second, in bursts of {MESSAGE_BURST};",

@@ -24,7 +24,7 @@ def test_settings_of_version_1_open_whole(tmp_path, encoding):
     assert (saved.bell, saved.auto_pass, saved.show_unseen) == (False, False, True)
 
 
-@pytest.mark.parametrize("text", ["{oops", '{"version": 2}', '{"bell": "no"}', ""])
+@pytest.mark.parametrize("text", ["{oops", '{"version": 3}', '{"bell": "no"}', ""])
 def test_settings_that_cannot_be_read_are_reported_and_left_alone(tmp_path, text):
     path = tmp_path / "settings.json"
     path.write_text(text)

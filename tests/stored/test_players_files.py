@@ -38,6 +38,7 @@ def test_settings_are_used_and_survive_a_change(commands):
     host.expect("^Your hand: ")
     del saved["version"]
     saved.pop("explained", None)
+    saved.pop("role_names", None)  # it was written though never chosen
     assert without_additions(json.loads(file.read_bytes()), saved) == saved | {"language": "en"}
 
 

@@ -150,6 +150,19 @@ def is_last_round(table: TableModel) -> bool:
     return table.in_match and not table.result and table.state.rounds == table.round
 
 
+def target_note(table: TableModel, words: Words) -> str:
+    """Who would reach the target by winning the round in play, if anyone."""
+    target = table.evening.target
+    if not (target and table.in_match and table.history) or table.result:
+        return ""
+    needed = target - (len(table.names) - 1)
+    names = [name for name in table.names if table.sheet.row(name).points >= needed]
+    if not names:
+        return ""
+    points = words.count("unit.points", target)
+    return words.count("news.near_target", len(names), names=", ".join(names), points=points)
+
+
 def may_resume(table: TableModel) -> bool:
     evening, paused = table.evening, table.evening.paused
     if paused is None or paused.why == "moving" or not table.is_member:
@@ -157,6 +170,10 @@ def may_resume(table: TableModel) -> bool:
     present = [p.name for p in table.state.players if p.status in ("present", "idle")]
     unowned = evening.fixed or evening.owner not in (*present, *table.state.watchers)
     return unowned or table.is_owner or paused.by == table.name or paused.why == "idle"
+
+
+def target_value(target: int | None, words: Words) -> str:
+    return words.count("unit.points", target) if target else words("room.no_target")
 
 
 def setting_values(state: m.State, evening: m.Evening, words: Words) -> dict[str, str]:
@@ -167,7 +184,9 @@ def setting_values(state: m.State, evening: m.Evening, words: Words) -> dict[str
         "bots": words.level(state.bots),
         "door": words.get(f"door.{evening.door}", evening.door),
         "rounds": str(state.rounds or words("room.no_limit")),
+        "target": target_value(evening.target, words),
         "hints": words.yes_no(state.hints),
+        "last_place": words.last_place(evening.last_place),
     }
 
 

@@ -7,6 +7,7 @@ from president.client.model import TableModel
 from president.client.ui.narration.company import (
     Seen,
     is_last_round,
+    target_note,
     tell_changes,
     tell_missed,
     tell_new_host,
@@ -25,12 +26,15 @@ class Narrator:
         self._table, self._words = table, words
         self._seen = Seen.of(table)
         self._was_last_round = is_last_round(table)
+        self._target_told = table.round, target_note(table, words)
         self._sent_a_move: bool | None = None  # when the link went down, until we have caught up
 
     def on_arrival(self) -> Iterator[Line]:
         table, words = self._table, self._words
         yield from tell_events(table.history, table, words)
         yield from tell_new_host(table, words, just_now=False)
+        if note := target_note(table, words):
+            yield Line(note, "warning")
         if not table.state.saving:
             yield Line(words("notice.not_saving"), "warning")
 
@@ -41,6 +45,7 @@ class Narrator:
         if not (is_moving and is_a_break):
             lines += tell(message, self._table, self._words)
             lines += self._last_round(message)
+            lines += self._near_target()
         if isinstance(message, Disconnected):
             self._sent_a_move = self._sent_a_move or has_answered
         self._seen = Seen.of(self._table)
@@ -59,6 +64,12 @@ class Narrator:
             is_only_round = isinstance(message, Dealt) and message.round == 1
             if self._was_last_round and not (was_last or is_only_round):
                 yield Line(self._words("news.last_round", n=self._table.round), "last_round")
+
+    def _near_target(self) -> Iterator[Line]:
+        told, note = self._target_told, target_note(self._table, self._words)
+        self._target_told = self._table.round, note
+        if note and self._target_told != told:
+            yield Line(note, "warning")
 
     @property
     def claim_note(self) -> str | None:

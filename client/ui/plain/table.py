@@ -151,7 +151,7 @@ class PlainClient:
                 self._prompt(ring=True)
             case RoundOver():
                 self._write_all(round_lines(table.sheet, words))
-                is_endless = table.round == 1 and not table.state.rounds
+                is_endless = table.round == 1 and not (table.state.rounds or table.evening.target)
                 if (
                     is_endless
                     and self._terminal.interactive

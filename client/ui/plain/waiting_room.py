@@ -9,6 +9,8 @@ from president.rules import Rules
 def table_notes(session: TableSession) -> list[str]:
     state, words = session.table.state, session.words
     notes = [words("rules.seeded")] if state.seeded else []
+    if (target := session.table.evening.target) and session.table.in_match:
+        notes.append(words("rules.target", points=words.count("unit.points", target)))
     if not (state.hints or session.guide.is_lesson):
         notes.append(words("hint.forbidden"))
     return notes
@@ -48,7 +50,7 @@ class RoomLines:
             rules=words.rules_name(table.state.rules),
         )
         lines = [room]
-        for name in ("turn_time", "pace", "door", "hints"):
+        for name in ("target", "turn_time", "pace", "door", "hints", "last_place"):
             setting = words("news.setting", name=words(f"room.{name}"), value=values[name])
             lines.append(f"  {setting}")
         return lines

@@ -148,6 +148,10 @@ def _code(session: TableSession, section: str, codes: Iterable[str], typed: str)
     return _given(session.words.code_named(section, codes, typed))
 
 
+def _last_place(typed: str) -> Any:
+    return _given(fold(typed) if fold(typed) in ROLE_NAMES else None)
+
+
 def _switch(text: str, now: bool) -> bool:
     """Yes, no, or with no word the opposite of what it is now."""
     if text and fold(text) not in (*YES, *NO):
@@ -241,11 +245,10 @@ def _speak(session: TableSession, typed: str) -> str:
 
 
 def _name_roles(session: TableSession, typed: str) -> str:
-    """Use the names that were typed; or with none typed, the other ones."""
+    """Use the names that were typed, or the table's; or with none typed, the other ones."""
     chosen = fold(typed) or next(name for name in ROLE_NAMES if name != session.words.role_names)
-    if chosen not in ROLE_NAMES:
-        raise _BadArgument
-    session.terminal.name_roles(chosen)
+    session.terminal.remember(role_names=None if chosen == "table" else _last_place(chosen))
+    session.terminal.follow_last_place(session.table.evening.last_place)
     return session.words("plain.role_names")
 
 
@@ -397,6 +400,8 @@ ACTIONS = {
     "turn_time": _setting(lambda s, n: m.Configure(turn_time=_seconds(n, LONGEST_WAIT))),
     "seats": _setting(lambda s, n: m.Configure(seats=_number(n))),
     "rounds": _setting(lambda s, n: m.Configure(rounds=_number(n))),
+    "target": _setting(lambda s, n: m.Configure(target=_number(n, limits.MAX_TARGET))),
+    "last_place": _setting(lambda s, word: m.Configure(last_place=_last_place(word))),
     "bots": _setting(lambda s, level: m.Configure(bots=_code(s, "level", LEVELS, level))),
     "hints": _setting(lambda s, on: m.Configure(hints=_switch(on, s.table.state.hints))),
     "preset": _setting(lambda s, name: m.Configure(rules=parse_rules(_given(name)))),

@@ -38,6 +38,7 @@ class TableSession:
         self.client, self.table = client, client.table
         self.terminal, self.host = terminal, host
         self.words = terminal.words
+        terminal.follow_last_place(self.table.evening.last_place)
         self.finished = asyncio.Event()
         self.change_is_pending = False  # the server has yet to answer a `configure` or a `start`
         self.log: deque[Line] = deque(maxlen=_LOG_LINES)
@@ -102,6 +103,7 @@ class TableSession:
         self.on_line(line)
 
     def take(self, message: Tagged) -> None:
+        self.terminal.follow_last_place(self.table.evening.last_place)
         is_moving, has_answered = self.host_change.destination is not None, self.client.answered
         for line in self.narrator.take(message, is_moving=is_moving, has_answered=has_answered):
             self.say(line)

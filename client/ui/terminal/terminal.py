@@ -32,6 +32,7 @@ class TooMuchThinking(Exception):
 class Preferences(Stored, kw_only=True):
     """What is remembered of a player."""
 
+    version: int = 2
     name: str | None = None
     language: str | None = None
     rules: Rules = Rules()
@@ -39,7 +40,7 @@ class Preferences(Stored, kw_only=True):
     auto_pass: bool = True
     show_unseen: bool = False
     level: str = "normal"  # of the bots, in games begun from the home screen
-    role_names: str = "pigeon"  # a key of ROLE_NAMES
+    role_names: str | None = None  # a key of ROLE_NAMES, which overrides the table's
     explained: tuple[str, ...] = ()
 
     @property
@@ -76,6 +77,11 @@ def read_preferences(path: Path) -> tuple[Preferences, list[str]]:
         typed["role_names"] = fold(role_names)
     elif role_names:
         unknown.append(str(role_names))
+    if typed.get("version") == 1:
+        typed["version"] = Preferences().version
+        # Version 1 wrote the usual word whether or not the player had chosen it.
+        if typed.get("role_names") == "pigeon":
+            del typed["role_names"]
     if isinstance(name := typed.get("name"), str):
         typed["name"] = clean(name, 64)
     return checked(msgspec.convert(typed, Preferences)), unknown
@@ -118,7 +124,7 @@ class Terminal(ABC):
         except UNREADABLE as error:
             self.warn(words("warn.bad_settings", self._preferences_file, error))
             self._preferences_file = None  # never written over
-        words.role_names = self.preferences.role_names
+        self.follow_last_place("pigeon")
 
     @abstractmethod
     def send(self, line: str, *, aside: bool) -> None:
@@ -178,9 +184,10 @@ class Terminal(ABC):
         self.words.language = language
         self.remember(language=language)
 
-    def name_roles(self, role_names: str) -> None:
-        self.words.role_names = role_names
-        self.remember(role_names=role_names)
+    def follow_last_place(self, of_the_table: str) -> None:
+        """Use the table's word for last place, unless the player has chosen their own."""
+        known = of_the_table if of_the_table in ROLE_NAMES else "pigeon"
+        self.words.role_names = self.preferences.role_names or known
 
     @property
     def name(self) -> str:

@@ -161,6 +161,10 @@ class Words:
     def role(self, role: Role | None) -> str:
         return self(f"role.{role}") if role else ""
 
+    def last_place(self, role_names: str) -> str:
+        """The word that a key of ROLE_NAMES has for last place, whichever is in use."""
+        return ROLE_NAMES.get(role_names, {}).get("Pigeon", "Pigeon")
+
     def short_role(self, role: Role) -> str:
         """The role's name in at most seven columns."""
         return self(f"short_role.{role}").replace("Trou du cul", "Trouduc")

@@ -37,6 +37,8 @@ def title(session: TableSession) -> list[str]:
         parts.append(words("screen.round_of", n=round, total=state.rounds))
     else:
         parts.append(words("screen.round", n=round))
+    if target := table.evening.target:
+        parts.append(words("screen.target", n=target))
     parts.append(words.rules_name(state.rules))
     if state.seeded:
         parts.append(words("screen.seeded"))

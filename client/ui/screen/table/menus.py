@@ -7,9 +7,11 @@ from president.client.model import TableModel
 from president.client.ui.screen.kit.menu import Item, MenuBox
 from president.client.ui.screen.kit.stack import Overlay
 from president.client.ui.screen.table.question_box import Do, choice_item
+from president.client.ui.screen.table.settings_menu import next_of
 from president.client.ui.session.actions import ACTIONS, handover_choices, perform
 from president.client.ui.session.questions import ActionChoice
 from president.client.ui.session.table_session import TableSession
+from president.client.ui.words import ROLE_NAMES
 
 _MOST_REQUESTS_IN_THE_MENU = 2
 
@@ -102,11 +104,18 @@ class TableMenus:
         def switch(action: str, value: str) -> Item:
             return Item(words(f"menu.{action}"), None, value, lambda _: perform(session, action))
 
+        def step_role_names(by: int) -> None:
+            chosen = next_of(
+                ["table", *reversed(ROLE_NAMES)], preferences.role_names or "table", by
+            )
+            perform(session, "role_names", chosen)
+
+        role_names = words.role("pigeon") if preferences.role_names else words("menu.as_the_table")
         return [
             switch("show_unseen", words.yes_no(preferences.show_unseen)),
             switch("auto_pass", words.yes_no(preferences.auto_pass)),
             switch("bell", words.yes_no(preferences.bell)),
-            switch("role_names", words.role("pigeon")),
+            Item(words("menu.role_names"), None, role_names, step_role_names),
             switch("language", words("language")),
         ]
 

@@ -12,12 +12,13 @@ from president.client.ui.screen.table.question_box import Do
 from president.client.ui.session.actions import ACTIONS
 from president.client.ui.session.table_session import TableSession
 from president.client.ui.words.rulebook import rule_help, rule_value
-from president.protocol.checkpoint import USUAL_TURN_TIME, Door
+from president.protocol.checkpoint import USUAL_TURN_TIME, Door, LastPlace
 from president.rules import HOUSE_RULES, MAX_SEATS, MIN_SEATS, PRESETS, HouseRule, preset_name
 
 _TURN_TIMES = (0, 10, 20, 30, 45, 60, 90, 120)
 _PACES = (0, 0.4, 0.8, 1.2, 2)
 _ROUNDS = (0, 1, 2, 3, 4, 5, 7, 10, 15, 20)
+_TARGETS = (5, 10, 15, 20, 25, 30, 40, 50, 75, 100)
 _Value = TypeVar("_Value")
 
 
@@ -56,6 +57,8 @@ class SettingsMenu(Menu):
         shown, seats = setting_values(state, evening, words), len(state.players)
         turn_time = USUAL_TURN_TIME if evening.turn_time is None else evening.turn_time
         rounds_ahead = [0, *(rounds for rounds in _ROUNDS if rounds > table.sheet.round)]
+        best = max((row.points for row in table.sheet.rows), default=0)
+        targets_ahead = [0, *(target for target in _TARGETS if target > best)]
         if ACTIONS["start"].available(self._session):
             start = partial(self._do, "start", "")
             yield Item(words("room.start"), start, help=words("room.start_help"), style="turn")
@@ -64,11 +67,14 @@ class SettingsMenu(Menu):
                 "seats", str(seats), lambda by: min(MAX_SEATS, max(MIN_SEATS, seats + by))
             )
         yield self.row("rounds", shown["rounds"], _among(rounds_ahead, state.rounds or 0))
+        yield self.row("target", shown["target"], _among(targets_ahead, evening.target or 0))
         yield self.row("bots", shown["bots"], partial(next_of, LEVELS, state.bots))
         yield self.row("hints", shown["hints"], lambda _: "")
         yield self.row("turn_time", shown["turn_time"], _among(_TURN_TIMES, turn_time))
         yield self.row("pace", shown["pace"], _among(_PACES, state.pace))
         yield self.row("door", shown["door"], partial(next_of, get_args(Door), evening.door))
+        word = partial(next_of, get_args(LastPlace), evening.last_place)
+        yield self.row("last_place", shown["last_place"], word)
         if host := self._session.host:
             yield self.row("password", words.yes_no(host.invitation.has_password))
         yield self.row(
