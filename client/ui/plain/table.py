@@ -178,6 +178,7 @@ class PlainClient:
     def _on_change(self) -> None:
         self._invite()
         self._tell_sections()
+        self._write_all(self._room.new_offer())
         told = self._questions_told
         self._questions_told = (
             self._session.questions.standing_offer,
@@ -311,6 +312,9 @@ class PlainClient:
                 return (await ask_for_hint(session))[1]
             case "password" if session.host and not rest.strip():
                 return words("usage.password")  # a bare command must not lift the password
+            case "last_time":
+                await session.last_time.ready()
+                return perform(session, "last_time")
             case "keep":
                 await session.finished_record()
                 return session.where_kept()

@@ -23,6 +23,7 @@ class RoomLines:
         self._session = session
         self._told: list[str] = []
         self._rules_told: Rules | None = None
+        self._has_offered = False
 
     def forget(self) -> None:
         self._told, self._rules_told = [], None
@@ -37,6 +38,14 @@ class RoomLines:
         self._told, self._rules_told = [*settings, *closing], rules
         lines = [*settings, *(f"  {line}" for line in rule_lines), *closing]
         return [line for line in lines if line not in told]
+
+    def new_offer(self) -> list[str]:
+        """How to play as last time, once that is known."""
+        last_time, had_offered = self._session.last_time, self._has_offered
+        self._has_offered = last_time.is_on_offer
+        if had_offered or not last_time.is_on_offer:
+            return []
+        return [f"{last_time.description} {self._session.words('plain.last_time')}"]
 
     def _settings(self) -> list[str]:
         table, words = self._session.table, self._session.words

@@ -404,6 +404,11 @@ ACTIONS = {
     "last_place": _setting(lambda s, word: m.Configure(last_place=_last_place(word))),
     "bots": _setting(lambda s, level: m.Configure(bots=_code(s, "level", LEVELS, level))),
     "hints": _setting(lambda s, on: m.Configure(hints=_switch(on, s.table.state.hints))),
+    "last_time": Action(
+        lambda s, _: s.last_time.change or s.words("room.no_last_time"),
+        "owner",
+        lambda s: s.last_time.is_on_offer,
+    ),
     "preset": _setting(lambda s, name: m.Configure(rules=parse_rules(_given(name)))),
     "rule": _setting(_change_rule),
 }

@@ -11,6 +11,7 @@ from president.client.ui.narration.narrator import Narrator
 from president.client.ui.narration.play import Line
 from president.client.ui.session.guide import Guide
 from president.client.ui.session.host_change import HostChangeState
+from president.client.ui.session.last_time import LastTime
 from president.client.ui.session.link_state import LinkState
 from president.client.ui.session.match_keeper import MatchKeeper
 from president.client.ui.session.playing import Playing
@@ -53,6 +54,7 @@ class TableSession:
         self.standings_and_luck = StandingsAndLuck(
             self.table, terminal, self.finished_record, self._changed
         )
+        self.last_time = LastTime(self.table, terminal, self._changed)
         self._has_message = asyncio.Event()
         self.questions = OpenQuestions(self._changed, self._tell_of_offer)
         self.host_change = HostChangeState(
@@ -82,11 +84,13 @@ class TableSession:
             async for message in self.client:
                 self.take(message)
         finally:
+            self.last_time.stop()
             self.standings_and_luck.stop()
             self.playing.cancel_pass()
 
     def _follow_standings(self) -> None:
         if not self.guide.is_lesson:
+            self.last_time.follow()  # first, as it reads only the newest matches
             self.standings_and_luck.follow()
 
     async def until(self, condition: Callable[[], bool]) -> None:

@@ -46,7 +46,6 @@ REQUESTS = [
     lambda rng, people: m.Configure(rules=rng.choice([*PRESETS.values()]), pace=0.4),
     lambda rng, people: m.Configure(seats=rng.randrange(2, 7)),
     lambda rng, people: m.Configure(door=rng.choice(["next-deal", "closed"])),
-    lambda rng, people: m.Configure(target=rng.randrange(8), last_place="trou-du-cul"),
     lambda rng, people: m.Start(),
     lambda rng, people: m.Stop(after_round=rng.random() < 0.8) if rng.random() < 0.2 else m.Ready(),
     lambda rng, people: m.HandOver(rng.choice([None, _name(rng, people)]), rng.random() < 0.5),

@@ -359,9 +359,7 @@ class Story:
         company = setup.company
         assert company == self.company
         was_stopped = self.tally["granted stop"] or not company.members
-        best = max((row.points for row in company.sheet.rows), default=0)
-        was_won = company.settings.target and best >= company.settings.target
-        assert was_stopped or was_won or company.sheet.round == self.stage.settings.rounds
+        assert was_stopped or company.sheet.round == self.stage.settings.rounds
         plays, points, played = {}, Counter(), Counter()
         for number, record in enumerate(rounds, 1):
             names, rules = record.lineup.names, record.lineup.rules

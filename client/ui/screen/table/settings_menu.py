@@ -62,6 +62,8 @@ class SettingsMenu(Menu):
         if ACTIONS["start"].available(self._session):
             start = partial(self._do, "start", "")
             yield Item(words("room.start"), start, help=words("room.start_help"), style="turn")
+        if ACTIONS["last_time"].available(self._session):
+            yield self._last_time_row()
         if not table.in_match:
             yield self.row(
                 "seats", str(seats), lambda by: min(MAX_SEATS, max(MIN_SEATS, seats + by))
@@ -92,6 +94,16 @@ class SettingsMenu(Menu):
             else:
                 item.choose = partial(self._do, action, "")
         return item
+
+    def _last_time_row(self) -> Item:
+        words, last_time = self._session.words, self._session.last_time
+        return Item(
+            words("room.last_time"),
+            partial(self._do, "last_time", ""),
+            value=words("room.last_time_set") if last_time.is_in_force else "",
+            help=last_time.description,
+            style="quiet" if last_time.is_in_force else "turn",
+        )
 
     def _rule_row(self, rule: HouseRule) -> Item:
         words, rules = self._session.words, self._session.table.evening.next_rules

@@ -48,6 +48,7 @@ async def test_every_command(tmp_path, language):
         await do(ana, "seats", "many", then="usage.seats")
         await do(ana, "seats", "3", then="plain.room", seats=3)
         await do(ana, "rounds", "9", then="plain.room", rounds=9)
+        await do(ana, "last_time", then="room.no_last_time")
         await do(ana, "target", "far", then="usage.target")
         await do(ana, "target", "50", then="news.setting", value="50 points")
         await do(ana, "last_place", "duck", then="usage.last_place")
