@@ -11,7 +11,7 @@ from president.protocol.checkpoint import Company, Door, LastPlace, Pace, Points
 from president.protocol.round_marks import History
 from president.roles import Role
 from president.rules import MAX_SEATS, Rules
-from president.scores.identity import MatchIdentity
+from president.scores.identity import MatchEnd, MatchIdentity
 from president.scores.record import Takeover
 from president.scores.sheet import Count, Lineup, Names, Sheet
 
@@ -153,9 +153,13 @@ class Ready(Tagged, frozen=True, tag="ready"):
 
 
 class GetRecord(Tagged, frozen=True, tag="get_record"):
-    """Players only: asks for the `record` of a finished round."""
+    """Players only: asks for the `record` of a finished round.
+
+    `match` is the number of an earlier match of the evening. Its last round can be asked for as 0.
+    """
 
     round: int
+    match: int | None = None
 
 
 class Sync(Tagged, frozen=True, tag="sync"):
@@ -334,6 +338,8 @@ class Record(Tagged, frozen=True, tag="record"):
     record: RoundRecord
     lineup: Lineup
     takeovers: tuple[Takeover, ...] = ()
+    match: MatchIdentity | None = None  # with `end`, only for a round of an earlier match
+    end: MatchEnd | None = None
 
 
 class Checkpoint(Tagged, frozen=True, tag="checkpoint"):

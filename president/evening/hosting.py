@@ -112,7 +112,7 @@ class Hosting:
     _server: Server
 
     def __init__(self, config: HostingConfig, start: ServerStart, computer: Computer) -> None:
-        self._config, self._start, self._computer = config, start, computer
+        self.config, self._start, self._computer = config, start, computer
         self._open = AsyncExitStack()  # used on the server's loop alone
         self._port: Port | None = None
         self._is_running = False
@@ -133,7 +133,7 @@ class Hosting:
         return self
 
     async def _put_together(self) -> None:
-        config, start = self._config, self._start
+        config, start = self.config, self._start
         if config.listening:
             self._port = open_first_port(self._computer, config.listening)
             self._open.enter_context(closing(self._port))
@@ -160,7 +160,7 @@ class Hosting:
             )
 
     def _take_up(self, server: Server, start: ServerStart) -> None:
-        lobby, journal, password = server.lobby, server.journal, self._config.password
+        lobby, journal, password = server.lobby, server.journal, self.config.password
         if isinstance(start, TakeOver):
             checkpoint = start.checkpoint
             server.passwords.inherit(checkpoint.password_hash, checkpoint.salt)
@@ -194,11 +194,12 @@ class Hosting:
         """Stop the server. With `shelve`, its matches stay only as replays."""
 
         async def there() -> None:
-            if self._is_running:
-                self._is_running, self.was_saving = False, self._server.journal.saving
-                if shelve:
-                    self._server.lobby.shelve()
+            was_running, self._is_running = self._is_running, False
+            if was_running and shelve:
+                self._server.lobby.shelve()
             await self._open.aclose()
+            # Only now, as the last write can fail, or catch up.
+            self.was_saving = was_running and self._server.journal.saving
 
         async def close() -> None:
             try:

@@ -30,6 +30,7 @@ from president.evening.joining import JoinRequest, join_at
 from president.evening.player import CannotPlay, LocalPlayer
 from president.evening.takeover import take_over
 from president.evening.visit import TableVisit
+from president.evening.what_is_saved import what_is_saved
 from president.protocol.checkpoint import Company
 from president.protocol.limits import NAME_CHARS
 from president.protocol.round_marks import contains
@@ -65,8 +66,8 @@ async def play_solo(
         session = TableSession(client, player.terminal)
         session.log.extend(Line(note, "warning") for note in notes)
         await play_at_table(session)
-    if session.keeps_seat and hosting.was_saving:
-        player.terminal.write(player.words("cli.saved", command=player.command(*command)))
+    if text := what_is_saved(player, session, hosting, command):
+        player.terminal.write(text)
 
 
 async def play_as_host(

@@ -14,6 +14,7 @@ from president.client.ui.session.table_session import TableSession
 from president.evening.hosting import Hosting
 from president.evening.player import LocalPlayer
 from president.evening.roles import Directions, RoleContext, play_roles
+from president.evening.what_is_saved import what_is_saved
 from president.protocol.limits import DEFAULT_PORT
 
 
@@ -77,8 +78,7 @@ class TableVisit:
             done = words("handover.done", name=heir.name, command=command)
             return "\n".join([*last_result(session.table, words), done])
         if context.hosting:
-            is_saved = session.keeps_seat and context.hosting.was_saving
-            return words("cli.saved", command=player.command(*resuming)) if is_saved else None
+            return what_is_saved(player, session, context.hosting, resuming)
         if session.keeps_seat:
             where = address_of(known.moved, known.home) if known.moved else known.home
             key = "cli.seat_kept" if held.is_on_disk else "cli.seat_not_kept"

@@ -9,3 +9,8 @@ def ssh_entry(name: str) -> str:
 def evening_entry(evening: str) -> str:
     """A player asks after their evening before they give their token."""
     return f"evening {evening}"
+
+
+def match_entry(evening: str, number: int) -> str:
+    """A player who comes back during a rematch asks for the rest of the match before."""
+    return f"match {evening} {number}"

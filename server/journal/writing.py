@@ -19,12 +19,21 @@ from president.cards import Card
 from president.protocol.checkpoint import Ranking
 from president.scores.record import RecordedRound
 from president.server.journal.migrations import ADD_ROUND, as_json, bring_up_to_date, without_moves
-from president.server.journal.reading import UNSOUND, SavedMatch, Setup, Status, read_matches
-from president.server.journal.search_entries import evening_entry, ssh_entry
+from president.server.journal.reading import (
+    UNSOUND,
+    DamagedMatch,
+    SavedMatch,
+    Setup,
+    Status,
+    read_matches,
+    read_setup,
+)
+from president.server.journal.search_entries import evening_entry, match_entry, ssh_entry
 
 log = logging.getLogger(__name__)
 
 _ADD_STEP = "INSERT INTO steps VALUES (?, ?, ?, ?, ?, ?)"
+_ADD_ENTRY = "REPLACE INTO tokens VALUES (?, ?)"
 _RETRY_SECONDS = 2.0
 _MAX_QUEUED = 100_000
 
@@ -106,12 +115,14 @@ class Journal:
             as_json(structs.replace(setup, round=round, has_identity=True)),
             self._next_row if is_over else None,
         )
+        if is_over:
+            self._write(_ADD_ENTRY, match_entry(*company.match.key), match_id)
         if not tokens:
             return
         entries = [evening_entry(company.match.id), *(member.key for member in company.members)]
         entries += [ssh_entry(m.name) for m in company.members if m.ssh_key is not None]
         for entry in entries:
-            self._write("REPLACE INTO tokens VALUES (?, ?)", entry, match_id)
+            self._write(_ADD_ENTRY, entry, match_id)
 
     def forget_token(self, key: str) -> None:
         self._write("DELETE FROM tokens WHERE key = ?", key)
@@ -213,6 +224,13 @@ class Journal:
             "SELECT match FROM tokens WHERE key = ? AND typeof(match) = 'integer'", key
         )
         return int(rows[0][0]) if rows else None
+
+    def match_of_evening(self, evening: str, number: int) -> tuple[int, Setup] | None:
+        """The id and the set-up of that match, if it ended here."""
+        if (match_id := self.match_of(match_entry(evening, number))) is not None:
+            with suppress(DamagedMatch):
+                return match_id, read_setup(self._db, match_id)[1]
+        return None
 
     def finished_round(self, match_id: int, number: int) -> RecordedRound | None:
         query = "SELECT record FROM rounds WHERE match = ? AND number = ?"

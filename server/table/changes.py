@@ -13,6 +13,7 @@ from president.scores.identity import MatchIdentity
 from president.server.table import door, seating, snapshots, stage
 from president.server.table.attendance import Player
 from president.server.table.checks import TableCommand, changed_settings
+from president.server.table.records import record_for
 from president.server.table.state import TableState
 
 _REMEMBERED = 100  # leavers, and removals
@@ -25,11 +26,8 @@ def apply(table: TableState, player: Player, command: TableCommand) -> bool:
         case m.Say(text):
             table.attendance.send_all(encode(m.Chat(player.name, text)))
             return False
-        case m.GetRecord(number):
-            assert game
-            record = table.services.journal.finished_round(game.match_id, number)
-            assert record
-            player.tell(snapshots.record_message(record, company.sheet.round))
+        case m.GetRecord():
+            player.tell(record_for(table, player, command))
             return False
         case m.Sync() if not player.member.is_idle:
             player.tell(snapshots.state_for(player, table))

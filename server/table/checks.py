@@ -10,6 +10,7 @@ from president.rules import RulesError
 from president.server.interfaces import Refusal
 from president.server.table import door, pauses, stage
 from president.server.table.attendance import Attendance, Player
+from president.server.table.records import record_for
 from president.server.table.state import TableState
 
 OwnerCommand = m.Start | m.Stop | m.Configure | m.Remove | m.GiveSeat | m.Admit
@@ -49,8 +50,8 @@ def check(table: TableState, player: Player, command: TableCommand) -> None:
             _check_resume(table, player)
         case m.Say() if door.was_removed(company, player):
             raise Refusal("not_owner", "You were removed: the owner must let you in.", "removed")
-        case m.GetRecord(round):
-            _check_record(table, player, round)
+        case m.GetRecord():
+            record_for(table, player, command)
         case m.HandOver() | m.WillHost() | m.Moved():
             _check_handover(table, player, command)
         case m.Start() if not stage.allows(company, "start"):
@@ -126,13 +127,6 @@ def _check_resume(table: TableState, player: Player) -> None:
     is_held = company.paused_by or table.pause.gathering
     if is_held and not (is_unowned and player.member.has_place):
         raise Refusal("not_owner", "Only the owner, or whoever paused, can resume.", "resume")
-
-
-def _check_record(table: TableState, player: Player, number: int) -> None:
-    if table.game is None or not player.member.has_place:
-        raise Refusal("no_record", "Only players get the record of a round.")
-    if table.services.journal.finished_round(table.game.match_id, number) is None:
-        raise Refusal("no_record", f"This table has no finished round {number}.")
 
 
 def _check_handover(

@@ -106,8 +106,9 @@ def _confirmation(
         return Question(words("confirm.stop_here"), on_yes, kind="confirm")
     if name not in ("quit", "leave"):
         return Question(words(f"confirm.{name}", name=argument), on_yes, kind="confirm")
+    in_match = "confirm.quit" if session.table.state.saving else "confirm.quit_unsaved"
     return Question(
-        words("confirm.quit" if session.table.in_match else "confirm.quit_after"),
+        words(in_match if session.table.in_match else "confirm.quit_after"),
         on_yes,
         kind="confirm",
         choices=tuple(handover_choices(session)),

@@ -12,6 +12,7 @@ from pathlib import Path
 from msgspec import structs
 
 from president.client.client import Client
+from president.client.ui.session.earlier_matches import EarlierMatches
 from president.client.ui.terminal.terminal import Terminal
 from president.events import Tagged
 from president.protocol import limits
@@ -45,6 +46,17 @@ def _shared(rounds: Sequence[RecordedRound], marks: Sequence[RoundMark]) -> list
     return []
 
 
+def _checked(message: m.Record) -> RecordedRound | None:
+    """The round that a table has sent, unless it is unfinished or breaks the rules."""
+    moves, lineup = message.record, structs.replace(message.lineup, round=message.round)
+    round = RecordedRound(moves.deal, moves.moves, moves.by_bot, lineup=lineup)
+    round.takeovers += message.takeovers
+    with suppress(ValueError):
+        if round.played().over:
+            return with_clean_names(round)
+    return None
+
+
 def kept_rounds(data_dir: Path, company: Company, name: str) -> list[RecordedRound]:
     """The rounds of this company's match that the player of that name has in their files."""
     assert company.match
@@ -61,6 +73,8 @@ class MatchKeeper:
         self._match: MatchIdentity | None = None
         self._record = MatchRecord()
         self._file = KeptFile()
+        self._earlier = EarlierMatches(terminal)
+        self._asked: m.GetRecord | None = None  # and not yet answered
         self._requests_made = 0
         self._next_round, self._last_round = 1, 0  # the rounds that we still lack
         self._may_be_at_another_table = False  # from a welcome until the state that follows
@@ -84,7 +98,8 @@ class MatchKeeper:
         table = self._table
         match message:
             case m.Welcome():
-                self._may_be_at_another_table = True
+                self._may_be_at_another_table, self._asked = True, None
+                self._cancel_request()
                 return
             case m.State() if (match := table.evening.match) and table.is_member:
                 self._follow(match)
@@ -94,23 +109,44 @@ class MatchKeeper:
             case m.MatchOver() if self._is_ours and table.is_member:
                 statuses = [player.status for player in table.state.players]
                 self._end(present=statuses.count("present") + statuses.count("idle"))
-            case m.Record(round) if round >= self._next_round and self._is_ours:
-                self._last_round = max(self._last_round, round)
-                if round == self._next_round:
-                    self._add(message)
-            case m.Error("no_record") if self.is_behind:
-                self._next_round += 1
+            case m.Record() if message.match:
+                self._asked = None
+                self._earlier.take(message, _checked(message))
+            case m.Record(round):
+                if self._asked and self._asked.round == round:
+                    self._asked = None
+                if round >= self._next_round and self._is_ours:
+                    self._last_round = max(self._last_round, round)
+                    if round == self._next_round:
+                        self._add(message)
+            case m.Error("no_record") if asked := self._asked:
+                self._asked = None
+                if asked == self._earlier.request:
+                    self._earlier.finish()
+                elif self.is_behind and asked == m.GetRecord(self._next_round):
+                    self._next_round += 1
             case _:
                 return
-        if self._request:
-            self._request.cancel()
-        if self.is_behind:
+        if not self.is_behind:
+            self.write()
+        self._ask_soon()
+
+    def _ask_soon(self) -> None:
+        """One round at a time, those of the table's own match first."""
+        self._cancel_request()
+        ask = m.GetRecord(self._next_round) if self.is_behind else self._earlier.request
+        if ask and self._asked is None:
             self._requests_made += 1
             wait = 0 if self._requests_made < _ASKED_AT_ONCE else 2 / limits.MESSAGES_PER_SECOND
-            ask = m.GetRecord(self._next_round)
-            self._request = asyncio.get_running_loop().call_later(wait, self._client.send, ask)
-        else:
-            self.write()
+            self._request = asyncio.get_running_loop().call_later(wait, self._ask, ask)
+
+    def _cancel_request(self) -> None:
+        if self._request:
+            self._request.cancel()
+
+    def _ask(self, request: m.GetRecord) -> None:
+        self._asked = request
+        self._client.send(request)
 
     @property
     def _is_ours(self) -> bool:
@@ -127,8 +163,10 @@ class MatchKeeper:
 
     def _follow(self, match: MatchIdentity) -> None:
         known, rounds = self._match, self._record.rounds
+        has_arrived = known is None or known.key != match.key or self._may_be_at_another_table
         if known is None or known.key != match.key:
-            self.write()
+            if not self.write() and known and self._record.end and not self.is_behind:
+                self._earlier.note_whole(known)
             self._take_up(match, [])
         elif self._may_be_at_another_table:
             shared = _shared(rounds, self._marks(match))
@@ -139,6 +177,8 @@ class MatchKeeper:
                 self._go_on_after(rounds)
         self._match, self._may_be_at_another_table = match, False
         self._record.identity = with_clean_hosts(match)
+        if has_arrived:
+            self._earlier.look_back(match, self._table.state.table, self._table.name)
 
     def _ended_elsewhere(self, record: MatchRecord) -> bool:
         table = self._table
@@ -172,13 +212,9 @@ class MatchKeeper:
 
     def _add(self, message: m.Record) -> None:
         self._next_round += 1
-        moves, lineup = message.record, structs.replace(message.lineup, round=message.round)
-        round = RecordedRound(moves.deal, moves.moves, moves.by_bot, lineup=lineup)
-        round.takeovers += message.takeovers
-        with suppress(ValueError):  # the server's record breaks the rules
-            if round.played().over:
-                self._record.rounds.append(with_clean_names(round))
-                self._is_worth_a_file = True
+        if round := _checked(message):
+            self._record.rounds.append(round)
+            self._is_worth_a_file = True
 
     def write(self) -> OSError | None:
         """Add the new rounds to the file. What fails is tried again with the next round."""
