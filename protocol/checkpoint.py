@@ -151,7 +151,7 @@ class Company(Struct):
         if self.match is None:
             return None
         marks = tuple(ranking.mark for ranking in self.rankings)
-        return History(self.match, marks, self.has_older_rounds)
+        return History(self.match, marks, self.has_older_rounds, self.stage in ("over", "waiting"))
 
     @property
     def rankings_of_match(self) -> list[Ranking]:

@@ -38,6 +38,7 @@ class Moved(Tagged, frozen=True, tag="moved"):
     port: PortNumber
     fingerprint: str = ""
     answers_ssh: bool = True
+    new_hosts: tuple[str, ...] = ()  # those through whom it went there from here, if it did
 
 
 # A client sends these.
@@ -62,6 +63,7 @@ class Probe(Tagged, frozen=True, tag="probe", omit_defaults=True):
     evening: str | None = None
     name: str = ""
     nonce: str = ""
+    ended: Count = 0  # the latest of its matches that the asker has seen end
 
 
 class Join(Tagged, frozen=True, tag="join", omit_defaults=True):
@@ -234,12 +236,14 @@ class HandingOver(Struct, frozen=True):
 
 
 class OtherTable(Struct, frozen=True):
-    """Another table of the same evening, and how many finished rounds each has alone."""
+    """Another table of the same evening, and the finished rounds and ends that each has alone."""
 
     where: Moved
     people: Count
     only_here: Count
     only_there: Count
+    ended_here: bool = False
+    ended_there: bool = False
 
 
 class Evening(Struct, frozen=True):

@@ -33,6 +33,12 @@ def token_after(token: str, changes: Sequence[HostChange]) -> str:
     return token
 
 
+def key_after(key: str, new_hosts: Sequence[str]) -> str:
+    for name in new_hosts:
+        key = key_of(token_at(key, name))
+    return key
+
+
 def proof(key: str, nonce: str, fingerprint: str) -> str:
     """What shows that the server with this TLS key knows `key`. It is no use to any other."""
     return sign(key, "proof", f"{fingerprint} {nonce}")
@@ -43,11 +49,14 @@ def is_proof(given: str, key: str, nonce: str, fingerprint: str) -> bool:
 
 
 def yields_to(ours: Whereabouts, theirs: Whereabouts) -> bool:
-    """Whether our table goes over to theirs by itself. It never holds both ways round."""
-    only_ours, only_theirs = difference(ours.history, theirs.history)
-    if only_ours:
+    """Whether our table goes over to theirs by itself. It never holds both ways round.
+
+    An end keeps its table where it is, but draws no other: one person could end it for all.
+    """
+    apart = difference(ours.history, theirs.history)
+    if apart.leaves_something:
         return False
-    return bool(only_theirs) or _standing(theirs) > _standing(ours)
+    return bool(apart.only_theirs) or _standing(theirs) > _standing(ours)
 
 
 def _standing(table: Whereabouts) -> tuple[object, ...]:

@@ -166,6 +166,9 @@ class Lobby:
         else:
             token = token or self.tokens.new(self.fingerprint)
             key = key_of(token)
+        if key in self._players and self._players[key].is_host and not access.is_host:
+            # It comes from a copy of the host's files. The server would stop with their link.
+            raise Refusal("unknown_token", "That is the host's own seat: send no token.")
         self._replace_link(key)
         player = self._players.get(key)
         if player is None:
@@ -301,22 +304,28 @@ class Lobby:
         tables = self.tables.values()
         return next((t for t in tables if t.company.match and t.company.match.id == evening), None)
 
-    def _whereabouts(self, evening: str, name: str, nonce: str) -> m.Whereabouts | None:
-        """Where that evening stands here, with a proof for the player of that name."""
+    def _whereabouts(self, evening: str, probe: m.Probe) -> m.Whereabouts | None:
+        """Where that evening stands here, with a proof for the player who asks."""
         if self.table_of_evening(evening) is None:
             self._wake(evening_entry(evening))
         table = self.table_of_evening(evening)
         if table is None or (found := snapshots.whereabouts(table.state)) is None:
             return None
-        keys = [member.key for member in table.company.members if member.name == name]
+        has_ended_elsewhere = found.history.last_ended < found.match.number <= probe.ended
+        if has_ended_elsewhere and table.attendance.is_empty:
+            # It gives up its name and its players'. Nothing is lost by taking the asker's word:
+            # it still comes back for whoever brings a token.
+            self.expired(table)
+            return None
+        keys = [member.key for member in table.company.members if member.name == probe.name]
         return structs.replace(
             found,
-            proof=proof(keys[0], nonce, self.fingerprint) if keys else "",
-            table_proof=proof(table.company.secret, nonce, self.fingerprint),
+            proof=proof(keys[0], probe.nonce, self.fingerprint) if keys else "",
+            table_proof=proof(table.company.secret, probe.nonce, self.fingerprint),
         )
 
     def describe(self, locked: bool, probe: m.Probe) -> m.Tables:
-        found = probe.evening and self._whereabouts(probe.evening, probe.name, probe.nonce)
+        found = probe.evening and self._whereabouts(probe.evening, probe)
         tables = sorted(self.tables.values(), key=lambda table: table.attendance.is_empty)
         shown = tables[: limits.LISTED_TABLES]
         listed = tuple(snapshots.listing(table.state, not locked) for table in shown)

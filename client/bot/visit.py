@@ -142,7 +142,7 @@ class BotVisit:
     async def _leave(self) -> None:
         await self._client.leave()
         if held := self._follower.held:
-            await held.discard()
+            await held.leave()
 
     async def aclose(self) -> None:
         await self._open.aclose()

@@ -236,6 +236,10 @@ class Follower:
 
 
 def _must_be_saved_first(before: KnownTable, now: KnownTable) -> bool:
-    """Whether the player has a new token, or a new finished round."""
-    rounds = [known.history.rounds[-1:] if known.history else () for known in (before, now)]
-    return before.ticket.token != now.ticket.token or rounds[0] != rounds[1]
+    """Whether the player has a new token, a new finished round, or a match's end."""
+
+    def latest(known: KnownTable) -> object:
+        history = known.history
+        return known.ticket.token, history and (history.rounds[-1:], history.last_ended)
+
+    return latest(before) != latest(now)

@@ -38,6 +38,10 @@ class FoundSeat(NamedTuple):
     def has_all_our_rounds(self) -> bool:
         return not self.known.would_lose_rounds(self.answer)
 
+    @property
+    def is_the_running_hosts(self) -> bool:
+        return self.known.is_hosted_from_our_seat(self.answer)
+
 
 class HeldSeats:
     """The seats that one player holds in a data folder. Use it in `aclosing` or `closing`.
@@ -62,9 +66,10 @@ class HeldSeats:
         self._known_keys = KnownKeys(data_dir, address_was_typed)
         self._chosen: list[HeldTicket] = []
         self.tickets: list[HeldTicket] = []
+        self._left: list[HeldTicket] = []  # an earlier host may still hold their seats
         for held in HeldTicket.latest_free(self._folder, _TICKETS_READ, not_utf8):
             if held.ticket and ours(held.ticket):
-                self.tickets.append(held)
+                (self._left if held.ticket.has_left else self.tickets).append(held)
             else:
                 held.release()
 
@@ -77,8 +82,9 @@ class HeldSeats:
     async def find_at(self, address: Address) -> list[FoundSeat]:
         """The seats held at this address; or, if their tables have left it, where they went."""
         likely = sorted(self.tickets, key=lambda held: address not in KnownTable.of(held).addresses)
-        looks = (self._look_at(address, held) for held in likely[:_TICKETS_TRIED])
-        return [seat for seat in await all_of(*looks) if seat]
+        tried = (*likely[:_TICKETS_TRIED], *self._left[:_TICKETS_TRIED])
+        seats = await all_of(*(self._look_at(address, held) for held in tried))
+        return [seat for seat in seats if seat and not seat.is_the_running_hosts]
 
     async def _look_at(self, address: Address, held: HeldTicket) -> FoundSeat | None:
         known = KnownTable.of(held)
@@ -86,7 +92,7 @@ class HeldSeats:
         if reply:
             reply.connection.close()
         has_gone = reply is None or isinstance(reply.answer.info.moved, m.Moved)
-        if has_gone and address in known.addresses:
+        if has_gone and address in known.addresses and not known.ticket.has_left:
             return await self.find(held)
         if reply and known.holds_our_seat(reply.answer):
             return FoundSeat(held, reply.answer)
@@ -133,10 +139,10 @@ class HeldSeats:
         """Keep this ticket, if any, and leave the rest to other clients on this computer."""
         if held and held not in self._chosen:
             self._chosen.append(held)
-        for other in self.tickets:
+        for other in (*self.tickets, *self._left):
             if other is not held:
                 other.release()
-        self.tickets = []
+        self.tickets, self._left = [], []
 
     def reopen(self, held: HeldTicket, password: str | None) -> Follower:
         """Choose this ticket, and follow its table."""
@@ -154,7 +160,7 @@ class HeldSeats:
 
     def close(self) -> None:
         """Unlock every ticket. After a seat was opened, use `aclose`."""
-        for held in (*self.tickets, *self._chosen):
+        for held in (*self.tickets, *self._left, *self._chosen):
             held.release()
 
     async def aclose(self) -> None:

@@ -9,9 +9,9 @@ from typing import NamedTuple
 from president.client.link.connection import ConnectionEnded
 from president.client.link.dialing import is_loopback
 from president.client.seats.known_table import KnownTable
-from president.client.seats.tickets import BOTS_FOLDER, Ticket
+from president.client.seats.tickets import BOTS_FOLDER, Ticket, read_ticket
 from president.protocol.address import Address
-from president.storage.stored_files import UNREADABLE, read_stored
+from president.storage.stored_files import UNREADABLE
 
 
 class Stranger(NamedTuple):
@@ -59,7 +59,7 @@ class KnownKeys(NamedTuple):
                 paths = sorted((folder / "seats").glob("*.json"))
             for path in paths:
                 with suppress(*UNREADABLE):
-                    if (ticket := read_stored(path, Ticket)).fingerprint:
+                    if (ticket := read_ticket(path)).fingerprint and not ticket.has_left:
                         yield path, ticket, KnownTable(ticket).addresses
 
 

@@ -12,7 +12,7 @@ from msgspec import structs
 
 from president.client.link.dialing import is_loopback
 from president.client.link.reconnecting import Credentials
-from president.client.seats.tickets import Claim, HeldTicket, Ticket
+from president.client.seats.tickets import HeldTicket, Ticket
 from president.protocol import messages as m
 from president.protocol.address import Address, parse_address
 from president.protocol.checkpoint import Company
@@ -101,8 +101,11 @@ class KnownTable(NamedTuple):
         return list(dict.fromkeys(found))
 
     def probe(self) -> m.Probe:
-        ticket, nonce = self.ticket, secrets.token_hex(16)
-        return m.Probe(ticket.evening, ticket.seated_as, nonce) if ticket.evening else m.Probe()
+        ticket, history = self.ticket, self.history
+        if not ticket.evening:
+            return m.Probe()
+        ended = history.last_ended if history else 0
+        return m.Probe(ticket.evening, ticket.seated_as, secrets.token_hex(16), ended)
 
     # What comes from our own host
 
@@ -117,6 +120,7 @@ class KnownTable(NamedTuple):
             token=welcome.token,
             seated_as=welcome.name,
             is_hosts=is_hosts,
+            has_left=False,
         )
         return KnownTable(ticket, self.checkpoint if welcome.table else None)
 
@@ -124,15 +128,7 @@ class KnownTable(NamedTuple):
         ticket, match = self.ticket, checkpoint.company.match
         if match is None:
             return self
-        earlier = ticket.claims if ticket.evening == match.id else ()
-        claims = [claim for claim in earlier if claim.hosts != match.hosts]
-        claims.append(Claim(match.hosts, ticket.token))
-        ticket = structs.replace(
-            ticket,
-            evening=match.id,
-            claims=tuple(sorted(claims, key=lambda claim: len(claim.hosts))),
-            seated_as=checkpoint.holder,
-        )
+        ticket = structs.replace(ticket.claiming(match), seated_as=checkpoint.holder)
         return KnownTable(ticket, checkpoint)
 
     def after_moved(self, news: m.Moved) -> "KnownTable":
@@ -171,10 +167,18 @@ class KnownTable(NamedTuple):
         return difference(ours or History(table.match), table.history)
 
     def would_lose_rounds(self, answer: ProbeAnswer) -> bool:
-        """Whether that server lacks some of our finished rounds."""
-        return bool(self.difference(answer).only_ours)
+        """Whether that server lacks some of our finished rounds, or the end that they came to."""
+        return self.difference(answer).leaves_something
+
+    def is_hosted_from_our_seat(self, answer: ProbeAnswer) -> bool:
+        """Whether that server's host sits in our seat, so that our files are a copy of theirs."""
+        if answer.table:
+            return answer.table.host == self.ticket.seated_as
+        return self.ticket.is_hosts and self.is_our_server(answer)
 
     def holds_our_seat(self, answer: ProbeAnswer) -> bool:
+        if self.ticket.has_left:
+            return self.proved_token(answer) is not None and self.difference(answer).ended_here
         if answer.table:
             return self.verdict(answer) in ("follow", "offer")
         return self.is_our_server(answer) and not self.checkpoint
@@ -200,7 +204,7 @@ class KnownTable(NamedTuple):
         """What that server gets, once it is trusted. A token goes only where it was issued."""
         is_ours, table = self.is_our_server(answer), answer.table
         token = self.ticket.token if is_ours else self.proved_token(answer)
-        was_inherited = any(claim.hosts and claim.token == token for claim in self.ticket.claims)
+        was_inherited = any(each.changes and each.token == token for each in self.ticket.claims)
         if is_ours and was_inherited and not (table and table.proof):
             token = None  # a token from an earlier host is known only while it holds a seat
         if token and not is_ours:

@@ -2,44 +2,56 @@
 
 import asyncio
 import secrets
+from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
+from typing import Any
 
 import msgspec
 from filelock import FileLock
-from msgspec import Struct
+from msgspec import Struct, structs
 
 from president.protocol.address import parse_address
 from president.protocol.checkpoint_upgrade import upgraded_checkpoint
 from president.protocol.messages import Checkpoint
-from president.protocol.round_marks import contains, descends_from
+from president.protocol.round_marks import contains, hosts_digest
 from president.protocol.succession import sign, token_after
-from president.scores.identity import HostChange
+from president.scores.identity import MAX_HOSTS, HostChange, MatchIdentity
 from president.storage.stored_files import (
     UNREADABLE,
     CannotWrite,
     NotUtf8,
     Stored,
     as_stored,
+    checked,
+    read_json,
     read_stored,
 )
 from president.storage.whole_writes import write_whole
 from president.system.tasks import spawn
 
 BOTS_FOLDER = "bots"  # their tickets are apart from people's, so that `join` never offers one
+_VERSION = 3
+_MOST_CLAIMS = 2 * MAX_HOSTS  # a player may also have sat at tables that went on apart
+_MOST_BYTES = 8 * 2**20  # each claim of version 2 listed all the hosts before it
 
 
 class Claim(Struct, frozen=True):
-    """The token that this player had when the evening had had these `hosts`."""
+    """The token that this player had after so many `changes` of host, which have that digest."""
 
-    hosts: tuple[HostChange, ...]
+    changes: int
+    hosts_digest: str
     token: str
+
+    @classmethod
+    def at(cls, hosts: Sequence[HostChange], token: str) -> "Claim":
+        return cls(len(hosts), hosts_digest(hosts), token)
 
 
 class Ticket(Stored, kw_only=True):
     """The token of one seat, and where it is good. Version 1 had no `fingerprint`."""
 
-    version: int = 2
+    version: int = _VERSION
     server: str
     address: str
     fingerprint: str = ""  # of the host's key, the only one that gets the token
@@ -51,12 +63,41 @@ class Ticket(Stored, kw_only=True):
     also_try: tuple[str, ...] = ()  # addresses to which the table was said to have gone
     is_hosts: bool = False
     is_at_stranger: bool = False  # another key was expected, and the user has not agreed to this
+    has_left: bool = False  # it only tells an earlier host that their match has ended
 
     def token_for(self, hosts: tuple[HostChange, ...]) -> str | None:
         """Our token at the table that has had these hosts, if we sat at one before it."""
-        earlier = [claim for claim in self.claims if descends_from(hosts, claim.hosts)]
-        claim = max(earlier, key=lambda claim: len(claim.hosts), default=None)
-        return token_after(claim.token, hosts[len(claim.hosts) :]) if claim else None
+        for claim in reversed(self.claims):
+            if claim == Claim.at(hosts[: claim.changes], claim.token):
+                return token_after(claim.token, hosts[claim.changes :])
+        return None
+
+    def claiming(self, match: MatchIdentity) -> "Ticket":
+        """This ticket, with its token noted as the one for the table of that match."""
+        new = Claim.at(match.hosts, self.token)
+        earlier = self.claims if self.evening == match.id else ()
+        others = [claim for claim in earlier if claim.hosts_digest != new.hosts_digest]
+        if len(others) >= _MOST_CLAIMS:
+            del others[1]  # most tokens follow from the first
+        claims = sorted((*others, new), key=lambda claim: claim.changes)
+        return structs.replace(self, evening=match.id, claims=tuple(claims))
+
+
+class _OldClaim(Struct):
+    """A claim, up to version 2."""
+
+    hosts: tuple[HostChange, ...]
+    token: str
+
+
+def read_ticket(path: Path) -> Ticket:
+    """A ticket of any version so far, or one of `UNREADABLE`."""
+    text = read_json(path, _MOST_BYTES)
+    fields = msgspec.json.decode(text, type=dict[str, Any])
+    if fields.get("version", 1) in (1, 2):
+        old = msgspec.convert(fields.get("claims", ()), list[_OldClaim])
+        fields["claims"] = [Claim.at(claim.hosts, claim.token) for claim in old]
+    return checked(msgspec.convert(fields, Ticket))
 
 
 class _CheckpointFile(Stored, kw_only=True):
@@ -120,7 +161,7 @@ class HeldTicket:
     def _take(self, not_utf8: NotUtf8) -> bool:
         try:
             self._lock.acquire()
-            self.ticket = read_stored(self._path, Ticket)
+            self.ticket = read_ticket(self._path)
             parse_address(self.ticket.address)
         except UNREADABLE as error:
             if isinstance(error, UnicodeDecodeError):
@@ -146,7 +187,7 @@ class HeldTicket:
             self.ticket = self.checkpoint = None
             self.has_bad_checkpoint, self._may_replace_checkpoint = False, True
         if ticket != self.ticket or not self.is_on_disk:
-            self._unwritten[self._path] = as_stored(msgspec.structs.replace(ticket, version=2))
+            self._unwritten[self._path] = as_stored(structs.replace(ticket, version=_VERSION))
         is_due = checkpoint != self.checkpoint or not self.is_on_disk
         if checkpoint and is_due and self._may_replace_checkpoint:
             text = msgspec.json.encode(checkpoint)
@@ -190,8 +231,18 @@ class HeldTicket:
     def release(self) -> None:
         self._lock.release(force=True)
 
+    async def leave(self) -> None:
+        """Give the seat up. The files stay if an earlier host has missed a match's end."""
+        history = self.checkpoint.company.history if self.checkpoint else None
+        hosts = history.match.hosts if history else ()
+        if not (self.ticket and history and hosts and hosts[0].number <= history.last_ended):
+            await self.discard()
+            return
+        self.save(structs.replace(self.ticket, has_left=True, is_hosts=False), self.checkpoint)
+        await self.saved()
+
     async def discard(self) -> None:
-        """Delete the files. Only the player's own leaving calls for that."""
+        """Delete the files. Only the player's own choice calls for that."""
         self._unwritten.clear()
         await self.saved()
         self.ticket = self.checkpoint = None

@@ -78,7 +78,9 @@ async def join_at(
             follower, address = seats.reopen(seat.held, request.password), seat.answer.address
             if seat.known.ticket.is_hosts:
                 shelve_evening(player.data_dir, "lan", seat.known.ticket.evening)
-            if not (agreed or seat.has_all_our_rounds or await _agrees_to_go(player, seat)):
+            if seat.known.ticket.has_left:
+                player.terminal.warn(describe_answer(seat.answer, seat.known, player.words))
+            elif not (agreed or seat.has_all_our_rounds or await _agrees_to_go(player, seat)):
                 await _host_from(player, seats, seat.held)
                 return
         else:

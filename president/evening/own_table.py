@@ -114,7 +114,12 @@ async def _gone_on_elsewhere(
     if sum(member.can_host for member in company.members) < 2 and not company.earlier_hosts:
         return None
     player.terminal.write(player.words("list.searching"), aside=True)
-    return await seats.find(held)
+    seat = await seats.find(held)
+    if seat and seat.is_the_running_hosts:
+        address = seat.answer.address.short
+        command = player.command("join", address)
+        raise CannotPlay(player.words("handover.copied_folder", address=address, command=command))
+    return seat
 
 
 async def _wants_seat(player: LocalPlayer, seat: FoundSeat) -> bool:

@@ -11,7 +11,7 @@ from president.client.seats.following import look_at
 from president.client.seats.known_table import ProbeAnswer, likely_addresses
 from president.protocol import messages as m
 from president.protocol.address import Address
-from president.protocol.round_marks import difference
+from president.protocol.round_marks import difference, hosts_since
 from president.protocol.succession import is_proof, yields_to
 from president.server.lobby import Lobby
 from president.server.table import snapshots
@@ -113,13 +113,16 @@ class _LookOut:
             times = self._times_seen[seen] = before.get(seen, 0) + 1
             if times < (_LOOKS_FOR_THEM_TO_COME if yields_to(theirs, ours) else _LOOKS_TO_BE_SURE):
                 continue
-            where = m.Moved(theirs.host, *answer.address, answer.fingerprint, theirs.answers_ssh)
+            new_hosts = hosts_since(theirs.match.hosts, ours.match.hosts)
+            where = m.Moved(
+                theirs.host, *answer.address, answer.fingerprint, theirs.answers_ssh, new_hosts
+            )
             if yields:
                 self.table.move(where)
                 return
-            only_here, only_there = difference(ours.history, theirs.history)
-            if theirs.people or only_there:
-                to_tell.append(m.OtherTable(where, theirs.people, only_here, only_there))
+            apart = difference(ours.history, theirs.history)
+            if theirs.people or apart.only_theirs:
+                to_tell.append(m.OtherTable(where, theirs.people, *apart))
         self._misses = 0 if to_tell else self._misses + 1
         if to_tell or self._misses >= _MISSES_BEFORE_FORGETTING:
             self.table.tell_of(max(to_tell, key=lambda other: other.people, default=None))

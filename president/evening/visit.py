@@ -62,7 +62,7 @@ class TableVisit:
         if session.keeps_seat or context.handed_over:
             await held.saved()
         else:
-            await held.discard()
+            await held.leave()
             await self._client.leave()
         if context.hosting is not self._hosting or not resuming:
             resuming = _resuming(context.hosting) if context.hosting else ()

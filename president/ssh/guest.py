@@ -23,7 +23,7 @@ from president.protocol.address import Address
 from president.protocol.checkpoint import Member
 from president.protocol.limits import NAME_CHARS, TABLE_NAME_CHARS
 from president.protocol.messages import Moved
-from president.protocol.succession import key_of, sign, token_at
+from president.protocol.succession import key_after, key_of, sign
 from president.protocol.text import clean
 from president.server.interfaces import Access
 from president.server.relay import Caller
@@ -212,8 +212,8 @@ class _Visit:
         address = address_of(where, self._address)
         if not where.answers_ssh:
             return self._words("ssh.needs_the_game", address=address.short)
-        # Only a player who took over from this host has a code that follows from the one here.
-        key_there = key_of(token_at(place_key, where.name)) if place_key and where.name else None
+        # Only at a table that comes from this one does the code follow from the one here.
+        key_there = key_after(place_key, where.new_hosts) if place_key and where.new_hosts else None
         return self._words("ssh.play_on", command=self._return_command(address, key_there))
 
     # The link to the game

@@ -23,11 +23,11 @@ class Stored(msgspec.Struct, kw_only=True):
 _Stored = TypeVar("_Stored", bound=Stored)
 
 
-def read_json(path: Path) -> str:
+def read_json(path: Path, most_bytes: int = _MAX_JSON_BYTES) -> str:
     with path.open("rb") as file:
-        raw = file.read(_MAX_JSON_BYTES + 1)
-    if len(raw) > _MAX_JSON_BYTES:
-        raise ValueError(f"it is over {_MAX_JSON_BYTES // 1024} KiB")
+        raw = file.read(most_bytes + 1)
+    if len(raw) > most_bytes:
+        raise ValueError(f"it is over {most_bytes // 1024} KiB")
     return decode_text(raw)
 
 

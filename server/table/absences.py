@@ -17,8 +17,9 @@ def deadline(attendance: Attendance, player: Player, phase: Phase) -> float:
     grace_ends = player.away_since + attendance.company.settings.grace
     if not player.grace_is_over:
         return inf if phase == "paused" or attendance.is_empty else grace_ends
-    is_held = phase != "waiting" and (player.seat is not None or player.member.intent == "sit_out")
-    return inf if is_held else grace_ends + WAITING_SEAT_KEPT
+    has_played = any(row.name == player.name for row in attendance.company.sheet.rows)
+    belongs = player.seat is not None or player.member.intent == "sit_out" or has_played
+    return inf if belongs and phase != "waiting" else grace_ends + WAITING_SEAT_KEPT
 
 
 def kept_for(attendance: Attendance, phase: Phase) -> float:

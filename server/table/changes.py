@@ -173,6 +173,8 @@ def start_match(table: TableState) -> None:
     stage.take(company, "start")
     if last is None:
         last, company.secret = MatchIdentity(secrets.token_hex(8), 0, 0), secrets.token_hex(16)
+    else:
+        seating.bench_the_absent(company, table.attendance.keys_here)
     company.match = MatchIdentity(last.id, last.number + 1, time.time(), last.hosts)
     company.sheet, company.last_round = company.sheet.for_rematch(), None
     for place in company.places:

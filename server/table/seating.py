@@ -29,6 +29,14 @@ def rearrange(company: Company, keys_here: Container[str]) -> None:
     _resize(company, max(company.settings.opening_seats, len(playing)))
 
 
+def bench_the_absent(company: Company, keys_here: Container[str]) -> None:
+    """Whoever is away leaves their seat, and waits for the first deal after they are back."""
+    for place in company.places:
+        if place.member and place.member.key not in keys_here:
+            company.bench.append(place.member)
+            place.member = None
+
+
 def _free_place(company: Company) -> Place:
     """An empty seat, or else a bot's, or else a new one."""
     free = [place for place in company.places if not place.member]

@@ -74,7 +74,8 @@ class Table:
         checks.check(self.state, player, command)
         self.attended_at = self._clock.time()
         if isinstance(command, m.Moved):
-            self.move(structs.replace(command, name=player.name, address=player.member.address))
+            heir, address = player.name, player.member.address
+            self.move(structs.replace(command, name=heir, address=address, new_hosts=(heir,)))
         elif isinstance(command, m.Start):
             self._start_match()
             self._settle()

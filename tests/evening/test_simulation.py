@@ -3,17 +3,21 @@
 import asyncio
 
 import pytest
-from msgspec import structs
 
 from president.client.seats.following import Follower
 from tests.support.evening.old_faults import OLD_FAULTS
 from tests.support.evening.people import Caller, Person, Server
 from tests.support.evening.random_evening import random_evening
+from tests.support.evening.stories import (
+    assert_caught,
+    assert_sound,
+    gather,
+    has_read,
+    plays_on,
+    rounds_of,
+    takes_over,
+)
 from tests.support.evening.world import simulate
-
-
-def assert_sound(world):
-    assert not world.referee.violations, "\n".join(world.story)
 
 
 @pytest.mark.parametrize("seeds", [range(n, n + 10) for n in (0, 10)], ids=str)
@@ -23,39 +27,6 @@ def test_random_evenings_keep_the_rule(seeds):
         assert_sound(world := simulate(random_evening, seed))
         changes += world.referee.counts["changes of host"]
     assert changes
-
-
-def rounds_of(person):
-    return person.session.table.sheet.round if person.session else 0
-
-
-def has_read(person, text):
-    return any(text in line for line in person.lines)
-
-
-async def gather(world, host_kind=Person, **guests):
-    """A host and their guests, who have played a round."""
-    host = world.add(host_kind, "Ana")
-    others = [world.add(kind, name) for name, kind in guests.items()]
-    world.settings = structs.replace(world.settings, start_at=len(others) + (host_kind is Person))
-    host.start("host")
-    await asyncio.sleep(2)
-    for guest in others:
-        guest.start(f"join {host.ip}")
-    await world.until(lambda: all(rounds_of(person) == 1 for person in world.people))
-    return host, *others
-
-
-async def takes_over(world, person):
-    await world.until(lambda: person.session.questions.current)
-    person.type("continue")
-    await world.until(lambda: person.session.host and person.session.link.is_up)
-    person.type("resume", 1)
-
-
-async def plays_on(world, person, rounds):
-    goal = rounds_of(person) + rounds
-    await world.until(lambda: rounds_of(person) >= goal)
 
 
 async def a_host_restarts_with_nothing(world):
@@ -131,10 +102,7 @@ STORIES = {
 
 @pytest.mark.parametrize("fault", STORIES, ids=lambda fault: STORIES[fault].__name__)
 def test_a_story_keeps_the_rule_unless_its_fault_is_put_back(fault):
-    assert_sound(simulate(STORIES[fault], 1, is_scripted=True))
-    with OLD_FAULTS[fault]():
-        violations = simulate(STORIES[fault], 1, is_scripted=True).referee.violations
-    assert violations and not any(text.startswith("crash") for text in violations)
+    assert_caught(STORIES[fault], OLD_FAULTS[fault])
 
 
 def test_a_server_and_a_takeover_that_both_went_on_are_told_of_each_other():

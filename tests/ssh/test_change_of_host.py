@@ -14,7 +14,7 @@ from tests.support.in_process import MemoryTerminal, PretendServer
 from tests.support.ssh import SshFriend, needs_ssh, new_key
 from tests.support.ssh_in_process import ssh_host
 
-BEN = Moved("Ben", "10.9.0.2", 7531)
+BEN = Moved("Ben", "10.9.0.2", 7531, new_hosts=("Ben",))
 
 
 @pytest.fixture
@@ -99,6 +99,29 @@ def test_a_host_who_slept_sends_their_guest_to_the_table_that_went_on(lan, call,
         ana.popen.send_signal(signal.SIGCONT)
         words = ines.expect(r"^Ben hosts the game now.*@10.9.0.2 (lang en code \d+)$")[1]
         call(2, "Inès", words).expect("You are Inès,")
+
+
+@needs_ssh
+def test_a_host_who_slept_through_two_changes_gives_their_guest_a_code_that_works(
+    lan, call, tmp_path
+):
+    with Party(lan, tmp_path, "Ana Ben Cléo", "--door open --grace 0 --seats 4") as party:
+        (ana, ben, cleo), ines = party.friends, call(1, "Inès")
+        ben.expect("Inès sits down")
+        ana.popen.send_signal(signal.SIGSTOP)
+        ben.expect("type continue")
+        ben.type("continue")
+        ben.expect("Cléo is back")
+        for friend in (ben, cleo):
+            friend.play_until(3)
+        cleo.expect("^Round 3: .* leads?")
+        ben.type("handover Cléo")
+        cleo.expect("Host it")
+        cleo.type("yes")
+        assert ben.wait() == 0
+        ana.popen.send_signal(signal.SIGCONT)
+        words = ines.expect(r"^Cléo hosts the game now.*@10.9.0.3 (lang en code \d+)$")[1]
+        call(3, "Inès", words).expect("You are Inès,")
 
 
 @needs_ssh

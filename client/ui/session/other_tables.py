@@ -14,6 +14,7 @@ from president.client.ui.words.dates import date_in_a_sentence
 from president.protocol import messages as m
 from president.protocol.checkpoint import Company
 from president.protocol.limits import NAME_CHARS
+from president.protocol.round_marks import Difference
 from president.protocol.text import clean
 
 _Where = TypeVar("_Where")
@@ -64,36 +65,39 @@ async def keep_offering(
         other = session.table.evening.other_table if session.link.is_up else None
         if other and other.where.fingerprint != except_key:
             text = describe_other_table(other, session.words)
-            offer.make(text, other.where, about=(other.where, bool(other.only_here)))
+            about = other.where, bool(other.only_here), other.ended_here, other.ended_there
+            offer.make(text, other.where, about)
         else:
             offer.withdraw()
         await session.next_message()
 
 
-def _describe(
-    host: str, where: str, people: int, only_here: int, only_there: int, words: Words
-) -> str:
+def _describe(host: str, where: str, people: int, apart: Difference, words: Words) -> str:
     name, company = clean(host, NAME_CHARS), words.count("handover.people", people)
     key = "handover.other_table" if name else "handover.other_server"
     sentences = [words(key, name=name, address=where, people=company)]
-    if only_there:
-        sentences.append(words.count("handover.only_there", only_there))
-    if only_here:
-        sentences.append(words.count("handover.only_here", only_here))
+    if apart.only_theirs:
+        sentences.append(words.count("handover.only_there", apart.only_theirs))
+    if apart.only_ours:
+        sentences.append(words.count("handover.only_here", apart.only_ours))
+    if apart.ended_here:
+        sentences.append(words("handover.ended_here"))
+    elif apart.ended_there:
+        sentences.append(words("handover.ended_there"))
     return " ".join(sentences)
 
 
 def describe_other_table(other: m.OtherTable, words: Words) -> str:
-    where, counts = other.where, (other.people, other.only_here, other.only_there)
-    return _describe(where.name, where.address, *counts, words)
+    apart = Difference(other.only_here, other.only_there, other.ended_here, other.ended_there)
+    return _describe(other.where.name, other.where.address, other.people, apart, words)
 
 
 def describe_answer(answer: ProbeAnswer, known: KnownTable, words: Words) -> str:
     """How a table that has answered differs from the one that we know."""
-    only_here, only_there = known.difference(answer)
+    apart = known.difference(answer)
     if (table := answer.table) is None:
-        return words.count("handover.new_game", only_here)
-    return _describe(table.host, answer.address.short, table.people, only_here, only_there, words)
+        return words.count("handover.new_game", apart.only_ours)
+    return _describe(table.host, answer.address.short, table.people, apart, words)
 
 
 def describe_unfinished(company: Company, words: Words) -> str:

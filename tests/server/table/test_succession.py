@@ -8,8 +8,8 @@ from president.client.seats.tickets import Claim, Ticket
 from president.protocol import messages as m
 from president.protocol.address import Address
 from president.protocol.limits import SHEET_ROUNDS
-from president.protocol.round_marks import History, RoundMark, contains
-from president.protocol.succession import key_of, token_at, yields_to
+from president.protocol.round_marks import History, RoundMark, contains, hosts_since
+from president.protocol.succession import key_after, key_of, token_after, token_at, yields_to
 from president.protocol.wire import server_message
 from president.scores.identity import HostChange, MatchIdentity
 from president.server.table.turn_clock import AFTER_ROUND
@@ -90,7 +90,7 @@ def test_only_a_host_who_had_a_checkpoint_can_prove_itself_and_only_with_its_own
         token=ana.token,
         seated_as="Ana",
         evening=ben.evening["match"]["id"],
-        claims=(Claim((), ana.token),),
+        claims=(Claim.at((), ana.token),),
     )
 
     def is_believed(stage, shown_key="Ben's key"):
@@ -170,9 +170,16 @@ def test_a_handover_after_the_round_shows_its_result_and_then_waits_for_everyone
 
 
 def history(digests, hosts=(), first=1):
+    """A letter is a round, a full stop is a match's end, and a space is the start of a rematch."""
     changes = tuple(HostChange(name, 1, at) for name, at in hosts)
-    marks = tuple(RoundMark(1, n, digest) for n, digest in enumerate(digests, first))
-    return History(MatchIdentity("id", 1, 0, changes), marks, is_cut=first > 1)
+    matches = [match.rstrip(".") for match in digests.split(" ")]
+    marks = tuple(
+        RoundMark(number, n, digest)
+        for number, match in enumerate(matches, 1)
+        for n, digest in enumerate(match, first)
+    )
+    identity = MatchIdentity("id", len(matches), 0, changes)
+    return History(identity, marks, is_cut=first > 1, is_over=digests.endswith("."))
 
 
 def table(digests, people, hosts=()):
@@ -188,15 +195,89 @@ def table(digests, people, hosts=()):
         (table("ab", 2, [("Ben", 2)]), table("ab", 1)),
         (table("ab", 1), table("ab", 1, [("Ben", 2)])),
         (table("ab", 1, [("Cléo", 2)]), table("ab", 1, [("Ben", 2)])),
+        (table("ab.", 2), table("ab", 1, [("Ben", 2)])),
+        (table("abc.", 1, [("Ben", 2)]), table("ab", 2)),
+        (table("ab. c", 1, [("Ben", 2)]), table("ab.", 2)),
+        (table("abc", 1, [("Ben", 0)]), table(".", 2)),
     ],
 )
 def test_a_table_yields_only_to_one_that_has_all_its_rounds(stays, yields):
     assert yields_to(yields, stays) and not yields_to(stays, yields)
 
 
-def test_neither_table_yields_when_each_has_a_round_of_its_own():
-    one, other = table("abc", 5), table("abxyz", 1, [("Ben", 2)])
+@pytest.mark.parametrize(
+    ("ours", "theirs"),
+    [
+        ("abc", "abxyz"),
+        ("ab.", "abcdef"),
+        ("ab.", "abcdef."),
+        ("ab. ", "abcdef"),
+        ("ab. ", "abc. d"),
+        ("ab.", "ab"),
+    ],
+)
+def test_neither_table_yields_when_each_has_a_round_or_an_end_of_its_own(ours, theirs):
+    one, other = table(ours, 1), table(theirs, 5, [("Ben", 2)])
     assert not yields_to(one, other) and not yields_to(other, one)
+
+
+def test_a_server_that_does_not_tell_of_ends_is_judged_by_its_rounds():
+    def untold(digests):
+        return structs.replace(history(digests), is_over=None)
+
+    assert contains(untold("ab"), history("ab.")) and not contains(untold("abc"), history("ab."))
+
+
+@pytest.mark.parametrize(("taken_in_match", "has_our_result"), [(2, True), (1, False)])
+def test_an_end_too_old_to_compare_counts_if_it_came_before_the_takeover(
+    taken_in_match, has_our_result
+):
+    identity = MatchIdentity("id", 2, 0, (HostChange("Ben", taken_in_match, 2),))
+    far_ahead = History(identity, (RoundMark(2, 500, "x"),), is_cut=True, is_over=False)
+    assert contains(far_ahead, history("ab.")) == has_our_result
+
+
+def test_a_rematch_keeps_the_place_of_whoever_is_away_and_deals_them_in_once_they_are_back():
+    stage, (ana, ben, cleo, *rest) = evening()
+    cleo.drop()
+    ana.say("stop")
+    ana.say("start")
+    assert "Cléo" not in ana.names and ana.waiting == {"Cléo": "next_deal"}
+    ana.say("pause")
+    ana.say("resume")
+    stage.wait(200)
+    cleo.come_back()
+    stage.play_to_next_deal([ana, ben, cleo, *rest])
+    assert "Cléo" in ana.names and cleo.last("dealt")
+
+
+def test_a_match_that_ended_elsewhere_is_put_aside_only_while_nobody_is_at_it():
+    stage, (ana, *_) = evening()
+    evening_id = ana.evening["match"]["id"]
+
+    def is_there(ended):
+        return bool(stage.lobby.describe(False, m.Probe(evening_id, ended=ended)).whereabouts)
+
+    assert is_there(ended=1)
+    stage.restart()
+    assert is_there(ended=0) and not is_there(ended=1)
+    assert stage.seat("Ben")[0].name == "Ben"
+    back = Guest(stage)
+    assert back.hello(token=ana.token)[0]["table"] == "salon 2"
+    assert back.evening["sheet"]["round"] == 1
+
+
+def test_the_hosts_token_takes_their_seat_from_no_other_computer():
+    stage, (ana, *_) = evening()
+    assert Guest(stage).hello(token=ana.token)[0]["code"] == "unknown_token"
+    assert not ana.all("error") and ana.say("sync")[0]["type"] == "state"
+
+
+def test_an_ssh_guests_key_follows_only_to_a_table_that_comes_from_theirs():
+    ben, cleo, dan = (HostChange(name, 1, 2) for name in ("Ben", "Cléo", "Dan"))
+    new_hosts = hosts_since((ben, cleo, dan), (ben,))
+    assert key_after(key_of("token"), new_hosts) == key_of(token_after("token", (cleo, dan)))
+    assert hosts_since((ben,), (cleo,)) == hosts_since((), (cleo,)) == ()
 
 
 @pytest.mark.parametrize(("taken_after", "has_them_all"), [(3, True), (2, False)])

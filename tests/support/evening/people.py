@@ -86,6 +86,8 @@ class Participant:
         elif isinstance(message, m.State):
             referee.arrived(self, client.welcome.server, match and match.id)
             self.finished_evening = match.id if message.phase == "over" else None
+            if message.phase == "over" and client.table.is_member:
+                referee.end_told(self, client, match)
 
 
 class _Screen(Terminal):
@@ -162,6 +164,9 @@ class Person(Participant):
             after + 0.01,
             lambda: session.questions.current and session.questions.current.was_asked_for,
         )
+
+    def quit(self):
+        self.confirm("quit")
 
     def read(self, line):
         rng = self.world.rng

@@ -1,19 +1,27 @@
 """Holds an evening to the rule of a change of host, with none of the product's comparisons.
 
-A round is known by its mark: (match, number, digest). A history is the list of them.
+A round is known by its mark: (match, number, digest). A history is the list of them,
+with a mark of its own for the end of each match, so that an end is no more lost than a round.
 """
 
 from collections import Counter
-from itertools import combinations
+from itertools import combinations, groupby
 
 from president.client.seats.tickets import HeldTicket
 from president.protocol.round_marks import round_digest
 from president.storage.kept_files import read_kept_match
 from tests.support.evening.virtual_loop import PROCESS
 
+END = "end"
+
 
 def marks_of(company):
-    return [(r.mark.match, r.mark.round, r.mark.digest) for r in company.rankings]
+    marks = []
+    for number, rankings in groupby(company.rankings, lambda ranking: ranking.mark.match):
+        marks += [(number, ranking.mark.round, ranking.mark.digest) for ranking in rankings]
+        if number < company.match.number or company.stage in ("over", "waiting"):
+            marks.append((number, marks[-1][1] + 1, END))
+    return marks
 
 
 class Referee:
@@ -48,7 +56,8 @@ class Referee:
         key, marks = (table._lobby.id, company.match.id), marks_of(company)
         before = self.histories.get(key, [])
         self.require(marks[: len(before)] == before, f"a table at {computer.ip} has lost rounds")
-        self.counts["rounds"] += key in self.histories and len(marks) - len(before)
+        if key in self.histories:
+            self.counts.update("ends" if END in mark else "rounds" for mark in marks[len(before) :])
         self.counts["changes of host"] += key not in self.histories and bool(company.match.hosts)
         self.tables[key], self.histories[key] = (table, computer), marks
         self._check_points(company)
@@ -87,6 +96,11 @@ class Referee:
         self.require(told and told[-1][:2] == place, f"{player.name} is told of an unsaved round")
         player.knows = told
         player.was_told.update(told)
+
+    def end_told(self, player, client, match):
+        history = self.histories[client.welcome.server, match.id]
+        player.knows = [mark for mark in history if mark[0] <= match.number]
+        player.was_told.update(player.knows)
 
     def arrived(self, player, server, evening):
         history = self.histories.get((server, evening), [])

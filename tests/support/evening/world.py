@@ -14,6 +14,7 @@ from traceback import format_exception
 from unittest.mock import patch
 
 from president import match
+from president.client.seats.tickets import HeldTicket
 from president.client.ui.session.table_session import TableSession
 from president.evening import visit
 from president.protocol.checkpoint import TableSettings
@@ -91,6 +92,7 @@ class World:
 def _watched(world):
     """The patches by which the referee sees tables and sessions."""
     referee, save, restore, move = world.referee, Table.save, Table.restore, Table.move
+    leave = HeldTicket.leave
 
     def saving(table, **options):
         referee.table_saved(table)
@@ -106,6 +108,12 @@ def _watched(world):
         for host in hosts:
             host.has_chosen = False
         move(table, news)
+
+    async def leaving(held):
+        for person in world.people:
+            if person.computer is PROCESS.get():
+                person.knows, person.was_told = [], set()
+        await leave(held)
 
     class WatchedSession(TableSession):
         def __init__(self, client, terminal, *rest):
@@ -125,6 +133,7 @@ def _watched(world):
 
     return [
         patch.multiple(Table, save=saving, restore=restoring, move=moving),
+        patch.object(HeldTicket, "leave", leaving),
         patch.object(visit, "TableSession", WatchedSession),
     ]
 

@@ -1,0 +1,114 @@
+"""Stories in which a match ends, on the fake network. Four of them put an old fault to use."""
+
+import asyncio
+import shutil
+
+import pytest
+from msgspec import structs
+
+from tests.support.evening.people import Person, Server
+from tests.support.evening.stories import (
+    assert_sound,
+    ends,
+    gather,
+    go_home,
+    has_read,
+    plays_on,
+    rounds_of,
+    takes_over,
+)
+from tests.support.evening.world import simulate
+
+
+async def split_and_end(world):
+    """Ben is cut off and plays on. The others end the match with no round of their own."""
+    ana, ben, cleo = await gather(world, Ben=Person, Cléo=Person)
+    world.cut([ben])
+    await ends(world, ana)
+    await takes_over(world, ben)
+    await plays_on(world, ben, 3)
+    return ana, ben, cleo
+
+
+async def a_guest_plays_on_after_the_end(world):
+    _, ben, cleo = await split_and_end(world)
+    world.heal()
+    await asyncio.sleep(15)
+    if not world.referee.violations:
+        assert rounds_of(cleo) == 1 and has_read(cleo, "Your match has ended, and they do not")
+        assert has_read(ben, "They have ended the match")
+
+
+def test_an_ended_match_stays():
+    assert_sound(simulate(a_guest_plays_on_after_the_end, 1, is_scripted=True))
+
+
+def test_a_player_whose_host_goes_home_after_the_end_is_only_told_of_a_longer_match():
+    async def story(world):
+        ana, _, cleo = await split_and_end(world)
+        await go_home(world, ana)
+        world.heal()
+        await world.until(lambda: has_read(cleo, "Your match has ended"))
+        assert rounds_of(cleo) == 1 and not cleo.session.link.is_up
+
+    assert_sound(simulate(story, 1, is_scripted=True))
+
+
+async def finish_without_the_host(world, host_kind):
+    world.settings = structs.replace(world.settings, seats=3 + (host_kind is Person))
+    host, ben, cleo, dan = await gather(world, host_kind, Ben=Person, Cléo=Person, Dan=Person)
+    world.kill(host)
+    await takes_over(world, ben)
+    await plays_on(world, cleo, 1)
+    await ends(world, ben)
+    await go_home(world, dan, cleo, ben)
+    return host, ben, cleo, dan
+
+
+@pytest.mark.parametrize("command", ["join 10.0.0.1", "join"])
+def test_a_restarted_server_gives_a_new_table_to_players_who_finished_elsewhere(command):
+    async def story(world):
+        server, *players = await finish_without_the_host(world, Server)
+        finished = players[0].screen.session.table.evening.match.id
+        server.start()
+        await asyncio.sleep(2)
+        for player in players:
+            player.start(command)
+            await world.until(lambda player=player: player.session, within=3)
+        await world.until(lambda: all(rounds_of(player) == 1 for player in players))
+        for player in players:
+            table = player.session.table
+            assert (table.name, table.state.table) == (player.name, "salon")
+            assert table.seat is not None and table.evening.match.id != finished
+
+    assert_sound(simulate(story, 1, is_scripted=True))
+
+
+def test_whoever_finished_a_match_that_its_host_resumes_is_told_and_keeps_their_name():
+    async def story(world):
+        ana, ben, *_ = await finish_without_the_host(world, Person)
+        ana.start("host")
+        await world.until(lambda: has_read(ana, "Resume it"))
+        ana.type("1")
+        await world.until(lambda: ana.session)
+        ben.start(f"join {ana.ip}")
+        await world.until(lambda: ben.session)
+        assert ben.session.table.name == "Ben" and has_read(ben, "Your match has ended")
+
+    assert_sound(simulate(story, 1, is_scripted=True))
+
+
+def test_a_copy_of_the_hosts_folder_neither_hosts_nor_takes_their_seat():
+    async def story(world):
+        ana, ben = await gather(world, Ben=Person)
+        twin = world.add(Person, "Ana")
+        shutil.copytree(ana.folder, twin.folder, dirs_exist_ok=True)
+        twin.start("host")
+        await world.until(lambda: not twin.is_running)
+        assert has_read(twin, "is a copy of that of the host who is playing at 10.0.0.1")
+        twin.start(f"join {ana.ip}")
+        await world.until(lambda: twin.session)
+        await plays_on(world, ben, 1)
+        assert twin.session.table.name == "Ana 2" and ana.session.host
+
+    assert_sound(simulate(story, 1, is_scripted=True))
