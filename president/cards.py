@@ -8,6 +8,7 @@ Card = str
 RANKS = "3456789TJQKA2"
 SUITS = "CDHS"
 JOKER = "XX"
+LETTERS = RANKS + JOKER[0]
 
 THREE = 0
 TWO = 12
@@ -27,8 +28,12 @@ def deck(decks: int, jokers: int) -> list[Card]:
     return (_NATURALS + [JOKER] * jokers) * decks
 
 
-def is_whole_deck(cards: Iterable[Card], decks: int, jokers: int) -> bool:
-    return sorted(cards) == _alphabetical_deck(decks, jokers)
+def is_whole_deck(cards: Iterable[Card], decks: int, jokers: int, less: int = 0) -> bool:
+    """Whether these are all the cards in play, but for `less` of them."""
+    whole, dealt = _alphabetical_deck(decks, jokers), sorted(cards)
+    if not less:
+        return dealt == whole
+    return len(dealt) + less == len(whole) and len(without(whole, dealt)) == less
 
 
 @cache
@@ -67,4 +72,4 @@ def ranks_in(packed: int) -> list[int]:
 
 def letters(packed: int) -> str:
     """A packed hand as its ranks, as in "77KX"."""
-    return "".join((RANKS + JOKER[0])[rank] for rank in ranks_in(packed))
+    return "".join(LETTERS[rank] for rank in ranks_in(packed))

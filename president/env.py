@@ -126,7 +126,7 @@ class PresidentEnv(AECEnv):  # type: ignore[misc]
             raise ValueError(f"There is no agent {agent!r}: name one, such as 'player_0'.")
         if self._match.round is None:
             raise ValueError("Nothing is dealt yet: call reset() first.")
-        return self._round.view(self.possible_agents.index(agent))
+        return self._round.view(self._seat_of(agent))
 
     def observe(self, agent: str) -> dict[str, Any]:
         seen = observation_of(self.view(agent))
@@ -146,8 +146,8 @@ class PresidentEnv(AECEnv):  # type: ignore[misc]
         self._match.play(view.seat, cards)
         self._cumulative_rewards[agent] = 0
         self.rewards = {
-            name: round.position.points(seat) if round.over else 0
-            for seat, name in enumerate(self.possible_agents)
+            name: round.position.points(self._seat_of(name)) if round.over else 0
+            for name in self.possible_agents
         }
         self._accumulate_rewards()
         if self._match.over:
@@ -167,6 +167,9 @@ class PresidentEnv(AECEnv):  # type: ignore[misc]
     def close(self) -> None:
         """Do nothing. PettingZoo wants this method beside `render`."""
 
+    def _seat_of(self, agent: str) -> int:
+        return self._match.players.index(self.possible_agents.index(agent))
+
     def _show(self) -> None:
         if self.render_mode == "human":
             print(repr(self._round.position))
@@ -177,7 +180,7 @@ class PresidentEnv(AECEnv):  # type: ignore[misc]
 
     def _ask(self, seats: list[int]) -> None:
         self._to_ask = seats
-        self.agent_selection = self.possible_agents[seats[0]]
+        self.agent_selection = self.possible_agents[self._match.players[seats[0]]]
 
 
 def _encode(view: View) -> list[int]:

@@ -4,8 +4,9 @@ from collections.abc import Sequence
 from functools import lru_cache
 
 from president.cards import JOKER_RANK, RANK_OF, Card, pack
-from president.moves import MAX_PLAY, PASS, Move, Moves, boss_rank, gift_of, play_of
+from president.moves import MAX_PLAY, ONLY, PASS, Move, Moves, boss_rank, gift_of, play_of
 from president.position import Position
+from president.rank_order import RankOrder
 
 # reason: (the rule broken, by its number or its name; what to tell the player)
 REASONS = {
@@ -19,6 +20,9 @@ REASONS = {
     "too_low": ("6", "That rank is weaker than the last play."),
     "must_beat": ("equal=forbidden", "An equal rank is not allowed: play higher."),
     "must_match": ("equal=match", "After an equal play, play that same rank or pass."),
+    "too_few": ("more-cards", "Play at least as many cards as the last play: {count}."),
+    "joker_not_wild": ("joker-is", "Jokers are a rank of their own: play them alone."),
+    "must_open": ("opening-card", "The first play must be of the opening card's rank."),
     "gift_size": ("free-return", "Give back as many cards as you got: {count}."),
 }
 
@@ -70,28 +74,44 @@ def check(
         if not position.size:
             raise IllegalPlay("must_lead")
         return PASS
-    move = _as_play(tuple(cards), position.reversed)
+    move = _as_play(tuple(cards), position.rank_order.top)
     if move in ((legal or position.legal()) if in_turn else position.closing(seat)):
         return move
     if not in_turn:
         raise IllegalPlay("not_your_turn")
-    if position.bound and move.rank != position.rank:
-        raise IllegalPlay("must_match")
-    if move.size != position.size:
-        raise IllegalPlay("wrong_count", position.size)
-    raise IllegalPlay("must_beat" if move.rank == position.rank else "too_low")
+    raise _refusal(position, move)
+
+
+def _refusal(position: Position, play: Move) -> IllegalPlay:
+    """Why the seat to act may not make a play that is not among its legal ones."""
+    if not position.size:
+        return IllegalPlay("must_open")
+    if position.bound and play.rank != position.rank:
+        return IllegalPlay("must_match")
+    fit = position.rank_order.ranks_that_fit(position.size, play.size, position.bound)
+    if not fit & ONLY[play.rank]:
+        reason = "wrong_count" if position.rules.more_cards == "off" else "too_few"
+        return IllegalPlay(reason, position.size)
+    return IllegalPlay("must_beat" if play.rank == position.rank else "too_low")
 
 
 @lru_cache(maxsize=4096)
-def _as_play(cards: tuple[Card, ...], reversed: bool) -> Move:
+def _as_play(cards: tuple[Card, ...], top: int) -> Move:
     ranks = [rank for card in cards if (rank := RANK_OF[card]) != JOKER_RANK]
     if ranks and ranks.count(ranks[0]) != len(ranks):
         raise IllegalPlay("mixed_ranks")
+    if top == JOKER_RANK and 0 < len(ranks) < len(cards):
+        raise IllegalPlay("joker_not_wild")
     if len(cards) > MAX_PLAY:
         raise IllegalPlay("too_many")
-    return play_of(ranks[0] if ranks else boss_rank(reversed), len(cards), len(cards) - len(ranks))
+    return play_of(ranks[0] if ranks else top, len(cards), len(cards) - len(ranks))
+
+
+def read_move(cards: Sequence[Card], order: RankOrder) -> Move:
+    """The play or pass that these cards make, wherever they come from."""
+    return _as_play(tuple(cards), order.top) if cards else PASS
 
 
 def move_of(cards: Sequence[Card], reversed: bool) -> Move:
-    """The play or pass that these cards make, wherever they come from."""
-    return _as_play(tuple(cards), reversed) if cards else PASS
+    """The same, where jokers are wild."""
+    return _as_play(tuple(cards), boss_rank(reversed)) if cards else PASS

@@ -9,7 +9,7 @@ from functools import cache
 from itertools import combinations
 from typing import TypeVar
 
-from president.cards import JOKER, JOKER_RANK, RANK_OF, RANKS, THREE, TWO, Card, letters, ranks_in
+from president.cards import JOKER, JOKER_RANK, LETTERS, RANK_OF, THREE, TWO, Card, letters, ranks_in
 
 MAX_PLAY = 4
 JOKER_SHIFT = 4 * JOKER_RANK
@@ -18,9 +18,9 @@ JOKER_SHIFT = 4 * JOKER_RANK
 class Move:
     """A move without suits: `size` cards that count as `rank`, `jokers` of them jokers.
 
-    Ranks go from 0 for the 3 to 12 for the 2. A pass and a gift have size 0 and rank -1.
-    `packed` holds the cards that leave the hand. Each move exists once, so they compare by
-    identity.
+    Ranks go from 0 for the 3 to 12 for the 2, and 13 for jokers where they are a rank. A pass
+    and a gift have size 0 and rank -1. `packed` holds the cards that leave the hand. Each move
+    exists once, so they compare by identity.
     """
 
     __slots__ = ("jokers", "packed", "rank", "size")
@@ -55,12 +55,12 @@ Moves = tuple[Move, ...]
 
 
 def boss_rank(reversed: bool) -> int:
-    """The rank that ends a trick, and that lone jokers take."""
+    """The strongest rank, jokers aside. `RankOrder` says what it can do under a table's rules."""
     return THREE if reversed else TWO
 
 
 def strength(rank: int, reversed: bool) -> int:
-    return TWO - rank if reversed else rank
+    return TWO - rank if reversed and rank != JOKER_RANK else rank
 
 
 def in_legal_order(moves: set[Move], reversed: bool) -> Moves:
@@ -91,7 +91,7 @@ def spell_all(moves: Moves, hand: list[Card]) -> list[list[Card]]:
         if not move.size:
             spelled.append(spell(move, hand) if move.packed else [])
             continue
-        first = find(RANKS[move.rank]) >> 1
+        first = find(LETTERS[move.rank]) >> 1
         if jokers := move.jokers:
             spelled.append(hand[first : first + move.size - jokers] + hand[-jokers:])
         else:
@@ -126,17 +126,17 @@ def _flags(ranks: Sequence[int]) -> int:
 
 # Adding 8 - n to a count sets its top bit just when the count is at least n. A count is at
 # most 8, so nothing carries: one addition finds every rank that is held n times.
-AT_LEAST = [(8 - n) * (_flags(range(13)) >> 3) for n in range(MAX_PLAY + 1)]
-ONLY = [_flags([rank]) for rank in range(13)]
-ABOVE = (
-    [_flags(range(rank + 1, 13)) for rank in range(13)],
-    [_flags(range(rank)) for rank in range(13)],
-)
+AT_LEAST = [(8 - n) * (_flags(range(14)) >> 3) for n in range(MAX_PLAY + 1)]
+ONLY = [_flags([rank]) for rank in range(14)]
 
 
 def _answer_table(reversed: bool, size: int, jokers: int) -> _Table[Moves]:
-    ranks = range(13)[:: -1 if reversed else 1]
-    return _Table(lambda held: tuple(play_of(r, size, jokers) for r in ranks if held & ONLY[r]))
+    ranks = [*range(13)[:: -1 if reversed else 1], JOKER_RANK]
+
+    def play(rank: int) -> Move:
+        return play_of(rank, size, size if rank == JOKER_RANK else jokers)
+
+    return _Table(lambda held: tuple(play(rank) for rank in ranks if held & ONLY[rank]))
 
 
 # ANSWERS[reversed][size][jokers][flags of the ranks] are the plays of those ranks.
@@ -166,6 +166,7 @@ _LEADS = [
 
 
 def leads(hand: int, reversed: bool) -> Moves:
+    """Every play of a packed hand whose jokers are wild."""
     low, middle, high = hand & 0xFFFF, hand & 0xFFFF_0000, hand & 0xF_FFFF_0000_0000
     moves: Moves = ()
     for jokers, (lows, middles, highs) in enumerate(_LEADS[reversed][: (hand >> JOKER_SHIFT) + 1]):

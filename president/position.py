@@ -11,23 +11,17 @@ from collections.abc import Callable, Hashable, Sequence
 from random import Random
 from typing import Literal
 
-from president.cards import RANKS, THREE, TWO, letters
+from president.cards import LETTERS, letters
 from president.moves import (
-    ABOVE,
-    ANSWERS,
-    AT_LEAST,
-    JOKER_SHIFT,
     MAX_PLAY,
     ONLY,
     PASS,
     Move,
     Moves,
-    boss_rank,
     gifts,
     in_legal_order,
-    leads,
-    play_of,
 )
+from president.rank_order import rank_order
 from president.roles import Trade
 from president.rules import Rules
 
@@ -58,12 +52,14 @@ class Position:
         "holding",
         "last",
         "locked",
+        "opening",
         "over",
         "rank",
+        "rank_order",
         "returns",
-        "reversed",
         "rules",
         "run",
+        "set_aside",
         "size",
         "skipped",
         "trick_end",
@@ -72,10 +68,18 @@ class Position:
     )
 
     def __init__(
-        self, rules: Rules, hands: Sequence[int], leader: int, returns: tuple[Trade, ...] = ()
+        self,
+        rules: Rules,
+        hands: Sequence[int],
+        leader: int,
+        returns: tuple[Trade, ...] = (),
+        opening: int | None = None,
+        set_aside: int = 0,
     ) -> None:
         self.rules = rules
         self.hands = list(hands)  # packed: see cards.pack
+        self.set_aside = set_aside  # packed: out of play, so only there to be counted as unseen
+        self.opening = opening  # the rank that this trick must be led with, under opening-card
         self.returns = returns  # gifts still to be chosen, under free-return
         self.turn = returns[0].high if returns else leader
         self.last = leader  # who made the last play
@@ -83,7 +87,7 @@ class Position:
         self.size = 0
         self.run = 0  # cards of `rank` in a row on the pile
         self.bound = False  # equal=match binds the seat to play
-        self.reversed = False
+        self.rank_order = rank_order(rules, False)
         self.holding = sum(1 << seat for seat, hand in enumerate(hands) if hand)
         self.waiting = 0
         self.locked = 0
@@ -93,10 +97,17 @@ class Position:
         self.demoted: tuple[int, ...] = ()  # in ranking order: the first offender is last
         self.over = False
 
+    @property
+    def reversed(self) -> bool:
+        """Whether a revolution has turned the ranks over."""
+        return self.rank_order.reversed
+
     def copy(self) -> "Position":
         twin = Position.__new__(Position)
         twin.rules = self.rules
         twin.hands = self.hands[:]
+        twin.set_aside = self.set_aside
+        twin.opening = self.opening
         twin.returns = self.returns
         twin.turn = self.turn
         twin.last = self.last
@@ -104,7 +115,7 @@ class Position:
         twin.size = self.size
         twin.run = self.run
         twin.bound = self.bound
-        twin.reversed = self.reversed
+        twin.rank_order = self.rank_order
         twin.holding = self.holding
         twin.waiting = self.waiting
         twin.locked = self.locked
@@ -125,7 +136,8 @@ class Position:
             self.size,
             self.run if self.rules.square != "off" else 0,
             self.bound,
-            self.reversed,
+            self.rank_order.reversed,
+            None if self.size else self.opening,
             self.waiting,
             self.locked,
             self.finished,
@@ -142,7 +154,7 @@ class Position:
         if self.over:
             now = f"over, order {' '.join(map(str, self.order))}"
         elif self.size:
-            now = f"seat {self.turn} to play on {RANKS[self.rank] * self.size}"
+            now = f"seat {self.turn} to play on {LETTERS[self.rank] * self.size}"
         else:
             now = f"seat {self.turn} to {'give' if self.returns else 'lead'}"
         if self.reversed:
@@ -153,52 +165,31 @@ class Position:
         """The moves of the seat to act, in the order of `view.legal`."""
         hand = self.hands[self.turn]
         size = self.size
+        order = self.rank_order
         if not size:
             if self.returns:
                 return gifts(hand, self.returns[0].size)
-            return leads(hand, self.reversed)
-        rules = self.rules
-        reversed = self.reversed
-        if self.bound:
-            ranks = ONLY[self.rank]
-        elif rules.equal == "forbidden":
-            ranks = ABOVE[reversed][self.rank]
-        else:
-            ranks = ABOVE[reversed][self.rank] | ONLY[self.rank]
-        tables = ANSWERS[reversed][size]
-        moves = tables[0][hand + AT_LEAST[size] & ranks]
-        if held_jokers := hand >> JOKER_SHIFT:
-            for jokers in range(1, min(held_jokers + 1, size)):
-                moves += tables[jokers][hand + AT_LEAST[size - jokers] & ranks]
-            if held_jokers >= size and ranks & ONLY[boss := boss_rank(reversed)]:
-                moves += (play_of(boss, size, size),)
-        if (rules.two_trumps or rules.square == "anytime") and (
-            extra := self._trumps(hand, ranks) + self.closing(self.turn)
-        ):
-            moves = in_legal_order({*moves, *extra}, reversed)
+            return order.leads(hand) if self.opening is None else self._openings(hand)
+        rank = self.rank
+        moves = order.plays(hand, size, ONLY[rank] if self.bound else order.answering[rank])
+        if order.size_may_change or self.rules.square == "anytime":
+            extra = self.closing(self.turn)
+            if order.size_may_change:
+                extra += order.answers_of_other_sizes(hand, rank, size, self.bound)
+            if extra:
+                moves = in_legal_order({*moves, *extra}, order.reversed)
         return moves + _PASS
 
-    def _trumps(self, hand: int, ranks: int) -> Moves:
-        boss = boss_rank(self.reversed)
-        if not (self.rules.two_trumps and ranks & ONLY[boss]):
-            return ()
-        natural = (play_of(boss, 1, 0),) if hand >> 4 * boss & 15 else ()
-        return (*natural, play_of(boss, 1, 1)) if hand >> JOKER_SHIFT else natural
+    def _openings(self, hand: int) -> Moves:
+        leads = self.rank_order.leads(hand)
+        # A puzzle's leader may lack the rank, and is then free.
+        return tuple(lead for lead in leads if lead.rank == self.opening) or leads
 
     def closing(self, seat: int) -> Moves:
         """The plays with which `seat` may complete a carré now, in or out of turn."""
         if not self.size or self.rules.square != "anytime" or self.locked >> seat & 1:
             return ()
-        hand = self.hands[seat]
-        held = hand >> 4 * self.rank & 15
-        missing = MAX_PLAY - self.run
-        spare = hand >> JOKER_SHIFT
-        if held + spare < missing:
-            return ()
-        return tuple(
-            play_of(self.rank, missing, jokers)
-            for jokers in range(max(0, missing - held), min(spare, missing - 1) + 1)
-        )
+        return self.rank_order.plays(self.hands[seat], MAX_PLAY - self.run, ONLY[self.rank])
 
     def offers(self) -> list[int]:
         """The seats that may play out of turn now, from the left of the last play."""
@@ -235,18 +226,18 @@ class Position:
         self.size = size
         self.last = seat
         self.skipped = -1
-        is_boss = rank == (THREE if self.reversed else TWO)
-        if size == MAX_PLAY and rules.revolution:
-            self.reversed = not self.reversed
+        order = self.rank_order  # a play is judged by the order before it
+        if size == MAX_PLAY:
+            self.rank_order = order.after(move)
         hand = self.hands[seat] = self.hands[seat] - move.packed
         if not hand:
-            self._go_out(seat, is_boss and rules.no_two_finish)
+            self._go_out(seat, order.bars_finish(rank))
             if self.over:
                 return
         if self.run >= MAX_PLAY and rules.square != "off":
             self._end_trick("square")
             return
-        if is_boss:
+        if rank == order.ending:
             self._end_trick("top_rank")
             return
         waiting = self.holding & ~(self.locked | 1 << seat)
@@ -279,6 +270,7 @@ class Position:
 
     def _end_trick(self, why: TrickEnd) -> None:
         self.trick_end = why
+        self.opening = None
         last = self.last
         self.turn = last if self.hands[last] else next_seat(self.holding, last)
         self.rank = -1

@@ -5,6 +5,12 @@ from typing import Literal, NamedTuple
 
 Role = Literal["president", "vice_president", "neutral", "vice_pigeon", "pigeon"]
 
+_EXCHANGES: dict[str, list[tuple[Role, Role, int]]] = {
+    "classic": [("president", "pigeon", 2), ("vice_president", "vice_pigeon", 1)],
+    "one": [("president", "pigeon", 1)],
+    "none": [],
+}
+
 
 class Trade(NamedTuple):
     """One exchange: `low` gives its `size` best cards to `high`, who gives as many back."""
@@ -23,11 +29,10 @@ def roles_for(order: Sequence[int]) -> tuple[Role, ...]:
     return tuple(ladder[order.index(seat)] for seat in range(len(order)))
 
 
-def trades(roles: Sequence[Role | None]) -> tuple[Trade, ...]:
-    """The exchanges that follow a deal, the Président's first."""
-    pairs = (("president", "pigeon", 2), ("vice_president", "vice_pigeon", 1))
+def trades(roles: Sequence[Role | None], exchange: str = "classic") -> tuple[Trade, ...]:
+    """The exchanges that follow a deal, the Président's first. `exchange` is that rule's value."""
     return tuple(
         Trade(roles.index(high), roles.index(low), size)
-        for high, low, size in pairs
+        for high, low, size in _EXCHANGES[exchange]
         if high in roles and low in roles
     )

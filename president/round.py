@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from copy import copy
 from itertools import chain
 
-from president.cards import Card, is_whole_deck, pack, sort_cards, unpack, without
+from president.cards import Card, deck, is_whole_deck, pack, sort_cards, unpack, without
 from president.events import (
     Dealt,
     Event,
@@ -51,8 +51,12 @@ class Round:
             raise not_a_card(error.args[0]) from None
         self._check_seat(leader)
         cards = list(chain.from_iterable(self.hands))
-        is_whole = is_whole_deck(cards, self.rules.decks, self.rules.jokers)
-        self._deck = None if is_whole else tuple(sort_cards(cards))
+        decks, jokers, rest = self.rules.decks, rules.jokers, self.rules.cards_set_aside(len(hands))
+        is_puzzle = not is_whole_deck(cards, decks, jokers, rest)
+        self._deck = tuple(sort_cards(cards)) if is_puzzle else None
+        self.set_aside: tuple[Card, ...] = ()  # for nobody's eyes until the round is over
+        if rest and not is_puzzle:
+            self.set_aside = tuple(sort_cards(without(deck(decks, jokers), cards)))
         self.top: tuple[Card, ...] = ()
         self.result: RoundOver | None = None
         counts = tuple(self.counts)
@@ -65,7 +69,7 @@ class Round:
         self._public: list[Event] = []
         self._private: dict[int | None, list[Event]] = {}
         self._received: dict[int, tuple[Card, ...]] = {}
-        exchanges = trades(self.roles)
+        exchanges = trades(self.roles, rules.exchange)
         for trade in exchanges:
             weakest = self.hands[trade.high][: trade.size]
             best = self._received[trade.high] = tuple(self.hands[trade.low][-trade.size :])
@@ -73,7 +77,14 @@ class Round:
             if not rules.free_return:
                 self._give_back(trade, weakest)
         returns = exchanges if rules.free_return else ()
-        self.position = Position(self.rules, [pack(hand) for hand in self.hands], leader, returns)
+        self.position = Position(
+            self.rules,
+            [pack(hand) for hand in self.hands],
+            leader,
+            returns,
+            rules.opening_rank(number),
+            pack(self.set_aside),
+        )
 
     @property
     def turn(self) -> int:
@@ -135,7 +146,7 @@ class Round:
             self._give_back(position.returns[0], sort_cards(cards))
             position.play(move)
             return
-        was_reversed = position.reversed
+        order = position.rank_order
         position.play(move, seat)
         announce = self._announce
         if not cards:
@@ -144,7 +155,7 @@ class Round:
             self.top = tuple(sort_cards(cards) if move.size > 1 else cards)
             self.hands[seat] = without(self.hands[seat], cards)
             announce(Played(seat, self.top))
-            if position.reversed != was_reversed:
+            if position.rank_order is not order:
                 announce(Revolution(position.reversed))
             if not self.hands[seat]:
                 announce(Out(seat, seat in position.demoted))

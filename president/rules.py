@@ -8,10 +8,14 @@ from typing import Annotated, Any, Literal, get_args
 
 from msgspec import Meta, Struct, structs
 
-MIN_SEATS = 3
+from president.cards import RANKS, SUITS, Card
+
+MIN_SEATS = 2
 MAX_SEATS = 12
 MAX_SEATS_ONE_DECK = 8
 MIN_SEATS_TWO_DECKS = 6
+HAND_FOR_TWO = 15
+OPENING_CARDS = {"queen-of-hearts": "QH", "three-of-clubs": "3C"}
 
 RuleValue = bool | int | str
 
@@ -70,8 +74,40 @@ class Rules(Struct, frozen=True, rename="kebab"):
     president_leads: Annotated[bool, _help("The Président, not the Pigeon, leads a round.")] = False
     jokers: Annotated[Literal[0, 1, 2, 3, 4], _help("Jokers in each deck.")] = 2
     decks: Annotated[
-        Literal[0, 1, 2], _help("One deck seats 3 to 8, two seat 6 to 12; auto picks.")
+        Literal[0, 1, 2], _help("One deck seats 2 to 8, two seat 6 to 12; auto picks.")
     ] = 0
+    joker_is: Annotated[
+        Literal["wild", "top", "trump"],
+        _help(
+            "What a joker is.",
+            wild="A joker stands for any card.",
+            top="Jokers are a rank of their own, above the 2.",
+            trump="Jokers rank above the 2, and one answers a play of any size.",
+        ),
+    ] = "wild"
+    top_open: Annotated[bool, _help("The top rank does not end the trick.")] = False
+    more_cards: Annotated[
+        Literal["off", "allowed", "beats"],
+        _help(
+            "Whether an answer may have more cards than the last play.",
+            off="An answer has as many cards as the last play.",
+            allowed="An answer may have more cards, if its rank answers.",
+            beats="More cards answer a play, whatever their rank.",
+        ),
+    ] = "off"
+    opening_card: Annotated[bool, _help("Round 1 must open with the opener's rank.")] = False
+    drawn_roles: Annotated[bool, _help("The roles of round 1 are drawn by lot.")] = False
+    seat_by_rank: Annotated[bool, _help("After each round, players sit by rank.")] = False
+    exchange: Annotated[
+        Literal["classic", "one", "none"],
+        _help(
+            "Who swaps cards after a deal.",
+            classic="The Président and the Pigeon swap two cards, the Vices one.",
+            one="The Président and the Pigeon swap one card, the Vices none.",
+            none="Nobody swaps cards.",
+        ),
+    ] = "classic"
+    even_deal: Annotated[bool, _help("All get as many cards, and the rest is set aside.")] = False
 
     def __post_init__(self) -> None:
         for rule, value in zip(HOUSE_RULES.values(), structs.astuple(self), strict=True):
@@ -103,6 +139,22 @@ class Rules(Struct, frozen=True, rename="kebab"):
         if self.decks:
             return self
         return structs.replace(self, decks=2 if seats > MAX_SEATS_ONE_DECK else 1)
+
+    def cards_set_aside(self, seats: int) -> int:
+        """How many cards a deal leaves out of play, face down."""
+        cards = self.for_seats(seats).decks * (len(RANKS) * len(SUITS) + self.jokers)
+        if seats == 2:
+            return cards - 2 * HAND_FOR_TWO
+        return cards % seats if self.even_deal else 0
+
+    def opener_card(self, round: int) -> Card | None:
+        """The card whose holder leads this round, if a card decides that."""
+        return OPENING_CARDS.get(self.opener) if round == 1 and not self.drawn_roles else None
+
+    def opening_rank(self, round: int) -> int | None:
+        """The rank that this round's first play must have, if any."""
+        card = self.opener_card(round)
+        return RANKS.index(card[0]) if card and self.opening_card else None
 
 
 @dataclass(frozen=True)
@@ -192,6 +244,28 @@ def rule_flags(rules: Rules) -> list[str]:
         for rule in HOUSE_RULES.values()
         if rule.value_in(rules) != rule.default
     ]
+
+
+def idle_rules(rules: Rules, seats: int, rounds: int | None = None) -> set[str]:
+    """The names of the rules whose value changes nothing at this table, the others being as set.
+
+    `RulesError` if the rules do not fit the seats.
+    """
+    has_roles = rounds != 1 or rules.drawn_roles
+    is_idle = {
+        "pass-locks": seats == 2,  # a pass ends the trick
+        "free-return": not has_roles or rules.exchange == "none",
+        "opener": rules.drawn_roles,
+        "president-leads": not has_roles,
+        "decks": not MIN_SEATS_TWO_DECKS <= seats <= MAX_SEATS_ONE_DECK,
+        "joker-is": not rules.jokers,
+        "opening-card": not rules.opener_card(1),
+        "seat-by-rank": seats == 2 or rounds == 1,
+        "exchange": not has_roles,
+        "even-deal": not structs.replace(rules, even_deal=True).cards_set_aside(seats)
+        or seats == 2,
+    }
+    return {name for name, idle in is_idle.items() if idle}
 
 
 def parse_rules(preset: str = "classic", changes: Iterable[str] = ()) -> Rules:

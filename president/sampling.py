@@ -3,7 +3,7 @@ card, its own exchange, and what the other exchange implies.
 
 A pass proves nothing, since passing is always allowed. Hands are as likely as the deal and the
 exchange make them: exactly so until cards are played, and nearly so afterwards. Another seat's
-free gift is supposed to be its weakest cards.
+free gift is supposed to be its weakest cards. The cards set aside are drawn as one more hand.
 """
 
 import random
@@ -16,7 +16,6 @@ from president.events import Dealt, Event, Exchanged, Played
 from president.roles import Role, Trade, trades
 from president.rules import Rules
 
-OPENING_CARDS = {"queen-of-hearts": "QH", "three-of-clubs": "3C"}
 _SWAPS_PER_DRAW = 60
 _DRAWS = 200
 _CARDS = list(RANK_OF)  # in the order by which an exchange picks the best and the weakest
@@ -49,11 +48,12 @@ class Sampler:
         self._known: list[list[Card]] = [[] for _ in seats]
         # The seat that this one traded with, and the cards that it may hold besides the gift.
         self._partner, self._fitting = own, _CARDS
-        opening = OPENING_CARDS.get(rules.opener)
-        if opening in unseen and dealt.round == 1 and counts[dealt.leader]:  # a puzzle may lack it
+        opening = rules.opener_card(dealt.round)
+        if opening and opening in unseen and counts[dealt.leader]:  # a puzzle may lack it
             self._pin(dealt.leader, [opening])
-        self._others = [trade for trade in trades(roles) if own not in (trade.high, trade.low)]
-        for trade in set(trades(roles)).difference(self._others):
+        every = trades(roles, rules.exchange)
+        self._others = [trade for trade in every if own not in (trade.high, trade.low)]
+        for trade in set(every).difference(self._others):
             done = next((event for event in history if isinstance(event, Exchanged)), None)
             gave, got = (done.gave, done.got) if done else (without(dealt.hand, hand), received)
             self._learn_from_own_exchange(own, trade, gave, sort_cards(got), rules.free_return)
@@ -61,6 +61,11 @@ class Sampler:
         self._binding = [t for t in self._others if not rules.free_return or t in unanswered]
         self._known[own] = []
         pool = without(unseen, [card for cards in self._known for card in cards])
+        self._set_aside = len(unseen) + counts[own] - sum(counts)
+        # A second deck's opening card is in some hand too, since it is never set aside.
+        in_play = [card for card in pool if card == opening and self._set_aside]
+        self._in_play = [RANK_OF[card] for card in in_play]
+        pool = without(pool, in_play)
         fitting = set(self._fitting)
         self._fit = [RANK_OF[card] for card in pool if card in fitting]
         self._unfit = [RANK_OF[card] for card in pool if card not in fitting]
@@ -88,7 +93,7 @@ class Sampler:
             self._partner, self._fitting = trade.high, _CARDS[_CARDS.index(got[-1]) :]
 
     def hands(self, rng: Random | None) -> list[int]:
-        """One packed hand for each seat."""
+        """One packed hand for each seat, and then the cards set aside."""
         # Seeding from the module keeps a bot repeatable wherever `random.seed` was called.
         rng = rng or Random(random.getrandbits(64))
         for _ in range(_DRAWS):
@@ -99,7 +104,7 @@ class Sampler:
                 break
         return [
             base + sum([1 << 4 * rank for rank in ranks])
-            for base, ranks in zip(self._base, hidden, strict=True)
+            for base, ranks in zip([*self._base, 0], hidden, strict=True)
         ]
 
     def _draw(self, rng: Random) -> list[list[int]]:
@@ -109,10 +114,13 @@ class Sampler:
         hidden[self._partner], pool = pool[:room], pool[room:]
         if self._unfit:
             pool = _shuffled(pool + self._unfit, rng)
+        set_aside, pool = pool[: self._set_aside], pool[self._set_aside :]
+        if self._in_play:
+            pool = _shuffled(pool + self._in_play, rng)
         for seat, room in enumerate(self._room):
             if seat != self._partner:
                 hidden[seat], pool = pool[:room], pool[room:]
-        return hidden
+        return [*hidden, set_aside]
 
     def _trade_again(self, hidden: list[list[int]], trade: Trade, rng: Random) -> None:
         """Share two seats' hidden cards between them as their exchange would have.

@@ -8,9 +8,10 @@ from typing import Literal
 
 from president.cards import Card, deck, pack, sort_cards, without
 from president.events import Dealt, Event, Played, TrickOver
-from president.legality import check, move_of
+from president.legality import check, read_move
 from president.moves import Move, gift_of
 from president.position import Position
+from president.rank_order import rank_order
 from president.roles import Role, Trade, trades
 from president.rules import Rules
 from president.sampling import Sampler
@@ -57,7 +58,7 @@ class View:
     def _gifts_to_come(self) -> tuple[Trade, ...]:
         dealt = self.history[0]
         assert isinstance(dealt, Dealt)
-        every = trades(self.roles)
+        every = trades(self.roles, self.rules.exchange)
         if self.kind == "give":
             return every[[trade.high for trade in every].index(self.seat) :]
         # Only a seat that has yet to give back holds more cards than it was dealt.
@@ -68,8 +69,8 @@ class View:
         """`legal`, entry for entry, as the simulator's moves."""
         if self.kind == "give":
             return [gift_of(pack(cards)) for cards in self.legal]
-        reversed = self.reversed
-        return [move_of(cards, reversed) for cards in self.legal]
+        order = rank_order(self.rules, self.reversed)
+        return [read_move(cards, order) for cards in self.legal]
 
     @property
     def reversed(self) -> bool:
@@ -83,7 +84,7 @@ class View:
 
     @cached_property
     def unseen(self) -> list[Card]:
-        """The cards in the other hands, all together and sorted."""
+        """The cards in the other hands and those set aside, all together and sorted."""
         return unseen_cards(self.rules, self.hand, self.history, self.deck)
 
     def check(self, cards: Sequence[Card]) -> Move:
@@ -99,7 +100,7 @@ class View:
     def sample(self, rng: Random | None = None) -> Position:
         """This moment of the round, with hidden hands drawn to fit all that the seat knows."""
         position = self.position.copy()
-        position.hands = self._sampler.hands(rng)
+        *position.hands, position.set_aside = self._sampler.hands(rng)
         return position
 
     @cached_property
@@ -113,10 +114,11 @@ def public_position(rules: Rules, history: Sequence[Event]) -> Position:
     dealt = history[0]
     assert isinstance(dealt, Dealt)
     left = list(dealt.counts)
-    position = Position(rules, [_UNKNOWN_CARDS if n else 0 for n in left], dealt.leader)
+    hands = [_UNKNOWN_CARDS if count else 0 for count in left]
+    position = Position(rules, hands, dealt.leader, opening=rules.opening_rank(dealt.round))
     for event in history:
         if isinstance(event, Played):
-            move = move_of(event.cards, position.reversed)
+            move = read_move(event.cards, position.rank_order)
             left[event.seat] -= move.size
             if not left[event.seat]:
                 position.hands[event.seat] = move.packed

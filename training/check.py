@@ -4,7 +4,7 @@ from ctypes import CDLL, c_int, c_uint64, c_void_p
 from random import Random
 
 import numpy as np
-from tables import any_rules, rule_fields
+from tables import any_rules, rank_field, rule_fields
 from weights import Weights
 
 from president import Match, Round, View
@@ -55,9 +55,10 @@ def _begin(library: CDLL, round: Round, deal: Deal) -> None:
     library.probe_begin(
         (c_int * len(fields))(*fields),
         seats,
-        (c_uint64 * seats)(*map(pack, deal.hands)),
+        (c_uint64 * (seats + 1))(*map(pack, deal.hands), pack(round.set_aside)),
         (c_int * seats)(*map(ROLES.index, round.roles)),
         deal.leader,
+        rank_field(round.rules.opening_rank(round.number)),
     )
 
 

@@ -14,9 +14,9 @@ enum {
 // 0 if this hand has no plain answer to the pile, 1 if it must split a set, 2 if it need not,
 // and 3 if it can go out.
 static int readiness(const Game *g, Hand hand) {
-    Ranks answers = at_least(hand, g->size) & answering_ranks(g, g->rank, g->reversed);
+    Ranks answers = sets_of(g, hand, g->size) & answering_ranks(g, g->rank, g->reversed);
     if (!answers) return 0;
-    return size_of(hand) == g->size ? 3 : 1 + !!(answers & ~at_least(hand, g->size + 1));
+    return size_of(hand) == g->size ? 3 : 1 + !!(answers & ~sets_of(g, hand, g->size + 1));
 }
 
 static Row *secret_rows(const Table *table, const Situation *s, Row *out) {
@@ -32,7 +32,7 @@ static Row *secret_rows(const Table *table, const Situation *s, Row *out) {
             *out++ = SECRET_HAND + (place * 14 + strength(rank, g->reversed)) * 4 +
                      MIN(held(hand, rank), 4) - 1;
         }
-        int weak = weak_sets(g, hand, s->hand + s->unseen - hand, g->reversed);
+        int weak = weak_sets(g, hand, s->hand + s->unseen - g->set_aside - hand, g->reversed);
         int winners = jokers + held(hand, boss_rank(g->reversed));
         *out++ = SECRET_SETS + place * 14 + COUNT_BITS(at_least(hand, 1));
         *out++ = SECRET_SHAPE + (place * 8 + MIN(weak, 7)) * 4 + MIN(winners, 3);

@@ -9,11 +9,12 @@ typedef struct {
     int rival[MAX_SEATS], place[MAX_SEATS], cards[MAX_SEATS];  // by turn order
     int partner;                                               // a seat, or -1
     int unseen_cards;
+    int variants, variant[F_VARIANTS];
     Hand hand, unseen;
 } Situation;
 
 static Situation situation_of(const Game *g, int seat) {
-    Situation s = {.game = g, .seat = seat, .hand = g->hands[seat]};
+    Situation s = {.game = g, .seat = seat, .hand = g->hands[seat], .unseen = g->set_aside};
     for (int step = 1; step < g->seats; step++) {
         int other = (seat + step) % g->seats, index = s.rivals;
         if (!g->hands[other]) continue;
@@ -28,6 +29,11 @@ static Situation situation_of(const Game *g, int seat) {
     s.unseen_cards = size_of(s.unseen);
     int role = g->roles[seat], traded = role != NO_ROLE && role != NEUTRAL && !g->gift;
     s.partner = traded ? seat_of(g, PRESIDENT + PIGEON - role) : -1;
+    const Rules *rules = &g->rules;
+    int variants[] = {rules->joker_is, rules->top_open, rules->more_cards == MORE_ALLOWED,
+                      rules->more_cards == MORE_BEATS, g->seats == 2};
+    for (int index = 0; index < F_VARIANTS; index++)
+        if (variants[index]) s.variant[s.variants++] = index;
     return s;
 }
 
@@ -36,12 +42,13 @@ static inline int band(int count) {
     return bands[MIN(count, 21)];
 }
 
-static inline int stronger_than(Hand cards, int rank, int reversed) {
-    return size_of(cards & ((above(rank, reversed) >> 3 | one(JOKER)) * 15));
+static inline int tier(int strength) {
+    static const char tiers[] = {0, 0, 0, 0, 1, 1, 1, 2, 2, 2, 3, 4, 5, 6};
+    return tiers[strength];
 }
 
-static inline int weakest_of(Ranks ranks, int reversed) {
-    return (reversed ? 63 - __builtin_clzll(ranks) : __builtin_ctzll(ranks)) / 4;
+static inline int stronger_than(const Situation *s, int rank, int reversed) {
+    return size_of(s->unseen & ((stronger_ranks(s->game, rank, reversed) >> 3 | one(JOKER)) * 15));
 }
 
 static inline int far_place(const Situation *s, int index) {
@@ -108,6 +115,17 @@ static Row *rival_rows(const Situation *s, int index, Row *out) {
     return out;
 }
 
+static Row *variant_rows(const Situation *s, Row *out) {
+    const Game *g = s->game;
+    for (int index = 0; index < s->variants; index++) *out++ = F_VARIANT + s->variant[index];
+    int details[] = {g->rules.joker_is == JOKER_TRUMP, g->rank == JOKER,
+                     g->rules.exchange == EXCHANGE_ONE && g->roles[0]};
+    for (int index = 0; index < 3; index++)
+        if (details[index]) *out++ = F_DETAIL + index;
+    if (g->set_aside) *out++ = F_SET_ASIDE + 10 * size_of(g->set_aside) / s->unseen_cards;
+    return out;
+}
+
 // The other shared rows.
 static Row *table_rows(const Situation *s, Row *out) {
     const Game *g = s->game;
@@ -116,16 +134,17 @@ static Row *table_rows(const Situation *s, Row *out) {
                       rules->two_trumps,    rules->decks == 2, g->reversed,
                       g->bound};
     *out++ = F_KIND + (g->gift ? 1 : s->seat == g->turn ? 0 : 2);
-    *out++ = F_SEATS + g->seats;
+    *out++ = F_SEATS + MAX(g->seats, 3);
     *out++ = F_RIVALS + s->rivals;
     *out++ = F_EQUAL + rules->equal;
     *out++ = F_SQUARE + rules->square;
     *out++ = F_ROLE + g->roles[s->seat];
     for (int index = 0; index < 7; index++)
         if (switches[index]) *out++ = F_SWITCH + index;
+    out = variant_rows(s, out);
     if (g->size) {
         int heir = next_seat(g->holding, g->last - 1);
-        *out++ = F_PILE + g->size * 13 + strength(g->rank, g->reversed);
+        *out++ = F_PILE + g->size * 13 + MIN(strength(g->rank, g->reversed), TWO);
         *out++ = F_WAITING + (heir == s->seat) * 5 +
                  MIN(COUNT_BITS(g->waiting & ~(1 << s->seat)), 4);
     } else {
@@ -148,7 +167,7 @@ static Row *table_rows(const Situation *s, Row *out) {
 }
 
 static inline Ranks answers_to(const Situation *s, int rank, int size, int reversed) {
-    return at_least(s->unseen, size) & answering_ranks(s->game, rank, reversed);
+    return sets_of(s->game, s->unseen, size) & answering_ranks(s->game, rank, reversed);
 }
 
 static Row *sequel_rows(const Situation *s, Move play, Ranks answers, Row *out) {
@@ -156,10 +175,11 @@ static Row *sequel_rows(const Situation *s, Move play, Ranks answers, Row *out) 
     int rank = play.rank, size = play.size, lead = !g->size, reversed = reversed_after(g, play);
     int situation = MIN(size, 3), waiting = answerers(g, s->seat, rank == g->rank);
     *out++ = F_STRONGER + (lead * 3 + situation - 1) * 10 +
-             band(stronger_than(s->unseen, rank, reversed));
-    Ranks higher = at_least(s->hand - play.packed, size) & above(rank, reversed);
+             band(stronger_than(s, rank, reversed));
+    Ranks higher = sets_of(g, s->hand - play.packed, size) & stronger_ranks(g, rank, reversed);
     if (higher) {
-        Ranks beaten = at_least(s->unseen, size) & above(weakest_of(higher, !reversed), reversed);
+        Ranks beaten = sets_of(g, s->unseen, size) &
+                       stronger_ranks(g, strongest_of(higher, reversed), reversed);
         int block = (lead * 4 + size - 1) * 2 + (COUNT_BITS(higher) > 1);
         *out++ = F_RETAKES + block * 4 + MIN(COUNT_BITS(beaten), 3);
     }
@@ -175,7 +195,7 @@ static Row *sequel_rows(const Situation *s, Move play, Ranks answers, Row *out) 
         open_cards += cards;
         Ranks possible = answers;
         if (seat == s->partner) {
-            Ranks known = at_least(g->marked[seat], size) & answers;
+            Ranks known = sets_of(g, g->marked[seat], size) & answers;
             possible = known | (answers & (one(g->ceiling[seat] + 1) - 1));
             *out++ = F_PARTNER_ANSWER + s->place[index] * 3 + !!possible + !!known;
         }
@@ -189,6 +209,23 @@ static Row *sequel_rows(const Situation *s, Move play, Ranks answers, Row *out) 
     return out;
 }
 
+static Row *variant_play_rows(const Situation *s, Move play, int sure, Row *out) {
+    const Game *g = s->game;
+    int rank = play.rank, size = play.size;
+    for (int index = 0; index < s->variants; index++)
+        *out++ = F_VARIANT_PLAYS + (s->variant[index] * 4 + size - 1) * 7 +
+                 tier(strength(rank, g->reversed));
+    if (g->size && g->size != size)
+        *out++ = F_RESIZES + ((g->size - 1) * 4 + size - 1) * 2 +
+                 !!(weaker_ranks(g, g->rank, g->reversed) & only(rank));
+    if (g->rules.more_cards && size < 4 && !sure) {
+        Ranks ranks = ranks_answering(g, rank, size, size + 1, 0, g->reversed);
+        int larger = COUNT_BITS(sets_of(g, s->unseen, size + 1) & ranks);
+        *out++ = F_LARGER_ANSWERS + (size - 1) * 8 + MIN(larger, 7);
+    }
+    return out;
+}
+
 static Row *play_rows(const Situation *s, Move play, Row *out) {
     const Game *g = s->game;
     int rank = play.rank, size = play.size, lead = !g->size, reversed = reversed_after(g, play);
@@ -196,17 +233,19 @@ static Row *play_rows(const Situation *s, Move play, Row *out) {
     Ranks answers = sure ? 0 : answers_to(s, rank, size, reversed);
     int left = held(s->hand - play.packed, rank);
     int run = g->rules.square * 4 + MIN(run_after(g, play), 4) - 1;
-    *out++ = F_PLAYS + (size - 1) * 13 + strength(rank, g->reversed);
+    *out++ = F_PLAYS + (size - 1) * 13 + MIN(strength(rank, g->reversed), TWO);
     *out++ = F_SPENDS + (lead * 4 + MIN(play.jokers, 3)) * 3 + MIN(left, 2);
     *out++ = F_ANSWERS + (lead * 4 + size - 1) * 8 + MIN(COUNT_BITS(answers), 7);
     *out++ = F_RUN + run * 4 + MIN(held(s->unseen, rank), 3);
+    out = variant_play_rows(s, play, sure, out);
     if (rank == g->rank) *out++ = F_MATCHES + g->rules.equal * 4 + MIN(s->rivals, 4) - 1;
     int effects[] = {sure, reversed != g->reversed, play.packed == s->hand && !demoted, demoted};
     for (int index = 0; index < 4; index++)
         if (effects[index]) *out++ = F_EFFECT + index;
-    Ranks kept = at_least(s->hand - play.packed, 1);
-    *out++ = F_ORDER + (lead * 5 + MIN(COUNT_BITS(kept & above(rank, !reversed)), 4)) * 5 +
-             MIN(COUNT_BITS(kept & above(rank, reversed)), 4);
+    Ranks kept = sets_of(g, s->hand - play.packed, 1);
+    int weaker = COUNT_BITS(kept & weaker_ranks(g, rank, reversed));
+    int stronger = COUNT_BITS(kept & stronger_ranks(g, rank, reversed));
+    *out++ = F_ORDER + (lead * 5 + MIN(weaker, 4)) * 5 + MIN(stronger, 4);
     if (sure) return out;
     if (play.packed != s->hand) out = sequel_rows(s, play, answers, out);
     int situation = MIN(size, 3);
@@ -222,18 +261,26 @@ static Row *play_rows(const Situation *s, Move play, Row *out) {
     return out;
 }
 
+static inline Row *variant_set_rows(const Situation *s, int strength, int copies, Row *out) {
+    for (int index = 0; index < s->variants; index++)
+        *out++ = F_VARIANT_KEEPS + (s->variant[index] * 7 + tier(strength)) * 4 +
+                 MIN(copies, 4) - 1;
+    return out;
+}
+
 // The rows for each of these ranks that the hand holds. A move changes few of them.
 static Row *set_rows(const Situation *s, Hand hand, int reversed, Ranks ranks, Row *out) {
     for (ranks &= at_least(hand, 1); ranks; ranks &= ranks - 1) {
         int rank = __builtin_ctzll(ranks) / 4, copies = held(hand, rank), size = MIN(copies, 4);
         *out++ = F_KEEPS + strength(rank, reversed) * 5 + MIN(copies, 5) - 1;
+        out = variant_set_rows(s, strength(rank, reversed), copies, out);
         if (rank == boss_rank(reversed)) continue;
         int answers = COUNT_BITS(answers_to(s, rank, size, reversed));
         *out++ = F_KEEPS_SET + (size - 1) * 8 + MIN(answers, 7);
         *out++ = F_KEEPS_TWINS + (s->game->rules.equal * 4 + size - 1) * 4 +
                  MIN(held(s->unseen, rank), 3);
         *out++ = F_KEEPS_STRONGER + (size - 1) * 10 +
-                 band(stronger_than(s->unseen, rank, reversed));
+                 band(stronger_than(s, rank, reversed));
     }
     return out;
 }
@@ -242,11 +289,11 @@ static Row *set_rows(const Situation *s, Hand hand, int reversed, Ranks ranks, R
 static int weak_sets(const Game *g, Hand hand, Hand others, int reversed) {
     Ranks weak = 0;
     for (int size = 1; size <= 4; size++) {
-        Ranks theirs = at_least(others, size);
+        Ranks theirs = sets_of(g, others, size);
         if (!theirs) break;
-        int best = weakest_of(theirs, !reversed);
+        int best = strongest_of(theirs, reversed);
         Ranks beaten =
-            above(best, !reversed) | (g->rules.equal == EQUAL_FORBIDDEN ? 0 : only(best));
+            weaker_ranks(g, best, reversed) | (g->rules.equal == EQUAL_FORBIDDEN ? 0 : only(best));
         weak |= beaten & at_least(hand, size) & ~(size < 4 ? at_least(hand, size + 1) : 0);
     }
     return COUNT_BITS(weak & ~only(boss_rank(reversed)));
@@ -256,15 +303,18 @@ static int weak_sets(const Game *g, Hand hand, Hand others, int reversed) {
 static Row *shape_rows(const Situation *s, Hand hand, int reversed, Row *out) {
     int jokers = held(hand, JOKER), boss = boss_rank(reversed);
     *out++ = F_KEEPS_CARDS + MIN(size_of(hand), 18);
-    if (jokers) *out++ = F_KEEPS + JOKER * 5 + MIN(jokers, 5) - 1;
+    if (jokers) {
+        *out++ = F_KEEPS + JOKER * 5 + MIN(jokers, 5) - 1;
+        out = variant_set_rows(s, JOKER, jokers, out);
+    }
     *out++ = F_KEEPS_SHAPE + MIN(weak_sets(s->game, hand, s->unseen, reversed), 9) * 6 +
              MIN(jokers + held(hand, boss), 5);
     Ranks sets = at_least(hand, 1) & ~only(boss), lows = sets, highs = sets;
     for (int order = 0; order < 3 && lows; order++) {
         int low = weakest_of(lows, reversed), high = weakest_of(highs, !reversed);
-        int share = 6 * stronger_than(s->unseen, low, reversed) / (s->unseen_cards + 1);
+        int share = 6 * stronger_than(s, low, reversed) / (s->unseen_cards + 1);
         *out++ = F_KEEPS_WEAKEST + (order * 3 + MIN(held(hand, low), 3) - 1) * 6 + share;
-        *out++ = F_KEEPS_BEST + order * 10 + band(stronger_than(s->unseen, high, reversed));
+        *out++ = F_KEEPS_BEST + order * 10 + band(stronger_than(s, high, reversed));
         lows ^= only(low);
         highs ^= only(high);
     }

@@ -1,4 +1,4 @@
-// A second form of president/position.py and of president/bots/{counting,habits}.py.
+// A second form of president/{rank_order,position}.py and of president/bots/{counting,habits}.py.
 // check.py holds it equal to them before every training run.
 
 #include <stdint.h>
@@ -11,15 +11,20 @@
 enum { TWO = 12, JOKER = 13, MAX_SEATS = 12, MAX_MOVES = 128 };
 enum { EQUAL_SKIP, EQUAL_MATCH, EQUAL_PLAIN, EQUAL_FORBIDDEN };
 enum { SQUARE_OFF, SQUARE_CLOSES, SQUARE_ANYTIME };
+enum { JOKER_WILD, JOKER_TOP, JOKER_TRUMP };
+enum { MORE_OFF, MORE_ALLOWED, MORE_BEATS };
+enum { EXCHANGE_CLASSIC, EXCHANGE_ONE, EXCHANGE_NONE };
 enum { NO_ROLE, PRESIDENT, VICE_PRESIDENT, NEUTRAL, VICE_PIGEON, PIGEON };
 
 typedef uint64_t Hand;   // fourteen counts of four bits
 typedef uint64_t Ranks;  // the top bit of each count
-static const Ranks ALL_RANKS = 0x8888888888888;
+static const Ranks ALL_RANKS = 0x8888888888888;  // but the jokers
 
 typedef struct {
     int no_two_finish, revolution, equal, square, pass_locks, two_trumps, free_return;
     int president_leads, jokers, decks;
+    int joker_is;  // JOKER_WILD where there are no jokers
+    int top_open, more_cards, exchange;
 } Rules;
 
 typedef struct {
@@ -35,11 +40,12 @@ typedef struct {
 typedef struct {
     Rules rules;
     int seats, roles[MAX_SEATS], points[MAX_SEATS];
-    Hand hands[MAX_SEATS];
+    Hand hands[MAX_SEATS], set_aside;
     Habits habits[MAX_SEATS];
     Hand marked[MAX_SEATS];  // the cards that a seat's partner in the exchange knows it to hold
     int ceiling[MAX_SEATS];  // and the highest rank that its other cards can have
     int gift;  // cards that the seat to act must give back, or 0
+    int opening;  // the rank that the first play must have, or -1
     int turn, last, rank, size, run, bound, reversed;
     int holding, waiting, locked, finished, demoted, over;
 } Game;
@@ -64,17 +70,64 @@ static inline Ranks at_least(Hand hand, int copies) {
     return (hand + (8 - copies) * (ALL_RANKS >> 3)) & ALL_RANKS;
 }
 
-static inline Ranks above(int rank, int reversed) {
-    return ALL_RANKS & (reversed ? one(rank) - 1 : ~(one(rank + 1) - 1));
+// The jokers' flag, where they are a rank.
+static inline Ranks joker_rank(const Game *g) { return g->rules.joker_is ? only(JOKER) : 0; }
+static inline Ranks every_rank(const Game *g) { return ALL_RANKS | joker_rank(g); }
+
+static inline int top_rank(const Game *g, int reversed) {
+    return g->rules.joker_is ? JOKER : boss_rank(reversed);
+}
+
+// As `at_least`, with the jokers where they are a rank.
+static inline Ranks sets_of(const Game *g, Hand hand, int copies) {
+    return at_least(hand, copies) | (held(hand, JOKER) >= copies ? joker_rank(g) : 0);
+}
+
+static inline Ranks stronger_ranks(const Game *g, int rank, int reversed) {
+    if (rank == JOKER) return 0;
+    return (ALL_RANKS & (reversed ? one(rank) - 1 : ~(one(rank + 1) - 1))) | joker_rank(g);
+}
+
+static inline Ranks weaker_ranks(const Game *g, int rank, int reversed) {
+    return ALL_RANKS & ~(stronger_ranks(g, rank, reversed) | only(rank));
 }
 
 static inline Ranks answering_ranks(const Game *g, int rank, int reversed) {
-    return above(rank, reversed) | (g->rules.equal == EQUAL_FORBIDDEN ? 0 : only(rank));
+    return stronger_ranks(g, rank, reversed) | (g->rules.equal == EQUAL_FORBIDDEN ? 0 : only(rank));
 }
 
+// The ranks of which `cards` cards answer a play.
+static inline Ranks ranks_answering(const Game *g, int rank, int size, int cards, int bound,
+                                    int reversed) {
+    const Rules *rules = &g->rules;
+    if (cards > size && rules->more_cards == MORE_BEATS && !bound) return every_rank(g);
+    Ranks ranks = bound ? only(rank) : answering_ranks(g, rank, reversed);
+    if (cards == size || (cards > size && rules->more_cards)) return ranks;
+    if (cards > 1 || bound) return 0;
+    if (rules->two_trumps) return ranks & (only(boss_rank(reversed)) | joker_rank(g));
+    return rules->joker_is == JOKER_TRUMP ? ranks & only(JOKER) : 0;
+}
+
+// Whether a hand has a play of this size, of any of these ranks.
+static inline int can_play(const Game *g, Hand hand, int size, Ranks ranks, int reversed) {
+    int wild = g->rules.joker_is ? 0 : held(hand, JOKER);
+    if (wild >= size && ranks & only(boss_rank(reversed))) return 1;
+    return !!(sets_of(g, hand, MAX(size - wild, 1)) & ranks);
+}
+
+// The ranks that the seat to act may lead, or lay with as many cards as the last play.
 static inline Ranks allowed_ranks(const Game *g) {
-    if (!g->size) return ALL_RANKS;
+    if (!g->size) return g->opening < 0 ? every_rank(g) : only(g->opening);
     return g->bound ? only(g->rank) : answering_ranks(g, g->rank, g->reversed);
+}
+
+// Of a set that has no jokers.
+static inline int weakest_of(Ranks ranks, int reversed) {
+    return (reversed ? 63 - __builtin_clzll(ranks) : __builtin_ctzll(ranks)) / 4;
+}
+
+static inline int strongest_of(Ranks ranks, int reversed) {
+    return ranks & only(JOKER) ? JOKER : weakest_of(ranks, !reversed);
 }
 
 static inline int next_seat(int seats, int after) {
@@ -91,26 +144,26 @@ static inline int run_after(const Game *g, Move play) {
 }
 
 static inline int ends_trick(const Game *g, Move play) {
-    return play.rank == boss_rank(g->reversed) || (g->rules.square && run_after(g, play) >= 4);
+    return (play.rank == top_rank(g, g->reversed) && !g->rules.top_open) ||
+           (g->rules.square && run_after(g, play) >= 4);
 }
 
 static inline int demotes(const Game *g, int seat, Move play) {
     return play.packed == g->hands[seat] && g->rules.no_two_finish &&
-           play.rank == boss_rank(g->reversed);
+           (play.rank == boss_rank(g->reversed) || play.rank == JOKER);
 }
 
 // `most` is the largest of the other hands.
 static int is_sure(const Game *g, Move play, Hand unseen, int most) {
     if (ends_trick(g, play)) return 1;
     int reversed = reversed_after(g, play);
-    int jokers = held(unseen, JOKER), copies = held(unseen, play.rank);
-    if (g->rules.two_trumps && (jokers || held(unseen, boss_rank(reversed)))) return 0;
-    if (g->rules.square == SQUARE_ANYTIME && copies &&
-        4 - run_after(g, play) <= MIN(copies + jokers, most))
-        return 0;
-    if (play.size > most) return 1;
-    if (jokers >= play.size) return 0;
-    return !(at_least(unseen, play.size - jokers) & answering_ranks(g, play.rank, reversed));
+    for (int cards = 1; cards <= MIN(most, 4); cards++) {
+        Ranks ranks = ranks_answering(g, play.rank, play.size, cards, 0, reversed);
+        if (g->rules.square == SQUARE_ANYTIME && cards == 4 - run_after(g, play))
+            ranks |= only(play.rank);
+        if (ranks && can_play(g, unseen, cards, ranks, reversed)) return 0;
+    }
+    return 1;
 }
 
 static int seat_of(const Game *g, int role) {
@@ -151,15 +204,22 @@ static void exchange(Game *g, int high, int low, int size) {
     if (!g->rules.free_return) hand_back(g, high, low, weakest);
 }
 
-// The caller has set the rules, seats, roles and dealt hands, and zeroed the rest.
+// The caller has set the rules, seats, roles, opening and dealt cards, and zeroed the rest.
 static void begin(Game *g, int leader) {
-    for (int seat = 0; seat < g->seats; seat++) g->ceiling[seat] = JOKER;
-    if (g->roles[0]) exchange(g, seat_of(g, PRESIDENT), seat_of(g, PIGEON), 2);
-    if (g->roles[0] && g->seats > 3)
+    int rule = g->rules.exchange, size = rule == EXCHANGE_ONE ? 1 : 2;
+    for (int seat = 0; seat < g->seats; seat++) {
+        g->ceiling[seat] = JOKER;
+        // From here on, only a seat that trades keeps its role.
+        int *role = &g->roles[seat], is_vice = *role == VICE_PRESIDENT || *role == VICE_PIGEON;
+        if (rule == EXCHANGE_NONE) *role = NO_ROLE;
+        if (rule == EXCHANGE_ONE && is_vice) *role = NEUTRAL;
+    }
+    if (g->roles[0]) exchange(g, seat_of(g, PRESIDENT), seat_of(g, PIGEON), size);
+    if (seat_of(g, VICE_PRESIDENT) >= 0)
         exchange(g, seat_of(g, VICE_PRESIDENT), seat_of(g, VICE_PIGEON), 1);
     g->rank = -1;
     g->holding = (1 << g->seats) - 1;
-    g->gift = g->rules.free_return && g->roles[0] != NO_ROLE ? 2 : 0;
+    g->gift = g->rules.free_return && g->roles[0] != NO_ROLE ? size : 0;
     g->last = leader;
     g->turn = g->gift ? seat_of(g, PRESIDENT) : leader;
 }
@@ -182,23 +242,27 @@ static int list_gifts(Hand hand, int size, Move *moves) {
 static int list_moves(const Game *g, int seat, Move *moves) {
     Hand hand = g->hands[seat];
     if (g->gift) return list_gifts(hand, g->gift, moves);
-    int count = 0, boss = boss_rank(g->reversed);
-    int may_close = g->rules.square == SQUARE_ANYTIME && !(g->locked >> seat & 1);
-    Ranks allowed = seat == g->turn ? allowed_ranks(g) : 0;
-    for (int jokers = 0; jokers <= MIN(held(hand, JOKER), 4); jokers++)
-        for (int step = 0; step <= TWO; step++) {
-            int rank = strength(step, g->reversed);
-            if (!(allowed & only(rank)) && rank != g->rank) continue;
-            int fewest = jokers + !(jokers && rank == boss);
-            for (int size = MIN(held(hand, rank) + jokers, 4); size >= fewest; size--) {
-                int fits = !g->size || size == g->size ||
-                           (g->rules.two_trumps && rank == boss && size == 1);
-                int closes = may_close && rank == g->rank && size == 4 - g->run && size > jokers;
-                if ((fits && allowed & only(rank)) || closes)
+    Ranks allowed[5] = {0}, any = 0;  // by size
+    for (int size = 1; size <= 4 && seat == g->turn; size++)
+        allowed[size] = g->size ? ranks_answering(g, g->rank, g->size, size, g->bound, g->reversed)
+                                : allowed_ranks(g);
+    if (g->size && g->rules.square == SQUARE_ANYTIME && !(g->locked >> seat & 1))
+        allowed[4 - g->run] |= only(g->rank);
+    for (int size = 1; size <= 4; size++) any |= allowed[size];
+    int count = 0, top = top_rank(g, g->reversed);
+    for (int jokers = 0; jokers <= MIN(held(hand, JOKER), 4); jokers++) {
+        Ranks ranks = jokers && g->rules.joker_is ? 0 : any & at_least(hand, 1);
+        while (ranks) {
+            int rank = weakest_of(ranks, g->reversed);
+            ranks ^= only(rank);
+            for (int size = MIN(held(hand, rank) + jokers, 4); size > jokers; size--)
+                if (allowed[size] & only(rank))
                     moves[count++] = (Move){
                         rank, size, jokers, (size - jokers) * one(rank) + jokers * one(JOKER)};
-            }
         }
+        if (allowed[jokers] & only(top))
+            moves[count++] = (Move){top, jokers, jokers, jokers * one(JOKER)};
+    }
     if (g->size) moves[count++] = PASS;
     return count;
 }
@@ -217,14 +281,14 @@ static void note_habits(Game *g, int seat, Move move) {
             habits->splits += !!(habits->played & flag);
             habits->played |= flag;
         }
-        shunned &= move.jokers ? ~flag : above(move.rank, !g->reversed);
+        shunned &= move.jokers ? ~flag : weaker_ranks(g, move.rank, g->reversed);
     }
     habits->shunned[MIN(g->size, 3)] |= shunned;
 }
 
 static void give_back(Game *g, int seat, Move gift) {
-    hand_back(g, seat, seat_of(g, g->gift == 2 ? PIGEON : VICE_PIGEON), gift.packed);
-    g->gift = g->gift == 2 && g->seats > 3;
+    hand_back(g, seat, seat_of(g, PRESIDENT + PIGEON - g->roles[seat]), gift.packed);
+    g->gift = g->roles[seat] == PRESIDENT && seat_of(g, VICE_PRESIDENT) >= 0;
     g->turn = g->gift ? seat_of(g, VICE_PRESIDENT) : g->last;
 }
 
@@ -260,6 +324,7 @@ static void play(Game *g, int seat, Move move) {
         g->rank = move.rank;
         g->size = move.size;
         g->last = seat;
+        g->opening = -1;
         g->bound = equal && g->rules.equal == EQUAL_MATCH;
         g->waiting = ends ? 0 : answerers(g, seat, equal);
     } else {

@@ -2,8 +2,10 @@
 
 static Game probed;
 
-void probe_begin(const Rules *rules, int seats, const Hand *dealt, const int *roles, int leader) {
-    probed = (Game){.rules = *rules, .seats = seats};
+// `dealt` has a hand for each seat, and then the cards set aside.
+void probe_begin(const Rules *rules, int seats, const Hand *dealt, const int *roles, int leader,
+                 int opening) {
+    probed = (Game){.rules = *rules, .seats = seats, .set_aside = dealt[seats], .opening = opening};
     memcpy(probed.hands, dealt, seats * sizeof *dealt);
     memcpy(probed.roles, roles, seats * sizeof *roles);
     begin(&probed, leader);

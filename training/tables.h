@@ -4,8 +4,9 @@ enum { LEARNER, FROZEN, LOWEST, KEEPER, ERRATIC, PLAYER_KINDS };
 
 typedef struct {
     Rules rules;
-    int seats, with_roles;
-    int opening;  // the rank of the card that leads a first round, or -1
+    int seats, with_roles, cards_set_aside;
+    int opener;   // the rank of the card that leads the round, or -1
+    int opening;  // the rank that its first play must have, or -1
     int players[MAX_SEATS];
 } Setting;
 
@@ -37,14 +38,27 @@ static void shuffle(int *items, int count) {
     }
 }
 
+// There are no suits here, so any one card of its rank stands for the opener's card.
+static int any_place_of(int rank, const int *cards, int count) {
+    int place = 0, copies = 0;
+    for (int i = 0; i < count; i++)
+        if (cards[i] == rank && !below(++copies)) place = i;
+    return place;
+}
+
 static Table deal(const Setting *setting) {
     Table table = {.game = {.rules = setting->rules, .seats = setting->seats}};
     Game *g = &table.game;
+    g->opening = setting->opening;
     int cards[112], count = 0, first = below(g->seats);
     for (int rank = 0; rank <= JOKER; rank++)
         for (int copy = 0; copy < g->rules.decks * (rank == JOKER ? g->rules.jokers : 4); copy++)
             cards[count++] = rank;
-    shuffle(cards, count);
+    int dealt = count - setting->cards_set_aside, opener;
+    do {
+        shuffle(cards, count);
+        opener = setting->opener < 0 ? 0 : any_place_of(setting->opener, cards, count);
+    } while (opener >= dealt);
     if (setting->with_roles) {
         int ladder[] = {PRESIDENT, PIGEON, g->seats > 3 ? VICE_PRESIDENT : NEUTRAL, VICE_PIGEON};
         for (int seat = 0; seat < g->seats; seat++)
@@ -52,14 +66,9 @@ static Table deal(const Setting *setting) {
         shuffle(g->roles, g->seats);
         first = seat_of(g, g->rules.president_leads ? PRESIDENT : PIGEON);
     }
-    int leader = first, copies = 0;
-    for (int i = 0; i < count; i++) {
-        int seat = (first + i) % g->seats;
-        g->hands[seat] += one(cards[i]);
-        // There are no suits here, so any one card of that rank stands for the opening card.
-        if (!setting->with_roles && cards[i] == setting->opening && !below(++copies)) leader = seat;
-    }
-    begin(g, leader);
+    for (int i = 0; i < dealt; i++) g->hands[(first + i) % g->seats] += one(cards[i]);
+    for (int i = dealt; i < count; i++) g->set_aside += one(cards[i]);
+    begin(g, (first + opener) % g->seats);
     for (int seat = 0; seat < g->seats; seat++) {
         table.players[seat] = setting->players[seat];
         table.thrift[seat] = 3 + below(8);

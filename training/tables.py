@@ -8,15 +8,24 @@ from president import Rules
 from president.bots.features import EQUALS, SQUARES
 from president.cards import RANK_OF
 from president.rules import HOUSE_RULES, MAX_SEATS, MAX_SEATS_ONE_DECK, PRESETS
-from president.sampling import OPENING_CARDS
 
 # Who plays a seat, as tables.h numbers them.
 LEARNER, FROZEN, LOWEST, KEEPER, ERRATIC = range(5)
 
 # Each of these gives shares of the tables, in percent.
-_SEATS = {3: 15, 4: 23, 5: 21, 6: 21, 7: 7, 8: 8, 9: 2, 10: 1, 11: 1, 12: 1}
-_STYLES = {"classic": 26, "lycee": 27, "english": 9, "daifugo": 17, "any": 21}
+_SEATS = {2: 14, 3: 13, 4: 22, 5: 17, 6: 17, 7: 6, 8: 6, 9: 2, 10: 1, 11: 1, 12: 1}
+_STYLES = {"classic": 30, "lycee": 25, "english": 10, "daifugo": 15, "any": 20}
 _COMPANY = {"itself": 42, "released": 28, "lowest": 5, "keepers": 18, "mixed": 7}
+
+# No preset has these rules, so a table gets each with this chance, at any of its other values.
+_EXTRAS = {
+    "joker-is": 0.2,
+    "top-open": 0.15,
+    "more-cards": 0.2,
+    "opening-card": 0.1,
+    "exchange": 0.1,
+    "even-deal": 0.1,
+}
 
 Setting = list[int]
 Settings = Array[Array[c_int]]
@@ -35,14 +44,33 @@ def rule_fields(rules: Rules) -> list[int]:
         rules.president_leads,
         rules.jokers,
         rules.decks,
+        _place_of_value(rules, "joker-is") if rules.jokers else 0,
+        rules.top_open,
+        _place_of_value(rules, "more-cards"),
+        _place_of_value(rules, "exchange"),
     ]
+
+
+def _place_of_value(rules: Rules, name: str) -> int:
+    return HOUSE_RULES[name].values.index(HOUSE_RULES[name].value_in(rules))
+
+
+def rank_field(rank: int | None) -> int:
+    return -1 if rank is None else rank
 
 
 def setting(rules: Rules, players: Sequence[int], with_roles: bool) -> Setting:
     """A table, laid out as the `Setting` of tables.h."""
-    seats = len(players)
-    opening = RANK_OF[OPENING_CARDS[rules.opener]] if rules.opener in OPENING_CARDS else -1
-    fields = [*rule_fields(rules.for_seats(seats)), seats, with_roles, opening]
+    seats, round = len(players), 2 if with_roles else 1
+    opener = rules.opener_card(round)
+    fields = [
+        *rule_fields(rules.for_seats(seats)),
+        seats,
+        with_roles or rules.drawn_roles,
+        rules.cards_set_aside(seats),
+        RANK_OF[opener] if opener else -1,
+        rank_field(rules.opening_rank(round)),
+    ]
     return [*fields, *players, *[LEARNER] * (MAX_SEATS - seats)]
 
 
@@ -75,6 +103,10 @@ def draw_rules(rng: Random) -> tuple[Rules, int]:
         )
     else:
         rules = PRESETS[style]
+    for name, chance in _EXTRAS.items():
+        rule = HOUSE_RULES[name]
+        value = rng.choice(rule.values[1:]) if rng.random() < chance else rule.default
+        rules = rule.set_in(rules, value)
     if 6 <= seats <= MAX_SEATS_ONE_DECK and rng.random() < 0.06:
         rules = HOUSE_RULES["decks"].set_in(rules, 2)
     return rules, seats

@@ -4,13 +4,14 @@ from typing import NamedTuple
 
 from president.cards import JOKER_RANK, RANK_OF, pack
 from president.events import Exchanged, Played
-from president.moves import ABOVE, AT_LEAST, JOKER_SHIFT, MAX_PLAY, ONLY, Move, boss_rank
+from president.moves import AT_LEAST, JOKER_SHIFT, MAX_PLAY, ONLY, Move
 from president.position import Position
+from president.rank_order import RankOrder
 from president.roles import trades
 from president.rules import Rules
 from president.view import View
 
-_EVERY_RANK = sum(ONLY) >> 3
+_EVERY_RANK = sum(ONLY[:JOKER_RANK]) >> 3
 _EVEN_COUNTS = 0x0F_0F0F_0F0F_0F0F
 
 
@@ -49,7 +50,8 @@ class Partner(NamedTuple):
 
 def partner_of(view: View) -> Partner | None:
     """The other seat of our exchange. None without a finished one, or once that seat is out."""
-    trade = next((t for t in trades(view.roles) if view.seat in (t.high, t.low)), None)
+    every = trades(view.roles, view.rules.exchange)
+    trade = next((t for t in every if view.seat in (t.high, t.low)), None)
     done = trade and next((event for event in view.history if type(event) is Exchanged), None)
     if not trade or not done:
         return None
@@ -71,9 +73,9 @@ class Outlook(NamedTuple):
 
     rules: Rules
     hand: int
-    unseen: int
+    unseen: int  # the other hands and the cards set aside, which cannot be told apart
     rivals: list[int]  # the card counts of the other seats still in, from the left
-    reversed: bool
+    order: RankOrder
     rank: int  # of the pile; -1 on a lead
     run: int
 
@@ -86,7 +88,7 @@ class Outlook(NamedTuple):
             position.hands[seat],
             unseen_by(view),
             rivals,
-            position.reversed,
+            position.rank_order,
             position.rank,
             position.run,
         )
@@ -99,60 +101,62 @@ class Outlook(NamedTuple):
         return cls(
             position.rules,
             hands[seat],
-            sum(others),
+            sum(others, position.set_aside),
             [size_of(hand) for hand in others if hand],
-            position.reversed,
+            position.rank_order,
             position.rank,
             position.run,
         )
 
     def reversed_after(self, play: Move) -> bool:
-        return self.reversed != (play.size == MAX_PLAY and self.rules.revolution)
+        return self.order.after(play).reversed
 
     def run_after(self, play: Move) -> int:
         return play.size + self.run if play.rank == self.rank else play.size
 
     def is_boss(self, play: Move) -> bool:
-        return play.rank == boss_rank(self.reversed)
+        """Whether this play ends the trick by its rank."""
+        return play.rank == self.order.ending
+
+    def spends_best(self, play: Move) -> bool:
+        """Whether this play has a 2 (a 3 in a revolution) or a joker."""
+        return bool(play.jokers) or play.rank == self.order.two
 
     def closes_square(self, play: Move) -> bool:
         return self.rules.square != "off" and self.run_after(play) >= MAX_PLAY
 
     def demotes(self, play: Move) -> bool:
         """Whether this play goes out in the way that `no-two-finish` ranks last."""
-        return play.packed == self.hand and self.rules.no_two_finish and self.is_boss(play)
+        return play.packed == self.hand and self.order.bars_finish(play.rank)
 
     def risk(self, play: Move) -> str | None:
         """A play's danger: it `demotes`, or `strands` us with nothing else to go out on."""
         if not (self.rules.no_two_finish and play.size):
             return None
         if not (rest := self.hand - play.packed):
-            return "demotes" if self.is_boss(play) else None
-        top = held(rest, boss_rank(self.reversed_after(play)))
-        can_reverse = self.rules.revolution and top and size_of(rest) > MAX_PLAY
-        return (
-            "strands" if top + (rest >> JOKER_SHIFT) == size_of(rest) and not can_reverse else None
-        )
+            return "demotes" if self.demotes(play) else None
+        order = self.order.after(play)
+        twos, jokers = held(rest, order.two), rest >> JOKER_SHIFT
+        if twos + jokers < size_of(rest):
+            return None
+        # A revolution would make the 2s that it leaves safe to go out on.
+        revolutions = [lead for lead in order.leads(rest) if order.after(lead) is not order]
+        can_escape = any(held(rest - lead.packed, order.two) for lead in revolutions)
+        return None if can_escape else "strands"
 
     def goes_out(self, play: Move) -> bool:
         return play.packed == self.hand and not self.demotes(play)
 
     def is_sure(self, play: Move) -> bool:
         """Whether this play wins the trick wherever the unseen cards lie."""
-        if self.is_boss(play) or self.closes_square(play):
+        rules, unseen, rivals, order = self.rules, self.unseen, self.rivals, self.order
+        if play.rank == order.ending or (rules.square != "off" and self.closes_square(play)):
             return True
-        rules, unseen, rank = self.rules, self.unseen, play.rank
-        reversed = self.reversed_after(play)
-        jokers = unseen >> JOKER_SHIFT
-        if rules.two_trumps and (jokers or held(unseen, boss_rank(reversed))):
+        if play.size == MAX_PLAY:
+            order = order.after(play)
+        if order.can_answer(unseen, play.rank, play.size, max(rivals)):
             return False
-        if rules.square == "anytime" and (copies := held(unseen, rank)):
-            missing = MAX_PLAY - self.run_after(play)
-            if missing <= min(copies + jokers, max(self.rivals)):
-                return False
-        if play.size > max(self.rivals):
+        if rules.square != "anytime":
             return True
-        if jokers >= play.size:
-            return False
-        ranks = ABOVE[reversed][rank] | (0 if rules.equal == "forbidden" else ONLY[rank])
-        return not unseen + AT_LEAST[play.size - jokers] & ranks
+        missing = MAX_PLAY - self.run_after(play)
+        return missing > max(rivals) or not order.plays(unseen, missing, ONLY[play.rank])

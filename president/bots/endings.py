@@ -6,7 +6,7 @@ from contextlib import suppress
 from math import inf
 
 from president.bots.counting import Outlook, ranks_held, size_of
-from president.moves import Move, leads
+from president.moves import Move
 from president.position import Position, next_seat
 from president.view import View
 
@@ -26,20 +26,22 @@ def forced_win(outlook: Outlook, moves: Sequence[Move]) -> Move | None:
         first, now, play = queue.popleft()
         if now.goes_out(play):
             return first
-        hand, reversed = key = now.hand - play.packed, now.reversed_after(play)
+        hand, order = now.hand - play.packed, now.order.after(play)
+        key = hand, order.reversed
         if hand and key not in seen and len(seen) < RUN_BUDGET and now.is_sure(play):
             seen.add(key)
-            then = Outlook(now.rules, hand, now.unseen, now.rivals, reversed, -1, 0)
-            queue.extend((first, then, lead) for lead in leads(hand, reversed))
+            then = Outlook(now.rules, hand, now.unseen, now.rivals, order, -1, 0)
+            queue.extend((first, then, lead) for lead in order.leads(hand))
     return None
 
 
 def duel_win(view: View, outlook: Outlook, moves: Sequence[Move]) -> Move | None:
     """With two seats left, the first of `moves` that wins against any defence in the fewest plays.
 
-    None if there is none. If the budget runs out, the shortest win proved so far, or None.
+    None if there is none. If the budget runs out, the shortest win proved so far, or None. Also
+    None if cards are set aside: the other hand is then only some of the unseen cards.
     """
-    if len(outlook.rivals) > 1 or view.kind != "play":
+    if outlook.rivals != [size_of(outlook.unseen)] or view.kind != "play":
         return None
     seat, position = view.seat, view.position.copy()
     rival = next_seat(position.holding, seat)

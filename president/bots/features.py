@@ -7,10 +7,12 @@ training/features.h is a second form of this file: change both, and train again.
 from math import prod
 
 from president.bots.counting import Outlook, held, partner_of, size_of
-from president.bots.habits import Habits, answering_ranks
+from president.bots.habits import Habits
 from president.cards import JOKER_RANK, TWO, ranks_in
-from president.moves import ABOVE, AT_LEAST, JOKER_SHIFT, MAX_PLAY, ONLY, Move
+from president.moves import AT_LEAST, JOKER_SHIFT, MAX_PLAY, ONLY, Move, strength
 from president.position import next_seat
+from president.rank_order import RankOrder
+from president.roles import Role, trades
 from president.view import View
 
 KINDS = ("play", "give", "offer")
@@ -19,6 +21,9 @@ SQUARES = ("off", "closes", "anytime")
 ROLES = (None, "president", "vice_president", "neutral", "vice_pigeon", "pigeon")
 # Rivals are told apart as the next, the previous, the next but one, and all the others.
 PLACES = 4
+# Ways to play that change what a card is worth, so each has rows of its own for cards: jokers as a
+# rank, an open top, more cards allowed, more cards beating, and two seats.
+VARIANTS = 5
 
 _block_sizes: list[int] = []
 
@@ -86,19 +91,40 @@ KEEPS_STRONGER = _block(4, 10)  # size, band of stronger unseen cards
 KEEPS_WEAKEST = _block(3, 3, 6)  # order from the weakest set, size, share of stronger unseen cards
 KEEPS_BEST = _block(3, 10)  # order from the best set, band of stronger unseen cards
 KEEPS_MIX = _block(6, 4, 3)  # singles, pairs, larger sets
+VARIANT = _block(VARIANTS)
+VARIANT_PLAYS = _block(VARIANTS, 4, 7)  # size, tier
+VARIANT_KEEPS = _block(VARIANTS, 7, 4)  # tier, copies
+DETAIL = _block(3)  # a joker trumps, the pile is of jokers, a single card was exchanged
+SET_ASIDE = _block(10)  # tenths of the unseen cards
+RESIZES = _block(4, 4, 2)  # the pile's size, the play's, whether its rank is weaker
+LARGER_ANSWERS = _block(3, 8)  # size, unseen sets that answer it with one more card
 
 FEATURES = sum(_block_sizes)
 
 # A count of cards, told exactly when it is small and roughly when it is large.
 _BANDS = (0, 1, 2, 3, 4, 5, 5, 6, 6, 6, 7, 7, 7, 7, 7, 8, 8, 8, 8, 8, 8, 9)
+# A strength, told exactly from the king up.
+_TIERS = (0, 0, 0, 0, 1, 1, 1, 2, 2, 2, 3, 4, 5, 6)
 
 
 def _band(count: int) -> int:
     return _BANDS[min(count, len(_BANDS) - 1)]
 
 
-def _strength(rank: int, reversed: bool) -> int:
-    return TWO - rank if reversed and rank != JOKER_RANK else rank
+def _play_strength(rank: int, order: RankOrder) -> int:
+    """Where a block has no row for a play of jokers, they share that of the 2."""
+    return min(strength(rank, order.reversed), TWO)
+
+
+def _strongest(ranks: int, order: RankOrder) -> int:
+    return next(rank for rank in reversed(order.weakest_first) if ranks & ONLY[rank])
+
+
+def _roles_that_traded(view: View) -> list[Role | None]:
+    """A role tells of a hand only through the exchange, so a seat outside it counts as neutral."""
+    traders = [seat for trade in trades(view.roles, view.rules.exchange) for seat in trade[:2]]
+    other: Role | None = "neutral" if traders else None
+    return [role if seat in traders else other for seat, role in enumerate(view.roles)]
 
 
 class Situation:
@@ -119,12 +145,22 @@ class Situation:
         self._unseen_sets = [outlook.unseen + bias for bias in AT_LEAST]
         self._unseen_cards = size_of(outlook.unseen)
         self._partner = partner_of(view)
-        self._set_rows: dict[tuple[int, int, bool], tuple[list[int], int, bool]] = {}
+        self._roles = _roles_that_traded(view)
+        rules = view.rules
+        variants = (
+            not outlook.order.jokers_are_wild,
+            rules.top_open,
+            rules.more_cards == "allowed",
+            rules.more_cards == "beats",
+            seats == 2,
+        )
+        self._variants = [index for index, on in enumerate(variants) if on]
+        self._set_rows: dict[tuple[int, int, RankOrder], tuple[list[int], int, bool]] = {}
 
     def shared(self) -> list[int]:
         """What is the same for every move."""
         view, outlook = self._view, self._outlook
-        rules, position, reversed = view.rules, view.position, outlook.reversed
+        rules, position, reversed = view.rules, view.position, outlook.order.reversed
         switches = (
             rules.no_two_finish,
             rules.revolution,
@@ -136,29 +172,30 @@ class Situation:
         )
         rows = [
             KIND + KINDS.index(view.kind),
-            SEATS + len(view.counts),
+            SEATS + max(len(view.counts), 3),
             RIVALS + len(self._rivals),
             EQUAL + EQUALS.index(rules.equal),
             SQUARE + SQUARES.index(rules.square),
-            ROLE + ROLES.index(view.roles[view.seat]),
+            ROLE + ROLES.index(self._roles[view.seat]),
         ]
         rows += [SWITCH + index for index, on in enumerate(switches) if on]
+        rows += self._variant()
         rows += [
-            UNSEEN + _strength(rank, reversed) * 6 + min(held(outlook.unseen, rank), 5)
+            UNSEEN + strength(rank, reversed) * 6 + min(held(outlook.unseen, rank), 5)
             for rank in range(JOKER_RANK + 1)
         ]
         place_of = dict(self._rivals)
         if position.size:
             heir = next_seat(position.holding, position.last - 1)
             waiting = (position.waiting & ~(1 << view.seat)).bit_count()
-            rows.append(PILE + position.size * 13 + _strength(position.rank, reversed))
+            rows.append(PILE + position.size * 13 + _play_strength(position.rank, outlook.order))
             rows.append(WAITING + int(heir == view.seat) * 5 + min(waiting, 4))
             if heir != view.seat:
                 rows.append(HEIR + place_of[heir] * 2 + int(heir != position.last))
         else:
             rows.append(PILE)
         deck = rules.decks * (52 + rules.jokers)
-        progress = min(10 * (deck - sum(view.counts)) // deck, 5)
+        progress = min(10 * (deck - len(view.hand) - self._unseen_cards) // deck, 5)
         surprises = sum(
             sum(habits.surprises) for seat, habits in enumerate(self._habits) if seat != view.seat
         )
@@ -172,9 +209,22 @@ class Situation:
             rows.append(
                 PARTNER + (place_of[partner.seat] * 2 + higher) * 3 + size_of(partner.holds)
             )
-            rows += [PARTNER_HOLDS + _strength(rank, reversed) for rank in ranks_in(partner.holds)]
+            rows += [PARTNER_HOLDS + strength(rank, reversed) for rank in ranks_in(partner.holds)]
             if partner.ceiling < JOKER_RANK:
                 rows.append(PARTNER_CEILING + reversed * 13 + partner.ceiling)
+        return rows
+
+    def _variant(self) -> list[int]:
+        outlook = self._outlook
+        details = (
+            outlook.rules.joker_is == "trump" and not outlook.order.jokers_are_wild,
+            outlook.rank == JOKER_RANK,
+            outlook.rules.exchange == "one" and any(self._roles),
+        )
+        rows = [VARIANT + variant for variant in self._variants]
+        rows += [DETAIL + index for index, on in enumerate(details) if on]
+        if set_aside := self._unseen_cards - sum(outlook.rivals):
+            rows.append(SET_ASIDE + 10 * set_aside // self._unseen_cards)
         return rows
 
     def _rival(self, index: int) -> list[int]:
@@ -190,7 +240,7 @@ class Situation:
         rows = [
             RIVAL_CARDS + place * 16 + min(cards, 16) - 1,
             RIVAL_STATE + (place * 4 + part) * 4 + min(cards, 4) - 1,
-            RIVAL_ROLE + place * 6 + ROLES.index(view.roles[seat]),
+            RIVAL_ROLE + place * 6 + ROLES.index(self._roles[seat]),
         ]
         if place == PLACES - 1:
             if index == 2:
@@ -206,7 +256,7 @@ class Situation:
             rows.append(RIVAL_SURPRISES + block * 3 + min(habits.surprises[situation], 2))
             shunned = habits.shunned[situation] & self._unseen_sets[max(situation, 1)]
             rows += [
-                RIVAL_SHUNNED + block * 13 + _strength(rank, position.reversed)
+                RIVAL_SHUNNED + block * 13 + strength(rank, position.reversed)
                 for rank in range(TWO + 1)
                 if shunned & ONLY[rank]
             ]
@@ -218,37 +268,38 @@ class Situation:
             rows = self._play(move)
         else:
             rows = [GIVES + rank for rank in ranks_in(move.packed)] or [PASSES]
-        return rows + self._hand(outlook.hand - move.packed, outlook.reversed_after(move))
+        return rows + self._hand(outlook.hand - move.packed, outlook.order.after(move))
 
-    def _answers(self, rank: int, size: int, reversed: bool) -> int:
+    def _answers(self, rank: int, size: int, order: RankOrder) -> int:
         """The unseen ranks that answer such a play without a joker."""
-        return self._unseen_sets[size] & answering_ranks(rank, reversed, self._view.rules.equal)
+        return self._unseen_sets[size] & order.answering[rank]
 
-    def _stronger(self, rank: int, reversed: bool) -> int:
+    def _stronger(self, rank: int, order: RankOrder) -> int:
         """How many unseen cards are stronger than this rank, jokers included."""
-        ranks = (ABOVE[reversed][rank] >> 3) * 15 | 15 << JOKER_SHIFT
+        ranks = (order.above[rank] >> 3) * 15 | 15 << JOKER_SHIFT
         return size_of(self._outlook.unseen & ranks)
 
     def _play(self, play: Move) -> list[int]:
         outlook, rules = self._outlook, self._view.rules
         rank, size = play.rank, play.size
-        lead, reversed = outlook.rank < 0, outlook.reversed_after(play)
+        lead, order = outlook.rank < 0, outlook.order.after(play)
         sure = outlook.is_sure(play)
-        answers = 0 if sure else self._answers(rank, size, reversed)
+        answers = 0 if sure else self._answers(rank, size, order)
         left = held(outlook.hand - play.packed, rank)
         run = SQUARES.index(rules.square) * 4 + min(outlook.run_after(play), MAX_PLAY) - 1
         rows = [
-            PLAYS + (size - 1) * 13 + _strength(rank, outlook.reversed),
+            PLAYS + (size - 1) * 13 + _play_strength(rank, outlook.order),
             SPENDS + (lead * 4 + min(play.jokers, 3)) * 3 + min(left, 2),
             ANSWERS + (lead * 4 + size - 1) * 8 + min(answers.bit_count(), 7),
             RUN + run * 4 + min(held(outlook.unseen, rank), 3),
         ]
+        rows += self._variant_play(play, sure)
         if rank == outlook.rank:
             rows.append(MATCHES + EQUALS.index(rules.equal) * 4 + min(len(self._rivals), 4) - 1)
-        effects = sure, reversed != outlook.reversed, outlook.goes_out(play), outlook.demotes(play)
+        effects = sure, order is not outlook.order, outlook.goes_out(play), outlook.demotes(play)
         rows += [EFFECT + index for index, on in enumerate(effects) if on]
         kept = outlook.hand - play.packed + AT_LEAST[1]
-        below, above = ((kept & ABOVE[up][rank]).bit_count() for up in (not reversed, reversed))
+        below, above = ((kept & side[rank]).bit_count() for side in (order.below, order.above))
         rows.append(ORDER + (lead * 5 + min(below, 4)) * 5 + min(above, 4))
         if sure:
             return rows
@@ -266,18 +317,31 @@ class Situation:
             rows.append(THREAT + block * 4 + min(likely.bit_count(), 3))
         return rows
 
+    def _variant_play(self, play: Move, sure: bool) -> list[int]:
+        outlook, pile_size = self._outlook, self._view.position.size
+        rank, size = play.rank, play.size
+        tier = _TIERS[strength(rank, outlook.order.reversed)]
+        rows = [VARIANT_PLAYS + (variant * 4 + size - 1) * 7 + tier for variant in self._variants]
+        if pile_size not in (0, size):
+            is_weaker = bool(outlook.order.below[outlook.rank] & ONLY[rank])
+            rows.append(RESIZES + ((pile_size - 1) * 4 + size - 1) * 2 + is_weaker)
+        if outlook.rules.more_cards != "off" and size < MAX_PLAY and not sure:
+            ranks = outlook.order.ranks_answering(rank, size, size + 1)
+            larger = (self._unseen_sets[size + 1] & ranks).bit_count()
+            rows.append(LARGER_ANSWERS + (size - 1) * 8 + min(larger, 7))
+        return rows
+
     def _sequel(self, play: Move, answers: int) -> list[int]:
         """How the trick may go on after a play that is neither sure nor our last."""
         view, outlook = self._view, self._outlook
         after = view.position.copy()
         after.play(play, view.seat)
-        rank, size, reversed = play.rank, play.size, after.reversed
+        rank, size, order = play.rank, play.size, after.rank_order
         lead, situation = outlook.rank < 0, min(size, 3)
-        rows = [STRONGER + (lead * 3 + situation - 1) * 10 + _band(self._stronger(rank, reversed))]
-        if higher := after.hands[view.seat] + AT_LEAST[size] & ABOVE[reversed][rank]:
-            best = (higher & -higher if reversed else higher).bit_length() // 4 - 1
+        rows = [STRONGER + (lead * 3 + situation - 1) * 10 + _band(self._stronger(rank, order))]
+        if higher := after.hands[view.seat] + AT_LEAST[size] & order.above[rank]:
             block = (lead * 4 + size - 1) * 2 + int(higher.bit_count() > 1)
-            beaten = self._unseen_sets[size] & ABOVE[reversed][best]
+            beaten = self._unseen_sets[size] & order.above[_strongest(higher, order)]
             rows.append(RETAKES + block * 4 + min(beaten.bit_count(), 3))
         if after.waiting:
             block = (situation - 1) * 5 + min(view.counts[after.turn], 5) - 1
@@ -303,21 +367,23 @@ class Situation:
         rows.append(LIKELY + min(likely, 3) * 3 + min(leaving, 2))
         return rows
 
-    def _hand(self, hand: int, reversed: bool) -> list[int]:
+    def _hand(self, hand: int, order: RankOrder) -> list[int]:
         rows = [KEEPS_CARDS + min(size_of(hand), 18)]
         weak, winners = 0, hand >> JOKER_SHIFT
         if winners:
             rows.append(KEEPS + JOKER_RANK * 5 + min(winners, 5) - 1)
+            rows += self._variant_set(JOKER_RANK, winners)
         sizes, strongers = [], []  # of the sets below the top rank, weakest first
-        for strength in range(TWO + 1):
-            rank = TWO - strength if reversed else strength
+        for power, rank in enumerate(order.weakest_first[: TWO + 1]):
             if not (copies := hand >> 4 * rank & 15):
                 continue
-            rows.append(KEEPS + strength * 5 + min(copies, 5) - 1)
-            if strength == TWO:
+            rows.append(KEEPS + power * 5 + min(copies, 5) - 1)
+            if self._variants:
+                rows += self._variant_set(power, copies)
+            if power == TWO:
                 winners += copies
                 continue
-            key = rank, min(copies, MAX_PLAY), reversed
+            key = rank, min(copies, MAX_PLAY), order
             if key not in self._set_rows:
                 self._set_rows[key] = self._set(*key)
             set_rows, stronger, answerable = self._set_rows[key]
@@ -326,18 +392,22 @@ class Situation:
             sizes.append(min(copies, 3))
             strongers.append(stronger)
         rows.append(KEEPS_SHAPE + min(weak, 9) * 6 + min(winners, 5))
-        for order in range(min(len(sizes), 3)):
-            share = 6 * strongers[order] // (self._unseen_cards + 1)
-            rows.append(KEEPS_WEAKEST + (order * 3 + sizes[order] - 1) * 6 + share)
-            rows.append(KEEPS_BEST + order * 10 + _band(strongers[-1 - order]))
+        for place in range(min(len(sizes), 3)):
+            share = 6 * strongers[place] // (self._unseen_cards + 1)
+            rows.append(KEEPS_WEAKEST + (place * 3 + sizes[place] - 1) * 6 + share)
+            rows.append(KEEPS_BEST + place * 10 + _band(strongers[-1 - place]))
         block = min(sizes.count(1), 5) * 4 + min(sizes.count(2), 3)
         rows.append(KEEPS_MIX + block * 3 + min(sizes.count(3), 2))
         return rows
 
-    def _set(self, rank: int, size: int, reversed: bool) -> tuple[list[int], int, bool]:
+    def _variant_set(self, power: int, copies: int) -> list[int]:
+        column = _TIERS[power] * 4 + min(copies, 4) - 1
+        return [VARIANT_KEEPS + variant * 7 * 4 + column for variant in self._variants]
+
+    def _set(self, rank: int, size: int, order: RankOrder) -> tuple[list[int], int, bool]:
         """A kept set's rows, the stronger unseen cards, and whether an unseen set answers it."""
-        answers = self._answers(rank, size, reversed).bit_count()
-        stronger = self._stronger(rank, reversed)
+        answers = self._answers(rank, size, order).bit_count()
+        stronger = self._stronger(rank, order)
         block = EQUALS.index(self._view.rules.equal) * 4 + size - 1
         rows = [
             KEEPS_SET + (size - 1) * 8 + min(answers, 7),

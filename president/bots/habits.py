@@ -4,12 +4,12 @@ A seat shuns a rank when it passes or plays higher where that rank would have do
 that rank later, that is a surprise: the more surprises, the less its passes mean.
 """
 
-from president.events import Played, Revolution, TrickOver
-from president.legality import move_of
-from president.moves import ABOVE, ONLY
+from president.events import Played, TrickOver
+from president.legality import read_move
+from president.moves import ONLY
+from president.rank_order import rank_order
 from president.view import View
 
-ALL_RANKS = sum(ONLY)
 # Situations: a lead, then answering one card, two, and more.
 SITUATIONS = 4
 
@@ -36,37 +36,30 @@ class Habits:
         self.played |= flag
 
 
-def answering_ranks(rank: int, reversed: bool, equal: str) -> int:
-    return ABOVE[reversed][rank] | (0 if equal == "forbidden" else ONLY[rank])
-
-
 def read_habits(view: View) -> list[Habits]:
     """Each seat's habits, from the round's history."""
     table = [Habits() for _ in view.counts]
-    equal = view.rules.equal
-    reversed = False
+    rules = view.rules
+    order, opening = rank_order(rules, False), rules.opening_rank(view.round)
     situation = 0
     rank = -1
-    allowed = ALL_RANKS
+    allowed = order.every if opening is None else ONLY[opening]
     for event in view.history:
         if type(event) is Played:
             habits = table[event.seat]
             if not event.cards:
                 habits.shunned[situation] |= allowed
-                allowed = answering_ranks(rank, reversed, equal)
+                allowed = order.answering[rank]
                 continue
-            play = move_of(event.cards, reversed)
+            play = read_move(event.cards, order)
             if play.size > play.jokers:
                 habits.reveal(play.rank, play.size - play.jokers)
             # Whoever spends a joker probably had no plain answer at all.
-            cheaper = ~ONLY[play.rank] if play.jokers else ABOVE[not reversed][play.rank]
+            cheaper = ~ONLY[play.rank] if play.jokers else order.below[play.rank]
             habits.shunned[situation] |= allowed & cheaper
-            binds = equal == "match" and play.rank == rank
-            rank, situation = play.rank, min(play.size, SITUATIONS - 1)
-            allowed = ONLY[rank] if binds else answering_ranks(rank, reversed, equal)
+            binds = rules.equal == "match" and play.rank == rank
+            order, rank, situation = order.after(play), play.rank, min(play.size, SITUATIONS - 1)
+            allowed = ONLY[rank] if binds else order.answering[rank]
         elif type(event) is TrickOver:
-            situation, rank, allowed = 0, -1, ALL_RANKS
-        elif type(event) is Revolution:
-            reversed = event.reversed
-            allowed = answering_ranks(rank, reversed, equal)
+            situation, rank, allowed = 0, -1, order.every
     return table

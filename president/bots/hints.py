@@ -8,7 +8,7 @@ from president.bots.counting import Outlook, held
 from president.bots.endings import duel_win, forced_win
 from president.bots.expert import Decision, decide
 from president.cards import JOKER_RANK, Card, ranks_in
-from president.moves import Move, strength
+from president.moves import ONLY, Move, strength
 from president.view import View
 
 REASONS = {
@@ -22,6 +22,7 @@ REASONS = {
     "unbeatable": "Nobody can answer it, so you lead next.",
     "skips": "It skips the next player.",
     "binds": "The next player must match it or pass.",
+    "raises_count": "It raises the number of cards that the others must match.",
     "blocks": "A player about to go out has too few cards to answer it.",
     "sheds_weakest": "It gets rid of your weakest cards.",
     "cheapest": "It is your weakest play that fits.",
@@ -114,7 +115,7 @@ def _comparisons(view: View, move: Move, other: Move) -> Iterator[str]:
     elif move.rank == other.rank and move.size - move.jokers < other.size - other.jokers:
         yield "keeps_some"
     elif move.rank != other.rank and (move.size, move.jokers) == (other.size, other.jokers):
-        ours, theirs = (strength(play.rank, outlook.reversed) for play in (move, other))
+        ours, theirs = (strength(play.rank, outlook.order.reversed) for play in (move, other))
         yield "harder" if ours > theirs else "thriftier"
 
 
@@ -147,8 +148,8 @@ def _flaws(view: View, played: Move, better: Move) -> Iterator[str]:
         yield "keeps_joker"
     elif played.rank == better.rank:
         yield "more" if played.size > better.size else "fewer"
-    is_stronger = strength(played.rank, outlook.reversed) > strength(better.rank, outlook.reversed)
-    yield "stronger" if is_stronger else "weaker"
+    theirs, ours = (strength(move.rank, outlook.order.reversed) for move in (played, better))
+    yield "stronger" if theirs > ours else "weaker"
 
 
 def _reasons(view: View, decision: Decision) -> Iterator[str]:
@@ -178,9 +179,9 @@ def _gift_reasons(outlook: Outlook, gift: Move) -> Iterator[str]:
 def _pass_reasons(outlook: Outlook, plays: list[Move]) -> Iterator[str]:
     if all(map(outlook.demotes, plays)):
         yield "avoids_last"
-    ordinary = [play for play in plays if not play.jokers and not outlook.is_boss(play)]
-    if not ordinary:
+    if all(_spends_a_winner(outlook, play) for play in plays):
         yield "saves_best"
+    ordinary = [play for play in plays if not outlook.spends_best(play)]
     whole = [play for play in ordinary if not held(outlook.hand - play.packed, play.rank)]
     if not whole:
         yield "keeps_sets"
@@ -188,16 +189,35 @@ def _pass_reasons(outlook: Outlook, plays: list[Move]) -> Iterator[str]:
         yield "saves_strong"
 
 
+def _spends_a_winner(outlook: Outlook, play: Move) -> bool:
+    """Whether a play has a card that would end a trick if it were led alone."""
+    return (outlook.order.top if play.jokers else play.rank) == outlook.order.ending
+
+
 def _leaves_mostly_weaker(outlook: Outlook, play: Move) -> bool:
-    left, limit = ranks_in(outlook.hand - play.packed), strength(play.rank, outlook.reversed)
-    weaker = sum(rank != JOKER_RANK and strength(rank, outlook.reversed) < limit for rank in left)
+    left = ranks_in(outlook.hand - play.packed)
+    weaker = sum(bool(outlook.order.below[play.rank] & ONLY[rank]) for rank in left)
     return 2 * weaker >= len(left) > 0
+
+
+def _answer_sizes(outlook: Outlook, play: Move) -> list[int]:
+    """The numbers of cards that can answer a play, fewest first."""
+    return [cards for cards, _ in outlook.order.after(play).ways_to_answer[play.rank][play.size]]
+
+
+def _blocks(outlook: Outlook, play: Move) -> bool:
+    """Whether a seat about to go out is short of any answer, and no seat could go out by one."""
+    sizes = _answer_sizes(outlook, play)
+    if not sizes or outlook.rules.square == "anytime":  # a carré may take fewer cards
+        return False
+    is_short = min(outlook.rivals) <= min(_NEARLY_OUT, sizes[0] - 1)
+    return is_short and not any(size in outlook.rivals for size in sizes)
 
 
 def _play_reasons(view: View, outlook: Outlook, play: Move) -> Iterator[str]:
     after = view.position.copy()
     after.play(play, view.seat)
-    if after.reversed != outlook.reversed:
+    if after.reversed != outlook.order.reversed:
         yield "revolution"
     if outlook.closes_square(play):
         yield "closes_square"
@@ -209,18 +229,17 @@ def _play_reasons(view: View, outlook: Outlook, play: Move) -> Iterator[str]:
         yield "skips"
     if after.bound:
         yield "binds"
-    # Under these two rules, fewer cards can answer a play.
-    any_size = view.rules.two_trumps or view.rules.square == "anytime"
-    could_go_out = any_size or play.size in outlook.rivals
-    if not could_go_out and min(outlook.rivals) <= min(_NEARLY_OUT, play.size - 1):
+    if view.top and play.size > len(view.top) and after.size:
+        yield "raises_count"
+    if _blocks(outlook, play):
         yield "blocks"
 
     def power(rank: int) -> int:
-        return strength(rank, outlook.reversed)
+        return strength(rank, outlook.order.reversed)
 
     whole = not held(outlook.hand - play.packed, play.rank)
     naturals = [rank for rank in ranks_in(outlook.hand) if rank != JOKER_RANK]
-    if whole and play.rank == min(naturals, key=power):
+    if whole and naturals and play.rank == min(naturals, key=power):
         yield "sheds_weakest"
     playable = [move.rank for move in view.moves if move.size]
     if view.top and not play.jokers and play.rank == min(playable, key=power):

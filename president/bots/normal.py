@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from president.bots.counting import Outlook, held
 from president.cards import JOKER_RANK, TWO, Card, ranks_in
-from president.moves import JOKER_SHIFT, MAX_PLAY, PASS, Move, boss_rank, play_of, strength
+from president.moves import JOKER_SHIFT, MAX_PLAY, PASS, Move, play_of, strength
 from president.position import Position
 from president.view import View
 
@@ -50,20 +50,35 @@ def choose(outlook: Outlook, moves: Sequence[Move]) -> Move:
 def _leaves_a_last_play(outlook: Outlook, play: Move) -> bool:
     """Whether a card is left that we may go out on."""
     rest = (outlook.hand - play.packed) % (1 << JOKER_SHIFT)
-    return bool(rest & ~(15 << 4 * boss_rank(outlook.reversed_after(play))))
+    return bool(rest & ~(15 << 4 * outlook.order.after(play).two))
 
 
 def _weak_sets(outlook: Outlook) -> list[Move]:
-    """Our whole sets that someone might beat if we led them, weakest first."""
+    """Our whole sets below the 2 that someone might beat if we led them, weakest first."""
     hand = outlook.hand
     on_lead = outlook if outlook.rank < 0 else outlook._replace(rank=-1)
-    weakest_first = range(TWO, -1, -1) if outlook.reversed else range(TWO + 1)
     sets = [
         play_of(rank, min(count, MAX_PLAY), 0)
-        for rank in weakest_first
+        for rank in outlook.order.weakest_first[:TWO]
         if (count := hand >> 4 * rank & 15)
     ]
-    return [play for play in sets if not on_lead.is_sure(play)]
+    return [play for play in sets if not _trusts(on_lead, play)]
+
+
+def _trusts(outlook: Outlook, play: Move) -> bool:
+    """Whether we count on this play to win the trick."""
+    is_sure = outlook.is_sure(play)
+    if not is_sure or play.size < MAX_PLAY:
+        return is_sure
+    order = outlook.order.after(play)
+    if order is outlook.order or play.rank != order.top or outlook.closes_square(play):
+        return True
+    # Four cards that turn the ranks over and so come out on top. We fear trumps and four jokers
+    # even where `equal=forbidden` bars them: par depends on this bot's moves, so they must stay.
+    jokers, copies = held(outlook.unseen, JOKER_RANK), held(outlook.unseen, play.rank)
+    if outlook.rules.two_trumps and (jokers or copies):
+        return False
+    return min(jokers, max(outlook.rivals)) < MAX_PLAY
 
 
 def _is_whole(outlook: Outlook, play: Move) -> bool:
@@ -75,7 +90,7 @@ def _lead(outlook: Outlook, plays: list[Move]) -> Move:
     if len(weak) <= 1:
         # Cash the sure winners, and go out on what is left.
         for play in plays:
-            if play not in weak and outlook.is_sure(play) and _spares(play, weak, outlook):
+            if play not in weak and _trusts(outlook, play) and _spares(play, weak, outlook):
                 return play
     if not weak:
         return plays[0]
@@ -89,7 +104,7 @@ def _lead(outlook: Outlook, plays: list[Move]) -> Move:
 
 def _spares(play: Move, weak: list[Move], outlook: Outlook) -> bool:
     """Whether this play leaves the weak sets alone, and breaks no other."""
-    if outlook.is_boss(play):
+    if outlook.order.is_two_or_joker(play.rank):
         return True
     return _is_whole(outlook, play) and all(play.rank != other.rank for other in weak)
 
@@ -99,16 +114,16 @@ def _follow(outlook: Outlook, plays: list[Move]) -> Move:
     for play in plays:
         # Take the lead when all that is left then plays itself.
         left = [other for other in weak if held(outlook.hand - play.packed, other.rank)]
-        if len(left) <= 1 and outlook.is_sure(play):
+        if len(left) <= 1 and _trusts(outlook, play):
             return play
-    ordinary = [play for play in plays if not play.jokers and not outlook.is_boss(play)]
+    ordinary = [play for play in plays if not outlook.spends_best(play)]
     for play in ordinary:
         if _is_whole(outlook, play):
             return play
     for play in ordinary:
-        if strength(play.rank, outlook.reversed) >= _HIGH:
+        if strength(play.rank, outlook.order.reversed) >= _HIGH:
             return play
-    winners = held(outlook.hand, boss_rank(outlook.reversed)) + held(outlook.hand, JOKER_RANK)
+    winners = held(outlook.hand, outlook.order.two) + held(outlook.hand, JOKER_RANK)
     in_danger = min(outlook.rivals) <= _NEARLY_OUT
     if in_danger or len(weak) - winners <= _SPARE_SETS:
         strong = [play for play in plays if play not in ordinary]

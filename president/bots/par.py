@@ -23,12 +23,15 @@ _RANDOM_MOVES = 0.05
 
 def pars(round: RecordedRound) -> tuple[float, ...]:
     """Each seat's par. They add up to the round's points, and ignore how it was really played."""
-    return _pars(round.lineup.rules, round.deal, round.lineup.roles)
+    lineup = round.lineup
+    return _pars(lineup.rules, round.deal, lineup.roles, lineup.round)
 
 
 @lru_cache(maxsize=512)
-def _pars(rules: Rules, deal: Deal, roles: tuple[Role | None, ...]) -> tuple[float, ...]:
-    start = Round(rules, deal.hands, deal.leader, roles=roles).position
+def _pars(
+    rules: Rules, deal: Deal, roles: tuple[Role | None, ...], number: int
+) -> tuple[float, ...]:
+    start = Round(rules, deal.hands, deal.leader, roles=roles, number=number).position
     random = Random(" ".join(map(str, [*start.hands, deal.leader]))).random
 
     def policy(position: Position) -> Move:

@@ -104,10 +104,11 @@ def plays_to_win(position: Position, move, mover: int, seat: int, rival: int) ->
 
 def test_the_duel_takes_the_shortest_win_of_plain_minimax():
     found, shortened = [], 0
-    for round, view in moments(seed=8, matches=40, most_seats=4):
+    for round, view in moments(seed=8, matches=80, most_seats=4):
         seat = view.seat
         rivals = [other for other, count in enumerate(view.counts) if count and other != seat]
-        if view.kind == "play" and len(rivals) == 1 and sum(view.counts) <= 7:
+        is_duel = view.kind == "play" and len(rivals) == 1 and not round.set_aside
+        if is_duel and sum(view.counts) <= 7:
             plays = {m: plays_to_win(round.position, m, seat, seat, *rivals) for m in view.moves}
             wins = [move for move in view.moves if plays[move] < inf]
             found.append(duel_win(view, Outlook.of_view(view), view.moves))
@@ -115,6 +116,15 @@ def test_the_duel_takes_the_shortest_win_of_plain_minimax():
             shortened += bool(wins) and found[-1] is not wins[0]
     assert 50 < found.count(None) < len(found) - 50
     assert shortened
+
+
+def test_no_ending_is_called_won_on_a_guess_at_the_cards_set_aside():
+    endings_met = 0
+    for round, view in moments(seed=9, matches=20, most_seats=3):
+        if round.set_aside and sum(map(bool, view.counts)) == 2:
+            endings_met += 1
+            assert duel_win(view, Outlook.of_view(view), view.moves) is None
+    assert endings_met > 100
 
 
 def test_a_duel_over_budget_claims_nothing(monkeypatch):

@@ -7,7 +7,7 @@ from president import Match, Round, Rules, Skipped, TrickOver, View
 from president.bots import hints
 from president.bots.expert import Decision, expert
 from president.bots.hints import REASONS, hint
-from president.cards import JOKER, without
+from president.cards import JOKER, pack, without
 from tests.support.seeded_tables import moments, power, ranks, staged
 
 TOP = 12
@@ -36,6 +36,11 @@ def is_true(reason: str, round: Round, view: View, cards: list[str]) -> bool:
 
     def spends_best(play):
         return power(play[-1], view.reversed) >= TOP
+
+    def spends_winner(play):
+        has_ranked_jokers = view.rules.joker_is != "wild" and view.rules.jokers
+        wins = play[-1] == JOKER if has_ranked_jokers else spends_best(play)
+        return wins and not view.rules.top_open
 
     def is_strong(play):
         weaker = [card for card in view.hand if weakest([card]) < weakest(play)]
@@ -66,9 +71,11 @@ def is_true(reason: str, round: Round, view: View, cards: list[str]) -> bool:
         return after.position.finished[place] == seat
 
     def blocks():
-        short = [s for s, count in enumerate(view.counts) if s != seat and 0 < count < len(cards)]
-        exact = [s for s, count in enumerate(view.counts) if s != seat and count == len(cards)]
-        return any(view.counts[s] <= 2 for s in short) and not (exact or view.rules.two_trumps)
+        probe = after.position.copy()
+        probe.bound, probe.hands[probe.turn] = False, pack(view.unseen)
+        sizes = {move.size for move in probe.legal() if move.size} if probe.size else set()
+        counts = [count for other, count in enumerate(view.counts) if other != seat and count]
+        return min(counts) <= 2 and min(counts) < min(sizes, default=5) and not sizes & set(counts)
 
     pile = [card for play in view.pile for card in play.cards] + cards
     checks = {
@@ -86,12 +93,13 @@ def is_true(reason: str, round: Round, view: View, cards: list[str]) -> bool:
         "unbeatable": goes_unanswered,
         "skips": lambda: any(isinstance(event, Skipped) for event in events),
         "binds": lambda: after.position.bound,
+        "raises_count": lambda: len(cards) > len(view.top) > 0 and after.top == tuple(cards),
         "blocks": blocks,
         "sheds_weakest": lambda: weakest(cards) < weakest(left),
         "cheapest": lambda: weakest(cards) == min(map(weakest, plays)),
         "whole_set": lambda: not splits(cards),
         "avoids_last": lambda: not cards and all(map(demotes, plays)),
-        "saves_best": lambda: not cards and all(map(spends_best, plays)),
+        "saves_best": lambda: not cards and all(map(spends_winner, plays)),
         "keeps_sets": lambda: not cards and all(splits(p) or spends_best(p) for p in plays),
         "saves_strong": lambda: not cards and all(splits(p) or is_strong(p) for p in plays),
         "gives_weakest": lambda: ranks(view.hand).startswith(ranks(cards)),
@@ -115,14 +123,15 @@ def test_a_hint_is_the_experts_move_and_its_reason_is_true():
 
 def test_a_reason_tells_the_hint_from_the_play_in_mind():
     def strength(cards):
-        return min(TOP, *(power(card, view.reversed) for card in cards))
+        is_wild = view.rules.joker_is == "wild"
+        return min(TOP if is_wild else TOP + 1, *(power(card, view.reversed) for card in cards))
 
     def naturals(cards):
         return [card[0] for card in cards if card != JOKER]
 
     def is_trapped(cards):
         left = without(view.hand, cards) or cards
-        return view.rules.no_two_finish and (len(cards) == 4 or strength(left) == TOP)
+        return view.rules.no_two_finish and (len(cards) == 4 or strength(left) >= TOP)
 
     seen, rng = Counter(), Random(1)
     for round, view in moments(seed=11, matches=5, most_seats=5):
@@ -135,7 +144,7 @@ def test_a_reason_tells_the_hint_from_the_play_in_mind():
             assert {
                 "safer": lambda a, b: is_trapped(b),
                 "spares_joker": lambda a, b: a.count(JOKER) < b.count(JOKER),
-                "spares_top": lambda a, b: strength(a) < strength(b) == TOP,
+                "spares_top": lambda a, b: strength(a) < strength(b) >= TOP,
                 "sheds_more": lambda a, b: len(a) > len(b),
                 "keeps_some": lambda a, b: len(naturals(a)) < len(naturals(b)),
                 "harder": lambda a, b: len(a) == len(b) and strength(a) > strength(b),
@@ -154,6 +163,11 @@ def test_an_8_is_not_preferred_to_a_5_for_breaking_no_pair(monkeypatch):
     monkeypatch.setattr(hints, "decide", lambda view: Decision(view.check(eight), "judgement"))
     assert hint(view) == (eight, "whole_set")
     assert hint(view, five) == (eight, "harder")
+
+
+def test_a_hand_of_jokers_alone_gets_its_reason():
+    view = staged("XX 45 67")
+    assert hint(view, ["XX"]) == (["XX", "XX"], "goes_out")
 
 
 def test_a_forced_win_is_named():

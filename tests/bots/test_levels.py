@@ -8,7 +8,8 @@ import pytest
 from president import Match, Rules
 from president.bots import LEVELS, make_bot
 from president.bots.hints import hint
-from president.cards import pack, sort_cards
+from president.bots.normal import normal_policy
+from tests.support.notation import with_hidden_cards_moved
 from tests.support.seeded_tables import moments
 
 
@@ -25,20 +26,19 @@ def test_every_level_moves_legally_under_any_rules():
 
 
 def test_moving_hidden_cards_changes_neither_move_nor_hint():
-    rng, moved = Random(2), 0
-    for round, view in moments(seed=2, matches=6, most_seats=6):
-        twin = round.copy()
-        hidden = rng.sample(view.unseen, len(view.unseen))
-        for seat, count in enumerate(view.counts):
-            if seat != view.seat:
-                twin.hands[seat] = sort_cards(hidden.pop() for _ in range(count))
-                twin.position.hands[seat] = pack(twin.hands[seat])
+    rng, moved, set_aside = Random(2), 0, 0
+    for round, view in moments(seed=2, matches=10, most_seats=6):
+        twin = with_hidden_cards_moved(round, view.seat, rng)
+        set_aside += twin.set_aside != round.set_aside
         moved += twin.hands != round.hands
         other = twin.view(view.seat)
         assert hint(other) == hint(view)
         for level in ("normal", "expert"):
             assert make_bot(level, Random(0))(other) == make_bot(level, Random(0))(view)
+        if view.kind != "offer":
+            assert normal_policy(twin.position) is normal_policy(round.position)
     assert moved > 500
+    assert set_aside > 200
 
 
 @pytest.mark.parametrize(

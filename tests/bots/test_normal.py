@@ -25,6 +25,23 @@ def test_normal(case):
     assert ranks(normal(staged(hands, moves))) == expected
 
 
+@pytest.mark.parametrize(
+    ("rules", "hands", "moves", "expected"),
+    [
+        ({"more_cards": "allowed"}, "5JQA 3466 789A", "5", "66"),
+        ({"more_cards": "beats"}, "KJQA 3446 789A", "K", "44"),
+        ({"joker_is": "top"}, "K789A 34562X 789AA", "K", ""),
+        ({"joker_is": "top"}, "2789A 3X 789AA", "2", "X"),
+        ({"joker_is": "top"}, "42 56K 67X", "", "4"),
+        ({"joker_is": "trump"}, "KK789 3X 789AA", "KK", "X"),
+        ({"top_open": True}, "42 56K 672", "", "4"),
+        ({"top_open": True}, "42 56K 67A", "", "2"),
+    ],
+)
+def test_normal_follows_the_rules_on_jokers_and_sizes(rules, hands, moves, expected):
+    assert ranks(normal(staged(hands, moves, **rules))) == expected
+
+
 def test_it_will_not_go_out_on_a_2_where_that_ranks_last():
     assert ranks(normal(staged("K78 2 789", "K"))) == "2"
     assert ranks(normal(staged("K78 2 789", "K", no_two_finish=True))) == ""

@@ -9,10 +9,10 @@ from msgspec import structs
 from president import Dealt, Exchanged, IllegalPlay, Played, Position, RoundOver
 from president.cards import deck, pack
 from president.moves import spell
-from tests.support.notation import moments
-from tests.support.reference_rules import Reference, letters
+from tests.support.notation import last_order, moments
+from tests.support.reference_rules import Reference, hand_sizes, letters
 
-SEATS = range(3, 13)
+SEATS = range(2, 13)
 
 
 def plainly(event):
@@ -32,12 +32,15 @@ def check_the_end(match, reference, scores_before):
     public = [e for e in round.history(None) if not isinstance(e, Dealt | Exchanged | RoundOver)]
     assert list(map(plainly, public)) == reference.events
     assert list(round.result.order) == reference.order
-    assert [match.scores[seat] - scores_before[seat] for seat in reference.order] == list(
+    assert [round.result.scores[seat] - scores_before[seat] for seat in reference.order] == list(
         reversed(range(match.seats))
     )
     played = [card for event in public if isinstance(event, Played) for card in event.cards]
     held = [card for hand in round.hands for card in hand]
-    assert sorted(played + held) == sorted(deck(match.rules.decks, match.rules.jokers))
+    assert sorted(round.history(None)[0].counts) == hand_sizes(match.rules, match.seats)
+    assert sorted([*played, *held, *round.set_aside]) == sorted(
+        deck(match.rules.decks, match.rules.jokers)
+    )
     assert list(map(letters, round.hands)) == reference.hands
     assert list(map(pack, round.hands)) == round.position.hands
 
@@ -45,18 +48,17 @@ def check_the_end(match, reference, scores_before):
 @pytest.mark.parametrize("seats", SEATS)
 def test_legal_lists_turns_events_and_rankings(seats):
     for seed in range(60 if seats <= 5 else 30 if seats <= 8 else 12):
-        order = ()
         for match in moments(seats, seed):
             round, record = match.round, match.records[-1]
             if record.moves:
                 seat, cards = record.moves[-1]
                 reference.play(seat, letters(cards))  # noqa: F821
             else:
-                reference = Reference(match.rules, record.deal.hands, record.deal.leader, order)
+                deal = record.deal
+                reference = Reference(match.rules, deal.hands, deal.leader, last_order(match))
             assert len(record.moves) < 108 * seats, "the round does not end"
             if round.over:
                 check_the_end(match, reference, round.scores)
-                order = reference.order
                 continue
             assert round.turn == reference.turn, (seed, match.rules)
             anyone = range(seats) if match.rules.square == "anytime" else [round.turn]

@@ -154,6 +154,21 @@ REFUSALS = [
     ("too_low", "6", "revolution", "99994 / KKKK / 78", "9999", "KKKK"),
     ("must_beat", "equal=forbidden", "equal=forbidden", "94 / 96 / 78", "9", "9"),
     ("must_match", "equal=match", "equal=match", "94 / 96 / K8", "9 9", "K"),
+    ("too_few", "more-cards", "more-cards=allowed", "773 / 89 / 5", "77", "8"),
+    ("too_low", "6", "more-cards=allowed", "73 / 44 / 5", "7", "44"),
+    (
+        "must_beat",
+        "equal=forbidden",
+        "more-cards=allowed equal=forbidden",
+        "73 / 77 / 5",
+        "7",
+        "77",
+    ),
+    ("must_match", "equal=match", "more-cards=beats equal=match", "73 / 74 / 88", "7 7", "88"),
+    ("joker_not_wild", "joker-is", "joker-is=top", "7X / 4 / 5", "", "7X"),
+    ("too_low", "6", "joker-is=top top-open two-trumps", "XX3 / 24 / 5", "XX", "2"),
+    ("must_open", "opening-card", "opening-card opener=queen-of-hearts", "3QX / 4 / 5", "", "3"),
+    ("must_open", "opening-card", "opening-card opener=three-of-clubs", "3QX / 4 / 5", "", "X"),
     ("gift_size", "free-return", "free-return", "345 / 678 / 9TJ", "", "3"),
 ]
 

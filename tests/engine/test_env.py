@@ -4,7 +4,7 @@ from random import Random
 
 import pytest
 
-from president import Match
+from president import Match, Rules
 from president.bots import at_random
 from president.rules import PRESETS
 from tests.support.docs import examples
@@ -47,28 +47,30 @@ def test_a_human_is_shown_each_position(learning, capsys):
     assert capsys.readouterr().out == f"{dealt}\n{dealt}\n{played}\n{played}\n"
 
 
-@pytest.mark.parametrize("seats", [3, 4, 7, 12])
+@pytest.mark.parametrize("seats", [2, 3, 4, 5, 7, 12])
 def test_an_episode_is_the_librarys_match_under_any_rules(learning, seats):
-    rules = random_rules(Random(seats), seats) if seats != 4 else PRESETS["lycee"]
+    chosen = {4: PRESETS["lycee"], 5: Rules(seat_by_rank=True, joker_is="top", more_cards="beats")}
+    rules = chosen.get(seats) or random_rules(Random(seats), seats)
     env, match = learning.env(seats, rules, rounds=2), Match(rules, seats, 2)
     env.reset(seed=seats)
     dealer, rng, earned = Random(seats), Random(0), [0] * seats
 
-    def step(seat, action):
-        assert env.agent_selection == f"player_{seat}"
-        earned[seat] += env.last(observe=False)[1]
+    def step(player, action):
+        assert env.agent_selection == f"player_{player}"
+        earned[player] += env.last(observe=False)[1]
         env.step(action)
 
     while not match.over:
         round = match.start_round(match.shuffle(dealer))
         while not round.over:
             for seat in [*round.offers(), round.turn]:
-                view, seen = round.view(seat), env.observe(f"player_{seat}")
-                assert env.observation_space(f"player_{seat}").contains(seen)
+                player = match.players[seat]
+                view, seen = round.view(seat), env.observe(f"player_{player}")
+                assert env.observation_space(f"player_{player}").contains(seen)
                 allowed = {learning.ACTIONS[action] for action in seen["action_mask"].nonzero()[0]}
                 assert allowed == set(map(letters, view.legal))
                 match.play(seat, cards := at_random(view, rng))
-                step(seat, learning.action_of(cards))
+                step(player, learning.action_of(cards))
                 if cards:
                     break
     for agent in env.agent_iter():
@@ -100,7 +102,7 @@ def test_what_is_refused(learning):
     for call, why in (
         (lambda: env.step(0), "follow its action_mask"),
         (lambda: learning.action_of(["3C", "4C", "5C"]), "no play or gift"),
-        (lambda: learning.env(seats=2), "3 to 12 seats"),
+        (lambda: learning.env(seats=1), "2 to 12 seats"),
         (lambda: learning.env(rounds=0), "at least one round"),
         (lambda: learning.env(render_mode="rgb_array"), "'ansi' or None"),
     ):

@@ -64,7 +64,7 @@ def test_a_mistake_gets_its_remedy(preset, typed, code, expected):
 
 @pytest.mark.parametrize(
     ("decks", "seats", "expected"),
-    [(0, 2, "3 to 12"), (2, 13, "3 to 12"), (1, 9, "use decks=2"), (2, 5, "use decks=1")],
+    [(0, 1, "2 to 12"), (2, 13, "2 to 12"), (1, 9, "use decks=2"), (2, 5, "use decks=1")],
 )
 def test_seats_that_the_decks_cannot_serve(decks, seats, expected):
     with pytest.raises(RulesError, match=expected):

@@ -9,8 +9,8 @@ from statistics import fmean
 import pytest
 
 from president import Exchanged, Match, Played, Round, Rules
-from president.cards import ranks_in, without
-from tests.support.notation import moments
+from president.cards import deck, ranks_in, without
+from tests.support.notation import last_order, moments
 from tests.support.reference_rules import ORDER, Reference, exchanges, letters, minus
 
 
@@ -42,9 +42,9 @@ def replay(match, view, sample):
         letters(hand + "".join(cards for by, cards in plays if by == seat))
         for seat, hand in enumerate(hands_of(sample))
     ]
-    order = match.results[round.number - 2].order if round.number > 1 else ()
+    order = last_order(match)
     gifts = []
-    for high, low, size in exchanges(order):
+    for high, low, size in exchanges(order, rules):
         pending = any(trade.high == high for trade in round.position.returns)
         known = None
         if view.seat in (high, low):
@@ -57,8 +57,9 @@ def replay(match, view, sample):
         gifts += [(high, back)] * (rules.free_return and not pending)
     assert hands[view.seat] == letters(dealt.hand)
     assert tuple(map(len, hands)) == dealt.counts
-    assert letters("".join(hands)) == letters(sum(match.records[-1].deal.hands, ()))
-    if round.number == 1 and rules.opener != "left":
+    set_aside = "".join(ORDER[rank] for rank in ranks_in(sample.set_aside))
+    assert letters("".join(hands) + set_aside) == letters(deck(rules.decks, rules.jokers))
+    if not order and rules.opener != "left":
         assert {"queen-of-hearts": "Q", "three-of-clubs": "3"}[rules.opener] in hands[dealt.leader]
     reference = Reference(rules, hands, dealt.leader, order)
     for seat, cards in gifts + plays:
@@ -66,7 +67,7 @@ def replay(match, view, sample):
     assert (reference.hands, reference.turn) == (hands_of(sample), sample.turn)
 
 
-@pytest.mark.parametrize("seats", range(3, 13))
+@pytest.mark.parametrize("seats", range(2, 13))
 def test_a_sampled_deal_replays_from_the_start(seats):
     rng = Random(seats)
     for seed in range(6):

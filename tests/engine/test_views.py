@@ -8,8 +8,8 @@ from president.cards import pack, sort_cards
 from tests.support.notation import moments, table
 from tests.support.reference_rules import letters
 
-SEATS = range(3, 13)
-PUBLIC_FIELDS = [name for name in Position.__slots__ if name != "hands"]
+SEATS = range(2, 13)
+PUBLIC_FIELDS = [name for name in Position.__slots__ if name not in ("hands", "set_aside")]
 
 
 @pytest.mark.parametrize("seats", SEATS)
@@ -25,7 +25,8 @@ def test_a_view_gives_the_real_public_state(seats):
                 assert getattr(view.position, name) == getattr(real, name), name
             assert view.position.hands == [real.hands[s] if s == seat else 0 for s in range(seats)]
             others = [card for s in range(seats) if s != seat for card in round.hands[s]]
-            assert view.unseen == sort_cards(others)
+            assert view.unseen == sort_cards([*others, *round.set_aside])
+            assert view.position.set_aside == 0
             assert view.reversed == real.reversed
             assert view.moves == [view.check(cards) for cards in view.legal]
             assert view.top == (list(view.pile[-1].cards) if view.pile else [])

@@ -3,6 +3,7 @@
 from random import Random
 
 from president import Match, Round, Rules, parse_rules
+from president.cards import pack, sort_cards
 from president.rules import HOUSE_RULES, PRESETS
 from tests.support.reference_rules import letters
 
@@ -58,6 +59,14 @@ def random_move(round, rng):
     return seat, choices[0] if rng.random() < 0.5 else rng.choice(choices)
 
 
+def last_order(match):
+    """This round's seats as the round before ranked them, or the draw; or nothing."""
+    number = match.round.number
+    if number == 1:
+        return match.records[0].deal.drawn
+    return range(match.seats) if match.rules.seat_by_rank else match.results[number - 2].order
+
+
 def moments(seats, seed, rules=None, rounds=2):
     """A random match, yielded after each deal and each move."""
     rng = Random(f"{seats} {seed}")
@@ -68,3 +77,15 @@ def moments(seats, seed, rules=None, rounds=2):
         while not round.over:
             match.play(*random_move(round, rng))
             yield match
+
+
+def with_hidden_cards_moved(round, seat, rng):
+    """A twin in which all that `seat` cannot see, set aside or held, is dealt again."""
+    twin, hidden = round.copy(), round.view(seat).unseen
+    rng.shuffle(hidden)
+    for other, count in enumerate(round.counts):
+        if other != seat:
+            twin.hands[other] = sort_cards(hidden.pop() for _ in range(count))
+            twin.position.hands[other] = pack(twin.hands[other])
+    twin.set_aside, twin.position.set_aside = tuple(sort_cards(hidden)), pack(hidden)
+    return twin
