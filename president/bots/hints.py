@@ -124,9 +124,8 @@ def _flaws(view: View, played: Move, better: Move) -> Iterator[str]:
     outlook = Outlook.of_view(view)
 
     def lets_out(move: Move) -> bool:
-        return (
-            move.size in outlook.rivals and move.size <= _NEARLY_OUT and not outlook.is_sure(move)
-        )
+        sizes = _answer_sizes(outlook, move) if move.size and not outlook.is_sure(move) else []
+        return any(size <= _NEARLY_OUT and size in outlook.rivals for size in sizes)
 
     if view.kind != "give" and not played.size:
         yield "passes"

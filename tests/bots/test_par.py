@@ -3,8 +3,14 @@
 from hashlib import sha256
 from random import Random
 
+import pytest
+from msgspec.structs import replace
+
 from president import Match, Round, Rules
 from president.bots.normal import normal, normal_policy
+from president.bots.par import pars
+from president.record import with_fixed_company
+from tests.engine.tables import moments
 
 # The house rules that release 2 has, with their values.
 RULES = {
@@ -47,3 +53,22 @@ def test_normal_still_fears_a_trump_that_could_not_answer_its_revolution():
     hands = [["3C", "3D", "3H", "3S", "5C", "6D"], ["4C", "6C", "XX"], ["7C", "8C", "9C"]]
     # It sheds the 3s as its weakest set. Counted as sure winners, they would be kept.
     assert normal(Round(rules, hands, 0).view(0)) == hands[0][:4]
+
+
+def recorded(rules, seats):
+    *_, match = moments(seats, 0, rules)
+    return with_fixed_company(rules, "abcd"[:seats], match.records)
+
+
+def test_par_applies_the_opening_card_to_round_1_alone():
+    rules = Rules(opener="queen-of-hearts", opening_card=True)
+    differs = []
+    for round in recorded(rules, 4):
+        free = replace(round.lineup, rules=replace(round.lineup.rules, opening_card=False))
+        differs.append(pars(round) != pars(replace(round, lineup=free)))
+    assert differs == [True, False]
+
+
+def test_the_pars_of_a_table_for_two_share_its_one_point():
+    for round in recorded(Rules(joker_is="trump", more_cards="beats", drawn_roles=True), 2):
+        assert sum(pars(round)) == pytest.approx(1)
