@@ -71,6 +71,7 @@ class Client:
             can_host,
             follows=listener is not None,
             sees_pauses=not bot,
+            checks_rules=True,
         )
         link = Reconnector(locate, hello, give_up_after, listener)
         return cls(link, await link.open(), bot)

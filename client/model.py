@@ -24,12 +24,13 @@ from president.events import (
     Tagged,
     TrickOver,
 )
-from president.legality import IllegalPlay, move_of
+from president.legality import IllegalPlay, read_move
 from president.protocol import limits
 from president.protocol import messages as m
 from president.protocol.text import clean, is_renumbered
-from president.roles import Role, trades
-from president.rules import MIN_SEATS, Rules
+from president.rank_order import RankOrder, rank_order
+from president.roles import Role, Trade, trades
+from president.rules import MIN_SEATS, Rules, RulesError
 from president.scores.sheet import Sheet
 from president.view import Kind, View
 
@@ -144,6 +145,20 @@ class TableModel:
         return rules if rules.decks or not self.history else rules.for_seats(len(self.counts))
 
     @property
+    def rank_order(self) -> RankOrder:
+        return rank_order(self.rules, self.reversed)
+
+    @property
+    def trades(self) -> tuple[Trade, ...]:
+        """The exchanges that the roles call for."""
+        return trades(self.roles, self.rules.exchange)
+
+    @property
+    def cards_set_aside(self) -> int:
+        """How many cards this round's deal has left out."""
+        return self.rules.cards_set_aside(len(self.counts)) if self.history else 0
+
+    @property
     def claims(self) -> dict[str, str]:
         """Watchers who go by the name of a player who is away, with that name."""
         if not self.in_match:
@@ -198,7 +213,7 @@ class TableModel:
                 self._check_prompt(message.hand, message.legal)
                 _require(len(message.counts) == len(self.counts))
                 if message.kind == "give":
-                    _require(any(trade.high == self.seat for trade in trades(self.roles)))
+                    _require(any(trade.high == self.seat for trade in self.trades))
                 self.turn, self.offer = message, None
                 self.hand, self.counts = sort_cards(message.hand), list(message.counts)
                 self._act(m.Acting(self.seat or 0, message.kind, message.seconds))
@@ -220,7 +235,8 @@ class TableModel:
             case m.Watchers(names):
                 self.state = structs.replace(self.state, watchers=tuple(map(_name, names)))
             case m.Error():
-                return structs.replace(message, message=clean(message.message, 300))
+                why, who = clean(message.message, 300), message.name and _name(message.name)
+                return structs.replace(message, message=why, name=who)
             case m.Notice("saving" | "not_saving" as code):
                 self.state = structs.replace(self.state, saving=code == "saving")
             case _ if isinstance(message, Event):
@@ -301,7 +317,8 @@ class TableModel:
         _require(isinstance(event, Dealt) or 0 < len(self.history) < limits.SERVER_ITEMS)
         match event:
             case Dealt():
-                _require(MIN_SEATS <= len(event.counts) == seats > event.leader)
+                _require(len(event.counts) == seats > event.leader)
+                _require(_can_be_dealt(self.state.rules, seats))
                 _require(len(event.hand) <= _MAX_HAND)
                 self.history, self.top = [], ()
                 self.phase, self.round = "playing", event.round
@@ -315,7 +332,7 @@ class TableModel:
                 self.counts = list(dealt.counts)
                 self._end_turn()
             case Played(seat, cards):
-                _require(seat < seats and _is_a_play(cards))
+                _require(seat < seats and _is_a_play(cards, self.state.rules))
                 self.counts[seat] -= len(cards)
                 self.top = cards or self.top
                 if seat == self.seat:
@@ -335,9 +352,17 @@ class TableModel:
         self.history.append(event)
 
 
-def _is_a_play(cards: Sequence[Card]) -> bool:
+def _can_be_dealt(rules: Rules, seats: int) -> bool:
     try:
-        move_of(cards, False)
+        rules.for_seats(seats)
+    except RulesError:
+        return False
+    return True
+
+
+def _is_a_play(cards: Sequence[Card], rules: Rules) -> bool:
+    try:
+        read_move(cards, rank_order(rules, False))
     except IllegalPlay:
         return False
     return True

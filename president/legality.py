@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from functools import lru_cache
 
 from president.cards import JOKER_RANK, RANK_OF, Card, pack
-from president.moves import MAX_PLAY, ONLY, PASS, Move, Moves, boss_rank, gift_of, play_of
+from president.moves import MAX_PLAY, ONLY, PASS, Move, Moves, gift_of, play_of
 from president.position import Position
 from president.rank_order import RankOrder
 
@@ -110,8 +110,3 @@ def _as_play(cards: tuple[Card, ...], top: int) -> Move:
 def read_move(cards: Sequence[Card], order: RankOrder) -> Move:
     """The play or pass that these cards make, wherever they come from."""
     return _as_play(tuple(cards), order.top) if cards else PASS
-
-
-def move_of(cards: Sequence[Card], reversed: bool) -> Move:
-    """The same, where jokers are wild."""
-    return _as_play(tuple(cards), boss_rank(reversed)) if cards else PASS

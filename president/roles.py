@@ -29,7 +29,7 @@ def roles_for(order: Sequence[int]) -> tuple[Role, ...]:
     return tuple(ladder[order.index(seat)] for seat in range(len(order)))
 
 
-def trades(roles: Sequence[Role | None], exchange: str = "classic") -> tuple[Trade, ...]:
+def trades(roles: Sequence[Role | None], exchange: str) -> tuple[Trade, ...]:
     """The exchanges that follow a deal, the Président's first. `exchange` is that rule's value."""
     return tuple(
         Trade(roles.index(high), roles.index(low), size)

@@ -55,6 +55,7 @@ class Hello(Tagged, frozen=True, tag="hello", omit_defaults=True):
     can_host: bool = False
     follows: bool = False
     sees_pauses: bool = False
+    checks_rules: bool = False
 
 
 class Probe(Tagged, frozen=True, tag="probe", omit_defaults=True):
@@ -404,6 +405,7 @@ class Error(Tagged, frozen=True, tag="error", omit_defaults=True):
     message: str
     reason: str | None = None
     versions: tuple[int, ...] | None = None
+    name: str | None = None
 
 
 # After these the server closes the connection, and a client does not try again by itself.

@@ -13,6 +13,7 @@ import msgspec
 from president.events import Event, Tagged
 from president.protocol import limits
 from president.protocol.messages import ClientMessage, ServerMessage
+from president.rules import HOUSE_RULES
 
 _HEADER = 4
 _read_size = Struct(">I").unpack_from
@@ -27,7 +28,7 @@ class BadMessage(Exception):
 
 
 class UnknownRule(BadMessage):
-    """A value of a house rule that this version does not have."""
+    """A house rule, or a value of one, that this version does not have."""
 
 
 def _by_tag(union: Any) -> dict[str, Any]:
@@ -37,6 +38,12 @@ def _by_tag(union: Any) -> dict[str, Any]:
 CLIENT_TYPES = _by_tag(ClientMessage)
 SERVER_TYPES = _by_tag(ServerMessage)
 _EVENT_TAGS = tuple(_by_tag(Event))
+# Where a message has the rules of its table, which a client must understand to the last.
+_RULES_AT = {
+    "state": (("rules",), ("evening", "next_rules")),
+    "record": (("lineup", "rules"),),
+    "checkpoint": (("checkpoint", "settings", "rules"),),
+}
 # The same bytes as msgpack's own packer, in a fifth of the time for a declared message.
 _pack = msgspec.msgpack.Encoder().encode
 
@@ -97,7 +104,7 @@ def _convert(fields: dict[str, Any], kind: Any) -> Any:
     try:
         return msgspec.convert(fields, kind)
     except msgspec.ValidationError as error:
-        bad = UnknownRule if ".rules." in str(error) else BadMessage
+        bad = UnknownRule if "rules." in str(error) else BadMessage
         raise bad(f"Bad `{fields['type']}` message: {ascii(str(error))[1:-1]:.200}") from None
 
 
@@ -118,4 +125,15 @@ def server_message(fields: dict[str, Any]) -> ServerMessage | None:
         known = [e for e in history if not isinstance(e, dict) or e.get("type") in _EVENT_TAGS]
         fields = fields | {"history": known}
     message: ServerMessage = _convert(fields, kind)
+    for path in _RULES_AT.get(fields["type"], ()):
+        _check_rules(fields, path)
     return message
+
+
+def _check_rules(fields: dict[str, Any], path: tuple[str, ...]) -> None:
+    """A later release's rule does no harm while it is off."""
+    for key in path:
+        fields = fields.get(key, {})
+    for name, value in fields.items():
+        if name not in HOUSE_RULES and value not in (False, "off"):
+            raise UnknownRule(f"Unknown rule {name!a:.40}.")

@@ -111,7 +111,8 @@ class Conversation:
 
     def _refuse(self, refusal: Refusal) -> None:
         versions = limits.VERSIONS if refusal.code == "unsupported_version" else None
-        self._link.send(encode(m.Error(refusal.code, str(refusal), refusal.reason, versions)))
+        error = m.Error(refusal.code, str(refusal), refusal.reason, versions, refusal.name)
+        self._link.send(encode(error))
         if refusal.code in m.FATAL_ERRORS or not self._refusals.take(self._heard):
             self._link.close()
 

@@ -68,7 +68,10 @@ HOST = Access(needs_password=False, is_host=True)
 class Refusal(Exception):
     """A client's message cannot be granted. It is raised before anything has changed."""
 
-    def __init__(self, code: str, message: str, reason: str | None = None) -> None:
+    def __init__(
+        self, code: str, message: str, reason: str | None = None, name: str | None = None
+    ) -> None:
         super().__init__(message)
         self.code = code
         self.reason = reason
+        self.name = name

@@ -19,7 +19,7 @@ from president.server.interfaces import Access, Link, Refusal
 from president.server.journal.reading import SavedMatch, Setup
 from president.server.journal.search_entries import evening_entry, ssh_entry
 from president.server.rate_limits import ChatLimits
-from president.server.table import seating, snapshots
+from president.server.table import older_clients, seating, snapshots
 from president.server.table.attendance import Player
 from president.server.table.handover import taken_over
 from president.server.table.pauses import Gathering
@@ -169,13 +169,16 @@ class Lobby:
         if key in self._players and self._players[key].is_host and not access.is_host:
             # It comes from a copy of the host's files. The server would stop with their link.
             raise Refusal("unknown_token", "That is the host's own seat: send no token.")
+        is_outdated = older_clients.is_outdated(hello)
+        if is_outdated and (held := self._players.get(key)) and held in self.table_of:
+            older_clients.check_arrival(self.table_of[held].state)
         self._replace_link(key)
         player = self._players.get(key)
         if player is None:
             name = self.free_name(clean(hello.name, limits.NAME_CHARS) or "Player")
             player = self._register(Player(Member(name, key, hello.bot)))
         member = player.member
-        player.link, player.is_host = link, access.is_host
+        player.link, player.is_host, player.is_outdated = link, access.is_host, is_outdated
         member.address, member.ssh_key = access.address, access.ssh_key
         # A checkpoint never crosses a network in the clear.
         member.follows = access.is_private and (hello.follows or hello.can_host)

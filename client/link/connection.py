@@ -37,11 +37,12 @@ _NOT_YOUR_HOST = (
 
 class ConnectionEnded(Exception):
     """The client cannot go on. `code` is the server's error code, or one of `unreachable`,
-    `refused`, `unknown_host`, `bad_server`, `old_host` and `seat_lost`."""
+    `refused`, `unknown_host`, `bad_server`, `old_host` and `seat_lost`. `reason` may refine it."""
 
-    def __init__(self, code: str, message: str) -> None:
+    def __init__(self, code: str, message: str, reason: str | None = None) -> None:
         super().__init__(clean(message, 300))
         self.code = code
+        self.reason = reason
 
     @classmethod
     def of(cls, error: OSError) -> "ConnectionEnded":
@@ -168,7 +169,7 @@ class Connection:
                     return message
             except UnknownRule:
                 why = "The server has a rule that this version lacks: update."
-                raise ConnectionEnded("unsupported_version", why) from None
+                raise ConnectionEnded("unsupported_version", why, "unknown_rule") from None
             except BadMessage as error:
                 raise _not_a_server(error) from None
 

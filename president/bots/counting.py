@@ -108,9 +108,6 @@ class Outlook(NamedTuple):
             position.run,
         )
 
-    def reversed_after(self, play: Move) -> bool:
-        return self.order.after(play).reversed
-
     def run_after(self, play: Move) -> int:
         return play.size + self.run if play.rank == self.rank else play.size
 

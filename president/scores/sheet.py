@@ -65,14 +65,17 @@ class Sheet(Struct, frozen=True):
     def row(self, name: str) -> Row:
         return next((row for row in self.rows if row.name == name), None) or Row(name)
 
-    def roles_of(self, names: Sequence[str]) -> tuple[Role | None, ...]:
-        """The roles of these names in the next round. Newcomers rank in the middle."""
+    def ranking_of(self, names: Sequence[str]) -> list[str]:
+        """These names as the last round ranks them, with newcomers in the middle."""
         stayers = [name for name in self.ranking if name in names]
-        if not stayers:
-            return (None,) * len(names)
         middle = (len(stayers) + 1) // 2
-        ranking = [*stayers[:middle], *(n for n in names if n not in stayers), *stayers[middle:]]
-        return roles_for([names.index(name) for name in ranking])
+        return [*stayers[:middle], *(n for n in names if n not in stayers), *stayers[middle:]]
+
+    def roles_of(self, names: Sequence[str]) -> tuple[Role | None, ...]:
+        """The roles of these names in the next round: none, if all are newcomers."""
+        if not any(name in names for name in self.ranking):
+            return (None,) * len(names)
+        return roles_for([names.index(name) for name in self.ranking_of(names)])
 
     def lineup(self, rules: Rules, names: Sequence[str]) -> Lineup:
         """The next round, for these names by seat."""

@@ -20,6 +20,7 @@ class Player:
     member: Member
     link: Link | None = None
     is_host: bool = False  # the server stops when they go
+    is_outdated: bool = False  # see `older_clients`
     away_since: float = 0.0
     grace_is_over: bool = False  # they are away, and a bot stands in
     seat: int | None = None  # as `Attendance.index` last found it

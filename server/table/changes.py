@@ -185,6 +185,7 @@ def start_match(table: TableState) -> None:
 def seat_next_round(table: TableState) -> None:
     seating.rearrange(table.company, table.attendance.keys_here)
     seating.name_places(table.company)
+    seating.seat_by_rank(table.company)
     table.attendance.index()
 
 

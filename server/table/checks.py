@@ -8,7 +8,7 @@ from president.protocol import messages as m
 from president.protocol.checkpoint import TableSettings
 from president.rules import RulesError
 from president.server.interfaces import Refusal
-from president.server.table import door, pauses, stage
+from president.server.table import door, older_clients, pauses, stage
 from president.server.table.attendance import Attendance, Player
 from president.server.table.records import record_for
 from president.server.table.state import TableState
@@ -82,6 +82,8 @@ def _check_owner(table: TableState, player: Player, command: OwnerCommand) -> No
 
 
 def _check_join(table: TableState, player: Player, watch: bool) -> None:
+    if player.is_outdated:
+        older_clients.check_arrival(table)
     is_here = player.member.key in table.attendance.players
     if watch and player.seat is not None:
         raise Refusal("already_joined", "You are at a table already: send `leave` first.")
@@ -167,6 +169,7 @@ def _check_settings(table: TableState, change: m.Configure) -> None:
         settings.rules.for_seats(max(settings.opening_seats, playing))
     except RulesError as error:
         raise Refusal("bad_settings", str(error), error.code) from None
+    older_clients.check_settings(table, settings)
     if settings.bots not in LEVELS:
         raise Refusal("bad_settings", f"The bots are {', '.join(LEVELS)}.", "bots")
     if change.seats is not None and change.seats < playing:

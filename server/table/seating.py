@@ -1,9 +1,14 @@
 """Who sits where in the next round. It works on a `Company`, and on who is there."""
 
 from collections.abc import Container
+from random import Random
 
+from msgspec import structs
+
+from president.match import draw_ranking
 from president.protocol.checkpoint import Company, Member, Place
-from president.scores.sheet import BOT_NAMES, is_bot
+from president.roles import Role, roles_for
+from president.scores.sheet import BOT_NAMES, Lineup, is_bot
 
 
 def next_players(company: Company, keys_here: Container[str]) -> list[Member]:
@@ -74,6 +79,29 @@ def _spare_bot(company: Company, seat: int) -> str:
     names = (*earlier, *BOT_NAMES[seat:], *BOT_NAMES)
     free = [name for name in names if is_bot(name) and name not in seated]
     return next((name for name in free if name not in namesakes), free[0])
+
+
+def seat_by_rank(company: Company) -> None:
+    """Under that rule, move each named place, with whoever holds it, to the seat of its rank."""
+    if company.settings.rules.seat_by_rank:
+        ranking = company.sheet.ranking_of([place.name for place in company.places])
+        company.places.sort(key=lambda place: ranking.index(place.name))
+
+
+def next_roles(company: Company) -> tuple[Role | None, ...]:
+    """Each seat's role in the next round, as earned or as drawn by lot."""
+    settings, match, places = company.settings, company.match, company.places
+    if company.sheet.round or not (match and settings.rules.drawn_roles):
+        return company.sheet.roles_of([place.name for place in places])
+    # The lot follows from the match, so that no restart or change of host draws it again.
+    source = f"{match.id}/{match.started}" if settings.seed is None else settings.seed
+    lot = Random(f"{source}/{match.number}/roles")
+    return roles_for(draw_ranking(len(places), lot))
+
+
+def next_lineup(company: Company) -> Lineup:
+    lineup = company.sheet.lineup(company.settings.rules, [place.name for place in company.places])
+    return structs.replace(lineup, roles=next_roles(company))
 
 
 def take_out(company: Company, member: Member) -> None:

@@ -61,10 +61,10 @@ def _rules_and_roles(
         return round.rules, round.result.roles if round.result else round.roles
     if company.stage == "waiting":
         return company.settings.rules, (None,) * len(company.places)
-    rules, names = company.settings.rules, [place.name for place in company.places]
+    rules = company.settings.rules
     with suppress(RulesError):  # new rules may be for seats that the next deal has yet to make
-        rules = rules.for_seats(len(names))
-    return rules, company.sheet.roles_of(names)
+        rules = rules.for_seats(len(company.places))
+    return rules, seating.next_roles(company)
 
 
 def _occupant(attendance: Attendance, seat: int) -> tuple[str, str]:

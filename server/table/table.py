@@ -16,7 +16,6 @@ from president.protocol import messages as m
 from president.protocol.checkpoint import Company
 from president.protocol.wire import encode
 from president.scores.record import RecordedRound
-from president.scores.sheet import Lineup
 from president.server.clock import Alarm
 from president.server.interfaces import Refusal
 from president.server.journal.reading import SavedMatch, Setup, Status
@@ -133,10 +132,6 @@ class Table:
         )
         game.restart_clocks()
 
-    def _next_lineup(self) -> Lineup:
-        company = self.company
-        return company.sheet.lineup(company.settings.rules, [p.name for p in company.places])
-
     def _round_ended(self, record: RecordedRound) -> None:
         people = [player for player in self.attendance.members if not player.member.is_program]
         if people:
@@ -172,7 +167,7 @@ class Table:
             self.save()
             self._tell_states()
         if game and is_dealing and not self._pause.cause:
-            game.deal(self._next_lineup())
+            game.deal(seating.next_lineup(self.company))
             self.save(tokens=False)
         elif game and not self._pause.cause:
             game.send_owed_prompts()
@@ -189,7 +184,7 @@ class Table:
         game.clear_round()
         changes.seat_next_round(self.state)
         self._pause.forget_overruled()
-        lineup = self._next_lineup()
+        lineup = seating.next_lineup(self.company)
         if last is None or seated != self.company.seated:
             return True
         return (lineup.names, lineup.rules) != (last.lineup.names, last.lineup.rules)

@@ -96,7 +96,7 @@ def test_a_replay_is_the_game_that_was_scored(arena, results):
     ("line", "status", "expected"),
     [
         ("lowset", 1, "Did you mean lowest?"),
-        ("lowest --seats 2", 2, "A table has 3 to 12 seats"),
+        ("lowest --seats 13", 2, "A table has 2 to 12 seats"),
         ("lowest " * 4 + "--seats 3", 2, "4 bots do not fit 3 seats"),
         ("lowest " * 13, 2, "do not fit 12 seats: name fewer, or use `president tournament`"),
         ("lowest --baseline random", 2, "needs opponents"),

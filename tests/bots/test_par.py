@@ -5,12 +5,12 @@ from random import Random
 
 import pytest
 from msgspec.structs import replace
+from president.record import with_fixed_company
 
 from president import Match, Round, Rules
 from president.bots.normal import normal, normal_policy
 from president.bots.par import pars
-from president.record import with_fixed_company
-from tests.engine.tables import moments
+from tests.support.notation import moments
 
 # The house rules that release 2 has, with their values.
 RULES = {

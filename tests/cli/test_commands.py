@@ -45,7 +45,7 @@ def processes():
 @pytest.mark.parametrize(
     ("line", "sentence"),
     [
-        ("solo --seats 2", "--seats takes a number from 3 to 12"),
+        ("solo --seats 1", "--seats takes a number from 2 to 12"),
         ("solo --pace nan", "--pace takes a number"),
         ("solo --rule revolutoin", "Did you mean revolution?"),
         ("solo --rule decks=1 --seats 9", "use decks=2"),
@@ -126,7 +126,7 @@ def test_a_whole_match_in_plain_is_set_up_kept_listed_and_replayed(president, pr
     ana = processes(Process(*PRESIDENT, *flags.split(), "--data-dir", tmp_path))
     address = ana.expect(r"president join (\S+)")[1]
     for line, answer in [
-        ("seats 2", "3 to 12 seats"),
+        ("seats 1", "2 to 12 seats"),
         ("seats 3", "Seats: 3"),
         ("rounds 2", "Rounds: 2"),
         ("bots lowest", "Bots: lowest"),

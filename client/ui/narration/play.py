@@ -1,7 +1,7 @@
 """Puts what happens at the table into sentences, for the screen's log and the plain client."""
 
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple
+from typing import NamedTuple, get_args
 
 from president.client.link.reconnecting import Disconnected, Reconnected
 from president.client.model import TableModel
@@ -19,9 +19,11 @@ from president.events import (
     Tagged,
     TrickOver,
 )
-from president.moves import spell
+from president.moves import MAX_PLAY, ONLY, spell
+from president.position import Position
 from president.protocol import messages as m
-from president.roles import trades
+from president.roles import Role
+from president.rules import Rules
 from president.scores.sheet import Sheet
 from president.view import View
 
@@ -36,7 +38,9 @@ class Line(NamedTuple):
     kind: str = "news"  # or: move, quiet, chat, pause, setting, last_round, alert, warning
 
 
-def tell_event(event: Event, names: Sequence[str], me: int | None, words: Words) -> Line:
+def tell_event(
+    event: Event, names: Sequence[str], me: int | None, rules: Rules, words: Words
+) -> Line:
     def about(seat: int, key: str, **values: object) -> str:
         return words(f"{'you' if seat == me else 'they'}.{key}", name=names[seat], **values)
 
@@ -53,7 +57,8 @@ def tell_event(event: Event, names: Sequence[str], me: int | None, words: Words)
         case Skipped(seat):
             return Line(about(seat, "skipped"))
         case Revolution(reversed):
-            return Line(words("news.revolution" if reversed else "news.restoration"), "alert")
+            key = "news.revolution" if reversed else "news.restoration"
+            return Line(words.under(rules, key), "alert")
         case TrickOver(leader):
             return Line(about(leader, "lead"))
         case Out(seat, demoted):
@@ -72,6 +77,8 @@ def tell(message: Tagged, table: TableModel, words: Words) -> Iterator[Line]:
         case m.Notice(code):
             if text := words.get(f"notice.{code}", ""):
                 yield Line(text, "warning")
+        case m.Error(reason="outdated"):
+            yield Line(words("refused.outdated", name=message.name), "warning")
         case m.Error(code, text) if code not in _NOT_THE_PLAYERS_CONCERN:
             general = words.get(f"refused.{code}", text)
             yield Line(words.get(f"refused.{message.reason}", general), "warning")
@@ -91,17 +98,31 @@ def tell(message: Tagged, table: TableModel, words: Words) -> Iterator[Line]:
 
 
 def tell_events(events: Sequence[Event], table: TableModel, words: Words) -> Iterator[Line]:
-    """The lines for events of this round. Everyone hears of an exchange, but not of its cards."""
-    names = table.names
+    """The lines for events of this round."""
     for event in events:
-        yield tell_event(event, names, table.seat, words)
-        if not isinstance(event, Dealt):
-            continue
-        for high, low, size in trades(table.roles):
-            if table.seat not in (high, low):
-                yield Line(
-                    words.count("news.trade", size, low=names[low], high=names[high]), "move"
-                )
+        yield tell_event(event, table.names, table.seat, table.rules, words)
+        # Once the round is over, the table's roles are no longer those of its deal.
+        if isinstance(event, Dealt) and not table.result:
+            yield from _tell_deal(event, table, words)
+
+
+def _tell_deal(dealt: Dealt, table: TableModel, words: Words) -> Iterator[Line]:
+    """What all see of a deal: that there is an exchange, or cards set aside, but not the cards."""
+    names, roles, rules = table.names, table.roles, table.rules
+    if dealt.round == 1 and rules.drawn_roles:
+        told = (
+            words("news.has_role", name=names[roles.index(role)], role=words.role(role))
+            for role in get_args(Role)
+            if role in roles and role != "neutral"
+        )
+        yield Line(words("news.drawn_roles", roles=", ".join(told)))
+    if dealt.round > 1 and rules.seat_by_rank and any(roles):
+        yield Line(words("news.seated_by_rank", names=", ".join(names)), "quiet")
+    if table.cards_set_aside:
+        yield Line(words.count("news.set_aside", table.cards_set_aside), "quiet")
+    for high, low, size in table.trades:
+        if table.seat not in (high, low):
+            yield Line(words.count("news.trade", size, low=names[low], high=names[high]), "move")
 
 
 def tell_winners(sheet: Sheet, words: Words) -> str:
@@ -121,24 +142,44 @@ def ask(view: View, words: Words) -> str:
         return words.count("prompt.give", len(view.legal[0]), got=got)
     if view.kind == "offer":
         return words("prompt.offer", cards=shown(view.legal[0]))
-    if not view.top:
-        return words("prompt.lead")
     if view.legal == [[]]:
         return words("prompt.cannot")
     position = view.position
-    if position.bound:
+    if view.top:
+        return " ".join([_ask_for_answer(position, words), *_other_answers(view, words)])
+    if position.opening is not None:
+        return words("prompt.open", rank=words.so_many(1, position.opening))
+    return words("prompt.lead")
+
+
+def _ask_for_answer(position: Position, words: Words) -> str:
+    order = position.rank_order
+    if position.bound or order.answering[position.rank] == ONLY[position.rank]:
         how = "only"
     else:
         how = "below" if position.reversed else "above"
-        how = f"strictly_{how}" if view.rules.equal == "forbidden" else how
-    size = words.count("unit.cards", len(view.top))
-    rank = words.so_many(1 if len(view.top) == 1 else None, position.rank)
+        how = f"strictly_{how}" if position.rules.equal == "forbidden" else how
+    size = words.count("unit.cards", position.size)
+    if position.rules.more_cards != "off" and position.size < MAX_PLAY:
+        size = words("prompt.or_more", size=size)
+    rank = words.so_many(1 if position.size == 1 else None, position.rank)
     if words.face.is_read_by_scripts and words.language == "en":
         rank = words.rank_name(position.rank)
-    asked = words(f"prompt.{how}", size=size, rank=rank)
-    if closing := position.closing(view.seat):
-        asked += " " + words("prompt.or_carre", cards=shown(spell(closing[0], view.hand)))
-    return asked
+    return words(f"prompt.{how}", size=size, rank=rank)
+
+
+def _other_answers(view: View, words: Words) -> Iterator[str]:
+    """The legal answers that the size and the rank to beat would not suggest."""
+    position, shown = view.position, words.shown_cards
+    closing = position.closing(view.seat)
+    plays = [move for move in view.moves if move.size and move not in closing]
+    answering = position.rank_order.answering[position.rank]
+    if not position.bound and any(not answering & ONLY[play.rank] for play in plays):
+        yield words("prompt.or_more_cards")
+    if trumps := [play for play in plays if play.size < position.size]:
+        yield words("prompt.or_trump", cards=shown(spell(trumps[0], view.hand)))
+    if closing:
+        yield words("prompt.or_carre", cards=shown(spell(closing[0], view.hand)))
 
 
 def presence(player: m.PlayerInfo, words: Words) -> str:

@@ -8,7 +8,7 @@ from president.view import unseen_cards
 
 
 def unseen_counts(table: TableModel) -> list[tuple[int, int]]:
-    """For each rank in the deck, how many cards are in the other hands."""
+    """For each rank in the deck, how many cards are in the other hands or set aside."""
     rules = table.rules
     counts = Counter(RANK_OF[card] for card in unseen_cards(rules, table.hand, table.history))
     highest = JOKER_RANK if rules.jokers else JOKER_RANK - 1

@@ -74,7 +74,9 @@ class Playback:
             since = len(round.log)
             round.play(seat, cards)
             events = round.history(None, since)
-            log += [tell_event(event, names, None, words) for event in events]
+            log += [tell_event(event, names, None, round.rules, words) for event in events]
+        if round.result and round.set_aside:
+            log.append(Line(words("news.were_set_aside", cards=words.cards(round.set_aside))))
         if round.result:
             totals = sorted(zip(names, round.result.scores, strict=True), key=lambda each: -each[1])
             in_brief = ", ".join(f"{name} {points}" for name, points in totals)

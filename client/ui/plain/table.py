@@ -292,7 +292,12 @@ class PlainClient:
             case "help":
                 how_to_play = words.under(table.rules, "plain.how_to_play")
                 return "\n".join(
-                    [*rules_in_force(table.rules, words), "", how_to_play, words("plain.help")]
+                    [
+                        *rules_in_force(table.rules, len(table.names), words),
+                        "",
+                        how_to_play,
+                        words("plain.help"),
+                    ]
                 )
             case "table":
                 self._show_table()
@@ -304,7 +309,10 @@ class PlainClient:
                 self._show_scores()
             case "unseen":
                 counts = (words.so_many(n, r) for r, n in unseen_counts(table) if n)
-                return words("plain.unseen", cards=", ".join(counts))
+                unseen = words("plain.unseen", cards=", ".join(counts))
+                if aside := table.cards_set_aside:
+                    unseen += f". {words.count('plain.of_which_aside', aside)}"
+                return unseen
             case "rules":
                 return self._list_rules()
             case "hint":

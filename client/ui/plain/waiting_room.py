@@ -31,7 +31,7 @@ class RoomLines:
     def changes(self) -> list[str]:
         rules, words = self._session.table.state.rules, self._session.words
         if self._rules_told is None:
-            rule_lines = house_rules(rules, words)
+            rule_lines = house_rules(rules, len(self._session.table.names), words)
         else:
             rule_lines = tell_rules(self._rules_told, rules, words)
         settings, closing, told = self._settings(), self._closing(), self._told

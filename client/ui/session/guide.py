@@ -18,8 +18,10 @@ from president.events import (
     Tagged,
     TrickOver,
 )
-from president.moves import MAX_PLAY, boss_rank
+from president.legality import read_move
+from president.moves import MAX_PLAY
 from president.protocol import messages as m
+from president.rules import Rules
 from president.view import View
 
 
@@ -103,31 +105,19 @@ class Guide:
         table, rules = self._table, self._table.rules
         match message:
             case Dealt(round):
-                if round == 1 and rules.opener != "left":
-                    yield f"opener.{rules.opener}"
-                if round > 1 and rules.president_leads:
-                    yield "president-leads"
-                if rules.decks == 2:
-                    yield "two_decks"
+                yield from self._at_deal(round)
             case Exchanged():
                 yield "exchange"
             case Played(seat, ()) if seat == table.seat:
                 yield "pass-locks" if rules.pass_locks else "pass"
+            case m.Acting() if (trick := Trick(table)).plays and not trick.is_won:
+                yield from self._at_play(trick)
             case Skipped(seat) if table.seat in (seat, Trick(table).top_seat):
                 yield "skip"
             case Revolution():
                 yield "revolution"
             case TrickOver() if (trick := Trick(table)).plays:
-                *earlier, last = trick.plays
-                if trick.closed_by_carre:
-                    yield f"square.{rules.square}"
-                elif earlier and len(last.cards) < len(earlier[-1].cards):
-                    yield "two-trumps"
-                elif trick.end == "top_rank":
-                    if not (table.reversed or trick.ended_with_a_revolution):
-                        yield "two"
-                elif last.seat == table.seat and table.hand:
-                    yield "trick"
+                yield from self._at_end_of(trick)
             case RoundOver():
                 yield "roles"
             case m.Turn(kind="give"):
@@ -137,23 +127,72 @@ class Guide:
             case m.Offer():
                 yield "square.anytime"
 
+    def _at_deal(self, round: int) -> Iterator[str]:
+        table, rules = self._table, self._table.rules
+        if rules.opener_card(round):
+            yield f"opener.{rules.opener}"
+        if rules.opening_rank(round) is not None:
+            yield "opening-card"
+        if any(table.roles) and rules.president_leads:
+            yield "president-leads"
+        if any(table.roles) and rules.exchange != "classic":
+            yield f"exchange.{rules.exchange}"
+        if rules.decks == 2:
+            yield "two_decks"
+        if table.cards_set_aside:
+            yield "set_aside"
+
+    def _at_play(self, trick: Trick) -> Iterator[str]:
+        """The house rules that the last play of the trick shows."""
+        rules, order = self._table.rules, self._table.rank_order
+        *earlier, last = (play.cards for play in trick.plays)
+        if earlier and len(last) != len(earlier[-1]):
+            yield _rule_on_size(rules, len(last), len(earlier[-1]))
+        if rules.top_open and read_move(last, order).rank == order.top:
+            yield "top-open"
+
+    def _at_end_of(self, trick: Trick) -> Iterator[str]:
+        table = self._table
+        if trick.closed_by_carre:
+            yield f"square.{table.rules.square}"
+        elif topics := list(self._at_play(trick)):
+            yield from topics
+        elif trick.end == "top_rank":
+            if not table.rank_order.jokers_are_wild:
+                yield "joker_wins"
+            elif not (table.reversed or trick.ended_with_a_revolution):
+                yield "two"
+        elif trick.top_seat == table.seat and table.hand:
+            yield "trick"
+
     def _at_turn(self, view: View) -> Iterator[str]:
         rules, ranks = view.rules, {RANK_OF[card] for card in view.hand}
         if view.kind == "give":
             return
-        if view.top and not (view.reversed or view.position.bound):
+        order, size = view.position.rank_order, view.position.size
+        if size and rules.more_cards == "off" and not (view.reversed or view.position.bound):
             yield "beat" if rules.equal == "forbidden" else "follow"
-        if not view.top and len(ranks) < len(view.hand):
+        if not size and rules.more_cards == "off" and len(ranks) < len(view.hand):
             yield "sets"
-        if rules.no_two_finish and (JOKER in view.hand or boss_rank(view.reversed) in ranks):
+        if any(map(order.bars_finish, ranks)):
             yield "no-two-finish"
         if rules.pass_locks and view.top:
             yield "pass-locks"
         if rules.revolution and any(len(cards) == MAX_PLAY for cards in view.legal):
             yield "revolution"
-        if rules.two_trumps and any(0 < len(cards) < len(view.top) for cards in view.legal):
-            yield "two-trumps"
+        for move in view.moves:
+            if size and move.size not in (0, size) and move not in view.position.closing(view.seat):
+                yield _rule_on_size(rules, move.size, size)
         if rules.equal in ("plain", "forbidden") and view.position.rank in ranks:
             yield f"equal.{rules.equal}"
-        if JOKER in view.hand and not view.reversed:
+        if JOKER in view.hand and not order.jokers_are_wild:
+            yield f"joker-is.{rules.joker_is}"
+        elif JOKER in view.hand and not view.reversed:
             yield "joker"
+
+
+def _rule_on_size(rules: Rules, cards: int, size: int) -> str:
+    """The topic that explains why that many cards answer a play of another size."""
+    if cards > size:
+        return f"more-cards.{rules.more_cards}"
+    return "two-trumps" if rules.two_trumps else "joker-is.trump"

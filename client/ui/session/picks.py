@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from president.bots.counting import Outlook
 from president.cards import JOKER_RANK, Card, ranks_in
-from president.moves import MAX_PLAY, Move, boss_rank
+from president.moves import MAX_PLAY, Move
 from president.view import View
 
 
@@ -31,6 +31,6 @@ def usual_pick(view: View) -> list[Card]:
 
 def _leads_to_last_play(outlook: Outlook, move: Move) -> bool:
     """Whether a move wins the trick by its rank, and leaves one set and only such winners."""
-    top = (boss_rank(outlook.reversed_after(move)), JOKER_RANK)
+    top = (outlook.order.after(move).ending, JOKER_RANK)
     rest = [rank for rank in ranks_in(outlook.hand - move.packed) if rank not in top]
     return outlook.is_boss(move) and len(set(rest)) == 1 and len(rest) <= MAX_PLAY

@@ -12,6 +12,7 @@ from president.client.ui.words.texts import catalog
 from president.legality import REASONS as REASONS
 from president.legality import IllegalPlay
 from president.protocol.checkpoint import USUAL_TURN_TIME
+from president.rank_order import rank_order
 from president.roles import Role
 from president.rules import HOUSE_RULES as HOUSE_RULES
 from president.rules import HouseRule as HouseRule
@@ -71,8 +72,12 @@ class Words:
         return text
 
     def under(self, rules: Rules, key: str) -> str:
-        """The text, or at a table with no jokers, any version of it that mentions none."""
-        return self(key) if rules.jokers else self.get(f"without_jokers.{key}", "") or self(key)
+        """The text, or its version for a table that has no jokers, or has them above the 2."""
+        if not rules.jokers:
+            return self.get(f"without_jokers.{key}", "") or self(key)
+        if not rank_order(rules, False).jokers_are_wild:
+            return self.get(f"jokers_on_top.{key}", "") or self(key)
+        return self(key)
 
     def get(self, key: str, default: str) -> str:
         """The text of a key that may have none, such as one made from a server's code."""
@@ -88,7 +93,7 @@ class Words:
         return LANGUAGES[LANGUAGES.index(self.language) - 1]
 
     def why_it_ended(self, error: ConnectionEnded, address: object = "") -> str:
-        key = f"ended.{error.code}"
+        key = f"ended.{error.reason or error.code}"
         return self(key, address=address) if self.get(key, "") else str(error)
 
     def yes_no(self, value: bool) -> str:
@@ -181,7 +186,11 @@ class Words:
         return None
 
     def illegal(self, error: IllegalPlay) -> str:
-        return self(f"illegal.{error.reason}", count=error.count)
+        """Why a play is refused, with the name of the house rule that it breaks, if any."""
+        refusal = self(f"illegal.{error.reason}", count=error.count)
+        if name := self.get(f"rule_name.{error.rule.partition('=')[0]}", ""):
+            return self("rules.broken", refusal=refusal, name=name)
+        return refusal
 
     def rules_error(self, error: RulesError) -> str:
         if self.language == "en":

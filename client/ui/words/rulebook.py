@@ -1,7 +1,18 @@
 """The rules of a table, explained to its players."""
 
+from msgspec import structs
+
 from president.client.ui.words import Words
-from president.rules import HOUSE_RULES, HouseRule, Rules, RuleValue
+from president.rank_order import rank_order
+from president.rules import (
+    HAND_FOR_TWO,
+    HOUSE_RULES,
+    MIN_SEATS,
+    HouseRule,
+    Rules,
+    RuleValue,
+    idle_rules,
+)
 
 
 def rule_value(rule: HouseRule, value: RuleValue, words: Words) -> str:
@@ -20,32 +31,41 @@ def rule_setting(rule: HouseRule, rules: Rules, words: Words) -> str:
     return words("news.setting", name=words(f"rule_name.{rule.name}"), value=value)
 
 
-def house_rules(rules: Rules, words: Words) -> list[str]:
-    """A line for each way in which these rules are not the classic ones."""
-    lines = []
+def house_rules(rules: Rules, seats: int, words: Words) -> list[str]:
+    """A line for each way in which this table's game is not the classic one."""
+    lines = [words("rules.for_two", n=HAND_FOR_TWO)] if seats == 2 else []
+    # The seats of a waiting room may not yet suit its number of decks.
+    idle = idle_rules(structs.replace(rules, decks=0), max(seats, MIN_SEATS))
     for rule in rules_that_differ(Rules(), rules):
         if rule.name == "jokers":
             key = "rules.jokers" if rules.jokers else "rules.no_jokers"
             lines.append(words(key, n=rules.jokers))
-        elif rule.name != "decks":
+        elif rule.name == "decks":
+            lines += [words("rules.two_decks")] if rules.decks == 2 else []
+        elif rule.name not in idle:
             lines.append(rule_help(rule, rules, words))
-        elif rules.decks == 2:
-            lines.append(words("rules.two_decks"))
     return lines
 
 
-def rules_in_force(rules: Rules, words: Words) -> list[str]:
+def rules_in_force(rules: Rules, seats: int, words: Words) -> list[str]:
     """The whole game in a few lines, for someone who has never played."""
-    lines = [words(f"rules.{key}") for key in ("goal", "order", "follow", "trick", "two")]
-    if rules.jokers:
-        lines.append(words("rules.joker"))
+    order, keys = rank_order(rules, False), ["goal", "order", "follow", "trick"]
+    if order.ending is not None:
+        keys.append("two")
+    if rules.jokers and order.jokers_are_wild:
+        keys.append("joker")
+    lines = [words.under(rules, f"rules.{key}") for key in keys]
     if rules.equal == "skip":
         lines.append(words("rule_help.equal.skip"))
-    lines += [words("rules.exchange"), words("rules.score"), *house_rules(rules, words)]
+    if rules.exchange != "classic":
+        lines.append(words("rules.roles"))
+    else:
+        lines.append(words("rules.exchange_for_two" if seats == 2 else "rules.exchange"))
+    lines += [words("rules.score"), *house_rules(rules, seats, words)]
     if rules.square != "off":
         lines.append(words("rules.carre"))
     if rules.revolution:
-        lines.append(words("rules.reversed"))
+        lines.append(words.under(rules, "rules.reversed"))
     return lines
 
 

@@ -8,6 +8,7 @@ import pytest
 from president.client.link.connection import Connection, ConnectionEnded
 from president.client.ui.words import Words
 from president.protocol import messages as m
+from president.rules import Rules
 from tests.support.raw import frame
 from tests.support.stage import Stage
 
@@ -23,9 +24,17 @@ async def test_unknown_types_and_fields_are_ignored():
     assert await hearing({"type": "dance"}, chat).receive() == m.Chat("Ana", "hi")
 
 
-async def test_an_unknown_value_of_a_rule_says_to_update():
+async def test_an_unknown_rule_that_is_off_is_ignored():
     state = Stage().seat("Ana")[0].state
-    state["rules"]["equal"] = "doubles"
+    state["rules"] |= {"runs": False, "top-suit": "off"}
+    assert (await hearing(state).receive()).rules == Rules()
+
+
+@pytest.mark.parametrize("later", [{"equal": "doubles"}, {"runs": True}, {"top-suit": "hearts"}])
+@pytest.mark.parametrize("is_next", [False, True])
+async def test_an_unknown_rule_or_value_says_to_update(later, is_next):
+    state = Stage().seat("Ana")[0].state
+    (state["evening"]["next_rules"] if is_next else state["rules"]).update(later)
     with pytest.raises(ConnectionEnded) as ended:
         await hearing(state).receive()
-    assert "Update whichever" in Words("en").why_it_ended(ended.value)
+    assert "does not know. Update it" in Words("en").why_it_ended(ended.value)

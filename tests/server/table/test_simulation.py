@@ -6,6 +6,7 @@ from collections import Counter
 import pytest
 
 from president.round import Round
+from president.rules import HOUSE_RULES
 from president.server.table import checks
 from tests.support.table.simulation import EVERY_MESSAGE, Story
 
@@ -17,6 +18,7 @@ MUST_HAPPEN = {
         f"granted {type}"
         for type in ("remove", "give_seat", "admit", "admit in place", "stop", "configure")
     ),
+    *("for two", *HOUSE_RULES),
     *(f"sent {type}" for type in EVERY_MESSAGE),
 }
 

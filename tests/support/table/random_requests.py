@@ -1,7 +1,7 @@
 """What the people of a simulated table ask for, each as a function of the dice and the people."""
 
 from president.protocol import messages as m
-from president.rules import PRESETS
+from president.rules import HOUSE_RULES, PRESETS, Rules
 
 
 def _name(rng, people):
@@ -26,6 +26,11 @@ def _give_seat(rng, people):
     return m.GiveSeat(rng.choice(seats or [0]), _watcher(rng, people))
 
 
+def _one_house_rule(rng):
+    rule = rng.choice(list(HOUSE_RULES.values()))
+    return rule.set_in(Rules(), rng.choice(rule.values))
+
+
 def replace(absentee, rng, people):
     """What an owner may ask when that person has just gone."""
     if absentee.table.seat is None:
@@ -44,6 +49,7 @@ REQUESTS = [
     *[_give_seat] * 2,
     lambda rng, people: m.Remove(_name(rng, people)),
     lambda rng, people: m.Configure(rules=rng.choice([*PRESETS.values()]), pace=0.4),
+    lambda rng, people: m.Configure(rules=_one_house_rule(rng)),
     lambda rng, people: m.Configure(seats=rng.randrange(2, 7)),
     lambda rng, people: m.Configure(door=rng.choice(["next-deal", "closed"])),
     lambda rng, people: m.Start(),

@@ -8,7 +8,11 @@ from president.cards import sort_cards
 from president.server.table.snapshots import state_for
 
 CARD = re.compile("[3-9TJQKA2][CDHS]|XX")
-PAIRS = (("president", "pigeon", 2), ("vice_president", "vice_pigeon", 1))
+PAIRS = {
+    "classic": (("president", "pigeon", 2), ("vice_president", "vice_pigeon", 1)),
+    "one": (("president", "pigeon", 1),),
+    "none": (),
+}
 
 
 def cards_in(value):
@@ -61,7 +65,7 @@ class Referee:
         self.public = set()
         self.receivers = []  # of the gifts that are yet to be chosen
         self.followed = 0
-        for high, low, size in PAIRS:
+        for high, low, size in PAIRS[record.lineup.rules.exchange]:
             if high in roles:
                 high, low = roles.index(high), roles.index(low)
                 self.known[high].update(sort_cards(hands[low])[-size:])
@@ -69,6 +73,7 @@ class Referee:
                     self.receivers.append(low)
                 else:
                     self.known[low].update(sort_cards(hands[high])[:size])
+        self.gifts = len(self.receivers)
 
     def catch_up(self):
         for _, cards in self.record.moves[self.followed :]:

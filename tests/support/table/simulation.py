@@ -9,7 +9,8 @@ from president.client.model import TableModel
 from president.events import Dealt, Played
 from president.protocol import messages as m
 from president.protocol.wire import CLIENT_TYPES, FrameReader, encode, server_message
-from president.rules import HOUSE_RULES, PRESETS, Rules, RulesError
+from president.roles import roles_for
+from president.rules import HOUSE_RULES, PRESETS, Rules, RulesError, rule_flags
 from president.server.journal.reading import read_whole
 from tests.support.stage import Stage
 from tests.support.table.random_requests import REQUESTS, replace
@@ -126,9 +127,9 @@ class Person:
 def random_settings(rng):
     while True:
         rules = rng.choice([*PRESETS.values(), Rules(), Rules()])
-        for rule in rng.sample(list(HOUSE_RULES.values()), rng.choice([0, 3, 8])):
+        for rule in rng.sample(list(HOUSE_RULES.values()), rng.choice([0, 5, 14])):
             rules = rule.set_in(rules, rng.choice(rule.values))
-        seats = rng.choices(range(3, 13), [70, 20, 5, 3, 2, 2, 1, 1, 1, 1])[0]
+        seats = rng.choices(range(2, 13), [20, 55, 20, 5, 3, 2, 2, 1, 1, 1, 1])[0]
         try:
             rules.for_seats(seats)
         except RulesError:
@@ -325,7 +326,7 @@ class Story:
         if is_program:
             hello["bot"] = rng.random() < 0.7
         else:
-            hello |= {"sees_pauses": True, "can_host": rng.random() < 0.3}
+            hello |= {"sees_pauses": True, "checks_rules": True, "can_host": rng.random() < 0.3}
         self.people.append(Person(self, f"P{rng.randrange(6)}", watch, hello))
         self.people[-1].connect()
         self.stage.flush()
@@ -354,6 +355,19 @@ class Story:
                 member.late_turns = 0  # within a round, it is stored only with something else
         assert (seen_apart_from_links(self.stage.table), after) == before
 
+    def _check_lineup(self, lineup, before):
+        self.tally.update(flag.partition("=")[0] for flag in rule_flags(lineup.rules))
+        self.tally["for two"] += len(lineup.names) == 2
+        if before is None:
+            assert any(lineup.roles) == lineup.rules.drawn_roles
+        elif lineup.rules.seat_by_rank and any(lineup.roles):
+            assert lineup.roles == roles_for(range(len(lineup.names)))
+            ranked = [before.lineup.names[seat] for seat in before.played().result.order]
+            stayers = [name for name in ranked if name in lineup.names]
+            # Someone who takes a bot's cards takes its seat too, whatever their own rank was.
+            if self.stage.settings.door != "open" and not self.tally["granted give_seat"]:
+                assert [name for name in lineup.names if name in stayers] == stayers
+
     def _check_the_journal(self):
         setup, rounds = read_whole(self.stage.db, self.game.match_id)
         company = setup.company
@@ -362,7 +376,7 @@ class Story:
         assert was_stopped or company.sheet.round == self.stage.settings.rounds
         plays, points, played = {}, Counter(), Counter()
         for number, record in enumerate(rounds, 1):
-            names, rules = record.lineup.names, record.lineup.rules
+            names = record.lineup.names
             assert record.moves == self.referees[number].record.moves
             assert record.lineup.scores == tuple(points[name] for name in names)
             assert len(set(names)) == len(names)
@@ -370,7 +384,8 @@ class Story:
             for behind, seat in enumerate(reversed(result.order if result else ())):
                 points[names[seat]] += behind
                 played[names[seat]] += 1
-            gifts = min(2, len(names) - 2) if any(record.lineup.roles) and rules.free_return else 0
+            gifts = self.referees[number].gifts
+            self._check_lineup(record.lineup, rounds[number - 2] if number > 1 else None)
             for index, (seat, cards) in enumerate(record.moves[gifts:]):
                 plays[number, index] = Played(seat, tuple(sort_cards(cards)))
         sizes = [len(record.lineup.names) for record in rounds]

@@ -127,7 +127,7 @@ def status(session: TableSession, selection: Selection | None) -> Text:
         if isinstance(event, Played) and event.seat == table.seat:
             break
         if isinstance(event, Exchanged):
-            return tell_event(event, table.names, table.seat, words).text, "chat"
+            return tell_event(event, table.names, table.seat, table.rules, words).text, "chat"
     return NOTHING
 
 

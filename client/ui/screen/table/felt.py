@@ -10,7 +10,6 @@ from president.client.ui.screen.kit.canvas import Area, Canvas, fit, width_of
 from president.client.ui.screen.table.cards import LARGE, MIN_STEP, CardSize, draw_card
 from president.client.ui.screen.table.flourishes import Flourish
 from president.client.ui.words import Words
-from president.roles import trades
 
 _SPACED_EXCHANGE = 26
 _CELLS_PER_SPARKLE = 7
@@ -83,7 +82,7 @@ def draw_felt(
         spaced = [f"★  {' '.join(headline)}  ★"] if size == LARGE else []
         write_on_rim(canvas, area, area.y, [*spaced, f"★ {headline} ★", headline])
     elif table.reversed:
-        text = words("screen.reversed")
+        text = words.under(table.rules, "screen.reversed")
         write_on_rim(canvas, area, area.y, [text, text.partition(":")[0].strip()])
     if flourish and flourish.detail:
         write_on_rim(canvas, area, area.bottom - 1, [flourish.detail])
@@ -120,7 +119,7 @@ def _draw_pile(
 
 def _draw_exchange(canvas: Canvas, area: Area, table: TableModel, words: Words) -> None:
     """Draw who trades with whom, face down."""
-    exchanges = trades(table.roles)
+    exchanges = table.trades
     y = area.y + (area.height - len(exchanges)) // 2
     if exchanges:
         canvas.centre(area, y - 1, words("screen.exchange"), on_felt(table, "warning"))

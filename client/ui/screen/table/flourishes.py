@@ -44,7 +44,7 @@ class Flourishes:
                 self.begin(words("flourish.four"))
             case Revolution(reversed):
                 key = "revolution" if reversed else "restoration"
-                self.begin(words(f"screen.{key}"), words(f"flourish.{key}"))
+                self.begin(words(f"screen.{key}"), words.under(table.rules, f"flourish.{key}"))
             case TrickOver() if Trick(table).closed_by_carre and not self._follows_a_revolution:
                 self.begin(words("news.carre"))
             case Out(seat) if makes_new_president(table, message):

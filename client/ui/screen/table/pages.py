@@ -11,10 +11,10 @@ from president.scores.standings import match_standings, roles_by_round
 def help_page(session: TableSession) -> Page:
     def lines(width: int) -> list[Text]:
         words, table = session.words, session.table
-        house = house_rules(table.rules, words)
+        house = house_rules(table.rules, len(table.names), words)
         rules = [
             (f"· {line}", "strong" if line in house else "")
-            for line in rules_in_force(table.rules, words)
+            for line in rules_in_force(table.rules, len(table.names), words)
         ]
         if table.state.seeded:
             rules.append((f"· {words('rules.seeded')}", "strong"))

@@ -207,7 +207,9 @@ def draw_unseen(canvas: Canvas, area: Area, table: TableModel, words: Words) -> 
     step = min(3, area.width // per_row)
     y = area.y
     if area.height > 3:
-        canvas.put(area.x, y, words("screen.unseen"), "quiet")
+        aside = table.cards_set_aside
+        title = words("screen.unseen_and_aside" if aside else "screen.unseen", n=aside)
+        canvas.put(area.x, y, fit(title, area.width), "quiet")
         y += 1
     for first in range(0, len(counts), per_row):
         x = area.x - 1

@@ -20,6 +20,7 @@ class Selection:
 
     def __init__(self, view: View, pick: Callable[[View], list[Card]]) -> None:
         self._hand, self._legal, self._first = view.hand, view.legal, pick(view)
+        self._jokers_are_wild = view.position.rank_order.jokers_are_wild
         self.giving = view.kind == "give"
         self.picked: list[int] = []  # places in the hand, in the order picked
         self.passing = False
@@ -83,6 +84,7 @@ class Selection:
 
     def toggle(self, place: int) -> None:
         card = self._hand[place]
+        is_wild = card == JOKER and self._jokers_are_wild
         self.cursor, self.passing = place, False
         suggested, self._suggested = self._suggested and not self.giving, False
         if place in self.picked:
@@ -91,7 +93,7 @@ class Selection:
                 self.picked.remove(place)
         elif self.giving:
             self.picked = [*self.picked, place][-len(self._legal[0]) :]
-        elif self.picked and (card == JOKER or RANK_OF[card] == _rank(self.cards)):
+        elif self.picked and (is_wild or RANK_OF[card] == _rank(self.cards)):
             self.picked.append(place)
         else:
             self.pick(self._usual_play(RANK_OF[card]) or [card])
