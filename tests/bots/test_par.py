@@ -5,7 +5,7 @@ from random import Random
 
 import pytest
 from msgspec.structs import replace
-from president.record import with_fixed_company
+from president.scores.record import with_fixed_company
 
 from president import Match, Round, Rules
 from president.bots.normal import normal, normal_policy

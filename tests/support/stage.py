@@ -120,7 +120,8 @@ class Guest:
         return self.write(frame({"type": type, **fields}))
 
     def hello(self, name="Ana", **fields):
-        answers = self.say("hello", **{"versions": [2], "name": name, "sees_pauses": True} | fields)
+        usual = {"versions": [2], "name": name, "sees_pauses": True, "checks_rules": True}
+        answers = self.say("hello", **usual | fields)
         if answers and answers[0]["type"] == "welcome":
             self.token, self.name = answers[0]["token"], answers[0]["name"]
             self._greeting = fields

@@ -26,7 +26,7 @@ KEYS += ["pageup", "pagedown", "wheel-up", "erase-word", "home"]
 
 
 @pytest.mark.parametrize("language", ["en", "fr"])
-@pytest.mark.parametrize("seats", [3, 6, 12])
+@pytest.mark.parametrize("seats", [2, 3, 6, 12])
 async def test_each_seat_has_its_place_with_its_name_count_and_role(tmp_path, language, seats):
     async with seated(tmp_path, language, seats=seats, rounds=2, seed=1) as ana:
         table, words = ana.table, ana.session.words
@@ -55,7 +55,7 @@ async def test_each_seat_has_its_place_with_its_name_count_and_role(tmp_path, la
 
 @pytest.mark.parametrize("size", [*SIZES, (100, 30), (124, 38), (60, 40), (250, 70)])
 def test_seats_go_clockwise_and_touch_neither_each_other_nor_the_felt(size):
-    for seats in range(3, 13):
+    for seats in range(2, 13):
         ring = lay_out(*size, seats, 9, 2).ring
         areas = [ring.felt, *(place.plate for place in ring.places)]
         cells = [(x, y) for a in areas for x in range(a.x, a.right) for y in range(a.y, a.bottom)]
