@@ -12,7 +12,7 @@ from president.client.ui.words.rulebook import rules_in_force
 from president.scores.record import MatchRecord
 from president.server.interfaces import HOST
 from tests.support.in_process import MemoryTerminal, hosted
-from tests.support.scenes import seated
+from tests.support.stage import Stage
 
 EN = Words("en")
 
@@ -116,10 +116,10 @@ async def test_the_draw_and_the_cards_set_aside_are_told_in_lines(tmp_path):
         await ana.answers("unseen", "24 of them are set aside")
 
 
-async def test_a_replay_shows_the_cards_set_aside_only_at_the_rounds_end(tmp_path):
-    async with seated(tmp_path, seats=2, rounds=1) as ana:
-        await ana.play_until(lambda: False)
-        played = ana.home.lobby.tables["salon"].state.game.record
+def test_a_replay_shows_the_cards_set_aside_only_at_the_rounds_end():
+    stage = Stage(seats=2, rounds=1)
+    stage.finish(stage.start("Ana"))
+    played = stage.table.state.game.record
     playback = Playback(MatchRecord(rounds=[played]), EN)
     told = f"Set aside: {EN.cards(played.start().set_aside)}"
     for playback.move in (0, playback.moves - 1, playback.moves):
