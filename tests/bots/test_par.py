@@ -5,11 +5,11 @@ from random import Random
 
 import pytest
 from msgspec.structs import replace
-from president.scores.record import with_fixed_company
 
 from president import Match, Round, Rules
 from president.bots.normal import normal, normal_policy
 from president.bots.par import pars
+from president.scores.record import with_fixed_company
 from tests.support.notation import moments
 
 # The house rules that release 2 has, with their values.

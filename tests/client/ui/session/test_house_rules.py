@@ -122,6 +122,7 @@ def test_a_replay_shows_the_cards_set_aside_only_at_the_rounds_end():
     played = stage.table.state.game.record
     playback = Playback(MatchRecord(rounds=[played]), EN)
     told = f"Set aside: {EN.cards(played.start().set_aside)}"
-    for playback.move in (0, playback.moves - 1, playback.moves):
+    for move in (0, playback.moves - 1, playback.moves):
+        playback.move = move
         lines = [line.text for line in playback.moment().log]
         assert (told in lines) == (playback.move == playback.moves)
