@@ -99,12 +99,13 @@ class Removal(Struct, frozen=True):
     address: str
 
 
-class Ranking(Struct, frozen=True):
-    """How a round ended, Président first."""
+class Ranking(Struct, frozen=True, omit_defaults=True):
+    """How a round ended, Président first. A stand-in played it for those in `stood_in`."""
 
     seats: Annotated[tuple[Seat, ...], Meta(max_length=MAX_SEATS)]
     names: Names
     mark: RoundMark
+    stood_in: Names = ()
 
 
 class Company(Struct):

@@ -266,6 +266,7 @@ class Evening(Struct, frozen=True):
     other_table: OtherTable | None = None
     target: Points | None = None
     last_place: str = "pigeon"
+    stood_in: tuple[Names, ...] = ()  # for each of `rankings`, those whom a stand-in played for
 
 
 class State(Tagged, frozen=True, tag="state"):

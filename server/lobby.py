@@ -13,6 +13,7 @@ from president.protocol.checkpoint import Company, Member, TableSettings
 from president.protocol.round_marks import round_digest
 from president.protocol.succession import key_of, proof
 from president.protocol.text import clean, is_renumbered, with_suffix
+from president.scores.people import folded
 from president.scores.record import RecordedRound
 from president.scores.sheet import BOT_NAMES
 from president.server.interfaces import Access, Link, Refusal
@@ -148,7 +149,7 @@ class Lobby:
             copy(player.member)
             for player in self._players.values()
             if player.member.ssh_key is not None and player.member.has_place
-            if player.name.casefold() == name.casefold() or is_renumbered(player.name, name)
+            if folded(player.name) == folded(name) or is_renumbered(player.name, name)
         ]
 
     def take_forwarding(self, entry: str) -> m.Moved | None:

@@ -4,7 +4,7 @@ import json
 
 from president.cli.options import BadFlag, FaceOptions, Problem, argument, flag, options_class
 from president.cli.running import local_player, terminal_command
-from president.client.ui.past.history import problem_text
+from president.client.ui.past.history import problem_text, rename_outcome, rename_refusal
 from president.client.ui.plain.history import (
     warn_of_problems,
     write_ending,
@@ -20,6 +20,7 @@ from president.history.as_json import history_as_json
 from president.history.matches import distinct_matches
 from president.history.stores import copy_of_record, open_match
 from president.storage.history import CannotOpen
+from president.storage.renames import RenamesError
 
 _MATCHES_BETWEEN_NOTES = 50
 
@@ -30,14 +31,19 @@ class HistoryOptions(FaceOptions):
 
     match: str | None = argument(required=False)
     json: bool = flag(is_flag=True)
+    rename: tuple[str, str] | None = flag("OLD NEW", nargs=2)
 
 
 async def history(options: HistoryOptions, terminal: ProcessTerminal) -> None:
     archive, words = Archive(terminal.data_dir), terminal.words
     if options.json and options.match:
         raise BadFlag(words("history.json_has_all"))
+    if options.rename and (options.json or options.match):
+        raise BadFlag(words("rename.by_itself"))
     try:
-        if options.json:
+        if options.rename:
+            await _rename(archive, *options.rename, options, terminal)
+        elif options.json:
             await _write_json(archive, terminal)
         elif options.match:
             await _show_one(options, options.match, terminal)
@@ -46,10 +52,27 @@ async def history(options: HistoryOptions, terminal: ProcessTerminal) -> None:
         elif (reading := await write_matches(archive, terminal)).matches:
             terminal.write(words("history.how"))
             write_standings(reading.standings, terminal)
+            if reading.standings.together:
+                terminal.write(words("rename.how"))
         else:
             terminal.write(words("replay.none"))
     except CannotOpen as problem:
         raise Problem(problem_text(problem, words)) from None
+
+
+async def _rename(
+    archive: Archive, old: str, new: str, options: HistoryOptions, terminal: ProcessTerminal
+) -> None:
+    words = terminal.words
+    try:
+        renamed = await archive.rename(old, new)
+    except RenamesError as error:
+        raise Problem(rename_refusal(error, words)) from None
+    terminal.write(rename_outcome(renamed, words))
+    if not renamed.is_undone:
+        undo = "--rename", renamed.old, renamed.old
+        command = local_player(options, terminal).command("history", *undo)
+        terminal.write(words("rename.how_to_undo", command=command))
 
 
 async def _write_json(archive: Archive, terminal: ProcessTerminal) -> None:

@@ -54,7 +54,7 @@ async def _pick(archive: Archive, terminal: ProcessTerminal) -> MatchRecord | No
     if not reading.matches:
         terminal.warn(words("replay.none"))
         return None
-    lines = [describe(match, words) for match in reading.matches]
+    lines = [describe(match, reading.standings.people, words) for match in reading.matches]
     chosen = await choose(terminal, words("replay.which"), lines)
     return await archive.record_of(reading.matches[chosen])
 

@@ -16,8 +16,10 @@ from president.history.stores import open_copy
 from president.scores.all_time import all_time
 from president.scores.careers import AllTime
 from president.scores.past_match import PastMatch
+from president.scores.people import Renames
 from president.scores.record import MatchRecord, RecordedRound
-from president.storage.history import Reading
+from president.storage.history import CannotOpen, Reading
+from president.storage.renames import Renamed, RenamesError, read_renames, rename
 from president.system.tasks import report_failure
 
 _FIRST_BATCH = 16
@@ -49,12 +51,16 @@ class Archive:
             last, self._whole = self._whole, None
             try:
                 await self._run(scan.begin)
-                if last and not (scan.has_changed or scan.problems or last.problems):
+                renames = await self._run(self._renames, scan)
+                is_as_before = (
+                    last and not last.problems and last.standings.people.renames == renames
+                )
+                if is_as_before and not (scan.has_changed or scan.problems):
                     self._whole = last
                 while self._whole is None:
                     for _ in range(min(batch, scan.unread)):
                         await self._run(scan.read_next)
-                    reading = await self._run(_reading, index, scan)
+                    reading = await self._run(_reading, index, scan, renames)
                     if scan.unread:
                         yield reading
                     else:
@@ -65,6 +71,13 @@ class Archive:
                 closing = self._run(self._close, index, scan)
                 closing.add_done_callback(report_failure)  # we may be cancelled meanwhile
                 await asyncio.shield(closing)
+
+    def _renames(self, scan: Scan) -> Renames:
+        try:
+            return read_renames(self._data_dir)
+        except RenamesError as error:
+            scan.problems.append(CannotOpen(error.name, error))
+            return {}
 
     def _close(self, index: Index, scan: Scan) -> None:
         scan.close()
@@ -77,6 +90,10 @@ class Archive:
 
     async def all_time(self) -> AllTime:
         return (await self.read()).standings
+
+    async def rename(self, old: str, new: str) -> Renamed:
+        people = (await self.all_time()).people
+        return await self._run(rename, self._data_dir, people, old, new)
 
     async def record_of(self, match: PastMatch) -> MatchRecord:
         return await self._run(self._record_of, match)
@@ -121,6 +138,7 @@ class Archive:
                 index.pars[summary.digest] = dict(zip(summary.ranking, in_order, strict=True))
 
 
-def _reading(index: Index, scan: Scan) -> Reading:
+def _reading(index: Index, scan: Scan, renames: Renames) -> Reading:
     matches = distinct_matches(chain.from_iterable(index.copies.values()))
-    return Reading(matches, all_time(matches), list(scan.problems), scan.unread, scan.next_date)
+    standings = all_time(matches, renames)
+    return Reading(matches, standings, list(scan.problems), scan.unread, scan.next_date)

@@ -5,6 +5,7 @@ from math import fsum
 from typing import Any
 
 from president.history.archive import Archive
+from president.scores.sheet import with_points
 from president.storage.history import Reading
 
 VERSION = 1
@@ -14,24 +15,35 @@ async def history_as_json(
     archive: Archive, reading: Reading, progress: Callable[[int, int], None]
 ) -> dict[str, Any]:
     """The history as `--json` prints it. It calls `progress(done, total)` while finding pars."""
-    together = [match for match in reading.matches if len(match.people) > 1]
+    people = reading.standings.people
+    together = [match for match in reading.matches if len(people.of(match.people)) > 1]
     pars = await archive.pars(together, progress)
-    pars_by_name: dict[str, list[float]] = {}
+    # Unlike the standings, these totals have the stand-ins' rounds.
+    results: dict[str, list[tuple[int, float]]] = {c.name: [] for c in reading.standings.together}
     for match in together:
+        for name in match.people:
+            results.setdefault(people.person(name), [])
         for round in match.own_rounds:
-            for name, par in pars.get(round.digest, {}).items():
-                pars_by_name.setdefault(name, []).append(par)
+            for name, points in with_points(round.ranking):
+                if name in match.people:
+                    par = pars.get(round.digest, {}).get(name, 0.0)
+                    results[people.person(name)].append((points, par))
     matches = [
-        {"name": match.name, "date": match.date, "rounds": match.length, "winners": match.winners}
+        {
+            "name": match.name,
+            "date": match.date,
+            "rounds": match.length,
+            "winners": people.of(match.winners),
+        }
         for match in reading.matches
     ]
-    people = [
+    totals = [
         {
-            "name": career.name,
-            "rounds": career.rounds,
-            "points": career.points,
-            "par": fsum(pars_by_name.get(career.name, ())),
+            "name": person,
+            "rounds": len(rounds),
+            "points": sum(points for points, _ in rounds),
+            "par": fsum(par for _, par in rounds),
         }
-        for career in reading.standings.together
+        for person, rounds in results.items()
     ]
-    return {"version": VERSION, "matches": matches, "people": people}
+    return {"version": VERSION, "matches": matches, "people": totals}

@@ -1,11 +1,15 @@
 """The all-time standings: people's careers together, and their games alone against bots."""
 
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass, field
-from math import sqrt
+from dataclasses import dataclass, field, replace
+from math import fsum, sqrt
 from statistics import fmean, variance
 from typing import NamedTuple
 
+from president.scores.people import People
+
+AVERAGE_SHARE = 0.5
+ASSUMED_ROUNDS = 20  # average ones, which everyone is ranked as if they had also played
 RECENT_ROUNDS = 30
 FEWEST_RECENT_ROUNDS = 5
 _STANDARD_ERRORS_OF_A_TREND = 2
@@ -21,7 +25,7 @@ class Trend(NamedTuple):
 
 @dataclass
 class Career:
-    """One person's totals. A `level` is that of the bots, in games alone."""
+    """One person's totals, less their stand-ins'. A `level` is that of the bots, when alone."""
 
     name: str
     level: str = ""
@@ -50,6 +54,12 @@ class Career:
         return fmean(self.shares) if self.shares else 0.0
 
     @property
+    def cautious_share(self) -> float:
+        """The share that ranks a career: the fewer its rounds, the closer to the average."""
+        assumed = ASSUMED_ROUNDS * AVERAGE_SHARE
+        return (fsum(self.shares) + assumed) / (self.rounds + ASSUMED_ROUNDS)
+
+    @property
     def trend(self) -> Trend | None:
         count = min(RECENT_ROUNDS, self.rounds // 2)
         if count < FEWEST_RECENT_ROUNDS:
@@ -60,11 +70,24 @@ class Career:
         return Trend(fmean(before), fmean(lately), change > _STANDARD_ERRORS_OF_A_TREND * error)
 
 
-class AllTime(NamedTuple):
+@dataclass(frozen=True)
+class AllTime:
     """Careers in matches of two people or more, the best first; and in games alone, by level."""
 
     together: Sequence[Career] = ()
     alone: Sequence[Career] = ()
+    people: People = field(default_factory=People, compare=False)
 
     def of(self, names: Collection[str]) -> "AllTime":
-        return AllTime(*([c for c in careers if c.name in names] for careers in self))
+        """The careers of those at a table, under the names that they have there."""
+        people, here = self.people, dict[str, str]()
+        # Of two namesakes who meet for the first time, the career is the closer spelling's.
+        for name in sorted(names, key=lambda name: (not people.has_played(name), name)):
+            person = people.person(name)
+            if person not in here or name == person:
+                here[person] = name
+
+        def present(careers: Sequence[Career]) -> list[Career]:
+            return [replace(c, name=here[c.name]) for c in careers if c.name in here]
+
+        return AllTime(present(self.together), present(self.alone))

@@ -1,6 +1,6 @@
 """How a match ended, as a value that needs no table."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 
@@ -23,6 +23,8 @@ class Ending:
     luck: Sequence[ParResult] = ()  # empty until it has been worked out
     careers: AllTime = field(default_factory=AllTime)  # those to show with it
     has_result: bool = True  # or else this computer has not seen the match end
+    counted_by: str | None = None  # whose computer has the careers: "" if we lack the host's name
+    stood_in: Mapping[int, Collection[str]] = field(default_factory=dict)  # by round's number
 
     @cached_property
     def standings(self) -> list[Standing]:
@@ -34,9 +36,21 @@ class Ending:
         return [standing.row.name for standing in self.standings if standing.place == 1]
 
     @property
+    def is_your_win(self) -> bool:
+        """Whether whoever is looking has won, and has no stand-in to thank for it."""
+        return self.you in self.winners and not self.sheet.row(self.you or "").is_mostly_stand_in
+
+    @property
     def rounds_before(self) -> int:
         """How many rounds came before those of `rankings`."""
         return self.sheet.round - len(self.rankings)
+
+    def own_places(self, place: int) -> list[str | None]:
+        """Who finished in that place in each of `rankings`, or None where a stand-in did."""
+        return [
+            None if ranking[place] in self.stood_in.get(number, ()) else ranking[place]
+            for number, ranking in enumerate(self.rankings, self.rounds_before + 1)
+        ]
 
     @cached_property
     def totals(self) -> dict[str, list[int]]:

@@ -1,7 +1,8 @@
 """Picks up to three things worth telling about a match.
 
 Each is true whatever happened in the rounds that an `Ending` lacks: one that speaks of the whole
-match comes from the sheet's totals, or is told only when every round is known.
+match comes from the sheet's totals, or is told only when every round is known. None rests on a
+round that a stand-in played for the name that it is about.
 """
 
 from collections.abc import Iterator
@@ -55,17 +56,25 @@ def all_facts(ending: Ending) -> Iterator[Fact]:
     for run in _runs(ending, place=-1):
         if run.length >= _SHORTEST_SLUMP and run.is_whole:
             yield Fact("slump", run.name, 2 + run.length / 2, run.length)
-    rounds = enumerate(pairwise(ending.rankings), ending.rounds_before + 2)
-    for number, (before, after) in rounds:
-        if before[-1] == after[0]:
-            yield Fact("leap", after[0], 7, round=number)
-        if before[0] == after[-1]:
-            yield Fact("fall", after[-1], 5, round=number)
+    ends = zip(ending.own_places(0), ending.own_places(-1), strict=True)
+    rounds = enumerate(pairwise(ends), ending.rounds_before + 2)
+    for number, ((was_first, was_last), (first, last)) in rounds:
+        if first and first == was_last:
+            yield Fact("leap", first, 7, round=number)
+        if last and last == was_first:
+            yield Fact("fall", last, 5, round=number)
     if len(ending.sheet.rows) < MAX_ROWS:  # a full sheet may have forgotten someone
         yield from _race(ending)
-        spared = [s.row for s in ending.standings if not s.row.pigeon]
-        if len(spared) == 1 and spared[0].rounds == ending.sheet.round >= _ROUNDS_FOR_A_TREND:
-            yield Fact("spared", spared[0].name, 4)
+        yield from _spared(ending)
+
+
+def _spared(ending: Ending) -> Iterator[Fact]:
+    # Someone else may have been Pigeon only through their stand-in.
+    rows = [s.row for s in ending.standings if s.row.pigeon <= s.row.stand_in_rounds]
+    if len(rows) == 1 and not rows[0].stand_in_rounds:
+        row = rows[0]
+        if row.rounds == ending.sheet.round >= _ROUNDS_FOR_A_TREND:
+            yield Fact("spared", row.name, 4)
 
 
 class _Run(NamedTuple):
@@ -77,8 +86,9 @@ class _Run(NamedTuple):
 def _runs(ending: Ending, place: int) -> list[_Run]:
     """Each stretch of rounds in which one name finished in that place."""
     runs: list[_Run] = []
-    for name, rounds in groupby(ranking[place] for ranking in ending.rankings):
-        runs.append(_Run(name, len(list(rounds)), bool(runs) or not ending.rounds_before))
+    for index, (name, rounds) in enumerate(groupby(ending.own_places(place))):
+        if name:
+            runs.append(_Run(name, len(list(rounds)), index > 0 or not ending.rounds_before))
     return runs
 
 
@@ -86,12 +96,14 @@ def _reigns(ending: Ending) -> Iterator[Fact]:
     runs = _runs(ending, place=0)
     longest = max((run.length for run in runs), default=0)
     best = [run for run in runs if run.length == longest >= _SHORTEST_REIGN]
+    # The sheet may show a longer reign, which a stand-in had a part in.
+    knows_longest = not ending.rounds_before and all(ending.own_places(0))
     for run in best:
         if not run.is_whole:
             kind = "reign_at_least"
         elif run.length == ending.sheet.round:
             kind = "reign_throughout"
-        elif ending.rounds_before or len({each.name for each in best}) > 1:
+        elif not knows_longest or len({each.name for each in best}) > 1:
             kind = "reign"
         else:
             kind = "reign_longest"
@@ -102,6 +114,8 @@ def _race(ending: Ending) -> Iterator[Fact]:
     """How a single winner got there."""
     totals, winners = dict(ending.totals), ending.winners
     if len(winners) != 1 or winners[0] not in totals or len(totals) < 2 or ending.sheet.round < 2:
+        return
+    if ending.sheet.row(winners[0]).stand_in_rounds:
         return
     winner, ours = winners[0], totals.pop(winners[0])
     # Before the first of the rankings, then after each.

@@ -6,7 +6,6 @@ from typing import NamedTuple
 
 from president.bots.par import pars
 from president.scores.record import RecordedRound
-from president.scores.sheet import is_bot
 
 # Less than this is lost in the rounding, and in the noise of the replays.
 _WORTH_TELLING = 0.25
@@ -31,18 +30,9 @@ def results_of(round: RecordedRound) -> list[ParResult]:
     points = [end.position.points(seat) for seat in range(len(names))]
     average = sum(points) / len(points)
     return [
-        ParResult(name, number, points[seat], par, average, _is_own(round, seat))
+        ParResult(name, number, points[seat], par, average, round.is_own(seat))
         for seat, (name, par) in enumerate(zip(names, pars(round), strict=True))
     ]
-
-
-def _is_own(round: RecordedRound, seat: int) -> bool:
-    name = round.lineup.names[seat]
-    moves = [index for index, (mover, _) in enumerate(round.moves) if mover == seat]
-    own = [index for index in moves if round.name_at(index, seat) == name]
-    if not is_bot(name):
-        own = [index for index in own if index not in round.by_bot]
-    return 2 * len(own) >= len(moves)
 
 
 class ParTotals(NamedTuple):
@@ -53,7 +43,7 @@ class ParTotals(NamedTuple):
     points: int
     par: float
     skill: float  # points above par, in the player's own rounds
-    luck: float  # par above that of an average seat
+    luck: float  # par above that of an average seat, in those rounds too
 
 
 def totals_of(results: Sequence[ParResult]) -> ParTotals:
@@ -64,7 +54,7 @@ def totals_of(results: Sequence[ParResult]) -> ParTotals:
         points=sum(result.points for result in results),
         par=fsum(result.par for result in results),
         skill=fsum(result.points - result.par for result in own),
-        luck=fsum(result.par - result.average for result in results),
+        luck=fsum(result.par - result.average for result in own),
     )
 
 

@@ -95,8 +95,12 @@ class PastMatch:
         """
         return bool(self.end or not self.identity or any(c.solo_player for c in self.copies))
 
-    def stand_in_rounds(self, name: str) -> int:
-        return sum(name in round.stood_in for round in self.rounds)
+    def has_earned_win(self, name: str) -> bool:
+        """Whether that name won, and a stand-in played at most half of its rounds."""
+        if name not in self.winners:
+            return False
+        rounds = [round for round in self.rounds if name in round.ranking]
+        return 2 * sum(name in round.stood_in for round in rounds) <= len(rounds)
 
     @cached_property
     def _fullest(self) -> Copy:
@@ -150,7 +154,7 @@ class PastMatch:
         for round in self.rounds:
             if round.number != previous + 1:
                 rankings.clear()
-            sheet, previous = sheet.after(round.ranking), round.number
+            sheet, previous = sheet.after(round.ranking, stood_in=round.stood_in), round.number
             rankings.append(round.ranking)
         if previous < self.length:
             rankings.clear()
@@ -159,4 +163,5 @@ class PastMatch:
             row = sheet.row(name)
             rows.append(structs.replace(row, points=points, rounds=max(1, row.rounds)))
         sheet = Sheet(self.length, tuple(rows), sheet.ranking)
-        return Ending(sheet, tuple(rankings), you, has_result=self.has_result)
+        stood_in = {round.number: round.stood_in for round in self.rounds}
+        return Ending(sheet, tuple(rankings), you, has_result=self.has_result, stood_in=stood_in)

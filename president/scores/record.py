@@ -78,18 +78,23 @@ class RecordedRound(RoundRecord, kw_only=True):
         stood_in = [movers[index] for index in by_bot]
         return {n: (movers.count(n), 0 if is_bot(n) else stood_in.count(n)) for n in names}
 
+    def is_own(self, seat: int) -> bool:
+        """Whether the name that scores for this seat made at least half of its moves."""
+        name = self.lineup.names[seat]
+        by_stand_in = set() if is_bot(name) else set(self.by_bot)
+        moves = [index for index, (mover, _) in enumerate(self.moves) if mover == seat]
+        own = {index for index in moves if self.name_at(index, seat) == name}
+        return 2 * len(own - by_stand_in) >= len(moves)
+
     def stood_in(self) -> tuple[str, ...]:
-        """The people for whom someone else made most of their seat's moves."""
-        moves, found = self.moves, []
-        by_bot = [moves[index][0] for index in self.by_bot]
-        for seat, name in enumerate(self.lineup.names):
-            if is_bot(name) or not (self.takeovers or seat in by_bot):
-                continue
-            made = [index for index, (mover, _) in enumerate(moves) if mover == seat]
-            own = [i for i in made if i not in self.by_bot and self.name_at(i, seat) == name]
-            if 2 * len(own) < len(made):
-                found.append(name)
-        return tuple(found)
+        """The people whose round was a stand-in's: someone else made most of their seat's moves."""
+        doubtful = {self.moves[index][0] for index in self.by_bot}
+        doubtful.update(takeover.seat for takeover in self.takeovers)
+        return tuple(
+            name
+            for seat, name in enumerate(self.lineup.names)
+            if seat in doubtful and not is_bot(name) and not self.is_own(seat)
+        )
 
 
 def with_fixed_company(

@@ -1,6 +1,6 @@
 """The score sheet. Points belong to names, not to seats, so people can come and go."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from typing import Annotated
 
 from msgspec import Meta, Struct
@@ -43,6 +43,11 @@ class Row(Struct, frozen=True):
     moves: Count = 0
     stand_in_moves: Count = 0
     earlier: Count = 0
+    stand_in_rounds: Count = 0
+
+    @property
+    def is_mostly_stand_in(self) -> bool:
+        return 2 * self.stand_in_rounds > self.rounds
 
 
 class Lineup(Struct, frozen=True):
@@ -88,13 +93,19 @@ class Sheet(Struct, frozen=True):
         )
 
     def after(
-        self, ranking: Sequence[str], moves: Mapping[str, tuple[int, int]] | None = None
+        self,
+        ranking: Sequence[str],
+        moves: Mapping[str, tuple[int, int]] | None = None,
+        stood_in: Collection[str] = (),
     ) -> "Sheet":
-        """The sheet with one more round. `moves` counts each name's, and a stand-in's share."""
+        """The sheet with one more round, which a stand-in played for the names in `stood_in`.
+
+        `moves` counts each name's, and a stand-in's share.
+        """
         rows = {row.name: row for row in self.rows}
         for place, (name, gain) in enumerate(with_points(ranking)):
             row = rows.get(name) or Row(name)
-            made, stood_in = moves.get(name, (0, 0)) if moves else (0, 0)
+            made, by_stand_in = moves.get(name, (0, 0)) if moves else (0, 0)
             rows[name] = Row(
                 name,
                 row.points + gain,
@@ -102,8 +113,9 @@ class Sheet(Struct, frozen=True):
                 row.president + int(place == 0),
                 row.pigeon + int(place == len(ranking) - 1),
                 row.moves + made,
-                row.stand_in_moves + stood_in,
+                row.stand_in_moves + by_stand_in,
                 row.earlier,
+                row.stand_in_rounds + int(name in stood_in),
             )
         while len(rows) > MAX_ROWS:
             gone = (row for row in rows.values() if row.name not in ranking)

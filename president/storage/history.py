@@ -7,6 +7,7 @@ from president.scores.careers import AllTime
 from president.scores.past_match import PastMatch
 from president.scores.record import MatchRecord
 from president.storage.kept_match import RecordError
+from president.storage.renames import Renamed, RenamesError
 
 
 class JournalDamage(NamedTuple):
@@ -20,7 +21,9 @@ class CannotOpen(Exception):
     """A saved match is damaged or out of reach; or with no `damage`, there is none of that name."""
 
     def __init__(
-        self, name: object, damage: OSError | RecordError | JournalDamage | None = None
+        self,
+        name: object,
+        damage: OSError | RecordError | JournalDamage | RenamesError | None = None,
     ) -> None:
         super().__init__(name, damage)
         self.name, self.damage = name, damage
@@ -43,6 +46,9 @@ class PastMatches(Protocol):
         """More and more of the history, from the newest matches on. The last has it all."""
 
     async def all_time(self) -> AllTime: ...
+
+    async def rename(self, old: str, new: str) -> Renamed:
+        """Count `old` as `new` from now on. It may raise `RenamesError`."""
 
     async def record_of(self, match: PastMatch) -> MatchRecord:
         """Every round that its copies hold. It may raise `CannotOpen`."""

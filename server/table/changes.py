@@ -10,6 +10,7 @@ from president.protocol import messages as m
 from president.protocol.text import is_renumbered
 from president.protocol.wire import encode
 from president.scores.identity import MatchIdentity
+from president.scores.people import closest_spelling
 from president.server.table import door, seating, snapshots, stage
 from president.server.table.attendance import Player
 from president.server.table.checks import TableCommand, changed_settings
@@ -103,14 +104,15 @@ def _join(table: TableState, player: Player, watch: bool) -> bool:
 
 
 def _take_name(table: TableState, player: Player) -> None:
-    """A table knows people by name: "ben" gets Ben's row back, unless Ben is still there."""
+    """A table knows people by name: "ines" gets Inès's row back, unless Inès is still there."""
     folded = player.name.casefold()
     if any(other.name.casefold() == folded for other in table.attendance.players.values()):
         table.roster.rename(player, table.roster.free_name(player.name))
         return
-    for row in table.company.sheet.rows:
-        if row.name.casefold() == folded:
-            table.roster.rename(player, row.name)
+    names = (row.name for row in table.company.sheet.rows)
+    name = closest_spelling(player.name, names)
+    if name and (name.casefold() == folded or table.roster.free_name(name) == name):
+        table.roster.rename(player, name)
 
 
 def let_in(table: TableState, player: Player, entry: door.WayIn) -> None:

@@ -104,6 +104,7 @@ def _evening(player: Player, table: TableState, sheet: Sheet, owner: Player | No
         can_host=tuple(p.name for p in attendance.members if p.member.can_host and p.link),
         handing_over=table.handover.plan,
         other_table=table.other_table,
+        stood_in=tuple(ranking.stood_in for ranking in company.rankings_of_match if has_match),
     )
 
 

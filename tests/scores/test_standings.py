@@ -7,8 +7,10 @@ from president.bots import make_bot
 from president.client.ui.words import Words
 from president.client.ui.words.dates import spoken_date
 from president.history.archive import Archive
+from president.scores.all_time import all_time
 from president.scores.careers import Career
-from tests.support.past import ALONE, FRIENDS, host, keep, played, ranking_of
+from president.scores.past_match import Copy, PastMatch, RoundSummary
+from tests.support.past import ALONE, CLASSIC, FRIENDS, host, keep, played, ranking_of
 
 
 async def test_tables_of_any_size_weigh_the_same_and_games_alone_are_apart(tmp_path, as_json):
@@ -17,7 +19,8 @@ async def test_tables_of_any_size_weigh_the_same_and_games_alone_are_apart(tmp_p
     keep(tmp_path, large, "2026-03-13 20:15")
     host(tmp_path, played(ALONE, 2, 3), "solo", bots="expert")
     keep(tmp_path, played(ALONE, 1, 4), "2026-03-14 20:15")
-    together, alone = await Archive(tmp_path).all_time()
+    standings = await Archive(tmp_path).all_time()
+    together, alone = standings.together, standings.alone
     assert sorted(career.name for career in together) == sorted(FRIENDS)
     ines = next(career for career in together if career.name == "Inès")
     places = [ranking_of(round).index("Inès") for round in small + large]
@@ -40,6 +43,18 @@ async def test_someone_who_has_learnt_is_told_so(tmp_path, ask):
     clumsy = dict.fromkeys(ALONE[1:], clumsy["Inès"])
     host(tmp_path, played(ALONE, 8, 2, bots=clumsy), "solo", date="2026-03-02 10:00")
     assert "You are improving against the normal bots." in (await ask(tmp_path)).text
+
+
+def test_one_lucky_round_does_not_head_a_regular():
+    def match(*rankings):
+        rounds = [RoundSummary(n, "", ranking) for n, ranking in enumerate(rankings, 1)]
+        points = dict.fromkeys(rankings[0], 0)
+        return PastMatch("", [Copy("", (), tuple(rounds), points, CLASSIC, 0)], rounds)
+
+    usual, visit = ("Inès", "Marc", "Léa"), ("Tom", "Inès", "Marc")
+    first, second, *_ = all_time([match(visit), match(*[usual] * 79)]).together
+    assert (first.name, first.president, first.rounds) == ("Inès", 79, 80)
+    assert (second.name, second.share, round(second.cautious_share, 2)) == ("Tom", 1, 0.52)
 
 
 def test_chance_is_seldom_called_a_trend():

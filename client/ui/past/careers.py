@@ -4,33 +4,48 @@ from collections.abc import Sequence
 
 from president.client.ui.past.section import Section, bars_of
 from president.client.ui.words import Words
-from president.scores.careers import FEWEST_RECENT_ROUNDS, RECENT_ROUNDS, AllTime, Career
+from president.scores.careers import (
+    ASSUMED_ROUNDS,
+    AVERAGE_SHARE,
+    FEWEST_RECENT_ROUNDS,
+    RECENT_ROUNDS,
+    AllTime,
+    Career,
+)
 
-_AVERAGE_SHARE = 0.5
 _SHARE_OF_A_FULL_BAR = 0.25  # above or below the average
 
 
-def careers_section(careers: AllTime, words: Words) -> Section | None:
-    """The careers together if there are any, or else one person's games alone."""
+def whose_count(host: str | None, words: Words) -> str:
+    """Whose computer counted the standings: ours, or for an SSH guest the host's."""
+    if host is None:
+        return words("history.counted_here")
+    return words("history.counted_by", name=host) if host else words("history.counted_by_host")
+
+
+def careers_section(careers: AllTime, counted_by: str | None, words: Words) -> Section | None:
+    """For a table: the careers together if there are any, or else one person's games alone."""
     if careers.together:
-        return together_section(careers.together, words)
+        section = together_section(careers.together, words)
+        return section._replace(sentences=(whose_count(counted_by, words),))
     return alone_section(careers.alone, words) if careers.alone else None
 
 
 def together_section(careers: Sequence[Career], words: Words) -> Section:
     headings = ("", words("history.beaten"), words("history.wins"), words("history.matches"))
     rows: list[tuple[str, ...]] = [
-        (*headings, words.short_role("president"), words.short_role("pigeon"))
+        (*headings, words("room.rounds"), words.short_role("president"), words.short_role("pigeon"))
     ]
     for career in careers:
-        counts = (career.wins, career.matches, career.president, career.pigeon)
+        counts = (career.wins, career.matches, career.rounds, career.president, career.pigeon)
         rows.append((career.name, words.percent(career.share), *map(str, counts)))
-    footnote = words("history.beaten_means")
-    return Section(words("history.all_time"), (), tuple(rows), footnote, _bars(careers))
+    notes = words("history.beaten_means"), words("history.order_means", n=ASSUMED_ROUNDS)
+    bars = _bars([career.cautious_share for career in careers])
+    return Section(words("history.all_time"), (), tuple(rows), " ".join(notes), bars)
 
 
-def _bars(careers: Sequence[Career]) -> tuple[float, ...]:
-    return bars_of([career.share - _AVERAGE_SHARE for career in careers], _SHARE_OF_A_FULL_BAR)
+def _bars(shares: Sequence[float]) -> tuple[float, ...]:
+    return bars_of([share - AVERAGE_SHARE for share in shares], _SHARE_OF_A_FULL_BAR)
 
 
 def alone_section(careers: Sequence[Career], words: Words, explains_share: bool = True) -> Section:
@@ -53,4 +68,5 @@ def alone_section(careers: Sequence[Career], words: Words, explains_share: bool 
         sentences = sentences or [words("history.steady")]
         notes.append(words("history.lately_means", n=RECENT_ROUNDS))
     title = words("history.against_bots")
-    return Section(title, tuple(sentences), tuple(rows), " ".join(notes), _bars(careers))
+    bars = _bars([career.share for career in careers])
+    return Section(title, tuple(sentences), tuple(rows), " ".join(notes), bars)

@@ -12,14 +12,33 @@ def verdict(ending: Ending, words: Words) -> tuple[str, str]:
     """Who won, said to the one who is looking; and how they did themselves, if they played."""
     winners = ending.winners
     own = next((s for s in ending.standings if s.row.name == ending.you), None)
-    if own and own.place == 1:
+    if len(winners) == 1 and ending.sheet.row(winners[0]).is_mostly_stand_in:
+        if own and own.place == 1:
+            return words("ending.your_stand_in_wins"), words.count("unit.points", own.row.points)
+        headline = words("ending.stand_in_wins")
+    elif own and own.place == 1 and not own.row.is_mostly_stand_in:
         headline = words("ending.you_win" if len(winners) == 1 else "ending.you_share")
         return headline, words("ending.with", points=words.count("unit.points", own.row.points))
-    headline = words("ending.wins", name=winners[0]) if len(winners) == 1 else words("ending.tie")
+    elif len(winners) == 1:
+        headline = words("ending.wins", name=winners[0])
+    else:
+        headline = words("ending.tie")
     if own is None:
         return headline, ""
     place = words.ordinal(own.place)
     return headline, words("ending.your_place", place=place, total=len(ending.standings))
+
+
+def stand_in_sentences(ending: Ending, words: Words) -> tuple[str, ...]:
+    """How many rounds a stand-in played, for each name that had one."""
+    names: dict[tuple[int, int], list[str]] = {}
+    for _, row, *_ in ending.standings:
+        if row.stand_in_rounds:
+            names.setdefault((row.stand_in_rounds, row.rounds), []).append(row.name)
+    return tuple(
+        words.count("ending.stand_in", count, names=", ".join(alike), total=total)
+        for (count, total), alike in names.items()
+    )
 
 
 def fact_sentences(ending: Ending, words: Words) -> tuple[str, ...]:
@@ -32,4 +51,4 @@ def fact_sentences(ending: Ending, words: Words) -> tuple[str, ...]:
 def ending_sections(ending: Ending, words: Words) -> tuple[Section, ...]:
     """What follows the podium and the chart. The screen makes pages of them."""
     luck = luck_section(ending.luck, words) if ending.luck else None
-    return tuple(filter(None, (luck, careers_section(ending.careers, words))))
+    return tuple(filter(None, (luck, careers_section(ending.careers, ending.counted_by, words))))

@@ -7,7 +7,11 @@ from president.client.ui.words.dates import spoken_date
 from president.protocol.text import clean
 from president.scores.careers import AllTime, Career
 from president.scores.past_match import PastMatch
+from president.scores.people import People
 from president.storage.history import CannotOpen, JournalDamage
+from president.storage.renames import Renamed, RenamesError
+
+_MOST_NAMES_LISTED = 30
 
 
 def length(match: PastMatch, words: Words) -> str:
@@ -15,10 +19,20 @@ def length(match: PastMatch, words: Words) -> str:
     return words("history.apart", rounds=rounds) if match.is_apart else rounds
 
 
-def describe(match: PastMatch, words: Words) -> str:
-    outcome = words.count("history.won", len(match.winners), names=", ".join(match.winners))
+def winner_names(match: PastMatch, people: People, words: Words) -> list[str]:
+    """The people who won, each with a word if their stand-in did it."""
+    earned = people.of(filter(match.has_earned_win, match.winners))
+    return [
+        name if name in earned else words("history.by_stand_in", name=name)
+        for name in people.of(match.winners)
+    ]
+
+
+def describe(match: PastMatch, people: People, words: Words) -> str:
+    winners = winner_names(match, people, words)
+    outcome = words.count("history.won", len(winners), names=", ".join(winners))
     facts = [spoken_date(match.date, words), outcome, length(match, words)]
-    facts += [words.rules_name(match.rules), ", ".join(match.people or match.points)]
+    facts += [words.rules_name(match.rules), ", ".join(people.of(match.people or match.points))]
     return clean(" · ".join(facts), 400)
 
 
@@ -36,12 +50,35 @@ def standings_sections(standings: AllTime, words: Words) -> list[Section]:
     return sections
 
 
+def rename_outcome(renamed: Renamed, words: Words) -> str:
+    if renamed.is_undone:
+        return words("rename.undone", name=renamed.person)
+    done = words("rename.done", old=renamed.old, new=renamed.person)
+    if not renamed.rounds_together:
+        return done
+    return f"{done} {words.count('rename.sat_together', renamed.rounds_together)}"
+
+
+def rename_refusal(error: RenamesError, words: Words) -> str:
+    code, detail = error.code, error.detail
+    if isinstance(detail, OSError):
+        detail = words.os_error(detail)
+    elif isinstance(detail, list):
+        if not detail:
+            return words("history.none")
+        more = ["…"] if len(detail) > _MOST_NAMES_LISTED else []
+        detail = ", ".join([*detail[:_MOST_NAMES_LISTED], *more])
+    return words(f"rename.{code}", name=error.name, detail=detail)
+
+
 def problem_text(problem: CannotOpen, words: Words) -> str:
     name, damage = problem.name, problem.damage
     if damage is None:
         return words("replay.unknown", name=name)
     if isinstance(damage, OSError):
         return words("replay.unreadable", name=name, why=words.os_error(damage))
+    if isinstance(damage, RenamesError):
+        return rename_refusal(damage, words)
     if isinstance(damage, JournalDamage):
         key = "history.bad_journal" if damage.is_whole_file else "replay.damaged"
         return words(key, name=name, why=damage.error)

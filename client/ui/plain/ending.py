@@ -2,7 +2,12 @@
 
 from collections.abc import Iterator
 
-from president.client.ui.past.ending import ending_sections, fact_sentences, verdict
+from president.client.ui.past.ending import (
+    ending_sections,
+    fact_sentences,
+    stand_in_sentences,
+    verdict,
+)
 from president.client.ui.past.section import Section
 from president.client.ui.words import Words
 from president.scores.ending import Ending
@@ -36,6 +41,7 @@ def ending_lines(ending: Ending, words: Words) -> Iterator[str]:
     if detail:
         yield f"{headline} {detail}" if ending.you in ending.winners else detail
     yield from standings_lines(ending.sheet, words)
+    yield from stand_in_sentences(ending, words)
     if facts := fact_sentences(ending, words):
         yield from section_lines(Section(words("ending.facts"), facts), words)
     if (count := min(len(ending.rankings), _MOST_ROUNDS_LISTED)) > 1:

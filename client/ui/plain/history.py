@@ -9,6 +9,7 @@ from president.client.ui.terminal.terminal import Terminal
 from president.protocol.text import clean
 from president.scores.careers import AllTime
 from president.scores.past_match import PastMatch
+from president.scores.people import People
 from president.scores.record import MatchRecord
 from president.storage.history import PastMatches, Reading
 
@@ -26,7 +27,8 @@ async def write_matches(history: PastMatches, terminal: Terminal) -> Reading:
                 names = {copy.name for copy in match.copies}
                 if not names & written:
                     name = clean(match.name, 255).ljust(_NAME_COLUMNS)
-                    terminal.write(f"{name}  {describe(match, terminal.words)}")
+                    line = describe(match, reading.standings.people, terminal.words)
+                    terminal.write(f"{name}  {line}")
                 written |= names
     warn_of_problems(reading, terminal)
     return reading
@@ -44,7 +46,7 @@ def write_standings(standings: AllTime, terminal: Terminal) -> None:
 
 async def write_ending(match: PastMatch, record: MatchRecord, terminal: Terminal) -> None:
     words, ending = terminal.words, match.ending(match.kept_by or None)
-    terminal.write(describe(match, words))
+    terminal.write(describe(match, People(), words))
     terminal.write(heading(words("ending.last_round"), words))
     terminal.write("\n".join(round_lines(ending.sheet, words)))
     terminal.write(heading(words("ending.standings"), words))

@@ -61,7 +61,7 @@ class PlainClient:
         self._claim_told: str | None = None
         self._questions_told: tuple[Question | None, ...] = ()
         self._sections_told: tuple[Section, ...] = ()
-        self._has_told_ending = False
+        self._owes_ending = self._has_told_ending = False
         self._invitation: Invitation | None = None
         session.on_line = lambda line: write(line.text)
         session.on_change = self._on_change
@@ -106,6 +106,7 @@ class PlainClient:
         if (not table.is_member or session.host) and not self._is_confirming:
             await session.until(lambda: table.phase == "over")
         if table.phase == "over":
+            await session.until(lambda: not self._owes_ending)
             await session.standings_and_luck.ready()
         await self._last_move_confirmed()
 
@@ -159,9 +160,13 @@ class PlainClient:
                 ):
                     self._write(words("plain.between_rounds_owner"))
             case m.MatchOver() if table.sheet.round:
-                self._show_ending()
-                if not self._session.guide.is_lesson:
-                    self._write(words("plain.over_owner" if table.is_owner else "plain.over"))
+                self._owes_ending = True
+        # Only a `state` says what stand-ins played. One follows `match_over`, if none led it.
+        if self._owes_ending and table.evening.sheet.round == table.sheet.round:
+            self._owes_ending = False
+            self._show_ending()
+            if not self._session.guide.is_lesson:
+                self._write(words("plain.over_owner" if table.is_owner else "plain.over"))
         self._was_paused = table.phase == "paused"
         if table.phase != "waiting":
             self._room.forget()

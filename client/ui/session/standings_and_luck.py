@@ -13,6 +13,8 @@ from president.client.ui.past.ending import ending_sections
 from president.client.ui.past.luck import match_results
 from president.client.ui.past.section import Section
 from president.client.ui.terminal.terminal import Terminal, TooMuchThinking
+from president.protocol.limits import NAME_CHARS
+from president.protocol.text import clean
 from president.scores.careers import AllTime
 from president.scores.ending import Ending
 from president.scores.luck import ParResult
@@ -81,21 +83,38 @@ class StandingsAndLuck:
     @property
     def _careers(self) -> AllTime:
         """The careers of those present; or for someone alone at their own computer, their games."""
-        table, (together, alone) = self._table, self.of_present
+        table, careers = self._table, self.of_present
         is_alone = self._present == {table.name}
         # An SSH guest is shown nothing of the games that the host has played alone.
         if is_alone and table.phase != "waiting" and self._terminal.data_dir:
-            return AllTime(alone=alone)
-        return AllTime(together=together)
+            return AllTime(alone=careers.alone)
+        return AllTime(together=careers.together)
+
+    @property
+    def counted_by(self) -> str | None:
+        """None if the standings are our own computer's. Else the host's name, if we know it."""
+        if self._terminal.data_dir:
+            return None
+        checkpoint = self._table.checkpoint
+        return clean(checkpoint.host or "", NAME_CHARS) if checkpoint else ""
 
     @property
     def standings(self) -> Section | None:
-        return careers_section(self._careers, self._words)
+        return careers_section(self._careers, self.counted_by, self._words)
 
     @property
     def ending(self) -> Ending:
-        table = self._table
-        return Ending(table.sheet, tuple(table.rankings), table.name, self._results, self._careers)
+        table, evening = self._table, self._table.evening
+        first_round = evening.sheet.round - len(evening.stood_in) + 1
+        return Ending(
+            table.sheet,
+            tuple(table.rankings),
+            table.name,
+            self._results,
+            self._careers,
+            counted_by=self.counted_by,
+            stood_in=dict(enumerate(evening.stood_in, first_round)),
+        )
 
     @property
     def sections(self) -> tuple[Section, ...]:

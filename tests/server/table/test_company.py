@@ -321,3 +321,17 @@ def test_the_last_round_is_called_for_one_match_only():
     ana.say("stop", after_round=True)
     stage.wait(60)
     assert ben.state["phase"] == "over" and len(ben.all("dealt")) == 3
+
+
+def test_a_stand_ins_rounds_are_told_to_latecomers_through_a_restart():
+    stage, guests = evening("Ana Ben Inès Dan")
+    stage.play_to_next_deal(guests)
+    ines = guests.pop(2)
+    ines.say("leave")
+    ines.drop()
+    stage.play_to_next_deal(guests)
+    stage.restart()
+    (again,) = stage.seat("ines")
+    assert again.evening["you"] == "Inès" and again.evening["stood_in"] == [[], ["Inès"]]
+    assert (rows(again)["Inès"]["stand_in_rounds"], rows(again)["Ben"]["stand_in_rounds"]) == (1, 0)
+    assert stage.seat("Ines")[0].evening["you"] == "Ines", "a namesake beside her is someone else"

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from typing import NamedTuple
 
-from president.client.ui.past.ending import ending_sections, fact_sentences
+from president.client.ui.past.ending import ending_sections, fact_sentences, stand_in_sentences
 from president.client.ui.screen.kit.canvas import Area, Canvas, Text, width_of, wrapped
 from president.client.ui.screen.kit.dialog import draw_box, draw_narrow_box
 from president.client.ui.screen.kit.key_bar import KeyTip
@@ -64,7 +64,7 @@ class EndingView(Overlay):
         since = self._clock() - self._podium_at
         if since < 0:
             return -since
-        is_sparkling = since < _SPARKLES * SPARKLE_EVERY and self.ending.you in self.ending.winners
+        is_sparkling = since < _SPARKLES * SPARKLE_EVERY and self.ending.is_your_win
         return SPARKLE_EVERY - since % SPARKLE_EVERY if is_sparkling else None
 
     def press(self, key: str) -> None:
@@ -144,11 +144,14 @@ class EndingView(Overlay):
         is_beside = width > 2 * SMALLEST_PODIUM[0] and len(ending.sheet.rows) < height
         standings_width = width - SMALLEST_PODIUM[0] - 1 if is_beside else width
         standings = match_rows(ending.sheet, standings_width, ending.you, words)
-        spare = height - len(fact_rows) - 1 if fact_rows else height
+        stand_ins = wrapped([(text, "") for text in stand_in_sentences(ending, words)], width, "  ")
+        spare = height - sum(len(rows) + 1 for rows in (stand_ins, fact_rows) if rows)
         add(
             words("ending.podium"),
             self._podium_part(width, spare, standings if is_beside else [], ascii),
         )
+        if stand_ins:
+            add(words("ending.stand_ins"), _text_part(stand_ins, width, ascii))
         if fact_rows:
             add(words("ending.facts"), _text_part(fact_rows, width, ascii))
         if not is_beside:

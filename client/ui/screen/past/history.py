@@ -1,9 +1,15 @@
 """The scene of `president history`: the matches, the standings, and any files that were skipped."""
 
+from collections.abc import Sequence
 from contextlib import aclosing
 from functools import partial
 
-from president.client.ui.past.history import problem_text, standings_sections
+from president.client.ui.past.history import (
+    problem_text,
+    rename_outcome,
+    rename_refusal,
+    standings_sections,
+)
 from president.client.ui.screen.kit.canvas import Area, Canvas, Text, width_of, wrapped
 from president.client.ui.screen.kit.key_bar import KeyTip, between_bars, key_bar
 from president.client.ui.screen.kit.scroller import SCROLL_KEYS, Scroller
@@ -16,11 +22,13 @@ from president.client.ui.screen.past.match_scene import (
     viewer_of,
 )
 from president.client.ui.screen.past.podium import draw_podium
+from president.client.ui.screen.past.renaming import ask_rename
 from president.client.ui.screen.score_rows import match_rows, section_rows
 from president.client.ui.screen.title_bar import title_bar
 from president.client.ui.terminal.terminal import Terminal
 from president.scores.past_match import PastMatch
 from president.storage.history import CannotOpen, PastMatches, Reading
+from president.storage.renames import RenamesError
 
 _LARGEST = (150, 40)
 _WIDEST_LIST = 96
@@ -28,15 +36,19 @@ _PREVIEW = (50, 13)
 _PREVIEW_FROM = 130
 _FAR = 10**9
 _STEPS = SCROLL_KEYS | {"home": -_FAR, "end": _FAR}
+_RENAME_KEY = "n"
+_RENAME_TIP = KeyTip(_RENAME_KEY, "rename")
 _LIST_TIPS = (
     KeyTip("enter", "open"),
     KeyTip("right", "tabs"),
     KeyTip("down", "choose"),
     KeyTip(REPLAY_KEY, "replay"),
     KeyTip(REVIEW_KEY, "review"),
+    _RENAME_TIP,
     KeyTip("escape", "close"),
 )
 _TEXT_TIPS = (KeyTip("right", "tabs"), KeyTip("down", "scroll"), KeyTip("escape", "close"))
+_STANDINGS_TIPS = (_TEXT_TIPS[0], _RENAME_TIP, *_TEXT_TIPS[1:])
 
 
 class HistoryScene(MatchScene):
@@ -52,13 +64,16 @@ class HistoryScene(MatchScene):
         self._tab = "matches"
         self._chosen = 0
         self._scroller = Scroller()  # of a tab of text
-        self._problem = ""
+        self._news: Text | None = None  # of what the last key did
+        self._is_renaming = False  # what is on the stack is then no match's
         self.spawn(self._read())
 
     async def _read(self) -> None:
         async with aclosing(self._history.readings()) as readings:
             async for self._reading in readings:
                 self._chosen = max(0, min(self._chosen, len(self._reading.matches) - 1))
+                if self._tab not in self._tabs:
+                    self._turn_to("matches")
                 self.redraw()
 
     @property
@@ -66,7 +81,7 @@ class HistoryScene(MatchScene):
         """The label of each tab that has something to show."""
         words, reading = self._words, self._reading
         tabs = {"matches": words("history.matches")}
-        if any(reading.standings):
+        if reading.standings.together or reading.standings.alone:
             tabs["standings"] = words("history.standings")
         if reading.problems:
             tabs["skipped"] = words("history.skipped", n=len(reading.problems))
@@ -75,7 +90,7 @@ class HistoryScene(MatchScene):
     # Keys
 
     def press(self, key: str) -> None:
-        key, self._problem = usual_key(key), ""
+        key, self._news = usual_key(key), None
         if self.stack.top:
             super().press(key)
         elif key in ("quit", "escape"):
@@ -83,6 +98,11 @@ class HistoryScene(MatchScene):
         elif key in ("left", "right", "tab"):
             tabs = list(self._tabs)
             self._turn_to(tabs[(tabs.index(self._tab) + (-1 if key == "left" else 1)) % len(tabs)])
+        elif key == _RENAME_KEY:
+            people = self._reading.standings.people
+            if people.everyone and not self._reading.unread:
+                self._is_renaming = True
+                ask_rename(self, people, self._words, lambda *two: self.spawn(self._rename(*two)))
         elif self._tab != "matches":
             self._scroller.scroll(_STEPS.get(key, 0))
         elif matches := self._reading.matches:
@@ -100,18 +120,28 @@ class HistoryScene(MatchScene):
         self._chosen = index
         self.press("enter")
 
+    async def _rename(self, old: str, new: str) -> None:
+        try:
+            renamed = await self._history.rename(old, new)
+        except RenamesError as error:
+            self._news = rename_refusal(error, self._words), "warning"
+            return
+        await self._read()
+        self._news = rename_outcome(renamed, self._words), "strong"
+
     async def _open(self, match: PastMatch, key: str) -> None:
         try:
             record = await self._history.record_of(match)
         except CannotOpen as problem:
-            self._problem = problem_text(problem, self._words)
+            self._news = problem_text(problem, self._words), "warning"
             return
+        self._is_renaming = False
         self.open_match(match, record, REPLAY_KEY if key == "enter" and self._opens_replay else key)
 
     # Drawing
 
     def draw(self, canvas: Canvas) -> None:
-        if self.stack.top:
+        if self.stack.top and not self._is_renaming:
             super().draw(canvas)
             return
         words, matches = self._words, self._reading.matches
@@ -128,12 +158,20 @@ class HistoryScene(MatchScene):
             self._draw_text(canvas, body)
         for y, (row, style) in enumerate(notes, body.bottom):
             canvas.centre(area, y, row, style)
-        key_bar(canvas, _LIST_TIPS if is_list else _TEXT_TIPS, words, self.press)
+        self.stack.draw(canvas, between_bars(canvas))
+        key_bar(canvas, self._tips_in_view(is_list), words, self.press)
+
+    def _tips_in_view(self, is_list: bool) -> Sequence[KeyTip]:
+        if top := self.stack.top:
+            return top.tips
+        if self._tab == "standings":
+            return _STANDINGS_TIPS
+        return _LIST_TIPS if is_list else _TEXT_TIPS
 
     def _note(self) -> Text:
         words, reading = self._words, self._reading
-        if self._problem:
-            return self._problem, "warning"
+        if self._news:
+            return self._news
         if reading.unread:
             return words("history.reading"), "quiet"
         if reading.problems and self._tab == "matches":
@@ -162,7 +200,8 @@ class HistoryScene(MatchScene):
             for y, (row, style) in zip(range(preview.bottom + 1, area.bottom), rows, strict=False):
                 canvas.centre(preview, y, row, style)
         area = area.centred(_WIDEST_LIST, area.height)
-        draw_matches(canvas, area, matches, self._chosen, words, self._click)
+        people = self._reading.standings.people
+        draw_matches(canvas, area, matches, people, self._chosen, words, self._click)
 
     def _draw_text(self, canvas: Canvas, area: Area) -> None:
         rows = self._text_rows(min(area.width - 2, _WIDEST_LIST))
@@ -183,7 +222,8 @@ class HistoryScene(MatchScene):
             return [] if reading.unread else wrapped([(words("history.none"), "")], width)
         if self._tab == "standings":
             sections = standings_sections(reading.standings, words)
-            blocks = [section_rows(section, width, self._terminal.name) for section in sections]
+            me = reading.standings.people.person(self._terminal.name)
+            blocks = [section_rows(section, width, me) for section in sections]
         else:
             blocks = [
                 wrapped([(problem_text(problem, words), "")], width) for problem in reading.problems

@@ -3,12 +3,13 @@
 from collections.abc import Callable, Sequence
 from functools import partial
 
-from president.client.ui.past.history import length
+from president.client.ui.past.history import length, winner_names
 from president.client.ui.screen.kit.canvas import Area, Canvas, fit, pad, width_of
 from president.client.ui.screen.kit.scroller import Scroller
 from president.client.ui.words import Words
 from president.client.ui.words.dates import spoken_date
 from president.scores.past_match import PastMatch
+from president.scores.people import People
 
 _ONE_ROW_FROM = 72
 _DATE_WIDTH = 21
@@ -26,19 +27,21 @@ def names_within(names: Sequence[str], width: int) -> str:
     return fit(names[0], width - len(more)) + more
 
 
-def _players(match: PastMatch, words: Words, width: int) -> str:
-    if len(match.people) == 1:
+def _players(match: PastMatch, people: People, words: Words, width: int) -> str:
+    names = people.of(match.people)
+    if len(names) == 1:
         key = "history.against_level" if match.bots else "history.name_against_bots"
-        text = words(key, name=match.people[0], level=words.level(match.bots))
+        text = words(key, name=names[0], level=words.level(match.bots))
         if width_of(text) <= width:
             return text
-    return names_within(match.people or list(match.points), width)
+    return names_within(names or list(match.points), width)
 
 
 def draw_matches(
     canvas: Canvas,
     area: Area,
     matches: Sequence[PastMatch],
+    people: People,
     chosen: int,
     words: Words,
     click: Callable[[int], None],
@@ -54,7 +57,7 @@ def draw_matches(
     in_view = Scroller().around(range(len(matches)), count, chosen, margin=count // 2)
     for position, index in enumerate(in_view):
         y = area.y + position * step
-        rows = _rows(matches[index], words, area.width - 2, is_table)
+        rows = _rows(matches[index], people, words, area.width - 2, is_table)
         for below, row in enumerate(rows):
             mark = "▸ " if index == chosen and not below else "  "
             style = "chosen" if index == chosen else ""
@@ -67,14 +70,18 @@ def _in_columns(date: str, winner: str, rounds: str, players: str) -> str:
     return "".join([*cells, players])
 
 
-def _rows(match: PastMatch, words: Words, width: int, is_table: bool) -> list[str]:
-    date = spoken_date(match.date, words)
+def _rows(match: PastMatch, people: People, words: Words, width: int, is_table: bool) -> list[str]:
+    date, names = spoken_date(match.date, words), winner_names(match, people, words)
     if not is_table:
-        winners = names_within(match.winners, width - 2)
-        return [f"{date} · {length(match, words)}", f"★ {winners}", _players(match, words, width)]
-    winners = names_within(match.winners, _WINNER_WIDTH - 3)
+        winners = names_within(names, width - 2)
+        return [
+            f"{date} · {length(match, words)}",
+            f"★ {winners}",
+            _players(match, people, words, width),
+        ]
+    winners = names_within(names, _WINNER_WIDTH - 3)
     room = width - _DATE_WIDTH - _WINNER_WIDTH - _ROUNDS_WIDTH
     rounds = f"{match.length:3}"
     if match.is_apart:
         rounds = words("history.apart_short", n=match.length)
-    return [_in_columns(date, f"★ {winners}", rounds, _players(match, words, room))]
+    return [_in_columns(date, f"★ {winners}", rounds, _players(match, people, words, room))]

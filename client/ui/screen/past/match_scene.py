@@ -18,6 +18,7 @@ from president.client.ui.screen.title_bar import title_bar
 from president.client.ui.terminal.terminal import Terminal
 from president.client.ui.words.dates import spoken_date
 from president.scores.past_match import PastMatch
+from president.scores.people import closest_spelling
 from president.scores.record import MatchRecord
 
 REPLAY_KEY, REVIEW_KEY = "v", "r"
@@ -32,7 +33,9 @@ _ENDING_TIPS = (
 
 def viewer_of(match: PastMatch, terminal: Terminal) -> str | None:
     """Which of the match's players is looking at it, if any."""
-    return next((name for name in (match.kept_by, terminal.name) if name in match.points), None)
+    if match.kept_by in match.points:
+        return match.kept_by
+    return closest_spelling(terminal.name, match.points)
 
 
 def usual_key(key: str) -> str:

@@ -15,7 +15,7 @@ _FROM_LEFT_TO_RIGHT = (2, 1, 3)
 
 def draw_podium(canvas: Canvas, area: Area, ending: Ending, words: Words, frame: int) -> None:
     """Draw it over the whole area. The winner's own is lit, and `frame` moves its sparkles."""
-    is_ours = ending.you in ending.winners
+    is_ours = ending.is_your_win
     draw_cloth(canvas, area, is_lit=is_ours)
     headline, detail = verdict(ending, words)
     if is_ours:

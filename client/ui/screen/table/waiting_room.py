@@ -5,7 +5,7 @@ from functools import partial
 from math import ceil
 
 from president.client.ui.narration.play import presence
-from president.client.ui.past.careers import together_section
+from president.client.ui.past.careers import together_section, whose_count
 from president.client.ui.screen.kit.canvas import Area, Canvas, fit, width_of, wrap, wrapped
 from president.client.ui.screen.score_rows import table_rows
 from president.client.ui.screen.table import captions
@@ -66,7 +66,8 @@ def _draw_people(canvas: Canvas, area: Area, most_rows: int, screen: TableScreen
         screen.table.state,
         screen.session.standings_and_luck.of_present.together,
     )
-    rows_needed = len(state.players) + len(careers) + 2
+    whose = fit(whose_count(screen.session.standings_and_luck.counted_by, words), area.width - 2)
+    rows_needed = len(state.players) + len(careers) + 3
     if state.watchers:
         rows_needed += 1
     if not careers or rows_needed > most_rows:
@@ -76,14 +77,19 @@ def _draw_people(canvas: Canvas, area: Area, most_rows: int, screen: TableScreen
             )
             for career in careers
         }
-        return _draw_seats(canvas, area, briefs, screen)
+        top = _draw_seats(canvas, area, briefs, screen)
+        if briefs and top < area.bottom:
+            canvas.put(area.x + 2, top, whose, "quiet")
+            top += 1
+        return top
     top = _draw_seats(canvas, area, {}, screen) + 1
     headings, *figures = together_section(careers, words).table
     table = [(words("history.all_time_short"), *headings[1:]), *figures]
     for y, (row, style) in enumerate(table_rows(table, area.width, screen.table.name), top):
         canvas.put(area.x, y, row, style)
     canvas.button(area._replace(y=top, height=len(table)), partial(screen.do, "scores"))
-    return top + len(table)
+    canvas.put(area.x + 2, top + len(table), whose, "quiet")
+    return top + len(table) + 1
 
 
 def _draw_seats(canvas: Canvas, area: Area, briefs: Mapping[str, str], screen: TableScreen) -> int:

@@ -73,6 +73,32 @@ async def test_replays_list_opens_the_replay_and_a_file_that_has_gone_is_named(f
 
 
 @pytest.mark.parametrize("language", ["en", "fr"])
+async def test_a_name_is_chosen_or_typed_for_another_and_that_is_undone(tmp_path, language):
+    keep(tmp_path, played(("Ana", "Bob", "Bot Zoé"), 1, 1), "2025-02-01 20:15")
+    keep(tmp_path, played(("Ana", "Cy", "Bot Zoé"), 1, 2), "2025-02-02 20:15")
+    scene = HistoryScene(Archive(tmp_path), MemoryTerminal(tmp_path, language))
+    for key in ("right", "n", "down", "enter", "end", "enter"):
+        shown = await settled(scene, key)
+        check(scene)
+    assert re.search("Bob (as|sous le nom) Cy", shown) and shown.count("Bob") == 1
+    shown = await settled(scene, "n", "enter", "enter", *"Quinn", "enter", "left")
+    assert "Quinn" in shown and "Ana" not in shown and "Bob" not in shown
+    shown = await settled(scene, "n", "end", "enter", "n", "end", "enter", "down")
+    assert "Ana" in shown and "Bob" in shown and "Quinn" not in shown
+
+
+async def test_plain_says_what_a_stand_in_played_up_to_the_last_round(tmp_path):
+    async with hosted(tmp_path, rounds=1, bots="normal", turn_time=0) as home:
+        ines = await home.seat(MemoryTerminal(tmp_path, plain=True), "Inès", HOST)
+        marc = await home.seat(MemoryTerminal(plain=True), "Marc", HOST)
+        ines.type("start")
+        await marc.session.until(lambda: marc.session.table.history)
+        await marc.session.client.leave()
+        await asyncio.wait_for(play_to_the_end(ines.session), 20)
+        await ines.expect("A stand-in played 1 round of 1 for Marc.")
+
+
+@pytest.mark.parametrize("language", ["en", "fr"])
 async def test_nothing_of_the_history_is_clipped(folder, language):
     (folder / "matches" / "bad.txt").write_text("hello")
     scene = HistoryScene(Archive(folder), MemoryTerminal(folder, language))
@@ -119,7 +145,7 @@ async def test_plain_tells_each_once_and_a_game_alone_ends_with_ones_progress(fo
     monkeypatch.setattr(MemoryTerminal, "past", Archive(folder))
     async with hosted(folder, rounds=1, bots="normal") as home:
         ines = await home.seat(MemoryTerminal(folder, plain=True), "Inès", HOST)
-        await ines.expect("All-time standings:\n  Inès, .* Matches 2")
+        await ines.expect("All-time standings:\n  Counted on your computer.\n  Inès, .* Matches 2")
         ines.type("start")
         await play_to_the_end(ines.session)
         await ines.expect(r"Was it the cards\?(.|\n)*Against bots:(.|\n)*normal, .* Matches 2")
@@ -132,6 +158,7 @@ async def test_an_ssh_guest_sees_the_hosts_figures_of_those_present_and_no_other
         marc = await home.seat(MemoryTerminal(plain=True), "Marc", HOST)
         guest = await connection.create_process()
         told = await guest.stdout.readuntil("is average")
+        assert re.search("Counted on (the host|Marc)'s computer", told)
         assert re.search("Inès, .* Matches 2", told) and re.search("Marc, .* Matches 2", told)
         marc.type("start")
         await marc.expect("Round 1")
