@@ -42,14 +42,18 @@ def test_moving_hidden_cards_changes_neither_move_nor_hint():
 
 
 @pytest.mark.parametrize(
-    ("level", "others", "rounds", "floor"),
-    [("normal", "lowest", 400, 1.7), ("expert", "normal", 150, 1.6)],
+    ("level", "others", "rules", "seats", "rounds", "floor"),
+    [
+        ("normal", "lowest", Rules(), 4, 400, 1.7),
+        ("expert", "normal", Rules(), 4, 150, 1.6),
+        ("expert", "normal", Rules(joker_is="trump", more_cards="beats"), 2, 100, 0.6),
+    ],
 )
-def test_each_level_beats_the_one_below(level, others, rounds, floor):
+def test_each_level_beats_the_one_below(level, others, rules, seats, rounds, floor):
     rng, points = Random(3), []
     bots = [make_bot(name, rng) for name in (level, others, others, others)]
     for _ in range(rounds):
-        match = Match(Rules(), 4)
+        match = Match(rules, seats)
         round = match.start_round(match.shuffle(rng))
         while not round.over:
             round.play(round.turn, bots[round.turn](round.view(round.turn)))
