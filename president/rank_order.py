@@ -60,6 +60,15 @@ class RankOrder:
         self.ways_to_answer = [
             {size: self._ways_to_answer(rank, size) for size in _SIZES} for rank in ranks
         ]
+        # By size: each number of cards that can answer, with the ranks that a rank then answers.
+        self._answered = {
+            size: [
+                (cards, {flag: self._ranks_answered(size, cards, flag) for flag in flags})
+                for cards in _SIZES
+                if self.ranks_that_fit(size, cards)
+            ]
+            for size in _SIZES
+        }
 
     def __reduce__(self) -> tuple[Callable[..., "RankOrder"], tuple[Rules, bool]]:
         return rank_order, (self.rules, self.reversed)
@@ -72,6 +81,10 @@ class RankOrder:
     def _ways_to_answer(self, rank: int, size: int) -> list[tuple[int, int]]:
         ways = ((cards, self.ranks_answering(rank, size, cards)) for cards in _SIZES)
         return [(cards, ranks) for cards, ranks in ways if ranks]
+
+    def _ranks_answered(self, size: int, cards: int, answer: int) -> int:
+        ranks = self.weakest_first
+        return sum(ONLY[r] for r in ranks if answer & self.ranks_answering(r, size, cards))
 
     def after(self, play: Move) -> "RankOrder":
         """The order once this play is made: a revolution turns it over."""
@@ -129,10 +142,21 @@ class RankOrder:
                 moves += self.plays(hand, cards, ranks)
         return moves
 
-    def can_answer(self, hand: int, rank: int, size: int, most: int = MAX_PLAY) -> bool:
-        """Whether a packed hand can answer a play with `most` cards or fewer."""
-        for cards, ranks in self.ways_to_answer[rank][size]:
-            # Most answers need no joker, and are found without listing them.
-            if cards <= most and (hand + AT_LEAST[cards] & ranks or self.plays(hand, cards, ranks)):
-                return True
-        return False
+    def ranks_playable(self, hand: int, size: int) -> int:
+        """The ranks of a packed hand's plays of one size."""
+        jokers = hand >> JOKER_SHIFT if self.jokers_are_wild else 0
+        if jokers < size:
+            return hand + AT_LEAST[size - jokers] & self.every
+        return hand + AT_LEAST[1] & self.every | ONLY[self.top]
+
+    def ranks_answered_by(self, hand: int, size: int, most: int = MAX_PLAY) -> int:
+        """The ranks whose plays of one size a packed hand can answer with `most` cards or fewer."""
+        ranks = 0
+        for cards, answered in self._answered[size]:
+            if cards <= most and (playable := self.ranks_playable(hand, cards)):
+                # The strongest of them answers all that the others do.
+                if self.reversed and playable < ONLY[JOKER_RANK]:
+                    ranks |= answered[playable & -playable]
+                else:
+                    ranks |= answered[1 << playable.bit_length() - 1]
+        return ranks

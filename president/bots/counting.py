@@ -1,6 +1,9 @@
 """What counting the cards proves, with no guess about who holds which."""
 
+from functools import lru_cache
 from typing import NamedTuple
+
+from msgspec import Struct
 
 from president.cards import JOKER_RANK, RANK_OF, pack
 from president.events import Exchanged, Played
@@ -19,6 +22,7 @@ def held(hand: int, rank: int) -> int:
     return hand >> 4 * rank & 15
 
 
+@lru_cache(maxsize=4096)  # playouts ask about the same hands at each move
 def size_of(hand: int) -> int:
     """How many cards a packed hand holds."""
     # A number and the sum of its bytes leave the same remainder by 255.
@@ -68,7 +72,7 @@ def partner_of(view: View) -> Partner | None:
     return Partner(seat, holds, ceiling)
 
 
-class Outlook(NamedTuple):
+class Outlook(Struct, frozen=True):
     """A seat's hand, and what it faces."""
 
     rules: Rules
@@ -102,7 +106,7 @@ class Outlook(NamedTuple):
             position.rules,
             hands[seat],
             sum(others, position.set_aside),
-            [size_of(hand) for hand in others if hand],
+            [*map(size_of, filter(None, others))],
             position.rank_order,
             position.rank,
             position.run,
@@ -146,14 +150,20 @@ class Outlook(NamedTuple):
 
     def is_sure(self, play: Move) -> bool:
         """Whether this play wins the trick wherever the unseen cards lie."""
-        rules, unseen, rivals, order = self.rules, self.unseen, self.rivals, self.order
-        if play.rank == order.ending or (rules.square != "off" and self.closes_square(play)):
+        order = self.order
+        if play.rank == order.ending or self.closes_square(play):
             return True
         if play.size == MAX_PLAY:
             order = order.after(play)
-        if order.can_answer(unseen, play.rank, play.size, max(rivals)):
-            return False
-        if rules.square != "anytime":
-            return True
-        missing = MAX_PLAY - self.run_after(play)
-        return missing > max(rivals) or not order.plays(unseen, missing, ONLY[play.rank])
+        contested = self.contested_ranks(order, play.size, self.run_after(play), max(self.rivals))
+        return not contested & ONLY[play.rank]
+
+    def contested_ranks(self, order: RankOrder, size: int, run: int, most: int) -> int:
+        """The ranks whose play of this size a rival with `most` cards might answer, or close.
+
+        `order` and `run` are as that play would leave them.
+        """
+        ranks = order.ranks_answered_by(self.unseen, size, most)
+        if self.rules.square == "anytime" and MAX_PLAY - run <= most:
+            ranks |= order.ranks_playable(self.unseen, MAX_PLAY - run)
+        return ranks

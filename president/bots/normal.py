@@ -2,9 +2,11 @@
 
 from collections.abc import Sequence
 
-from president.bots.counting import Outlook, held
-from president.cards import JOKER_RANK, TWO, Card, ranks_in
-from president.moves import JOKER_SHIFT, MAX_PLAY, PASS, Move, play_of, strength
+from msgspec.structs import replace
+
+from president.bots.counting import Outlook, held, ranks_held
+from president.cards import JOKER_RANK, Card, ranks_in
+from president.moves import AT_LEAST, JOKER_SHIFT, MAX_PLAY, PASS, Move, strength
 from president.position import Position
 from president.view import View
 
@@ -36,9 +38,9 @@ def normal_policy(position: Position) -> Move:
 
 def choose(outlook: Outlook, moves: Sequence[Move]) -> Move:
     """A play or a pass, in or out of turn."""
-    plays = [move for move in moves if move.size]
+    plays = moves[:-1] if moves[-1] is PASS else moves
     for play in plays:
-        if outlook.goes_out(play):
+        if play.packed == outlook.hand and not outlook.demotes(play):
             return play
     if outlook.rules.no_two_finish:
         plays = [play for play in plays if _leaves_a_last_play(outlook, play)]
@@ -53,16 +55,21 @@ def _leaves_a_last_play(outlook: Outlook, play: Move) -> bool:
     return bool(rest & ~(15 << 4 * outlook.order.after(play).two))
 
 
-def _weak_sets(outlook: Outlook) -> list[Move]:
-    """Our whole sets below the 2 that someone might beat if we led them, weakest first."""
-    hand = outlook.hand
-    on_lead = outlook if outlook.rank < 0 else outlook._replace(rank=-1)
-    sets = [
-        play_of(rank, min(count, MAX_PLAY), 0)
-        for rank in outlook.order.weakest_first[:TWO]
-        if (count := hand >> 4 * rank & 15)
-    ]
-    return [play for play in sets if not _trusts(on_lead, play)]
+def _weak_sets(outlook: Outlook) -> int:
+    """Our whole sets below the 2 that someone might beat if we led them, as a packed hand."""
+    hand, order, most = outlook.hand, outlook.order, max(outlook.rivals)
+    weak = 0
+    ranks = hand + AT_LEAST[1] & order.below[order.two]
+    # All the sets of one size at once: `ranks` are those held at least `size` times.
+    for size in (1, 2, 3):
+        larger = hand + AT_LEAST[size + 1] & ranks
+        if sets := ranks ^ larger:
+            weak += size * ((sets & outlook.contested_ranks(order, size, size, most)) >> 3)
+        if not (ranks := larger):
+            return weak
+    on_lead = replace(outlook, rank=-1)
+    fours = order.plays(hand % (1 << JOKER_SHIFT), MAX_PLAY, ranks)
+    return weak + sum(four.packed for four in fours if not _trusts(on_lead, four))
 
 
 def _trusts(outlook: Outlook, play: Move) -> bool:
@@ -82,11 +89,12 @@ def _trusts(outlook: Outlook, play: Move) -> bool:
 
 
 def _is_whole(outlook: Outlook, play: Move) -> bool:
-    return not play.jokers and play.size >= min(held(outlook.hand, play.rank), MAX_PLAY)
+    return not play.jokers and play.size in (held(outlook.hand, play.rank), MAX_PLAY)
 
 
-def _lead(outlook: Outlook, plays: list[Move]) -> Move:
-    weak = [play for play in _weak_sets(outlook) if play in plays]
+def _lead(outlook: Outlook, plays: Sequence[Move]) -> Move:
+    sets = _weak_sets(outlook)
+    weak = [play for play in plays if play.packed == sets & 15 << 4 * play.rank]
     if len(weak) <= 1:
         # Cash the sure winners, and go out on what is left.
         for play in plays:
@@ -109,26 +117,30 @@ def _spares(play: Move, weak: list[Move], outlook: Outlook) -> bool:
     return _is_whole(outlook, play) and all(play.rank != other.rank for other in weak)
 
 
-def _follow(outlook: Outlook, plays: list[Move]) -> Move:
-    weak = _weak_sets(outlook)
+def _follow(outlook: Outlook, plays: Sequence[Move]) -> Move:
+    hand, order, weak = outlook.hand, outlook.order, _weak_sets(outlook)
+    weak_count = ranks_held(weak)
+    if weak_count <= 2:
+        # Take the lead when all that is left then plays itself: one weak set at most.
+        for play in plays:
+            sheds_one = held(weak, play.rank) and not held(hand - play.packed, play.rank)
+            if (weak_count <= 1 or sheds_one) and _trusts(outlook, play):
+                return play
+    ordinary, strong = [], []
     for play in plays:
-        # Take the lead when all that is left then plays itself.
-        left = [other for other in weak if held(outlook.hand - play.packed, other.rank)]
-        if len(left) <= 1 and _trusts(outlook, play):
+        if outlook.spends_best(play):
+            strong.append(play)
+        elif _is_whole(outlook, play):
             return play
-    ordinary = [play for play in plays if not outlook.spends_best(play)]
+        else:
+            ordinary.append(play)
     for play in ordinary:
-        if _is_whole(outlook, play):
+        if strength(play.rank, order.reversed) >= _HIGH:
             return play
-    for play in ordinary:
-        if strength(play.rank, outlook.order.reversed) >= _HIGH:
-            return play
-    winners = held(outlook.hand, outlook.order.two) + held(outlook.hand, JOKER_RANK)
+    winners = held(hand, order.two) + held(hand, JOKER_RANK)
     in_danger = min(outlook.rivals) <= _NEARLY_OUT
-    if in_danger or len(weak) - winners <= _SPARE_SETS:
-        strong = [play for play in plays if play not in ordinary]
-        if strong:
-            return strong[0]
+    if strong and (in_danger or weak_count - winners <= _SPARE_SETS):
+        return strong[0]
     return ordinary[-1] if ordinary and in_danger else PASS
 
 

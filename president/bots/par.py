@@ -34,15 +34,39 @@ def _pars(
     start = Round(rules, deal.hands, deal.leader, roles=roles, number=number).position
     random = Random(" ".join(map(str, [*start.hands, deal.leader]))).random
 
-    def policy(position: Position) -> Move:
-        if random() >= _RANDOM_MOVES:
-            return normal_policy(position)
+    def random_move(position: Position) -> Move:
         moves = position.legal()
         return moves[int(random() * len(moves))]
 
+    def policy(position: Position) -> Move:
+        return random_move(position) if random() < _RANDOM_MOVES else normal_policy(position)
+
+    usual_steps, usual_end = _usual_game(start)
+
+    def replay() -> Position:
+        # Until a random move differs from the usual one, there is nothing to work out.
+        for position, usual in usual_steps:
+            if random() < _RANDOM_MOVES and (move := random_move(position)) is not usual:
+                strayed = position.copy()
+                strayed.play(move)
+                return strayed.playout(policy)
+        return usual_end
+
     totals = [0] * len(deal.hands)
     for _ in range(REPLAYS):
-        end = start.copy().playout(policy)
+        end = replay()
         for seat in range(len(totals)):
             totals[seat] += end.points(seat)
     return tuple(total / REPLAYS for total in totals)
+
+
+def _usual_game(start: Position) -> tuple[list[tuple[Position, Move]], Position]:
+    """The round with no random move: each position with the move made in it, and the end."""
+    steps = []
+
+    def policy(position: Position) -> Move:
+        move = normal_policy(position)
+        steps.append((position.copy(), move))
+        return move
+
+    return steps, start.copy().playout(policy)
