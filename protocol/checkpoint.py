@@ -14,7 +14,7 @@ from president.protocol.limits import MAX_ROUNDS, MAX_TARGET, MAX_WATCHERS, SHEE
 from president.protocol.round_marks import History, RoundMark
 from president.rules import MAX_SEATS, MAX_SEATS_ONE_DECK, MIN_SEATS_TWO_DECKS, Rules
 from president.scores.identity import MAX_HOSTS, MatchIdentity
-from president.scores.sheet import Count, Names, Sheet
+from president.scores.sheet import Count, LastPlace, Names, Sheet
 
 USUAL_SEATS = 4
 USUAL_TURN_TIME = 60.0
@@ -22,7 +22,6 @@ LONGEST_PACE = 60
 LONGEST_WAIT = 86400
 
 Door = Literal["open", "next-deal", "closed"]
-LastPlace = Literal["pigeon", "trou-du-cul"]
 Stage = Literal["waiting", "in_round", "between_rounds", "over"]
 Intent = Literal["play", "sit_out", "be_admitted", "watch"]
 Pace = Annotated[float, Meta(ge=0, le=LONGEST_PACE)]

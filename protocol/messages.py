@@ -7,13 +7,13 @@ from msgspec import UNSET, Meta, Struct, UnsetType, field
 from president.events import Cards, Event, Seat, Tagged
 from president.events import MatchOver as MatchOver
 from president.match import RoundRecord
-from president.protocol.checkpoint import Company, Door, LastPlace, Pace, Points, Rounds, Wait
+from president.protocol.checkpoint import Company, Door, Pace, Points, Rounds, Wait
 from president.protocol.round_marks import History
 from president.roles import Role
 from president.rules import MAX_SEATS, Rules
 from president.scores.identity import MatchEnd, MatchIdentity
 from president.scores.record import Takeover
-from president.scores.sheet import Count, Lineup, Names, Sheet
+from president.scores.sheet import Count, LastPlace, Lineup, Names, Sheet
 
 Phase = Literal["waiting", "playing", "paused", "over"]
 Seconds = Annotated[float, Meta(ge=0, le=1e9)]

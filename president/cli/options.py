@@ -19,10 +19,11 @@ from president.client.ui.words import Words
 from president.client.ui.words.ascii import to_ascii
 from president.client.ui.words.languages import LANGUAGES, system_language
 from president.protocol.address import Address, parse_address
-from president.protocol.checkpoint import LONGEST_PACE, LONGEST_WAIT, Door, LastPlace
+from president.protocol.checkpoint import LONGEST_PACE, LONGEST_WAIT, Door
 from president.protocol.limits import MAX_ROUNDS, MAX_TARGET
 from president.protocol.text import clean
 from president.rules import HOUSE_RULES, MAX_SEATS, MIN_SEATS, Rules, RulesError, parse_rules
+from president.scores.sheet import LastPlace
 from president.storage.stored_files import UNREADABLE
 
 _Class = TypeVar("_Class", bound=type)

@@ -73,6 +73,8 @@ def copy_of_record(name: str, record: MatchRecord, stamp: Stamp = (), time: floa
         kept_by=record.kept_by or "",
         identity=record.identity,
         end=record.end,
+        target=record.target,
+        last_place=record.last_place,
     )
 
 
@@ -103,6 +105,8 @@ def copy_in_journal(name: str, stamp: Stamp, setup: Setup, rounds: list[Recorded
         is_in_journal=True,
         bots=company.settings.bots,
         solo_player=solo_player,
+        target=company.settings.target or 0,
+        last_place=company.settings.last_place,
         identity=setup.identity,
         end=_end_in(setup),
     )

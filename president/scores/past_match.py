@@ -9,7 +9,7 @@ from msgspec import Struct, structs
 from president.rules import Rules
 from president.scores.ending import Ending
 from president.scores.identity import MatchEnd, MatchIdentity
-from president.scores.sheet import Sheet, is_bot
+from president.scores.sheet import LastPlace, Sheet, is_bot
 
 Stamp = tuple[int, ...]  # it changes whenever what it stands for does
 
@@ -39,6 +39,8 @@ class Copy(Struct, frozen=True, array_like=True, gc=False):
     solo_player: str = ""  # in a game of `solo`, where every other name is a bot's
     identity: MatchIdentity | None = None  # None if an older release stored it
     end: MatchEnd | None = None
+    target: int = 0
+    last_place: LastPlace = "pigeon"
 
     @property
     def started(self) -> float | None:

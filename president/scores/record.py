@@ -12,7 +12,7 @@ from president.roles import roles_for
 from president.round import Round
 from president.rules import Rules
 from president.scores.identity import MatchEnd, MatchIdentity
-from president.scores.sheet import Lineup, is_bot
+from president.scores.sheet import LastPlace, Lineup, is_bot
 
 
 class Takeover(NamedTuple):
@@ -124,6 +124,8 @@ class MatchRecord:
     kept_by: str | None = None
     identity: MatchIdentity | None = None
     end: MatchEnd | None = None
+    target: int = 0
+    last_place: LastPlace = "pigeon"
 
     @property
     def names(self) -> list[str]:

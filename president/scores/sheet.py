@@ -1,7 +1,7 @@
 """The score sheet. Points belong to names, not to seats, so people can come and go."""
 
 from collections.abc import Collection, Iterator, Mapping, Sequence
-from typing import Annotated
+from typing import Annotated, Literal
 
 from msgspec import Meta, Struct
 
@@ -20,6 +20,7 @@ BOT_NAMES = tuple(
 
 Count = Annotated[int, Meta(ge=0, le=10**12)]
 Names = Annotated[tuple[str, ...], Meta(max_length=MAX_SEATS)]
+LastPlace = Literal["pigeon", "trou-du-cul"]  # the words that a table can have for it
 
 
 def is_bot(name: str) -> bool:

@@ -19,14 +19,14 @@ from president.legality import IllegalPlay
 from president.match import Deal
 from president.roles import Role
 from president.round import Round
-from president.rules import Rules, parse_rules, rule_flags
+from president.rules import Rules, fold, parse_rules, rule_flags
 from president.scores.identity import LATEST_DATE, MAX_HOSTS, HostChange, MatchEnd, MatchIdentity
 from president.scores.record import MatchRecord, RecordedRound, Takeover
-from president.scores.sheet import Lineup
+from president.scores.sheet import LastPlace, Lineup
 
 MAGIC = "president-match"
 VERSION = 3
-_CLOSING_KEYS = ("host", "ended", "present", "total")
+_CLOSING_KEYS = ("host", "target", "last-place", "ended", "present", "total")
 _MOST_DIGITS = 12
 _BY_BOT = "(bot)"
 
@@ -78,6 +78,10 @@ def write_closing(record: MatchRecord) -> str:
     """What follows the last round. It is written again whenever the match goes on."""
     hosts = record.identity.hosts if record.identity else ()
     lines = ["", *(f"host {change.number} {change.round} {change.name}" for change in hosts)]
+    if record.target:
+        lines.append(f"target {record.target}")
+    if record.last_place != "pigeon":
+        lines.append(f"last-place {record.last_place}")
     if end := record.end:
         lines.append(f"ended {end.rounds}")
         if end.present:
@@ -229,8 +233,16 @@ class _Reader:
         self._is_closing = True
         if identity is None or not rest:
             raise ValueError
+        if key == "last-place":
+            word: Any = fold(" ".join(rest))
+            _expect(word in get_args(LastPlace))
+            record.last_place = word
+            return
         count = _count(rest[0])
-        if key == "host":
+        if key == "target":
+            _expect(len(rest) == 1)
+            record.target = count
+        elif key == "host":
             _expect(len(rest) > 2 and len(identity.hosts) < MAX_HOSTS)
             change = HostChange(" ".join(rest[2:]), count, _count(rest[1]))
             record.identity = structs.replace(identity, hosts=(*identity.hosts, change))

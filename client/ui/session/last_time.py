@@ -14,6 +14,7 @@ from president.client.ui.narration.company import target_value
 from president.client.ui.terminal.terminal import Terminal
 from president.client.ui.words.dates import spoken_date
 from president.protocol import messages as m
+from president.protocol.limits import MAX_TARGET
 from president.rules import MAX_SEATS_ONE_DECK, MIN_SEATS_TWO_DECKS, Rules
 from president.scores.past_match import PastMatch
 from president.storage.history import PastMatches
@@ -74,7 +75,13 @@ class LastTime:
     def change(self) -> m.Configure | None:
         if self._match is None:
             return None
-        return m.Configure(rules=self._rules_of(self._match))
+        rules = self._rules_of(self._match)
+        # An older release's copies cannot say, so the table keeps its own target and word.
+        recent = (copy for copy in self._match.copies if copy.identity)
+        if latest := max(recent, key=lambda copy: copy.length, default=None):
+            target = min(latest.target, MAX_TARGET)
+            return m.Configure(rules=rules, target=target, last_place=latest.last_place)
+        return m.Configure(rules=rules)
 
     def _rules_of(self, match: PastMatch) -> Rules:
         """A stored round has a number of decks even if nobody chose it."""

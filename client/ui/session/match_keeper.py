@@ -9,7 +9,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
 
-from msgspec import structs
+from msgspec import ValidationError, convert, structs
 
 from president.client.client import Client
 from president.client.ui.session.earlier_matches import EarlierMatches
@@ -21,6 +21,7 @@ from president.protocol.checkpoint import Company
 from president.protocol.round_marks import RoundMark, round_digest
 from president.scores.identity import MatchIdentity, end_of
 from president.scores.record import MatchRecord, RecordedRound
+from president.scores.sheet import LastPlace
 from president.storage.kept_files import (
     KeptFile,
     files_of_match,
@@ -104,6 +105,7 @@ class MatchKeeper:
             case m.State() if (match := table.evening.match) and table.is_member:
                 self._follow(match)
                 self._record.kept_by, self._last_round = table.name, table.sheet.round
+                self._note_settings()
                 if not table.in_match:
                     self._end(present=0)
             case m.MatchOver() if self._is_ours and table.is_member:
@@ -179,6 +181,12 @@ class MatchKeeper:
         self._record.identity = with_clean_hosts(match)
         if has_arrived:
             self._earlier.look_back(match, self._table.state.table, self._table.name)
+
+    def _note_settings(self) -> None:
+        evening = self._table.evening
+        self._record.target = evening.target or 0
+        with suppress(ValidationError):  # a later release's word
+            self._record.last_place = convert(evening.last_place, LastPlace)
 
     def _ended_elsewhere(self, record: MatchRecord) -> bool:
         table = self._table

@@ -12,8 +12,9 @@ from president.client.ui.screen.table.question_box import Do
 from president.client.ui.session.actions import ACTIONS
 from president.client.ui.session.table_session import TableSession
 from president.client.ui.words.rulebook import rule_help, rule_value
-from president.protocol.checkpoint import USUAL_TURN_TIME, Door, LastPlace
+from president.protocol.checkpoint import USUAL_TURN_TIME, Door
 from president.rules import HOUSE_RULES, MAX_SEATS, MIN_SEATS, PRESETS, HouseRule, preset_name
+from president.scores.sheet import LastPlace
 
 _TURN_TIMES = (0, 10, 20, 30, 45, 60, 90, 120)
 _PACES = (0, 0.4, 0.8, 1.2, 2)

@@ -3,6 +3,7 @@
 import asyncio
 
 from president.history.archive import Archive
+from president.protocol.messages import Configure, Start
 from president.rules import PRESETS, Rules
 from president.server.interfaces import HOST
 from tests.support.in_process import MemoryTerminal, hosted
@@ -73,3 +74,30 @@ async def test_two_decks_are_left_out_at_a_table_too_small_for_them(tmp_path):
         ana.scene.do("seats", "6")
         await ana.session.until(lambda: len(ana.table.names) == 6)
         assert last_time.change.rules == rules
+
+
+async def test_a_guest_who_hosts_next_gets_the_target_and_the_word_too(tmp_path):
+    settings = {"target": 2, "rules": Rules(revolution=True)}
+    async with hosted(tmp_path / "host", **settings) as home:
+        ana = await home.session(MemoryTerminal(), "Ana", HOST)
+        ben = await home.session(MemoryTerminal(tmp_path / "ben"), "Ben")
+        ana.request(Configure(last_place="trou-du-cul"))
+        ana.request(Start())
+        home.faces += [asyncio.create_task(session.follow()) for session in (ana, ben)]
+        await asyncio.wait_for(asyncio.gather(play_out(ana), play_out(ben)), 20)
+    async with seated(tmp_path / "ben", start_at=None, past=Archive(tmp_path / "ben")) as host:
+        await host.session.last_time.ready()
+        choose(host, "As last time")
+        await host.expect("house rules, 2 points, Trou du cul")
+        await host.expect("As last time +done")
+        evening = host.table.evening
+        assert (evening.target, evening.last_place) == (2, "trou-du-cul")
+        assert evening.next_rules == Rules(revolution=True)
+
+
+async def play_out(session):
+    while session.table.phase != "over":
+        if session.playing.must_act:
+            session.client.play_now(session.table.turn.legal[0])
+        await session.until(lambda: session.playing.must_act or session.table.phase == "over")
+    await session.finished_record()
