@@ -18,11 +18,12 @@ from president.client.ui.terminal.terminal import PREFERENCES_FILE, read_prefere
 from president.client.ui.words import Words
 from president.client.ui.words.ascii import to_ascii
 from president.client.ui.words.languages import LANGUAGES, system_language
+from president.client.ui.words.rule_groups import rule_groups
 from president.protocol.address import Address, parse_address
 from president.protocol.checkpoint import LONGEST_PACE, LONGEST_WAIT, Door
 from president.protocol.limits import MAX_ROUNDS, MAX_TARGET
 from president.protocol.text import clean
-from president.rules import HOUSE_RULES, MAX_SEATS, MIN_SEATS, Rules, RulesError, parse_rules
+from president.rules import MAX_SEATS, MIN_SEATS, HouseRule, Rules, RulesError, parse_rules
 from president.scores.sheet import LastPlace
 from president.storage.stored_files import UNREADABLE
 
@@ -133,12 +134,26 @@ def parameters(options: type) -> list[click.Parameter]:
     return [_parameter(each.name, **each.metadata) for each in fields(options)]
 
 
+def _rules_by_group() -> str:
+    """A paragraph for each question. click wraps the text of none that begins with a backspace."""
+    return "".join(
+        f"\n\n\b\n{group.question}" + "".join(f"\n  {_as_typed(rule)}" for rule in group.rules)
+        for group in rule_groups(HELP_WORDS)
+    )
+
+
+def _as_typed(rule: HouseRule) -> str:
+    if isinstance(rule.default, bool):
+        return rule.name
+    return f"{rule.name}={'|'.join(map(rule.spell, rule.values))}"
+
+
 def _parameter(name: str, is_argument: bool = False, **settings: Any) -> click.Parameter:
     if is_argument:
         return click.Argument([name], **settings)
     typed = name.replace("_", "-")
     if "help" not in settings:
-        settings["help"] = HELP_WORDS(f"flag.{typed}", rules=", ".join(HOUSE_RULES))
+        settings["help"] = HELP_WORDS(f"flag.{typed}", rules=_rules_by_group())
     return click.Option([f"--{typed}"], **settings)
 
 

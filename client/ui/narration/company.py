@@ -12,7 +12,7 @@ from president.events import Event, Played, RoundOver
 from president.protocol import messages as m
 from president.protocol.limits import NAME_CHARS
 from president.protocol.text import clean
-from president.rules import Rules
+from president.rules import Rules, RulesError, idle_rules
 from president.scores.identity import HostChange
 from president.scores.sheet import Sheet
 from president.scores.standings import match_standings
@@ -170,6 +170,14 @@ def may_resume(table: TableModel) -> bool:
     present = [p.name for p in table.state.players if p.status in ("present", "idle")]
     unowned = evening.fixed or evening.owner not in (*present, *table.state.watchers)
     return unowned or table.is_owner or paused.by == table.name or paused.why == "idle"
+
+
+def idle_at(table: TableModel) -> set[str]:
+    """The names of the rules that would change nothing at this table."""
+    try:
+        return idle_rules(table.evening.next_rules, len(table.names), table.state.rounds)
+    except RulesError:  # they are for seats that the next deal has yet to make
+        return set()
 
 
 def target_value(target: int | None, words: Words) -> str:

@@ -18,7 +18,7 @@ from president.client.ui.plain.ending import (
     standings_lines,
 )
 from president.client.ui.plain.replay import play_back_in_lines, review_in_lines
-from president.client.ui.plain.waiting_room import RoomLines, table_notes
+from president.client.ui.plain.waiting_room import RoomLines, rule_list, table_notes
 from president.client.ui.session.actions import ACTIONS, perform
 from president.client.ui.session.hints import ask_for_hint
 from president.client.ui.session.link_state import LinkState
@@ -28,12 +28,12 @@ from president.client.ui.session.table_session import TableSession
 from president.client.ui.session.typed_play import EntryError, read_play
 from president.client.ui.terminal.job_control import can_suspend, on_signal, suspend
 from president.client.ui.words.languages import LANGUAGES, NO, YES
-from president.client.ui.words.rulebook import rule_help, rules_in_force
+from president.client.ui.words.rulebook import rules_in_force
 from president.client.ui.words.texts import catalog
 from president.events import Dealt, RoundOver, Tagged
 from president.protocol import messages as m
 from president.protocol.text import clean
-from president.rules import HOUSE_RULES, fold
+from president.rules import fold
 from president.scores.standings import roles_by_round
 
 
@@ -319,7 +319,7 @@ class PlainClient:
                     unseen += f". {words.count('plain.of_which_aside', aside)}"
                 return unseen
             case "rules":
-                return self._list_rules()
+                return "\n".join(rule_list(session))
             case "hint":
                 await self._scripted_wait()
                 return (await ask_for_hint(session))[1]
@@ -358,14 +358,6 @@ class PlainClient:
         except EntryError as error:
             return str(error)
         return self._session.playing.play(cards, warns=self._terminal.interactive)
-
-    def _list_rules(self) -> str:
-        rules, lines = self._table.evening.next_rules, []
-        for rule in HOUSE_RULES.values():
-            value, choices = rule.value_in(rules), ", ".join(map(rule.spell, rule.values))
-            help = rule_help(rule, rules, self._words)
-            lines.append(f"{rule.name}={rule.spell(value)} ({choices}). {help}")
-        return "\n".join(lines)
 
     async def _review_or_replay(self, command: str, where: str) -> str | None:
         record = await self._session.finished_record()

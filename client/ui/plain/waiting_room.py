@@ -1,8 +1,11 @@
 """The waiting room as lines, for `--plain`."""
 
-from president.client.ui.narration.company import setting_values, tell_rules
+from collections.abc import Iterator
+
+from president.client.ui.narration.company import idle_at, setting_values, tell_rules
 from president.client.ui.session.table_session import TableSession
-from president.client.ui.words.rulebook import house_rules
+from president.client.ui.words.rule_groups import rule_groups
+from president.client.ui.words.rulebook import house_rules, rule_help
 from president.rules import Rules
 
 
@@ -14,6 +17,19 @@ def table_notes(session: TableSession) -> list[str]:
     if not (state.hints or session.guide.is_lesson):
         notes.append(words("hint.forbidden"))
     return notes
+
+
+def rule_list(session: TableSession) -> Iterator[str]:
+    """Each question, and under it its rules as they are typed."""
+    words, rules = session.words, session.table.evening.next_rules
+    idle = idle_at(session.table)
+    for group in rule_groups(words, without=idle):
+        yield group.question
+        for rule in group.rules:
+            value, choices = rule.value_in(rules), ", ".join(map(rule.spell, rule.values))
+            yield f"{rule.name}={rule.spell(value)} ({choices}). {rule_help(rule, rules, words)}"
+    if idle:
+        yield words("plain.idle_rules", names=", ".join(sorted(idle)))
 
 
 class RoomLines:

@@ -3,10 +3,10 @@
 from msgspec import structs
 
 from president.client.ui.words import Words
+from president.client.ui.words.rule_groups import RULES_IN_ORDER, rule_groups
 from president.rank_order import rank_order
 from president.rules import (
     HAND_FOR_TWO,
-    HOUSE_RULES,
     MIN_SEATS,
     HouseRule,
     Rules,
@@ -32,19 +32,23 @@ def rule_setting(rule: HouseRule, rules: Rules, words: Words) -> str:
 
 
 def house_rules(rules: Rules, seats: int, words: Words) -> list[str]:
-    """A line for each way in which this table's game is not the classic one."""
+    """A line for each question to which this table's answer is not the classic one."""
     lines = [words("rules.for_two", n=HAND_FOR_TWO)] if seats == 2 else []
     # The seats of a waiting room may not yet suit its number of decks.
     idle = idle_rules(structs.replace(rules, decks=0), max(seats, MIN_SEATS))
-    for rule in rules_that_differ(Rules(), rules):
-        if rule.name == "jokers":
-            key = "rules.jokers" if rules.jokers else "rules.no_jokers"
-            lines.append(words(key, n=rules.jokers))
-        elif rule.name == "decks":
-            lines += [words("rules.two_decks")] if rules.decks == 2 else []
-        elif rule.name not in idle:
-            lines.append(rule_help(rule, rules, words))
+    for group in rule_groups(words, without=idle - {"decks"}):
+        changed = (rule for rule in group.rules if rule.value_in(rules) != rule.default)
+        if answers := list(filter(None, (_answer(rule, rules, words) for rule in changed))):
+            lines.append(" ".join([group.question, *answers]))
     return lines
+
+
+def _answer(rule: HouseRule, rules: Rules, words: Words) -> str:
+    if rule.name == "jokers":
+        return words("rules.jokers" if rules.jokers else "rules.no_jokers", n=rules.jokers)
+    if rule.name == "decks":
+        return words("rules.two_decks") if rules.decks == 2 else ""
+    return rule_help(rule, rules, words)
 
 
 def rules_in_force(rules: Rules, seats: int, words: Words) -> list[str]:
@@ -70,4 +74,4 @@ def rules_in_force(rules: Rules, seats: int, words: Words) -> list[str]:
 
 
 def rules_that_differ(before: Rules, after: Rules) -> list[HouseRule]:
-    return [rule for rule in HOUSE_RULES.values() if rule.value_in(before) != rule.value_in(after)]
+    return [rule for rule in RULES_IN_ORDER if rule.value_in(before) != rule.value_in(after)]

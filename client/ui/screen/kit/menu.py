@@ -24,6 +24,11 @@ class Item:
     change: Callable[[int], object] | None = None
     help: str = ""
     style: str = ""
+    name: str = ""  # what the cursor knows it by, if its label can change
+
+    @property
+    def identity(self) -> str:
+        return self.name or self.label
 
     @property
     def width(self) -> int:
@@ -46,19 +51,19 @@ class Menu:
         self.items = items
         self.has_cursor = True  # or else Enter does nothing, until an arrow brings one
         self._index = 0
-        self._label: str | None = None
+        self._identity: str | None = None
         self._scroller = Scroller()
 
     def current(self, items: list[Item]) -> int:
         # Rows come and go, and the cursor must not slip onto another one.
-        if not (self._index < len(items) and items[self._index].label == self._label):
-            labels = [item.label for item in items]
-            if self._label is not None and self._label in labels:
-                self._index = labels.index(self._label)
+        if not (self._index < len(items) and items[self._index].identity == self._identity):
+            identities = [item.identity for item in items]
+            if self._identity is not None and self._identity in identities:
+                self._index = identities.index(self._identity)
         return self.point_at(min(self._index, len(items) - 1), items)
 
     def point_at(self, index: int, items: list[Item]) -> int:
-        self._index, self._label = index, items[index].label
+        self._index, self._identity = index, items[index].identity
         return index
 
     def press(self, key: str) -> None:

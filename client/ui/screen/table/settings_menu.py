@@ -6,14 +6,15 @@ from functools import partial
 from typing import TypeVar, get_args
 
 from president.bots import LEVELS
-from president.client.ui.narration.company import setting_values
+from president.client.ui.narration.company import idle_at, setting_values
 from president.client.ui.screen.kit.menu import Item, Menu
 from president.client.ui.screen.table.question_box import Do
 from president.client.ui.session.actions import ACTIONS
 from president.client.ui.session.table_session import TableSession
+from president.client.ui.words.rule_groups import RuleGroup, rule_groups
 from president.client.ui.words.rulebook import rule_help, rule_value
 from president.protocol.checkpoint import USUAL_TURN_TIME, Door
-from president.rules import HOUSE_RULES, MAX_SEATS, MIN_SEATS, PRESETS, HouseRule, preset_name
+from president.rules import MAX_SEATS, MIN_SEATS, PRESETS, HouseRule, preset_name
 from president.scores.sheet import LastPlace
 
 _TURN_TIMES = (0, 10, 20, 30, 45, 60, 90, 120)
@@ -38,6 +39,7 @@ class SettingsMenu(Menu):
         self._session, self._do = session, do
         super().__init__(lambda: list(self._items()))
         self._held_keys: deque[str] = deque()
+        self._open_groups: set[str] = set()
         self._phase = ""  # when they were pressed
 
     def press(self, key: str) -> None:
@@ -54,7 +56,7 @@ class SettingsMenu(Menu):
 
     def _items(self) -> Iterator[Item]:
         words, table = self._session.words, self._session.table
-        state, evening, rules = table.state, table.evening, table.evening.next_rules
+        state, evening = table.state, table.evening
         shown, seats = setting_values(state, evening, words), len(state.players)
         turn_time = USUAL_TURN_TIME if evening.turn_time is None else evening.turn_time
         rounds_ahead = [0, *(rounds for rounds in _ROUNDS if rounds > table.sheet.round)]
@@ -71,19 +73,16 @@ class SettingsMenu(Menu):
             )
         yield self.row("rounds", shown["rounds"], _among(rounds_ahead, state.rounds or 0))
         yield self.row("target", shown["target"], _among(targets_ahead, evening.target or 0))
+        yield from self._rule_rows()
+        word = partial(next_of, get_args(LastPlace), evening.last_place)
+        yield self.row("last_place", shown["last_place"], word)
         yield self.row("bots", shown["bots"], partial(next_of, LEVELS, state.bots))
         yield self.row("hints", shown["hints"], lambda _: "")
         yield self.row("turn_time", shown["turn_time"], _among(_TURN_TIMES, turn_time))
         yield self.row("pace", shown["pace"], _among(_PACES, state.pace))
         yield self.row("door", shown["door"], partial(next_of, get_args(Door), evening.door))
-        word = partial(next_of, get_args(LastPlace), evening.last_place)
-        yield self.row("last_place", shown["last_place"], word)
         if host := self._session.host:
             yield self.row("password", words.yes_no(host.invitation.has_password))
-        yield self.row(
-            "preset", words.rules_name(rules), partial(next_of, [*PRESETS], preset_name(rules))
-        )
-        yield from map(self._rule_row, HOUSE_RULES.values())
 
     def row(self, action: str, value: str, step: Callable[[int], object] | None = None) -> Item:
         """The arrows change it to `step(±1)`. Without `step`, Enter opens a line to type it on."""
@@ -106,18 +105,46 @@ class SettingsMenu(Menu):
             style="quiet" if last_time.is_in_force else "turn",
         )
 
-    def _rule_row(self, rule: HouseRule) -> Item:
+    def _rule_rows(self) -> Iterator[Item]:
+        """The preset, then each question. A closed one shows only what is not classic."""
+        words, table = self._session.words, self._session.table
+        rules = table.evening.next_rules
+        next_preset = partial(next_of, [*PRESETS], preset_name(rules))
+        yield self.row("preset", words.rules_name(rules), next_preset)
+        for group in rule_groups(words, without=idle_at(table)):
+            yield self._group_row(group)
+            for rule in group.rules:
+                if group.name in self._open_groups or rule.value_in(rules) != rule.default:
+                    yield self._rule_row(rule, group)
+
+    def _group_row(self, group: RuleGroup) -> Item:
+        words, is_open = self._session.words, group.name in self._open_groups
+
+        def show(whole: bool) -> None:
+            (self._open_groups.add if whole else self._open_groups.discard)(group.name)
+
+        return Item(
+            f"  {group.question}{'' if is_open else ' ›'}",
+            choose=partial(show, not is_open),
+            change=lambda by: show(by > 0),
+            help=" · ".join(words(f"rule_name.{rule.name}") for rule in group.rules),
+            name=f"group {group.name}",
+        )
+
+    def _rule_row(self, rule: HouseRule, group: RuleGroup) -> Item:
         words, rules = self._session.words, self._session.table.evening.next_rules
         value = rule.value_in(rules)
-        mark, style = ("  ", "quiet") if value == rule.default else ("* ", "strong")
+        mark, style = (" ", "quiet") if value == rule.default else ("*", "strong")
         item = Item(
-            mark + words(f"rule_name.{rule.name}"),
+            f"  {mark} {words(f'rule_name.{rule.name}')}",
             value=rule_value(rule, value, words),
             help=rule_help(rule, rules, words),
             style=style,
+            name=f"rule {rule.name}",
         )
 
         def change(by: int) -> None:
+            self._open_groups.add(group.name)  # or else the row would go once it is classic
             self._do("rule", f"{rule.name}={rule.spell(next_of(rule.values, value, by))}")
 
         if ACTIONS["rule"].available(self._session):

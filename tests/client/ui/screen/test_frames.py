@@ -20,7 +20,7 @@ from president.history.archive import Archive
 from president.protocol.messages import Say
 from president.scores.record import MatchRecord
 from tests.support.in_process import MemoryTerminal
-from tests.support.menus import point_at
+from tests.support.menus import choose, point_at
 from tests.support.past import keep, played
 from tests.support.scenes import dealing, rows_of, seated
 from tests.support.terminal import ESCAPE
@@ -76,6 +76,7 @@ async def _at_a_table(folder, archive):
             ana.scene.do(action)
             yield name, ana.scene
         ana.scene.do("settings")
+        choose(ana, "Equal cards?")
         point_at(ana, "Equal play")
         yield "rules-menu", ana.scene
         ana.send(ESCAPE)

@@ -88,7 +88,7 @@ async def test_a_guest_who_hosts_next_gets_the_target_and_the_word_too(tmp_path)
     async with seated(tmp_path / "ben", start_at=None, past=Archive(tmp_path / "ben")) as host:
         await host.session.last_time.ready()
         choose(host, "As last time")
-        await host.expect("house rules, 2 points, Trou du cul")
+        assert "house rules, 2 points, Trou du cul" in host.session.last_time.description
         await host.expect("As last time +done")
         evening = host.table.evening
         assert (evening.target, evening.last_place) == (2, "trou-du-cul")
