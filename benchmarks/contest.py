@@ -38,7 +38,14 @@ for await (const line of createInterface({ input: process.stdin })) {
   if (legal) console.log(JSON.stringify({ type: "play", id, cards: legal[0] }));
 }
 """
+LEARNER = """
+def play(view):
+    with open("log.txt", "a") as log:
+        print(view.hand, file=log)
+    return view.legal[0]
+"""
 REAL_DEALS, RUNS = 2000, 2000
+VENV_FILES = 20_000
 
 
 def run(folder: Path, *words: str) -> tuple[Any, float, float]:
@@ -46,11 +53,16 @@ def run(folder: Path, *words: str) -> tuple[Any, float, float]:
     command = [sys.executable, "-m", "president", *words, "--seed", "1", "--json"]
     before = os.times()
     output = subprocess.check_output(command, cwd=folder, stderr=subprocess.DEVNULL)
+    return json.loads(output), *spent_since(before)
+
+
+def spent_since(before: os.times_result) -> tuple[float, float]:
+    """The elapsed seconds, and the CPU seconds of the children that have ended."""
     after = os.times()
     cpu = (
         after.children_user + after.children_system - before.children_user - before.children_system
     )
-    return json.loads(output), after.elapsed - before.elapsed, cpu
+    return after.elapsed - before.elapsed, cpu
 
 
 def compile_c(source: str, program: Path) -> None:
@@ -94,25 +106,22 @@ def class_of_eight(folder: Path) -> None:
             f"--workers {workers}: {seconds:.1f} s ({cpu:.1f} s of CPU), {board['deals']} deals, "
             f"{ranked} of {len(rows)} ranked; the same as with one: {rows == expected}"
         )
+    (folder / "wild.py").write_text(LEARNER)
+    board, seconds, cpu = run(folder, "tournament", *entrants, "--workers=2")
+    print(f"--workers 2, and one writes a file at each move: {seconds:.1f} s ({cpu:.1f} s of CPU)")
 
 
-def watch_class(folder: Path, entrants: int, *flags: str) -> None:
-    """A class of Python files, with no more open files than macOS allows by default."""
-    files = [f"entrant_{number}.py" for number in range(entrants)]
-    for file in files:
-        (folder / file).write_text("from president.bots import at_random as play")
-    command = [
-        sys.executable,
-        "-m",
-        "president",
-        "tournament",
-        *files,
-        *flags,
-        "--seed=1",
-        "--json",
-    ]
+def watch_class(folder: Path, entrants: int, *flags: str, as_folders: bool = False) -> None:
+    """A class of Python bots, with no more open files than macOS allows by default."""
+    names = [f"entrant_{number}" + ("" if as_folders else ".py") for number in range(entrants)]
+    for name in names:
+        file = folder / name / "bot.py" if as_folders else folder / name
+        file.parent.mkdir(exist_ok=True)
+        file.write_text("from president.bots import at_random as play")
+    flags_of_run = [*flags, "--seed=1", "--json"]
+    command = [sys.executable, "-m", "president", "tournament", *names, *flags_of_run]
     limited = ["sh", "-c", 'ulimit -n 256 && exec "$@"', "sh", *command]
-    began, most_bytes, most_processes = time.monotonic(), 0, 0
+    before, most_bytes, most_processes = os.times(), 0, 0
     with (
         (folder / "board.json").open("wb") as output,
         psutil.Popen(limited, cwd=folder, stdout=output, stderr=subprocess.DEVNULL) as process,
@@ -123,9 +132,10 @@ def watch_class(folder: Path, entrants: int, *flags: str) -> None:
                 most_bytes = max(most_bytes, sum(each.memory_info().rss for each in family))
                 most_processes = max(most_processes, len(family))
             time.sleep(1)
+    seconds, cpu = spent_since(before)
     board = json.loads((folder / "board.json").read_bytes())
     print(
-        f"{' '.join([f'{entrants} entrants', *flags])}: {time.monotonic() - began:.0f} s, "
+        f"{' '.join([f'{entrants} entrants', *flags])}: {seconds:.0f} s ({cpu:.0f} s of CPU), "
         f"{board['deals']} deals, {sum(bool(bot['rank']) for bot in board['bots'])} ranked, "
         f"{sum(len(bot['faults']) for bot in board['bots'])} with faults; at most "
         f"{most_processes} processes, and {most_bytes / 2**20:,.0f} MiB resident in all"
@@ -136,6 +146,19 @@ def large_classes(folder: Path) -> None:
     watch_class(folder, 30)
     watch_class(folder, 30, "--workers=16")
     watch_class(folder, 100)
+
+
+def copies(folder: Path) -> None:
+    """What private copies cost: one deal, so nearly all of it is the trials and the start."""
+    watch_class(folder, 100, "--deals=1")
+    packages = folder / ".venv" / "lib"
+    packages.mkdir(parents=True)
+    (packages.parent / "pyvenv.cfg").touch()
+    for number in range(VENV_FILES):
+        (packages / f"module_{number}.py").write_text("pass")
+    print(f"With a .venv of {VENV_FILES:,} files beside them, and then as folders:")
+    watch_class(folder, 100, "--deals=1")
+    watch_class(folder, 100, "--deals=1", as_folders=True)
 
 
 def points_by_deal(folder: Path, *words: str) -> list[list[int]]:
@@ -187,7 +210,13 @@ def risk(folder: Path) -> None:
         print(f"{name:34}equal bots called different in {sum(map(errs, runs)) / RUNS:.1%} of runs")
 
 
-PARTS = {"pace": pace, "class": class_of_eight, "crowd": large_classes, "risk": risk}
+PARTS = {
+    "pace": pace,
+    "class": class_of_eight,
+    "crowd": large_classes,
+    "copies": copies,
+    "risk": risk,
+}
 
 
 def main() -> None:

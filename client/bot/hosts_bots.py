@@ -6,6 +6,7 @@ from contextlib import aclosing, asynccontextmanager, suppress
 from functools import partial
 from pathlib import Path
 
+from president.botkit.faults import in_one_line
 from president.botkit.loading import BotLoadError, BotSpec
 from president.botkit.process import BotProcess
 from president.client.bot.seat import BotSeat
@@ -47,8 +48,7 @@ async def seated_bot(
                 log_bug(error)
             text = str(error) or repr(error)
             say(text)
-            why = error.in_one_line if isinstance(error, BotLoadError) else text.partition("\n")[0]
-            tell("cli.bot_stopped", bot=spec.text, why=clean(why, 200), log=path)
+            tell("cli.bot_stopped", bot=spec.text, why=clean(in_one_line(text), 200), log=path)
 
     with path.open("wb", buffering=0) as log:
         playing = spawn(play())

@@ -126,7 +126,7 @@ class Supervisor:
         while self._untold:
             self._report(*self._untold.pop(0))
         if self._strikes >= STRIKES_TO_RETIRE:
-            self._retire(f"That makes {STRIKES}.")
+            self._retire(f"That makes {STRIKES_TO_RETIRE} {STRIKES}.")
         elif self._bot.cannot_be_made and self.faults:  # the first bot's fault is a load error
             self._retire("The bot could not be made.")
         return result
@@ -145,7 +145,7 @@ class Supervisor:
     def _report(self, fault: Fault, case: SavedFault, allowance: float) -> None:
         self.faults[fault.kind] += 1
         number = self.faults.total()
-        cause = fault.traceback if fault.is_strike else fault.origin or fault.traceback
+        cause = fault.traceback if fault.is_grave else fault.origin or fault.traceback
         first = self._first_of.setdefault((fault.kind, cause), number)
         heading = f"Fault {number} ({fault.kind}) {case.occasion}."
         if first != number:

@@ -11,7 +11,7 @@ from president.arena.seatings import table_names
 from president.arena.transcript import Transcript
 from president.botkit.calls import Notify
 from president.botkit.child import Stopped
-from president.botkit.faults import STRIKES_TO_RETIRE, Fault
+from president.botkit.faults import Fault
 from president.botkit.hosted_bot import HostedBot
 from president.botkit.restarts import RestartingBot
 from president.events import MatchOver, MatchStart
@@ -93,7 +93,9 @@ class GamePlayer:
             records = match.records if plan.keeps == "moves" else []
             strikes = self._strikes_to_replay()
             deal.games.append(
-                GameResult(deal.number, self._number, seated, earned, strikes, records)
+                GameResult(
+                    deal.number, self._number, seated, earned, match.scores, strikes, records
+                )
             )
 
     def _seat(self, seat: int, seed: int) -> BuiltInPlayer | UsersPlayer:
@@ -146,13 +148,13 @@ class GamePlayer:
     def _strikes_to_replay(self) -> tuple[int, ...]:
         """Each bot's strikes for a replay: none, unless they led to a retirement."""
         scores = self._deal.scores
-        if all(scores[bot].strikes_in_all < STRIKES_TO_RETIRE for bot in self.seated):
+        if all(scores[bot].strikes_in_all < self._plan.strikes_to_retire for bot in self.seated):
             return ()
         return tuple(self._strikes_at_start.get(bot, 0) for bot in range(len(scores)))
 
     def _charge(self, bot: int, fault: Fault) -> None:
         deal, score = self._deal, self._deal.scores[bot]
-        deal.check_machine(bot, str(fault), fault.is_strike)
+        deal.check_machine(bot, str(fault), fault.is_grave)
         score.faults[fault.kind] += 1
         if fault.is_strike:
             score.strikes += 1
@@ -167,4 +169,5 @@ class GamePlayer:
                 self._plan.replay_command(replay),
             )
         if self._transcript:
-            self._transcript.fault(bot, fault, retired=score.strikes_in_all >= STRIKES_TO_RETIRE)
+            retired = score.strikes_in_all >= self._plan.strikes_to_retire
+            self._transcript.fault(bot, fault, retired)

@@ -10,6 +10,7 @@ from textwrap import indent
 from msgspec import Struct, field
 
 from president.arena.deal_log import CostlyDeal, DealLog, DealRow
+from president.arena.final import Final, final_sections
 from president.arena.plan import FaultReport
 from president.arena.report import (
     BotResult,
@@ -27,7 +28,7 @@ from president.arena.report import (
 )
 from president.arena.statistics import FEWEST_DEALS_TO_JUDGE, RISK, Tally
 from president.arena.tournament import LeftOut
-from president.botkit.faults import printable
+from president.botkit.faults import in_one_line, printable
 from president.roles import Role
 
 _NO_DEAL = "The tournament was interrupted before it had played."
@@ -69,19 +70,19 @@ class Leaderboard(Run):
     bots: list[Entrant]
     too_close: list[tuple[int, int]]
     per_deal: list[DealRow] | None
+    final: Final | None = None
 
 
 def rank(tally: Tally, log: DealLog, left_out: Sequence[LeftOut]) -> Leaderboard:
     plan = tally.plan
-    playing = range(len(plan.bots) if tally.deals else 0)
-    order = sorted(playing, key=lambda bot: -tally.scores[bot].points)
+    order = tally.best_first
     apart = _separated(tally, order)
     rows = []
     for place, bot in enumerate(order):
         result = standing(tally, bot)
         above, below = (sum(pair[end] == place for pair in apart) for end in (1, 0))
         row = Entrant(
-            name=plan.bots[bot].text,
+            name=plan.label(bot),
             rank=1 + sum(score.points > tally.scores[bot].points for score in tally.scores),
             points=result.points,
             interval=result.interval,
@@ -92,7 +93,7 @@ def rank(tally: Tally, log: DealLog, left_out: Sequence[LeftOut]) -> Leaderboard
         )
         rows.append(_with_conduct(row, result))
     if not tally.deals:
-        rows += [Entrant(spec.text, reason=_NO_DEAL) for spec in plan.bots]
+        rows += [Entrant(plan.label(bot), reason=_NO_DEAL) for bot in range(len(plan.bots))]
     rows += [_with_conduct(Entrant(out.name, reason=out.reason), out.result) for out in left_out]
     run = run_of(tally)
     if not plan.bots:
@@ -136,6 +137,8 @@ def render(board: Leaderboard) -> str:
     sections += [costly_deals(bot.name, bot.worst_deals) for bot in ranked if bot.worst_deals]
     sections += [_faults(bot) for bot in ranked if bot.faults]
     sections += [_unranked(bot) for bot in board.bots if bot.reason not in (None, _NO_DEAL)]
+    if board.final:
+        sections += final_sections(board.final)
     if board.interrupted and not ranked:
         sections.append(iter(["Interrupted before the first deal was finished: nobody is ranked."]))
     return printable("\n\n".join("\n".join(lines) for lines in sections))
@@ -196,7 +199,7 @@ def as_csv(board: Leaderboard) -> bytes:
         numbers = (bot.points, *(bot.interval or (None, None)), *(bot.places or (None, None)))
         numbers += (sum(bot.faults.values()), bot.played_for)
         rounded = (None if number is None else round(number, 4) for number in numbers)
-        reason = (bot.reason or "").partition("\n")[0]
+        reason = in_one_line(bot.reason or "")
         last = (_as_text(reason), board.version, bot.forfeited, board.deals)
         writer.writerow([bot.rank, _as_text(bot.name), *rounded, *last])
     # Without the mark at its start, Excel misreads accents.

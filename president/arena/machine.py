@@ -2,7 +2,9 @@
 
 import os
 import re
+import shutil
 import sys
+import tempfile
 import threading
 from collections.abc import Iterable
 from contextlib import suppress
@@ -17,6 +19,7 @@ from president.system.open_files import raise_file_limit
 # a laptop's limit on processes.
 MOST_BOT_PROCESSES = 96
 _SHARE_OF_FREE_MEMORY = 0.5
+_SHARE_OF_FREE_DISK = 0.5
 _LEAST_FREE_MEMORY = 0.02  # of all that there is
 _SPARE_FILES = 40
 _SPARE_THREADS = 8
@@ -53,6 +56,13 @@ def memory_of(pid: int) -> int:
 def room_for_more(pid: int) -> int:
     """How many more like this worker, whose bots are loaded, the memory can hold with ease."""
     return int(psutil.virtual_memory().available * _SHARE_OF_FREE_MEMORY / max(memory_of(pid), 1))
+
+
+def room_for_copies(size: int) -> int:
+    """How many more times the disk can hold, with ease, private copies of that many bytes."""
+    if not size:
+        return sys.maxsize
+    return int(shutil.disk_usage(tempfile.gettempdir()).free * _SHARE_OF_FREE_DISK / size)
 
 
 def is_short_of_memory() -> bool:

@@ -14,7 +14,7 @@ from typing import Literal
 
 from msgspec import Struct, field
 
-from president.botkit.faults import START_TIME
+from president.botkit.faults import START_TIME, STRIKES_TO_RETIRE
 from president.botkit.loading import BotSpec
 from president.match import RoundRecord
 from president.roles import Role
@@ -23,6 +23,8 @@ from president.system.command_line import shell_command
 
 Mode = Literal["arena", "baseline", "tournament"]
 Kept = Literal["totals", "games", "moves"]
+
+ARENA_DEALS, TOURNAMENT_DEALS = 1000, 200
 
 
 class ArenaError(Exception):
@@ -35,6 +37,7 @@ class Replay(Struct, frozen=True):
     deal: int
     game: int | None = None
     strikes: tuple[int, ...] = ()
+    terminal: str = ""  # on which a bot may be debugged
 
 
 class Plan(Struct, frozen=True):
@@ -43,7 +46,7 @@ class Plan(Struct, frozen=True):
     bots: tuple[BotSpec, ...]
     rules: Rules = field(default_factory=Rules)
     seats: int = 4
-    deals: int = 1000
+    deals: int = ARENA_DEALS
     rounds: int = 1
     seed: int = 0
     move_time: float = 1.0
@@ -52,6 +55,8 @@ class Plan(Struct, frozen=True):
     mode: Mode = "arena"
     stop_early: bool = False  # once the first bot and the last are known to differ
     keeps: Kept = "totals"
+    labels: tuple[str, ...] = ()  # what results call the bots, if not what was typed
+    in_order: bool = False  # one worker plays every deal, as a bot learns from each
 
     @property
     def lineup(self) -> list[int]:
@@ -80,8 +85,24 @@ class Plan(Struct, frozen=True):
         return "tournament" if self.mode == "tournament" else "arena"
 
     @property
+    def strikes_to_retire(self) -> int:
+        return self._strikes_to_retire(self.deals)
+
+    def _strikes_to_retire(self, deals: int) -> int:
+        """A longer run than the usual one allows more, in proportion."""
+        return max(STRIKES_TO_RETIRE, STRIKES_TO_RETIRE * deals * self.rounds // self._usual_deals)
+
+    @property
+    def _usual_deals(self) -> int:
+        return TOURNAMENT_DEALS if self.mode == "tournament" else ARENA_DEALS
+
+    def label(self, bot: int) -> str:
+        return self.labels[bot] if self.labels else self.bots[bot].text
+
+    @property
     def names(self) -> list[str]:
-        texts = [bot.text for bot in self.bots]
+        """The labels, numbered where a bot was named twice."""
+        texts = list(map(self.label, range(len(self.bots))))
         return [
             f"{text} #{texts[: index + 1].count(text)}" if texts.count(text) > 1 else text
             for index, text in enumerate(texts)
@@ -91,6 +112,12 @@ class Plan(Struct, frozen=True):
     def processes(self) -> int:
         """How many processes the users' bots have, in each worker."""
         return sum(self.copies(bot) for bot, spec in enumerate(self.bots) if spec.file)
+
+    @property
+    def bytes_copied(self) -> int:
+        """The size of the users' bots' private folders, in each worker."""
+        sizes = ((bot, spec.original.size) for bot, spec in enumerate(self.bots) if spec.original)
+        return sum(self.copies(bot) * size for bot, size in sizes)
 
     @property
     def loading_seed(self) -> int:
@@ -128,6 +155,8 @@ class Plan(Struct, frozen=True):
         ):
             if value != default:
                 words += [flag, str(value if value < math.inf else 0)]
+        if self.strikes_to_retire != self._strikes_to_retire(self._usual_deals):
+            words += ["--deals", str(self.deals)]
         words += ["--seed", str(self.seed), "--replay", f"{replay.deal}:{replay.game}"]
         if any(replay.strikes):
             words += ["--strikes", ":".join(map(str, replay.strikes))]
@@ -178,6 +207,7 @@ class GameResult(Struct):
     number: int
     seated: list[int]
     scores: list[int]  # less the rounds that were forfeited
+    table_scores: tuple[int, ...]
     strikes: tuple[int, ...]
     records: list[RoundRecord]  # if the plan keeps moves
 

@@ -6,7 +6,7 @@ from time import perf_counter
 
 from president.arena.plan import Plan, Score
 from president.botkit.calls import Ask
-from president.botkit.faults import STRIKES_TO_RETIRE, Fault, fault_from
+from president.botkit.faults import Fault, fault_from
 from president.botkit.hosted_bot import HostedBot
 from president.botkit.restarts import RestartingBot
 from president.bots import make_bot
@@ -55,7 +55,7 @@ class UsersPlayer:
 
     @property
     def is_retired(self) -> bool:
-        return self._score.strikes_in_all >= STRIKES_TO_RETIRE
+        return self._score.strikes_in_all >= self._plan.strikes_to_retire
 
     def charge(self, fault: Fault, allowance: float) -> None:
         self._charge(fault)

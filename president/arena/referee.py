@@ -5,6 +5,7 @@ It runs built-in bots itself, and none of a user's code.
 
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
+from itertools import chain
 from subprocess import DEVNULL
 from threading import Event
 from typing import Self
@@ -20,7 +21,7 @@ from president.arena.plan import DealResult, Plan
 from president.arena.seatings import seatings, waves
 from president.botkit.child import NoRoom, Prints, finish
 from president.botkit.faults import BotLoadError
-from president.botkit.hosted_bot import HostedBot
+from president.botkit.hosted_bot import Conditions, HostedBot
 from president.botkit.program_bot import ProgramBot
 from president.botkit.python_bot import PythonBot
 
@@ -37,6 +38,8 @@ class Referee:
         self._plan, self._stopping = plan, stopping
         self._watch = ShortageWatch()
         has_files = allow_open_files(_FILES_FOR_A_PROCESS * plan.processes)
+        terminal = plan.replay.terminal if plan.replay else ""
+        conditions = Conditions(plan.move_time, plan.start_time, terminal)
         # By bot, one for each seat that it may take at a table, or none if it is built in.
         self._hosted: list[list[HostedBot]] = []
         for bot, spec in enumerate(plan.bots):
@@ -45,15 +48,29 @@ class Referee:
             if spec.command and prints == DEVNULL and has_files:
                 its_prints = _ignore  # so that a fault report has their end
             copies = range(plan.copies(bot) if spec.file else 0)
-            self._hosted.append(
-                [kind(spec, plan.move_time, plan.start_time, its_prints, stopping) for _ in copies]
-            )
+            self._hosted.append([kind(spec, conditions, its_prints, stopping) for _ in copies])
 
     def __enter__(self) -> Self:
         return self
 
     def __exit__(self, *_: object) -> None:
-        finish([hosted.child for copies in self._hosted for hosted in copies if hosted.child])
+        self._end_processes()
+        for hosted in chain.from_iterable(self._hosted):
+            if hosted.copy:
+                hosted.copy.remove()
+
+    def _end_processes(self) -> None:
+        running = [hosted for hosted in chain.from_iterable(self._hosted) if hosted.child]
+        finish([hosted.child for hosted in running if hosted.child])
+        for hosted in running:
+            hosted.child = None
+
+    def end_and_look_for_files(self) -> bool:
+        """End the processes, as some save only then. Whether any has changed its folder's copy."""
+        self._end_processes()
+        return any(
+            each.copy and each.copy.has_changed for each in chain.from_iterable(self._hosted)
+        )
 
     def load(self) -> list[str]:
         """Start every process. Gives the warnings, or raises `BotLoadError`."""
@@ -71,13 +88,15 @@ class Referee:
                     raise
         return warnings
 
-    def play(self, number: int, strikes: tuple[int, ...], tables: int = 1) -> DealResult:
+    def play(
+        self, number: int, strikes: tuple[int, ...], tables: int = 1, only_game: int | None = None
+    ) -> DealResult:
         """Play one deal, given each bot's strikes so far, at up to `tables` tables at once."""
         plan = self._plan
         deal = DealInPlay(plan, number, strikes, self._hosted, self._check_machine, self._stopping)
         games = [GamePlayer(deal, *game) for game in enumerate(seatings(plan, number), 1)]
-        if plan.replay and plan.replay.game:
-            games = [games[plan.replay.game - 1]]
+        if only_game:
+            games = [games[only_game - 1]]
         if plan.mode != "tournament" or plan.replay:
             for game in games:
                 game.play()

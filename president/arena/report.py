@@ -79,6 +79,8 @@ class Run(Struct):
     rounds_played: int
     interrupted: bool
     par: float
+    strikes_to_retire: int
+    notes: list[str]
 
 
 class Summary(Run):
@@ -104,8 +106,19 @@ def run_of(tally: Tally) -> dict[str, Any]:
         rounds_played=tally.deals * plan.games * plan.rounds,
         interrupted=tally.deals < plan.deals and not tally.is_settled,
         par=(plan.seats - 1) / 2,
+        strikes_to_retire=plan.strikes_to_retire,
+        notes=list(_untested(plan)),
     )
     return structs.asdict(run)
+
+
+def _untested(plan: Plan) -> Iterator[str]:
+    """What the rules would ask of a bot at a table, and this run never does."""
+    if plan.rounds == 1 and plan.rules.free_return:
+        yield (
+            "With one round a game, no cards are exchanged, so no bot was asked to give any: "
+            "add --rounds 2 to try that."
+        )
 
 
 def summarize(tally: Tally, log: DealLog) -> Summary:
@@ -184,7 +197,7 @@ def render(summary: Summary) -> str:
     ranking = sorted(summary.bots, key=lambda bot: -bot.points)
     sections = [heading(summary), _table(ranking), _verdicts(summary, ranking)]
     sections += [costly_deals(bot.name, bot.worst_deals) for bot in summary.bots if bot.worst_deals]
-    sections += [_faults(bot) for bot in summary.bots if bot.faults]
+    sections += [_faults(bot, summary.strikes_to_retire) for bot in summary.bots if bot.faults]
     return printable("\n\n".join("\n".join(lines) for lines in sections))
 
 
@@ -228,6 +241,7 @@ def heading(run: Run, company: str = "") -> Iterator[str]:
         f"{run.rounds_played:,} rounds, seed {run.seed}"
     )
     yield f"Rules: {' '.join(run.rules) or 'classic'}. Par is {run.par:g} points a round."
+    yield from run.notes
 
 
 def span(interval: tuple[float, float] | None) -> str:
@@ -280,11 +294,11 @@ def costly_deals(name: str, deals: list[CostlyDeal]) -> Iterator[str]:
         yield f"  Review it: {costly.review}" if costly.review else f"  See it: {costly.command}"
 
 
-def _faults(bot: BotResult) -> Iterator[str]:
+def _faults(bot: BotResult, strikes: int) -> Iterator[str]:
     yield fault_total(bot.name, bot.faults)
     if bot.retired_at_deal:
         yield (
-            f"It was retired in deal {bot.retired_at_deal}, after {STRIKES}. "
+            f"It was retired in deal {bot.retired_at_deal}, after {strikes} {STRIKES}. "
             "From there on, its score is that of lowest."
         )
     yield from fault_causes(bot.fault_reports)

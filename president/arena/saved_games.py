@@ -28,15 +28,29 @@ class SavedGames:
 
     def save(self, game: GameResult, seat: int) -> Path:
         """The game's file. If its usual name is taken, it also gets that of the bot in `seat`."""
-        plan, names = self._plan, table_names(self._plan, game.seated)
-        rounds = with_fixed_company(plan.rules, names, game.records)
+        data, name = self._as_kept_match(game), table_names(self._plan, game.seated)[seat]
+        return next(path for path in self._paths(game, name) if self._put(data, path))
+
+    def save_final(self, game: GameResult) -> Path:
+        """It is always final.txt. A different one that is there becomes final-earlier-N.txt."""
+        path, data = self._folder / "final.txt", self._as_kept_match(game)
+        while not self._put(data, path):
+            asides = (self._folder / f"final-earlier-{number}.txt" for number in count(1))
+            try:
+                path.rename(next(aside for aside in asides if not aside.exists()))
+            except OSError as error:
+                raise cannot_save(path, error) from None
+        return path
+
+    def _as_kept_match(self, game: GameResult) -> bytes:
+        plan = self._plan
+        rounds = with_fixed_company(plan.rules, table_names(plan, game.seated), game.records)
         # The same game is the same match, whenever it is played again.
         content = msgspec.msgpack.encode((plan.seed, game.deal, game.number, rounds))
         identity = MatchIdentity(hashlib.sha256(content).hexdigest()[:16], 1, time.time())
         end = MatchEnd(len(rounds))
         record = MatchRecord(plan.command_name, rounds=rounds, identity=identity, end=end)
-        data = write_record(record).encode()
-        return next(path for path in self._paths(game, names[seat]) if self._put(data, path))
+        return write_record(record).encode()
 
     def delete_all(self) -> None:
         """Delete the files that this run made. Those that it found there stay."""

@@ -1,21 +1,22 @@
 """Shares deals among workers, and gives the results that a single worker would have given.
 
 Results are taken in deal order. A deal depends on the ones before only through the strikes, so
-when those change, every later deal is played again.
+when those change, every later deal is played again. Workers take the deals in turn, and not as they
+fall idle, so that even a bot that remembers meets the same deals in each run.
 """
 
 import time
 from collections.abc import Generator, Iterator
-from itertools import chain, islice
+from itertools import islice
 from queue import Empty, SimpleQueue
 from threading import Event
 
 from president.arena.console import Console
-from president.arena.machine import MOST_BOT_PROCESSES, room_for_more
+from president.arena.machine import MOST_BOT_PROCESSES, room_for_copies, room_for_more
 from president.arena.plan import ArenaError, DealDone, DealResult, Idle, Job, Plan
 from president.arena.worker import News, Worker
 from president.botkit.child import NoRoom
-from president.botkit.faults import BotLoadError
+from president.botkit.faults import BotLoadError, in_one_line
 
 _HEED_CTRL_C_EVERY = 0.05
 _JOB_SECONDS = 0.1  # long enough for the wait between two jobs not to count
@@ -37,12 +38,12 @@ class Schedule:
         self._jobs: dict[Worker, Job | None] = {}  # of the workers that are left
         self._idle: list[Worker] = []
         self._began = time.monotonic()
-        self._unassigned: Iterator[int] = iter(range(self._first, self._last + 1))
+        self._shares: dict[Worker, Iterator[int]] = {}  # the deals that each has yet to get
         self._done: dict[int, DealResult] = {}
 
     def results(self) -> Generator[DealResult, None, None]:
         """The results in deal order, until `stopping` is set. It raises `NoRoom`."""
-        most = min(self._cores, self._last - self._first + 1)
+        most = 1 if self._plan.in_order else min(self._cores, self._last - self._first + 1)
         try:
             # What users' bots weigh is known only once a first worker has loaded them.
             self._start(1 if self._plan.processes else most)
@@ -55,8 +56,7 @@ class Schedule:
                 self._take(worker, news)
                 if not is_weighed:
                     is_weighed = True
-                    fitting = MOST_BOT_PROCESSES // self._plan.processes
-                    self._start(min(most - 1, fitting - 1, room_for_more(worker.pid)))
+                    self._start(min(most - 1, self._room_for_more(worker)))
                 yield from self._take_due()
                 if self._stopping.is_set():
                     self._stop_all()
@@ -71,6 +71,22 @@ class Schedule:
         for _ in range(count):
             self._started.append(worker := Worker(self._plan, self._console.on_output, self._inbox))
             self._jobs[worker] = None
+        self._share_out()
+
+    def _room_for_more(self, first: Worker) -> int:
+        fitting = MOST_BOT_PROCESSES // self._plan.processes - 1
+        return min(fitting, room_for_more(first.pid), room_for_copies(self._plan.bytes_copied))
+
+    def _share_out(self) -> None:
+        """Deal the deals that are left round the workers."""
+        left = range(self._due, self._last + 1)
+        self._shares = {
+            worker: (deal for deal in left[place :: len(self._jobs)] if self._is_wanted(deal))
+            for place, worker in enumerate(self._jobs)
+        }
+
+    def _is_wanted(self, deal: int) -> bool:
+        return deal >= self._due and deal not in self._done
 
     def _stop_all(self) -> None:
         for worker in self._started:
@@ -84,7 +100,7 @@ class Schedule:
                 self._jobs[worker] = None
                 self._idle.append(worker)
             case DealDone(deal, result):
-                if job and job.strikes == self._strikes:
+                if job and job.strikes == self._strikes and deal >= self._due:
                     self._done[deal] = result
             case _ if self._stopping.is_set():
                 pass
@@ -95,15 +111,14 @@ class Schedule:
 
     def _go_on_without(self, worker: Worker, error: NoRoom | BotLoadError) -> None:
         """Drop a worker. A bot that loads in the first but not in this one may allow one copy."""
-        job = self._jobs.pop(worker)
+        del self._jobs[worker]
+        self._idle = [other for other in self._idle if other is not worker]
         if not self._jobs:
             raise error
         self._cores = len(self._jobs)
-        cause = str(error).partition("\n")[0].rstrip(".")
+        cause = in_one_line(str(error)).rstrip(".")
         self._console.warn_once([f"Going on with fewer workers, to the same results: {cause}."])
-        if job and job.strikes == self._strikes:
-            left = [deal for deal in job.deals if deal >= self._due and deal not in self._done]
-            self._unassigned = chain(left, self._unassigned)
+        self._share_out()
 
     def _give_jobs(self) -> None:
         workers = len(self._jobs)
@@ -111,10 +126,11 @@ class Schedule:
         size = min(1 + int(pace * _JOB_SECONDS), _MOST_DEALS_IN_A_JOB)
         # Cores that no worker could be afforded for still serve users' bots, at more tables.
         tables = self._cores // workers if self._plan.processes else 1
-        while self._idle and (deals := list(islice(self._unassigned, size))):
-            worker = self._idle.pop()
-            self._jobs[worker] = job = Job(deals, self._strikes, tables)
-            worker.give(job)
+        for worker in self._idle[:]:
+            if deals := list(islice(self._shares[worker], size)):
+                self._idle.remove(worker)
+                self._jobs[worker] = job = Job(deals, self._strikes, tables)
+                worker.give(job)
 
     def _take_due(self) -> Iterator[DealResult]:
         while result := self._done.pop(self._due, None):
@@ -125,5 +141,5 @@ class Schedule:
             yield result
 
     def _forget_later_deals(self) -> None:
-        self._unassigned = iter(range(self._due, self._last + 1))
         self._done = {}
+        self._share_out()

@@ -97,7 +97,7 @@ def table_names(plan: Plan, seated: Sequence[int]) -> tuple[str, ...]:
 @lru_cache(maxsize=2)
 def _short_names(plan: Plan) -> list[list[str]]:
     """The names of each bot: one for each seat that it may take."""
-    wanted = [_wanted_name(bot, plan.bots) for bot in plan.bots]
+    wanted = [wanted_name(bot, plan.bots) for bot in plan.bots]
     taken: set[str] = set()
 
     def free(name: str) -> str:
@@ -115,8 +115,9 @@ def _short_names(plan: Plan) -> list[list[str]]:
     ]
 
 
-def _wanted_name(bot: BotSpec, bots: Sequence[BotSpec]) -> str:
+def wanted_name(bot: BotSpec, bots: Sequence[BotSpec]) -> str:
     # Everyone's file may be called bot.py, and then their folders tell them apart.
-    if bot.file and any(b.player_name == bot.player_name and b.file != bot.file for b in bots):
+    is_shared = any(b.player_name == bot.player_name and b.file != bot.file for b in bots)
+    if bot.file and is_shared and not bot.table_name:
         return bot.file.parent.name
     return bot.player_name

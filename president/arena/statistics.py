@@ -8,7 +8,6 @@ from msgspec import Struct
 
 from president.arena.plan import Plan, Score
 from president.arena.sequential import ConfidenceSequence
-from president.botkit.faults import STRIKES_TO_RETIRE
 
 RISK = 0.05
 FEWEST_DEALS_TO_JUDGE = 20
@@ -20,10 +19,14 @@ class Estimate(Struct, frozen=True):
 
     mean: float
     margin: float | None
+    scale: tuple[float, float]  # the least and the most that it could be
 
     @property
     def interval(self) -> tuple[float, float] | None:
-        return None if self.margin is None else (self.mean - self.margin, self.mean + self.margin)
+        if self.margin is None:
+            return None
+        least, most = self.scale
+        return max(self.mean - self.margin, least), min(self.mean + self.margin, most)
 
 
 def student_quantile(probability: float, freedom: int) -> float:
@@ -76,7 +79,7 @@ class Tally:
                 # A few of each kind, so that many exceptions cannot hide the one timeout.
                 if sum(kind == report.kind for kind, _ in total.reports) < _MOST_REPORTS:
                     total.reports.setdefault(cause, report)
-            if total.strikes >= STRIKES_TO_RETIRE and self.retired_at[bot] is None:
+            if total.strikes >= self.plan.strikes_to_retire and self.retired_at[bot] is None:
                 self.retired_at[bot] = self.deals
             for other, theirs in enumerate(scores):
                 self._products[bot][other] += score.points * theirs.points
@@ -86,6 +89,12 @@ class Tally:
         """Whether a run that may stop early has its answer."""
         enough = self.deals >= FEWEST_DEALS_TO_JUDGE
         return enough and self._sequence is not None and self._sequence.excludes_zero()
+
+    @property
+    def best_first(self) -> list[int]:
+        """A tournament's entrants by their points, and equals as they were named."""
+        playing = range(len(self.scores) if self.deals else 0)
+        return sorted(playing, key=lambda bot: -self.scores[bot].points)
 
     def _rounds(self, bot: int) -> int:
         """The rounds that a bot plays in a deal, over all its seats."""
@@ -98,24 +107,29 @@ class Tally:
 
     def points(self, bot: int) -> Estimate:
         """A bot's points in a round, for one seat."""
-        return self._estimate({bot: 1}, self.plan.times_dealt(bot), RISK)
+        mean, margin = self._estimate({bot: 1}, self.plan.times_dealt(bot), RISK)
+        return Estimate(mean, margin, (0.0, self.plan.seats - 1.0))
 
     def difference(self, bot: int, other: int, risk: float = RISK) -> Estimate:
         """By how much `bot` outscores `other` on the same deals."""
+        scale = (1.0 - self.plan.seats, self.plan.seats - 1.0)
         if self._sequence:
             lead = self._sequence.mean
-            return Estimate(-lead if bot else lead, self._sequence.margin())
+            return Estimate(-lead if bot else lead, self._sequence.margin(), scale)
         seats, their_seats = self.plan.times_dealt(bot), self.plan.times_dealt(other)
-        return self._estimate({bot: their_seats, other: -seats}, seats * their_seats, risk)
+        mean, margin = self._estimate({bot: their_seats, other: -seats}, seats * their_seats, risk)
+        return Estimate(mean, margin, scale)
 
-    def _estimate(self, weights: dict[int, int], divisor: int, risk: float) -> Estimate:
+    def _estimate(
+        self, weights: dict[int, int], divisor: int, risk: float
+    ) -> tuple[float, float | None]:
         count = self.deals
         scale = divisor * self.plan.seats * self.plan.rounds
         total = sum(weight * self.scores[bot].points for bot, weight in weights.items())
         if count < 2:
-            return Estimate(total / scale, None)
+            return total / scale, None
         squares = sum(
             weights[a] * weights[b] * self._products[a][b] for a in weights for b in weights
         )
         error = math.sqrt((count * squares - total**2) / (count - 1)) / count / scale
-        return Estimate(total / count / scale, student_quantile(1 - risk / 2, count - 1) * error)
+        return total / count / scale, student_quantile(1 - risk / 2, count - 1) * error

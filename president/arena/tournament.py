@@ -7,10 +7,12 @@ the results that they would have got had it never entered.
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor, wait
 from subprocess import DEVNULL
+from typing import NamedTuple
 
 from msgspec import Struct, structs
 
 from president.arena.deal_log import DealLog, Details
+from president.arena.entrants import find_entrants
 from president.arena.machine import usable_cores
 from president.arena.plan import Plan
 from president.arena.referee import Referee
@@ -19,7 +21,7 @@ from president.arena.runner import Runner, out_of_means
 from president.arena.statistics import Tally
 from president.botkit.child import NoRoom, Stopped
 from president.botkit.faults import STRIKES, printable
-from president.botkit.loading import BotLoadError, BotSpec, parse_spec
+from president.botkit.loading import BotLoadError, BotSpec, labels_of, parse_spec
 
 _MOST_PLAYED_FOR = 0.5
 # A few deals can put a share well past its true value.
@@ -33,6 +35,14 @@ class LeftOut(Struct):
     name: str
     reason: str
     result: BotResult | None = None
+
+
+class _Entry(NamedTuple):
+    """An entrant that may play, and whether its trial changed its folder."""
+
+    label: str
+    spec: BotSpec
+    writes: bool = False
 
 
 class Tournament:
@@ -53,16 +63,16 @@ class Tournament:
             after_deal(tally)
             return False
 
-        entrants = self._pass_trials(names)
+        entries = self._pass_trials(names)
         while True:
-            plan = structs.replace(self._settings, bots=tuple(entrants))
+            plan = self._plan_of(entries)
             log = DealLog(plan, self._details)
-            if not entrants or self._runner.stopping.is_set():
+            if not entries or self._runner.stopping.is_set():
                 return Tally(plan), log
             try:
                 tally = self._runner.play(log, is_spoilt)
             except BotLoadError as error:
-                failures = {error.bot: LeftOut(entrants[error.bot].text, str(error))}
+                failures = {error.bot: LeftOut(plan.label(error.bot), str(error))}
             else:
                 if not (failures := self._failures(tally)):
                     return tally, log
@@ -70,48 +80,67 @@ class Tournament:
             for failure in failures.values():
                 self._announce(failure, ", and the deals start again")
             self.left_out += failures.values()
-            entrants = [spec for bot, spec in enumerate(entrants) if bot not in failures]
+            entries = [entry for bot, entry in enumerate(entries) if bot not in failures]
 
-    def _pass_trials(self, names: Sequence[str]) -> list[BotSpec]:
+    def _plan_of(self, entries: Sequence[_Entry]) -> Plan:
+        return structs.replace(
+            self._settings,
+            bots=tuple(entry.spec for entry in entries),
+            labels=tuple(entry.label for entry in entries),
+            # Shared among workers, a learner would see only some deals: fewer on a better laptop.
+            in_order=any(entry.writes for entry in entries),
+        )
+
+    def _pass_trials(self, names: Sequence[str]) -> list[_Entry]:
         self._runner.console.say("Trying each entrant on one deal...")
-        outcomes: list[BotSpec | LeftOut] = []
+        named = list(zip(labels_of(names), find_entrants(names, self._details.save), strict=True))
+        entries = []
         with ThreadPoolExecutor(min(self._runner.workers, usable_cores())) as pool:
-            trials = [pool.submit(self._try, name) for name in names]
+            trials = [pool.submit(self._try, *each) for each in named]
             while wait(trials, _HEED_CTRL_C_EVERY).not_done:
                 pass
-        for name, trial in zip(names, trials, strict=True):
+        for (label, spec), trial in zip(named, trials, strict=True):
             outcome = trial.result()
             if isinstance(outcome, NoRoom):  # it may fit now that it is alone
-                outcome = self._try(name)
-            if isinstance(outcome, NoRoom):
+                outcome = self._try(label, spec)
+            if isinstance(outcome, LeftOut):
+                self.left_out.append(outcome)
+            elif isinstance(outcome, NoRoom):
+                assert isinstance(spec, BotSpec)
                 self._runner.fail(out_of_means(outcome))
-                outcome = parse_spec(name, own_folder=True)
-            outcomes.append(outcome)
-        self.left_out += [outcome for outcome in outcomes if isinstance(outcome, LeftOut)]
-        return [outcome for outcome in outcomes if isinstance(outcome, BotSpec)]
+                entries.append(_Entry(label, spec))
+            else:
+                entries.append(outcome)
+        return entries
 
-    def _try(self, name: str) -> BotSpec | LeftOut | NoRoom:
+    def _try(self, label: str, spec: BotSpec | BotLoadError) -> _Entry | LeftOut | NoRoom:
+        if isinstance(spec, BotLoadError):
+            outcome: _Entry | LeftOut = LeftOut(label, str(spec))
+        else:
+            try:
+                outcome = self._play_trial(_Entry(label, spec))
+            except BotLoadError as error:
+                outcome = LeftOut(label, str(error))
+            except NoRoom as error:
+                return error
+            except Stopped:
+                return _Entry(label, spec)
+        if isinstance(outcome, LeftOut):
+            self._announce(outcome)
+        return outcome
+
+    def _play_trial(self, entry: _Entry) -> _Entry | LeftOut:
         """One deal against `lowest`, which spares the others a new start if it cannot play."""
-        try:
-            spec = parse_spec(name, own_folder=True)
-            if not spec.file or self._runner.stopping.is_set():
-                return spec
-            bots = (spec, *[parse_spec("lowest")] * (self._settings.seats - 1))
-            tally = Tally(structs.replace(self._settings, bots=bots, deals=1, keeps="totals"))
-            with Referee(tally.plan, DEVNULL, self._runner.stopping) as referee:
-                referee.load()
-                tally.add(referee.play(1, (0,) * len(bots)).scores)
-            failure = self._failures(tally).get(0)
-        except BotLoadError as error:
-            failure = LeftOut(name, str(error))
-        except NoRoom as error:
-            return error
-        except Stopped:
-            return spec
-        if failure is None:
-            return spec
-        self._announce(failure)
-        return failure
+        if not entry.spec.file or self._runner.stopping.is_set():
+            return entry
+        opponents = [_Entry("lowest", parse_spec("lowest"))] * (self._settings.seats - 1)
+        plan = structs.replace(self._plan_of([entry, *opponents]), deals=1, keeps="totals")
+        tally = Tally(plan)
+        with Referee(plan, DEVNULL, self._runner.stopping) as referee:
+            referee.load()
+            tally.add(referee.play(1, (0,) * len(plan.bots)).scores)
+            writes = referee.end_and_look_for_files()
+        return self._failures(tally).get(0) or entry._replace(writes=writes)
 
     def _announce(self, failure: LeftOut, consequence: str = "") -> None:
         self._runner.console.say(printable(f"{failure.name} is left out{consequence}."))
@@ -120,12 +149,13 @@ class Tournament:
         is_early = tally.deals < min(_EARLY_DEALS, self._settings.deals)
         most = _MOST_PLAYED_FOR_EARLY if is_early else _MOST_PLAYED_FOR
         failures = {}
-        for bot, spec in enumerate(tally.plan.bots):
+        for bot in range(len(tally.plan.bots)):
             if deal := tally.retired_at[bot]:
-                reason = f"It was retired in deal {deal}, after {STRIKES}."
+                strikes = tally.plan.strikes_to_retire
+                reason = f"It was retired in deal {deal}, after {strikes} {STRIKES}."
             elif (share := tally.played_for(bot)) > most:
                 reason = f"By deal {tally.deals}, it had {share:.0%} of its moves played for it."
             else:
                 continue
-            failures[bot] = LeftOut(spec.text, reason, standing(tally, bot))
+            failures[bot] = LeftOut(tally.plan.label(bot), reason, standing(tally, bot))
         return failures

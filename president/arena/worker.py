@@ -124,11 +124,12 @@ def _serve(input: IO[bytes], tell: Callable[[News], None]) -> None:
     prints: Prints = None
     if not plan.replay:
         prints = DEVNULL if plan.mode == "tournament" else print_on_stderr
+    only_game = plan.replay.game if plan.replay else None
     with Referee(plan, prints, stopping) as referee:
         tell(Idle(tuple(referee.load())))
         while job := jobs.get():
             for deal in job.deals:
-                result = referee.play(deal, job.strikes, job.tables)
+                result = referee.play(deal, job.strikes, job.tables, only_game)
                 tell(DealDone(deal, result))
                 if any(score.strikes for score in result.scores):
                     break

@@ -5,6 +5,7 @@ import inspect
 import pkgutil
 import re
 import sys
+import traceback
 from collections.abc import Callable, Iterator
 from importlib.machinery import FrozenImporter
 from importlib.util import decode_source
@@ -13,7 +14,7 @@ from types import ModuleType
 from typing import Any
 
 from president.botkit.calls import HOOKS
-from president.botkit.faults import SEE_DETAILS, BotLoadError, fault_from
+from president.botkit.faults import BotLoadError, fault_from
 
 # What multiprocessing calls a script that it runs without its `if __name__ == "__main__"` part.
 _MAIN = "__mp_main__"
@@ -44,6 +45,10 @@ def load_file(file: str, path: Path, name: str | None) -> tuple[Callable[[], obj
         raise BotLoadError(f"{file} {cause}", remedy, fault_from(error).traceback) from None
     bot = _find(module, file, name)
     warnings = [f"Warning: in {file}, {warning}" for warning in _unused_hooks(module, bot)]
+    if not name and bot is vars(module).get("play") and not re.search(rb"\bplay\b", source):
+        warnings.append(
+            f"Warning: {file} has no play of its own, so the one that it imports plays."
+        )
     if inspect.isclass(bot) and _has_play(bot):
         if not _accepts(bot):
             raise BotLoadError(
@@ -101,7 +106,10 @@ def _why_it_failed(error: BaseException, path: Path) -> tuple[str, str]:
     if isinstance(error, FileNotFoundError) and (path.parent / str(error.filename)).is_file():
         remedy = f"open it as Path(__file__).parent / {str(error.filename)!r}"
         return "looks in the current folder for a file that is in its own", remedy
-    return "failed while it loaded", SEE_DETAILS
+    frames = traceback.extract_tb(error.__traceback__)
+    own = [frame for frame in frames if Path(frame.filename).is_relative_to(path.parent)]
+    line = f"line {own[-1].lineno} of {Path(own[-1].filename).name}" if own else "its code"
+    return "failed while it loaded", f"mend {line}"
 
 
 def _is_misencoded(path: Path) -> bool:
@@ -115,10 +123,16 @@ def _is_misencoded(path: Path) -> bool:
 
 def _find(module: ModuleType, file: str, name: str | None) -> object:
     names = vars(module)
+    own = {key: value for key, value in names.items() if _is_own(value)}
+    classes = [key for key, value in own.items() if inspect.isclass(value) and _has_play(value)]
+    if not name and "play" in names and (rivals := _rivals(names["play"], own, classes)):
+        raise BotLoadError(
+            f"{file} has both a play and a class that plays ({', '.join(rivals)})",
+            f"end it with the line `play = {rivals[-1]}`, or name one, as in {file}:{rivals[-1]} "
+            f"or {file}:play",
+        )
     if (name or "play") in names:
         return names[name or "play"]
-    own = {key: value for key, value in names.items() if getattr(value, "__module__", "") == _MAIN}
-    classes = [key for key, value in own.items() if inspect.isclass(value) and _has_play(value)]
     if not name and len({own[key] for key in classes}) == 1:
         return own[classes[0]]
     if not name and classes:
@@ -131,6 +145,26 @@ def _find(module: ModuleType, file: str, name: str | None) -> object:
     if found:
         remedy += f", or name one of {', '.join(found)}, as in {file}:{found[0]}"
     raise BotLoadError(f"{file} has no bot called {name or 'play'}", remedy)
+
+
+def _is_own(value: object) -> bool:
+    return getattr(value, "__module__", "") == _MAIN
+
+
+def _rivals(play: object, own: dict[str, Any], classes: list[str]) -> list[str]:
+    """The file's classes that could be meant rather than `play`. None if that is one of them."""
+    holder = play.__self__ if inspect.ismethod(play) else play
+    if any(own[key] in (holder, type(holder)) for key in classes):
+        return []
+    if not _is_own(play):  # it may have come with `from template import *`
+        return classes
+    return [key for key in classes if _accepts(own[key]) and _plays_views(own[key])]
+
+
+def _plays_views(kind: Any) -> bool:
+    """Whether its `play` takes one argument: a helper's may take a seat and cards."""
+    takes_self = inspect.isfunction(inspect.getattr_static(kind, "play"))
+    return _accepts(kind.play, *(["self"] if takes_self else []), "view")
 
 
 def _has_play(bot: object) -> bool:

@@ -12,6 +12,9 @@ HOOKS: dict[type, str] = {
     kind: f"on_{kind.__struct_config__.tag}" for kind in get_args(Event | MatchEvent)
 }
 
+# Set for a Python bot's process when its `breakpoint()` may use that terminal.
+TERMINAL_VARIABLE = "PRESIDENT_DEBUG_TERMINAL"
+
 
 class Make(Struct, tag="make"):
     """Make the bot of a new match."""
@@ -46,4 +49,5 @@ class Outcome(Struct, omit_defaults=True):
     hooks: tuple[str, ...] = ()  # for `Make`: the entries of `HOOKS` that the bot wants called
     seconds: float = 0.0  # that a Python bot took, without the pipe
     warnings: tuple[str, ...] = ()
+    is_debugging: bool = False  # no outcome yet: the call waits for a person, and has no limit
     load_error: tuple[str, ...] = ()  # the arguments of a `BotLoadError`

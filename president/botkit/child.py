@@ -10,7 +10,7 @@ import subprocess
 import sys
 import threading
 import time
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from contextlib import ExitStack, suppress
 from pathlib import Path
 from typing import IO
@@ -59,6 +59,7 @@ class Child:
         prints: Prints,
         stopping: threading.Event,
         folder: Path | None = None,
+        variables: Mapping[str, str] | None = None,
     ) -> None:
         self._stopping = stopping
         self._unread = b""
@@ -71,7 +72,7 @@ class Child:
             self.process = subprocess.Popen(
                 words,
                 cwd=folder,
-                env=os.environ | _ENVIRONMENT,
+                env={**os.environ, **_ENVIRONMENT, **(variables or {})},
                 stdin=its_input,
                 stdout=subprocess.PIPE,
                 stderr=subprocess.PIPE if callable(prints) else prints,

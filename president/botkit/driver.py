@@ -11,23 +11,27 @@ import reprlib
 import signal
 import sys
 from collections.abc import Awaitable, Callable
+from contextlib import suppress
 from functools import cache, partial
 from pathlib import Path
 from random import Random
 from time import perf_counter
 from types import FrameType
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import msgspec
 
 from president.botkit.bot_file import load_file
-from president.botkit.calls import HOOKS, Ask, Call, Make, Outcome
+from president.botkit.calls import HOOKS, TERMINAL_VARIABLE, Ask, Call, Make, Outcome
 from president.botkit.faults import BotLoadError, Fault, Overtime, fault_from, sendable
 from president.botkit.seeding import Seeder
 from president.bots import make_bot
 from president.events import Event
 from president.moves import Move
 from president.view import View
+
+if TYPE_CHECKING:
+    from president.botkit.debugger import TerminalDebugger
 
 _MOST_CARDS = 16  # that are sent to be judged: any more are as illegal
 
@@ -143,6 +147,28 @@ def _await(awaitable: Awaitable[object]) -> object:
         raise
 
 
+def _set_up_breakpoints(lift_limit: Callable[[], None]) -> "TerminalDebugger | None":
+    """Make `breakpoint()` stop at the terminal, if we were given one, and otherwise go on."""
+    terminal = os.environ.pop(TERMINAL_VARIABLE, "")
+    if os.environ.get("PYTHONBREAKPOINT") == "0":
+        return None
+    if terminal:
+        from president.botkit.debugger import TerminalDebugger  # slow, and only for a replay
+
+        with suppress(OSError):
+            debugger = TerminalDebugger(terminal, lift_limit)
+            sys.breakpointhook = debugger.on_breakpoint
+            return debugger
+    sys.breakpointhook = lambda *_, **__: _say_that_breakpoints_are_skipped()
+    return None
+
+
+@cache
+def _say_that_breakpoints_are_skipped() -> None:
+    with suppress(OSError):
+        os.write(2, b"breakpoint() is skipped: it stops only with --replay, at a terminal.\n")
+
+
 def main() -> None:
     # The pipes are ours: the bot reads nothing, and all that it writes goes to stderr.
     calls, answers = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb", closefd=False)
@@ -154,16 +180,25 @@ def main() -> None:
         signal.signal(signal.SIGALRM, _interrupt)
         for pipe in (calls, answers):  # a bot's fork must not play
             os.register_at_fork(after_in_child=partial(os.dup2, nowhere, pipe.fileno()))
-    driver, decoder = Driver(), msgspec.json.Decoder(Call)
-    reply = driver.load(int(calls.readline()), *sys.argv[1:])
-    while True:
-        answers.write(msgspec.json.encode(reply) + b"\n")
+
+    def send(outcome: Outcome) -> None:
+        answers.write(msgspec.json.encode(outcome) + b"\n")
         answers.flush()
+
+    debugger = _set_up_breakpoints(partial(send, Outcome(is_debugging=True)))
+    driver, decoder = Driver(), msgspec.json.Decoder(Call)
+    outcome = driver.load(int(calls.readline()), *sys.argv[1:])
+    while True:
+        if debugger:
+            debugger.end_call()
+        send(outcome)
         if not (line := calls.readline()):
             return
+        if debugger:
+            debugger.begin_call()
         call, began = decoder.decode(line), perf_counter()
-        reply = driver.answer(call)
-        reply.seconds = perf_counter() - began
+        outcome = driver.answer(call)
+        outcome.seconds = perf_counter() - began
 
 
 if __name__ == "__main__":

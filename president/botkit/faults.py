@@ -13,9 +13,8 @@ import president
 
 FaultKind = Literal["exception", "exit", "nonsense", "illegal", "timeout", "crash", "protocol"]
 STRIKES_TO_RETIRE = 3
-STRIKES = f"{STRIKES_TO_RETIRE} timeouts, crashes or protocol faults"
+STRIKES = "timeouts, crashes or protocol faults"
 START_TIME = 30.0
-SEE_DETAILS = "mend the error below"
 
 _UNPRINTABLE = re.compile(r"[\0-\10\13-\37\x7f-\x9f\u2028-\u202e\u2066-\u2069]")
 _LONGEST_TEXT = 50_000
@@ -40,11 +39,16 @@ class Fault(Struct, frozen=True):
     message: str
     origin: str = ""
     traceback: str = ""
+    is_plain_error: bool = False  # a program's crash, which is what raising is to a Python bot
+
+    @property
+    def is_grave(self) -> bool:
+        return self.kind in ("timeout", "crash", "protocol")
 
     @property
     def is_strike(self) -> bool:
-        """Whether it counts towards `STRIKES_TO_RETIRE`, after which a bot is called no more."""
-        return self.kind in ("timeout", "crash", "protocol")
+        """Whether it counts towards retirement, after which a bot is called no more."""
+        return self.is_grave and not self.is_plain_error
 
     def __str__(self) -> str:
         return f"{self.message}\n{self.traceback}".rstrip()
@@ -65,17 +69,6 @@ class BotLoadError(Exception):
     def headline(self) -> str:
         return f"{self.cause}: {self.remedy}." if self.remedy else self.cause
 
-    @property
-    def in_one_line(self) -> str:
-        """For where the details cannot follow: it ends with the error that they name."""
-        sentence = f"{self.cause}." if self.remedy == SEE_DETAILS else self.headline
-        lines = self.details.splitlines()
-        # A timeout has only frames, and Node.js signs off with its version.
-        last = [line for line in lines[-1:] if line[:1] != " "]
-        errors = [line for line in lines if re.match(r"[\w.]*Error\b", line)]
-        error = errors[-1:] if errors and ":" not in "".join(last) else last
-        return " ".join([sentence, *error])
-
     def __str__(self) -> str:
         return f"{self.headline}\n{self.details}".rstrip()
 
@@ -90,6 +83,16 @@ class BotFault(Exception):
 def printable(text: str) -> str:
     """The text, with what could drive a terminal spelt out, as in \\x1b. Lines and tabs stay."""
     return _UNPRINTABLE.sub(lambda found: ascii(found[0])[1:-1], text)
+
+
+def in_one_line(report: str) -> str:
+    """A report's first line, and the error that its traceback ends with."""
+    sentence, *details = report.splitlines() or [""]
+    # A timeout has only frames, and Node.js signs off with its version.
+    last = [line for line in details[-1:] if line[:1] != " "]
+    errors = [line for line in details if re.match(r"[\w.]*Error\b|Exception in thread", line)]
+    error = errors[-1:] if errors and ":" not in "".join(last) else last
+    return " ".join([sentence, *error])
 
 
 def late(allowance: float, starting: bool, traceback: str = "", *, killed: bool = False) -> Fault:

@@ -1,18 +1,44 @@
 """One seat's bot in a process of its own, as its caller sees it, be it Python or a program."""
 
+import os
 import reprlib
+import sys
 from abc import ABC, abstractmethod
+from contextlib import suppress
+from pathlib import Path
 from threading import Event
+
+from msgspec import Struct, structs
 
 from president.botkit.calls import Call, Outcome
 from president.botkit.child import Child, Prints, finish
 from president.botkit.faults import BotFault, BotLoadError, Fault, crashed
 from president.botkit.loading import BotSpec
+from president.botkit.private_copy import PrivateCopy
 from president.legality import IllegalPlay, UnreadableCard
 from president.moves import Move
 from president.view import View
 
 _ENDS_WITHIN = 1.0  # seconds, for a process whose output has ended
+
+
+class Conditions(Struct, frozen=True):
+    """A bot's limits in seconds, and in a replay, the terminal on which it may be debugged."""
+
+    move_time: float
+    start_time: float
+    terminal: str = ""
+
+
+def debugging_terminal() -> str:
+    """The name of the terminal that we are run at, or nothing."""
+    if not (os.isatty(0) and os.isatty(1)):
+        return ""
+    if sys.platform == "win32":
+        return "CONIN$"
+    with suppress(OSError):
+        return os.ttyname(0)
+    return ""
 
 
 class HostedBot(ABC):
@@ -22,32 +48,52 @@ class HostedBot(ABC):
     """
 
     def __init__(
-        self, spec: BotSpec, move_time: float, start_time: float, prints: Prints, stopping: Event
+        self, spec: BotSpec, conditions: Conditions, prints: Prints, stopping: Event
     ) -> None:
-        self.spec, self.move_time, self.start_time = spec, move_time, start_time
+        self.spec = spec
+        self.move_time, self.start_time = conditions.move_time, conditions.start_time
         self.child: Child | None = None
-        self._prints, self._stopping = prints, stopping
+        self.copy = PrivateCopy(spec.original) if spec.original else None
+        self._terminal, self._prints, self._stopping = conditions.terminal, prints, stopping
+        # Packages are shared with the original, where no bytecode may be left.
+        self._variables = {"PYTHONDONTWRITEBYTECODE": "1"} if self.copy else {}
 
     def load(self, seed: int) -> list[str]:
         """Start the process. Gives the warnings, or raises `BotLoadError`."""
         try:
+            if self.copy:
+                self.copy.renew()
             return self._load(seed)
         except BotFault as failure:
             fault = self._lose(failure)
-            cause = f"{self.spec.text} did not load. {fault.message}"
-            raise BotLoadError(cause, details=fault.traceback) from None
+            parts = f"{self.spec.text} did not load. {fault.message}", "", fault.traceback
+        except BotLoadError as error:
+            self.kill()
+            parts = error.cause, error.remedy, error.details
         except BaseException:
             self.kill()
             raise
+        raise BotLoadError(*map(self._in_original, parts))
 
     def call(self, call: Call, allowance: float) -> Outcome:
         try:
-            return self._call(call, allowance)
+            outcome = self._call(call, allowance)
         except BotFault as failure:
-            return Outcome(self._lose(failure))
+            outcome = Outcome(self._lose(failure))
         except BaseException:
             self.kill()
             raise
+        if fault := outcome.fault:
+            texts = ("message", "origin", "traceback")
+            changes = {name: self._in_original(getattr(fault, name)) for name in texts}
+            outcome.fault = structs.replace(fault, **changes)
+        return outcome
+
+    def _in_copy(self, word: str | Path) -> str:
+        return self.copy.in_copy(str(word)) if self.copy else str(word)
+
+    def _in_original(self, text: str) -> str:
+        return self.copy.in_original(text) if self.copy else text
 
     def kill(self) -> None:
         if self.child:

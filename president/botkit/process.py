@@ -10,6 +10,7 @@ from typing import TypeVar
 from president.botkit.calls import Call, Make, Outcome
 from president.botkit.child import NoRoom, Printer
 from president.botkit.faults import START_TIME, BotLoadError, Fault
+from president.botkit.hosted_bot import Conditions
 from president.botkit.loading import BotSpec
 from president.botkit.program_bot import ProgramBot
 from president.botkit.python_bot import PythonBot
@@ -31,11 +32,14 @@ class BotProcess:
         move_time: float = MOVE_TIME,
         start_time: float = START_TIME,
         on_output: Printer | None = None,
+        terminal: str = "",
     ) -> None:
         self.spec = spec
         self._stopping = threading.Event()
         kind = ProgramBot if spec.command else PythonBot
-        self.hosted = kind(spec, move_time, start_time, on_output, self._stopping)
+        self.hosted = kind(
+            spec, Conditions(move_time, start_time, terminal), on_output, self._stopping
+        )
         self._thread = ThreadPoolExecutor(max_workers=1)
 
     @property

@@ -1,7 +1,9 @@
 """A `cmd:` bot: the conversation in JSON lines with a program in any language."""
 
 import json
+from contextlib import suppress
 from itertools import count
+from pathlib import Path
 from subprocess import DEVNULL
 from threading import Event
 
@@ -11,7 +13,7 @@ from president.botkit.call_timer import Late
 from president.botkit.calls import HOOKS, Ask, Call, Make, Notify, Outcome
 from president.botkit.child import Child, Prints
 from president.botkit.faults import BotFault, Fault, crashed, late
-from president.botkit.hosted_bot import HostedBot, judge, why_it_stopped
+from president.botkit.hosted_bot import Conditions, HostedBot, judge, why_it_stopped
 from president.botkit.loading import BotSpec
 from president.botkit.program_prints import TOO_MUCH_PRINTED, ProgramPrints, print_on_stderr
 from president.events import Cards, MatchOver, MatchStart, RoundOver
@@ -23,10 +25,13 @@ from president.view import View
 # A program's first answer gets this much longer, as Java and the like load their code on use.
 _WARM_UP = 2.0
 _STOPS_TO_EXPECT_MORE = 2
+# Past this, a program that only ever crashes would take hours, with a new process for each move.
+_MOST_CRASHES_IN_A_ROW = 200
 _LONGEST_LINE = 4096
 _MOST_LINES = 1000  # on standard output, between two answers
 _UNREAD = "It did not read its standard input, where its first line is waiting."
 _NOT_A_PROGRAM = " If {} defines play(view), name that file alone, without cmd:."
+_NEEDS_NO_COMMAND = " If {} defines play(view), delete {}."
 _UNANSWERED = "It must answer each {} with one line, end that line, and flush its standard output."
 _TOO_MANY_LINES = Fault(
     "protocol",
@@ -45,20 +50,21 @@ class ProgramBot(HostedBot):
     """One seat's program, which lasts from match to match."""
 
     def __init__(
-        self, spec: BotSpec, move_time: float, start_time: float, prints: Prints, stopping: Event
+        self, spec: BotSpec, conditions: Conditions, prints: Prints, stopping: Event
     ) -> None:
-        super().__init__(spec, move_time, start_time, prints, stopping)
+        super().__init__(spec, conditions, prints, stopping)
         self._say = prints if callable(prints) else print_on_stderr
         self._ids = count(1)
         self._match: MatchStart | None = None
         self._told_of_match = self._has_answered = self._told_of_restarts = False
         self._stops_in_a_row = 0  # matches after which it was found to have stopped
+        self._crashes_in_a_row = 0
         self._unsent: list[object] = []  # one write a turn is much cheaper than one an event
 
     def _call(self, call: Call, allowance: float) -> Outcome:
         match call:
             case Ask(view):
-                return judge(Outcome(cards=self._play(view, allowance)), view)
+                return self._answer(view, allowance)
             case Make():
                 self._begin_match()
                 return Outcome(hooks=tuple(HOOKS.values()))
@@ -69,6 +75,20 @@ class ProgramBot(HostedBot):
                 if isinstance(event, RoundOver | MatchOver):
                     self._send_news()
         return Outcome()
+
+    def _answer(self, view: View, allowance: float) -> Outcome:
+        try:
+            cards = self._play(view, allowance)
+        except BotFault as failure:
+            if failure.fault.kind != "crash":
+                raise
+            self._crashes_in_a_row += 1
+            is_plain = self._crashes_in_a_row <= _MOST_CRASHES_IN_A_ROW
+            raise BotFault(
+                msgspec.structs.replace(failure.fault, is_plain_error=is_plain)
+            ) from None
+        self._crashes_in_a_row = 0
+        return judge(Outcome(cards=cards), view)
 
     def _lose(self, failure: BotFault) -> Fault:
         self.kill()
@@ -82,12 +102,11 @@ class ProgramBot(HostedBot):
         self._told_of_match = self._has_answered = False
         self._printed = ProgramPrints(self._say)
         prints = DEVNULL if self._prints == DEVNULL else self._printed.take
+        words, folder = list(map(self._in_copy, command.words)), Path(self._in_copy(command.folder))
         try:
-            self.child = child = Child(command.words, prints, self._stopping, command.folder)
+            self.child = child = Child(words, prints, self._stopping, folder, self._variables)
         except (OSError, ValueError) as error:
-            why = getattr(error, "strerror", None) or error
-            remedy = "compile it for this computer, or name what runs it"
-            raise BotFault(Fault("crash", f"It cannot be run ({why}): {remedy}.")) from None
+            raise BotFault(Fault("crash", _why_it_cannot_run(Path(words[0]), error))) from None
         child.timer.start(self.start_time)
         welcome = Welcome(1, self.spec.player_name, "", "")
         try:
@@ -99,6 +118,8 @@ class ProgramBot(HostedBot):
                 advice = "It should read its standard input until that ends."
                 if command.file.suffix == ".py":
                     advice += _NOT_A_PROGRAM.format(command.file.name)
+                elif command.file.suffix == ".txt" and words[-1].endswith(".py"):
+                    advice += _NEEDS_NO_COMMAND.format(words[-1], command.file.name)
                 raise BotFault(msgspec.structs.replace(crashed(0), traceback=advice))
             raise why_it_stopped(child, _TOO_MANY_LINES)
         self._printed.release()
@@ -155,6 +176,24 @@ class ProgramBot(HostedBot):
         assert self.child
         self.child.send(opening + _lines(self._unsent))
         self._unsent = []
+
+
+def _why_it_cannot_run(program: Path, error: OSError | ValueError) -> str:
+    """The system blames a script for what its first line names, so look at that."""
+    first_line = b""
+    with suppress(OSError, ValueError), program.open("rb") as file:
+        first_line = file.readline(200)
+    if first_line.startswith(b"#!") and isinstance(error, FileNotFoundError):
+        if first_line.endswith(b"\r\n"):
+            return "Its lines end as on Windows: save it with Unix line ends, or name what runs it."
+        runner = first_line[2:].decode(errors="replace").strip()
+        return f"Its first line names {runner}, which is not here: mend it, or name what runs it."
+    if isinstance(error, UnicodeError):
+        return "Its command has letters that this system's encoding lacks: set LANG to C.UTF-8."
+    why = getattr(error, "strerror", None) or error
+    if isinstance(error, PermissionError):
+        return f"It cannot be run ({why}): let programs run from {program.parent}, or set TMPDIR."
+    return f"It cannot be run ({why}): compile it for this computer, or name what runs it."
 
 
 def _cards_in(line: bytes, id: int) -> Cards | None:

@@ -4,11 +4,12 @@ import signal
 import sys
 from collections.abc import Sequence
 from dataclasses import replace
+from math import inf
 
 import msgspec
 
 from president.botkit.call_timer import Late
-from president.botkit.calls import Ask, Call, Make, Outcome
+from president.botkit.calls import TERMINAL_VARIABLE, Ask, Call, Make, Outcome
 from president.botkit.child import Child, NoRoom, python_running
 from president.botkit.faults import BotFault, BotLoadError, Fault, ending, late
 from president.botkit.hosted_bot import HostedBot, judge, why_it_stopped
@@ -29,11 +30,12 @@ class PythonBot(HostedBot):
         self._history: Sequence[Event] = []  # of the last view that the process got
         arguments = [spec.text]
         if spec.path:
-            file = spec.text.removesuffix(f":{spec.name or ''}")
-            arguments = [file, str(spec.path), spec.name or "", str(spec.folder or "")]
+            path, folder = self._in_copy(spec.path), self._in_copy(spec.folder or "")
+            arguments = [spec.typed_file, path, spec.name or "", folder]
+        variables = self._variables | {TERMINAL_VARIABLE: self._terminal}
         words = python_running("president.botkit.driver", *arguments)
         try:
-            self.child = child = Child(words, self._prints, self._stopping)
+            self.child = child = Child(words, self._prints, self._stopping, None, variables)
         except OSError as error:
             raise NoRoom(f"Python could not start ({error.strerror})") from None
         if not child.greet(b"%d\n" % seed):  # none of the bot's code has run yet
@@ -73,12 +75,15 @@ class PythonBot(HostedBot):
 
 
 def _receive(child: Child) -> Outcome:
-    if not (line := child.receive(_LONGEST_ANSWER)):
-        raise why_it_stopped(child, _MEDDLED)
-    try:
-        return _decode(line)
-    except (msgspec.DecodeError, ValueError, RecursionError):
-        raise BotFault(_MEDDLED) from None
+    while line := child.receive(_LONGEST_ANSWER):
+        try:
+            outcome = _decode(line)
+        except (msgspec.DecodeError, ValueError, RecursionError):
+            raise BotFault(_MEDDLED) from None
+        if not outcome.is_debugging:
+            return outcome
+        child.timer.start(inf)
+    raise why_it_stopped(child, _MEDDLED)
 
 
 def _interrupt(child: Child, allowance: float, starting: bool) -> Fault:

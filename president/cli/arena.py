@@ -7,7 +7,7 @@ from msgspec import structs
 
 from president.arena.deal_log import DealLog
 from president.arena.report import render, summarize
-from president.botkit.loading import parse_spec
+from president.botkit.loading import labels_of, parse_spec
 from president.bots import LEVELS
 from president.cli.arena_flags import (
     USUAL,
@@ -23,8 +23,9 @@ from president.rules import MAX_SEATS, MIN_SEATS
 
 _HELP = f"""Play bots against each other, and say which is stronger.
 
-A BOT is {", ".join(LEVELS)}, FILE.py[:NAME], or "cmd:COMMAND" for a program in any language. The
-last one named fills the empty seats. Each deal is played once for each seat, with the bots rotated.
+A BOT is {", ".join(LEVELS)}, FILE.py[:NAME], a FOLDER, or "cmd:COMMAND" for a program in any
+language. The last one named fills the empty seats. Each deal is played once for each seat, with the
+bots rotated.
 
 \b
 Examples: president arena mybot.py lowest --worst 3
@@ -67,8 +68,9 @@ def arena(flags: ArenaOptions) -> None:
     if flags.stop_early and baseline is None and len(bots) != 2:
         raise click.UsageError("--stop-early compares two bots: name two, or add --baseline BOT.")
     with plain_errors():
-        specs = tuple(map(parse_spec, bots if baseline is None else [*bots, baseline]))
-        plan = structs.replace(settings, bots=specs, stop_early=flags.stop_early)
+        texts = bots if baseline is None else (*bots, baseline)
+        specs, labels = tuple(map(parse_spec, texts)), labels_of(texts)
+        plan = structs.replace(settings, bots=specs, labels=labels, stop_early=flags.stop_early)
         if flags.replay is not None:
             flags.show_replay(plan)
             return

@@ -21,6 +21,7 @@ from president.arena.plan import ArenaError, Kept, Mode, Plan, Replay
 from president.arena.runner import Runner
 from president.arena.saved_games import cannot_save
 from president.botkit.faults import BotLoadError, printable
+from president.botkit.hosted_bot import debugging_terminal
 from president.cli.bot_flags import INTERRUPTED, move_time_flag, start_time_flag
 from president.cli.options import RuleOptions, flag, options_class
 from president.client.ui.words import Words
@@ -146,12 +147,14 @@ class ContestOptions(RuleOptions):
                 f"--replay cannot be {text!r}: give a deal from 1 up, such as 17, "
                 f"or one of its {plan.games} games, such as 17:2."
             )
-        if strikes is not None and not re.fullmatch(":".join([r"\d"] * bots), strikes):
+        if strikes is not None and not re.fullmatch(":".join([r"\d{1,15}"] * bots), strikes):
             raise click.UsageError(
-                f"--strikes needs one digit for each bot, as in {':'.join('0' * bots)}."
+                f"--strikes needs one number for each bot, as in {':'.join('0' * bots)}."
             )
         counts = tuple(map(int, strikes.split(":"))) if strikes else ()
-        return Replay(int(found[1]), int(found[2]) if found[2] else None, counts)
+        return Replay(
+            int(found[1]), int(found[2]) if found[2] else None, counts, debugging_terminal()
+        )
 
 
 @contextmanager

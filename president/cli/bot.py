@@ -8,6 +8,7 @@ from pathlib import Path
 import click
 
 from president.botkit.faults import printable
+from president.botkit.hosted_bot import debugging_terminal
 from president.botkit.loading import BotLoadError, BotSpec, parse_spec
 from president.botkit.process import MOVE_TIME, BotProcess
 from president.bots import LEVELS
@@ -53,8 +54,8 @@ _REMEDIES = {
 
 _HELP = f"""Seat a bot at a table. With no ADDRESS, find it on this network.
 
-BOT is {", ".join(LEVELS)}, FILE.py[:NAME], or "cmd:COMMAND" for a program in any language.
-If it is killed, the same command gets its seat back.
+BOT is {", ".join(LEVELS)}, FILE.py[:NAME], a FOLDER, or "cmd:COMMAND" for a program in any
+language. If it is killed, the same command gets its seat back.
 
 Exit status: 0 when the match ends, 1 if the bot cannot be loaded, 2 for a bad option, 3 if it
 cannot join, 4 if it loses its seat or its server, 70 for a bug of ours, 130 if interrupted.
@@ -105,7 +106,9 @@ def _warn(text: str) -> None:
 
 async def _play(flags: BotOptions, address: Address | None) -> None:
     spec = parse_spec(flags.bot)
-    async with aclosing(BotProcess(spec, flags.move_time, flags.start_time)) as process:
+    terminal = debugging_terminal() if flags.replay else ""
+    process = BotProcess(spec, flags.move_time, flags.start_time, terminal=terminal)
+    async with aclosing(process):
         if flags.replay:
             mended = await replay_fault(flags.replay, process, click.echo, _warn)
             click.get_current_context().exit(0 if mended else BOT_FAILED)

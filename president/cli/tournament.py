@@ -1,19 +1,21 @@
 """`president tournament`: a leaderboard for any number of bots, offline."""
 
+import os
 import re
 import sys
-from collections.abc import Sequence
 from pathlib import Path
 
 import click
 from msgspec import structs
 
 from president.arena.csv_file import CsvFile
+from president.arena.entrants import find_entrants
+from president.arena.final import play_final
 from president.arena.leaderboard import rank, render
-from president.arena.plan import Plan
+from president.arena.plan import TOURNAMENT_DEALS, Plan
 from president.arena.statistics import Tally
 from president.arena.tournament import Tournament
-from president.botkit.loading import parse_spec
+from president.botkit.loading import BotLoadError, labels_of
 from president.bots import LEVELS
 from president.cli.arena_flags import (
     USUAL,
@@ -28,19 +30,20 @@ from president.cli.options import argument, flag, make_command, options_class
 
 NOBODY_RANKED = 1
 
-_DEALS = 200
 _A_RESULTS_FILE = r"(?i)(?!cmd:).*\.(json|csv)"
+_LONGEST_FINAL = 1000
 _NO_SANDBOX = "This is no sandbox: every entrant runs with your rights, and can reach your files."
 
-_HELP = f"""Rank any number of bots. Each plays every hand of the same deals, in its own folder.
+_HELP = f"""Rank any number of bots. Each plays the same hands, in a copy of its folder.
 
-A BOT is {", ".join(LEVELS)}, FILE.py[:NAME], or "cmd:COMMAND" for a program in any language. One
-that will not load, or keeps failing, is listed unranked and changes nothing for the others.
+A BOT is {", ".join(LEVELS)}, FILE.py[:NAME], a FOLDER, or "cmd:COMMAND" for a program in any
+language. A folder plays the command in its command.txt, or else its only Python bot. One that will
+not load, or keeps failing, is listed unranked and changes nothing for the others.
 
 {_NO_SANDBOX}
 
 \b
-Example: president tournament */bot.py "cmd:node zoe/bot.js" normal
+Example: president tournament hand-ins/* normal --final 5 --save games
 """
 
 
@@ -50,34 +53,53 @@ class TournamentOptions(ContestOptions):
 
     bots: tuple[str, ...] = argument(nargs=-1, required=True, metavar="BOT...")
     seats: int | None = seats_flag(USUAL.seats)
-    deals: int = deals_flag(_DEALS, "Deals. Every entrant plays every hand of each.")
+    deals: int = deals_flag(TOURNAMENT_DEALS, "Deals. Every entrant plays every hand of each.")
     csv: Path | None = flag(
         "FILE.csv",
         type=click.Path(path_type=Path),
         help="Also write the leaderboard for a spreadsheet.",
     )
+    final: int | None = flag(
+        "N",
+        type=click.IntRange(1, _LONGEST_FINAL),
+        help="Then the best fill one table for N rounds. With --save, that is DIR/final.txt.",
+    )
 
 
 def tournament(flags: TournamentOptions) -> None:
-    bots = flags.bots
     settings, csv = flags.settings("tournament", USUAL.seats), flags.csv
     if csv and csv.suffix.lower() != ".csv":  # `--csv *.py` must not overwrite an entrant
         raise click.UsageError("--csv needs a file name that ends in .csv, such as results.csv.")
-    if stray := next((name for name in bots if re.fullmatch(_A_RESULTS_FILE, name)), None):
+    if stray := next(filter(_is_meant_for_results, flags.bots), None):
         raise click.UsageError(
             f"{stray} is not a bot. To keep the results, add --csv FILE.csv, or --json > FILE.json."
         )
     if csv and flags.replay is not None:
         raise click.UsageError("A replay has no CSV form: leave out --csv or --replay.")
+    if flags.final and flags.replay is not None:
+        raise click.UsageError("A replay is of one deal: leave out --final or --replay.")
     with plain_errors():
-        if flags.replay is not None:
-            specs = tuple(parse_spec(name, own_folder=True) for name in bots)
-            flags.show_replay(structs.replace(settings, bots=specs))
-            return
-        _play(bots, flags, settings)
+        if flags.replay is None:
+            _play(flags, settings)
+        else:
+            _replay(flags, settings)
 
 
-def _play(names: Sequence[str], flags: TournamentOptions, settings: Plan) -> None:
+def _is_meant_for_results(name: str) -> bool:
+    """One that exists may have come with `hand-ins/*`, and is only left unranked."""
+    return bool(re.fullmatch(_A_RESULTS_FILE, name)) and not os.path.exists(name)  # noqa: PTH110
+
+
+def _replay(flags: TournamentOptions, settings: Plan) -> None:
+    specs = []
+    for found in find_entrants(flags.bots, flags.save):
+        if isinstance(found, BotLoadError):
+            raise found
+        specs.append(found)
+    flags.show_replay(structs.replace(settings, bots=tuple(specs), labels=labels_of(flags.bots)))
+
+
+def _play(flags: TournamentOptions, settings: Plan) -> None:
     csv = CsvFile(flags.csv) if flags.csv else None
     runner = flags.runner(tournament=True)
     tournament = Tournament(settings, flags.details(), runner)
@@ -88,18 +110,22 @@ def _play(names: Sequence[str], flags: TournamentOptions, settings: Plan) -> Non
 
     with runner.catching_interruptions():
         runner.console.say(_NO_SANDBOX)
-        tally, log = tournament.play(names, after_deal)
+        tally, log = tournament.play(flags.bots, after_deal)
         with runner.keeping_failure():
             log.save_worst()
         board = rank(tally, log, tournament.left_out)
         if csv:  # first, as printing can wait for ever on a reader
             with runner.keeping_failure():
                 csv.write(board)
+        if flags.final and tally.deals and not runner.stopping.is_set():
+            runner.console.say("Playing the final...")
+            with runner.keeping_failure():
+                board.final = play_final(tally, flags.final, flags.save, runner.stopping)
         runner.report(as_json(board) if flags.json else render(board))
         flags.tell_of_details(log, runner.console)
     if runner.failure:
         raise runner.failure
-    if board.interrupted:
+    if board.interrupted or (flags.final and tally.deals and not board.final):
         sys.exit(INTERRUPTED)
     if not tally.deals:
         sys.exit(NOBODY_RANKED)

@@ -1,8 +1,12 @@
 import re
+import subprocess
+import sys
 
 from president.cli import arena, tournament
 from tests.support.docs import code_blocks, examples, page
 from tests.support.program_bots import needs
+
+FROM_PYTHON, PATIENT, PRACTISE = examples("bots/arena.md")
 
 
 def keys_in(data):
@@ -17,7 +21,7 @@ def undescribed(command, report, *pages):
 
 
 def test_the_pages_bot_plays_and_its_tables_are_complete(write, results):
-    write(*examples("bots/arena.md"))
+    write(PATIENT)
     write("def play(view): ...", "broken.py")
     report = results(
         "bot.py broken.py normal --deals 2 --rounds 2 --preset lycee --worst 1 --per-deal"
@@ -26,10 +30,25 @@ def test_the_pages_bot_plays_and_its_tables_are_complete(write, results):
     assert undescribed(arena.command, report, "bots/arena.md") == set()
 
 
+def test_the_pages_script_runs_the_arena(capsys):
+    exec(FROM_PYTHON)
+    assert re.fullmatch(r"normal [\d.]+\nlowest [\d.]+\n", capsys.readouterr().out)
+
+
+def test_the_pages_profiler_finds_the_bot(write):
+    write("def play(view): return view.legal[0]", "mybot.py")
+    write(PRACTISE, "practise.py")
+    (line,) = code_blocks("bots/arena.md", "sh")
+    listing = subprocess.check_output([sys.executable, *line.split()[1:]], text=True)
+    assert "mybot.py:1(play)" in listing
+
+
 @needs("node")
 def test_the_first_program_enters_a_tournament_whose_page_is_complete(write, leaderboard):
     write(*code_blocks("bots/programs.md", "js"), "ana/bot.mjs")
-    board = leaderboard(["cmd:node ana/bot.mjs", "lowest", "--deals=2", "--move-time=50"])
+    board = leaderboard(
+        ["cmd:node ana/bot.mjs", "lowest", "--deals=2", "--move-time=50", "--final=1"]
+    )
     assert [(bot["rank"], bot["points"], bot["faults"]) for bot in board["bots"]] == [
         (1, 1.5, {})
     ] * 2

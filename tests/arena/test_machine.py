@@ -145,17 +145,17 @@ def test_a_bot_that_allows_one_copy_of_itself_plays_in_one_worker(write, arena):
     ("name", "value"), [("MOST_BOT_PROCESSES", 15), ("room_for_more", lambda pid: 0)]
 )
 def test_a_class_too_large_for_two_workers_has_one_with_more_tables(
-    write, leaderboard, monkeypatch, name, value
+    write, leaderboard, monkeypatch, tmp_path, name, value
 ):
     # What it plays depends on all that its process has played before.
     body = """
         if asked:
-            open(f"worker-{os.getppid()}", "w").close()
+            open(f"{mode}/worker-{os.getppid()}", "w").close()
             answer(message["legal"][turns % len(message["legal"])])
             continue
     """
     line = [
-        *[cmd(write(program(body)))] * 8,
+        *[cmd(write(program(body), "ana/bot.py"), f'"{tmp_path}"')] * 8,
         "--seats=3",
         "--deals=3",
         "--per-deal",

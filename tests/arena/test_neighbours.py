@@ -75,6 +75,7 @@ def seen_once():
 
 @pytest.mark.parametrize("kind", SLOPPY)
 def test_a_careful_entrant_scores_the_same_beside(write, leaderboard, seen_once, kind):
+    log = Path("log.txt").absolute()  # outside the copy of its folder
     write(CAREFUL, "careful/bot.py")
     for owner in ("careful", "sloppy"):
         write(f"OWNER = {owner!r}", f"{owner}/helper.py")
@@ -87,8 +88,9 @@ def test_a_careful_entrant_scores_the_same_beside(write, leaderboard, seen_once,
         return board["per_deal"]
 
     tidy = seen_once(lambda: play_beside("lowest"))
-    assert play_beside(write(sloppy(*SLOPPY[kind]), "sloppy/bot.py")) == tidy
-    for log in Path().glob("*/log.txt"):
+    source = sloppy(*SLOPPY[kind])
+    assert play_beside(write(source.replace("'log.txt'", repr(str(log))), "sloppy/bot.py")) == tidy
+    if "log.txt" in source:
         assert set(log.read_text().splitlines()) == {"mine"}
 
 

@@ -87,8 +87,9 @@ def test_a_terminal_gets_a_progress_bar(stuck_arena, monkeypatch):
 
 
 @pytest.fixture
-def stuck_tournament(write):
+def stuck_tournament(write, tmp_path_factory, monkeypatch):
     """Starts a tournament, and waits until it has told of two deals and is stuck in the third."""
+    monkeypatch.setenv("TMPDIR", str(tmp_path_factory.mktemp("copies")))  # a kill leaves them
     processes = []
 
     def start():

@@ -2,18 +2,21 @@ import csv
 import json
 import re
 import shlex
+import subprocess
 import sys
 from collections import Counter
 from itertools import combinations, permutations
 from pathlib import Path
 from random import Random
+from threading import Event
 
 import pytest
 from click.testing import CliRunner
 
 from president.arena.deal_log import DealLog, Details
 from president.arena.leaderboard import rank, render
-from president.arena.plan import Plan, Score
+from president.arena.plan import Plan, Replay, Score
+from president.arena.referee import Referee
 from president.arena.seatings import seatings, table_names, waves
 from president.arena.statistics import Tally
 from president.botkit.loading import BotSpec, parse_spec
@@ -100,7 +103,7 @@ def test_those_who_fail_are_unranked_and_change_nothing_for_the_others(write, le
     assert [bot["name"] for bot in board["bots"]][3:] == ["random", "random", *bad]
     assert [bot["rank"] is None for bot in board["bots"]] == [False] * 5 + [True] * 5
     assert not any(bot["faults"] for bot in board["bots"][:5])
-    reasons = ("not valid Python", "no file", "100% of its moves", "retired", "retired in deal 1")
+    reasons = ("not valid Python", "no file", "100% of its moves", "100% of", "retired in deal 1")
     for bot, reason in zip(board["bots"][5:], reasons, strict=True):
         assert reason in bot["reason"] and bot["points"] is bot["interval"] is None
     assert len(list(Path("games").iterdir())) == board["rounds_played"] == 25
@@ -154,12 +157,42 @@ def test_a_bug_does_not_lift_a_weak_entrant_above_its_sound_twin(write, tourname
     assert "rounds: those earned it no points." in text
 
 
+def test_strikes_grow_with_the_run_and_a_replay_allows_as_many():
+    def allowed(**settings):
+        return plan_of(4, **settings).strikes_to_retire
+
+    assert [allowed(deals=1), allowed(deals=200), allowed(deals=2000)] == [3, 3, 30]
+    assert (allowed(deals=200, rounds=2), Plan((), deals=1000).strikes_to_retire) == (6, 3)
+    assert "--deals 2000 " in plan_of(4, deals=2000).replay_command(Replay(7, 1))
+    assert "--deals" not in plan_of(4, deals=20).replay_command(Replay(7, 1))
+
+
+def test_a_long_run_does_not_retire_a_bot_for_its_third_strike(write):
+    bot = cmd(write(program("if asked and turns == 3: print('oops')")))
+    plan = Plan((parse_spec(bot), BotSpec("lowest")), deals=3000, move_time=50)
+    with Referee(plan, subprocess.DEVNULL, Event()) as referee:
+        score = referee.play(1, (0, 0)).scores[0]
+    assert score.faults == {"protocol": 9} and score.unasked
+
+
+def test_an_interval_stays_on_the_scale():
+    intervals = [bot.interval for bot in ranked([[12, 0, 6, 6], [0, 12, 6, 6]]).bots]
+    assert intervals == [(0, 3), (0, 3), (1.5, 1.5), (1.5, 1.5)]
+
+
+def test_a_run_says_when_it_never_asks_for_cards_to_give(tournament, results):
+    assert "no bot was asked to give" in tournament("lowest --deals 1 --preset lycee").stdout
+    assert "add --rounds 2" in results("lowest --deals 1 --preset lycee")["notes"][0]
+    assert results("lowest --deals 1 --preset lycee --rounds 2")["notes"] == []
+    assert results("lowest --deals 1")["notes"] == []
+
+
 def test_a_results_file_is_not_taken_for_an_entrant(tournament):
     assert "--json > FILE.json" in tournament("lowest normal --json out.json", 2).stderr
 
 
-def test_an_entrant_that_loads_only_once_is_left_out_too(write, leaderboard):
-    write(f"open('loaded', 'x').close()\n{LOWEST}")
+def test_an_entrant_that_loads_only_once_is_left_out_too(write, leaderboard, tmp_path):
+    write(f"open({str(tmp_path / 'loaded')!r}, 'x').close()\n{LOWEST}")
     *others, bot = leaderboard("lowest bot.py random --deals 1")["bots"]
     assert [other["rank"] for other in others] == [1, 2]
     assert bot["rank"] is None and "FileExistsError" in bot["reason"]

@@ -26,12 +26,50 @@ def test_built_in_levels(level):
     assert (parse_spec(level.upper()).text, parse_spec(level).file) == (level, None)
 
 
-def test_the_default_name_is_play_then_the_one_class(write):
+def test_a_name_picks_the_bot_and_one_class_needs_none(write):
     write("class A:\n    def play(self, view): ...\ndef play(view): return 'function'")
     write("from bot import A\nclass B(A): ...\nclass Helper: ...\nAlias = B", "other.py")
-    assert make("bot.py")(None) == "function"
+    assert make("bot.py:play")(None) == "function"
     assert type(make("bot.py:A")).__name__ == "A"
     assert type(make("other.py")).__name__ == "B"
+
+
+MINE = "class Mine:\n    def play(self, view): return 'mine'\n"
+
+
+@pytest.mark.parametrize(
+    "source",
+    [
+        f"from template import *\n{MINE}",
+        f"from template import *\n{MINE}    def __init__(self, name): ...",
+        f"def play(view): ...\n{MINE}",
+    ],
+)
+def test_a_file_with_a_play_and_a_class_that_plays_must_say_which(write, source):
+    write(TWO_LINES, "template.py")
+    with pytest.raises(BotLoadError, match=r"both a play and a class.*`play = Mine`.*bot.py:Mine"):
+        make(write(source))
+
+
+@pytest.mark.parametrize("choice", ["Mine", "Mine()", "Mine().play"])
+def test_it_can_say_so_itself(write, choice):
+    write(TWO_LINES, "template.py")
+    bot = make(write(f"from template import *\n{MINE}play = {choice}"))
+    assert getattr(bot, "play", bot)(None) == "mine"
+
+
+def test_a_helper_that_has_a_play_is_no_rival_and_a_borrowed_play_is_pointed_out(write):
+    write("""
+        class Node:
+            def __init__(self, state): ...
+            def play(self, move): ...
+        class Table:
+            def play(self, seat, cards): ...
+        def play(view): return 'function'
+    """, "template.py")  # fmt: skip
+    assert make("template.py")(None) == "function"
+    (warning,) = load(write("from template import *\ndef Play(view): ..."))[1]
+    assert "has no play of its own" in warning
 
 
 def test_a_class_gives_a_new_instance_each_time_and_its_file_runs_once(write, capsys):
@@ -96,6 +134,7 @@ def test_a_bot_may_be_named_like_a_standard_module(write):
         ("bot.py", "x = 1\0", "null bytes"),
         ("bot.py", "import not_installed_here", "install not_installed_here for"),
         ("bot.py", "x = 1\n1 / 0", "line 2, in <module>\n    1 / 0"),
+        ("bot.py", "def f(): 1 / 0\nf()", "failed while it loaded: mend line 1 of bot.py.\n"),
         ("bot.py", "raise SystemExit", "__main__"),
     ],
     ids=lambda value: value[:20],

@@ -7,9 +7,13 @@ import subprocess
 import sys
 from contextlib import suppress
 from pathlib import Path
+from threading import Event
 
 import pytest
 
+from president.arena.plan import Plan
+from president.arena.referee import Referee
+from president.botkit import program_bot
 from president.botkit.commands import split_words
 from president.botkit.loading import BotLoadError, parse_spec
 from president.protocol.prompts import json_line
@@ -82,7 +86,6 @@ FAULTS = {
     "endless": ("protocol", "no end of line"),
     "chatty": ("protocol", "more than 1,000 lines on standard output"),
     "noisy": ("protocol", "lines on standard error"),
-    "dies": ("crash", "exit status 7"),
 }
 
 
@@ -96,14 +99,23 @@ def test_each_way_to_break_the_protocol_is_explained_and_retires_it(write, resul
                 while mode == "endless": print("x" * 999, end="")
                 while mode == "chatty": print('{"type": "chat", "text": "hi"}')
                 while mode == "noisy": os.write(2, b"hi\\n" * 999)
-                if mode == "dies": os.write(2, "last words ♠\\x07".encode()); sys.exit(7)
         """)
     )
     report = results([*(cmd("bot.py", mode) for mode in FAULTS), "--deals=1", "--move-time=50"])
     for bot, (kind, message) in zip(report["bots"], FAULTS.values(), strict=True):
-        assert (bot["faults"], bot["retired_at_deal"], bot["points"]) == ({kind: 3}, 1, 3.0)
+        assert (bot["faults"], bot["retired_at_deal"], bot["points"]) == ({kind: 3}, 1, 2.5)
         assert message in bot["fault_reports"][0]["message"]
-    assert report["bots"][-1]["fault_reports"][0]["traceback"] == "last words ♠\\x07"
+
+
+def test_a_crash_is_no_strike_until_the_program_does_nothing_else(write, monkeypatch):
+    monkeypatch.setattr(program_bot, "_MOST_CRASHES_IN_A_ROW", 5)
+    write(program("""if asked: os.write(2, "last words ♠\\x07".encode()); sys.exit(7)"""))
+    plan = Plan((parse_spec(cmd("bot.py")), parse_spec("lowest")), move_time=50)
+    with Referee(plan, subprocess.DEVNULL, Event()) as referee:
+        score = referee.play(1, (0, 0)).scores[0]
+    assert (score.faults, score.strikes) == ({"crash": 5 + 3}, 3)
+    (report,) = score.reports.values()
+    assert "exit status 7" in report.message and report.traceback == "last words ♠\\x07"
 
 
 def test_a_wrong_move_costs_no_strike_and_a_replay_shows_it_with_its_prints(write, arena, results):
@@ -243,6 +255,10 @@ def test_no_shell_reads_the_command_and_windows_keeps_its_backslashes():
         ("/bin/sh -cp ben Bot", "ben", ["-cp", "{}/ben", "Bot"], "ben"),
         ("/bin/sh -c true", ".", ["-c", "true"], "sh"),
         ("ana/my bot", "ana", [], "my bot"),
+        ("ana/player ben", "ana", ["ben"], "ben"),
+        ("sh ben/bot.js ana ./ana", "ben", ["{}/ben/bot.js", "ana", "{}/ana"], "bot"),
+        ("sh -m ana ben/bot.js", ".", ["-m", "ana", "ben/bot.js"], "ana"),
+        ("sh", ".", [], "sh"),
     ],
 )
 def test_a_commands_own_folder_is_that_of_the_bots_file(write, text, folder, words, name):

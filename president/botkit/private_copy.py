@@ -1,0 +1,115 @@
+"""A process's own copy of its bot's folder, so that the folder itself is never changed."""
+
+import errno
+import os
+import shutil
+import stat
+import subprocess
+import sys
+import tempfile
+from contextlib import suppress
+from itertools import islice
+from pathlib import Path
+
+from msgspec import Struct
+
+from president.botkit.child import NoRoom
+from president.botkit.faults import BotLoadError
+from president.botkit.folder_contents import (
+    COPY_PREFIX,
+    MOST_FILES,
+    FolderItem,
+    contents,
+    contents_within_limits,
+    whole_path,
+)
+
+_NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EMFILE, errno.ENFILE)
+
+
+class Original(Struct, frozen=True):
+    """A folder to copy, less some of its folders. `size` is in bytes."""
+
+    folder: Path
+    left_out: frozenset[Path]
+    size: int
+
+
+class PrivateCopy:
+    """A copy among the system's temporary files, which has the original's name."""
+
+    def __init__(self, original: Original) -> None:
+        self._original = original
+        self._scratch: tempfile.TemporaryDirectory[str] | None = None
+        self._folder = original.folder
+        self._as_copied: set[FolderItem] = set()
+
+    def renew(self) -> None:
+        """Make it the same as the original. It raises `NoRoom` and `BotLoadError`."""
+        if self._scratch and not self.has_changed:
+            return
+        self.remove()
+        try:
+            self._copy()
+        except OSError as error:
+            self.remove()
+            cause = f"{self._original.folder} cannot be copied ({error.strerror})"
+            if error.errno in _NO_ROOM:
+                raise NoRoom(f"{cause} to {tempfile.gettempdir()}") from None
+            raise BotLoadError(cause, f"check {error.filename}") from None
+
+    @property
+    def has_changed(self) -> bool:
+        return self._scratch is not None and self._listing() != self._as_copied
+
+    def in_copy(self, word: str) -> str:
+        """The word, or if it is a whole path into the original, the same path in the copy."""
+        if Path(word).is_absolute():
+            with suppress(ValueError):
+                return str(self._folder / whole_path(word).relative_to(self._original.folder))
+        return word
+
+    def in_original(self, text: str) -> str:
+        """A message, with the paths that its reader knows in place of the copy's."""
+        return text.replace(str(self._folder.parent), str(self._original.folder.parent))
+
+    def remove(self) -> None:
+        if self._scratch:
+            self._scratch.cleanup()
+            self._scratch = None
+
+    def _copy(self) -> None:
+        source = self._original.folder
+        self._scratch = tempfile.TemporaryDirectory(prefix=COPY_PREFIX, ignore_cleanup_errors=True)
+        self._folder = Path(self._scratch.name).resolve() / source.name
+        self._folder.mkdir(exist_ok=True)
+        for item in contents_within_limits(source, self._original.left_out):
+            target = self._folder / item.path.relative_to(source)
+            if item.kind == "folder":
+                target.mkdir()
+            elif item.kind == "packages":
+                _link_folder(target, item.path)
+            else:
+                with suppress(FileNotFoundError, PermissionError):  # the bot could not read it
+                    _copy_file(item.path, target)
+        self._as_copied = self._listing()
+
+    def _listing(self) -> set[FolderItem]:
+        return set(islice(contents(self._folder), MOST_FILES + 1))
+
+
+def _copy_file(source: Path, target: Path) -> None:
+    """It keeps its date, as `make` reads that, and can be written even if the source cannot."""
+    found = source.stat()
+    shutil.copyfile(source, target)
+    target.chmod(stat.S_IMODE(found.st_mode) | stat.S_IRUSR | stat.S_IWUSR)
+    os.utime(target, ns=(found.st_atime_ns, found.st_mtime_ns))
+
+
+def _link_folder(link: Path, folder: Path) -> None:
+    if sys.platform == "win32":  # a junction needs no privilege, as a symbolic link does
+        paths = {"LINK": str(link), "FOLDER": str(folder)}
+        command = 'mklink /J "%LINK%" "%FOLDER%"'
+        subprocess.run(command, shell=True, env=os.environ | paths, capture_output=True)
+    else:
+        link.symlink_to(folder)
