@@ -92,6 +92,11 @@ class PrivateCopy:
             else:
                 with suppress(FileNotFoundError, PermissionError):  # the bot could not read it
                     _copy_file(item.path, target)
+        # Node.js also looks above a program's folder, where a class may share its packages.
+        if shared := next(
+            filter(os.path.isdir, (up / "node_modules" for up in source.parents)), None
+        ):
+            _link_folder(self._folder.parent / shared.name, shared)
         self._as_copied = self._listing()
 
     def _listing(self) -> set[FolderItem]:

@@ -189,7 +189,11 @@ def test_a_folder_past_the_limit_is_refused_but_packages_and_classmates_do_not_c
         for folder in ("ana/env", "ana/node_modules", "ana/.git", "ben"):
             write("", f"{folder}/{number}.txt")
     write("", "ana/env/pyvenv.cfg")
-    write(f"open('node_modules/7.txt'); open('env/7.txt')\n{LOWEST}", "ana/bot.py")
+    write("", "node_modules/x")
+    write(
+        f"open('node_modules/7.txt'); open('env/7.txt'); open('../node_modules/x')\n{LOWEST}",
+        "ana/bot.py",
+    )
     write(LOWEST, "ben/bot.py")
     with Path(write(LOWEST, "cleo/bot.py")).with_name("weights").open("wb") as file:
         file.truncate(folder_contents.MOST_MEGABYTES * 10**6 + 1)
