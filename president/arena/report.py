@@ -14,7 +14,7 @@ from president.arena.plan import FaultReport, Plan, Score
 from president.arena.statistics import FEWEST_DEALS_TO_JUDGE, RISK, Tally
 from president.botkit.faults import STRIKES, printable
 from president.roles import Role, roles_for
-from president.rules import rule_flags
+from president.rules import idle_rules, rule_flags
 
 _VERSION = 1
 _NOTICEABLE_SHARE = 0.01
@@ -114,10 +114,14 @@ def run_of(tally: Tally) -> dict[str, Any]:
 
 def _untested(plan: Plan) -> Iterator[str]:
     """What the rules would ask of a bot at a table, and this run never does."""
-    if plan.rounds == 1 and plan.rules.free_return:
+    rules, seats = plan.rules, plan.seats
+    idle = idle_rules(rules, seats, plan.rounds) - idle_rules(rules, seats)
+    changed = (flag.partition("=")[0] for flag in rule_flags(rules))
+    if names := [name for name in changed if name in idle]:
+        giving = ", and no bot was asked to give cards" if "free-return" in names else ""
         yield (
-            "With one round a game, no cards are exchanged, so no bot was asked to give any: "
-            "add --rounds 2 to try that."
+            f"With one round a game nobody has a role, so {' and '.join(names)} never applied"
+            f"{giving}: add --rounds 2."
         )
 
 

@@ -45,6 +45,8 @@ class Transcript:
     def events(self, round: Round, since: int) -> None:
         if not since:
             _say(f"Round {round.number}")
+            if round.set_aside:
+                _say(f"  -- set aside: {_cards(round.set_aside)}")
         for audience, event in round.log[since:]:
             if audience is not None:
                 _say(self._describe(round, audience, event))

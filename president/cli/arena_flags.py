@@ -29,6 +29,11 @@ from president.system.command_line import shell_command
 
 USUAL = Plan(bots=())
 
+_NO_SEAT_BY_RANK = (
+    "Bots are compared by giving each the same hands in the same seats, and seat-by-rank would "
+    "move them: leave that rule out."
+)
+
 
 def seats_flag(usual: object) -> Any:
     return flag(type=int, help=f"Seats at a table.  [default: {usual}]")
@@ -83,6 +88,7 @@ class ContestOptions(RuleOptions):
         rules = self.rules(lambda _: seats, USUAL.rules, Words("en"))
         replays = self.replay is not None
         for wrong, remedy in (
+            (rules.seat_by_rank, _NO_SEAT_BY_RANK),
             (replays and self.seed is None, "--replay needs the run's seed: add --seed N."),
             (replays and self.json, "A replay has no JSON form: leave out --json or --replay."),
             (replays and self.worst, "A replay is of one deal: leave out --worst or --replay."),

@@ -43,7 +43,9 @@ def ranked(points_by_deal):
     return rank(tally, DealLog(tally.plan, Details()), [])
 
 
-@pytest.mark.parametrize(("entrants", "seats"), [(2, 3), (3, 4), (4, 4), (8, 4), (13, 6), (30, 4)])
+@pytest.mark.parametrize(
+    ("entrants", "seats"), [(2, 2), (5, 2), (2, 3), (3, 4), (4, 4), (8, 4), (13, 6), (30, 4)]
+)
 def test_everyone_holds_every_hand_and_meets_everyone_equally_often(entrants, seats):
     plan, met, followed = plan_of(entrants, seats=seats), Counter(), Counter()
     for deal in range(1, 201):
@@ -184,7 +186,8 @@ def test_a_run_says_when_it_never_asks_for_cards_to_give(tournament, results):
     assert "no bot was asked to give" in tournament("lowest --deals 1 --preset lycee").stdout
     assert "add --rounds 2" in results("lowest --deals 1 --preset lycee")["notes"][0]
     assert results("lowest --deals 1 --preset lycee --rounds 2")["notes"] == []
-    assert results("lowest --deals 1")["notes"] == []
+    for flags in ("", "--preset lycee --rule drawn-roles"):
+        assert results(f"lowest --deals 1 {flags}")["notes"] == []
 
 
 def test_a_results_file_is_not_taken_for_an_entrant(tournament):
