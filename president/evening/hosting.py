@@ -112,7 +112,7 @@ class Hosting:
     _server: Server
 
     def __init__(self, config: HostingConfig, start: ServerStart, computer: Computer) -> None:
-        self.config, self._start, self._computer = config, start, computer
+        self._config, self._start, self._computer = config, start, computer
         self._open = AsyncExitStack()  # used on the server's loop alone
         self._port: Port | None = None
         self._is_running = False
@@ -121,6 +121,7 @@ class Hosting:
         self.kept_its_password = False
         self.resumed_tables = 0
         self.was_saving = False  # when it closed
+        self.stored_rounds: dict[tuple[str, int], int] = {}  # the journal's, when it closed
 
     async def __aenter__(self) -> Self:
         self._loop = self._computer.server_loop()
@@ -133,7 +134,7 @@ class Hosting:
         return self
 
     async def _put_together(self) -> None:
-        config, start = self.config, self._start
+        config, start = self._config, self._start
         if config.listening:
             self._port = open_first_port(self._computer, config.listening)
             self._open.enter_context(closing(self._port))
@@ -160,7 +161,7 @@ class Hosting:
             )
 
     def _take_up(self, server: Server, start: ServerStart) -> None:
-        lobby, journal, password = server.lobby, server.journal, self.config.password
+        lobby, journal, password = server.lobby, server.journal, self._config.password
         if isinstance(start, TakeOver):
             checkpoint = start.checkpoint
             server.passwords.inherit(checkpoint.password_hash, checkpoint.salt)
@@ -199,7 +200,9 @@ class Hosting:
                 self._server.lobby.shelve()
             await self._open.aclose()
             # Only now, as the last write can fail, or catch up.
-            self.was_saving = was_running and self._server.journal.saving
+            if was_running:
+                journal = self._server.journal
+                self.was_saving, self.stored_rounds = journal.saving, journal.stored_rounds
 
         async def close() -> None:
             try:

@@ -4,6 +4,7 @@ It holds no cards, and nothing that the files do not. It is rebuilt if it is mis
 """
 
 import zlib
+from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
 
@@ -36,11 +37,13 @@ class _Pars(Struct):
     pars: dict[str, dict[str, float]]
 
 
-def summary_of(round: RecordedRound) -> RoundSummary | None:
-    """The round's summary, or None if it is unfinished."""
-    if (result := round.played().result) is None:
-        return None
-    ranking = tuple(round.lineup.names[seat] for seat in result.order)
+def summary_of(round: RecordedRound, order: Sequence[int] = ()) -> RoundSummary | None:
+    """The round's summary, or None if it is unfinished. Its `order` spares playing it again."""
+    if not order:
+        if (result := round.played().result) is None:
+            return None
+        order = result.order
+    ranking = tuple(round.lineup.names[seat] for seat in order)
     return RoundSummary(round.lineup.round, round_digest(ranking, round), ranking, round.stood_in())
 
 

@@ -126,6 +126,8 @@ class MatchRecord:
     end: MatchEnd | None = None
     target: int = 0
     last_place: LastPlace = "pigeon"
+    # The seats as they finished, by round, where reading has played the moves already.
+    orders: dict[int, tuple[Seat, ...]] = field(default_factory=dict, compare=False, repr=False)
 
     @property
     def names(self) -> list[str]:

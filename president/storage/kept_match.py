@@ -331,3 +331,5 @@ class _Reader:
         if by_bot:
             record.by_bot.append(len(record.moves))
         record.moves.append((seat, cards))
+        if result := round.result:
+            self.record.orders[self._number] = result.order

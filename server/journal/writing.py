@@ -10,13 +10,13 @@ import sqlite3
 import time
 from collections.abc import Callable, Sequence
 from contextlib import suppress
-from typing import Any
+from typing import Any, NamedTuple
 
 import msgspec
 from msgspec import structs
 
 from president.cards import Card
-from president.protocol.checkpoint import Ranking
+from president.protocol.checkpoint import Company, Ranking
 from president.scores.record import RecordedRound
 from president.server.journal.migrations import ADD_ROUND, as_json, bring_up_to_date, without_moves
 from president.server.journal.reading import (
@@ -38,6 +38,19 @@ _RETRY_SECONDS = 2.0
 _MAX_QUEUED = 100_000
 
 
+class _Resumption(NamedTuple):
+    """The round in which a match would resume."""
+
+    match_key: tuple[str, int]
+    round: int
+
+
+def _resumption(company: Company) -> _Resumption | None:
+    if company.match is None or company.stage in ("over", "waiting"):
+        return None
+    return _Resumption(company.match.key, company.sheet.round + 1)
+
+
 def warn_of_damage(journal: object, damage: Exception) -> None:
     text = "In %s, %s. It is left as it is, and not resumed."
     log.warning(text, journal, damage, extra={"code": "damaged_match"})
@@ -53,6 +66,8 @@ class Journal:
         self._queue: list[tuple[str, tuple[Any, ...]]] = []
         self._steps: list[tuple[int, int, int, int | None, str, int]] = []
         self._unsaved_matches: set[int] = set()
+        self._queued_rounds: dict[int, _Resumption | None] = {}
+        self._stored_rounds: dict[int, _Resumption] = {}  # of each unfinished match, by its id
         self._retry_at: float | None = None
         self._gave_up = False
         self._has_new_round = False
@@ -74,6 +89,17 @@ class Journal:
     def behind(self) -> bool:
         """Whether some moves are in memory only, and may yet be stored."""
         return self._retry_at is not None and not self._gave_up
+
+    @property
+    def stored_rounds(self) -> dict[tuple[str, int], int]:
+        """The round in which each unfinished match would resume, by what is really on the disk."""
+        return dict(self._stored_rounds.values()) if self._durable else {}
+
+    def _note_stored(self, match_id: int, resumption: _Resumption | None) -> None:
+        if resumption:
+            self._stored_rounds[match_id] = resumption
+        else:
+            self._stored_rounds.pop(match_id, None)
 
     def secret(self, key: str, *, renew: bool = False) -> str:
         """A random value that lasts as long as this journal."""
@@ -115,6 +141,7 @@ class Journal:
             as_json(structs.replace(setup, round=round, has_identity=True)),
             self._next_row if is_over else None,
         )
+        self._queued_rounds[match_id] = _resumption(company)
         if is_over:
             self._write(_ADD_ENTRY, match_entry(*company.match.key), match_id)
         if not tokens:
@@ -130,6 +157,8 @@ class Journal:
     def set_status(self, match_id: int, status: Status) -> None:
         statement = "UPDATE matches SET status = ?, last_row = coalesce(last_row, ?) WHERE id = ?"
         self._write(statement, status, self._next_row, match_id)
+        if status != "playing":
+            self._queued_rounds[match_id] = None
 
     def shelve_unfinished(self) -> None:
         for match_id in self.with_status("playing", "abandoned"):
@@ -186,6 +215,8 @@ class Journal:
         self._queue.clear()
         self._steps.clear()
         self._unsaved_matches.clear()
+        while self._queued_rounds:
+            self._note_stored(*self._queued_rounds.popitem())
         if self._has_new_round:
             self._has_new_round = False
             self.on_round_stored()
@@ -255,7 +286,10 @@ class Journal:
             found.append(error)
         for damage in (entry for entry in found if isinstance(entry, Exception)):
             warn_of_damage(self.label, damage)
-        return [entry for entry in found if isinstance(entry, SavedMatch)]
+        loaded = [entry for entry in found if isinstance(entry, SavedMatch)]
+        for saved in loaded:
+            self._note_stored(saved.id, _resumption(saved.setup.company))
+        return loaded
 
     def _read(self, statement: str, *values: Any) -> list[Any]:
         self.commit()
