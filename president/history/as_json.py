@@ -34,6 +34,9 @@ async def history_as_json(
             "date": match.date,
             "rounds": match.length,
             "winners": people.of(match.winners),
+            "leaders": people.of(match.leaders),
+            "missing_rounds": match.missing_rounds,
+            "played_apart": match.is_apart,
         }
         for match in reading.matches
     ]

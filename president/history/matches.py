@@ -110,8 +110,8 @@ def _order(match: PastMatch) -> tuple[object, ...]:
     """Its place in time. A date stops at the minute, and a rematch can come within one."""
     date = match.date if match.date[:1].isdecimal() else ""
     if identity := match.identity:
-        return date, int(identity.started), identity.number, identity.started, not match.is_apart
-    return date, min(copy.time for copy in match.copies), 0, 0, not match.is_apart
+        return date, int(identity.started), identity.number, not match.is_apart
+    return date, min(copy.time for copy in match.copies), 0, not match.is_apart
 
 
 def distinct_matches(copies: Iterable[Copy]) -> list[PastMatch]:

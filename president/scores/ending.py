@@ -25,6 +25,8 @@ class Ending:
     has_result: bool = True  # or else this computer has not seen the match end
     counted_by: str | None = None  # whose computer has the careers: "" if we lack the host's name
     stood_in: Mapping[int, Collection[str]] = field(default_factory=dict)  # by round's number
+    missing_rounds: int = 0  # which count in the points, and in no other figure
+    last_held: int | None = None  # in a stored match, the round of the sheet's ranking
 
     @cached_property
     def standings(self) -> list[Standing]:
@@ -32,8 +34,17 @@ class Ending:
         return [standing for standing in match_standings(self.sheet) if standing.row.rounds]
 
     @property
-    def winners(self) -> list[str]:
+    def leaders(self) -> list[str]:
         return [standing.row.name for standing in self.standings if standing.place == 1]
+
+    @property
+    def winners(self) -> list[str]:
+        return self.leaders if self.has_result else []
+
+    @property
+    def has_last_round(self) -> bool:
+        """Whether the sheet's ranking is that of the match's very last round."""
+        return self.has_result and self.last_held in (None, self.sheet.round)
 
     @property
     def is_your_win(self) -> bool:

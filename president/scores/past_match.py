@@ -95,6 +95,8 @@ class PastMatch:
 
         A game of `solo` cannot. An older release's files never told of an end.
         """
+        if self.identity and self.is_apart:
+            return False
         return bool(self.end or not self.identity or any(c.solo_player for c in self.copies))
 
     def has_earned_win(self, name: str) -> bool:
@@ -166,4 +168,12 @@ class PastMatch:
             rows.append(structs.replace(row, points=points, rounds=max(1, row.rounds)))
         sheet = Sheet(self.length, tuple(rows), sheet.ranking)
         stood_in = {round.number: round.stood_in for round in self.rounds}
-        return Ending(sheet, tuple(rankings), you, has_result=self.has_result, stood_in=stood_in)
+        return Ending(
+            sheet,
+            tuple(rankings),
+            you,
+            has_result=self.has_result,
+            missing_rounds=self.missing_rounds,
+            last_held=previous,
+            stood_in=stood_in,
+        )

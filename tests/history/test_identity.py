@@ -5,10 +5,12 @@ import copy
 import pytest
 from msgspec import structs
 
+from president.client.ui.plain.history import write_ending
 from president.history.archive import Archive
 from president.scores.identity import HostChange, MatchEnd, MatchIdentity
 from president.storage.kept_files import read_kept_match, tag_of
 from president.storage.kept_match import RecordError
+from tests.support.in_process import MemoryTerminal
 from tests.support.past import FRIENDS, keep, played
 
 FOUR = FRIENDS[:4]
@@ -97,3 +99,19 @@ def test_a_mistyped_identity_or_end_is_refused(tmp_path, line, mistyped):
     path.write_text(path.read_text("utf-8").replace(line, mistyped), "utf-8")
     with pytest.raises(RecordError, match="bad_line"):
         read_kept_match(path)
+
+
+async def test_a_copy_that_lacks_the_end_names_no_winner(tmp_path, as_json, ask):
+    keep(tmp_path, MATCH[1:], name="m", identity=IDENTITY)
+    (match,) = (await as_json(tmp_path))["matches"]
+    assert (match["winners"], match["missing_rounds"]) == ([], 1) and match["leaders"]
+    listed = (await ask(tmp_path)).text
+    assert "no result" in listed and "3 rounds, 2 kept here" in listed and "Wins 1" not in listed
+    (past,) = await matches_in(tmp_path)
+    ending = past.ending(match["leaders"][0])
+    assert not ending.is_your_win
+    terminal = MemoryTerminal(plain=True)
+    await write_ending(past, await Archive(tmp_path).record_of(past), terminal)
+    for text in ("No result.", "Round 3, the last kept", "1 of the 3 rounds", "covers 2 of the 3"):
+        assert text in terminal.text
+    assert "win" not in terminal.text

@@ -10,6 +10,8 @@ from president.scores.facts import best_facts
 
 def verdict(ending: Ending, words: Words) -> tuple[str, str]:
     """Who won, said to the one who is looking; and how they did themselves, if they played."""
+    if not ending.has_result:
+        return words("ending.no_result"), words("ending.so_far", n=ending.sheet.round)
     winners = ending.winners
     own = next((s for s in ending.standings if s.row.name == ending.you), None)
     if len(winners) == 1 and ending.sheet.row(winners[0]).is_mostly_stand_in:
@@ -27,6 +29,19 @@ def verdict(ending: Ending, words: Words) -> tuple[str, str]:
         return headline, ""
     place = words.ordinal(own.place)
     return headline, words("ending.your_place", place=place, total=len(ending.standings))
+
+
+def last_round_title(ending: Ending, words: Words, key: str) -> str:
+    """The text of `key`, unless later rounds were played than the one shown, or may have been."""
+    if ending.has_last_round:
+        return words(key, n=ending.sheet.round)
+    return words("ending.last_held", n=ending.last_held)
+
+
+def missing_sentences(ending: Ending, words: Words) -> tuple[str, ...]:
+    if not (missing := ending.missing_rounds):
+        return ()
+    return (words.count("ending.missing", missing, total=ending.sheet.round),)
 
 
 def stand_in_sentences(ending: Ending, words: Words) -> tuple[str, ...]:
@@ -50,5 +65,5 @@ def fact_sentences(ending: Ending, words: Words) -> tuple[str, ...]:
 
 def ending_sections(ending: Ending, words: Words) -> tuple[Section, ...]:
     """What follows the podium and the chart. The screen makes pages of them."""
-    luck = luck_section(ending.luck, words) if ending.luck else None
+    luck = luck_section(ending.luck, words, ending.sheet.round) if ending.luck else None
     return tuple(filter(None, (luck, careers_section(ending.careers, ending.counted_by, words))))

@@ -16,6 +16,8 @@ _MOST_NAMES_LISTED = 30
 
 def length(match: PastMatch, words: Words) -> str:
     rounds = words.count("replay.rounds", match.length)
+    if match.missing_rounds:
+        rounds = words("history.some_kept", rounds=rounds, n=len(match.rounds))
     return words("history.apart", rounds=rounds) if match.is_apart else rounds
 
 
@@ -30,7 +32,10 @@ def winner_names(match: PastMatch, people: People, words: Words) -> list[str]:
 
 def describe(match: PastMatch, people: People, words: Words) -> str:
     winners = winner_names(match, people, words)
-    outcome = words.count("history.won", len(winners), names=", ".join(winners))
+    if winners:
+        outcome = words.count("history.won", len(winners), names=", ".join(winners))
+    else:
+        outcome = words("history.led", names=", ".join(people.of(match.leaders)))
     facts = [spoken_date(match.date, words), outcome, length(match, words)]
     facts += [words.rules_name(match.rules), ", ".join(people.of(match.people or match.points))]
     return clean(" · ".join(facts), 400)

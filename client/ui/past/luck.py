@@ -20,8 +20,8 @@ async def match_results(record: MatchRecord, terminal: Terminal) -> list[ParResu
     return results
 
 
-def luck_section(results: Sequence[ParResult], words: Words) -> Section:
-    """Who had the best cards in a match, and who did most with theirs."""
+def luck_section(results: Sequence[ParResult], words: Words, length: int = 0) -> Section:
+    """Who had the best cards in a match of that length, and who did most with theirs."""
     totals, had_best_cards, did_most = match_luck(results)
     cards, play = words("luck.even_cards"), words("luck.all_at_par")
     if had_best_cards is not None:
@@ -29,7 +29,10 @@ def luck_section(results: Sequence[ParResult], words: Words) -> Section:
     if did_most is not None:
         key = "luck.also_did_most" if did_most == had_best_cards else "luck.did_most"
         play = words(key, name=did_most, n=words.signed(totals[did_most].skill))
-    return _section((cards, play), totals, words)
+    sentences: tuple[str, ...] = (cards, play)
+    if (covered := len({result.round for result in results})) < length:
+        sentences += (words("luck.covers", n=covered, total=length),)
+    return _section(sentences, totals, words)
 
 
 def rounds_section(results: Sequence[ParResult], name: str, words: Words) -> Section | None:

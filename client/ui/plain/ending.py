@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from president.client.ui.past.ending import (
     ending_sections,
     fact_sentences,
+    missing_sentences,
     stand_in_sentences,
     verdict,
 )
@@ -38,9 +39,12 @@ def ending_lines(ending: Ending, words: Words) -> Iterator[str]:
     if not ending.standings:
         return
     headline, detail = verdict(ending, words)
-    if detail:
+    if not ending.has_result:
+        yield f"{headline} {detail}"
+    elif detail:
         yield f"{headline} {detail}" if ending.you in ending.winners else detail
     yield from standings_lines(ending.sheet, words)
+    yield from missing_sentences(ending, words)
     yield from stand_in_sentences(ending, words)
     if facts := fact_sentences(ending, words):
         yield from section_lines(Section(words("ending.facts"), facts), words)

@@ -2,6 +2,7 @@
 
 from contextlib import aclosing
 
+from president.client.ui.past.ending import last_round_title
 from president.client.ui.past.history import describe, problem_text, standings_sections
 from president.client.ui.past.luck import luck_section, match_results
 from president.client.ui.plain.ending import ending_lines, heading, round_lines, section_lines
@@ -47,9 +48,9 @@ def write_standings(standings: AllTime, terminal: Terminal) -> None:
 async def write_ending(match: PastMatch, record: MatchRecord, terminal: Terminal) -> None:
     words, ending = terminal.words, match.ending(match.kept_by or None)
     terminal.write(describe(match, People(), words))
-    terminal.write(heading(words("ending.last_round"), words))
+    terminal.write(heading(last_round_title(ending, words, "ending.last_round"), words))
     terminal.write("\n".join(round_lines(ending.sheet, words)))
     terminal.write(heading(words("ending.standings"), words))
     terminal.write("\n".join(ending_lines(ending, words)))
     results = await match_results(record, terminal)
-    terminal.write("\n".join(section_lines(luck_section(results, words), words)))
+    terminal.write("\n".join(section_lines(luck_section(results, words, match.length), words)))

@@ -84,6 +84,8 @@ class EarlierMatches:
         """Keep what has come of this match, as the table has no more of it."""
         folder, record = self._terminal.data_dir, self._fetched
         if folder and record and record.identity:
+            for _, kept in self._files:  # the table tells of its own match's settings only
+                record.target, record.last_place = kept.target, kept.last_place
             files = (KeptFile(*each) for each in self._files if _leads_to(each[1], record))
             try:
                 next(files, KeptFile()).write(folder, record)

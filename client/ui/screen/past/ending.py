@@ -5,7 +5,13 @@ from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from typing import NamedTuple
 
-from president.client.ui.past.ending import ending_sections, fact_sentences, stand_in_sentences
+from president.client.ui.past.ending import (
+    ending_sections,
+    fact_sentences,
+    last_round_title,
+    missing_sentences,
+    stand_in_sentences,
+)
 from president.client.ui.screen.kit.canvas import Area, Canvas, Text, width_of, wrapped
 from president.client.ui.screen.kit.dialog import draw_box, draw_narrow_box
 from president.client.ui.screen.kit.key_bar import KeyTip
@@ -103,7 +109,7 @@ class EndingView(Overlay):
         cloth = frame._replace(height=frame.height - 1)  # the tabs go under it
         if cloth.height >= len(rows) + 8:
             draw_cloth(canvas, cloth)
-        title = words("ending.after_last_round", n=ending.sheet.round)
+        title = last_round_title(ending, words, "ending.after_last_round")
         draw_narrow_box(canvas, cloth, title, rows)
         return frame
 
@@ -145,11 +151,14 @@ class EndingView(Overlay):
         standings_width = width - SMALLEST_PODIUM[0] - 1 if is_beside else width
         standings = match_rows(ending.sheet, standings_width, ending.you, words)
         stand_ins = wrapped([(text, "") for text in stand_in_sentences(ending, words)], width, "  ")
-        spare = height - sum(len(rows) + 1 for rows in (stand_ins, fact_rows) if rows)
+        missing = wrapped([(text, "") for text in missing_sentences(ending, words)], width, "  ")
+        spare = height - sum(len(rows) + 1 for rows in (missing, stand_ins, fact_rows) if rows)
         add(
             words("ending.podium"),
             self._podium_part(width, spare, standings if is_beside else [], ascii),
         )
+        if missing:
+            add(words("room.rounds"), _text_part(missing, width, ascii))
         if stand_ins:
             add(words("ending.stand_ins"), _text_part(stand_ins, width, ascii))
         if fact_rows:

@@ -70,18 +70,24 @@ def _in_columns(date: str, winner: str, rounds: str, players: str) -> str:
     return "".join([*cells, players])
 
 
+def _outcome(match: PastMatch, people: People, words: Words, width: int) -> str:
+    names = winner_names(match, people, words)
+    return f"★ {names_within(names, width - 2)}" if names else words("history.no_result")
+
+
 def _rows(match: PastMatch, people: People, words: Words, width: int, is_table: bool) -> list[str]:
-    date, names = spoken_date(match.date, words), winner_names(match, people, words)
+    date = spoken_date(match.date, words)
     if not is_table:
-        winners = names_within(names, width - 2)
         return [
             f"{date} · {length(match, words)}",
-            f"★ {winners}",
+            _outcome(match, people, words, width),
             _players(match, people, words, width),
         ]
-    winners = names_within(names, _WINNER_WIDTH - 3)
+    outcome = _outcome(match, people, words, _WINNER_WIDTH - 1)
     room = width - _DATE_WIDTH - _WINNER_WIDTH - _ROUNDS_WIDTH
     rounds = f"{match.length:3}"
+    if match.missing_rounds:
+        rounds = f"{len(match.rounds):3}/{match.length}"
     if match.is_apart:
         rounds = words("history.apart_short", n=match.length)
-    return [_in_columns(date, f"★ {winners}", rounds, _players(match, people, words, room))]
+    return [_in_columns(date, outcome, rounds, _players(match, people, words, room))]
