@@ -19,7 +19,8 @@ async def history_as_json(
     together = [match for match in reading.matches if len(people.of(match.people)) > 1]
     pars = await archive.pars(together, progress)
     # Unlike the standings, these totals have the stand-ins' rounds.
-    results: dict[str, list[tuple[int, float]]] = {c.name: [] for c in reading.standings.together}
+    careers = sorted(reading.standings.together, key=lambda c: (-c.share, -c.wins, c.name))
+    results: dict[str, list[tuple[int, float]]] = {career.name: [] for career in careers}
     for match in together:
         for name in match.people:
             results.setdefault(people.person(name), [])

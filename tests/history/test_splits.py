@@ -39,6 +39,7 @@ def test_a_longer_half_against_stand_ins_is_played_apart():
         world.heal()
         await world.until(lambda: ben.session.table.evening.other_table)
         await asyncio.sleep(1)
+        ben.has_agreed = ben.has_chosen = True
         ben.type("yes")
         await world.until(lambda: ben.session and not ben.session.host and ben.session.link.is_up)
         ana.type("resume", 1)
