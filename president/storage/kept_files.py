@@ -32,6 +32,7 @@ from president.storage.whole_writes import decode_text, sync
 _MAX_MATCH_BYTES = 64 * 2**20
 _FIRST_LOOK_BYTES = 64 * 1024
 _MAX_LINE_CHARS = 1000
+_DATED, _TAG = "????-??-??-????", "[0-9a-f]" * 4  # the parts of the names that we give
 
 
 def _lines(raw: bytes) -> Iterator[str]:
@@ -99,14 +100,16 @@ def _paths(data_dir: Path, match: MatchIdentity, name: str) -> Iterator[Path]:
 def files_of_match(
     data_dir: Path, match_key: tuple[str, int], name: str, not_utf8: NotUtf8 = lambda path: None
 ) -> Iterator[tuple[Path, MatchRecord]]:
-    """This player's readable files of that match, named in any time zone, with what each holds.
+    """This player's readable files of that match, whatever their names, with what each holds.
 
     An older release's file has no identity, and may be of another match: compare its rounds.
     """
     folder, names = data_dir / "matches", []
     with suppress(OSError):
         names = [path.name for path in folder.iterdir()]
-    found = fnmatch.filter(names, f"????-??-??-????-{tag_of(match_key, name)}*.txt")
+    tagged = fnmatch.filter(names, f"{_DATED}-{tag_of(match_key, name)}*.txt")
+    renamed = set(fnmatch.filter(names, "*.txt")) - set(fnmatch.filter(names, f"{_DATED}-{_TAG}*"))
+    found = [*tagged, *(each for each in renamed if _may_be_of(folder / each, match_key))]
     for path in (folder / each for each in sorted(found, key=lambda each: (len(each), each))):
         try:
             kept = read_kept_match(path)
@@ -114,8 +117,21 @@ def files_of_match(
             if isinstance(error, RecordError) and error.code == "not_utf8":
                 not_utf8(path)
         else:
-            if kept.identity is None or kept.identity.key == match_key:
+            is_of_match = kept.identity is not None and kept.identity.key == match_key
+            if path.name in tagged:
+                if is_of_match or kept.identity is None:
+                    yield path, kept
+            elif is_of_match and kept.kept_by == name:
                 yield path, kept
+
+
+def _may_be_of(path: Path, match_key: tuple[str, int]) -> bool:
+    """A quick look for the evening's id, which is on a file's second line."""
+    with suppress(OSError):
+        if path.is_file():
+            with path.open("rb") as file:
+                return match_key[0].encode() in file.read(_MAX_LINE_CHARS)
+    return False
 
 
 def sync_if_possible(path: Path) -> None:
