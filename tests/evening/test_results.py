@@ -6,8 +6,12 @@ import shutil
 import pytest
 from msgspec import structs
 
+from president.history.archive import Archive
+from president.storage.kept_files import read_kept_match
+from tests.support.evening.old_faults import OLD_FAULTS
 from tests.support.evening.people import Person, Server
 from tests.support.evening.stories import (
+    assert_caught,
     assert_sound,
     ends,
     gather,
@@ -39,8 +43,75 @@ async def a_guest_plays_on_after_the_end(world):
         assert has_read(ben, "They have ended the match")
 
 
-def test_an_ended_match_stays():
-    assert_sound(simulate(a_guest_plays_on_after_the_end, 1, is_scripted=True))
+async def a_guest_plays_more_rounds_alone_and_goes_back(world):
+    ana, ben, cleo = await gather(world, Ben=Person, Cléo=Person)
+    world.cut([ben])
+    await plays_on(world, cleo, 1)
+    ana.type("pause")
+    await takes_over(world, ben)
+    await plays_on(world, ben, 4)
+    world.heal()
+    await world.until(lambda: ben.session.questions.standing_offer)
+    ben.go_over()
+    await world.until(lambda: not ben.session.host and ben.session.link.is_up)
+    ana.type("resume")
+    await plays_on(world, ben, 1)
+    await ends(world, ana)
+
+
+async def two_guests_miss_the_end_and_one_is_back_for_the_rematch(world):
+    ana, ben, cleo = await gather(world, Ben=Person, Cléo=Person)
+    world.cut([ben])
+    world.kill(cleo)
+    await plays_on(world, ana, 3)
+    await ends(world, ana)
+    ana.confirm("start")
+    await world.until(lambda: ana.session.table.in_match)
+    assert not {"Ben", "Cléo"} & {player.name for player in ana.session.table.state.players}
+    world.heal()
+    await world.until(lambda: ben.session.table.seat is not None and rounds_of(ben) == 1)
+    await plays_on(world, ben, 1)
+    first = (await Archive(ben.folder).read()).matches[-1]
+    assert len(first.rounds) == 4 and first.winners
+
+
+async def a_match_goes_on_in_another_time_zone(world):
+    ana, ben, cleo = await gather(world, Ben=Person, Cléo=Person)
+    await go_home(world, ben, cleo, ana)
+    world.days_gone = 1
+    world.change_time_zone()
+    cleo.rename_files()
+    ana.start("host")
+    await world.until(lambda: has_read(ana, "Resume it"))
+    ana.type("1")
+    await world.until(lambda: ana.session)
+    for guest in (ben, cleo):
+        guest.start(f"join {ana.ip}")
+    await plays_on(world, ana, 2)
+    await ends(world, ana)
+    return ben, cleo
+
+
+STORIES = {
+    "an_end_is_not_final": a_guest_plays_on_after_the_end,
+    "the_longest_half_counts": a_guest_plays_more_rounds_alone_and_goes_back,
+    "any_copy_names_a_winner": two_guests_miss_the_end_and_one_is_back_for_the_rematch,
+    "a_match_is_known_by_its_local_date": a_match_goes_on_in_another_time_zone,
+}
+
+
+@pytest.mark.parametrize("fault", STORIES, ids=lambda fault: STORIES[fault].__name__)
+def test_a_story_has_true_results_unless_its_fault_is_put_back(fault):
+    assert_caught(STORIES[fault], OLD_FAULTS[fault])
+
+
+def test_a_file_goes_on_whatever_its_name_and_the_time_zone():
+    async def story(world):
+        for guest in await a_match_goes_on_in_another_time_zone(world):
+            (path,) = guest.folder.glob("matches/*")
+            assert read_kept_match(path).end.rounds == 3
+
+    assert_sound(simulate(story, 1, is_scripted=True))
 
 
 def test_a_player_whose_host_goes_home_after_the_end_is_only_told_of_a_longer_match():

@@ -43,7 +43,7 @@ async def a_host_restarts_with_nothing(world):
 
 
 async def a_host_with_two_callers_sleeps(world):
-    ana, ben, cleo, *_ = await gather(world, Ben=Person, Cléo=Person, Dan=Caller, Eve=Caller)
+    ana, ben, cleo, *_ = await gather(world, Ben=Person, Cléo=Person, Dan=Caller, Inès=Caller)
     ana.computer.is_asleep = True
     await takes_over(world, ben)
     await plays_on(world, cleo, 2)
@@ -92,11 +92,11 @@ async def a_guest_plays_apart_and_rejoins(world):
 
 
 STORIES = {
-    "1": a_host_restarts_with_nothing,
-    "2": a_host_with_two_callers_sleeps,
-    "3": a_stale_table_catches_up,
-    "4": the_last_card_falls_during_a_handover,
-    "5": a_guest_plays_apart_and_rejoins,
+    "checkpoints_deleted_on_a_servers_word": a_host_restarts_with_nothing,
+    "more_people_win": a_host_with_two_callers_sleeps,
+    "rounds_compared_by_number": a_stale_table_catches_up,
+    "play_goes_on_during_a_handover": the_last_card_falls_during_a_handover,
+    "kept_rounds_joined_by_number": a_guest_plays_apart_and_rejoins,
 }
 
 

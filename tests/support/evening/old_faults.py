@@ -1,4 +1,4 @@
-"""Five ways to lose rounds, each as a patch that puts it into the product."""
+"""Five ways to lose rounds and four to get a result wrong, each as a patch to the product."""
 
 from contextlib import ExitStack, contextmanager
 from unittest.mock import patch
@@ -8,8 +8,12 @@ from president.client.seats.known_table import KnownTable
 from president.client.seats.tickets import HeldTicket
 from president.client.ui.session import match_keeper as keeping
 from president.evening import rivals
+from president.history import matches
+from president.protocol import round_marks
 from president.protocol.round_marks import Difference
+from president.scores.past_match import PastMatch
 from president.server.table.stage import TablePause
+from president.storage.kept_match import date_of
 
 
 @contextmanager
@@ -66,10 +70,50 @@ def kept_rounds_joined_by_number():
     return patch.object(keeping, "_shared", by_number)
 
 
+def an_end_is_not_final():
+    return patch.object(round_marks, "_has_own_result", lambda one, other: False)
+
+
+def the_longest_half_counts():
+    return patch.object(matches, "_claim", lambda half: half.length)
+
+
+def any_copy_names_a_winner():
+    return patch.object(PastMatch, "has_result", True)
+
+
+def a_match_is_known_by_its_local_date():
+    """A file is of the match whose start, by the clock of today, is in its name."""
+    key, files_of_match = matches._key, keeping.files_of_match
+
+    def named_date(started):
+        return date_of(started).replace(" ", "-").replace(":", "")
+
+    def with_date(copy):
+        return key(copy), named_date(copy.started) if copy.is_in_journal else copy.name[:15]
+
+    def files_of_that_date(*arguments):
+        for path, kept in files_of_match(*arguments):
+            if path.name.startswith(named_date(kept.identity.started)):
+                yield path, kept
+
+    return _all_of(
+        patch.object(matches, "_key", with_date),
+        patch.object(keeping, "files_of_match", files_of_that_date),
+    )
+
+
 OLD_FAULTS = {
-    "1": checkpoints_deleted_on_a_servers_word,
-    "2": more_people_win,
-    "3": rounds_compared_by_number,
-    "4": play_goes_on_during_a_handover,
-    "5": kept_rounds_joined_by_number,
+    fault.__name__: fault
+    for fault in (
+        checkpoints_deleted_on_a_servers_word,
+        more_people_win,
+        rounds_compared_by_number,
+        play_goes_on_during_a_handover,
+        kept_rounds_joined_by_number,
+        an_end_is_not_final,
+        the_longest_half_counts,
+        any_copy_names_a_winner,
+        a_match_is_known_by_its_local_date,
+    )
 }

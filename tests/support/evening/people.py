@@ -3,6 +3,7 @@
 import asyncio
 import re
 import shutil
+from collections import defaultdict
 from contextlib import nullcontext
 
 from president.client.client import Client
@@ -36,6 +37,8 @@ class Participant:
         self.computer = FakeComputer(world.lan, ip, self.fingerprint)
         self.task = None
         self.knows, self.was_told = [], set()  # the rounds of their table; and of any table
+        self.ends_seen = defaultdict(set)  # by match: the true rounds of each
+        self.typed_name = name
         self.has_agreed = False  # to go to a table that lacks some of those rounds
         self.server = None  # its id
         self.finished_evening = None  # its id, while their match is over
@@ -74,8 +77,14 @@ class Participant:
             shutil.rmtree(self.folder / name, ignore_errors=True)
         if "checkpoints" in folders:
             self.knows, self.was_told = [], set()
+        if "matches" in folders:
+            self.ends_seen.clear()
         if "ssh" in folders:
             self.fingerprint += ", made again"
+
+    def rename_files(self):
+        for path in sorted(self.folder.glob("matches/*.txt")):
+            path.rename(path.with_name(f"soirée {self.world.rng.randrange(10**9)}.txt"))
 
     def witness(self, client, message):
         """Tell the referee what a client of ours has just been told."""
@@ -94,7 +103,7 @@ class _Screen(Terminal):
     def __init__(self, person, computer):
         self.person, self.computer, self.typed = person, computer, asyncio.Queue()
         super().__init__(Words("en"), person.folder, plain=True, ascii=False)
-        self.preferences.name, self.preferences.explained = person.name, TOPICS
+        self.preferences.name, self.preferences.explained = person.typed_name, TOPICS
         self.session = None
 
     def send(self, line, *, aside):
@@ -129,7 +138,7 @@ class Person(Participant):
         async def work(computer):
             self.screen = _Screen(self, computer)
             player = LocalPlayer(self.screen, computer, self.folder)
-            request = JoinRequest(self.name, password=PASSWORD)
+            request = JoinRequest(self.typed_name, password=PASSWORD)
             match command.split():
                 case ["host", *_]:
                     await play_as_host(player, hosting_config(self), [], ["host"])
@@ -309,7 +318,7 @@ class Caller(Participant):
             async def locate():
                 return Destination(await computer.connect(self.address))
 
-            self.client = await Client.open(locate, self.name, password=PASSWORD)
+            self.client = await Client.open(locate, self.typed_name, password=PASSWORD)
             await _play(self, self.client)
 
         self.run(work)

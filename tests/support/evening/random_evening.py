@@ -1,20 +1,24 @@
-"""An evening of random mishaps, after which the network heals.
+"""An evening of random mishaps, after which the network heals; and sometimes the next day's.
 
 Run many with: python -m tests.support.evening.random_evening COUNT [FIRST_SEED [FAULT_TO_PUT_BACK]]
 """
 
 import asyncio
+import gc
 import sys
 from collections import Counter
 from contextlib import nullcontext
 
 from msgspec import structs
+from msgspec.inspect import type_info
 
+from president.rules import Rules
 from tests.support.evening.old_faults import OLD_FAULTS
 from tests.support.evening.people import Bot, Caller, Person, Server
+from tests.support.evening.true_matches import SPELLINGS
 from tests.support.evening.world import simulate
 
-_NAMES = ("Ana", "Ben", "Cléo", "Dan", "Eve", "Fred")
+_NAMES = tuple(SPELLINGS)
 _LOSSES = (
     ("journals",),
     ("journals", "seats", "checkpoints"),
@@ -26,13 +30,24 @@ _TIME_TO_SETTLE = 25
 async def random_evening(world):
     rng = world.rng
     host = world.add(Server if rng.random() < 0.2 else Person, _NAMES[0])
-    kinds = [Person, *rng.choices((Person, Bot, Caller), (4, 1, 2), k=rng.randint(1, 4))]
+    seats = 2 if rng.random() < 0.1 else None
+    others = isinstance(host, Server) if seats else rng.randint(1, 4)
+    kinds = [Person, *rng.choices((Person, Bot, Caller), (4, 1, 2), k=others)]
     guests = [world.add(kind, name) for kind, name in zip(kinds, _NAMES[1:], strict=False)]
     if len(guests) > 2 and rng.random() < 0.4:
         guests.pop()  # a latecomer
     world.settings = structs.replace(
-        world.settings, start_at=len(guests) + isinstance(host, Person)
+        world.settings,
+        start_at=len(guests) + isinstance(host, Person),
+        seats=seats,
+        rules=_house_rules(rng) if rng.random() < 0.3 else Rules(),
+        rounds=rng.choice((None, None, None, None, 2, 4)),
+        target=rng.choice((None, None, None, None, 8)),
     )
+    counts = world.referee.counts
+    counts["evenings for two"] += bool(seats)
+    counts["evenings with a target"] += bool(world.settings.target)
+    counts["evenings with house rules"] += world.settings.rules != Rules()
     host.start("host")
     await asyncio.sleep(1)
     for guest in guests:
@@ -52,6 +67,62 @@ async def random_evening(world):
     world.is_scripted = True  # nobody decides anything more
     await asyncio.sleep(_TIME_TO_SETTLE)
     _check_that_nobody_is_stranded(world)
+    if rng.random() < 0.7:
+        await _end_everywhere(world)
+    if rng.random() < 0.3:
+        await _next_day(world, rng, host)
+    if rng.random() < 0.5:
+        world.change_time_zone()
+
+
+def _house_rules(rng):
+    """Any but two decks, which need six seats."""
+    rules = {}
+    for field in type_info(Rules).fields:
+        values = getattr(field.type.type, "values", (False, True))
+        rules[field.name] = rng.choice(values)
+    return Rules(**rules | {"decks": 0})
+
+
+def _owners(world):
+    return [each for each in world.people if each.session and each.session.table.is_owner]
+
+
+async def _end_everywhere(world):
+    for owner in _owners(world):
+        owner.confirm("stop")
+    await asyncio.sleep(3)
+
+
+async def _next_day(world, rng, first_host):
+    """Everyone goes home. They meet again in another time zone, and type their names anew."""
+    host = rng.choice((first_host, *_hosts(world)))
+    for person in world.people:
+        if person.session:
+            person.quit()
+    await asyncio.sleep(2)
+    for participant in world.participants:
+        if participant.is_running:
+            world.kill(participant)
+        if rng.random() < 0.5:
+            participant.rename_files()
+        if rng.random() < 0.5:
+            participant.typed_name = rng.choice(SPELLINGS[participant.name])
+    world.days_gone, world.is_scripted = 1, False
+    world.change_time_zone()
+    world.referee.counts["next days"] += 1
+    host.start("host")
+    await asyncio.sleep(6)
+    for guest in world.participants:
+        if guest is not host:
+            await asyncio.sleep(0.3)
+            guest.start(f"join {host.ip}")
+    await asyncio.sleep(5)
+    for owner in _owners(world):
+        owner.type("resume" if owner.session.table.in_match else "start")
+    await asyncio.sleep(12)
+    world.is_scripted = True
+    await _end_everywhere(world)
 
 
 def _check_that_nobody_is_stranded(world):
@@ -84,6 +155,12 @@ def _kill(world, rng):
 
 
 def _start_again(world, participant, rng):
+    if rng.random() < 0.15:
+        participant.typed_name = rng.choice(SPELLINGS[participant.name])
+    if rng.random() < 0.2:
+        participant.rename_files()
+    if rng.random() < 0.2:
+        world.change_time_zone()
     command = getattr(participant, "comes_back_with", None)
     if command is None or rng.random() < 0.2:
         command = f"join {rng.choice(_hosts(world) or world.participants).ip}"
@@ -116,12 +193,18 @@ def _hand_over(world, rng):
             host.type(f"{rng.choice(('handover', 'handover-later'))} {rng.choice(heirs)}")
 
 
-def _rematch(world, rng):
-    for owner in world.people:
-        if owner.session and owner.session.table.is_owner:
-            owner.confirm("stop")
+def _end(world, rng):
+    """At one of the tables. A rematch often follows."""
+    if owners := _owners(world):
+        owner = rng.choice(owners)
+        owner.confirm("stop")
+        if rng.random() < 0.6:
             owner.confirm("start", rng.choice((1, 10)))
-            return
+
+
+def _go_home(world, rng):
+    if present := [person for person in world.people if person.session]:
+        rng.choice(present).quit()
 
 
 _MISHAPS = {
@@ -131,12 +214,15 @@ _MISHAPS = {
     _cut: 4,
     lambda world, rng: world.heal(): 2,
     _hand_over: 4,
-    _rematch: 1,
+    _end: 4,
+    _go_home: 1,
 }
 
 
 def main(evenings, first_seed="0", fault=None):
     counts, failed = Counter(), []
+    gc.freeze()
+    gc.set_threshold(100_000)  # looking for cycles any sooner takes a good part of the time
     for seed in range(int(first_seed), int(first_seed) + int(evenings)):
         with OLD_FAULTS[fault]() if fault else nullcontext():
             world = simulate(random_evening, seed)

@@ -4,15 +4,20 @@ A round is known by its mark: (match, number, digest). A history is the list of 
 with a mark of its own for the end of each match, so that an end is no more lost than a round.
 """
 
+import asyncio
 from collections import Counter
 from itertools import combinations, groupby
 
 from president.client.seats.tickets import HeldTicket
+from president.history.archive import Archive
 from president.protocol.round_marks import round_digest
 from president.storage.kept_files import read_kept_match
+from tests.support.evening.history_check import HistoryCheck
+from tests.support.evening.true_matches import TrueMatches
 from tests.support.evening.virtual_loop import PROCESS
 
 END = "end"
+_CAUGHT_UP_WITHIN = 2.0
 
 
 def marks_of(company):
@@ -30,6 +35,7 @@ class Referee:
         self.violations = []
         self.tables = {}  # by server id and evening: the table, and its computer
         self.histories = {}  # by the same
+        self.truth = TrueMatches()
         self.counts = Counter()
 
     def require(self, is_true, what):
@@ -44,6 +50,9 @@ class Referee:
             if table in table._lobby.tables.values() and computer.ports and not table._is_closed
         ]
 
+    def is_one_tables(self, digests):
+        return any(digests <= {mark[2] for mark in marks} for marks in self.histories.values())
+
     def a_round_is_about_to_end(self):
         return any(_next_move_ends_the_round(table) for table, _ in self.live_tables())
 
@@ -55,6 +64,8 @@ class Referee:
             return
         key, marks = (table._lobby.id, company.match.id), marks_of(company)
         before = self.histories.get(key, [])
+        if company.rankings and company.rankings[-1].mark.digest not in self.truth.rounds:
+            self.truth.scored(company, table.state.game.record)
         self.require(marks[: len(before)] == before, f"a table at {computer.ip} has lost rounds")
         if key in self.histories:
             self.counts.update("ends" if END in mark else "rounds" for mark in marks[len(before) :])
@@ -101,6 +112,16 @@ class Referee:
         history = self.histories[client.welcome.server, match.id]
         player.knows = [mark for mark in history if mark[0] <= match.number]
         player.was_told.update(player.knows)
+        marks = [mark for mark in player.knows if mark[0] == match.number and END not in mark]
+        rounds, state = tuple(self.truth.rounds[mark[2]] for mark in marks), client.table.state
+        server, computer = client.welcome.server, player.computer
+
+        def has_had_time_to_keep_it():
+            if not computer.is_killed and player.server == server:
+                player.ends_seen[match.id, match.number].add(rounds)
+
+        if any(state.evening.you in round.ranking for round in rounds):
+            asyncio.get_running_loop().call_later(_CAUGHT_UP_WITHIN, has_had_time_to_keep_it)
 
     def arrived(self, player, server, evening):
         history = self.histories.get((server, evening), [])
@@ -130,10 +151,13 @@ class Referee:
         kept = set()
         for round in record.rounds:
             ranking = [round.lineup.names[seat] for seat in round.played().result.order]
-            kept.add((round.lineup.round, round_digest(ranking, round)))
-        is_one_tables = any(kept <= {mark[1:] for mark in h} for h in self.histories.values())
-        self.require(is_one_tables, f"a kept match of {player.name}'s mixes two tables' rounds")
+            kept.add(round_digest(ranking, round))
+        self.require(self.is_one_tables(kept), f"{player.name}'s file mixes two tables' rounds")
         self.counts["kept matches"] += 1
+
+    async def check_history(self, owner):
+        HistoryCheck(self, owner, await Archive(owner.folder).read()).run()
+        self.counts["histories"] += 1
 
     def check_rivals_know(self, has_mdns):
         """Two tables that go on are both told. Without mDNS, one may lack the other's address."""

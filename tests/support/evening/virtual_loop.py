@@ -2,6 +2,8 @@
 
 import asyncio
 import contextvars
+from collections import deque
+from heapq import heappop, heappush
 from itertools import count
 
 PROCESS = contextvars.ContextVar("process", default=None)
@@ -19,9 +21,8 @@ class Process:
 
     def wake(self):
         self.is_asleep = False
-        missed, self.missed = self.missed, []
-        for callback, arguments, context in missed:
-            asyncio.get_running_loop().call_soon(callback, *arguments, context=context)
+        asyncio.get_running_loop().due.extend(self.missed)
+        self.missed.clear()
 
 
 class _NumberedTask(asyncio.Task):
@@ -35,45 +36,67 @@ class _NumberedTask(asyncio.Task):
         return self._number
 
 
-class _Skipper:
-    """Stands for the selector: where a real one would wait, the clock jumps."""
+class _Call:
+    """A callback that is due or timed. It can still be cancelled once a sleeper has missed it."""
 
-    def __init__(self):
-        self.now = 1000.0
+    __slots__ = ("arguments", "callback", "context", "is_cancelled")
 
-    def select(self, timeout):
-        assert timeout is not None, "everything waits, and nothing is due"
-        self.now += timeout
-        return []
+    def __init__(self, callback, arguments, context):
+        self.callback, self.arguments, self.is_cancelled = callback, arguments, False
+        self.context = contextvars.copy_context() if context is None else context
+
+    def cancel(self):
+        self.is_cancelled = True
 
 
 class VirtualLoop(asyncio.BaseEventLoop):
+    """Where a real loop would wait, its clock jumps. It has its own queues, for speed."""
+
     def __init__(self):
         super().__init__()
-        self._selector = _Skipper()
-        numbers = count()
+        self._now, self._numbers = 1000.0, count()
+        self.due, self._timed = deque(), []
         self.set_task_factory(
-            lambda loop, work, **options: _NumberedTask(next(numbers), work, loop=loop, **options)
+            lambda loop, work, **options: _NumberedTask(
+                next(self._numbers), work, loop=loop, **options
+            )
         )
 
     def time(self):
-        return self._selector.now
-
-    def _process_events(self, events):
-        pass
-
-    def _write_to_self(self):
-        pass
+        return self._now
 
     def call_soon(self, callback, *arguments, context=None):
-        context = contextvars.copy_context() if context is None else context
-        return super().call_soon(_unless_asleep, callback, arguments, context, context=context)
+        self.due.append(call := _Call(callback, arguments, context))
+        return call
+
+    call_soon_threadsafe = call_soon
 
     def call_at(self, when, callback, *arguments, context=None):
-        context = contextvars.copy_context() if context is None else context
-        call = _Cancellable(callback, arguments, context)
-        call.timer = super().call_at(when, call.ring, context=context)
+        call = _Call(callback, arguments, context)
+        heappush(self._timed, (when, next(self._numbers), call))
         return call
+
+    def call_later(self, delay, callback, *arguments, context=None):
+        return self.call_at(self._now + delay, callback, *arguments, context=context)
+
+    def _run_once(self):
+        due, timed = self.due, self._timed
+        while not due or (timed and timed[0][0] <= self._now):
+            assert timed, "everything waits, and nothing is due"
+            when, _, call = heappop(timed)
+            if not call.is_cancelled:
+                self._now = max(self._now, when)
+                due.append(call)
+        for _ in range(len(due)):
+            call = due.popleft()
+            process = call.context.get(PROCESS)
+            if process and process.is_asleep:
+                process.missed.append(call)
+            elif not call.is_cancelled:
+                try:
+                    call.context.run(call.callback, *call.arguments)
+                except Exception as error:
+                    self.call_exception_handler({"message": call.callback, "exception": error})
 
     def run_in_executor(self, executor, function, *arguments):
         done = self.create_future()
@@ -90,32 +113,3 @@ class VirtualLoop(asyncio.BaseEventLoop):
 
         self.call_later(_DISK_TAKES, work)
         return done
-
-
-def _unless_asleep(callback, arguments, context):
-    process = PROCESS.get()
-    if process and process.is_asleep:
-        process.missed.append((callback, arguments, context))
-    else:
-        callback(*arguments)
-
-
-class _Cancellable:
-    """A timer that can still be cancelled once it is among the callbacks that a sleeper missed."""
-
-    _source_traceback = None  # `call_later` looks for it
-
-    def __init__(self, callback, arguments, context):
-        self._callback, self._arguments, self._context = callback, arguments, context
-        self._is_cancelled = False
-
-    def ring(self):
-        _unless_asleep(self._call, (), self._context)
-
-    def _call(self):
-        if not self._is_cancelled:
-            self._callback(*self._arguments)
-
-    def cancel(self):
-        self._is_cancelled = True
-        self.timer.cancel()

@@ -13,20 +13,30 @@ from pathlib import Path
 from traceback import format_exception
 from unittest.mock import patch
 
+from msgspec import structs
+
 from president import match
+from president.cards import sort_cards
 from president.client.seats.tickets import HeldTicket
 from president.client.ui.session.table_session import TableSession
 from president.evening import visit
 from president.protocol.checkpoint import TableSettings
-from president.server.table import game, services
+from president.server.table import changes, game, services
 from president.server.table.table import Table
 from tests.support.evening.fake_network import Lan
-from tests.support.evening.people import Person
+from tests.support.evening.people import Person, Server
 from tests.support.evening.referee import Referee
 from tests.support.evening.virtual_loop import PROCESS, VirtualLoop
 
 _CARDS_IN_A_HAND = 3  # so that an evening has many rounds, and few moves
 _MEMORY = "/dev/shm" if os.access("/dev/shm", os.W_OK) else None
+_ZONES = ("UTC0", "CET-1", "PST8", "NPT-5:45", "NZDT-13")
+_DAY = 86400
+
+
+def _read_time_zone():
+    if hasattr(time, "tzset"):  # Windows keeps its own
+        time.tzset()
 
 
 class World:
@@ -37,6 +47,7 @@ class World:
         self.referee = Referee(self.note)
         self.participants, self.programs, self.story = [], [], []
         self._folder, self._numbers = folder, count()
+        self.days_gone = 0
 
     def note(self, text):
         self.story.append(f"{time.monotonic() - 1000:7.2f} {text}")
@@ -67,6 +78,11 @@ class World:
         self.note("the network heals")
         self.lan.cuts.clear()
 
+    def change_time_zone(self):
+        os.environ["TZ"] = zone = self.rng.choice([z for z in _ZONES if z != os.environ["TZ"]])
+        self.note(f"the time zone is {zone}")
+        _read_time_zone()
+
     def kill(self, participant, power_too=False):
         self.note(f"{participant.name} is killed (power too: {power_too})")
         participant.kill(power_too)
@@ -87,12 +103,15 @@ class World:
         for result in await asyncio.gather(*self.programs, return_exceptions=True):
             if isinstance(result, Exception):
                 self.referee.require(False, f"crash: {''.join(format_exception(result)[-3:])}")
+        for participant in self.participants:
+            if isinstance(participant, Person | Server):
+                await self.referee.check_history(participant)
 
 
 def _watched(world):
     """The patches by which the referee sees tables and sessions."""
     referee, save, restore, move = world.referee, Table.save, Table.restore, Table.move
-    leave = HeldTicket.leave
+    leave, apply, end_match = HeldTicket.leave, game.Game.apply, changes.end_match
 
     def saving(table, **options):
         referee.table_saved(table)
@@ -108,6 +127,16 @@ def _watched(world):
         for host in hosts:
             host.has_chosen = False
         move(table, news)
+
+    def applying(played, seat, cards, mover):
+        if not PROCESS.get().is_killed:
+            referee.truth.moved(played.record, seat, by_bot=mover is None)
+        apply(played, seat, cards, mover)
+
+    def ending(table):
+        if not PROCESS.get().is_killed:
+            referee.truth.ended(table.company, sum(bool(p.link) for p in table.attendance.seated))
+        end_match(table)
 
     async def leaving(held):
         for person in world.people:
@@ -133,23 +162,32 @@ def _watched(world):
 
     return [
         patch.multiple(Table, save=saving, restore=restoring, move=moving),
+        patch.object(game.Game, "apply", applying),
+        patch.object(changes, "end_match", ending),
         patch.object(HeldTicket, "leave", leaving),
         patch.object(visit, "TableSession", WatchedSession),
     ]
 
 
-def _repeatable(loop, rng):
+def _repeatable(world, loop, rng):
     """The patches that take the real clock, chance and disk out, and make the hands short."""
 
-    def short_deal(*arguments):
-        deal = match.shuffle(*arguments)
-        hands = (sorted(rng.sample(range(len(hand)), _CARDS_IN_A_HAND)) for hand in deal.hands)
-        short = (tuple(hand[i] for i in kept) for hand, kept in zip(deal.hands, hands, strict=True))
-        return match.Deal(tuple(short), deal.leader)
+    def short_deal(rules, roles, number, chance):
+        deal, opening = match.shuffle(rules, roles, number, chance), rules.opener_card(number)
+
+        def shortened(hand):
+            mixed = sorted(rng.sample(hand, len(hand)), key=lambda card: card != opening)
+            return tuple(sort_cards(mixed[:_CARDS_IN_A_HAND]))
+
+        return structs.replace(deal, hands=tuple(map(shortened, deal.hands)))
+
+    def now():
+        return 1.8e9 + world.days_gone * _DAY + loop.time()
 
     random.seed(rng.random())
     return [
-        patch.multiple(time, monotonic=loop.time, time=lambda: 1.8e9 + loop.time()),
+        patch.multiple(time, monotonic=loop.time, time=now),
+        patch.dict(os.environ, TZ=_ZONES[0]),
         patch.object(secrets, "token_hex", lambda size: rng.randbytes(size).hex()),
         patch.object(game, "SystemRandom", lambda: rng),
         patch.object(services, "shuffle", short_deal),
@@ -163,8 +201,10 @@ def simulate(script, seed, *, is_scripted=False):
     with ExitStack() as stack:
         folder = Path(stack.enter_context(tempfile.TemporaryDirectory(dir=_MEMORY)))
         world, loop = World(seed, folder, is_scripted), VirtualLoop()
-        for each in (*_repeatable(loop, random.Random(f"chance {seed}")), *_watched(world)):
+        stack.callback(_read_time_zone)
+        for each in (*_repeatable(world, loop, random.Random(f"chance {seed}")), *_watched(world)):
             stack.enter_context(each)
+        _read_time_zone()
         logging.disable(logging.WARNING)
         stack.callback(logging.disable, logging.NOTSET)
         loop.set_exception_handler(
