@@ -111,7 +111,7 @@ def argument(**settings: Any) -> Any:
     return field(default=None, metadata={"is_argument": True, **settings})
 
 
-def number(low: int, high: int, metavar: str = "N") -> Any:
+def number(low: int, high: int, metavar: str = "N", **settings: Any) -> Any:
     """A whole number, or for SECONDS any number, with a decimal comma if need be."""
 
     def parse(ctx: click.Context, param: click.Parameter, text: str | None) -> float | None:
@@ -126,7 +126,7 @@ def number(low: int, high: int, metavar: str = "N") -> Any:
             raise BadFlag(HELP_WORDS("cli.bad_number", flag=name, text=text, low=low, high=high))
         return value
 
-    return flag(metavar, callback=parse)
+    return flag(metavar, callback=parse, **settings)
 
 
 def parameters(options: type) -> list[click.Parameter]:

@@ -8,6 +8,7 @@ from president.cards import Card
 from president.client.model import TableModel
 from president.client.ui.narration.play import Line, tell_event, tell_events
 from president.client.ui.words import Words
+from president.events import Event
 from president.protocol.messages import Acting, PlayerInfo, State
 from president.round import Round
 from president.scores.record import MatchRecord
@@ -19,6 +20,8 @@ class Moment(NamedTuple):
     table: TableModel  # as a watcher sees it
     hands: Sequence[Sequence[Card]]  # none while the round is unfinished
     log: list[Line]
+    mover: int | None  # the seat that made the move; None before the first
+    events: Sequence[Event]  # those that it brought about
 
 
 class Playback:
@@ -64,6 +67,7 @@ class Playback:
         seats = range(len(round.hands))
         names = [played.name_at(0, seat) for seat in seats]
         log = list(tell_events(round.history(None), _watched(round, names), words))
+        events: list[Event] = []
         for index, (seat, cards) in enumerate(played.moves[: self.move]):
             before, names = names, [played.name_at(index, seat) for seat in seats]
             log += [Line(words("presence.joined", name=n)) for n in names if n not in before]
@@ -81,7 +85,8 @@ class Playback:
             totals = sorted(zip(names, round.result.scores, strict=True), key=lambda each: -each[1])
             in_brief = ", ".join(f"{name} {points}" for name, points in totals)
             log.append(Line(words("pause.totals", totals=in_brief)))
-        return Moment(_watched(round, names), round.hands if is_open else (), log)
+        mover = played.moves[self.move - 1][0] if self.move else None
+        return Moment(_watched(round, names), round.hands if is_open else (), log, mover, events)
 
 
 def _watched(round: Round, names: Sequence[str]) -> TableModel:

@@ -1,6 +1,6 @@
 """The replay and the review as lines, for `--plain`."""
 
-from president.client.ui.past.playback import Playback
+from president.client.ui.past.playback import Moment, Playback
 from president.client.ui.past.review import review
 from president.client.ui.plain.ending import section_lines
 from president.client.ui.terminal.terminal import Terminal
@@ -22,12 +22,8 @@ async def play_back_in_lines(playback: Playback, terminal: Terminal, more_help: 
         for line in moment.log[told:]:
             write(line.text)
         told = len(moment.log)
-        if fresh and moment.table.top:
-            write(words("plain.pile", cards=words.shown_cards(moment.table.top)))
-        if fresh and not moment.hands:
-            write(words("replay.closed"))
-        for name, hand in zip(moment.table.names, moment.hands if fresh else (), strict=False):
-            write("  " + words("news.chat", name=name, text=words.cards(hand) if hand else "-"))
+        if fresh:
+            write_hands(moment, terminal)
         while True:
             typed = (await read() or "").strip().lower()
             if (command := "h" if playback.go_to_typed(typed) else typed[:1]) in "nb+-hq":
@@ -42,6 +38,17 @@ async def play_back_in_lines(playback: Playback, terminal: Terminal, more_help: 
         elif command not in ("h", "q") and not playback.step(1):
             write(words("replay.end"))
             return
+
+
+def write_hands(moment: Moment, terminal: Terminal) -> None:
+    """Write the pile, if there is one, and every hand that is open."""
+    words, write = terminal.words, terminal.write
+    if moment.table.top:
+        write(words("plain.pile", cards=words.shown_cards(moment.table.top)))
+    if not moment.hands:
+        write(words("replay.closed"))
+    for name, hand in zip(moment.table.names, moment.hands, strict=False):
+        write("  " + words("news.chat", name=name, text=words.cards(hand) if hand else "-"))
 
 
 async def review_in_lines(
