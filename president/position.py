@@ -303,11 +303,18 @@ class Position:
         elif isinstance(policy, Random):
             policy = _random_policy(policy)
         anytime = self.rules.square == "anytime"
-        while not self.over:
-            if anytime and (seats := self.offers()):
-                self.play(self.closing(seats[0])[0], seats[0])
-            else:
-                self.play(policy(self))
+        try:
+            while not self.over:
+                if anytime and (seats := self.offers()):
+                    self.play(self.closing(seats[0])[0], seats[0])
+                else:
+                    self.play(policy(self))
+        except (AttributeError, TypeError) as error:
+            raise TypeError(
+                f"The playout's policy failed ({error}). A policy takes a Position and returns a "
+                "Move, so a bot, which takes a View, will not do. To play as `normal` does, pass "
+                "president.bots.normal_policy."
+            ) from error
         return self
 
 

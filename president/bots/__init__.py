@@ -1,17 +1,18 @@
 """The built-in bots. Each is a function from a seat's view to an entry of its `legal`.
 
-The names in `__all__` are public, and so is `president.bots.expert.expert`.
+The names in `__all__` are public, and so is `president.bots.expert.expert`. `normal_policy` is no
+bot: it makes the moves of `normal` in a playout.
 """
 
 from collections.abc import Callable, Sequence
 from functools import partial
 from random import Random, choice
 
-from president.bots.normal import normal
+from president.bots.normal import normal, normal_policy
 from president.cards import Card
 from president.view import View
 
-__all__ = ["at_random", "lowest", "normal"]
+__all__ = ["at_random", "lowest", "normal", "normal_policy"]
 
 Bot = Callable[[View], Sequence[Card]]
 

@@ -1,8 +1,9 @@
 import pytest
 
 from president import Round, Rules
-from president.bots.normal import normal, normal_policy
+from president.bots import lowest, normal, normal_policy
 from president.moves import spell
+from tests.support.notation import table
 from tests.support.seeded_tables import moments, ranks, staged
 
 CASES = {
@@ -62,3 +63,9 @@ def test_the_playout_policy_is_the_same_player():
     for round, view in moments(seed=4, matches=5):
         if view.kind != "offer":
             assert spell(normal_policy(round.position), view.hand) == normal(view)
+
+
+@pytest.mark.parametrize("bot", [normal, lowest, lambda view: view.hand[:1], lambda _: ["3C"]])
+def test_a_playout_that_is_given_a_bot_says_what_to_pass(bot):
+    with pytest.raises(TypeError, match=r"pass president\.bots\.normal_policy"):
+        table("35 / 46 / 78").position.playout(bot)
