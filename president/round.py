@@ -1,10 +1,11 @@
 """One round with real cards: the exchange, checked moves, events, and who may see them."""
 
+from collections import Counter
 from collections.abc import Sequence
 from copy import copy
 from itertools import chain
 
-from president.cards import Card, deck, is_whole_deck, pack, sort_cards, unpack, without
+from president.cards import JOKER, Card, deck, is_whole_deck, pack, sort_cards, unpack, without
 from president.events import (
     Dealt,
     Event,
@@ -49,10 +50,12 @@ class Round:
             self.hands = [sort_cards(hand) for hand in hands]
         except KeyError as error:
             raise not_a_card(error.args[0]) from None
-        self._check_seat(leader)
+        self._check_start(leader)
         cards = list(chain.from_iterable(self.hands))
         decks, jokers, rest = self.rules.decks, rules.jokers, self.rules.cards_set_aside(len(hands))
         is_puzzle = not is_whole_deck(cards, decks, jokers, rest)
+        if is_puzzle:
+            _check_copies(cards, decks, jokers)
         self._deck = tuple(sort_cards(cards)) if is_puzzle else None
         self.set_aside: tuple[Card, ...] = ()  # for nobody's eyes until the round is over
         if rest and not is_puzzle:
@@ -71,6 +74,8 @@ class Round:
         self._received: dict[int, tuple[Card, ...]] = {}
         exchanges = trades(self.roles, rules.exchange)
         for trade in exchanges:
+            if len(self.hands[trade.low]) < trade.size:
+                raise ValueError(f"Seat {trade.low} has too few cards for the exchange.")
             weakest = self.hands[trade.high][: trade.size]
             best = self._received[trade.high] = tuple(self.hands[trade.low][-trade.size :])
             self._hand_over(trade.low, trade.high, best)
@@ -169,6 +174,15 @@ class Round:
             self.top = ()
             announce(TrickOver(position.turn))
 
+    def _check_start(self, leader: int) -> None:
+        self._check_seat(leader)
+        if not len(self.roles) == len(self.scores) == len(self.hands):
+            raise ValueError(f"Give a role and a score for each of the {len(self.hands)} seats.")
+        if not self.hands[leader]:
+            raise ValueError(f"Seat {leader} has no cards, so it cannot lead.")
+        if sum(map(bool, self.hands)) < 2:
+            raise ValueError("At least two seats must hold cards.")
+
     def _check_seat(self, seat: int) -> None:
         if not 0 <= seat < len(self.hands):
             raise no_such_seat(seat, len(self.hands))
@@ -235,3 +249,13 @@ class Round:
         best = self._received.pop(trade.high)
         self.log.append((trade.high, Exchanged(gave=tuple(cards), got=best)))
         self.log.append((trade.low, Exchanged(gave=best, got=tuple(cards))))
+
+
+def _check_copies(cards: Sequence[Card], decks: int, jokers: int) -> None:
+    """Refuse more copies of a card than the decks in play hold."""
+    for card, dealt in Counter(cards).items():
+        if dealt > (held := decks * (jokers if card == JOKER else 1)):
+            remedy = "allow more `jokers` in the rules" if card == JOKER else "change a suit"
+            raise ValueError(
+                f"{card} is dealt more often than the deck has it ({dealt} for {held}): {remedy}."
+            )

@@ -153,4 +153,27 @@ def test_a_position_prints_as_its_hands():
 
 def test_the_built_in_bots_are_documented():
     for name in president.bots.__all__:
-        assert f"`president.bots.{name}(view" in page("bots/library.md")
+        assert f"`president.bots.{name}(" in page("bots/library.md")
+
+
+@pytest.mark.parametrize(
+    ("hands", "options", "complaint"),
+    [
+        ("7C 7C / 4C / 5C", {}, "7C is dealt more often"),
+        ("7C / 7C / 5C", {}, "7C is dealt more often"),
+        ("7C / 7C / 7C / 3C / 4C / 5C / 6C / 8C / 9C", {}, r"7C .* \(3 for 2\)"),
+        ("XX XX / XX / 5C", {}, "allow more `jokers`"),
+        (" / 4C / 5C", {}, "Seat 0 has no cards"),
+        ("4C / / ", {}, "two seats must hold cards"),
+        ("3C / 4C / 5C", {"roles": ["president", "pigeon"]}, "each of the 3 seats"),
+        ("3C 6C / 4C / ", {"roles": ["president", "neutral", "pigeon"]}, "too few cards"),
+    ],
+)
+def test_a_round_refuses_a_start_that_no_game_could_have(hands, options, complaint):
+    with pytest.raises(ValueError, match=complaint):
+        Round(Rules(), [hand.split() for hand in hands.split("/")], 0, **options)
+
+
+def test_two_decks_hold_a_card_twice():
+    round = Round(Rules(decks=2), [["7C", "7C"], *([f"{rank}C"] for rank in "34568")], 0)
+    assert ["7C", "7C"] in round.legal(0)

@@ -39,7 +39,7 @@ CHOICES = {
     ),
     "a 2 trumps lower ranks": (f"{TOP} two-trumps", "KK3 / 2X / 5", "KK", "2 X -"),
     "a 2 does not trump jokers": (
-        f"{TOP} two-trumps top-open", "XX3 / 2X / 5", "XX", "X -"
+        f"{TOP} two-trumps top-open jokers=3", "XX3 / 2X / 5", "XX", "X -"
     ),
     "a trump that ends nothing sets the size": (
         f"{TOP} two-trumps", "KK3 / 24 / AAX", "KK 2", "X -"
@@ -71,10 +71,10 @@ OUTCOMES = {
         BEATS, "23 / 44 / 5", "2", "0 leads"
     ),
     "four jokers are a carré": (
-        f"{TOP} top-open square=closes", "XX3 / XX4 / 5", "XX XX", "1 leads"
+        f"{TOP} top-open square=closes jokers=4", "XX3 / XX4 / 5", "XX XX", "1 leads"
     ),
     "ranked jokers complete theirs out of turn": (
-        f"{TOP} top-open square=anytime", "XX3 / 4 / XX5", "XX 2:XX", "2 leads"
+        f"{TOP} top-open square=anytime jokers=4", "XX3 / 4 / XX5", "XX 2:XX", "2 leads"
     ),
     "lone wild jokers complete the 2s": (
         "top-open square=anytime", "223 / 4 / XX5", "22 2:XX", "2 leads"
@@ -104,7 +104,7 @@ def test_where_a_play_leads(case):
 
 
 def test_four_ranked_jokers_make_a_revolution():
-    round = table("XXXX3 / 4 / 5", "XXXX", f"{TOP} revolution")
+    round = table("XXXX3 / 4 / 5", "XXXX", f"{TOP} revolution jokers=4")
     assert Revolution(True) in round.history(0)
     assert state(round) == "0 leads"
 

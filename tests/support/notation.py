@@ -1,5 +1,7 @@
 """Tables for tests: set out by hand from a short notation, or drawn at random."""
 
+from collections import Counter
+from itertools import cycle
 from random import Random
 
 from president import Match, Round, Rules, parse_rules
@@ -8,13 +10,24 @@ from president.rules import HOUSE_RULES, PRESETS
 from tests.support.reference_rules import letters
 
 
+def with_suits(hands, each_from_clubs=False):
+    """Hands of ranks as cards. Suits go round, but pass over a card that is dealt already."""
+    turns, dealt = cycle(range(4)), Counter()
+
+    def card(place, rank):
+        if rank == "X":
+            return "XX"
+        first = place if each_from_clubs else next(turns)
+        chosen = min((rank + "CDHS"[(first + n) % 4] for n in range(4)), key=dealt.__getitem__)
+        dealt[chosen] += 1
+        return chosen
+
+    return [[card(place, rank) for place, rank in enumerate(hand)] for hand in hands]
+
+
 def table(hands, moves="", rules="", **options):
     """A round that seat 0 leads, with hands as in "779 / 4X / -", after `moves`."""
-    suits = iter("CDHS" * 20)
-    cards = [
-        ["XX" if rank == "X" else rank + next(suits) for rank in hand.strip(" -")]
-        for hand in hands.split("/")
-    ]
+    cards = with_suits(hand.strip(" -") for hand in hands.split("/"))
     round = Round(parse_rules(changes=rules.split()), cards, 0, **options)
     play(round, moves)
     return round

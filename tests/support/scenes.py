@@ -12,6 +12,7 @@ from president.client.ui.screen.table.scene import TableScene
 from president.match import Deal
 from president.server.interfaces import HOST
 from tests.support.in_process import MemoryTerminal, hosted
+from tests.support.notation import with_suits
 from tests.support.raw import PATIENCE
 
 SIZES = [(80, 24), (79, 23), (160, 48), (45, 25)]
@@ -34,11 +35,8 @@ def keys_of(sent):
 
 def dealing(hands):
     """Set hands, as in "Q2 34 56", of which the first leads."""
-
-    def cards(hand):
-        return tuple("XX" if r == "X" else r + "CDHS"[n % 4] for n, r in enumerate(hand))
-
-    return {"dealer": lambda lineup, rng: Deal(tuple(map(cards, hands.split())), 0)}
+    cards = with_suits(hands.split(), each_from_clubs=True)
+    return {"dealer": lambda lineup, rng: Deal(tuple(map(tuple, cards)), 0)}
 
 
 class Player:
