@@ -73,6 +73,8 @@ class SettingsMenu(Menu):
             )
         yield self.row("rounds", shown["rounds"], _among(rounds_ahead, state.rounds or 0))
         yield self.row("target", shown["target"], _among(targets_ahead, evening.target or 0))
+        if host := self._session.host:
+            yield self.row("password", words.yes_no(host.invitation.has_password))
         yield from self._rule_rows()
         word = partial(next_of, get_args(LastPlace), evening.last_place)
         yield self.row("last_place", shown["last_place"], word)
@@ -81,8 +83,6 @@ class SettingsMenu(Menu):
         yield self.row("turn_time", shown["turn_time"], _among(_TURN_TIMES, turn_time))
         yield self.row("pace", shown["pace"], _among(_PACES, state.pace))
         yield self.row("door", shown["door"], partial(next_of, get_args(Door), evening.door))
-        if host := self._session.host:
-            yield self.row("password", words.yes_no(host.invitation.has_password))
 
     def row(self, action: str, value: str, step: Callable[[int], object] | None = None) -> Item:
         """The arrows change it to `step(±1)`. Without `step`, Enter opens a line to type it on."""

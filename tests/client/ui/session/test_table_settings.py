@@ -10,7 +10,7 @@ from tests.support.scenes import seated
 
 async def test_the_target_is_in_the_title_and_all_are_told_who_can_reach_it(tmp_path):
     async with seated(tmp_path, seats=4, target=6) as ana:
-        assert "Target 6" in ana.text.splitlines()[0]
+        assert "target 6" in ana.text.splitlines()[0]
         ben = (await ana.friend("Ben", watch=True)).terminal
         await ana.play_until(lambda: ana.table.round == 2)
         president = ana.table.sheet.ranking[0]

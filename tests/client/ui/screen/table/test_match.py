@@ -8,7 +8,7 @@ import pytest
 from tests.support.menus import choose, point_at
 from tests.support.raw import RawClient, play_match
 from tests.support.tables_in_terminals import choose_in_menu, click_until, host
-from tests.support.terminal import CTRL_C, DOWN, ENTER, ESCAPE, LEFT, RIGHT, play_on
+from tests.support.terminal import CTRL_C, DOWN, ENTER, ESCAPE, RIGHT, play_on
 
 
 def test_a_host_and_two_guests_play_three_rounds_with_a_bot_and_then_again(run, tmp_path):
@@ -227,9 +227,9 @@ def test_the_owner_picks_rules_and_everyone_sees_them(run):
     point_at(ana, "Revolution")
     ana.expect("Four cards in one play reverse the ranks")
     ben.expect(r"lycée(.|\n)*\* Revolution +yes")
-    point_at(ana, "Decks")
-    ana.send(LEFT)
-    ana.expect("Two decks are too many cards for 4 seats")
+    choose(ana, "The deal and the seats?")
+    ana.expect("Seats by rank")
+    assert "Decks" not in ana.text, "four seats have no choice"
     choose(ana, "Start the match")
     ben.expect("round 1 · lycée")
     ana.expect("round 1 · lycée")
