@@ -256,6 +256,4 @@ def _check_copies(cards: Sequence[Card], decks: int, jokers: int) -> None:
     for card, dealt in Counter(cards).items():
         if dealt > (held := decks * (jokers if card == JOKER else 1)):
             remedy = "allow more `jokers` in the rules" if card == JOKER else "change a suit"
-            raise ValueError(
-                f"{card} is dealt more often than the deck has it ({dealt} for {held}): {remedy}."
-            )
+            raise ValueError(f"The hands hold {dealt} of {card}, and the deck {held}: {remedy}.")

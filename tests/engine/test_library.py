@@ -159,9 +159,9 @@ def test_the_built_in_bots_are_documented():
 @pytest.mark.parametrize(
     ("hands", "options", "complaint"),
     [
-        ("7C 7C / 4C / 5C", {}, "7C is dealt more often"),
-        ("7C / 7C / 5C", {}, "7C is dealt more often"),
-        ("7C / 7C / 7C / 3C / 4C / 5C / 6C / 8C / 9C", {}, r"7C .* \(3 for 2\)"),
+        ("7C 7C / 4C / 5C", {}, "2 of 7C, and the deck 1"),
+        ("7C / 7C / 5C", {}, "2 of 7C, and the deck 1"),
+        ("7C / 7C / 7C / 3C / 4C / 5C / 6C / 8C / 9C", {}, "3 of 7C, and the deck 2"),
         ("XX XX / XX / 5C", {}, "allow more `jokers`"),
         (" / 4C / 5C", {}, "Seat 0 has no cards"),
         ("4C / / ", {}, "two seats must hold cards"),
