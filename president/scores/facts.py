@@ -52,6 +52,13 @@ def _family(fact: Fact) -> str:
 
 
 def all_facts(ending: Ending) -> Iterator[Fact]:
+    # A match that an earlier release began has counted its stand-ins' moves, but not their rounds.
+    rows = ending.sheet.rows
+    absent = {r.name for r in rows if 2 * r.stand_in_moves > r.moves and not r.stand_in_rounds}
+    return (fact for fact in _candidates(ending) if fact.name not in absent)
+
+
+def _candidates(ending: Ending) -> Iterator[Fact]:
     yield from _reigns(ending)
     for run in _runs(ending, place=-1):
         if run.length >= _SHORTEST_SLUMP and run.is_whole:

@@ -43,7 +43,7 @@ class ParTotals(NamedTuple):
     points: int
     par: float
     skill: float  # points above par, in the player's own rounds
-    luck: float  # par above that of an average seat, in those rounds too
+    luck: float  # par above that of an average seat
 
 
 def totals_of(results: Sequence[ParResult]) -> ParTotals:
@@ -54,7 +54,7 @@ def totals_of(results: Sequence[ParResult]) -> ParTotals:
         points=sum(result.points for result in results),
         par=fsum(result.par for result in results),
         skill=fsum(result.points - result.par for result in own),
-        luck=fsum(result.par - result.average for result in own),
+        luck=fsum(result.par - result.average for result in results),
     )
 
 

@@ -15,7 +15,7 @@ from president.storage.whole_writes import write_whole
 RENAMES_FILE = "renames.json"
 
 
-class _StoredRenames(Stored):
+class _StoredRenames(Stored, forbid_unknown_fields=True):
     renames: dict[str, str] = field(default_factory=dict)
 
 

@@ -121,7 +121,7 @@ async def test_a_rename_that_cannot_be_meant_is_refused(folder, ask, names, why)
 
 @pytest.mark.parametrize(
     "content",
-    [b"{", b'{"version": 2}', b'{"renames": {"Bob": ""}}', '{"renames": {}}'.encode("utf-16")],
+    [b"{", b'{"rename": {"Bob": "Al"}}', b'{"version": 2}', b'{"renames": {"Bob": ""}}', '{"renames": {}}'.encode("utf-16")],
 )
 async def test_a_file_of_renames_that_cannot_be_read_is_named_and_kept(folder, ask, content):
     (path := folder / "renames.json").write_bytes(content)

@@ -74,3 +74,12 @@ def test_no_highlight_rests_on_its_rounds():
             else:
                 assert "A" * fact.n in (firsts if kind == "reign" else lasts)
     assert kinds == {"leap", "fall", "reign", "slump"}
+
+
+def test_nor_on_those_of_a_match_that_has_only_counted_its_moves():
+    rankings = (("B", "C", "A"), ("A", "C", "B"))
+    for by_stand_in, names in ((1, {"A", "B"}), (9, {"B"})):
+        sheet = Sheet()
+        for ranking in rankings:
+            sheet = sheet.after(ranking, {"A": (9, by_stand_in)})
+        assert {fact.name for fact in all_facts(Ending(sheet, rankings))} == names

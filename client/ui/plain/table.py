@@ -269,6 +269,8 @@ class PlainClient:
             self._write(line)
 
     def _show_ending(self) -> None:
+        if self._owes_ending:
+            return  # it comes in a moment, with figures that we lack
         ending = self._session.ending
         self._sections_told, self._has_told_ending = self._session.standings_and_luck.sections, True
         self._write_all(ending_lines(ending, self._words))
