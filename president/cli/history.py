@@ -38,6 +38,8 @@ async def history(options: HistoryOptions, terminal: ProcessTerminal) -> None:
     archive, words = Archive(terminal.data_dir), terminal.words
     if options.json and options.match:
         raise BadFlag(words("history.json_has_all"))
+    if options.rename and options.rename[1].startswith("--"):  # click takes a flag for a value
+        raise BadFlag(words("rename.two_names"))
     if options.rename and (options.json or options.match):
         raise BadFlag(words("rename.by_itself"))
     try:

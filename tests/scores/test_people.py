@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from president.cli.options import Problem
+from president.cli.options import BadFlag, Problem
 from president.history.archive import Archive
 from president.scores.people import People
 from tests.support.past import keep, played
@@ -111,17 +111,24 @@ async def test_two_who_sat_together_can_be_joined_with_a_word_about_it(folder, a
         (("Bob", " "), "cannot be a name"),
         (("Bob", "x" * 40), "cannot be a name"),
         (("Bob", BOT), "own bots"),
+        (("Bob", "--plain"), "takes two names"),
     ],
 )
 async def test_a_rename_that_cannot_be_meant_is_refused(folder, ask, names, why):
-    with pytest.raises(Problem, match=why):
+    with pytest.raises((Problem, BadFlag), match=why):
         await ask(folder, rename=names)
     assert not (folder / "renames.json").exists()
 
 
 @pytest.mark.parametrize(
     "content",
-    [b"{", b'{"rename": {"Bob": "Al"}}', b'{"version": 2}', b'{"renames": {"Bob": ""}}', '{"renames": {}}'.encode("utf-16")],
+    [
+        b"{",
+        b'{"rename": {"Bob": "Al"}}',
+        b'{"version": 2}',
+        b'{"renames": {"Bob": ""}}',
+        '{"renames": {}}'.encode("utf-16"),
+    ],
 )
 async def test_a_file_of_renames_that_cannot_be_read_is_named_and_kept(folder, ask, content):
     (path := folder / "renames.json").write_bytes(content)

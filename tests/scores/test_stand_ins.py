@@ -48,7 +48,7 @@ async def test_its_rounds_and_its_win_are_in_no_standing(tmp_path, ask, as_json,
     after = await as_json(tmp_path)
     assert after["matches"] == before["matches"]
     assert sorted(map(str, after["people"])) == sorted(map(str, before["people"]))
-    assert (f"stand-in of {winner} won" in (await ask(tmp_path)).text) == (not wins)
+    assert (f"{winner}'s stand-in won" in (await ask(tmp_path)).text) == (not wins)
     ending = (await ask(tmp_path, match=path.stem)).text
     assert f"A stand-in played {absent} rounds of 4 for {winner}." in ending
 

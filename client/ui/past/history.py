@@ -32,7 +32,9 @@ def winner_names(match: PastMatch, people: People, words: Words) -> list[str]:
 
 def describe(match: PastMatch, people: People, words: Words) -> str:
     winners = winner_names(match, people, words)
-    if winners:
+    if len(winners) == 1 and not any(map(match.has_earned_win, match.winners)):
+        outcome = words("history.stand_in_won", name=people.person(match.winners[0]))
+    elif winners:
         outcome = words.count("history.won", len(winners), names=", ".join(winners))
     else:
         outcome = words("history.led", names=", ".join(people.of(match.leaders)))

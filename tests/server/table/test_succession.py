@@ -294,3 +294,12 @@ def test_the_rounds_at_the_old_host_are_still_on_the_sheet_after_a_restart():
     at_bens.restart()
     back = follow(ana, at_bens, "Ben")
     assert back.evening["rankings"] == ben.last("checkpoint")["rankings"] != []
+
+
+def test_a_new_host_knows_which_rounds_a_stand_in_played():
+    stage, guests = evening()
+    guests.pop(2).say("leave")
+    stage.play_to_next_deal(guests)
+    (watcher,) = taken_over_by(guests[1]).seat("Eve", watch=True)
+    rounds = {row["name"]: row["stand_in_rounds"] for row in watcher.evening["sheet"]["rows"]}
+    assert (watcher.evening["stood_in"], rounds["Cléo"], rounds["Ben"]) == ([[], ["Cléo"]], 1, 0)
