@@ -43,6 +43,7 @@ class Supervisor:
         self._has_retired = False
         self._deal: Dealt | None = None  # None until the bot has been dealt into a match
         self._place: tuple[int, int, Rules] | None = None  # its seat, of how many, and the rules
+        self._names: Sequence[str] = ()  # by seat, at the last deal
         self._events = 0  # how many of this round have been dealt with
         self._loading_seed = self._next_seed()
         self._bot = self._new_bot()
@@ -83,15 +84,16 @@ class Supervisor:
 
     async def _begin_round(self, match: MatchStart, deal: Dealt) -> None:
         place = match.seat, len(match.names), match.rules
+        has_moved = match.rules.seat_by_rank and match.names != self._names
         if last := self._deal:
             if deal.round < last.round:  # a rematch began while we were away
                 await self.prepare_match()
-            elif deal.round == last.round or place != self._place:
+            elif deal.round == last.round or place != self._place or has_moved:
                 # A new host deals the round again, or what the bot knows of its table is untrue.
                 await self._start_afresh()
         self._bot.begin_round()
         is_first = self._deal is None
-        self._deal, self._place, self._events = deal, place, 0
+        self._deal, self._place, self._names, self._events = deal, place, match.names, 0
         if is_first:
             await self._notify(match)
 

@@ -100,6 +100,20 @@ async def test_every_moment_of_a_match_for_a_new_player(tmp_path, language, seat
         await watch_each_new_sight(ana)
 
 
+@pytest.mark.parametrize(
+    ("seats", "flags"),
+    [
+        (2, "joker-is=trump more-cards=beats revolution opener=queen-of-hearts opening-card"),
+        (5, "joker-is=top top-open more-cards=allowed drawn-roles seat-by-rank even-deal"),
+    ],
+)
+async def test_every_moment_under_the_rules_that_change_the_deal(tmp_path, language, seats, flags):
+    settings = {"seats": seats, "rules": parse_rules("classic", flags.split()), "rounds": 3}
+    async with seated(tmp_path, language, is_new=True, bots="normal", **settings) as ana:
+        ana.send("u")
+        await watch_each_new_sight(ana)
+
+
 async def test_every_moment_of_the_lesson(tmp_path, language):
     settings = {"seats": 4, "rounds": len(DEALS), "hints": False, "given": {"dealer": deal}}
     async with seated(tmp_path, language, guide=Lesson, **settings) as ana:
