@@ -91,11 +91,13 @@ class Rules(Struct, frozen=True, rename="kebab"):
         _help(
             "Whether an answer may have more cards than the last play.",
             off="An answer has as many cards as the last play.",
-            allowed="An answer may have more cards, if its rank answers.",
+            allowed="An answer may have more cards, if their rank is strong enough.",
             beats="More cards answer a play, whatever their rank.",
         ),
     ] = "off"
-    opening_card: Annotated[bool, _help("Round 1 must open with the opener's rank.")] = False
+    opening_card: Annotated[bool, _help("Round 1 opens with the rank that chose its leader.")] = (
+        False
+    )
     drawn_roles: Annotated[bool, _help("The roles of round 1 are drawn by lot.")] = False
     seat_by_rank: Annotated[bool, _help("After each round, players sit by rank.")] = False
     exchange: Annotated[

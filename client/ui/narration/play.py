@@ -5,7 +5,7 @@ from typing import NamedTuple, get_args
 
 from president.client.link.reconnecting import Disconnected, Reconnected
 from president.client.model import TableModel
-from president.client.ui.narration.trick import Trick, makes_new_president
+from president.client.ui.narration.trick import Trick, how_roles_came, makes_new_president
 from president.client.ui.words import Words
 from president.events import (
     Dealt,
@@ -19,7 +19,7 @@ from president.events import (
     Tagged,
     TrickOver,
 )
-from president.moves import MAX_PLAY, ONLY, spell
+from president.moves import ONLY, spell
 from president.position import Position
 from president.protocol import messages as m
 from president.roles import Role
@@ -103,20 +103,20 @@ def tell_events(events: Sequence[Event], table: TableModel, words: Words) -> Ite
         yield tell_event(event, table.names, table.seat, table.rules, words)
         # Once the round is over, the table's roles are no longer those of its deal.
         if isinstance(event, Dealt) and not table.result:
-            yield from _tell_deal(event, table, words)
+            yield from _tell_deal(table, words)
 
 
-def _tell_deal(dealt: Dealt, table: TableModel, words: Words) -> Iterator[Line]:
+def _tell_deal(table: TableModel, words: Words) -> Iterator[Line]:
     """What all see of a deal: that there is an exchange, or cards set aside, but not the cards."""
-    names, roles, rules = table.names, table.roles, table.rules
-    if dealt.round == 1 and rules.drawn_roles:
+    names, roles, how = table.names, table.roles, how_roles_came(table)
+    if how == "drawn_roles":
         told = (
             words("news.has_role", name=names[roles.index(role)], role=words.role(role))
             for role in get_args(Role)
             if role in roles and role != "neutral"
         )
         yield Line(words("news.drawn_roles", roles=", ".join(told)))
-    if dealt.round > 1 and rules.seat_by_rank and any(roles):
+    elif how == "seated_by_rank":
         yield Line(words("news.seated_by_rank", names=", ".join(names)), "quiet")
     if table.cards_set_aside:
         yield Line(words.count("news.set_aside", table.cards_set_aside), "quiet")
@@ -153,14 +153,15 @@ def ask(view: View, words: Words) -> str:
 
 
 def _ask_for_answer(position: Position, words: Words) -> str:
-    order = position.rank_order
-    if position.bound or order.answering[position.rank] == ONLY[position.rank]:
+    order, same_rank = position.rank_order, ONLY[position.rank]
+    ways = order.ways_to_answer[position.rank][position.size]
+    if position.bound or all(ranks == same_rank for _, ranks in ways):
         how = "only"
     else:
         how = "below" if position.reversed else "above"
-        how = f"strictly_{how}" if position.rules.equal == "forbidden" else how
+        how = how if order.answering[position.rank] & same_rank else f"strictly_{how}"
     size = words.count("unit.cards", position.size)
-    if position.rules.more_cards != "off" and position.size < MAX_PLAY:
+    if any(cards > position.size for cards, _ in ways):
         size = words("prompt.or_more", size=size)
     rank = words.so_many(1 if position.size == 1 else None, position.rank)
     if words.face.is_read_by_scripts and words.language == "en":

@@ -1,10 +1,11 @@
 """What the events of a round say of the trick on the table, and of who has gone out."""
 
 from functools import cached_property
+from typing import Literal
 
 from president.client.model import TableModel
 from president.client.ui.words import Words
-from president.events import Cards, Event, Out, Played, Revolution, Skipped, TrickOver
+from president.events import Cards, Dealt, Event, Out, Played, Revolution, Skipped, TrickOver
 from president.position import Position, TrickEnd
 from president.view import public_position
 
@@ -69,6 +70,8 @@ class Trick:
 
         for event in self._since_last_play:
             match event:
+                case Dealt() if key := how_roles_came(table):
+                    found.append(words(f"screen.{key}"))
                 case Revolution(reversed):
                     found.append(words(f"screen.{'revolution' if reversed else 'restoration'}"))
                 case Out(seat, demoted):
@@ -82,6 +85,13 @@ class Trick:
         if self.is_won and self.top_seat is not None:
             found.append(about(self.top_seat, "wins_trick"))
         return found
+
+
+def how_roles_came(table: TableModel) -> Literal["drawn_roles", "seated_by_rank"] | None:
+    """What a house rule did to the table just before this round's deal, if anything."""
+    if table.round == 1:
+        return "drawn_roles" if table.rules.drawn_roles else None
+    return "seated_by_rank" if table.rules.seat_by_rank and any(table.roles) else None
 
 
 def makes_new_president(table: TableModel, out: Out) -> bool:

@@ -108,7 +108,8 @@ class Guide:
                 yield from self._at_deal(round)
             case Exchanged():
                 yield "exchange"
-            case Played(seat, ()) if seat == table.seat:
+            # Between two players, a pass gives the trick up.
+            case Played(seat, ()) if seat == table.seat and len(table.counts) > 2:
                 yield "pass-locks" if rules.pass_locks else "pass"
             case m.Acting() if (trick := Trick(table)).plays and not trick.is_won:
                 yield from self._at_play(trick)
@@ -176,7 +177,7 @@ class Guide:
             yield "sets"
         if any(map(order.bars_finish, ranks)):
             yield "no-two-finish"
-        if rules.pass_locks and view.top:
+        if rules.pass_locks and view.top and len(view.counts) > 2:
             yield "pass-locks"
         if rules.revolution and any(len(cards) == MAX_PLAY for cards in view.legal):
             yield "revolution"

@@ -2,7 +2,7 @@
 
 import pytest
 
-from president import IllegalPlay, Round, parse_rules
+from president import Dealt, IllegalPlay, Round, parse_rules
 from president.client.ui.narration.play import ask
 from president.client.ui.past.playback import Playback
 from president.client.ui.screen.table.selection import Selection
@@ -12,6 +12,7 @@ from president.client.ui.words.rulebook import rules_in_force
 from president.scores.record import MatchRecord
 from president.server.interfaces import HOST
 from tests.support.in_process import MemoryTerminal, hosted
+from tests.support.scenes import seated
 from tests.support.stage import Stage
 
 EN = Words("en")
@@ -114,6 +115,22 @@ async def test_the_draw_and_the_cards_set_aside_are_told_in_lines(tmp_path):
         await ana.answers("start", r"Roles drawn by lot: .* is Président, .* is Pigeon\.")
         await ana.expect("24 cards are set aside")
         await ana.answers("unseen", "24 of them are set aside")
+
+
+async def test_the_felt_says_why_roles_and_seats_have_changed(tmp_path):
+    rules = rules_of("drawn-roles seat-by-rank")
+    async with seated(tmp_path, rules=rules, start_at=None, rounds=2) as ana:
+        told, felts = ana.session.on_message, []
+
+        def look(message):
+            told(message)
+            if isinstance(message, Dealt):
+                felts.append(ana.text)
+
+        ana.session.on_message = look
+        await ana.session.client.start()
+        await ana.play_until(lambda: False)
+    assert "▀ Roles drawn by lot ▀" in felts[0] and "▀ Seated by rank ▀" in felts[1]
 
 
 def test_a_replay_shows_the_cards_set_aside_only_at_the_rounds_end():
