@@ -89,7 +89,8 @@ async def test_help_mentions_no_joker_at_a_table_with_none(tmp_path, language):
         ben.words.language = language
         await ben.answers("?", "handover|confier")
         for text in (ana.text, ben.text):
-            assert text.lower().count("joker") == 1 and ben.words("rules.no_jokers") in text
+            (line,) = (line for line in text.splitlines() if "joker" in line.lower())
+            assert ben.words("rules.no_jokers") in line
 
 
 @pytest.mark.parametrize("preset", ["classic", "lycee"])
