@@ -1,14 +1,16 @@
 """Président as a PettingZoo environment. It needs the `env` extra: see docs/bots/learning.md."""
 
 from collections.abc import Iterable, Sequence
+from functools import lru_cache
 from itertools import combinations_with_replacement
 from random import Random
 from typing import Any, ClassVar, get_args
 
+from president.bots.counting import unseen_by
 from president.cards import JOKER_RANK, Card, letters, pack, unpack
-from president.events import Exchanged, Played
+from president.events import Exchanged
 from president.match import Match
-from president.moves import MAX_PLAY, Move, play_of
+from president.moves import MAX_PLAY, PASS, Move, Moves, play_of, spell
 from president.roles import Role
 from president.rules import Rules
 from president.view import View
@@ -34,6 +36,8 @@ _ROLES = get_args(Role)
 _SHARED_SIZE = 5 * len(_RANKS) + len(_KINDS) + 3
 _SEAT_SIZE = len(_RANKS) + 4 + len(_ROLES)
 _HIGHEST = 32  # above any count of cards
+_ROLE_FLAGS = {own: bytes(own == role for role in _ROLES) for own in (None, *_ROLES)}
+_KIND_FLAGS = {own: bytes(own == kind for kind in _KINDS) for own in (*_KINDS, "wait")}
 
 
 def _every_choice() -> Iterable[int]:
@@ -59,16 +63,31 @@ def action_of(cards: Sequence[Card] | Move) -> int:
 
 def observation_of(view: View) -> dict[str, Any]:
     """What an agent is shown, so that a trained policy can play as a bot."""
-    mask = np.zeros(len(ACTIONS), np.int8)
-    mask[[action_of(cards) for cards in view.legal]] = 1
-    return {"observation": np.array(_encode(view), np.int8), "action_mask": mask}
+    mask = bytearray(len(ACTIONS))
+    for cards in view.legal:
+        mask[_NUMBER_OF[pack(cards)]] = 1
+    return {
+        "observation": np.frombuffer(_encode(view), np.int8),
+        "action_mask": np.frombuffer(mask, np.int8),
+    }
 
 
 def env(
     seats: int = 4, rules: Rules = _CLASSIC, rounds: int = 1, render_mode: str | None = None
 ) -> Any:
     """An AEC environment whose episode is a match of `rounds` rounds."""
-    return OrderEnforcingWrapper(PresidentEnv(seats, rules, rounds, render_mode))
+    return _InOrder(PresidentEnv(seats, rules, rounds, render_mode))
+
+
+class _InOrder(OrderEnforcingWrapper):  # type: ignore[misc]
+    """PettingZoo's checks on the order of calls, with a short cut for the commonest call."""
+
+    def last(self, observe: bool = True) -> Any:
+        # It reads six attributes, and each takes a microsecond to come through a wrapper.
+        return self.env.last(observe) if self.env.is_dealt else super().last(observe)
+
+    def __str__(self) -> str:
+        return str(self.env)
 
 
 class PresidentEnv(AECEnv):  # type: ignore[misc]
@@ -120,11 +139,15 @@ class PresidentEnv(AECEnv):  # type: ignore[misc]
         self._deal()
         self._show()
 
+    @property
+    def is_dealt(self) -> bool:
+        return self._match.round is not None
+
     def view(self, agent: str) -> View:
         """All that the agent may know, as a bot gets it."""
         if agent not in self.possible_agents:
             raise ValueError(f"There is no agent {agent!r}: name one, such as 'player_0'.")
-        if self._match.round is None:
+        if not self.is_dealt:
             raise ValueError("Nothing is dealt yet: call reset() first.")
         return self._round.view(self._seat_of(agent))
 
@@ -139,23 +162,24 @@ class PresidentEnv(AECEnv):  # type: ignore[misc]
         if self.terminations[agent] or self.truncations[agent]:
             self._was_dead_step(action)
             return
-        view = self.view(agent)
-        cards = next((cards for cards in view.legal if action_of(cards) == action), None)
-        if cards is None:
+        seat = self._to_ask[0]
+        for move in self._moves_of(seat):
+            if _NUMBER_OF[move.packed] == action:
+                break
+        else:
             raise ValueError(f"{agent} cannot take action {action} now: follow its action_mask.")
-        self._match.play(view.seat, cards)
+        declined = seat != round.turn and move is PASS
+        self._match.play(seat, spell(move, round.hands[seat]))
         self._cumulative_rewards[agent] = 0
-        self.rewards = {
-            name: round.position.points(self._seat_of(name)) if round.over else 0
-            for name in self.possible_agents
-        }
-        self._accumulate_rewards()
+        self.rewards = dict.fromkeys(self.possible_agents, 0)
+        if round.over:
+            self.rewards = {a: round.position.points(self._seat_of(a)) for a in self.rewards}
+            self._accumulate_rewards()
         if self._match.over:
             self.terminations = dict.fromkeys(self.agents, True)
         elif round.over:
             self._deal()
         else:
-            declined = view.kind == "offer" and not cards
             self._ask(self._to_ask[1:] if declined else [*round.offers(), round.turn])
         self._show()
 
@@ -166,6 +190,10 @@ class PresidentEnv(AECEnv):  # type: ignore[misc]
 
     def close(self) -> None:
         """Do nothing. PettingZoo wants this method beside `render`."""
+
+    def _moves_of(self, seat: int) -> Moves:
+        position = self._round.position
+        return position.legal() if seat == position.turn else (*position.closing(seat), PASS)
 
     def _seat_of(self, agent: str) -> int:
         return self._match.players.index(self.possible_agents.index(agent))
@@ -183,21 +211,25 @@ class PresidentEnv(AECEnv):  # type: ignore[misc]
         self.agent_selection = self.possible_agents[self._match.players[seats[0]]]
 
 
-def _encode(view: View) -> list[int]:
-    position, seats = view.position, len(view.counts)
-    played, gave, got = [0] * seats, 0, pack(view.received)
-    for event in view.history:
-        if isinstance(event, Played):
-            played[event.seat] += pack(event.cards)
-        elif isinstance(event, Exchanged):
+def _encode(view: View) -> bytearray:
+    position, played, seats = view.public.position, view.public.played, len(view.counts)
+    gave, got = 0, pack(view.received)
+    for event in view.history[1:2]:  # an exchange comes straight after the deal
+        if isinstance(event, Exchanged):
             gave, got = pack(event.gave), pack(event.got)
-    hands = pack(view.hand), pack(view.unseen), pack(view.top), gave, got
-    numbers = [count for hand in hands for count in unpack(hand)]
-    numbers += [view.kind == kind for kind in _KINDS]
-    numbers += [position.reversed, position.bound, position.run]
-    for seat in ((view.seat + step) % seats for step in range(seats)):
-        numbers += unpack(played[seat])
-        numbers += [view.counts[seat], position.waiting >> seat & 1, position.locked >> seat & 1]
-        numbers.append(bool(view.top) and position.last == seat)
-        numbers += [view.roles[seat] == role for role in _ROLES]
+    hands = pack(view.hand), unseen_by(view), pack(view.top), gave, got
+    numbers = bytearray().join(map(_counts, hands))
+    numbers += _KIND_FLAGS[view.kind]
+    numbers.extend((position.reversed, position.bound, position.run))
+    on_top = position.last if view.top else None
+    for seat in (*range(view.seat, seats), *range(view.seat)):
+        waits, is_locked = position.waiting >> seat & 1, position.locked >> seat & 1
+        numbers += _counts(played[seat])
+        numbers.extend((view.counts[seat], waits, is_locked, seat == on_top))
+        numbers += _ROLE_FLAGS[view.roles[seat]]
     return numbers
+
+
+@lru_cache(maxsize=4096)  # most of an observation's hands were in the one before
+def _counts(packed: int) -> bytes:
+    return bytes(unpack(packed))

@@ -9,6 +9,7 @@ free gift is supposed to be its weakest cards. The cards set aside are drawn as 
 import random
 from bisect import bisect_left
 from collections.abc import Sequence
+from functools import partial
 from random import Random
 
 from president.cards import JOKER_RANK, RANK_OF, Card, pack, sort_cards, without
@@ -19,6 +20,7 @@ from president.rules import Rules
 _SWAPS_PER_DRAW = 60
 _DRAWS = 200
 _CARDS = list(RANK_OF)  # in the order by which an exchange picks the best and the weakest
+_PACKED = [1 << 4 * rank for rank in range(JOKER_RANK + 1)]  # one card, by rank
 
 
 class Sampler:
@@ -103,7 +105,7 @@ class Sampler:
             if self._mend(hidden, rng):
                 break
         return [
-            base + sum([1 << 4 * rank for rank in ranks])
+            sum(map(_PACKED.__getitem__, ranks), base)
             for base, ranks in zip([*self._base, 0], hidden, strict=True)
         ]
 
@@ -190,8 +192,9 @@ class Sampler:
 
 
 def _shuffled(ranks: list[int], rng: Random) -> list[int]:
-    uniform = rng.random
-    return sorted(ranks, key=lambda _: uniform())  # quicker than `shuffle`
+    # Sorting by random keys is quicker than `shuffle`. The draws never run out, so `next` ignores
+    # the rank that it is given as a default.
+    return sorted(ranks, key=partial(next, iter(rng.random, None)))
 
 
 def _take_nearest(ranks: list[int], rank: int) -> int:

@@ -11,15 +11,13 @@ from president.events import Dealt, Event, Played, TrickOver
 from president.legality import check, read_move
 from president.moves import Move, gift_of
 from president.position import Position
+from president.public_state import PublicState, public_state
 from president.rank_order import rank_order
 from president.roles import Role, Trade, trades
 from president.rules import Rules
 from president.sampling import Sampler
 
 Kind = Literal["play", "give", "offer", "wait"]
-
-# Above every real count: it keeps a seat "holding cards" while its plays are replayed.
-_UNKNOWN_CARDS = 1 << 60
 
 
 @dataclass
@@ -46,9 +44,13 @@ class View:
     deck: Sequence[Card] | None = field(default=None, repr=False)  # None: the whole one
 
     @cached_property
+    def public(self) -> PublicState:
+        return public_state(self.rules, self.history)
+
+    @cached_property
     def position(self) -> Position:
         """The public state of the round, with this seat's hand; other hands are 0. Read only."""
-        position = public_position(self.rules, self.history)
+        position = self.public.watched_position()
         position.hands[self.seat] = pack(self.hand)
         if self.kind in ("give", "wait") and (pending := self._gifts_to_come()):
             position.returns = pending
@@ -75,7 +77,7 @@ class View:
     @property
     def reversed(self) -> bool:
         """Whether a revolution has turned the ranks over."""
-        return self.rules.revolution and self.position.reversed
+        return self.rules.revolution and self.public.position.reversed
 
     @cached_property
     def pile(self) -> list[Played]:
@@ -111,20 +113,7 @@ class View:
 
 def public_position(rules: Rules, history: Sequence[Event]) -> Position:
     """Where a round's plays and passes have led, as a watcher knows it: every hand is 0."""
-    dealt = history[0]
-    assert isinstance(dealt, Dealt)
-    left = list(dealt.counts)
-    hands = [_UNKNOWN_CARDS if count else 0 for count in left]
-    position = Position(rules, hands, dealt.leader, opening=rules.opening_rank(dealt.round))
-    for event in history:
-        if isinstance(event, Played):
-            move = read_move(event.cards, position.rank_order)
-            left[event.seat] -= move.size
-            if not left[event.seat]:
-                position.hands[event.seat] = move.packed
-            position.play(move, event.seat)
-    position.hands = [0] * len(left)
-    return position
+    return public_state(rules, history).watched_position()
 
 
 def pile_of(history: Sequence[Event]) -> list[Played]:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from msgspec import Struct
 
 from president.cards import JOKER_RANK, RANK_OF, pack
-from president.events import Exchanged, Played
+from president.events import Exchanged
 from president.moves import AT_LEAST, JOKER_SHIFT, MAX_PLAY, ONLY, Move
 from president.position import Position
 from president.rank_order import RankOrder
@@ -40,8 +40,7 @@ def unseen_by(view: View) -> int:
         return pack(view.unseen)
     rules = view.rules
     deck = rules.decks * (4 * _EVERY_RANK + (rules.jokers << JOKER_SHIFT))
-    played = [card for event in view.history if type(event) is Played for card in event.cards]
-    return deck - pack(view.hand) - pack(played)
+    return deck - pack(view.hand) - sum(view.public.played)
 
 
 class Partner(NamedTuple):
@@ -65,7 +64,7 @@ def partner_of(view: View) -> Partner | None:
         seat, gone, ceiling = trade.high, pack(done.got), JOKER_RANK
     if not view.counts[seat]:
         return None
-    gone += sum(pack(e.cards) for e in view.history if type(e) is Played and e.seat == seat)
+    gone += view.public.played[seat]
     gave = pack(done.gave)
     ranks = {RANK_OF[card] for card in done.gave}
     holds = sum(max(held(gave, rank) - held(gone, rank), 0) << 4 * rank for rank in ranks)
