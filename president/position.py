@@ -302,11 +302,21 @@ class Position:
             policy = _first_legal
         elif isinstance(policy, Random):
             policy = _random_policy(policy)
+        self._play_while(self.holding, policy)
+        return self
+
+    def points_after_playout(self, seat: int, policy: "Callable[[Position], Move]") -> int:
+        """`playout(policy).points(seat)`, without the moves that come after that seat is out."""
+        self._play_while(1 << seat, policy)
+        return self.points(seat)
+
+    def _play_while(self, seats: int, policy: "Callable[[Position], Move]") -> None:
+        """Play for as long as the round goes on and any of these seats holds cards."""
         anytime = self.rules.square == "anytime"
         try:
-            while not self.over:
-                if anytime and (seats := self.offers()):
-                    self.play(self.closing(seats[0])[0], seats[0])
+            while self.holding & seats and not self.over:
+                if anytime and (closers := self.offers()):
+                    self.play(self.closing(closers[0])[0], closers[0])
                 else:
                     self.play(policy(self))
         except (AttributeError, TypeError) as error:
@@ -315,7 +325,6 @@ class Position:
                 "Move, so a bot, which takes a View, will not do. To play as `normal` does, pass "
                 "president.bots.normal_policy."
             ) from error
-        return self
 
 
 def _first_legal(position: Position) -> Move:

@@ -4,10 +4,10 @@ The expert names one alternative before any deal is drawn, so no move wins by be
 luckiest of many. Both moves are then played out on the same sampled deals.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from itertools import islice
 from math import sqrt
 from random import Random
-from statistics import fmean, stdev
 from typing import NamedTuple
 
 from president.bots.expert import decide
@@ -24,7 +24,12 @@ SMALLEST_LOSS = 0.1
 # match of a hundred decisions clear of false alarms.
 _PROOF = 3.5
 _Z95 = 1.96
-_TRIAL_DEALS = 60
+# The deals are drawn a batch at a time, and a clear case stops early: when the loss is this many
+# standard errors short of what could be reported,
+_BATCH = 30
+_HOPELESS = 1.5
+# or when it is proved far beyond chance, and known to within a fifth.
+_CERTAIN = 10
 # A playout costs in proportion to the cards left, so fewer cards allow more deals.
 _CARDS_TO_PLAY = 24_000
 _MOST_DEALS = 1000
@@ -48,28 +53,40 @@ def judge(view: View, played_cards: Sequence[Card], rng: Random) -> Mistake | No
     better = decision.move
     if played is better:
         return None
-    # A short trial drops the hopeless cases. Its deals are not reused: they were picked for
-    # looking bad, and would inflate the loss.
-    loss, error = _compare(view, better, played, _TRIAL_DEALS, rng)
-    if loss + error < SMALLEST_LOSS:
-        return None
-    deals = min(_CARDS_TO_PLAY // sum(view.counts), _MOST_DEALS)
-    loss, error = _compare(view, better, played, deals, rng)
+    loss, error = _compare(view, better, played, rng)
     if loss < max(SMALLEST_LOSS, _PROOF * error):
         return None
     cards = view.legal[view.moves.index(better)]
     return Mistake(cards, loss, _Z95 * error, *contrast(view, decision, played))
 
 
-def _compare(
-    view: View, better: Move, played: Move, deals: int, rng: Random
-) -> tuple[float, float]:
+def _compare(view: View, better: Move, played: Move, rng: Random) -> tuple[float, float]:
     """The mean gain of `better` over `played`, and its standard error."""
-    gains = []
-    for _ in range(deals):
+    most = min(_CARDS_TO_PLAY // sum(view.counts), _MOST_DEALS)
+    gains = _gains(view, better, played, rng)
+    deals = total = squares = 0
+    while True:
+        for gain in islice(gains, min(_BATCH, most - deals)):
+            deals, total, squares = deals + 1, total + gain, squares + gain * gain
+        loss = total / deals
+        deviation = sqrt((squares - total * total / deals) / (deals - 1))
+        error = deviation / sqrt(deals)
+        reportable = max(SMALLEST_LOSS, _PROOF * deviation / sqrt(most))
+        is_hopeless = loss + _HOPELESS * error < reportable
+        is_certain = deals > _BATCH and loss > max(SMALLEST_LOSS, _CERTAIN * error)
+        if is_hopeless or is_certain or deals == most:
+            return loss, error
+
+
+def _gains(view: View, better: Move, played: Move, rng: Random) -> Iterator[int]:
+    """What `better` gains over `played` in one deal after another."""
+    known: dict[tuple[int, ...], int] = {}  # with few cards left, the same deals keep coming
+    while True:
         deal = view.sample(rng)
-        gains.append(_outcome(view, deal.copy(), better) - _outcome(view, deal, played))
-    return fmean(gains), stdev(gains) / sqrt(deals)
+        hands = tuple(deal.hands)
+        if hands not in known:
+            known[hands] = _outcome(view, deal.copy(), better) - _outcome(view, deal, played)
+        yield known[hands]
 
 
 def _outcome(view: View, position: Position, move: Move) -> int:
@@ -78,4 +95,4 @@ def _outcome(view: View, position: Position, move: Move) -> int:
     else:
         # A declined offer: the seat to act moves before the carré can be offered again.
         position.play(normal_policy(position))
-    return position.playout(normal_policy).points(view.seat)
+    return position.points_after_playout(view.seat, normal_policy)

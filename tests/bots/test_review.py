@@ -1,3 +1,4 @@
+from itertools import count
 from random import Random
 
 import pytest
@@ -34,8 +35,25 @@ def test_noise_is_not_reported(monkeypatch):
     luck, view = Random(11), staged("35 46 78 9T")
     monkeypatch.setattr(review, "decide", lambda view: Decision(view.moves[0], "judgement"))
     monkeypatch.setattr(review, "_MOST_DEALS", 200)
-    monkeypatch.setattr(review, "_outcome", lambda *_: luck.choice((0, 3)))
+    monkeypatch.setattr(review, "_gains", lambda *_: iter(lambda: luck.choice((-3, 0, 0, 3)), None))
     assert not any(judge(view, view.legal[1], luck) for _ in range(100))
+
+
+@pytest.mark.parametrize(
+    ("gains", "is_mistake", "deals"),
+    [
+        ((0,), False, 30),
+        ((-1, 0, 0), False, 30),
+        ((1, 1, 1, 0), True, 60),
+        ((3, 3, -3, -2, 1), True, 1000),
+    ],
+)
+def test_only_a_close_case_takes_every_deal(monkeypatch, gains, is_mistake, deals):
+    view, drawn = staged("35 46 78 9T"), count()
+    monkeypatch.setattr(review, "decide", lambda view: Decision(view.moves[0], "judgement"))
+    monkeypatch.setattr(review, "_gains", lambda *_: (gains[n % len(gains)] for n in drawn))
+    assert bool(judge(view, view.legal[1], Random(0))) == is_mistake
+    assert next(drawn) == deals
 
 
 def test_an_illegal_move_cannot_be_judged():
@@ -45,7 +63,6 @@ def test_an_illegal_move_cannot_be_judged():
 
 
 def test_gifts_and_offers_are_judged_too(monkeypatch):
-    monkeypatch.setattr(review, "_TRIAL_DEALS", 10)
     monkeypatch.setattr(review, "_MOST_DEALS", 60)
     rng, wanted = Random(12), {"give", "offer"}
     for _, view in moments(seed=12, matches=40, most_seats=4):
