@@ -1,6 +1,5 @@
 """What this machine can afford, and whether it is the machine that a bot's failure comes from."""
 
-import os
 import re
 import shutil
 import sys
@@ -28,12 +27,6 @@ _FULL_DISK = re.compile(r"(?i)no space left on device|dis[ck] quota exceeded|Win
 _NO_FILES = re.compile("ENFILE:|Too many open files in system")
 _KILLED = re.compile("Killed|exit status 137")
 _REFUSED = re.compile("MemoryError|allocate memory|BlockingIOError|can't start new thread")
-
-
-def usable_cores() -> int:
-    if sys.platform == "linux":
-        return len(os.sched_getaffinity(0))
-    return os.cpu_count() or 1
 
 
 def allow_open_files(count: int) -> bool:

@@ -13,7 +13,6 @@ from msgspec import Struct, structs
 
 from president.arena.deal_log import DealLog, Details
 from president.arena.entrants import find_entrants
-from president.arena.machine import usable_cores
 from president.arena.plan import Plan
 from president.arena.referee import Referee
 from president.arena.report import BotResult, standing
@@ -22,6 +21,7 @@ from president.arena.statistics import Tally
 from president.botkit.child import NoRoom, Stopped
 from president.botkit.faults import STRIKES, printable
 from president.botkit.loading import BotLoadError, BotSpec, labels_of, parse_spec
+from president.system.spreading import usable_cores
 
 _MOST_PLAYED_FOR = 0.5
 # A few deals can put a share well past its true value.

@@ -16,7 +16,6 @@ from msgspec import Struct, structs
 
 from president.arena.console import Console
 from president.arena.deal_log import DealLog, Details
-from president.arena.machine import usable_cores
 from president.arena.plan import ArenaError, Kept, Mode, Plan, Replay
 from president.arena.runner import Runner
 from president.arena.saved_games import cannot_save
@@ -26,6 +25,7 @@ from president.cli.bot_flags import INTERRUPTED, move_time_flag, start_time_flag
 from president.cli.options import RuleOptions, flag, options_class
 from president.client.ui.words import Words
 from president.system.command_line import shell_command
+from president.system.spreading import usable_cores
 
 USUAL = Plan(bots=())
 

@@ -1,6 +1,7 @@
 """`president history`: past matches, how each one ended, and the all-time standings."""
 
 import json
+from contextlib import aclosing
 
 from president.cli.options import BadFlag, FaceOptions, Problem, argument, flag, options_class
 from president.cli.running import local_player, terminal_command
@@ -23,6 +24,7 @@ from president.storage.history import CannotOpen
 from president.storage.renames import RenamesError
 
 _MATCHES_BETWEEN_NOTES = 50
+_MATCHES_WORTH_A_NOTE = 200  # to read: fewer take a second or so
 
 
 @options_class
@@ -83,7 +85,10 @@ async def _write_json(archive: Archive, terminal: ProcessTerminal) -> None:
             note = terminal.words("history.finding_pars", done=done, total=total)
             terminal.write(note, aside=True)
 
-    reading = await archive.read()
+    async with aclosing(archive.readings()) as readings:
+        async for reading in readings:
+            if reading.unread >= _MATCHES_WORTH_A_NOTE:
+                terminal.write(terminal.words("history.left_to_read", n=reading.unread), aside=True)
     warn_of_problems(reading, terminal)
     terminal.write(json.dumps(await history_as_json(archive, reading, progress), indent=2))
 

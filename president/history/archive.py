@@ -4,6 +4,7 @@ import asyncio
 from collections.abc import AsyncGenerator, Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import aclosing
+from functools import partial
 from itertools import chain
 from pathlib import Path
 from typing import TypeVar
@@ -20,6 +21,7 @@ from president.scores.people import Renames
 from president.scores.record import MatchRecord, RecordedRound
 from president.storage.history import CannotOpen, Reading
 from president.storage.renames import Renamed, RenamesError, read_renames, rename
+from president.system.spreading import spread
 from president.system.tasks import report_failure
 
 _FIRST_BATCH = 16
@@ -96,23 +98,7 @@ class Archive:
         return await self._run(rename, self._data_dir, people, old, new)
 
     async def record_of(self, match: PastMatch) -> MatchRecord:
-        return await self._run(self._record_of, match)
-
-    def _record_of(self, match: PastMatch) -> MatchRecord:
-        missing = {round.number for round in match.rounds}
-        rounds: dict[int, RecordedRound] = {}
-        for copy in sorted(match.copies, key=lambda copy: copy.name != match.name):
-            if numbers := missing & {round.number for round in copy.rounds}:
-                record = open_copy(self._data_dir, copy)
-                for round in record.rounds:
-                    number = round.lineup.round
-                    if number in numbers or number not in rounds:
-                        rounds[number] = round
-                missing -= numbers
-        in_order = [rounds[number] for number in sorted(rounds)]
-        return MatchRecord(
-            record.table, match.date, in_order, match.kept_by or None, match.identity, match.end
-        )
+        return await self._run(_record_of, self._data_dir, match)
 
     async def pars(
         self, matches: Sequence[PastMatch], progress: Callable[[int, int], None]
@@ -120,22 +106,44 @@ class Archive:
         """The pars of their rounds, by digest and then by name. It may raise `CannotOpen`."""
         index = await self._loaded_index()
         new = [m for m in matches if any(round.digest not in index.pars for round in m.rounds)]
+        jobs = [partial(_pars_of, self._data_dir, match) for match in new]
         try:
-            for done, match in enumerate(new):
-                progress(done, len(new))
-                await self._run(self._add_pars, index, match)
+            async with aclosing(spread(jobs, self._run)) as found:
+                for done in range(len(new)):
+                    progress(done, len(new))
+                    index.pars.update(await anext(found))
         finally:
             if new:
                 await asyncio.shield(self._run(write_index, self._data_dir, index))
         return index.pars
 
-    def _add_pars(self, index: Index, match: PastMatch) -> None:
-        lacking = {round.number: round for round in match.rounds if round.digest not in index.pars}
-        for round in self._record_of(match).rounds:
-            if (summary := lacking.get(round.lineup.round)) and (result := round.played().result):
-                by_seat = pars(round)  # the file may spell the names in another way
-                in_order = (by_seat[seat] for seat in result.order)
-                index.pars[summary.digest] = dict(zip(summary.ranking, in_order, strict=True))
+
+def _record_of(data_dir: Path, match: PastMatch) -> MatchRecord:
+    missing = {round.number for round in match.rounds}
+    rounds: dict[int, RecordedRound] = {}
+    for copy in sorted(match.copies, key=lambda copy: copy.name != match.name):
+        if numbers := missing & {round.number for round in copy.rounds}:
+            record = open_copy(data_dir, copy)
+            for round in record.rounds:
+                number = round.lineup.round
+                if number in numbers or number not in rounds:
+                    rounds[number] = round
+            missing -= numbers
+    in_order = [rounds[number] for number in sorted(rounds)]
+    return MatchRecord(
+        record.table, match.date, in_order, match.kept_by or None, match.identity, match.end
+    )
+
+
+def _pars_of(data_dir: Path, match: PastMatch) -> dict[str, dict[str, float]]:
+    """The pars of its finished rounds, by digest and then by name."""
+    summaries, found = {round.number: round for round in match.rounds}, {}
+    for round in _record_of(data_dir, match).rounds:
+        if (summary := summaries.get(round.lineup.round)) and (result := round.played().result):
+            by_seat = pars(round)  # the file may spell the names in another way
+            in_order = (by_seat[seat] for seat in result.order)
+            found[summary.digest] = dict(zip(summary.ranking, in_order, strict=True))
+    return found
 
 
 def _reading(index: Index, scan: Scan, renames: Renames) -> Reading:

@@ -1,6 +1,7 @@
 """The review of one seat's match: its few costliest moves, in words."""
 
 from collections.abc import Callable, Iterator
+from contextlib import aclosing
 from functools import partial
 from random import Random
 from typing import NamedTuple
@@ -62,13 +63,17 @@ async def review(
 ) -> Review:
     """Judge each of this player's decisions, calling `progress(done, total)` as it goes."""
     words, decisions = terminal.words, list(_decisions(record, name))
+    jobs = [
+        partial(judging.judge, decision.view, decision.played, Random(seed))
+        for seed, decision in enumerate(decisions)
+    ]
     mistakes = []
     try:
-        for done, decision in enumerate(decisions):
-            progress(done, len(decisions))
-            work = partial(judging.judge, decision.view, decision.played, Random(done))
-            if mistake := await terminal.think(work):
-                mistakes.append((decision, mistake))
+        async with aclosing(terminal.think_each(jobs)) as verdicts:
+            for done, decision in enumerate(decisions):
+                progress(done, len(decisions))
+                if mistake := await anext(verdicts):
+                    mistakes.append((decision, mistake))
         luck = rounds_section(await match_results(record, terminal), name, words)
     except TooMuchThinking:
         return Review(words("hint.busy"))

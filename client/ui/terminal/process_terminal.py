@@ -7,16 +7,19 @@ import logging
 import os
 import signal
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import AsyncGenerator, Callable, Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
 from functools import cached_property
 from pathlib import Path
+from typing import TypeVar
 
 from president.client.ui.terminal.terminal import Terminal
 from president.client.ui.words import Words
+from president.system.spreading import spread
 from president.system.standard_input import InputLines
 
 _LONGEST_LINE = 4096
+_Result = TypeVar("_Result")
 
 
 def has_unicode() -> bool:
@@ -77,6 +80,10 @@ class ProcessTerminal(Terminal):
         with suppress(OSError, KeyError):
             return self.preferences.name or getpass.getuser().capitalize()
         return super().name
+
+    def think_each(self, jobs: Sequence[Callable[[], _Result]]) -> AsyncGenerator[_Result, None]:
+        """The computer is this person's own, so a long batch may use all its cores."""
+        return spread(jobs, self.think)
 
     def ask_secret(self, prompt: str) -> str | None:
         # asyncio's handler would only note the Ctrl-C, and leave us waiting at the prompt.

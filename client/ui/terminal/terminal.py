@@ -3,7 +3,7 @@
 import asyncio
 import difflib
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Sequence
+from collections.abc import AsyncGenerator, Callable, Sequence
 from contextlib import AbstractContextManager, nullcontext
 from pathlib import Path
 from typing import Any, TypeVar
@@ -141,6 +141,13 @@ class Terminal(ABC):
     async def think(self, work: Callable[[], _Result]) -> _Result:
         """Do the work of a hint, a par or a step of a review. It may raise `TooMuchThinking`."""
         return await asyncio.to_thread(work)
+
+    async def think_each(
+        self, jobs: Sequence[Callable[[], _Result]]
+    ) -> AsyncGenerator[_Result, None]:
+        """`think` for each job: their results, in order. Jobs and results must pickle."""
+        for job in jobs:
+            yield await self.think(job)
 
     def ask_secret(self, prompt: str) -> str | None:
         return None
