@@ -20,16 +20,15 @@ def table_notes(session: TableSession) -> list[str]:
 
 
 def rule_list(session: TableSession) -> Iterator[str]:
-    """Each question, and under it its rules as they are typed."""
+    """Each question, and under it its rules as they are typed. A script finds every rule here."""
     words, rules = session.words, session.table.evening.next_rules
     idle = idle_at(session.table)
-    for group in rule_groups(words, without=idle):
+    for group in rule_groups(words):
         yield group.question
         for rule in group.rules:
             value, choices = rule.value_in(rules), ", ".join(map(rule.spell, rule.values))
-            yield f"{rule.name}={rule.spell(value)} ({choices}). {rule_help(rule, rules, words)}"
-    if idle:
-        yield words("plain.idle_rules", names=", ".join(sorted(idle)))
+            help = words("plain.idle_rule") if rule.name in idle else rule_help(rule, rules, words)
+            yield f"{rule.name}={rule.spell(value)} ({choices}). {help}"
 
 
 class RoomLines:

@@ -14,7 +14,7 @@ _GROUPS = {
     "answers": ("pass-locks", "more-cards"),
     "exchange": ("exchange", "free-return"),
     "lead": ("drawn-roles", "opener", "opening-card", "president-leads"),
-    "deal": ("even-deal", "decks", "seat-by-rank"),
+    "deal": ("even-deal", "seat-by-rank", "decks"),
 }
 RULES_IN_ORDER = tuple(HOUSE_RULES[name] for names in _GROUPS.values() for name in names)
 

@@ -55,9 +55,10 @@ async def test_rules_that_change_nothing_are_left_out(tmp_path, settings, hidden
         open_every_question(ana)
         assert set(HOUSE_RULES) - set(rules_shown(ana)) == hidden
         ben = (await ana.friend("Ben", watch=True)).terminal
-        await ben.answers("rules", f"nothing at this table: {', '.join(sorted(hidden))}.")
-        listed = [line.partition("=")[0] for line in ben.text.splitlines() if "=" in line]
-        assert listed == rules_shown(ana)
+        await ben.answers("rules", "decks=")
+        listed = dict(line.split("=", 1) for line in ben.text.splitlines() if "=" in line)
+        assert list(listed) == [rule.name for rule in RULES_IN_ORDER]
+        assert {name for name, rest in listed.items() if "changes nothing" in rest} == hidden
 
 
 @pytest.mark.parametrize("language", ["en", "fr"])
