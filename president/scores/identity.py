@@ -45,8 +45,10 @@ class MatchEnd(Struct, frozen=True):
     rounds: Count
     points: Annotated[dict[str, Count], Meta(max_length=MAX_ROWS)] = field(default_factory=dict)
     present: Count = 0
+    stood_in: Annotated[tuple[str, ...], Meta(max_length=MAX_ROWS)] = ()  # for most of their rounds
 
 
 def end_of(sheet: Sheet, present: int = 0) -> MatchEnd:
     points = {row.name: row.points for row in sheet.rows if row.rounds}
-    return MatchEnd(sheet.round, points, present)
+    stood_in = tuple(row.name for row in sheet.rows if row.is_mostly_stand_in)
+    return MatchEnd(sheet.round, points, present, stood_in)

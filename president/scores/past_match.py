@@ -103,6 +103,8 @@ class PastMatch:
         """Whether that name won, and a stand-in played at most half of its rounds."""
         if name not in self.winners:
             return False
+        if self.end and self.missing_rounds:
+            return name not in self.end.stood_in
         rounds = [round for round in self.rounds if name in round.ranking]
         return 2 * sum(name in round.stood_in for round in rounds) <= len(rounds)
 

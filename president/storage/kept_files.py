@@ -66,7 +66,9 @@ def read_kept_match(path: Path) -> MatchRecord:
 
 def with_clean_totals(end: MatchEnd) -> MatchEnd:
     points = {clean(name, NAME_CHARS) or "?": total for name, total in end.points.items()}
-    return msgspec.structs.replace(end, points=points)
+    names = dict.fromkeys(clean(name, NAME_CHARS) or "?" for name in end.stood_in)
+    stood_in = tuple(name for name in names if name in points)
+    return msgspec.structs.replace(end, points=points, stood_in=stood_in)
 
 
 def with_clean_hosts(match: MatchIdentity) -> MatchIdentity:

@@ -26,7 +26,7 @@ from president.scores.sheet import LastPlace, Lineup
 
 MAGIC = "president-match"
 VERSION = 3
-_CLOSING_KEYS = ("host", "target", "last-place", "ended", "present", "total")
+_CLOSING_KEYS = ("host", "target", "last-place", "ended", "present", "total", "stood-in")
 _MOST_DIGITS = 12
 _BY_BOT = "(bot)"
 
@@ -88,6 +88,7 @@ def write_closing(record: MatchRecord) -> str:
             lines.append(f"present {end.present}")
         if len(record.rounds) < end.rounds:
             lines += [f"total {points} {name}" for name, points in end.points.items()]
+            lines += [f"stood-in {name}" for name in end.stood_in]
     return "\n".join([*lines, "end", ""])
 
 
@@ -237,6 +238,12 @@ class _Reader:
             word: Any = fold(" ".join(rest))
             _expect(word in get_args(LastPlace))
             record.last_place = word
+            return
+        if key == "stood-in":
+            name = " ".join(rest)
+            if end is None or name not in end.points or name in end.stood_in:
+                raise ValueError
+            record.end = structs.replace(end, stood_in=(*end.stood_in, name))
             return
         count = _count(rest[0])
         if key == "target":

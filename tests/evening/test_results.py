@@ -105,6 +105,30 @@ def test_a_story_has_true_results_unless_its_fault_is_put_back(fault):
     assert_caught(STORIES[fault], OLD_FAULTS[fault])
 
 
+def test_looking_in_on_a_half_that_one_person_ended_does_not_make_it_count():
+    async def story(world):
+        ana, ben, cleo, dan = await gather(world, Ben=Person, Cléo=Person, Dan=Person)
+        world.cut([ben])
+        world.kill(dan)
+        await plays_on(world, cleo, 1)
+        await ends(world, ana)
+        await takes_over(world, ben)
+        await plays_on(world, ben, 2)
+        await ends(world, ben)
+        await go_home(world, ana)
+        world.heal()
+        dan.has_agreed = True
+        dan.start(f"join {ben.ip}")
+        await world.until(lambda: dan.session and cleo.session.questions.standing_offer)
+        cleo.go_over()
+        await world.until(lambda: rounds_of(cleo) == 3)
+        await asyncio.sleep(3)
+        counted, apart = (await Archive(cleo.folder).read()).matches
+        assert (counted.length, apart.length, apart.is_apart) == (2, 3, True)
+
+    assert_sound(simulate(story, 1, is_scripted=True))
+
+
 def test_a_file_goes_on_whatever_its_name_and_the_time_zone():
     async def story(world):
         for guest in await a_match_goes_on_in_another_time_zone(world):

@@ -83,6 +83,16 @@ async def test_a_copy_with_the_end_and_not_the_last_rounds_has_the_true_winner(t
         read_kept_match(path)
 
 
+@pytest.mark.parametrize("stood_in", [(), ("Léa",)])
+async def test_the_end_says_whether_a_stand_in_played_the_rounds_that_a_copy_lacks(
+    tmp_path, stood_in
+):
+    totals = dict(zip(FOUR, (10, 11, 30, 9), strict=True))
+    keep(tmp_path, MATCH[:1], identity=IDENTITY, end=MatchEnd(10, totals, stood_in=stood_in))
+    (match,) = await matches_in(tmp_path)
+    assert match.winners == ["Léa"] and match.has_earned_win("Léa") == (not stood_in)
+
+
 @pytest.mark.parametrize(
     ("line", "mistyped"),
     [

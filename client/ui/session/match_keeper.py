@@ -108,7 +108,8 @@ class MatchKeeper:
                 self._note_settings()
                 if not table.in_match:
                     self._end(present=0)
-            case m.MatchOver() if self._is_ours and table.is_member:
+            # Whoever comes back after the end is told of it again, but has not seen who was there.
+            case m.MatchOver() if self._is_ours and table.is_member and not self._record.end:
                 statuses = [player.status for player in table.state.players]
                 self._end(present=statuses.count("present") + statuses.count("idle"))
             case m.Record() if message.match:

@@ -52,7 +52,7 @@ class HistoryCheck:
             end: match.is_apart
             for match, rounds in self._halves.get(key, ())
             for end in self._truth.ends_with(rounds)
-            if match.winners and match.length == len(end.rounds)
+            if (match.winners or match.is_apart) and match.length == len(end.rounds)
         }
         seen = [end for end in self._truth.ends[key] if end.rounds in lines]
         held = [set(rounds) for _, rounds in self._halves.get(key, ())]

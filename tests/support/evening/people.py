@@ -25,7 +25,7 @@ from tests.support.evening.fake_network import FakeComputer
 from tests.support.in_process import TOPICS
 
 PASSWORD = "sésame"
-_LOSES_ROUNDS = "not count there|opened another game"
+_LOSES_ROUNDS = "not count there|not have its result|opened another game"
 
 
 class Participant:
