@@ -54,7 +54,7 @@ class Friend(Process):
         first, self._is_asking = self._searched, True
         self.type(command)
         self.type("rules")
-        self.expect("^no-two-finish=")
+        self.expect(r"^(Jokers\?|no-two-finish=)")  # earlier releases have no heading
         lines, self._is_asking = self.lines[first : self._searched - 1], False
         self.expect("^decks=")
         return "\n".join(lines)
