@@ -20,6 +20,7 @@ from president.protocol import tls
 from president.storage.kept_files import read_kept_match
 from tests.support.friends import Friend
 from tests.support.processes import PRESIDENT, Process, Serve
+from tests.support.program_bots import program
 from tests.support.raw import PATIENCE, frame
 from tests.support.ssh import SshFriend, ssh
 from tests.support.terminal import CTRL_C, ENTER, Terminal
@@ -378,6 +379,25 @@ def test_the_arena_gives_the_same_results_as_on_linux(started, tmp_path):
 
     results = points(ON_WINDOWS, "*.py")
     assert len(results) == 3 and results == points(PRESIDENT, "first.py", "last.py")
+
+
+def test_hand_ins_play_in_copies_that_share_their_packages(started):
+    writes = "open('node_modules/x.txt'); open('q.json', 'w')\n"
+    files = {
+        "Inès&Léa/bot (1).py": writes + "def play(view): return view.legal[0]",
+        "Inès&Léa/node_modules/x.txt": "",
+        "ben/src/bot.py": program(),
+        "ben/command.txt": "\ufeffpython3 src\\bot.py\r\n",
+    }
+    for name, text in files.items():
+        Path("class", name).parent.mkdir(parents=True, exist_ok=True)
+        Path("class", name).write_bytes(text.encode())
+    before = sorted(Path("class").rglob("*"))
+    line = "tournament class/* --deals 2 --workers 2 --move-time 0 --final 1 --save games --json"
+    done = subprocess.run([*ON_WINDOWS, *line.split()], capture_output=True, timeout=5 * PATIENCE)
+    rows = [(bot["name"], bot["reason"], bot["faults"]) for bot in json.loads(done.stdout)["bots"]]
+    assert rows == [("Inès&Léa", None, {}), ("ben", None, {})], done.stderr
+    assert sorted(Path("class").rglob("*")) == before and read_kept_match(Path("games/final.txt"))
 
 
 def test_mistakes_get_their_sentence(windows):

@@ -64,10 +64,12 @@ class PrivateCopy:
 
     def in_copy(self, word: str) -> str:
         """The word, or if it is a whole path into the original, the same path in the copy."""
-        if Path(word).is_absolute():
-            with suppress(ValueError):
-                return str(self._folder / whole_path(word).relative_to(self._original.folder))
-        return word
+        folder = self._original.folder
+        if not (Path(word).is_absolute() and whole_path(word).is_relative_to(folder)):
+            return word
+        copied = self._folder / whole_path(word).relative_to(folder)
+        was_left_out = os.path.exists(word) and not copied.exists()  # noqa: PTH110 - never raises
+        return word if was_left_out else str(copied)
 
     def in_original(self, text: str) -> str:
         """A message, with the paths that its reader knows in place of the copy's."""
@@ -116,5 +118,8 @@ def _link_folder(link: Path, folder: Path) -> None:
         paths = {"LINK": str(link), "FOLDER": str(folder)}
         command = 'mklink /J "%LINK%" "%FOLDER%"'
         subprocess.run(command, shell=True, env=os.environ | paths, capture_output=True)
+        # None can lead to a network drive. A virtual environment then runs from where it is.
+        if folder.name == "node_modules" and not any(link.glob("*")):
+            shutil.copytree(folder, link, dirs_exist_ok=True)
     else:
         link.symlink_to(folder)
