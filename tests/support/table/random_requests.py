@@ -60,5 +60,7 @@ REQUESTS = [
     lambda rng, people: m.GetRecord(rng.randrange(4)),
     lambda rng, people: m.Play(rng.randrange(2000), ("3C",)),
     lambda rng, people: m.Say("hello"),
-    lambda rng, people: rng.choice([m.Sync(), m.Ping(), m.Pong(), m.Probe(), m.Hello((2,), "")]),
+    lambda rng, people: rng.choice([m.Sync(), m.Hello((2,), "")]),
+    lambda rng, people: rng.choice([m.Ping(), m.Pong()]),
+    lambda rng, people: m.Probe(),
 ]
