@@ -25,6 +25,7 @@ _LOSSES = (
     ("journals", "seats", "checkpoints", "matches", "ssh"),
 )
 _TIME_TO_SETTLE = 25
+_EVENINGS_BETWEEN_REPORTS = 100
 
 
 async def random_evening(world):
@@ -187,6 +188,24 @@ def _cut(world, rng):
     world.cut(rng.sample(world.participants, rng.choice((1, 1, 2))), out=out, back=back)
 
 
+def _split(world, rng):
+    """A guest is cut off and goes on at once. The others pause, end the match, or play on."""
+    guests = [person for person in world.people if person.session and not person.session.host]
+    if not guests:
+        return
+    guest, owners = rng.choice(guests), _owners(world)
+    session = guest.session
+    world.cut([guest])
+    guest.type("continue", 4.5, lambda: session.host_change.can_continue)
+    guest.type("resume", 6)
+    for owner in (each for each in owners if each is not guest):
+        if (chance := rng.random()) < 0.3:
+            owner.confirm("stop", 1)
+        elif chance < 0.6:
+            owner.type("pause", rng.choice((1, 8)))
+            owner.type("resume", 25)
+
+
 def _hand_over(world, rng):
     for host in world.people:
         if host.session and (heirs := host.session.host_change.heirs):
@@ -211,7 +230,8 @@ _MISHAPS = {
     _kill: 5,
     _come: 3,
     _sleep: 3,
-    _cut: 4,
+    _cut: 3,
+    _split: 3,
     lambda world, rng: world.heal(): 2,
     _hand_over: 4,
     _end: 4,
@@ -224,6 +244,9 @@ def main(evenings, first_seed="0", fault=None):
     gc.freeze()
     gc.set_threshold(100_000)  # looking for cycles any sooner takes a good part of the time
     for seed in range(int(first_seed), int(first_seed) + int(evenings)):
+        if counts["evenings"] and counts["evenings"] % _EVENINGS_BETWEEN_REPORTS == 0:
+            print(f"{len(failed)} broke the rule so far. In all: {dict(counts)}", flush=True)
+        counts["evenings"] += 1
         with OLD_FAULTS[fault]() if fault else nullcontext():
             world = simulate(random_evening, seed)
         counts += world.referee.counts
