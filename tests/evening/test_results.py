@@ -68,6 +68,7 @@ async def two_guests_miss_the_end_and_one_is_back_for_the_rematch(world):
     ana.confirm("start")
     await world.until(lambda: ana.session.table.in_match)
     assert not {"Ben", "Cléo"} & {player.name for player in ana.session.table.state.players}
+    assert has_read(ana, "Ben is away, and will be dealt in after coming back.")
     world.heal()
     await world.until(lambda: ben.session.table.seat is not None and rounds_of(ben) == 1)
     await plays_on(world, ben, 1)

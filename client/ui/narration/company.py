@@ -119,6 +119,8 @@ def _tell_company(before: Seen, table: TableModel, words: Words) -> Iterator[Lin
 def waiting_note(entry: m.Waiting, table: TableModel, words: Words) -> str:
     why = "next_match" if entry.why == "next_deal" and not table.in_match else entry.why
     whose = "waiting_you" if entry.name == table.name else "waiting"
+    if why == "next_deal" and entry.name not in (table.name, *table.state.watchers):
+        why = "away"
     keys = [f"{whose}.{why}"]
     if (why == "door" and table.is_owner) or (why, whose) == ("sitting_out", "waiting_you"):
         keys.append(f"how_{words.face.name}.{why}")
