@@ -1,10 +1,14 @@
 import ast
 import json
+import runpy
 import sys
 
 import pytest
 
+from president.bots import normal
 from president.rules import PRESETS
+from tests.support.docs import examples
+from tests.support.notation import table
 from tests.support.program_bots import EXAMPLES, needs
 
 RAW_CLIENTS = [
@@ -71,10 +75,15 @@ def test_an_sdk_bot_plays_a_match(president, watched, file):
     assert "Faults: none." in bot.finish()
 
 
-def test_the_search_bot_beats_lowest(president, write_bot):
-    # Fewer guesses than it ships with, to be quick.
-    write_bot((EXAMPLES / "search_bot.py").read_text(encoding="utf-8") + "GUESSES = 10\n")
-    flags = "--deals 15 --seed 1 --workers 1 --move-time 1000 --json"
-    output = president("arena", "bot.py", "lowest", *flags.split()).finish()
-    results = json.loads(output)
-    assert results["bots"][0]["points"] > results["par"] + 0.1
+def test_the_search_bot_wins_an_ending_that_normal_loses():
+    search = runpy.run_path(str(EXAMPLES / "search_bot.py"))["play"]
+    for bot, winner in ((normal, 1), (search, 0)):
+        round = table("369J / 36A")
+        while not round.over:
+            round.play(round.turn, (bot, normal)[round.turn](round.view(round.turn)))
+        assert round.result.order[0] == winner
+
+
+def test_the_library_page_shows_the_search_bot_that_was_measured():
+    source = (EXAMPLES / "search_bot.py").read_text(encoding="utf-8")
+    assert source.partition('"""\n\n')[2] in examples("bots/library.md")

@@ -42,5 +42,5 @@ def test_the_library_pages_code_runs():
         for view in map(round.view, [round.turn, *round.offers()]):
             if view.legal and view.kind not in kinds:
                 kinds.add(view.kind)
-                assert names["play"](view) in view.legal
+                assert names["play"](view) in view.moves
     assert kinds == {"play", "give", "offer"}

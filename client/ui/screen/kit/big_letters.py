@@ -39,6 +39,7 @@ _SHAPES = {
     "Æ": ".#### #.#.. ####. #.#.. #.###",
     "Œ": ".#### #.#.. #.##. #.#.. .####",
     "Ø": ".###. #..## #.#.# ##..# .###.",
+    "Đ": ".##. .#.# ##.# .#.# .##.",
     "Ł": ".#.. .##. ##.. .#.. .###",
     "0": "### #.# #.# #.# ###",
     "1": ".#. ##. .#. .#. ###",
@@ -69,6 +70,7 @@ _SHAPES = {
     "★": "..#.. ##### .###. .###. #...#",
     "…": "..... ..... ..... ..... #.#.#",
 }
+_ANY_OTHER_SIGN = "## ## .. .. .."
 # An accent is one row of dots. Any that is not listed is a bar, as a tilde is.
 _ACCENTS = {"\u0300": "##.", "\u0301": ".##", "\u0302": ".#.", "\u0308": "#.#"}
 _BELOW = range(202, 221)  # Unicode's combining classes of the cedilla and its like
@@ -79,9 +81,10 @@ _BLOCKS = {"..": " ", "#.": "▀", ".#": "▄", "##": "█"}
 def big_rows(text: str) -> tuple[str, ...]:
     """The rows that spell it, all of one width; none if it has a letter that has no shape."""
     letters: list[list[str]] = []  # each is an accent, a gap, the shape and a cedilla
+    has_letters = any(map(str.isalnum, text))
     for char in unicodedata.normalize("NFD", text.upper().replace("\u00a0", " ")):
-        if char in _SHAPES:
-            shape = _SHAPES[char].split()
+        if char in _SHAPES or (has_letters and unicodedata.category(char)[0] in "PS"):
+            shape = _SHAPES.get(char, _ANY_OTHER_SIGN).split()
             blank = "." * len(shape[0])
             letters.append([blank, blank, *shape, blank])
         elif letters and (place := unicodedata.combining(char)):

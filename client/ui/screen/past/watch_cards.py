@@ -40,4 +40,5 @@ def card_strip(
 def _big_face(rank: str, sign: str) -> list[str]:
     """The suit goes where a letter would have its accent."""
     top, *rest = big_rows(rank)
-    return [f" {row}" for row in (sign.center(len(top)), *rest)]
+    gap = " " * len(rank)  # or two 10s would read as one number
+    return [gap + row for row in (sign.center(len(top)), *rest)]

@@ -68,7 +68,7 @@ class WatchedSeats:
         is_big = heights.name == BIG_HEIGHT and big_width(name) > 0
         name = name if is_big else fit(name, room)
         end = x + (big_width(name) if is_big else width_of(name))
-        if seat == self._moment.mover:
+        if seat == self._moment.mover and table.acting:
             style = "gold"
             canvas.fill(Area(x - 1, row.y, end - x + 2, heights.name), style)
             canvas.put(row.x, y, "▸", "strong")

@@ -114,6 +114,7 @@ def test_an_unfinished_round_keeps_its_hands_closed_and_needs_no_podium():
 
 def test_large_letters_keep_their_accents_and_wrap_whole():
     assert len({big_rows(letter) for letter in "eéèêë"}) == 5 and big_rows("ç") != big_rows("c")
+    assert big_width("équipe n°2") and not big_width("李明") and not big_width("@@")
     assert list(wrap_big("François-Xavier", 46)) == ["François-", "Xavier"]
     lines = list(wrap_big("W" * 16, 46))
     assert "".join(lines) == "W" * 16 and max(map(big_width, lines)) <= 46
