@@ -5,11 +5,13 @@ Both ends are here. A worker runs no user's code, so its lines can be pickles.
 
 import os
 import pickle
+import sys
+import tempfile
 import threading
 import traceback
 from binascii import a2b_base64, b2a_base64
 from collections.abc import Callable
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 from functools import partial
 from queue import SimpleQueue
 from subprocess import DEVNULL
@@ -19,6 +21,7 @@ from president.arena.plan import ArenaError, DealDone, Idle, Job, Plan
 from president.arena.referee import Referee
 from president.botkit.child import Child, NoRoom, Printer, Prints, Stopped, finish, python_running
 from president.botkit.faults import BotLoadError, ending
+from president.botkit.private_copy import scratch_folder
 from president.botkit.program_prints import print_on_stderr
 
 _FINISH_WITHIN = 15.0  # it has its own bots to see off first
@@ -54,9 +57,12 @@ class Worker:
             self._thread.join()
 
     def _run(self, plan: Plan, on_output: Printer) -> None:
-        child = None
+        child, cleaning = None, ExitStack()
         try:
-            child = Child(python_running(__name__), on_output, self._stopping)
+            # Ours to remove, as a worker that is slow to end is killed, and so may any be.
+            has_copies = any(spec.original for spec in plan.bots)
+            scratch = [cleaning.enter_context(scratch_folder())] if has_copies else []
+            child = Child(python_running(__name__, *scratch), on_output, self._stopping)
             self.pid = child.process.pid
             if child.greet(_line(plan)):
                 self._pass_on_news(child)
@@ -71,6 +77,7 @@ class Worker:
         finally:
             if child:
                 finish([child], _FINISH_WITHIN)
+            cleaning.close()
 
     def _pass_on_news(self, child: Child) -> None:
         """Relay its news and send it jobs until its output ends, which it should not."""
@@ -137,6 +144,8 @@ def _serve(input: IO[bytes], tell: Callable[[News], None]) -> None:
 
 
 def main() -> None:
+    if scratch := sys.argv[1:]:
+        (tempfile.tempdir,) = scratch
     # Not `sys.stdin`, which Python cannot close at exit while our thread reads it.
     input, tell = os.fdopen(os.dup(0), "rb"), partial(_tell, os.fdopen(os.dup(1), "wb"))
     with suppress(Stopped):

@@ -35,6 +35,10 @@ class Original(Struct, frozen=True):
     size: int
 
 
+def scratch_folder() -> tempfile.TemporaryDirectory[str]:
+    return tempfile.TemporaryDirectory(prefix=COPY_PREFIX, ignore_cleanup_errors=True)
+
+
 class PrivateCopy:
     """A copy among the system's temporary files, which has the original's name."""
 
@@ -82,7 +86,7 @@ class PrivateCopy:
 
     def _copy(self) -> None:
         source = self._original.folder
-        self._scratch = tempfile.TemporaryDirectory(prefix=COPY_PREFIX, ignore_cleanup_errors=True)
+        self._scratch = scratch_folder()
         self._folder = Path(self._scratch.name).resolve() / source.name
         self._folder.mkdir(exist_ok=True)
         for item in contents_within_limits(source, self._original.left_out):

@@ -9,6 +9,7 @@ from pathlib import Path
 
 import pytest
 
+from president.arena import worker
 from president.botkit import folder_contents
 from president.storage.kept_files import read_kept_match
 from tests.support.program_bots import EXAMPLES, cmd, compile_c_example, needs, program
@@ -218,6 +219,13 @@ def test_a_bot_in_the_temporary_folder_gets_no_copy_of_the_copies(write, leaderb
     bot.write_text(f"import os\nassert os.listdir() == ['bot.py']\n{LOWEST}")
     assert not reasons(leaderboard([str(bot), "lowest", "--deals=1"]))
     bot.unlink()
+
+
+def test_a_worker_that_is_killed_leaves_no_copy(write, tournament, scratch, monkeypatch):
+    monkeypatch.setattr(worker, "_FINISH_WITHIN", 0)
+    write(f"import atexit, time\natexit.register(time.sleep, 0.5)\n{LOWEST}")
+    tournament("bot.py lowest --deals 1")
+    assert list(scratch.iterdir()) == []
 
 
 def test_one_bug_costs_the_same_in_any_language(write, leaderboard):
