@@ -28,8 +28,10 @@ _Z95 = 1.96
 # standard errors short of what could be reported,
 _BATCH = 30
 _HOPELESS = 1.5
-# or when it is proved far beyond chance, and known to within a fifth.
-_CERTAIN = 10
+# or this many above the smallest loss, and its error is small: in points, or beside the loss.
+_CERTAIN = 4
+_SMALL_ERROR = 0.05
+_SMALL_SHARE = 0.1
 # A playout costs in proportion to the cards left, so fewer cards allow more deals.
 _CARDS_TO_PLAY = 24_000
 _MOST_DEALS = 1000
@@ -73,8 +75,9 @@ def _compare(view: View, better: Move, played: Move, rng: Random) -> tuple[float
         error = deviation / sqrt(deals)
         reportable = max(SMALLEST_LOSS, _PROOF * deviation / sqrt(most))
         is_hopeless = loss + _HOPELESS * error < reportable
-        is_certain = deals > _BATCH and loss > max(SMALLEST_LOSS, _CERTAIN * error)
-        if is_hopeless or is_certain or deals == most:
+        is_certain = deals > _BATCH and loss - _CERTAIN * error > SMALLEST_LOSS
+        is_precise = error < max(_SMALL_ERROR, _SMALL_SHARE * loss)
+        if is_hopeless or (is_certain and is_precise) or deals == most:
             return loss, error
 
 

@@ -121,27 +121,31 @@ class Archive:
 def _record_of(data_dir: Path, match: PastMatch) -> MatchRecord:
     missing = {round.number for round in match.rounds}
     rounds: dict[int, RecordedRound] = {}
+    orders = {}
     for copy in sorted(match.copies, key=lambda copy: copy.name != match.name):
         if numbers := missing & {round.number for round in copy.rounds}:
             record = open_copy(data_dir, copy)
             for round in record.rounds:
                 number = round.lineup.round
                 if number in numbers or number not in rounds:
-                    rounds[number] = round
+                    rounds[number], orders[number] = round, record.orders.get(number, ())
             missing -= numbers
     in_order = [rounds[number] for number in sorted(rounds)]
+    kept_by = match.kept_by or None
     return MatchRecord(
-        record.table, match.date, in_order, match.kept_by or None, match.identity, match.end
+        record.table, match.date, in_order, kept_by, match.identity, match.end, orders=orders
     )
 
 
 def _pars_of(data_dir: Path, match: PastMatch) -> dict[str, dict[str, float]]:
     """The pars of its finished rounds, by digest and then by name."""
-    summaries, found = {round.number: round for round in match.rounds}, {}
-    for round in _record_of(data_dir, match).rounds:
-        if (summary := summaries.get(round.lineup.round)) and (result := round.played().result):
+    record, found = _record_of(data_dir, match), {}
+    summaries = {round.number: round for round in match.rounds}
+    for round in record.rounds:
+        number = round.lineup.round
+        if (summary := summaries.get(number)) and (order := record.order_of(round)):
             by_seat = pars(round)  # the file may spell the names in another way
-            in_order = (by_seat[seat] for seat in result.order)
+            in_order = (by_seat[seat] for seat in order)
             found[summary.digest] = dict(zip(summary.ranking, in_order, strict=True))
     return found
 

@@ -129,6 +129,13 @@ class MatchRecord:
     # The seats as they finished, by round, where reading has played the moves already.
     orders: dict[int, tuple[Seat, ...]] = field(default_factory=dict, compare=False, repr=False)
 
+    def order_of(self, round: RecordedRound) -> tuple[Seat, ...]:
+        """The seats as they finished one of its rounds, or none if it is unfinished."""
+        if known := self.orders.get(round.lineup.round):
+            return known
+        result = round.played().result
+        return result.order if result else ()
+
     @property
     def names(self) -> list[str]:
         """Everyone who played, in order of arrival."""
