@@ -12,6 +12,8 @@ from president.view import View
 
 RUN_BUDGET = 300
 DUEL_BUDGET = 7000
+# Once a win is proved, a shorter one only looks better.
+SHORTENING_BUDGET = 400
 
 
 def forced_win(outlook: Outlook, moves: Sequence[Move]) -> Move | None:
@@ -38,7 +40,7 @@ def forced_win(outlook: Outlook, moves: Sequence[Move]) -> Move | None:
 def duel_win(view: View, outlook: Outlook, moves: Sequence[Move]) -> Move | None:
     """With two seats left, the first of `moves` that wins against any defence in the fewest plays.
 
-    None if there is none. If the budget runs out, the shortest win proved so far, or None. Also
+    None if there is none. If a budget runs out, the shortest win proved so far, or None. Also
     None if cards are set aside: the other hand is then only some of the unseen cards.
     """
     if outlook.rivals != [size_of(outlook.unseen)] or view.kind != "play":
@@ -54,6 +56,8 @@ def duel_win(view: View, outlook: Outlook, moves: Sequence[Move]) -> Move | None
             winner = next((move for move in moves if duel.wins(position, move, seat, plays)), None)
             if not winner:
                 break
+            if not best:
+                duel.budget = min(duel.budget, SHORTENING_BUDGET)
             best = winner
     return best
 
@@ -67,15 +71,16 @@ class _Duel:
 
     def __init__(self, seat: int, rival: int) -> None:
         self._seat, self._rival = seat, rival
-        self._budget = DUEL_BUDGET
+        self.budget = DUEL_BUDGET
         # By position, the most plays known to be too few, and the fewest known to be enough.
         self._known: dict[tuple[int, ...], tuple[int, float]] = {}
+        self._good_replies: dict[tuple[int, int, int], Move] = {}
 
     def wins(self, before: Position, move: Move, mover: int, plays: int) -> bool:
         """Whether the seat wins after this move, with at most `plays` more plays of its own."""
         seat, rival = self._seat, self._rival
-        self._budget -= 1
-        if self._budget < 0:
+        self.budget -= 1
+        if self.budget < 0:
             raise _OverBudget
         if mover == seat and move.size:
             left = before.hands[seat] - move.packed
@@ -93,10 +98,28 @@ class _Duel:
         if not too_few < plays < enough:
             return plays >= enough
         if turn == seat:
-            result = any(self.wins(now, reply, seat, plays) for reply in now.legal()) and all(
+            result = self._has_good_reply(now, plays) and all(
                 self.wins(now, reply, rival, plays) for reply in now.closing(rival)
             )
         else:
-            result = all(self.wins(now, reply, rival, plays) for reply in now.legal())
+            result = not self._has_good_reply(now, plays)
         self._known[key] = (too_few, plays) if result else (plays, enough)
         return result
+
+    def _has_good_reply(self, now: Position, plays: int) -> bool:
+        """Whether the seat to act, whichever it is, has a move that gets it its way."""
+        mover, replies = now.turn, now.legal()
+        hand, wanted = now.hands[mover], mover == self._seat
+        # What worked for this hand on this pile, against another hand, often works again.
+        situation = hand, now.rank, now.size
+        first = self._good_replies.get(situation)
+        for reply in replies:
+            if reply.packed == hand:
+                first = reply
+        if first and first in replies and self.wins(now, first, mover, plays) == wanted:
+            return True
+        for reply in replies:
+            if reply is not first and self.wins(now, reply, mover, plays) == wanted:
+                self._good_replies[situation] = reply
+                return True
+        return False

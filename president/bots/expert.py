@@ -3,14 +3,16 @@
 from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
-from president.bots.counting import Outlook
+from president.bots.counting import Outlook, held
 from president.bots.endings import duel_win, forced_win
 from president.bots.features import Situation
 from president.bots.habits import Habits, read_habits
 from president.bots.network import shipped
-from president.cards import Card
-from president.moves import Move
+from president.cards import JOKER_RANK, Card
+from president.moves import MAX_PLAY, Move
 from president.view import View
+
+_FEW_CARDS = 7
 
 
 class Decision(NamedTuple):
@@ -31,17 +33,32 @@ def decide(view: View) -> Decision:
     if len(view.legal) == 1:
         return Decision(view.moves[0], "only_move")
     outlook = Outlook.of_view(view)
-    moves = best_first(view, outlook, read_habits(view))
-    if move := forced_win(outlook, moves):
+    if move := forced_win(outlook, view.moves):
         return Decision(move, "forced_win")
+    moves = best_first(view, outlook, read_habits(view))
     if move := duel_win(view, outlook, moves):
         return Decision(move, "wins_ending")
     return Decision(moves[0], "judgement")
 
 
 def best_first(view: View, outlook: Outlook, habits: list[Habits]) -> list[Move]:
-    """The legal moves, as the network ranks them."""
-    situation = Situation(view, outlook, habits)
-    scores = shipped().scores(situation.shared(), map(situation.of_move, view.moves))
-    score_of = dict(zip(view.moves, scores, strict=True))
-    return sorted(view.moves, key=score_of.__getitem__, reverse=True)
+    """The legal moves, as the network ranks them. Those not worth asking it about come last."""
+    wasteful = [move for move in view.moves if is_wasteful(view, outlook, move)]
+    moves = [move for move in view.moves if move not in wasteful]
+    if len(moves) > 1:
+        situation = Situation(view, outlook, habits)
+        scores = shipped().scores(situation.shared(), map(situation.of_move, moves))
+        moves.sort(key=dict(zip(moves, scores, strict=True)).__getitem__, reverse=True)
+    return moves + wasteful
+
+
+def is_wasteful(view: View, outlook: Outlook, move: Move) -> bool:
+    """Whether this is a kind of play that the network all but never picks."""
+    if not move.size or move.rank == JOKER_RANK or move.size == MAX_PLAY:
+        return False
+    splits_a_set = held(outlook.hand - move.packed, move.rank) > 0
+    if splits_a_set and 0 < move.jokers < move.size:
+        return True  # a joker for a card that we hold
+    is_early_lead = outlook.rank < 0 and len(view.hand) > _FEW_CARDS
+    is_a_four = held(outlook.hand, move.rank) >= MAX_PLAY  # it may want no revolution
+    return is_early_lead and (move.jokers > 0 or (splits_a_set and not is_a_four))

@@ -6,6 +6,8 @@ training/features.h is a second form of this file: change both, and train again.
 
 from math import prod
 
+from msgspec import Struct
+
 from president.bots.counting import Outlook, held, partner_of, size_of
 from president.bots.habits import Habits
 from president.cards import JOKER_RANK, TWO, ranks_in
@@ -105,15 +107,21 @@ FEATURES = sum(_block_sizes)
 _BANDS = (0, 1, 2, 3, 4, 5, 5, 6, 6, 6, 7, 7, 7, 7, 7, 8, 8, 8, 8, 8, 8, 9)
 # A strength, told exactly from the king up.
 _TIERS = (0, 0, 0, 0, 1, 1, 1, 2, 2, 2, 3, 4, 5, 6)
+_CARDS_OF = [15 << 4 * rank for rank in range(JOKER_RANK)]  # masks of a packed hand
+
+
+def _cap(value: int, most: int) -> int:
+    """`min` for two numbers, in a third of its time. A move's features need dozens."""
+    return value if value < most else most
 
 
 def _band(count: int) -> int:
-    return _BANDS[min(count, len(_BANDS) - 1)]
+    return _BANDS[count if count < len(_BANDS) else -1]
 
 
 def _play_strength(rank: int, order: RankOrder) -> int:
     """Where a block has no row for a play of jokers, they share that of the 2."""
-    return min(strength(rank, order.reversed), TWO)
+    return _cap(strength(rank, order.reversed), TWO)
 
 
 def _strongest(ranks: int, order: RankOrder) -> int:
@@ -125,6 +133,16 @@ def _roles_that_traded(view: View) -> list[Role | None]:
     traders = [seat for trade in trades(view.roles, view.rules.exchange) for seat in trade[:2]]
     other: Role | None = "neutral" if traders else None
     return [role if seat in traders else other for seat, role in enumerate(view.roles)]
+
+
+class _KeptSet(Struct, frozen=True):
+    """The cards of one rank in the hand that a move leaves."""
+
+    rows: list[int]
+    size: int  # 3 for more too
+    is_answerable: bool  # by an unseen set
+    stronger_band: int  # of the unseen cards that are stronger
+    stronger_share: int  # in sixths of all the unseen cards
 
 
 class Situation:
@@ -155,7 +173,8 @@ class Situation:
             seats == 2,
         )
         self._variants = [index for index, on in enumerate(variants) if on]
-        self._set_rows: dict[tuple[int, int, RankOrder], tuple[list[int], int, bool]] = {}
+        # Most moves leave most sets as they are. By whether the order is reversed, and by cards.
+        self._kept_sets: tuple[dict[int, _KeptSet], ...] = ({}, {})
 
     def shared(self) -> list[int]:
         """What is the same for every move."""
@@ -181,7 +200,7 @@ class Situation:
         rows += [SWITCH + index for index, on in enumerate(switches) if on]
         rows += self._variant()
         rows += [
-            UNSEEN + strength(rank, reversed) * 6 + min(held(outlook.unseen, rank), 5)
+            UNSEEN + strength(rank, reversed) * 6 + _cap(held(outlook.unseen, rank), 5)
             for rank in range(JOKER_RANK + 1)
         ]
         place_of = dict(self._rivals)
@@ -189,19 +208,19 @@ class Situation:
             heir = next_seat(position.holding, position.last - 1)
             waiting = (position.waiting & ~(1 << view.seat)).bit_count()
             rows.append(PILE + position.size * 13 + _play_strength(position.rank, outlook.order))
-            rows.append(WAITING + int(heir == view.seat) * 5 + min(waiting, 4))
+            rows.append(WAITING + int(heir == view.seat) * 5 + _cap(waiting, 4))
             if heir != view.seat:
                 rows.append(HEIR + place_of[heir] * 2 + int(heir != position.last))
         else:
             rows.append(PILE)
         deck = rules.decks * (52 + rules.jokers)
-        progress = min(10 * (deck - len(view.hand) - self._unseen_cards) // deck, 5)
+        progress = _cap(10 * (deck - len(view.hand) - self._unseen_cards) // deck, 5)
         surprises = sum(
             sum(habits.surprises) for seat, habits in enumerate(self._habits) if seat != view.seat
         )
-        rows.append(SURPRISES + progress * 7 + min(surprises, 6))
+        rows.append(SURPRISES + progress * 7 + _cap(surprises, 6))
         nearly_out = sum(cards <= 2 for cards in outlook.rivals)
-        rows.append(FEWEST + (min(*outlook.rivals, 6) - 1) * 4 + min(nearly_out, 3))
+        rows.append(FEWEST + (min(*outlook.rivals, 6) - 1) * 4 + _cap(nearly_out, 3))
         for index in range(len(self._rivals)):
             rows += self._rival(index)
         if partner := self._partner:
@@ -238,8 +257,8 @@ class Situation:
         else:
             part = 2 + (position.locked >> seat & 1)
         rows = [
-            RIVAL_CARDS + place * 16 + min(cards, 16) - 1,
-            RIVAL_STATE + (place * 4 + part) * 4 + min(cards, 4) - 1,
+            RIVAL_CARDS + place * 16 + _cap(cards, 16) - 1,
+            RIVAL_STATE + (place * 4 + part) * 4 + _cap(cards, 4) - 1,
             RIVAL_ROLE + place * 6 + ROLES.index(self._roles[seat]),
         ]
         if place == PLACES - 1:
@@ -249,11 +268,11 @@ class Situation:
                 where = 1
             else:
                 where = 2
-            return [*rows, FAR_RIVAL + (where * 4 + part) * 6 + min(cards, 6) - 1]
-        rows.append(RIVAL_SPLITS + place * 3 + min(habits.splits, 2))
+            return [*rows, FAR_RIVAL + (where * 4 + part) * 6 + _cap(cards, 6) - 1]
+        rows.append(RIVAL_SPLITS + place * 3 + _cap(habits.splits, 2))
         for situation in range(3):
             block = place * 3 + situation
-            rows.append(RIVAL_SURPRISES + block * 3 + min(habits.surprises[situation], 2))
+            rows.append(RIVAL_SURPRISES + block * 3 + _cap(habits.surprises[situation], 2))
             shunned = habits.shunned[situation] & self._unseen_sets[max(situation, 1)]
             rows += [
                 RIVAL_SHUNNED + block * 13 + strength(rank, position.reversed)
@@ -286,26 +305,26 @@ class Situation:
         sure = outlook.is_sure(play)
         answers = 0 if sure else self._answers(rank, size, order)
         left = held(outlook.hand - play.packed, rank)
-        run = SQUARES.index(rules.square) * 4 + min(outlook.run_after(play), MAX_PLAY) - 1
+        run = SQUARES.index(rules.square) * 4 + _cap(outlook.run_after(play), MAX_PLAY) - 1
         rows = [
             PLAYS + (size - 1) * 13 + _play_strength(rank, outlook.order),
-            SPENDS + (lead * 4 + min(play.jokers, 3)) * 3 + min(left, 2),
-            ANSWERS + (lead * 4 + size - 1) * 8 + min(answers.bit_count(), 7),
-            RUN + run * 4 + min(held(outlook.unseen, rank), 3),
+            SPENDS + (lead * 4 + _cap(play.jokers, 3)) * 3 + _cap(left, 2),
+            ANSWERS + (lead * 4 + size - 1) * 8 + _cap(answers.bit_count(), 7),
+            RUN + run * 4 + _cap(held(outlook.unseen, rank), 3),
         ]
         rows += self._variant_play(play, sure)
         if rank == outlook.rank:
-            rows.append(MATCHES + EQUALS.index(rules.equal) * 4 + min(len(self._rivals), 4) - 1)
+            rows.append(MATCHES + EQUALS.index(rules.equal) * 4 + _cap(len(self._rivals), 4) - 1)
         effects = sure, order is not outlook.order, outlook.goes_out(play), outlook.demotes(play)
         rows += [EFFECT + index for index, on in enumerate(effects) if on]
         kept = outlook.hand - play.packed + AT_LEAST[1]
         below, above = ((kept & side[rank]).bit_count() for side in (order.below, order.above))
-        rows.append(ORDER + (lead * 5 + min(below, 4)) * 5 + min(above, 4))
+        rows.append(ORDER + (lead * 5 + _cap(below, 4)) * 5 + _cap(above, 4))
         if sure:
             return rows
         if play.packed != outlook.hand:
             rows += self._sequel(play, answers)
-        situation = min(size, 3)
+        situation = _cap(size, 3)
         for seat, place in self._rivals:
             cards, shunned = self._view.counts[seat], self._habits[seat].shunned
             likely = answers & ~shunned[situation]
@@ -313,8 +332,8 @@ class Situation:
             for smaller in shunned[:situation]:
                 likeliest &= ~smaller
             block = (place * 3 + int(cards >= size) + int(cards > size)) * 3
-            block += min(likeliest.bit_count(), 2)
-            rows.append(THREAT + block * 4 + min(likely.bit_count(), 3))
+            block += _cap(likeliest.bit_count(), 2)
+            rows.append(THREAT + block * 4 + _cap(likely.bit_count(), 3))
         return rows
 
     def _variant_play(self, play: Move, sure: bool) -> list[int]:
@@ -328,7 +347,7 @@ class Situation:
         if outlook.rules.more_cards != "off" and size < MAX_PLAY and not sure:
             ranks = outlook.order.ranks_answering(rank, size, size + 1)
             larger = (self._unseen_sets[size + 1] & ranks).bit_count()
-            rows.append(LARGER_ANSWERS + (size - 1) * 8 + min(larger, 7))
+            rows.append(LARGER_ANSWERS + (size - 1) * 8 + _cap(larger, 7))
         return rows
 
     def _sequel(self, play: Move, answers: int) -> list[int]:
@@ -337,14 +356,14 @@ class Situation:
         after = view.position.copy()
         after.play(play, view.seat)
         rank, size, order = play.rank, play.size, after.rank_order
-        lead, situation = outlook.rank < 0, min(size, 3)
+        lead, situation = outlook.rank < 0, _cap(size, 3)
         rows = [STRONGER + (lead * 3 + situation - 1) * 10 + _band(self._stronger(rank, order))]
         if higher := after.hands[view.seat] + AT_LEAST[size] & order.above[rank]:
             block = (lead * 4 + size - 1) * 2 + int(higher.bit_count() > 1)
             beaten = self._unseen_sets[size] & order.above[_strongest(higher, order)]
-            rows.append(RETAKES + block * 4 + min(beaten.bit_count(), 3))
+            rows.append(RETAKES + block * 4 + _cap(beaten.bit_count(), 3))
         if after.waiting:
-            block = (situation - 1) * 5 + min(view.counts[after.turn], 5) - 1
+            block = (situation - 1) * 5 + _cap(view.counts[after.turn], 5) - 1
             rows.append(NEXT + block * 2 + after.bound)
         open_cards = likely = leaving = 0
         for seat, place in self._rivals:
@@ -356,62 +375,61 @@ class Situation:
             if (partner := self._partner) and partner.seat == seat:
                 known = partner.holds + AT_LEAST[size] & answers
                 possible = known | answers & (16 << 4 * partner.ceiling) - 1
-                certainty = 2 if known else min(possible, 1)
+                certainty = 2 if known else _cap(possible, 1)
                 rows.append(PARTNER_ANSWER + place * 3 + certainty)
             if possible & ~(habits.shunned[situation] | habits.played):
                 likely += 1
                 if cards == size:
                     leaving += 1
         share = open_cards and 1 + 5 * open_cards // self._unseen_cards
-        rows.append(OPEN + ((situation - 1) * 6 + min(answers.bit_count(), 5)) * 7 + share)
-        rows.append(LIKELY + min(likely, 3) * 3 + min(leaving, 2))
+        rows.append(OPEN + ((situation - 1) * 6 + _cap(answers.bit_count(), 5)) * 7 + share)
+        rows.append(LIKELY + _cap(likely, 3) * 3 + _cap(leaving, 2))
         return rows
 
     def _hand(self, hand: int, order: RankOrder) -> list[int]:
-        rows = [KEEPS_CARDS + min(size_of(hand), 18)]
-        weak, winners = 0, hand >> JOKER_SHIFT
-        if winners:
-            rows.append(KEEPS + JOKER_RANK * 5 + min(winners, 5) - 1)
-            rows += self._variant_set(JOKER_RANK, winners)
-        sizes, strongers = [], []  # of the sets below the top rank, weakest first
-        for power, rank in enumerate(order.weakest_first[: TWO + 1]):
-            if not (copies := hand >> 4 * rank & 15):
-                continue
-            rows.append(KEEPS + power * 5 + min(copies, 5) - 1)
-            if self._variants:
-                rows += self._variant_set(power, copies)
-            if power == TWO:
-                winners += copies
-                continue
-            key = rank, min(copies, MAX_PLAY), order
-            if key not in self._set_rows:
-                self._set_rows[key] = self._set(*key)
-            set_rows, stronger, answerable = self._set_rows[key]
-            rows += set_rows
-            weak += answerable
-            sizes.append(min(copies, 3))
-            strongers.append(stronger)
-        rows.append(KEEPS_SHAPE + min(weak, 9) * 6 + min(winners, 5))
-        for place in range(min(len(sizes), 3)):
-            share = 6 * strongers[place] // (self._unseen_cards + 1)
-            rows.append(KEEPS_WEAKEST + (place * 3 + sizes[place] - 1) * 6 + share)
-            rows.append(KEEPS_BEST + place * 10 + _band(strongers[-1 - place]))
-        block = min(sizes.count(1), 5) * 4 + min(sizes.count(2), 3)
-        rows.append(KEEPS_MIX + block * 3 + min(sizes.count(3), 2))
+        rows = [KEEPS_CARDS + _cap(size_of(hand), 18)]
+        known = self._kept_sets[order.reversed]
+        sets = []  # below the top rank, weakest first
+        for rank in order.weakest_first[:TWO]:
+            if cards := hand & _CARDS_OF[rank]:
+                if not (kept := known.get(cards)):
+                    kept = known[cards] = self._kept_set(rank, held(hand, rank), order)
+                rows += kept.rows
+                sets.append(kept)
+        twos, jokers = held(hand, order.two), hand >> JOKER_SHIFT
+        if twos:
+            rows += self._copies(TWO, twos)
+        if jokers:
+            rows += self._copies(JOKER_RANK, jokers)
+        weak, by_size = 0, [0, 0, 0, 0]
+        for kept in sets:
+            weak += kept.is_answerable
+            by_size[kept.size] += 1
+        rows.append(KEEPS_SHAPE + _cap(weak, 9) * 6 + _cap(twos + jokers, 5))
+        for place, kept in enumerate(sets[:3]):
+            rows.append(KEEPS_WEAKEST + (place * 3 + kept.size - 1) * 6 + kept.stronger_share)
+            rows.append(KEEPS_BEST + place * 10 + sets[-1 - place].stronger_band)
+        _, singles, pairs, larger = by_size
+        rows.append(KEEPS_MIX + (_cap(singles, 5) * 4 + _cap(pairs, 3)) * 3 + _cap(larger, 2))
         return rows
 
-    def _variant_set(self, power: int, copies: int) -> list[int]:
-        column = _TIERS[power] * 4 + min(copies, 4) - 1
-        return [VARIANT_KEEPS + variant * 7 * 4 + column for variant in self._variants]
+    def _copies(self, power: int, copies: int) -> list[int]:
+        rows = [KEEPS + power * 5 + _cap(copies, 5) - 1]
+        for variant in self._variants:
+            rows.append(VARIANT_KEEPS + (variant * 7 + _TIERS[power]) * 4 + _cap(copies, 4) - 1)
+        return rows
 
-    def _set(self, rank: int, size: int, order: RankOrder) -> tuple[list[int], int, bool]:
-        """A kept set's rows, the stronger unseen cards, and whether an unseen set answers it."""
+    def _kept_set(self, rank: int, copies: int, order: RankOrder) -> _KeptSet:
+        size = _cap(copies, MAX_PLAY)
         answers = self._answers(rank, size, order).bit_count()
         stronger = self._stronger(rank, order)
+        band = _band(stronger)
         block = EQUALS.index(self._view.rules.equal) * 4 + size - 1
         rows = [
-            KEEPS_SET + (size - 1) * 8 + min(answers, 7),
-            KEEPS_TWINS + block * 4 + min(held(self._outlook.unseen, rank), 3),
-            KEEPS_STRONGER + (size - 1) * 10 + _band(stronger),
+            *self._copies(strength(rank, order.reversed), copies),
+            KEEPS_SET + (size - 1) * 8 + _cap(answers, 7),
+            KEEPS_TWINS + block * 4 + _cap(held(self._outlook.unseen, rank), 3),
+            KEEPS_STRONGER + (size - 1) * 10 + band,
         ]
-        return rows, stronger, answers > 0
+        share = 6 * stronger // (self._unseen_cards + 1)
+        return _KeptSet(rows, _cap(size, 3), answers > 0, band, share)

@@ -1,7 +1,9 @@
 """The expert's network: two hidden layers and one score, in whole numbers.
 
 A row of weights is packed into one Python integer, a lane for each neuron, so that a single
-addition sums a whole row. That is fast without numpy, and exact on every machine.
+addition sums a whole row. That is fast without numpy, and exact on every machine. Narrow
+lanes add faster, so a neuron's sum must fit in 16 bits in the first layer and in 32 in the
+second. A test checks that the shipped weights leave room to spare.
 
 The weights file is `HEADER`, then little-endian 16-bit weights in units of 1/`SCALE`: a row
 for each feature, a row for each neuron of the first layer, the second layer's biases, and the
@@ -53,7 +55,7 @@ class Network:
         split = HEADER.size + 2 * FEATURES * first
         if len(data) != split + 2 * (first + 2) * second:
             raise ValueError("The expert's weights are damaged: reinstall the game.")
-        self._first, self._second = _Lanes(first, "i"), _Lanes(second, "q")
+        self._first, self._second = _Lanes(first, "h"), _Lanes(second, "i")
         inputs = Struct(f"<{first}h").iter_unpack(data[HEADER.size : split])
         *hidden, biases, self._output = Struct(f"<{second}h").iter_unpack(data[split:])
         self._inputs = list(map(self._first.pack, inputs))

@@ -1,14 +1,18 @@
+from itertools import islice
+from pkgutil import get_data
 from random import Random
-from struct import pack
+from struct import iter_unpack, pack
 
 import pytest
 
-from president.bots.features import FEATURES
+from president.bots.counting import Outlook
+from president.bots.expert import is_wasteful
+from president.bots.features import FEATURES, Situation
 from president.bots.habits import read_habits
-from president.bots.network import FORMAT, HEADER, MAGIC, SCALE, Network
+from president.bots.network import FORMAT, HEADER, MAGIC, SCALE, Network, shipped
 from president.cards import RANKS
 from president.moves import ONLY
-from tests.support.seeded_tables import staged
+from tests.support.seeded_tables import moments, staged
 
 FIRST, SECOND = 6, 4
 
@@ -20,7 +24,7 @@ def weights_file(rows, format=FORMAT):
 
 def random_rows(rng):
     widths = [FIRST] * FEATURES + [SECOND] * (FIRST + 2)
-    return [[rng.randint(-(2**15), 2**15 - 1) for _ in range(width)] for width in widths]
+    return [[rng.randint(-1000, 1000) for _ in range(width)] for width in widths]
 
 
 def test_packed_rows_compute_what_plain_arithmetic_does():
@@ -37,6 +41,41 @@ def test_packed_rows_compute_what_plain_arithmetic_does():
         ]
         score = sum(second[j] * output[j] for j in range(SECOND)) / SCALE**3
         assert network.scores(features[:150], [features[150:]]) == [score]
+
+
+def decisions(seed, matches):
+    for _, view in moments(seed, matches):
+        if len(view.legal) > 1:
+            outlook = Outlook.of_view(view)
+            yield view, outlook, Situation(view, outlook, read_habits(view))
+
+
+def test_the_shipped_weights_leave_room_in_their_lanes():
+    data = get_data("president.bots", "expert.bin")
+    first, second = HEADER.unpack_from(data)[3:]
+    weights = [weight for (weight,) in iter_unpack("<h", data[HEADER.size :])]
+    hidden = weights[FEATURES * first :]
+    largest = 0
+    for view, _, situation in islice(decisions(seed=3, matches=6), 0, None, 5):
+        features = situation.shared() + situation.of_move(view.moves[0])
+        rows = [weights[row * first : (row + 1) * first] for row in features]
+        largest = max(largest, *(abs(sum(lane)) for lane in zip(*rows, strict=True)))
+    assert 0 < 3 * largest < 2**15
+    # The second layer holds whatever the first can: a lane's weights, and then its bias.
+    for lane in range(second):
+        assert 2**15 * sum(map(abs, hidden[lane : (first + 1) * second : second])) < 2**31
+
+
+def test_the_network_all_but_never_prefers_a_play_that_it_is_not_asked_about():
+    with_a_choice = preferred = 0
+    for view, outlook, situation in decisions(seed=5, matches=20):
+        wasteful = [is_wasteful(view, outlook, move) for move in view.moves]
+        if any(wasteful):
+            scores = shipped().scores(situation.shared(), map(situation.of_move, view.moves))
+            with_a_choice += 1
+            preferred += wasteful[scores.index(max(scores))]
+    assert with_a_choice > 100
+    assert preferred <= with_a_choice // 50
 
 
 def test_weights_of_another_format_or_cut_short_are_refused():
