@@ -122,6 +122,7 @@ def test_the_command_to_return_works_after_the_host_has_changed_address(lan, pre
     guest.expect("Round 1")
     guest.type("quit")
     guest.expect("To come back: president join 10.9.0.1 ")
+    host.expect("Marc lost the connection")
     desktop.ip("address flush dev eth0", "address add 10.9.0.77/24 dev eth0")
     president(laptop, "join 10.9.0.1 --plain").expect("You are Marc")
     host.expect("Marc is back")
