@@ -20,9 +20,9 @@ from president.view import View
 
 # A difference below this many points is not worth a player's attention.
 SMALLEST_LOSS = 0.1
-# Standard errors that a loss must clear. Chance does so once in 4,000 tries, which keeps a
+# Standard errors that a loss must clear. Chance does so once in 9,000 tries, which keeps a
 # match of a hundred decisions clear of false alarms.
-_PROOF = 3.5
+_PROOF = 3.7
 _Z95 = 1.96
 # The deals are drawn a batch at a time, and a clear case stops early: when the loss is this many
 # standard errors short of what could be reported,

@@ -9,7 +9,7 @@ import threading
 import time
 from collections import deque
 from collections.abc import AsyncGenerator, Awaitable, Callable, Iterator, Sequence
-from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
+from concurrent.futures import BrokenExecutor, Future, ProcessPoolExecutor
 from contextlib import aclosing, contextmanager
 from typing import TypeVar
 
@@ -58,13 +58,14 @@ async def _in_workers(
 ) -> AsyncGenerator[_Result, None]:
     """The results, for as long as the computer lets the workers run."""
     pool = None
+    futures: deque[Future[_Result]] = deque()
     try:
         try:
             with _ignoring_current_folder():
                 context = multiprocessing.get_context("spawn")
                 pool = ProcessPoolExecutor(workers, context, _start_worker)
                 with _holding_back_ctrl_c():
-                    futures = deque(map(pool.submit, jobs))
+                    futures.extend(map(pool.submit, jobs))
         except (OSError, NotImplementedError, BrokenExecutor):
             return
         while futures:
@@ -74,8 +75,10 @@ async def _in_workers(
                 return
             yield result
     finally:
+        for future in futures:  # `cancel_futures` is forgotten once nothing refers to the pool
+            future.cancel()
         if pool:
-            pool.shutdown(wait=False, cancel_futures=True)
+            pool.shutdown(wait=False)
 
 
 @contextmanager

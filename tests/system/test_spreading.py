@@ -64,6 +64,28 @@ async def test_a_computer_that_can_start_no_process_does_the_work_here(
     assert await results_of([os.getpid] * 4) == [os.getpid()] * 4
 
 
+QUITTER = """
+import asyncio, contextlib, functools, time
+from president.system import spreading
+
+spreading.usable_cores = lambda: 2
+jobs = [functools.partial(time.sleep, 0.1)] * 1000
+
+async def main():
+    async with contextlib.aclosing(spreading.spread(jobs, asyncio.to_thread)) as results:
+        await anext(results)
+        with contextlib.suppress(TimeoutError):  # while the workers are starting
+            await asyncio.wait_for(anext(results), 0.001)
+
+asyncio.run(main())
+"""
+
+
+def test_a_batch_that_is_given_up_is_not_finished():
+    ended = subprocess.run([sys.executable, "-c", QUITTER], capture_output=True, timeout=30)
+    assert (ended.returncode, ended.stderr) == (0, b"")
+
+
 PARENT = """
 import asyncio, functools, os, time
 from president.system import spreading
