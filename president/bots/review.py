@@ -11,8 +11,8 @@ from random import Random
 from typing import NamedTuple
 
 from president.bots.expert import decide
-from president.bots.hints import contrast
 from president.bots.normal import normal_policy
+from president.bots.reasons import Reason, contrast
 from president.cards import Card
 from president.moves import Move
 from president.position import Position
@@ -36,6 +36,18 @@ _SMALL_SHARE = 0.1
 _CARDS_TO_PLAY = 24_000
 _MOST_DEALS = 1000
 
+# The kinds of mistake, each with the reasons and flaws that show it. The first that fits counts.
+HABITS = {
+    "last_cards": {"demotes", "strands"},
+    "endings": {"goes_out", "forced_win", "wins_ending"},
+    "threats": {"lets_out", "lets_run"},
+    "passing": {"passes", "declines_lead"},
+    "sets": {"splits"},
+    "gifts": {"gives"},
+    "spending": {"spends_joker", "spends_top", "spends", "overspends", "too_high"},
+    "holding_back": {"too_low", "leaves"},
+}
+
 
 class Mistake(NamedTuple):
     """A better move than the one played, and by how much."""
@@ -43,8 +55,14 @@ class Mistake(NamedTuple):
     better: list[Card]
     loss: float  # in points
     margin: float  # half the width of the loss's 95% interval
-    reason: str  # for the better move: a key of the hints' REASONS
-    flaw: str  # of the move played
+    reason: Reason  # for the better move
+    flaw: Reason  # of the move played
+
+    @property
+    def habit(self) -> str:
+        """The kind of mistake that this is: a key of HABITS."""
+        codes = {self.reason.code, self.flaw.code}
+        return next(habit for habit, signs in HABITS.items() if codes & signs)
 
 
 def judge(view: View, played_cards: Sequence[Card], rng: Random) -> Mistake | None:

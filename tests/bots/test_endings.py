@@ -8,6 +8,7 @@ from president.bots.counting import Outlook, partner_of, size_of, unseen_by
 from president.bots.endings import duel_win, forced_win
 from president.bots.expert import expert
 from president.bots.hints import hint
+from president.bots.reasons import Reason
 from president.cards import TWO, pack, ranks_in
 from tests.support.seeded_tables import moments, ranks, staged
 
@@ -47,7 +48,7 @@ def test_a_king_and_a_joker_go_out_together():
     for hands in ("KX 45 67", "KX AA2 67"):
         view = staged(hands)
         assert ranks(expert(view)) == "KX"
-        assert hint(view) == (expert(view), "goes_out")
+        assert hint(view) == (expert(view), Reason("goes_out", number=1))
 
 
 def test_the_shortest_forced_win_is_taken_in_any_order_of_moves():

@@ -11,6 +11,7 @@ from president.client.ui.past.luck import match_results, rounds_section
 from president.client.ui.past.section import Section
 from president.client.ui.terminal.terminal import Terminal, TooMuchThinking
 from president.client.ui.words import Words
+from president.client.ui.words.reasons import reason_text
 from president.events import Cards
 from president.scores.record import MatchRecord
 from president.scores.sheet import is_bot
@@ -101,7 +102,7 @@ def _finding(decision: _Decision, mistake: judging.Mistake, words: Words) -> Fin
         f"{names[seat]} ({view.counts[seat]})" for seat in others if view.counts[seat]
     )
     loss, margin = words.decimal(mistake.loss), words.decimal(mistake.margin)
-    reason = words(f"hint_reason.{mistake.reason}")
+    reason = reason_text(mistake.reason, names, words)
     position = [
         words("review.hand", cards=words.cards(view.hand)),
         words("review.others", counts=counts),
@@ -114,7 +115,9 @@ def _finding(decision: _Decision, mistake: judging.Mistake, words: Words) -> Fin
         words(f"review.{situation}", round=view.round, move=move, top=shown(view.top)),
         position,
         [
-            words("review.played", cards=shown(played), why=words(f"flaw.{mistake.flaw}")),
+            words(
+                "review.played", cards=shown(played), why=reason_text(mistake.flaw, names, words)
+            ),
             words("review.better", cards=shown(mistake.better), why=reason),
             words("review.cost", loss=loss, margin=margin),
         ],

@@ -4,10 +4,12 @@ from collections.abc import Sequence
 from functools import partial
 
 from president.bots.hints import hint
+from president.bots.reasons import Reason
 from president.cards import Card
 from president.client.ui.session.picks import usual_pick
 from president.client.ui.session.table_session import TableSession
 from president.client.ui.terminal.terminal import TooMuchThinking
+from president.client.ui.words.reasons import reason_text
 from president.view import View
 
 
@@ -34,10 +36,10 @@ async def ask_for_hint(
     shown = words.shown_cards(cards)
     if cards and other:
         shown = words("hint.rather_than", cards=shown, other=words.shown_cards(other))
-    return cards, words("hint.move", cards=shown, reason=words(f"hint_reason.{reason}"))
+    return cards, words("hint.move", cards=shown, reason=reason_text(reason, table.names, words))
 
 
-def _think(view: View, in_mind: list[list[Card]]) -> tuple[list[Card], str, list[Card] | None]:
+def _think(view: View, in_mind: list[list[Card]]) -> tuple[list[Card], Reason, list[Card] | None]:
     """The expert's move, its reason, and the first move in mind that is not that one, if any."""
     for other in in_mind:
         cards, reason = hint(view, other)

@@ -1,6 +1,6 @@
 """Reads the texts, which are in en/ and fr/, in a file for each subject.
 
-The engine words its own rules, refusals and hints in English, so en/ does not repeat them.
+The engine words its own rules and refusals in English, so en/ does not repeat them.
 """
 
 import os
@@ -12,7 +12,6 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from president.bots import hints
 from president.legality import REASONS
 from president.rules import HOUSE_RULES
 
@@ -41,7 +40,6 @@ def catalog(language: str) -> dict[str, str]:
         texts.update(_flatten(tomllib.loads(path.read_text(encoding="utf-8"))))
     if language == "en":
         texts |= {f"illegal.{reason}": text for reason, (_, text) in REASONS.items()}
-        texts |= {f"hint_reason.{code}": text for code, text in hints.REASONS.items()}
         for rule in HOUSE_RULES.values():
             helps = {f"{rule.name}.{value}": text for value, text in rule.value_help.items()}
             texts |= {f"rule_help.{k}": v for k, v in (helps or {rule.name: rule.help}).items()}

@@ -7,6 +7,7 @@ import pytest
 from msgspec.structs import replace
 
 from president import parse_rules
+from president.bots.reasons import Reason
 from president.client.link.reconnecting import Disconnected
 from president.client.ui.home_menu import HomeMenu
 from president.client.ui.narration.invitation import Invitation
@@ -19,6 +20,7 @@ from president.client.ui.screen.past.match_scene import MatchScene
 from president.client.ui.session.lesson import DEALS, Lesson, deal
 from president.client.ui.session.questions import Question
 from president.client.ui.words import Words
+from president.client.ui.words.reasons import reason_text
 from president.client.ui.words.texts import catalog
 from president.protocol import messages as m
 from president.protocol.address import Address
@@ -173,12 +175,20 @@ async def test_the_owners_menus_pages_and_questions_at_a_full_table(tmp_path, la
         check(scene, asked)
 
 
+def longest_reason(code, words):
+    return reason_text(Reason(code, (8, 8, 9, 9), 12, 0, 12), [LONG_NAME], words)
+
+
 async def test_every_refusal_and_offer_and_a_lost_host(tmp_path, language):
     async with seated(tmp_path, language, seats=6, turn_time=60) as ana:
         session, scene, words = ana.session, ana.scene, ana.session.words
         for key, text in catalog(language).items():
-            if key.startswith(("refused.", "illegal.", "hint_reason.", "entry.", "risk.")):
+            if key.startswith(("refused.", "illegal.", "entry.", "risk.")):
                 scene.reply(text)
+                check(scene, text)
+            elif key.startswith("reason."):
+                why = longest_reason(key.removeprefix("reason."), words)
+                scene.reply(text := words("hint.move", cards="10♣ 10♦", reason=why))
                 check(scene, text)
         scene.reply(None)
         text = words("handover.other_table", name=LONG_NAME, people="12")
@@ -211,7 +221,7 @@ async def test_after_a_match_its_sheet_replay_and_review(tmp_path, language, sea
         return Review("", (finding,), words("review.method"))
 
     words = Words(language)
-    verdict = [words("hint_reason.saves_strong"), words("flaw.strands")]
+    verdict = [longest_reason("wins_ending", words), longest_reason("spends_top", words)]
     monkeypatch.setattr("president.client.ui.screen.past.review.review", review)
     async with seated(tmp_path, language, seats=seats, rounds=1, rules=EVERY_RULE) as ana:
         await ana.play_until(lambda: False)

@@ -6,7 +6,6 @@ import pytest
 
 import president
 from president.bots import LEVELS
-from president.bots.hints import REASONS
 from president.client.ui.session.typed_play import EntryError, read_play
 from president.client.ui.words import Words
 from president.client.ui.words.ascii import to_ascii
@@ -40,7 +39,6 @@ def test_every_text_that_the_code_asks_for_exists():
     keys |= {f"key.{key}" for key in re.findall(r'KeyTip\("[^"]+", "(\w+)"\)', SOURCE)}
     keys |= {f"warn.{code}" for code in re.findall(r'"code": "(\w+)"', SOURCE)}
     keys |= {f"rules_error.{code}" for code in re.findall(r'RulesError\(\s*"(\w+)"', SOURCE)}
-    keys |= {f"hint_reason.{code}" for code in REASONS}
     keys |= {f"rule_name.{name}" for name in HOUSE_RULES}
     keys |= {f"rule_value.{value}" for rule in HOUSE_RULES.values() for value in rule.value_help}
     keys |= {f"preset.{name}" for name in PRESETS} | {f"level.{name}" for name in LEVELS}
