@@ -123,8 +123,10 @@ class GamePlayer:
             if transcript:
                 transcript.events(round, told)
             for seat, listener in listeners.items():
-                for event in round.history(seat, told):
-                    listener.tell(Notify(event))
+                listener.keep(round.history(seat, told))
+                # In a replay, what a hook prints stays beside its event.
+                if transcript or position.over:
+                    listener.catch_up()
             told = len(round.log)
             if position.over:
                 return played_for

@@ -47,11 +47,13 @@ class UsersPlayer:
 
     def choose(self, view: View) -> Sequence[str] | None:
         """Its move, or None if it must be played for."""
+        question = Ask(view)
+        self.bot.catch_up(question)
         if not self.bot.ready():
             self._score.unasked += 1
             return None
         self._score.moves += 1
-        return self.bot.ask(Ask(view), self._plan.move_time)
+        return self.bot.ask(question, self._plan.move_time)
 
     @property
     def is_retired(self) -> bool:

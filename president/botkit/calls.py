@@ -48,6 +48,7 @@ class Outcome(Struct, omit_defaults=True):
     move: tuple[int, int, int] | None = None  # in their place, a `Move`'s rank, size and cards
     hooks: tuple[str, ...] = ()  # for `Make`: the entries of `HOOKS` that the bot wants called
     seconds: float = 0.0  # that a Python bot took, without the pipe
+    goes_on: bool = False  # with the next call of the same line. Otherwise the rest are dropped
     warnings: tuple[str, ...] = ()
     is_debugging: bool = False  # no outcome yet: the call waits for a person, and has no limit
     load_error: tuple[str, ...] = ()  # the arguments of a `BotLoadError`

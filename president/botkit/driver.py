@@ -1,7 +1,7 @@
 """The program that a Python bot's process runs: it loads one bot, and answers each call to it.
 
 Its arguments are a level, or the file as typed, its path, the bot's name and the folder to run in.
-Its first line of input is a seed.
+Its first line of input is a seed. Each of the others is a list of calls, answered one by one.
 """
 
 import faulthandler
@@ -34,6 +34,7 @@ if TYPE_CHECKING:
     from president.botkit.debugger import TerminalDebugger
 
 _MOST_CARDS = 16  # that are sent to be judged: any more are as illegal
+_NEVER_LATE = 0.002  # seconds: less than the caller waits before it first looks at the time
 
 
 class Driver:
@@ -186,19 +187,24 @@ def main() -> None:
         answers.flush()
 
     debugger = _set_up_breakpoints(partial(send, Outcome(is_debugging=True)))
-    driver, decoder = Driver(), msgspec.json.Decoder(Call)
+    driver, decoder = Driver(), msgspec.json.Decoder(list[Call])
     outcome = driver.load(int(calls.readline()), *sys.argv[1:])
+    waiting: list[Call] = []
     while True:
         if debugger:
             debugger.end_call()
         send(outcome)
-        if not (line := calls.readline()):
-            return
+        if not outcome.goes_on:
+            if not (line := calls.readline()):
+                return
+            waiting = decoder.decode(line)
         if debugger:
             debugger.begin_call()
-        call, began = decoder.decode(line), perf_counter()
-        outcome = driver.answer(call)
+        began = perf_counter()
+        outcome = driver.answer(waiting.pop(0))
         outcome.seconds = perf_counter() - began
+        # After what may be a strike, only the caller knows whether the bot is to be called again.
+        outcome.goes_on = bool(waiting) and not outcome.fault and outcome.seconds < _NEVER_LATE
 
 
 if __name__ == "__main__":

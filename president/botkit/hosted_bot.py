@@ -4,6 +4,7 @@ import os
 import reprlib
 import sys
 from abc import ABC, abstractmethod
+from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
 from threading import Event
@@ -74,6 +75,9 @@ class HostedBot(ABC):
             self.kill()
             raise
         raise BotLoadError(*map(self._in_original, parts))
+
+    def send_ahead(self, calls: Sequence[Call]) -> None:  # noqa: B027 - a program needs nothing
+        """Say which calls come next, to save trips. Unless one has a fault, all must be made."""
 
     def call(self, call: Call, allowance: float) -> Outcome:
         try:

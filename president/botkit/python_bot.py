@@ -28,6 +28,7 @@ class PythonBot(HostedBot):
     def _load(self, seed: int) -> list[str]:
         spec = self.spec
         self._history: Sequence[Event] = []  # of the last view that the process got
+        self._is_ahead = False  # whether it has the next call already
         arguments = [spec.text]
         if spec.path:
             path, folder = self._in_copy(spec.path), self._in_copy(spec.folder or "")
@@ -52,25 +53,34 @@ class PythonBot(HostedBot):
             raise BotLoadError(*reply.load_error)
         return list(reply.warnings)
 
+    def send_ahead(self, calls: Sequence[Call]) -> None:
+        assert self.child
+        if not self._is_ahead:
+            self._is_ahead = True
+            shortened = [self._shorten(call) if isinstance(call, Ask) else call for call in calls]
+            self.child.send(_encode(shortened) + b"\n")
+
     def _call(self, call: Call, allowance: float) -> Outcome:
         child = self.child
         assert child
         child.timer.start(allowance)
-        child.send(_encode(self._shorten(call) if isinstance(call, Ask) else call) + b"\n")
+        self.send_ahead((call,))
         try:
             reply = _receive(child)
         except Late:
-            return Outcome(_interrupt(child, allowance, starting=isinstance(call, Make)))
-        if reply.fault or not isinstance(call, Ask):
+            reply = Outcome(_interrupt(child, allowance, starting=isinstance(call, Make)))
+        self._is_ahead = reply.goes_on
+        if not isinstance(call, Ask):
             return reply
-        return judge(reply, call.view)
+        self._history = self._history_sent  # only now, as a question that is sent may be dropped
+        return reply if reply.fault else judge(reply, call.view)
 
     def _shorten(self, ask: Ask) -> Ask:
         """The call, less the history that the process has, which would be most of the line."""
         history, known = ask.view.history, len(self._history)
         if history[:known] != self._history:
             known = 0
-        self._history = history[:]
+        self._history_sent = history[:]
         return Ask(replace(ask.view, history=history[known:]), ask.seed, known)
 
 
@@ -94,10 +104,12 @@ def _interrupt(child: Child, allowance: float, starting: bool) -> Fault:
         child.process.send_signal(signal.SIGALRM)
         child.timer.start(_INTERRUPT_EVERY)
         try:
-            fault = _receive(child).fault
+            reply = _receive(child)
         except Late:
             continue
         except BotFault:
             break
-        return late(allowance, starting, fault.traceback if fault else "")
+        if reply.goes_on:  # it was late to begin, and is now in a call that we have not made
+            break
+        return late(allowance, starting, reply.fault.traceback if reply.fault else "")
     raise BotFault(late(allowance, starting, killed=True))

@@ -4,13 +4,14 @@ A lost process is replaced, and the new bot hears the match's start and the roun
 that cannot be made, or that has too many strikes, is called no more.
 """
 
+from collections.abc import Iterable
 from time import perf_counter
 from typing import Protocol
 
 from president.botkit.calls import HOOKS, Ask, Make, Notify, Outcome
 from president.botkit.faults import BotLoadError, Fault
 from president.botkit.hosted_bot import HostedBot
-from president.events import Cards, MatchStart
+from president.events import Cards, Event, MatchStart
 
 
 class Account(Protocol):
@@ -35,6 +36,7 @@ class RestartingBot:
         self.cannot_be_made = False
         self._hosted, self._account, self._loading_seed = hosted, account, loading_seed
         self._is_made = False
+        self._kept: list[Notify] = []
 
     def make(self) -> Fault | None:
         """Make the bot in its loaded process. A fault is given, and not charged."""
@@ -59,6 +61,19 @@ class RestartingBot:
     def tell(self, news: Notify) -> None:
         if type(news.event) in self.hooked and self.ready():
             self._call(news, self._hosted.move_time)
+
+    def keep(self, events: Iterable[Event]) -> None:
+        """Hold these until `catch_up`, as a trip to the process for each would be slow."""
+        for event in events:
+            if type(event) in self.hooked:
+                self._kept.append(Notify(event))
+
+    def catch_up(self, *next_question: Ask) -> None:
+        """Tell all that was kept, in one trip. If the bot is then `ready`, it must be asked."""
+        kept, self._kept = self._kept, []
+        while kept and self.ready():
+            self._hosted.send_ahead([*kept, *next_question])
+            self._call(kept.pop(0), self._hosted.move_time)
 
     def ask(self, question: Ask, allowance: float) -> Cards | None:
         """The move of a bot that is `ready`, or None if it must be played for."""

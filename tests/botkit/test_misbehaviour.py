@@ -208,6 +208,42 @@ def test_a_new_process_hears_the_match_and_the_round_but_not_what_ended_the_last
     assert (bot["faults"], bot["played_for"]) == ({"crash": 1}, 0)
 
 
+HEARS_ALL = """
+    import os, time
+    class Bot:
+        def on_match_start(self, event):
+            self.heard, self.seat = [], event.seat
+        def on_event(self, event):
+            self.heard.append(event)
+            with open("heard", "a") as file:
+                print(type(event).__name__, file=file)
+            if len(self.heard) in {at}:
+                {action}
+        def play(self, view):
+            assert self.heard == view.history
+            return view.legal[0]
+"""
+
+
+def test_a_hook_that_raises_costs_none_of_the_events_sent_with_it(write, results):
+    write(HEARS_ALL.format(at=(2, 3, 7), action="raise KeyError"))
+    bot = results("bot.py lowest --deals 1")["bots"][0]
+    assert (bot["faults"], bot["played_for"]) == ({"exception": 3 * 4}, 0)
+
+
+def test_each_hook_has_the_whole_time_limit_for_itself(write, results):
+    write(HEARS_ALL.format(at=(1, 2, 3, 4), action="time.sleep(0.15 if self.seat == 0 else 0)"))
+    assert results("bot.py lowest --deals 1 --move-time 0.25")["bots"][0]["faults"] == {}
+
+
+@needs_timer
+def test_a_retired_bot_hears_none_of_the_events_that_were_sent_ahead(write, results, tmp_path):
+    write(HEARS_ALL.format(at=(1, 2, 3), action="time.sleep(9)"))
+    bot = results("bot.py lowest --deals 1 --seats 6 --move-time 0.1")["bots"][0]
+    assert (bot["faults"], bot["retired_at_deal"]) == ({"timeout": 3}, 1)
+    assert len((tmp_path / "heard").read_text().split()) == 3
+
+
 def test_a_bot_that_cannot_load_again_is_retired_and_the_results_are_kept(write, results):
     write("import os\nopen('loaded', 'x').close()\ndef play(view): os._exit(1)")
     report = results("bot.py lowest --deals 2")
