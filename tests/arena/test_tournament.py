@@ -235,7 +235,7 @@ def test_names_stay_text_in_the_csv_and_on_the_screen(write, tournament):
         ("lowest --csv nowhere/out.csv", 1, "cannot be written"),
         ("lowest --save ana.py", 1, "cannot be written"),
         ("lowest --replay 1 --csv out.csv", 2, "no CSV form"),
-        ("lowest --seats 13", 2, "3 to 12 seats"),
+        ("lowest --seats 13", 2, "2 to 12 seats"),
     ],
 )
 def test_bad_arguments(write, tournament, line, status, expected):
