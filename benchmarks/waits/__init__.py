@@ -1,0 +1,1 @@
+"""How long a user waits for each command and documented call, beside another checkout."""
