@@ -6,7 +6,7 @@ from contextlib import suppress
 from math import inf
 
 from president.bots.counting import Outlook, ranks_held, size_of
-from president.moves import Move
+from president.moves import AT_LEAST, MAX_PLAY, ONLY, Move
 from president.position import Position, next_seat
 from president.view import View
 
@@ -21,6 +21,8 @@ def forced_win(outlook: Outlook, moves: Sequence[Move]) -> Move | None:
 
     Between runs of one length, the order of `moves` decides.
     """
+    if _ranks_never_sure(outlook).bit_count() > 1:  # only the last play may be answerable
+        return None
     # Breadth first: each entry is a run's first play, and a play that may continue it.
     queue = deque((move, outlook, move) for move in moves if move.size)
     seen: set[tuple[int, bool]] = set()
@@ -35,6 +37,21 @@ def forced_win(outlook: Outlook, moves: Sequence[Move]) -> Move | None:
             then = Outlook(now.rules, hand, now.unseen, now.rivals, order, -1, 0)
             queue.extend((first, then, lead) for lead in order.leads(hand))
     return None
+
+
+def _ranks_never_sure(outlook: Outlook) -> int:
+    """Ranks of our hand whose every play might be answered. It may leave some out."""
+    hand, order, most = outlook.hand, outlook.order, max(outlook.rivals)
+    fours = order.ranks_playable(hand, MAX_PLAY)
+    if fours and outlook.rules.revolution:
+        return 0
+    ranks = hand + AT_LEAST[1] & order.below[order.two] & ~fours
+    if outlook.rank >= 0:
+        ranks &= ~ONLY[outlook.rank]  # it may close a carré
+    for size in range(1, MAX_PLAY):
+        contested = outlook.contested_ranks(order, size, size, most)
+        ranks &= contested | ~order.ranks_playable(hand, size)
+    return ranks
 
 
 def duel_win(view: View, outlook: Outlook, moves: Sequence[Move]) -> Move | None:

@@ -89,6 +89,14 @@ def test_a_forced_win_goes_out_before_anyone_plays_a_card():
     assert runs > 50
 
 
+def test_the_search_for_a_forced_win_is_skipped_only_where_it_would_fail(monkeypatch):
+    views = [view for _, view in moments(seed=14, matches=15) if view.kind != "give"]
+    found = [forced_win(Outlook.of_view(view), view.moves) for view in views]
+    monkeypatch.setattr(endings, "_ranks_never_sure", lambda outlook: 0)
+    assert found == [forced_win(Outlook.of_view(view), view.moves) for view in views]
+    assert any(found)
+
+
 def plays_to_win(position: Position, move, mover: int, seat: int, rival: int) -> float:
     """Plain minimax, in which the rival wins every race to close a carré."""
     after = position.copy()
