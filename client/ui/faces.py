@@ -8,11 +8,14 @@ from president.client.client import Client
 from president.client.link.connection import ConnectionEnded
 from president.client.ui.home_menu import HomeChoice, HomeMenu
 from president.client.ui.narration.play import Line
+from president.client.ui.plain.exercise import exercise_in_lines
 from president.client.ui.plain.home import HomeLines
 from president.client.ui.plain.table import PlainClient
 from president.client.ui.screen.home import HomeScene, QuestionScene
 from president.client.ui.screen.kit.app import show
+from president.client.ui.screen.past.exercise import ExerciseScene
 from president.client.ui.screen.table.scene import TableScene
+from president.client.ui.session.practice import practise
 from president.client.ui.session.table_session import TableSession
 from president.client.ui.terminal.terminal import Terminal
 from president.client.ui.words.languages import NO, YES
@@ -48,6 +51,13 @@ async def play_at_table(session: TableSession, *beside: Coroutine[Any, Any, None
         raise
     finally:
         session.terminal.on_warning = None
+
+
+async def give_practice(terminal: Terminal) -> None:
+    if terminal.plain:
+        await exercise_in_lines(practise, terminal)
+    else:
+        await show(ExerciseScene(terminal, practise), terminal)
 
 
 async def choose_at_home(menu: HomeMenu, terminal: Terminal) -> HomeChoice:

@@ -24,7 +24,7 @@ _LOOK_FOR_SEAT_EVERY = 2.0
 class HomeChoice(NamedTuple):
     """What the home screen was left for."""
 
-    command: str  # learn, solo, host, join, watch, continue, history or quit
+    command: str  # learn, practice, solo, host, join, watch, continue, history or quit
     address: Address | None = None
     table: str | None = None
 
@@ -138,6 +138,7 @@ class HomeMenu:
                 HomeEntry(words("menu.continue"), self._unfinished, HomeChoice("continue"))
             )
         entries.append(self._entry("address", Typing(words("typing.address"), self._take_address)))
+        entries.append(self._entry("practice", HomeChoice("practice")))
         entries.append(self._entry("history", HomeChoice("history")))
         if not is_new:
             entries.append(self._entry("learn", HomeChoice("learn")))

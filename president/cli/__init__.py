@@ -18,6 +18,7 @@ from president.cli.options import HELP_WORDS, PlayerOptions, parameters
 _COMMANDS = (
     "learn",
     "solo",
+    "practice",
     "host",
     "join",
     "serve",

@@ -60,6 +60,7 @@ async def history(options: HistoryOptions, terminal: ProcessTerminal) -> None:
                 terminal.write(words("rename.how"))
         else:
             terminal.write(words("replay.none"))
+            write_standings(reading.standings, terminal)
     except CannotOpen as problem:
         raise Problem(problem_text(problem, words)) from None
 

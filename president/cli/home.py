@@ -10,7 +10,7 @@ from president.cli.host import HostOptions, SoloOptions, host, solo
 from president.cli.learn import LearnOptions, learn
 from president.cli.options import PlayerOptions, Problem
 from president.cli.running import STOPPERS, is_told_to_end, local_player, why_it_stopped
-from president.client.ui.faces import choose_at_home
+from president.client.ui.faces import choose_at_home, give_practice
 from president.client.ui.home_menu import QUIT, HomeChoice
 from president.client.ui.terminal.process_terminal import ProcessTerminal
 from president.evening.home import home_menu
@@ -41,6 +41,8 @@ async def _follow(choice: HomeChoice, options: PlayerOptions, terminal: ProcessT
         await join_at(local_player(options, terminal), choice.address, request)
     elif choice.command == "learn":
         await learn(LearnOptions(**shared), terminal)
+    elif choice.command == "practice":
+        await give_practice(terminal)
     elif choice.command == "history":
         await history(HistoryOptions(), terminal)
     elif choice.command == "continue":

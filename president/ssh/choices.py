@@ -7,18 +7,22 @@ from dataclasses import dataclass
 from president.client.ui.words.languages import LANGUAGES
 from president.protocol.address import Address
 
-_SWITCHES = ("watch", "plain", "ascii")
+_SWITCHES = ("practice", "watch", "plain", "ascii")
 _TAKE_A_VALUE = ("table", "lang", "code")
 _MOST_CHARS = 1000
 
 
 @dataclass
 class Choices:
-    """What the words ask for. Each does what the flag of that name does in `join`."""
+    """What the words ask for. Each does what the flag of that name does in `join`.
+
+    `practice` is the command of that name, in place of a seat.
+    """
 
     table: str | None = None
     lang: str | None = None
     code: str | None = None
+    practice: bool = False
     watch: bool = False
     plain: bool = False
     ascii: bool = False

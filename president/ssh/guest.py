@@ -11,7 +11,7 @@ from president.client.client import Client
 from president.client.link.connection import Connection, ConnectionEnded
 from president.client.link.reconnecting import Destination
 from president.client.seats.known_table import address_of
-from president.client.ui.faces import play_at_table, sit_down
+from president.client.ui.faces import give_practice, play_at_table, sit_down
 from president.client.ui.narration.play import Line
 from president.client.ui.session.link_state import LinkState
 from president.client.ui.session.other_tables import OfferToMove, keep_offering, last_result
@@ -127,6 +127,9 @@ class _Visit:
     async def run(self) -> int:
         """Play until the guest leaves, and give their `ssh` its exit status."""
         choices, terminal = self._choices, self._terminal
+        if choices.practice:
+            await give_practice(terminal)
+            return 0
         if moved := await where_it_went(self._server, self._name):
             # Only a name has been given, which earns no code.
             terminal.write(f"{self._new_host(moved)} {self._how_to_reach(moved, None)}")

@@ -43,8 +43,8 @@ def describe(match: PastMatch, people: People, words: Words) -> str:
     return clean(" · ".join(facts), 400)
 
 
-def standings_sections(standings: AllTime, words: Words) -> list[Section]:
-    """The people's table, then each lone player's. Only the first explains the share."""
+def standings_sections(standings: AllTime, practice: Section | None, words: Words) -> list[Section]:
+    """The people's table, each lone player's, then practice. Only the first explains the share."""
     sections = [together_section(standings.together, words)] if standings.together else []
     by_name: dict[str, list[Career]] = {}
     for career in standings.alone:
@@ -54,7 +54,7 @@ def standings_sections(standings: AllTime, words: Words) -> list[Section]:
         if len(by_name) > 1:
             section = section._replace(title=words("history.name_against_bots", name=name))
         sections.append(section)
-    return sections
+    return [*sections, practice] if practice else sections
 
 
 def rename_outcome(renamed: Renamed, words: Words) -> str:

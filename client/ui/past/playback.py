@@ -66,7 +66,7 @@ class Playback:
         round, is_open = played.start(), played.played().over
         seats = range(len(round.hands))
         names = [played.name_at(0, seat) for seat in seats]
-        log = list(tell_events(round.history(None), _watched(round, names), words))
+        log = list(tell_events(round.history(None), table_of(round, names), words))
         events: list[Event] = []
         for index, (seat, cards) in enumerate(played.moves[: self.move]):
             before, names = names, [played.name_at(index, seat) for seat in seats]
@@ -86,16 +86,17 @@ class Playback:
             in_brief = ", ".join(f"{name} {points}" for name, points in totals)
             log.append(Line(words("pause.totals", totals=in_brief)))
         mover = played.moves[self.move - 1][0] if self.move else None
-        return Moment(_watched(round, names), round.hands if is_open else (), log, mover, events)
+        return Moment(table_of(round, names), round.hands if is_open else (), log, mover, events)
 
 
-def _watched(round: Round, names: Sequence[str]) -> TableModel:
+def table_of(round: Round, names: Sequence[str], seat: int | None = None) -> TableModel:
+    """The round as that seat knows it, or else as a watcher does."""
     result = round.result or round
     players = tuple(map(PlayerInfo, names, round.counts, result.roles, result.scores))
     acting = None if round.over else Acting(round.turn, "play", None)
-    history = tuple(round.history(None))
+    history, hand = tuple(round.history(seat)), () if seat is None else tuple(round.hands[seat])
     table = TableModel()
     table.apply(
-        State("", None, "playing", round.number, round.rules, (), (), players, history, acting)
+        State("", seat, "playing", round.number, round.rules, hand, (), players, history, acting)
     )
     return table

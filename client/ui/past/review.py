@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from president.bots import review as judging
 from president.client.ui.past.luck import match_results, rounds_section
+from president.client.ui.past.practice_book import keep_mistakes
 from president.client.ui.past.section import Section
 from president.client.ui.terminal.terminal import Terminal, TooMuchThinking
 from president.client.ui.words import Words
@@ -82,6 +83,7 @@ async def review(
         return Review(words("review.nothing"), luck=luck)
     progress(len(decisions), len(decisions))
     mistakes.sort(key=lambda entry: -entry[1].loss)
+    await keep_mistakes(terminal, record, name, [(d.view.round, d.move) for d, _ in mistakes])
     return Review(
         words.count("review.title", len(decisions), name=name),
         tuple(_finding(*entry, words) for entry in mistakes[:_SHOWN]),

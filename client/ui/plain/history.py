@@ -5,6 +5,7 @@ from contextlib import aclosing
 from president.client.ui.past.ending import last_round_title
 from president.client.ui.past.history import describe, problem_text, standings_sections
 from president.client.ui.past.luck import luck_section, match_results
+from president.client.ui.past.practice_book import progress_section
 from president.client.ui.plain.ending import ending_lines, heading, round_lines, section_lines
 from president.client.ui.terminal.terminal import Terminal
 from president.protocol.text import clean
@@ -41,7 +42,7 @@ def warn_of_problems(reading: Reading, terminal: Terminal) -> None:
 
 
 def write_standings(standings: AllTime, terminal: Terminal) -> None:
-    for section in standings_sections(standings, terminal.words):
+    for section in standings_sections(standings, progress_section(terminal), terminal.words):
         terminal.write("\n".join(["", *section_lines(section, terminal.words)]))
 
 

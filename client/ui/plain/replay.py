@@ -1,8 +1,13 @@
 """The replay and the review as lines, for `--plain`."""
 
+from functools import partial
+
 from president.client.ui.past.playback import Moment, Playback
+from president.client.ui.past.practice_book import own_name
 from president.client.ui.past.review import review
 from president.client.ui.plain.ending import section_lines
+from president.client.ui.plain.exercise import exercise_in_lines
+from president.client.ui.session.second_try import move_to_try, try_again
 from president.client.ui.terminal.terminal import Terminal
 from president.scores.record import MatchRecord
 
@@ -11,7 +16,7 @@ async def play_back_in_lines(playback: Playback, terminal: Terminal, more_help: 
     """The plain replay. Once there is nothing more to read, it runs on to the end."""
     words = playback.words
     write, read = terminal.write, terminal.read_line
-    keys = f"{words('replay.keys')} {more_help}".rstrip()
+    keys = f"{words('replay.keys')} {words('second_try.keys')} {more_help}".rstrip()
     write(keys)
     told, command = 0, "h"
     while command != "q":
@@ -26,10 +31,14 @@ async def play_back_in_lines(playback: Playback, terminal: Terminal, more_help: 
             write_hands(moment, terminal)
         while True:
             typed = (await read() or "").strip().lower()
-            if (command := "h" if playback.go_to_typed(typed) else typed[:1]) in "nb+-hq":
+            if (command := "h" if playback.go_to_typed(typed) else typed[:1]) in "nb+-hqt":
                 break
             write(keys)
-        if command == "+" and playback.round + 1 == len(playback.record.rounds):
+        if command == "t":
+            await try_again_in_lines(playback, terminal)
+            write(words("second_try.back_in_replay"))
+            command = "h"
+        elif command == "+" and playback.round + 1 == len(playback.record.rounds):
             playback.move = playback.moves
         elif command in ("+", "-"):
             playback.turn_round(1 if command == "+" else -1)
@@ -38,6 +47,13 @@ async def play_back_in_lines(playback: Playback, terminal: Terminal, more_help: 
         elif command not in ("h", "q") and not playback.step(1):
             write(words("replay.end"))
             return
+
+
+async def try_again_in_lines(playback: Playback, terminal: Terminal) -> None:
+    if move := move_to_try(playback, own_name(playback.record, terminal)):
+        await exercise_in_lines(partial(try_again, move), terminal)
+    else:
+        terminal.write(terminal.words("second_try.no_move"))
 
 
 def write_hands(moment: Moment, terminal: Terminal) -> None:

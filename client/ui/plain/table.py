@@ -1,8 +1,9 @@
 """The line-by-line client, for screen readers and pipes. It can do all that the screen can."""
 
-from collections.abc import Iterable
+from collections.abc import Coroutine, Iterable
 from contextlib import nullcontext
 from functools import partial
+from typing import Any
 
 from president.client.ui.narration.company import pause_notes
 from president.client.ui.narration.invitation import Invitation
@@ -17,7 +18,7 @@ from president.client.ui.plain.ending import (
     section_lines,
     standings_lines,
 )
-from president.client.ui.plain.replay import play_back_in_lines, review_in_lines
+from president.client.ui.plain.replay import play_back_in_lines, review_in_lines, try_again_in_lines
 from president.client.ui.plain.waiting_room import RoomLines, rule_list, table_notes
 from president.client.ui.session.actions import ACTIONS, perform
 from president.client.ui.session.hints import ask_for_hint
@@ -35,6 +36,7 @@ from president.protocol import messages as m
 from president.protocol.text import clean
 from president.rules import fold
 from president.scores.standings import roles_by_round
+from president.system.tasks import first_of
 
 
 def _command_names() -> dict[str, str]:
@@ -333,7 +335,7 @@ class PlainClient:
             case "keep":
                 await session.finished_record()
                 return session.where_kept()
-            case "review" | "replay" as command:
+            case "review" | "replay" | "try" as command:
                 return await self._review_or_replay(command, rest)
             case command:
                 if command in ("quit", "leave"):
@@ -370,10 +372,21 @@ class PlainClient:
                 record, record.kept_by, self._terminal, "review.see_at_table"
             )
         playback = Playback(record, self._words)
-        playback.go_to_typed(where)
-        await play_back_in_lines(playback, self._terminal)
+        is_found = playback.go_to_typed(where)
+        if command == "replay":
+            await play_back_in_lines(playback, self._terminal)
+        elif is_found:
+            await self._until_a_rematch(try_again_in_lines(playback, self._terminal))
+            return None
+        else:
+            return self._words("second_try.usage")
         self._show_table()
         return None
+
+    async def _until_a_rematch(self, work: Coroutine[Any, Any, None]) -> None:
+        """Cards that are typed after a new deal are meant for that."""
+        table, was_in_match = self._table, self._table.in_match
+        await first_of(work, self._session.until(lambda: table.in_match and not was_in_match))
 
     def _write_question(self, question: Question) -> None:
         if question.on_yes is None:

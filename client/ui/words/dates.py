@@ -24,6 +24,11 @@ def date_in_a_sentence(started: float, words: Words) -> str:
     return _in_full(datetime.fromtimestamp(started), words, date.today())
 
 
+def spoken_day(day: date, words: Words) -> str:
+    """A day with no time and no year, as "Fri 25 Dec"."""
+    return _written("practice.day", datetime.fromordinal(day.toordinal()), words)
+
+
 def _in_full(moment: datetime, words: Words, today: date) -> str:
     key = "date.this_year" if moment.year == today.year else "date.other_year"
     return _written(key, moment, words)

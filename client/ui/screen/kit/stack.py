@@ -11,6 +11,7 @@ class Overlay:
 
     closed = False
     wants_mouse = True
+    is_typed_in = False  # so a letter that it takes is never part of a word for the scene
     tips: Sequence[KeyTip] = ()
 
     def draw(self, canvas: Canvas, within: Area) -> None:

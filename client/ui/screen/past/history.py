@@ -10,6 +10,7 @@ from president.client.ui.past.history import (
     rename_refusal,
     standings_sections,
 )
+from president.client.ui.past.practice_book import progress_section
 from president.client.ui.screen.kit.canvas import Area, Canvas, Text, width_of, wrapped
 from president.client.ui.screen.kit.key_bar import KeyTip, between_bars, key_bar
 from president.client.ui.screen.kit.scroller import SCROLL_KEYS, Scroller
@@ -61,6 +62,7 @@ class HistoryScene(MatchScene):
         self._history = history
         self._opens_replay = opens_replay
         self._reading = Reading(unread=1)
+        self._practice = progress_section(terminal)
         self._tab = "matches"
         self._chosen = 0
         self._scroller = Scroller()  # of a tab of text
@@ -81,7 +83,7 @@ class HistoryScene(MatchScene):
         """The label of each tab that has something to show."""
         words, reading = self._words, self._reading
         tabs = {"matches": words("history.matches")}
-        if reading.standings.together or reading.standings.alone:
+        if reading.standings.together or reading.standings.alone or self._practice:
             tabs["standings"] = words("history.standings")
         if reading.problems:
             tabs["skipped"] = words("history.skipped", n=len(reading.problems))
@@ -90,9 +92,9 @@ class HistoryScene(MatchScene):
     # Keys
 
     def press(self, key: str) -> None:
-        key, self._news = usual_key(key), None
+        pressed, key, self._news = key, usual_key(key), None
         if self.stack.top:
-            super().press(key)
+            super().press(pressed)
         elif key in ("quit", "escape"):
             self.finished.set()
         elif key in ("left", "right", "tab"):
@@ -111,7 +113,8 @@ class HistoryScene(MatchScene):
                 self.spawn(self._open(matches[self._chosen], key))
 
     def after_closing(self) -> None:
-        """The list shows again."""
+        """The list shows again. A review may have found more to practise."""
+        self._practice = progress_section(self._terminal)
 
     def _turn_to(self, tab: str) -> None:
         self._tab, self._scroller = tab, Scroller()
@@ -221,7 +224,7 @@ class HistoryScene(MatchScene):
         if self._tab == "matches":
             return [] if reading.unread else wrapped([(words("history.none"), "")], width)
         if self._tab == "standings":
-            sections = standings_sections(reading.standings, words)
+            sections = standings_sections(reading.standings, self._practice, words)
             me = reading.standings.people.person(self._terminal.name)
             blocks = [section_rows(section, width, me) for section in sections]
         else:

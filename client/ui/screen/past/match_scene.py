@@ -7,11 +7,13 @@ from functools import partial
 
 from president.client.ui.past.luck import match_results
 from president.client.ui.past.playback import Playback
+from president.client.ui.past.practice_book import own_name
 from president.client.ui.screen.kit.canvas import Canvas
 from president.client.ui.screen.kit.key_bar import KeyTip, between_bars, key_bar
 from president.client.ui.screen.kit.menu import Item, MenuBox
 from president.client.ui.screen.kit.scene import Scene
 from president.client.ui.screen.past.ending import EndingView
+from president.client.ui.screen.past.exercise import ExerciseView, open_second_try
 from president.client.ui.screen.past.replay import ReplayView
 from president.client.ui.screen.past.review import ReviewPage
 from president.client.ui.screen.title_bar import title_bar
@@ -82,7 +84,8 @@ class MatchScene(Scene):
         view.ending = replace(view.ending, luck=luck)
 
     def _push_replay(self, playback: Playback) -> None:
-        self._replay = ReplayView(playback)
+        name = own_name(self._record, self._terminal)
+        self._replay = ReplayView(playback, partial(open_second_try, self, self._terminal, name))
         self.stack.push(self._replay)
 
     def _ask_whose_review(self) -> None:
@@ -101,7 +104,8 @@ class MatchScene(Scene):
         return self._ending.changes_in if self._ending and not self._ending.closed else None
 
     def press(self, key: str) -> None:
-        key, top = usual_key(key), self.stack.top
+        top = self.stack.top
+        key = key if isinstance(top, ExerciseView) else usual_key(key)  # where `q` is a queen
         is_on_ending, is_on_replay = top is self._ending, top is self._replay
         if key == "quit" or top is None:
             self.finished.set()

@@ -1,6 +1,6 @@
 """A saved match, a move at a time, with every hand of a finished round."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from president.client.model import TableModel
 from president.client.ui.narration.trick import seat_status
@@ -8,6 +8,7 @@ from president.client.ui.past.playback import Moment, Playback
 from president.client.ui.screen.kit.canvas import Area, Canvas, pad, width_of, wrap, wrapped
 from president.client.ui.screen.kit.key_bar import KeyTip
 from president.client.ui.screen.kit.stack import Overlay
+from president.client.ui.screen.past.exercise import TRY_KEY, TRY_TIP
 from president.client.ui.screen.table.cards import LARGE, SMALL
 from president.client.ui.screen.table.felt import draw_felt
 from president.client.ui.screen.table.layout import WIDE
@@ -23,16 +24,25 @@ _STEPS = {"right": 1, " ": 1, "enter": 1, "wheel-down": 1, "left": -1, "wheel-up
 class ReplayView(Overlay):
     """A replay whose arrows step through moves and rounds. `remarks` are about its first move."""
 
-    tips = (KeyTip("right", "step"), KeyTip("down", "round"), KeyTip("escape", "close"))
+    tips = (KeyTip("right", "step"), TRY_TIP, KeyTip("down", "round"), KeyTip("escape", "close"))
+    is_typed_in = True
 
-    def __init__(self, playback: Playback, remarks: Sequence[str] = ()) -> None:
+    def __init__(
+        self, playback: Playback, try_again: Callable[[Playback], None], remarks: Sequence[str] = ()
+    ) -> None:
+        self._try_again = try_again
         self._playback, self._words = playback, playback.words
         self._remarks, self._remarked = remarks, (playback.round, playback.move)
+
+    def takes(self, character: str) -> bool:
+        return character == TRY_KEY
 
     def press(self, key: str) -> None:
         playback = self._playback
         if key == "escape":
             self.dismiss()
+        elif key == TRY_KEY:
+            self._try_again(playback)
         elif key in _STEPS:
             playback.step(_STEPS[key])
         elif key in ("up", "down", "pageup", "pagedown"):

@@ -12,21 +12,25 @@ from president.client.ui.screen.kit.page import Page
 from president.client.ui.screen.kit.scene import Scene
 from president.client.ui.screen.kit.scroller import Scroller
 from president.client.ui.screen.kit.stack import Overlay
+from president.client.ui.screen.past.exercise import TRY_KEY, TRY_TIP, open_second_try
 from president.client.ui.screen.past.replay import ReplayView
 from president.client.ui.screen.score_rows import section_rows
 from president.client.ui.terminal.terminal import Terminal
 from president.scores.record import MatchRecord
 
 _BAR = 30
-_FINDING_TIPS = (KeyTip("down", "choose"), KeyTip("enter", "see"))
+_FINDING_TIPS = (KeyTip("down", "choose"), KeyTip("enter", "see"), TRY_TIP)
 _CLOSE = KeyTip("escape", "close")
 
 
 class ReviewPage(Overlay):
     """The review, or a progress bar until it is done. Closing it stops the work."""
 
+    is_typed_in = True
+
     def __init__(self, scene: Scene, record: MatchRecord, name: str, terminal: Terminal) -> None:
         self._scene, self._record, self._words = scene, record, terminal.words
+        self._try_again = partial(open_second_try, scene, terminal, name)
         self._review = Review("")
         self._chosen = 0
         self._scroller = Scroller()
@@ -47,11 +51,18 @@ class ReviewPage(Overlay):
         self._review = Review(text, (), "━" * filled + "─" * (_BAR - filled))
         self._scene.redraw()
 
-    def _open(self, index: int) -> None:
-        self._chosen, finding = index, self._review.findings[index]
+    def _at_chosen(self) -> Playback:
+        finding = self._review.findings[self._chosen]
         playback = Playback(self._record, self._words)
         playback.go_before(finding.round, finding.move)
-        self._scene.stack.push(ReplayView(playback, finding.verdict[:2]))
+        return playback
+
+    def _open(self, index: int) -> None:
+        self._chosen, finding = index, self._review.findings[index]
+        self._scene.stack.push(ReplayView(self._at_chosen(), self._try_again, finding.verdict[:2]))
+
+    def takes(self, character: str) -> bool:
+        return character == TRY_KEY and bool(self._review.findings)
 
     def press(self, key: str) -> None:
         count = len(self._review.findings)
@@ -59,6 +70,8 @@ class ReviewPage(Overlay):
             self._scene.stack.push(_LuckPage(self._review.luck, self))
         elif key == "enter" and count:
             self._open(self._chosen)
+        elif key == TRY_KEY and count:
+            self._try_again(self._at_chosen())
         elif key in ("enter", "escape"):
             self.dismiss()
         elif key.endswith(("up", "down")) and count:

@@ -15,6 +15,7 @@ from president.client.ui.screen.kit.scene import Scene
 from president.client.ui.screen.kit.stack import Overlay
 from president.client.ui.screen.kit.text_field import TextField
 from president.client.ui.screen.past.ending import EndingView
+from president.client.ui.screen.past.exercise import ExerciseView
 from president.client.ui.screen.past.review import ReviewPage
 from president.client.ui.screen.table import pages
 from president.client.ui.screen.table.drawing import draw_table
@@ -164,6 +165,8 @@ class TableScene(Scene):
                 self._round_ended_at = self._clock()
             case Dealt():
                 self._is_ready = False
+                if isinstance(self.overlay, ExerciseView):  # it would hide the rematch
+                    self.open(None)
             case m.Chat(name, text) if name in self.table.names and is_reaction(text):
                 pass  # it has been seen at their seat
             case m.Chat(name) if name != self.table.name and not self.is_chatting:

@@ -11,7 +11,7 @@ from president.client.ui.screen.kit.canvas import HEAVY, LIGHT, Area, Canvas, fi
 from president.client.ui.screen.table.cards import MIN_STEP, SMALL, draw_card, ink_of
 from president.client.ui.screen.table.felt import draw_felt, draw_sparkles, on_felt
 from president.client.ui.screen.table.layout import Regions, SeatArea, Side
-from president.client.ui.screen.table.table_screen import TableScreen
+from president.client.ui.screen.table.table_screen import RingScreen
 from president.client.ui.words import Words, sign_of
 
 Spans = list[tuple[str, str]]  # (text, style), side by side
@@ -22,7 +22,7 @@ _FELT_WITH_CARDS = (62, 22)
 _LAID_WIDTH = SMALL.width + 3 * MIN_STEP
 
 
-def draw_ring(canvas: Canvas, regions: Regions, screen: TableScreen) -> None:
+def draw_ring(canvas: Canvas, regions: Regions, screen: RingScreen) -> None:
     """Draw the felt and the seats, ours at the bottom. A watcher has the first seat there."""
     table, words, flourish = screen.table, screen.words, screen.flourishes.flourish
     felt, places, trick = regions.ring.felt, regions.ring.places, Trick(table)
@@ -141,16 +141,14 @@ def _points(table: TableModel, seat: int, words: Words) -> str:
     return words.count("unit.pts", table.scores[seat]) if table.sheet.round else ""
 
 
-def _bubble(screen: TableScreen, seat: int, width: int) -> Spans:
+def _bubble(screen: RingScreen, seat: int, width: int) -> Spans:
     """The reaction that this seat's player has just sent, if any."""
     if not (text := screen.flourishes.reactions.get(screen.table.names[seat])):
         return []
     return [(f" {text} " if width_of(text) + 2 <= width else text, "bubble")]
 
 
-def _draw_seat(
-    canvas: Canvas, place: SeatArea, screen: TableScreen, seat: int, chip: Spans
-) -> None:
+def _draw_seat(canvas: Canvas, place: SeatArea, screen: RingScreen, seat: int, chip: Spans) -> None:
     table, words, area = screen.table, screen.words, place.plate
     width = area.width if place.side == "top" else area.width - 1
     style = "turn,chosen" if is_acting(table, seat) else "strong"
@@ -195,7 +193,7 @@ def _put_towards_felt(canvas: Canvas, row: Area, side: Side, spans: Spans, width
     _put(canvas, row.x + {"left": spare, "right": 1}.get(side, spare // 2), row.y, spans)
 
 
-def _draw_boxed_seat(canvas: Canvas, area: Area, screen: TableScreen, seat: int) -> None:
+def _draw_boxed_seat(canvas: Canvas, area: Area, screen: RingScreen, seat: int) -> None:
     table, words = screen.table, screen.words
     acting = is_acting(table, seat)
     canvas.box(area, "turn" if acting else "quiet", HEAVY if acting else LIGHT)
@@ -212,7 +210,7 @@ def _draw_boxed_seat(canvas: Canvas, area: Area, screen: TableScreen, seat: int)
         canvas.put_right(area.right - 1, area.bottom - 1, f" {points} ", "quiet")
 
 
-def _draw_bottom_seat(canvas: Canvas, area: Area, screen: TableScreen, seat: int) -> None:
+def _draw_bottom_seat(canvas: Canvas, area: Area, screen: RingScreen, seat: int) -> None:
     table, words = screen.table, screen.words
     held = finishing_place(table, seat, words)
     if table.counts[seat]:

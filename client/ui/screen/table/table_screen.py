@@ -18,17 +18,22 @@ from president.client.ui.session.table_session import TableSession
 from president.client.ui.words import Words
 
 
-class TableScreen(Protocol):
+class RingScreen(Protocol):
+    """As much as the felt and the seats need."""
+
+    table: TableModel
+    words: Words
+    flourishes: Flourishes
+
+
+class TableScreen(RingScreen, Protocol):
     """`TableScene` is the only one, and describes each member."""
 
     session: TableSession
-    table: TableModel
-    words: Words
     entry: PlayEntry
     settings: SettingsMenu
     log: Pane
     chat: ChatPane
-    flourishes: Flourishes
     stack: Stack
     field: TextField | None
     shows_reactions: bool
