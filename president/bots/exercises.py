@@ -28,12 +28,9 @@ from president.view import View
 # A move is clearly worse if it loses this many points, and this many standard errors.
 _SMALLEST_LOSS = 0.15
 _PROOF = 3
-_HOPELESS = 1  # standard errors short of that, at which no more deals are drawn for a move
 _Z95 = 1.96
 _BATCH = 6
-_FEWEST_DEALS, _MOST_DEALS = 12, 120
-# A playout costs in proportion to the cards left, so this bounds the work on one position.
-_CARDS_TO_PLAY = 10_000
+_FEWEST_DEALS = 12
 # With fewer moves than this, a second right answer would make a guess as good as a thought.
 _MOVES_FOR_TWO_ANSWERS = 4
 
@@ -45,6 +42,18 @@ USUAL_CARDS, FEW_CARDS = 28, 12
 _NEAR_RATING = 10
 # The weakest play is often best, and seldom hard to find.
 _SHARE_OF_WEAKEST_PLAYS = 0.15
+
+
+class Effort(NamedTuple):
+    """How hard to look for a proof that a move is worse."""
+
+    cards_to_play: int  # in all the playouts of a position
+    most_deals: int
+    hopeless: float  # standard errors short of a proof, at which no more deals are drawn
+
+
+# Another deal is easy to come by, and a player's own mistake is not.
+_QUICK, _THOROUGH = Effort(10_000, 120, 1), Effort(60_000, 400, 2)
 
 
 class Loss(NamedTuple):
@@ -81,7 +90,7 @@ class _Tally:
         return sqrt((self._squares - self._total**2 / self.deals) / (self.deals - 1) / deals)
 
 
-def solving(view: View) -> Iterator[Solution | None]:
+def solving(view: View, effort: Effort = _THOROUGH) -> Iterator[Solution | None]:
     """None after each short step of the work; then the answer, if one move is clearly best.
 
     The same view gets the same answer.
@@ -89,7 +98,7 @@ def solving(view: View) -> Iterator[Solution | None]:
     if view.kind != "play" or len(view.moves) < 2:
         return
     best, deals = decide(view).move, _Deals(view)
-    most = min(_CARDS_TO_PLAY // (sum(view.counts) * len(view.moves)), _MOST_DEALS)
+    most = min(effort.cards_to_play // (sum(view.counts) * len(view.moves)), effort.most_deals)
     undecided = {move: _Tally() for move in view.moves if move != best}
     worse, may_be_as_good = {}, _may_be_as_good(view)
     while undecided:
@@ -103,9 +112,9 @@ def solving(view: View) -> Iterator[Solution | None]:
             provable = max(_SMALLEST_LOSS, _PROOF * tally.error(max(most, tally.deals)))
             if loss >= max(_SMALLEST_LOSS, _PROOF * error):
                 worse[move] = Loss(loss, _Z95 * error)
-            elif tally.deals < most and loss + _HOPELESS * error >= provable:
+            elif tally.deals < most and loss + effort.hopeless * error >= provable:
                 continue
-            elif loss < 0 or not may_be_as_good:
+            elif loss < -error or not may_be_as_good:
                 return
             else:
                 may_be_as_good -= 1
@@ -203,7 +212,7 @@ def _search_a_round(
         match.play(view.seat, cards)
     rng.shuffle(turns)
     for index, view in turns:
-        for solution in solving(view) if _is_promising(view, rng) else ():
+        for solution in solving(view, _QUICK) if _is_promising(view, rng) else ():
             if solution:
                 yield RecordedRound(record.deal, record.moves[:index], lineup=lineup), solution
                 return
