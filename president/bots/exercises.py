@@ -12,8 +12,10 @@ from typing import NamedTuple
 
 from president.bots import Bot
 from president.bots.counting import Outlook
-from president.bots.expert import decide, expert, ratings
+from president.bots.expert import decide, expert
+from president.bots.features import Situation
 from president.bots.habits import read_habits
+from president.bots.network import shipped
 from president.bots.normal import normal
 from president.cards import RANK_OF, Card, ranks_in
 from president.events import Dealt, Played
@@ -28,7 +30,6 @@ from president.view import View
 # A move is clearly worse if it loses this many points, and this many standard errors.
 _SMALLEST_LOSS = 0.15
 _PROOF = 3
-_Z95 = 1.96
 _BATCH = 6
 _FEWEST_DEALS = 12
 # With fewer moves than this, a second right answer would make a guess as good as a thought.
@@ -56,18 +57,11 @@ class Effort(NamedTuple):
 _QUICK, _THOROUGH = Effort(10_000, 120, 1), Effort(60_000, 400, 2)
 
 
-class Loss(NamedTuple):
-    """What a move loses against the best one."""
-
-    points: float
-    margin: float  # half the width of its 95% interval
-
-
 class Solution(NamedTuple):
     """The best move, and those that are clearly worse. Any other is right too."""
 
     best: list[Card]
-    worse: dict[Move, Loss]
+    worse: dict[Move, float]  # with the points that each loses
 
 
 class _Tally:
@@ -111,7 +105,7 @@ def solving(view: View, effort: Effort = _THOROUGH) -> Iterator[Solution | None]
             loss, error = tally.mean, tally.error(tally.deals)
             provable = max(_SMALLEST_LOSS, _PROOF * tally.error(max(most, tally.deals)))
             if loss >= max(_SMALLEST_LOSS, _PROOF * error):
-                worse[move] = Loss(loss, _Z95 * error)
+                worse[move] = loss
             elif tally.deals < most and loss + effort.hopeless * error >= provable:
                 continue
             elif loss < -error or not may_be_as_good:
@@ -223,7 +217,9 @@ def _is_promising(view: View, rng: Random) -> bool:
     """Whether the position is worth asking about, and likely to have a clear answer."""
     if not _FEWEST_MOVES <= len(view.legal) <= _MOST_MOVES:
         return False
-    rated = ratings(view, Outlook.of_view(view), read_habits(view))
+    situation = Situation(view, Outlook.of_view(view), read_habits(view))
+    scores = shipped().scores(situation.shared(), map(situation.of_move, view.moves))
+    rated = dict(zip(view.moves, scores, strict=True))
     best = max(rated, key=rated.__getitem__)
     near = sum(rated[best] - rating < _NEAR_RATING for rating in rated.values()) - 1
     if near > _may_be_as_good(view) or best.size == len(view.hand):

@@ -13,15 +13,14 @@ from typing import NamedTuple, TypeVar
 
 from president.bots.exercises import FEW_CARDS, USUAL_CARDS, Solution, making, next_view, solving
 from president.bots.expert import decide
-from president.bots.hints import contrast
-from president.bots.review import Mistake
+from president.bots.reasons import contrast
 from president.cards import Card
 from president.client.ui.narration.play import Line
 from president.client.ui.past.practice_book import BookKeeper
 from president.client.ui.session.exercise import ExerciseFace, opening_of, think_patiently
 from president.client.ui.terminal.terminal import Terminal
 from president.client.ui.words.dates import spoken_date
-from president.moves import Move
+from president.client.ui.words.reasons import reason_text
 from president.protocol.text import clean
 from president.storage.practice_book import Exercise, PracticeBook
 from president.system.tasks import all_of, first_of
@@ -162,15 +161,15 @@ class _Practice:
             rival = min(solution.worse, key=solution.worse.__getitem__)
             if question.exercise.played is not None:
                 rival = view.check(question.exercise.played)
-        mistake = _mistake(view, solution, rival)
-        why = words(f"hint_reason.{mistake.reason}")
+        reasons = contrast(view, decide(view), rival)
+        why, flaw = (reason_text(reason, names, words) for reason in reasons)
         if move == view.check(solution.best):
             other = words.shown_cards(view.legal[view.moves.index(rival)])
             return [Line(words("practice.right", cards=shown, other=other), "turn"), Line(why, "")]
         if move not in solution.worse:
             as_good = Line(words("practice.as_good", cards=shown), "turn")
             return [as_good, Line(words("practice.best", cards=best, why=why), "")]
-        loss, flaw = words.decimal(mistake.loss, 1), words(f"flaw.{mistake.flaw}")
+        loss = words.decimal(solution.worse[move], 1)
         return [
             Line(words("practice.wrong", cards=shown, loss=loss, why=flaw), "warning"),
             Line(words("practice.best", cards=best, why=why), "turn"),
@@ -182,8 +181,3 @@ class _Practice:
         if missed and self._keeper.remembers:
             lines.append(Line(words.count("practice.come_back", missed), ""))
         return lines
-
-
-def _mistake(view: View, solution: Solution, move: Move) -> Mistake:
-    """The move as a review would report it."""
-    return Mistake(solution.best, *solution.worse[move], *contrast(view, decide(view), move))

@@ -130,8 +130,8 @@ class MatchScene(Scene):
         if top is None or top is self._ending:
             return _ENDING_TIPS
         if top is self._replay:
-            *moving, close = ReplayView.tips
-            return (*moving, _REVIEW_TIP, close if self._match else KeyTip("q", "quit"))
+            *first, turn_round, close = ReplayView.tips
+            return (*first, _REVIEW_TIP, turn_round, close if self._match else KeyTip("q", "quit"))
         return top.tips
 
     def draw(self, canvas: Canvas) -> None:

@@ -19,7 +19,7 @@ from president.client.ui.terminal.terminal import Terminal
 from president.scores.record import MatchRecord
 
 _BAR = 30
-_FINDING_TIPS = (KeyTip("down", "choose"), KeyTip("enter", "see"), TRY_TIP)
+_FINDING_TIPS = (KeyTip("down", "choose"), KeyTip("enter", "see"))
 _CLOSE = KeyTip("escape", "close")
 
 
@@ -39,7 +39,9 @@ class ReviewPage(Overlay):
         async def think() -> None:
             self._review = await review(record, name, terminal, self._progress)
             to_luck = [KeyTip("right", "luck")] if self._review.luck else []
-            self.tips = (*to_luck, *(_FINDING_TIPS if self._review.findings else ()), _CLOSE)
+            self.tips = (*to_luck, _CLOSE)
+            if self._review.findings:
+                self.tips = (TRY_TIP, *_FINDING_TIPS, *self.tips)
 
         self._work = scene.spawn(think())
 

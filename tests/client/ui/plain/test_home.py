@@ -28,7 +28,7 @@ async def test_the_list_has_the_screens_rows_in_their_order(language):
     terminal = MemoryTerminal(language=language, plain=True)
     menu = menu_of(terminal, WaitingSeat(ADDRESS, "", "salon", False), can_resume=True)
     choosing = asyncio.create_task(HomeLines(menu).choose())
-    await terminal.expect(r"1 (to|à) 11")
+    await terminal.expect(r"1 (to|à) 12")
     scene = HomeScene(menu)
     rows = ".*".join(rf"\d\. {re.escape(item.label)}" for item in scene._menu.items())
     assert re.search(rows, terminal.text, re.DOTALL) and "←" not in terminal.text
@@ -42,14 +42,14 @@ async def test_settings_are_changed_and_mistakes_are_explained():
     choosing = asyncio.create_task(HomeLines(menu_of(terminal)).choose())
     await terminal.expect("2. Level of the bots: normal")
     await terminal.answers("2", "^Level of the bots: (?!normal)")
-    await terminal.answers("7", "Your name:")
+    await terminal.answers("8", "Your name:")
     await terminal.answers("Zoé", "^Name: Zoé")
-    for mistake in ("0", "10", "hello"):
-        await terminal.answers(mistake, "^Type a number from 1 to 9")
+    for mistake in ("0", "11", "hello"):
+        await terminal.answers(mistake, "^Type a number from 1 to 10")
     await terminal.answers("4", "Address:")
     await terminal.answers("a b", "not an address(.|\n)*Address:")
     await terminal.answers("", "^Type a number")
-    await terminal.answers("8", "1. Jouer en solo(.|\n)*Nom : Zoé")
+    await terminal.answers("9", "1. Jouer en solo(.|\n)*Nom : Zoé")
     terminal.type("quitter")
     assert await choosing == QUIT
     assert terminal.preferences.language == "fr" and terminal.preferences.level != "normal"
@@ -67,10 +67,10 @@ async def test_a_table_found_later_is_told_once_and_moves_no_number(monkeypatch)
     monkeypatch.setattr("president.client.ui.home_menu.watch_lan", watch_lan)
     for typed, expected in (
         ("1", HomeChoice("solo")),
-        ("10", HomeChoice("join", ADDRESS, "salon")),
+        ("11", HomeChoice("join", ADDRESS, "salon")),
     ):
         choosing = asyncio.create_task(HomeLines(menu_of(terminal, use_mdns=True)).choose())
-        await terminal.expect("Found, as number 10: Join .*salon")
+        await terminal.expect("Found, as number 11: Join .*salon")
         assert terminal.text.count("Found") == 1
         terminal.type(typed)
         assert await choosing == expected
