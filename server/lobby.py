@@ -321,6 +321,8 @@ class Lobby:
             # it still comes back for whoever brings a token.
             self.expired(table)
             return None
+        if not (probe.name or probe.nonce.startswith(self.id)):
+            table.state.was_sought_by_a_table = True
         keys = [member.key for member in table.company.members if member.name == probe.name]
         return structs.replace(
             found,

@@ -28,8 +28,8 @@ _LOOKS_FOR_THEM_TO_COME = 6  # nobody is told of a table that is about to come o
 
 
 def _may_have_a_rival(table: Table) -> bool:
-    """Whether one was seen, it came from another host, or someone who could host is missing."""
-    if table.state.other_table:
+    """Whether one was seen or has asked, it came from another host, or a possible one is away."""
+    if table.state.other_table or table.state.was_sought_by_a_table:
         return True
     match, members = table.company.match, table.attendance.members
     return bool(match and (match.hosts or any(p.member.can_host and not p.link for p in members)))
@@ -88,7 +88,8 @@ class _LookOut:
             self._decide(answers)
 
     async def _ask(self, address: Address, evening: str) -> ProbeAnswer | None:
-        probe = m.Probe(evening, nonce=secrets.token_hex(16))
+        # Our id lets our own server know this probe, as one of the addresses may be ours.
+        probe = m.Probe(evening, nonce=self._lobby.id + secrets.token_hex(16))
         reply = await look_at(self._network, address, probe, _ANSWER_WITHIN)
         if reply is None:
             return None

@@ -33,6 +33,7 @@ class TableState:
         self.pause = stage.TablePause(self.attendance)
         self.handover = stage.PlannedHandover(self.attendance)
         self.other_table: m.OtherTable | None = None
+        self.was_sought_by_a_table = False  # another server has asked after this evening
 
     @property
     def phase(self) -> m.Phase:

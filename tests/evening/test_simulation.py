@@ -127,6 +127,30 @@ def test_a_server_and_a_takeover_that_both_went_on_are_told_of_each_other():
     assert_sound(simulate(story, 1, is_scripted=True))
 
 
+def test_a_table_that_misses_nobody_still_hears_of_one_that_asks_after_it():
+    async def story(world):
+        ana, ben = await gather(world, Ben=Person)
+        cleo = world.add(Person, "Cléo")
+        world.cut([ben, cleo])
+        await takes_over(world, ben)
+        cleo.start(f"join {ben.ip}")
+        await world.until(lambda: cleo.session)
+        await plays_on(world, cleo, 2)
+        world.kill(ben)
+        world.cut([cleo])
+        world.lan.cuts -= {(ana.ip, ben.ip), (ben.ip, ana.ip)}
+        ben.has_agreed = True
+        ben.start(f"join {ana.ip}")
+        await world.until(lambda: has_read(ben, "Go over"))
+        ben.type("1")
+        await takes_over(world, cleo)
+        await plays_on(world, ben, 1)
+        world.heal()
+        await world.until(lambda: ana.session.questions.standing_offer, within=20)
+
+    assert_sound(simulate(story, 1, is_scripted=True))
+
+
 def test_whoever_goes_over_to_a_host_that_dies_just_then_can_still_continue(monkeypatch):
     async def story(world):
         ana, ben, cleo = await gather(world, Ben=Person, Cléo=Person)

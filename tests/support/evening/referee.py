@@ -114,10 +114,12 @@ class Referee:
         player.was_told.update(player.knows)
         marks = [mark for mark in player.knows if mark[0] == match.number and END not in mark]
         rounds, state = tuple(self.truth.rounds[mark[2]] for mark in marks), client.table.state
-        server, computer = client.welcome.server, player.computer
+        welcome, computer = client.welcome, player.computer
 
         def has_had_time_to_keep_it():
-            if not computer.is_killed and player.server == server:
+            session = getattr(player, "session", None)
+            is_still_there = session and session.link.is_up and client.welcome is welcome
+            if is_still_there and not computer.is_killed:
                 player.ends_seen[match.id, match.number].add(rounds)
 
         if any(state.evening.you in round.ranking for round in rounds):
