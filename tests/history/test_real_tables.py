@@ -108,7 +108,7 @@ async def test_a_guest_who_starts_again_in_another_time_zone_has_one_match(tmp_p
                 assert await told(tmp_path / "Ben") == await told(tmp_path / "Ana")
         finally:
             time.tzset()
-        assert len(list(tmp_path.glob("Ben/matches/*"))) == 1 + is_renamed
+        assert len(list(tmp_path.glob("Ben/matches/*"))) == 1
 
 
 async def test_an_earlier_match_is_only_for_those_who_played_it(tmp_path):
