@@ -58,6 +58,7 @@ class Client:
         password: str | None = None,
         bot: bool = False,
         can_host: bool = False,
+        types_moves: bool = False,
         listener: Listener | None = None,
         give_up_after: float | None = None,
     ) -> Self:
@@ -72,6 +73,7 @@ class Client:
             follows=listener is not None,
             sees_pauses=not bot,
             checks_rules=True,
+            types_moves=types_moves,
         )
         link = Reconnector(locate, hello, give_up_after, listener)
         return cls(link, await link.open(), bot)

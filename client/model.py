@@ -69,6 +69,7 @@ class TableModel:
         self.checkpoint: m.Checkpoint | None = None
         self.sheet = Sheet()
         self.rankings: list[tuple[str, ...]] = []
+        self.reveal: m.Reveal | None = None  # only while there is a `result`
         self.acting: m.Acting | None = None
         self.turn: m.Turn | None = None
         self.offer: m.Offer | None = None
@@ -226,6 +227,8 @@ class TableModel:
                 _require(len(message.scores) == len(self.scores))
                 self.phase, self.scores = "over", list(message.scores)
                 self._end_turn()
+            case m.Reveal():
+                self._take_reveal(message)
             case m.Chat(name, text):
                 return m.Chat(_name(name), clean(text, limits.CHAT_CHARS))
             case m.Checkpoint():
@@ -266,6 +269,7 @@ class TableModel:
         self.phase, self.round = state.phase, state.round
         self.scores = [player.score for player in state.players]
         self._load_evening(state.evening or m.Evening())
+        self._take_reveal(self.evening.reveal)
         self.hand = sort_cards(state.hand)
         self.counts = [player.cards for player in state.players]  # a gift may be ahead of its event
         self._end_turn()
@@ -300,6 +304,12 @@ class TableModel:
         )
         self.name = _name(evening.you) or self.name
 
+    def _take_reveal(self, reveal: m.Reveal | None) -> None:
+        self.reveal = reveal if self.result else None
+        if self.reveal:
+            _require(self.reveal.seat < len(self.counts) == len(self.reveal.was))
+            _require(len(self.reveal.cards) <= _MAX_HAND)
+
     def _check_prompt(self, hand: Sequence[Card], legal: Sequence[Sequence[Card]]) -> None:
         _require(self.seat is not None and bool(self.history) and len(hand) <= _MAX_HAND)
         _require(all(not without(cards, hand) for cards in legal))
@@ -320,7 +330,7 @@ class TableModel:
                 _require(len(event.counts) == seats > event.leader)
                 _require(_can_be_dealt(self.state.rules, seats))
                 _require(len(event.hand) <= _MAX_HAND)
-                self.history, self.top = [], ()
+                self.history, self.top, self.reveal = [], (), None
                 self.phase, self.round = "playing", event.round
                 self.hand, self.counts = sort_cards(event.hand), list(event.counts)
                 self._end_turn()

@@ -42,3 +42,5 @@ SHEET_ROUNDS = 100
 
 # Bots wait this long before closing a carré out of turn, so that people get their chance.
 REACTION_TIME = 1.3
+# And this long for someone who must hear of the carré, and then type its cards.
+TYPING_TIME = 6

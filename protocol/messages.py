@@ -56,6 +56,7 @@ class Hello(Tagged, frozen=True, tag="hello", omit_defaults=True):
     follows: bool = False
     sees_pauses: bool = False
     checks_rules: bool = False
+    types_moves: bool = False
 
 
 class Probe(Tagged, frozen=True, tag="probe", omit_defaults=True):
@@ -247,6 +248,17 @@ class OtherTable(Struct, frozen=True):
     ended_there: bool = False
 
 
+class Reveal(Tagged, frozen=True, tag="reveal"):
+    """Once a round is over: the `cards` that `seat` was left with, and by seat the role before.
+
+    `was` has None for whoever missed the round before, or had a stand-in for either round.
+    """
+
+    seat: Seat
+    cards: Cards
+    was: tuple[Role | None, ...]
+
+
 class Evening(Struct, frozen=True):
     """The people, totals and pauses of a `state`. `rankings` are the latest rounds', by name."""
 
@@ -267,6 +279,7 @@ class Evening(Struct, frozen=True):
     target: Points | None = None
     last_place: str = "pigeon"
     stood_in: tuple[Names, ...] = ()  # for each of `rankings`, those whom a stand-in played for
+    reveal: Reveal | None = None
 
 
 class State(Tagged, frozen=True, tag="state"):
@@ -459,6 +472,7 @@ ServerMessage = (
     | Watchers
     | Notice
     | Record
+    | Reveal
     | Checkpoint
     | Moved
     | Tables

@@ -180,6 +180,7 @@ class Lobby:
             player = self._register(Player(Member(name, key, hello.bot)))
         member = player.member
         player.link, player.is_host, player.is_outdated = link, access.is_host, is_outdated
+        player.types_moves = hello.types_moves and not hello.bot
         member.address, member.ssh_key = access.address, access.ssh_key
         # A checkpoint never crosses a network in the clear.
         member.follows = access.is_private and (hello.follows or hello.can_host)

@@ -24,7 +24,7 @@ _LOOK_FOR_SEAT_EVERY = 2.0
 class HomeChoice(NamedTuple):
     """What the home screen was left for."""
 
-    command: str  # learn, practice, solo, host, join, watch, continue, history or quit
+    command: str  # learn, practice, solo, host, host_anew, join, watch, continue, history or quit
     address: Address | None = None
     table: str | None = None
 
@@ -126,13 +126,15 @@ class HomeMenu:
         level = words.level(terminal.preferences.known_level)
         language = Setting(words("menu.language"), words("language"), self._change_language)
         entries = self._places_to_join()
+        host = self._entry("host", HomeChoice("host"))
         if self._can_resume and not (seat and seat.is_the_hosted_match):
             entries.append(self._entry("resume", HomeChoice("host")))
+            host = HomeEntry(host.label, words("home.host_anew_help"), HomeChoice("host_anew"))
         if is_new:
             entries.append(self._entry("learn", HomeChoice("learn")))
         solo = self._entry("solo", HomeChoice("solo"))
         entries.append(solo._replace(setting=Setting(words("home.level"), level, self._step_level)))
-        entries.append(self._entry("host", HomeChoice("host")))
+        entries.append(host)
         if self._unfinished and not seat:
             entries.append(
                 HomeEntry(words("menu.continue"), self._unfinished, HomeChoice("continue"))
@@ -189,5 +191,6 @@ class HomeMenu:
 
 def describe_table(host: Host, table: TableInfo, words: Words) -> str:
     who = ", ".join(table.players) or words("list.locked" if host.info.locked else "list.nobody")
-    facts = [table.name, who, f"{table.people}/{table.seats}", words.rules_name(table.rules)]
+    taken = words("home.taken", n=table.people, total=table.seats)
+    facts = [table.name, who, taken, words.rules_name(table.rules)]
     return " · ".join([*facts, words(f"phase.{table.phase}"), host.address.short])

@@ -50,4 +50,5 @@ async def _follow(choice: HomeChoice, options: PlayerOptions, terminal: ProcessT
     elif choice.command == "solo":
         await solo(SoloOptions(**shared, bots=level), terminal)
     else:
-        await host(HostOptions(**shared, bots=level, password=password), terminal, any_port=True)
+        own = HostOptions(**shared, bots=level, password=password)
+        await host(own, terminal, any_port=True, anew=choice.command == "host_anew")

@@ -42,7 +42,9 @@ async def solo(options: SoloOptions, terminal: ProcessTerminal) -> None:
     await play_solo(local_player(options, terminal), config, bots, _command("solo", options))
 
 
-async def host(options: HostOptions, terminal: ProcessTerminal, *, any_port: bool = False) -> None:
+async def host(
+    options: HostOptions, terminal: ProcessTerminal, *, any_port: bool = False, anew: bool = False
+) -> None:
     bots = _bots(options, terminal)
     config = HostingConfig(
         table_settings(options, terminal.preferences.rules, terminal.words),
@@ -58,7 +60,7 @@ async def host(options: HostOptions, terminal: ProcessTerminal, *, any_port: boo
         command += ["--port", str(options.port)]
     if options.no_ssh:
         command.append("--no-ssh")
-    await play_as_host(local_player(options, terminal), config, bots, command)
+    await play_as_host(local_player(options, terminal), config, bots, command, anew=anew)
 
 
 def _bots(options: _OwnSeatOptions, terminal: ProcessTerminal) -> list[BotSpec]:

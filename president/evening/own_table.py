@@ -58,7 +58,8 @@ async def play_solo(
     resumes = saved is not None and await _wants_to_resume(player, saved.setup.company)
     start = FromJournal(saved.id) if saved and resumes else Afresh()
     async with AsyncExitStack() as after_server, Hosting(config, start, player.computer) as hosting:
-        client = await Client.open(partial(hosting.connect_local, 0), player.terminal.name)
+        terminal, locate = player.terminal, partial(hosting.connect_local, 0)
+        client = await Client.open(locate, terminal.name, types_moves=terminal.types_moves)
         await after_server.enter_async_context(client)
         notes = await _sit_down(player, hosting, client, bots)
         while not bots and not client.table.history:
@@ -71,8 +72,14 @@ async def play_solo(
 
 
 async def play_as_host(
-    player: LocalPlayer, config: HostingConfig, bots: Sequence[BotSpec], command: Sequence[str]
+    player: LocalPlayer,
+    config: HostingConfig,
+    bots: Sequence[BotSpec],
+    command: Sequence[str],
+    *,
+    anew: bool = False,
 ) -> None:
+    """Host a table. An unfinished match is offered first, unless they chose to begin `anew`."""
     assert config.listening
     # Only a trial: waiting guests' calls would pile up while the host is asked to resume.
     open_first_port(player.computer, config.listening).close()
@@ -87,6 +94,9 @@ async def play_as_host(
                 # Our copy has nothing to add, so the ticket is from now on a guest's there.
                 ticket, checkpoint, _ = elsewhere.known
                 elsewhere.held.save(structs.replace(ticket, is_hosts=False), checkpoint)
+            elif anew and saved:
+                if held:
+                    await held.discard()
             else:
                 opening = await _offer_to_resume(player, opening, saved, held)
             await host(player, opening)

@@ -38,6 +38,7 @@ class TableVisit:
             self._directions.locate,
             follower.known.ticket.name,
             can_host=True,
+            types_moves=self._player.terminal.types_moves,
             listener=follower.hear,
         )
         return await stack.enter_async_context(self._client)

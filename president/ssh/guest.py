@@ -137,7 +137,8 @@ class _Visit:
             return 0
         self._place = await self._own_place()
         try:
-            async with await Client.open(self._dial, self._name) as client:
+            opening = Client.open(self._dial, self._name, types_moves=self._terminal.types_moves)
+            async with await opening as client:
                 await sit_down(client, terminal, self._name, choices.table, choices.watch)
                 token = client.welcome.token
                 place_key = self._place.key if self._place and not token else key_of(token)
@@ -189,7 +190,8 @@ class _Visit:
             await session.until(lambda: table.is_member)
             self._only_watches = False
         self._terminal.reminder = words("ssh.code", code=code)
-        session.say(Line(words("ssh.your_code", code=code), "warning"))
+        # Not for the log: the title keeps the code in view, once this note has gone.
+        session.on_line(Line(words("ssh.your_code", code=code), "warning"))
 
     def _return_command(self, address: Address, place_key: str | None) -> str:
         """The command that brings the guest back with the same choices, and with their code."""

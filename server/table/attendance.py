@@ -21,6 +21,7 @@ class Player:
     link: Link | None = None
     is_host: bool = False  # the server stops when they go
     is_outdated: bool = False  # see `older_clients`
+    types_moves: bool = False  # so a carré takes them longer
     away_since: float = 0.0
     grace_is_over: bool = False  # they are away, and a bot stands in
     seat: int | None = None  # as `Attendance.index` last found it

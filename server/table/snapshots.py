@@ -7,7 +7,7 @@ from itertools import takewhile
 from president.match import RoundRecord
 from president.protocol import messages as m
 from president.protocol.checkpoint import Company
-from president.roles import Role
+from president.roles import Role, roles_for
 from president.round import Round
 from president.rules import Rules, RulesError
 from president.scores.record import RecordedRound
@@ -105,6 +105,7 @@ def _evening(player: Player, table: TableState, sheet: Sheet, owner: Player | No
         handing_over=table.handover.plan,
         other_table=table.other_table,
         stood_in=tuple(ranking.stood_in for ranking in company.rankings_of_match if has_match),
+        reveal=reveal(table),
     )
 
 
@@ -119,6 +120,21 @@ def _waiting(attendance: Attendance) -> Iterator[m.Waiting]:
     for player in attendance.players.values():
         if player.member.intent == "be_admitted":
             yield m.Waiting(player.name, "door")
+
+
+def reveal(table: TableState) -> m.Reveal | None:
+    """What everyone may know of the round on the table, if it is over."""
+    game, rankings = table.game, table.company.rankings_of_match
+    round = game.round if game and table.company.stage != "waiting" else None
+    if not (round and round.result and rankings):
+        return None
+    last, earned = rankings[-1], dict[str, Role]()
+    for before in rankings[-2:-1]:
+        roles = zip(before.names, roles_for(range(len(before.names))), strict=True)
+        earned = {n: role for n, role in roles if n not in (*before.stood_in, *last.stood_in)}
+    was = tuple(earned.get(name) for _, name in sorted(zip(last.seats, last.names, strict=True)))
+    holder = round.counts.index(max(round.counts))
+    return m.Reveal(holder, tuple(round.hands[holder]), was)
 
 
 def match_over(company: Company) -> m.MatchOver:

@@ -138,6 +138,10 @@ class Table:
             frame = encode(snapshots.record_message(record, self.company.sheet.round))
             for link in (person.link for person in people if person.link):
                 link.send(frame)
+        if self.attendance.has_audience and (reveal := snapshots.reveal(self.state)):
+            for player in self.attendance.players.values():
+                if not player.member.is_program:
+                    player.tell(reveal)
         if self.company.is_played_out or self._handover.plan:
             self._settle()
 

@@ -2,11 +2,14 @@
 
 from math import inf
 
+from president.cards import JOKER_RANK, RANK_OF
 from president.events import Played
-from president.protocol.limits import REACTION_TIME
-from president.round import Round
+from president.moves import MAX_PLAY
+from president.protocol.limits import REACTION_TIME, TYPING_TIME
+from president.round import WATCHERS, Round
 from president.server.interfaces import Clock
 from president.server.table.attendance import Attendance
+from president.view import unseen_cards
 
 # Pauses, as multiples of the table's pace, so that people can follow.
 AFTER_ROUND = 12.0
@@ -14,6 +17,8 @@ AFTER_DEAL = 3.0
 AFTER_TRICK = 1.8
 AFTER_SKIP = 1.5
 WHEN_ONLY_BOTS_REMAIN = 0.4
+
+_AFTER_OFFERS = REACTION_TIME / 10  # seconds, so that a bot's carré comes before a bot's turn
 
 
 class TurnClock:
@@ -99,10 +104,25 @@ class TurnClock:
 
     def time_offers(self, round: Round) -> None:
         if self.offers_at == inf and round.rules.square == "anytime" and round.top:
-            self.offers_at = self.now() + (REACTION_TIME if self._company.settings.pace else 0)
+            self.offers_at = self.now() + (
+                self._to_close(round) if self._company.settings.pace else 0
+            )
 
     def cancel_offers(self) -> None:
         self.offers_at = inf
+
+    def _to_close(self, round: Round) -> float:
+        """The seconds that bots leave people to close a carré.
+
+        A longer wait would give a hand away, so before others it depends on public facts alone.
+        """
+        attendance, position = self._attendance, round.position
+        for seat, player in enumerate(attendance.by_seat):
+            if player and player.link and player.types_moves and attendance.person_plays(seat):
+                has_company = any(o and o is not player for o in attendance.by_seat)
+                if _might_close(round, seat) if has_company else position.closing(seat):
+                    return TYPING_TIME
+        return REACTION_TIME
 
     def _bot_pause(self, round: Round) -> float:
         """A bot's pause depends on public facts alone, so that it tells nothing about any hand."""
@@ -121,5 +141,16 @@ class TurnClock:
         pause = pace * AFTER_SKIP if last.cards and position.skipped >= 0 else pace
         # Even one card can be closed on, by a seat that holds the three others.
         if round.rules.square == "anytime":
-            return max(pause, self._laid_at + REACTION_TIME * 1.1 - self.now())
+            return max(pause, self._laid_at + self._to_close(round) + _AFTER_OFFERS - self.now())
         return pause
+
+
+def _might_close(round: Round, seat: int) -> bool:
+    """Whether, for all that a watcher knows, the seat could close a carré."""
+    position = round.position
+    if not position.size or position.locked >> seat & 1:
+        return False
+    ranks = {position.rank, JOKER_RANK} if position.rank_order.jokers_are_wild else {position.rank}
+    unseen = unseen_cards(round.rules, (), round.history(WATCHERS))
+    left = sum(RANK_OF[card] in ranks for card in unseen)
+    return min(left, len(round.hands[seat])) >= MAX_PLAY - position.run

@@ -101,7 +101,7 @@ def test_piped_moves_wait_for_their_turn(president):
         "a ten or an ace",
         "You play a 2",
         "four 3s, three 4s",
-        "You play a pair (Q Q)",
+        "You play two queens",
     ]
     assert all(text in done.stdout for text in expected)
     assert "\x1b" not in done.stdout

@@ -21,10 +21,10 @@ def test_in_plain_it_pauses_and_goes_where_it_is_told(tmp_path):
     file = keep(tmp_path, played(FRIENDS[:4], 2, 1))
     with closing(Terminal("replay", file, "--watch", "--plain", "--data-dir", tmp_path)) as plain:
         plain.expect("Yanis: ")
-        for typed, answer in [("", "Paused"), ("2", "Round 2"), ("+", "0.4 s a move")]:
+        for typed, answer in [("", "Paused"), ("2", "Round 2"), ("+", "between moves: 0.4")]:
             plain.send(f"{typed}\r")
             plain.expect(answer)
-        plain.expect(r"(?s)0\.4 s a move.* plays ")
+        plain.expect(r"(?s)between moves: 0\.4.* plays ")
 
 
 def test_on_the_screen_it_reaches_the_podium_by_itself(tmp_path):

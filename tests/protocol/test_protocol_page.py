@@ -195,6 +195,7 @@ PHRASES = [
     "and {MAX_TABLES} tables, of which {LISTED_TABLES} are listed",
     "| {MAX_WATCHERS} watchers",
     "leave people {REACTION_TIME} s",
+    "They leave {TYPING_TIME} s",
     f"{MIN_SEATS} to {MAX_SEATS} seats",
     "the last {SHEET_ROUNDS} rounds",
     f"a turn lasts {USUAL_TURN_TIME:g} s",

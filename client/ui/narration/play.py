@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple, get_args
 
+from president.cards import Card
 from president.client.link.reconnecting import Disconnected, Reconnected
 from president.client.model import TableModel
 from president.client.ui.narration.trick import Trick, how_roles_came, makes_new_president
@@ -141,7 +142,7 @@ def ask(view: View, words: Words) -> str:
         got = shown(view.received)
         return words.count("prompt.give", len(view.legal[0]), got=got)
     if view.kind == "offer":
-        return words("prompt.offer", cards=shown(view.legal[0]))
+        return words("prompt.offer", cards=_to_close_with(view.legal[0], words))
     if view.legal == [[]]:
         return words("prompt.cannot")
     position = view.position
@@ -150,6 +151,11 @@ def ask(view: View, words: Words) -> str:
     if position.opening is not None:
         return words("prompt.open", rank=words.so_many(1, position.opening))
     return words("prompt.lead")
+
+
+def _to_close_with(cards: Sequence[Card], words: Words) -> str:
+    """The cards of a carré. With no key for it, they are given as they are typed."""
+    return words.shown_cards(cards) if words.face.shows_suits else words.cards(cards)
 
 
 def _ask_for_answer(position: Position, words: Words) -> str:
@@ -180,7 +186,7 @@ def _other_answers(view: View, words: Words) -> Iterator[str]:
     if trumps := [play for play in plays if play.size < position.size]:
         yield words("prompt.or_trump", cards=shown(spell(trumps[0], view.hand)))
     if closing:
-        yield words("prompt.or_carre", cards=shown(spell(closing[0], view.hand)))
+        yield words("prompt.or_carre", cards=_to_close_with(spell(closing[0], view.hand), words))
 
 
 def presence(player: m.PlayerInfo, words: Words) -> str:

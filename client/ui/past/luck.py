@@ -51,7 +51,7 @@ def _section(sentences: tuple[str, ...], by_label: dict[str, ParTotals], words: 
     for label, totals in by_label.items():
         skill = words.signed(totals.skill) if totals.own_rounds else ""
         if totals.own_rounds < totals.rounds:
-            skill += "*"
+            skill += words("luck.stand_in_mark")
             footnote = f"{words('luck.par_means')} {words('luck.stand_in')}"
         rows.append((label, str(totals.points), words.decimal(totals.par, 1), skill))
     bars = bars_of([totals.skill for totals in by_label.values()], _POINTS_OF_A_FULL_BAR)

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from president.client.ui.narration.round_end import RoundEnd
 from president.client.ui.past.ending import (
     ending_sections,
     fact_sentences,
@@ -22,6 +23,21 @@ _MOST_ROUNDS_LISTED = 15
 def round_lines(sheet: Sheet, words: Words) -> Iterator[str]:
     for place, row, role, _ in round_standings(sheet):
         yield f"  {place}. {row.name}, {words.role(role)}, {words.count('unit.points', row.points)}"
+
+
+def round_end_lines(end: RoundEnd | None, words: Words) -> Iterator[str]:
+    if end is None:
+        return
+    yield f"{end.left_with} {end.remark}"
+    rose = [name for name, step in end.steps.items() if step > 0]
+    fell = [name for name, step in end.steps.items() if step < 0]
+    changes = [
+        words(f"round_end.{key}", names=words.listed(names))
+        for key, names in (("rose", rose), ("fell", fell))
+        if names
+    ]
+    if changes:
+        yield " ".join([*changes, *end.upsets])
 
 
 def standings_lines(sheet: Sheet, words: Words) -> Iterator[str]:

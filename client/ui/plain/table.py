@@ -8,17 +8,20 @@ from typing import Any
 from president.client.ui.narration.company import pause_notes
 from president.client.ui.narration.invitation import Invitation
 from president.client.ui.narration.play import ask, presence
+from president.client.ui.narration.round_end import round_end
 from president.client.ui.narration.trick import seat_status
 from president.client.ui.narration.unseen import unseen_counts
 from president.client.ui.past.playback import Playback
 from president.client.ui.past.section import Section
 from president.client.ui.plain.ending import (
     ending_lines,
+    round_end_lines,
     round_lines,
     section_lines,
     standings_lines,
 )
 from president.client.ui.plain.replay import play_back_in_lines, review_in_lines, try_again_in_lines
+from president.client.ui.plain.speech import Speech
 from president.client.ui.plain.waiting_room import RoomLines, rule_list, table_notes
 from president.client.ui.session.actions import ACTIONS, perform
 from president.client.ui.session.hints import ask_for_hint
@@ -56,7 +59,9 @@ class PlainClient:
     def __init__(self, session: TableSession) -> None:
         self._session, self._table, self._words = session, session.table, session.words
         self._terminal = session.terminal
-        self._write = write = session.terminal.write
+        self._speech = Speech(session.terminal.write, session.table, session.words)
+        self._write = self._speech.write
+        self._offer_told: tuple[object, ...] = ()
         self._commands = _command_names()
         self._room = RoomLines(session)
         self._was_paused = self._table.phase == "paused"
@@ -65,7 +70,7 @@ class PlainClient:
         self._sections_told: tuple[Section, ...] = ()
         self._owes_ending = self._has_told_ending = False
         self._invitation: Invitation | None = None
-        session.on_line = lambda line: write(line.text)
+        session.on_line = self._speech.tell
         session.on_change = self._on_change
         session.on_message = self._on_message
 
@@ -91,11 +96,15 @@ class PlainClient:
             if can_suspend(self._terminal)
             else nullcontext(),
         ):
-            await self._take_lines()
+            try:
+                await self._take_lines()
+            finally:
+                self._speech.flush()
 
     async def _take_lines(self) -> None:
         session, table = self._session, self._table
         while (typed := await self._terminal.read_line()) is not None:
+            self._speech.flush()
             session.playing.note_activity()
             if not self._take_answer(fold(typed)) and (
                 reply := await self._take_command(clean(typed, 4096))
@@ -148,8 +157,12 @@ class PlainClient:
                 self._show_hand()
             case m.Turn() if self._session.playing.will_pass:
                 pass
-            case m.Turn() | m.Offer():
+            case m.Turn():
                 self._prompt(ring=True)
+            case m.Offer():
+                self._tell_offer()
+            case m.Reveal():
+                self._write_all(round_end_lines(round_end(table, words), words))
             case m.State() if self._was_paused and self._session.playing.must_act:
                 self._prompt(ring=True)
             case RoundOver():
@@ -222,10 +235,23 @@ class PlainClient:
             self._write(words("plain.choices", plays=", ".join(map(words.cards, view.legal))))
         if warning := self._session.playing.warning(usual_pick(view)):
             self._write(warning)
-        seconds = f" ({view.seconds:.0f} s)" if view.seconds is not None else ""
-        wants_bell = self._terminal.interactive and self._terminal.preferences.bell
-        bell = "\a" if ring and wants_bell and self._session.table.has_company else ""
+        seconds = f" ({words.seconds(round(view.seconds))})" if view.seconds is not None else ""
+        bell = self._bell if ring and self._table.has_company else ""
         self._write(ask(view, words) + seconds + bell)
+
+    @property
+    def _bell(self) -> str:
+        return "\a" if self._terminal.interactive and self._terminal.preferences.bell else ""
+
+    def _tell_offer(self) -> None:
+        """Say what to type, in few words. The offer comes again after each pass, and is no news."""
+        table = self._table
+        told, self._offer_told = self._offer_told, (table.hand[:], table.counts[:])
+        if told != self._offer_told:
+            view = table.view()
+            if warning := self._session.playing.warning(view.legal[0]):
+                self._write(warning)
+            self._write(ask(view, self._words) + self._bell)
 
     def _show_hand(self) -> None:
         if self._table.hand:
@@ -255,6 +281,7 @@ class PlainClient:
             self._write(words("news.revolution"))
         if table.top:
             self._write(words("plain.pile", cards=words.shown_cards(table.top)))
+        self._write_all(round_end_lines(round_end(table, words), words))
         if table.phase == "paused":
             self._show_hand()
             self._write(" ".join(pause_notes(table, words)))

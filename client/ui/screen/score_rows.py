@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 
+from president.client.ui.narration.round_end import RoundEnd
 from president.client.ui.past.section import Section
 from president.client.ui.screen.kit.canvas import Text, pad, width_of, wrapped
 from president.client.ui.words import Words
@@ -11,6 +12,7 @@ from president.scores.standings import Standing, match_standings, round_standing
 _BESIDE_NAME_AND_ROLE = 19
 _SHORTEST_NAME = 10
 _WIDEST_PROSE = 72
+_WIDEST_REMARK = 44
 _SHORTEST_BAR, _LONGEST_BAR = 3, 12
 
 Cells = Sequence[Sequence[str]]  # a table of text, row by row
@@ -38,10 +40,19 @@ def _place(standing: Standing, me: str | None) -> str:
 
 
 def round_rows(
-    sheet: Sheet, width: int, me: str | None, words: Words, reactions: Mapping[str, str] = {}
+    sheet: Sheet,
+    width: int,
+    me: str | None,
+    words: Words,
+    reactions: Mapping[str, str] = {},
+    steps: Mapping[str, int] = {},
 ) -> list[Text]:
-    """The last round's ranking. A reaction takes the place of its sender's role."""
+    """The last round's ranking. A reaction takes the place of its sender's role.
+
+    An arrow marks each name in `steps`, which rose or fell.
+    """
     standings = round_standings(sheet)
+    arrows = {name: "↑" if step > 0 else "↓" for name, step in steps.items()}
     room = width - _BESIDE_NAME_AND_ROLE - max((width_of(s.row.name) for s in standings), default=0)
     roles = [standing.role for standing in standings if standing.role]
     names = [words.role(role) for role in roles]
@@ -51,10 +62,28 @@ def round_rows(
     cells, styles = [], []
     for standing, role in zip(standings, names, strict=True):
         name, points = standing.row.name, words.count("unit.pts", standing.row.points)
-        shown = pad(reactions.get(name, role), role_width)
-        cells.append([_place(standing, me), name, f" {shown}", f"+{standing.gain}", f" {points}"])
+        shown = arrows.get(name, " ") + pad(reactions.get(name, role), role_width)
+        cells.append([_place(standing, me), name, shown, f"+{standing.gain}", f" {points}"])
         styles.append("bubble" if name in reactions else row_style(name, me))
     return list(zip(columns(cells, width, 3), styles, strict=True)) if cells else []
+
+
+def with_round_end(ranking: list[Text], end: RoundEnd | None, width: int, room: int) -> list[Text]:
+    """The ranking, and under it as much of what there is to say as fits in `room` rows."""
+    if end is None:
+        return ranking
+    rows, width = list[Text](), min(width, _WIDEST_REMARK)
+    for text in (
+        (end.left_with, "strong"),
+        (end.remark, "chat"),
+        *((u, "alert") for u in end.upsets),
+    ):
+        more = wrapped([text], width)
+        if len(ranking) + len(rows) + len(more) > room:
+            break
+        rows += more
+    gap = [("", "")] if rows and len(ranking) + len(rows) < room else []
+    return [*ranking, *gap, *rows]
 
 
 def match_rows(sheet: Sheet, width: int, me: str | None, words: Words) -> list[Text]:

@@ -105,15 +105,22 @@ def _confirmation(
     if name in ("stop", "last") and not _is_in_a_round(session):
         return Question(words("confirm.stop_here"), on_yes, kind="confirm")
     if name not in ("quit", "leave"):
-        return Question(words(f"confirm.{name}", name=argument), on_yes, kind="confirm")
-    in_match = "confirm.quit" if session.table.state.saving else "confirm.quit_unsaved"
+        return Question(_asking(session, name, name=argument), on_yes, kind="confirm")
+    in_match = "quit" if session.table.state.saving else "quit_unsaved"
     return Question(
-        words(in_match if session.table.in_match else "confirm.quit_after"),
+        _asking(session, in_match if session.table.in_match else "quit_after"),
         on_yes,
         kind="confirm",
         choices=tuple(handover_choices(session)),
         how_to_choose=words("handover.how", names=", ".join(session.host_change.heirs)),
     )
+
+
+def _asking(session: TableSession, key: str, /, **values: str) -> str:
+    """The question, which speaks of "everyone" only if there is someone else."""
+    has_others = session.table.has_audience or (session.host and session.host.has_other_tables())
+    alone = "" if has_others else session.words.get(f"confirm_alone.{key}", "")
+    return alone or session.words(f"confirm.{key}", **values)
 
 
 def handover_choices(session: TableSession) -> Iterator[ActionChoice]:

@@ -126,6 +126,11 @@ class Terminal(ABC):
             self._preferences_file = None  # never written over
         self.follow_last_place("pigeon")
 
+    @property
+    def types_moves(self) -> bool:
+        """Whether a person has to type each card, with no key for a whole move."""
+        return self.plain and self.interactive
+
     @abstractmethod
     def send(self, line: str, *, aside: bool) -> None:
         """Write a line. `aside` is for what a script should not take for a result."""

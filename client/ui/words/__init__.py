@@ -2,6 +2,7 @@
 
 import errno
 import re
+from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 
 from president.cards import JOKER_RANK, RANK_OF, Card
@@ -61,10 +62,14 @@ class Words:
 
     def __call__(self, key: str, /, *positional: object, **values: object) -> str:
         """In French, `de {name}` becomes d'Inès by itself."""
-        text = catalog(self.language)[key]
+        text = catalog(self.language)[self._for_face(key)]
         if self.language == "fr" and values:
             text = _elide(text, values)
         return self._with_role_names(text).format(*positional, president=_PROGRAM, **values)
+
+    def _for_face(self, key: str) -> str:
+        spoken = f"spoken.{key}"
+        return spoken if self.face.is_listened_to and spoken in catalog(self.language) else key
 
     def _with_role_names(self, text: str) -> str:
         for usual, chosen in ROLE_NAMES[self.role_names].items():
@@ -81,7 +86,7 @@ class Words:
 
     def get(self, key: str, default: str) -> str:
         """The text of a key that may have none, such as one made from a server's code."""
-        text = catalog(self.language).get(key)
+        text = catalog(self.language).get(self._for_face(key))
         return default if text is None else self._with_role_names(text)
 
     def count(self, key: str, number: int, **values: object) -> str:
@@ -115,7 +120,13 @@ class Words:
         return self("unit.percent", n=round(100 * share))
 
     def seconds(self, number: float) -> str:
-        return f"{number:g} s".replace(".", "," if self.language == "fr" else ".")
+        figure = f"{number:g}".replace(".", "," if self.language == "fr" else ".")
+        is_singular = number < 2 if self.language == "fr" else number == 1
+        return self("unit.seconds.one" if is_singular else "unit.seconds.many", n=figure)
+
+    def listed(self, items: Sequence[str]) -> str:
+        """As in "Ana, Ben and Cléo"."""
+        return self("card.and").join(filter(None, [", ".join(items[:-1]), *items[-1:]]))
 
     def turn_time(self, seconds: float | None) -> str:
         if seconds is None:
@@ -146,9 +157,12 @@ class Words:
                 return self.cards(cards)
             signs = (self.labels([card]) + sign_of(card) for card in cards)
             return "\u00a0".join(signs) or self("card.pass")
-        if len(ranks) > 1 and len(set(ranks) - {JOKER_RANK}) <= 1:
-            return self.get(f"card.set_of_{len(ranks)}", "{}").format(self.cards(cards))
-        return self("card.and").join(self.so_many(1, rank) for rank in ranks)
+        return self.cards_in_words(cards)
+
+    def cards_in_words(self, cards: Iterable[Card]) -> str:
+        """As in "a 4 and two kings"."""
+        counts = Counter(RANK_OF[card] for card in cards)
+        return self.listed([self.so_many(count, rank) for rank, count in counts.items()])
 
     def so_many(self, count: int | None, rank: int) -> str:
         """That many cards of the rank, up to the eight of two decks; or with no count, some."""
@@ -157,7 +171,8 @@ class Words:
         several = self("card.several").split()[rank]
         if count is None:
             return self("card.some", several)
-        return f"{self('card.numbers').split()[count - 2]} {several}"
+        numbers = dict(enumerate(self("card.numbers").split(), 2))
+        return f"{numbers.get(count, count)} {several}"
 
     @property
     def reactions(self) -> list[str]:

@@ -8,6 +8,7 @@ class Face(NamedTuple):
 
     name: str  # in the keys of texts that say what to press or to type, as in `how_screen.door`
     shows_suits: bool  # or else it says cards in words, which a screen reader can read out
+    is_listened_to: bool  # so a text under `spoken.` stands for the one of the same key
     is_read_by_scripts: bool  # so its English prompts keep their wording
     shows_one_tip_at_a_time: bool
     keeps_ending_in_view: bool  # so after a match, no question may cover it
@@ -17,6 +18,7 @@ class Face(NamedTuple):
 SCREEN = Face(
     "screen",
     shows_suits=True,
+    is_listened_to=False,
     is_read_by_scripts=False,
     shows_one_tip_at_a_time=True,
     keeps_ending_in_view=True,
@@ -25,6 +27,7 @@ SCREEN = Face(
 PLAIN = Face(
     "plain",
     shows_suits=False,
+    is_listened_to=True,
     is_read_by_scripts=True,
     shows_one_tip_at_a_time=False,
     keeps_ending_in_view=False,

@@ -51,13 +51,22 @@ def play_on_to_round_three(player):
     return hand
 
 
+def _as_ranks(line):
+    """Cards that are said in words, as their ranks: "two kings" is K K."""
+    for name, rank in {"jack": "J", "queen": "Q", "king": "K", "ace": "A"}.items():
+        line = re.sub(rf"\b{name}(?=s?\b)", rank, line)
+    for count, word in enumerate(("two", "three", "four"), 2):
+        line = re.sub(rf"\b{word} (10|[2-9JQKA]|joker)s\b", " ".join([r"\1"] * count), line)
+    return line
+
+
 def told_in(replay, names):
     """(name, ranks) for each line about one player, whatever its words. A pass has no ranks."""
     told = []
     for line in replay.splitlines():
         about = [name for name in names if re.search(rf"\b{name}\b", line)]
         if len(about) == 1 and not line.startswith("Round "):
-            told.append((about[0], re.findall(RANK, line)))
+            told.append((about[0], re.findall(RANK, _as_ranks(line))))
     return told
 
 

@@ -79,6 +79,12 @@ class Referee:
         for _, cards in self.record.moves[self.followed :]:
             (self.known[self.receivers.pop(0)] if self.receivers else self.public).update(cards)
         self.followed = len(self.record.moves)
+        hands = self.record.deal.hands
+        left = [len(hand) for hand in hands]
+        for seat, cards in self.record.moves[self.gifts :]:
+            left[seat] -= len(cards)
+        if sum(map(bool, left)) <= 1:  # the round is over, and its last hand is shown
+            self.public.update(card for hand in hands for card in hand)
 
     def check_cards(self, name, seat, may_take_cards, fields):
         if not may_take_cards:

@@ -1,9 +1,10 @@
-"""Draws the totals round by round, as a line for each of the leaders and for the player."""
+"""Draws the totals round by round, as a line for each player, or in a crowd as a bar."""
 
+from itertools import pairwise
 from math import ceil, floor
 from typing import NamedTuple
 
-from president.client.ui.screen.kit.canvas import Area, Canvas, width_of
+from president.client.ui.screen.kit.canvas import Area, Canvas, fit, width_of
 from president.client.ui.words import Words
 from president.client.ui.words.ascii import to_ascii
 from president.scores.ending import Ending
@@ -11,7 +12,7 @@ from president.scores.ending import Ending
 LOWEST_CHART = 10
 _ROWS_PER_LINE = 2
 _COLUMNS_PER_LINE = 12
-_FEWEST_LINES, _MOST_LINES = 4, 6
+_FEWEST_LINES, _MOST_LINES = 4, 5
 # From the bottom of a row to its top. With a + at every corner, no line could be followed.
 _ASCII_SLOPE = "_.-'"
 _TICK_STEPS = (1, 2, 5, 10, 20, 25, 50, 100)
@@ -42,13 +43,38 @@ class _Plot(NamedTuple):
         return self.area.bottom - 1 - floor(self.height_of(points) + 0.5)
 
 
-def draw_chart(canvas: Canvas, area: Area, ending: Ending, words: Words) -> None:
-    """Draw it with its title and its axes. It takes two rounds, and `LOWEST_CHART` rows."""
+def chart(ending: Ending, words: Words, width: int, height: int, ascii: bool) -> Canvas:
+    """The chart, under its title. It takes two rounds, and `LOWEST_CHART` rows.
+
+    Where lines would tangle, everyone has a bar instead, and it is as tall as that takes.
+    """
+    room = min((height - 3) // _ROWS_PER_LINE, width // _COLUMNS_PER_LINE)
+    has_lines = len(ending.totals) <= min(_MOST_LINES, max(_FEWEST_LINES, room))
+    canvas = Canvas(width, height if has_lines else 1 + len(ending.totals), ascii)
     first, last = ending.rounds_before + 1, ending.sheet.round
-    canvas.put(area.x, area.y, words("ending.chart", first=first, last=last), "strong")
-    height = area.height - 3
-    room = min(height // _ROWS_PER_LINE, area.width // _COLUMNS_PER_LINE)
-    series = _chosen_series(ending, min(_MOST_LINES, max(_FEWEST_LINES, room)))
+    canvas.put(0, 0, words("ending.chart", first=first, last=last), "strong")
+    (_draw_lines if has_lines else _draw_bars)(canvas, ending)
+    return canvas
+
+
+def _draw_bars(canvas: Canvas, ending: Ending) -> None:
+    """Each player's points end to end, with a look for each round that its neighbours lack."""
+    most = max(1, *(points[-1] for points in ending.totals.values()))
+    left = 2 + min(canvas.width // 3, max(map(width_of, ending.totals)))
+    scale = (canvas.width - left - len(str(most)) - 1) / most
+    for y, (name, points) in enumerate(ending.totals.items(), 1):
+        style = "turn" if name == ending.you else ""
+        canvas.put(0, y, ("▸" if name == ending.you else " ") + fit(name, left - 2), style)
+        x = left
+        for index, (before, after) in enumerate(pairwise([0, *points])):
+            piece = "□■"[index % 2] * (round(after * scale) - round(before * scale))
+            x = canvas.put(x, y, piece, f"line-{index % _MOST_LINES}")
+        canvas.put(x + 1, y, str(points[-1]), style or "strong")
+
+
+def _draw_lines(canvas: Canvas, ending: Ending) -> None:
+    area, height = Area(0, 0, canvas.width, canvas.height), canvas.height - 3
+    series = _all_series(ending)
     low, high = min(s.points[0] for s in series), max(s.points[-1] for s in series)
     left = len(str(high)) + 1
     labels = [f"{s.letter} {s.name} {s.points[-1]}" for s in series]
@@ -66,17 +92,14 @@ def draw_chart(canvas: Canvas, area: Area, ending: Ending, words: Words) -> None
         canvas.put(x + 1, y, f"{each.name} {each.points[-1]}", f"{each.style},strong")
 
 
-def _chosen_series(ending: Ending, most: int) -> list[_Series]:
-    """The leaders, best first; the last gives way to the player."""
-    names = list(ending.totals)[:most]
-    if ending.you is not None and ending.you in ending.totals and ending.you not in names:
-        names[-1] = ending.you
+def _all_series(ending: Ending) -> list[_Series]:
+    """Everyone, best first, each with a letter of their name. A digit would read as a place."""
     series: list[_Series] = []
-    for number, name in enumerate(names):
-        initial = to_ascii(name.removeprefix("Bot "))[:1]
-        letters = [initial.upper(), initial.lower()] if initial.isalpha() else []
+    for number, name in enumerate(ending.totals):
+        own = [char for char in to_ascii(name.removeprefix("Bot ")) if char.isalpha()]
+        letters = [char for each in own for char in (each.upper(), each.lower())]
         taken = {each.letter for each in series}
-        letter = next(char for char in (*letters, *"123456") if char not in taken)
+        letter = next(char for char in (*letters, *"VWXYZ") if char not in taken)
         played = [name in ranking for ranking in ending.rankings]
         style = "turn" if name == ending.you else f"line-{number}"
         series.append(_Series(name, letter, style, ending.totals[name], played))

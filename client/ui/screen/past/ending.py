@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from typing import NamedTuple
 
+from president.client.ui.narration.round_end import RoundEnd
 from president.client.ui.past.ending import (
     ending_sections,
     fact_sentences,
@@ -16,9 +17,14 @@ from president.client.ui.screen.kit.canvas import Area, Canvas, Text, width_of, 
 from president.client.ui.screen.kit.dialog import draw_box, draw_narrow_box
 from president.client.ui.screen.kit.key_bar import KeyTip
 from president.client.ui.screen.kit.stack import Overlay
-from president.client.ui.screen.past.chart import LOWEST_CHART, draw_chart
+from president.client.ui.screen.past.chart import LOWEST_CHART, chart
 from president.client.ui.screen.past.podium import SMALLEST_PODIUM, draw_podium
-from president.client.ui.screen.score_rows import match_rows, round_rows, section_rows
+from president.client.ui.screen.score_rows import (
+    match_rows,
+    round_rows,
+    section_rows,
+    with_round_end,
+)
 from president.client.ui.screen.table.felt import draw_cloth
 from president.client.ui.screen.table.flourishes import SPARKLE_EVERY
 from president.client.ui.words import Words
@@ -54,6 +60,7 @@ class EndingView(Overlay):
         clock: Callable[[], float] = time.monotonic,
     ) -> None:
         self.ending, self._words, self._clock = ending, words, clock
+        self.round_end: RoundEnd | None = None  # at a table, which has just seen it
         self._podium_at = clock() + podium_in
         self._chosen: int | None = None  # the page, once the player has turned one
         self._names: list[str] = []  # of the pages, as they were last laid out
@@ -104,8 +111,10 @@ class EndingView(Overlay):
 
     def _draw_last_round(self, canvas: Canvas, within: Area) -> Area:
         ending, words = self.ending, self._words
-        rows = round_rows(ending.sheet, within.width - 4, ending.you, words)
-        frame = within.centred(76, len(rows) + 12)
+        end, width = self.round_end, within.width - 4
+        rows = round_rows(ending.sheet, width, ending.you, words, steps=end.steps if end else {})
+        rows = with_round_end(rows, end, width, within.height - 3)
+        frame = within.centred(76, max(len(ending.sheet.ranking) + 12, len(rows) + 9))
         cloth = frame._replace(height=frame.height - 1)  # the tabs go under it
         if cloth.height >= len(rows) + 8:
             draw_cloth(canvas, cloth)
@@ -167,9 +176,7 @@ class EndingView(Overlay):
             add(words("ending.standings"), _text_part(standings, width, ascii))
         if len(ending.rankings) > 1 and ending.totals and height >= LOWEST_CHART:
             rows = min(_TALLEST_CHART, room() if room() >= LOWEST_CHART else height)
-            chart = Canvas(width, rows, ascii)
-            draw_chart(chart, Area(0, 0, width, rows), ending, words)
-            add(words("ending.chart_tab"), chart)
+            add(words("ending.chart_tab"), chart(ending, words, width, rows, ascii))
         return pages + self._section_pages(width, height, ascii)
 
     def _section_pages(self, width: int, height: int, ascii: bool) -> list[_Page]:
@@ -182,7 +189,7 @@ class EndingView(Overlay):
         return [
             _Page(name, [_text_part(sheet, width, ascii)])
             for name, rows in blocks.items()
-            for sheet in _in_pages(rows, height)
+            for sheet in _with_no_lone_footnote(rows, height)
         ]
 
     def _podium_part(self, width: int, room: int, beside: Sequence[Text], ascii: bool) -> Canvas:
@@ -195,6 +202,25 @@ class EndingView(Overlay):
         for y, (text, style) in enumerate(beside, (part.height - len(beside)) // 2):
             part.put(left + 1, y, text, style)
         return part
+
+
+def _with_no_lone_footnote(rows: list[Text], height: int) -> list[list[Text]]:
+    """The rows in pages. A footnote that would be alone takes some of its table with it."""
+    *pages, last = _in_pages(rows, height)
+    if not pages or any(style != "quiet" for _, style in last):
+        return [*pages, last]
+    before = pages.pop()
+    if len(tight := [row for row in (*before, *last) if row[0]]) <= height:
+        return [*pages, tight]
+    # A table's headings are its only quiet row.
+    start = max((n for n, (_, style) in enumerate(before) if style == "quiet"), default=-1)
+    headings, figures = before[start : start + 1] if start >= 0 else [], before[start + 1 :]
+    room = height - len(headings) - len(last) - 1
+    if start > 1 and len(figures) <= room:
+        return [*pages, before[: start - 1], [*headings, *figures, _BLANK, *last]]
+    if (moved := min(room, len(figures) // 2)) <= 0:
+        return [*pages, before, last]
+    return [*pages, before[:-moved], [*headings, *figures[-moved:], _BLANK, *last]]
 
 
 def _in_pages(rows: list[Text], height: int) -> Iterator[list[Text]]:

@@ -2,12 +2,13 @@
 
 from functools import partial
 
+from president.client.ui.narration.round_end import round_end
 from president.client.ui.screen.kit.canvas import Area, Canvas, Text, pad, width_of, wrap, wrapped
 from president.client.ui.screen.kit.dialog import draw_box, draw_narrow_box
 from president.client.ui.screen.kit.key_bar import between_bars, key_bar
 from president.client.ui.screen.kit.stack import Stack
 from president.client.ui.screen.past.ending import EndingView
-from president.client.ui.screen.score_rows import round_rows
+from president.client.ui.screen.score_rows import round_rows, with_round_end
 from president.client.ui.screen.table import captions
 from president.client.ui.screen.table.bare_table import draw_bare_table
 from president.client.ui.screen.table.cards import draw_hand
@@ -122,6 +123,7 @@ def _draw_ending(canvas: Canvas, screen: TableScreen, view: EndingView) -> Area 
         rows = 2 if area.height > _ROWS_FOR_BUTTONS else 0
         area = area._replace(height=area.height - rows)
         news = Area(area.x + 1, area.bottom, area.width - 2, rows)
+    view.round_end = round_end(screen.table, screen.words)
     view.draw(canvas, area)
     if (
         screen.is_chatting or screen.log.is_scrolled_back
@@ -169,7 +171,8 @@ def _draw_match(canvas: Canvas, screen: TableScreen) -> Area | None:
         _draw_regions(canvas, regions._replace(news=news), screen)
     felt = regions.ring.felt if regions else stage
     chat_is_beside = regions is not None and not regions.buttons
-    box = _box_for(screen, felt, stage)
+    bottom = regions.buttons.y if regions and regions.buttons else canvas.height - 1
+    box = _box_for(screen, felt, stage, tallest=bottom - len(notes) - 1)
     if box and (chat_is_beside or not screen.is_chatting):
         title, rows, place = box
         if not regions:
@@ -177,8 +180,6 @@ def _draw_match(canvas: Canvas, screen: TableScreen) -> Area | None:
         if len(rows) + 2 > place.height and not screen.is_chatting:
             # It covers the hand and the news, and the notes move down.
             screen.chat.note_hidden()
-            buttons = regions.buttons if regions else None
-            bottom = buttons.y if buttons else canvas.height - 1
             canvas.fill(Area(0, 1, canvas.width, bottom - 1))
             canvas.forget_buttons()
             area = area._replace(y=bottom - len(notes), height=len(notes))
@@ -210,12 +211,13 @@ def _draw_regions(canvas: Canvas, regions: Regions, screen: TableScreen) -> None
         canvas.button(ring.felt, screen.play)
     elif ring.area.height >= len(table.sheet.rows) + 7:
         draw_cloth(canvas, ring.area)
+    end = round_end(table, words)
     draw_hand(
         canvas,
         regions.hand,
         ring.area.middle,
         regions.card,
-        table.hand,
+        end.cards if end else table.hand,  # the last hand is laid out for all to see
         screen.selection,
         words,
         screen.click_card,
@@ -229,7 +231,9 @@ def _draw_regions(canvas: Canvas, regions: Regions, screen: TableScreen) -> None
     draw_news(canvas, news, screen)
 
 
-def _box_for(screen: TableScreen, felt: Area, stage: Area) -> tuple[str, list[Text], Area] | None:
+def _box_for(
+    screen: TableScreen, felt: Area, stage: Area, tallest: int
+) -> tuple[str, list[Text], Area] | None:
     """The title, the rows and the place of a notice or of the standings, if there are any."""
     table, words = screen.table, screen.words
     if not screen.overlay and (notice := captions.notice(screen.session)):
@@ -239,8 +243,14 @@ def _box_for(screen: TableScreen, felt: Area, stage: Area) -> tuple[str, list[Te
             return title, rows, felt
         return title, wrapped(texts, min(stage.width - 4, _WIDEST_NOTICE)), stage
     if table.result:
-        rows = round_rows(
-            table.sheet, stage.width - 4, table.name, words, screen.flourishes.reactions
+        end, width, reactions = (
+            round_end(table, words),
+            stage.width - 4,
+            screen.flourishes.reactions,
         )
+        rows = round_rows(
+            table.sheet, width, table.name, words, reactions, end.steps if end else {}
+        )
+        rows = with_round_end(rows, end, width, tallest - 2)
         return words("screen.round_over", n=table.round), rows, stage
     return None

@@ -45,7 +45,7 @@ def draw_ring(canvas: Canvas, regions: Regions, screen: RingScreen) -> None:
         elif has_cards:
             _lay_cards(canvas, felt, front, action, words, "" if is_top else "faded")
         elif action:
-            chip = _chip(action, words, "" if is_top else ",faded")
+            chip = _chip(action, words, "" if is_top else ",faded", on_the_felt=has_chips)
         if has_chips:
             _put(canvas, *_spot(felt, front, _width(chip), 1), chip, see_through=True)
         if place.side == "bottom":
@@ -100,11 +100,14 @@ def _lay_cards(
         draw_card(canvas, x + MIN_STEP * index, y, card, SMALL, words, look)
 
 
-def _chip(cards: Sequence[Card], words: Words, look: str) -> Spans:
-    """A play in a few cells: with its suits if they fit, and at worst as a count and a rank."""
+def _chip(cards: Sequence[Card], words: Words, look: str, *, on_the_felt: bool) -> Spans:
+    """A play in a few cells: with its suits if they fit, and at worst as a count and a rank.
+
+    Off the felt it stands beside a count of cards, where bare ranks would read as more counts.
+    """
     ranks = [words.rank(RANK_OF[card]) for card in cards]
     suited = [rank + sign_of(card) for rank, card in zip(ranks, cards, strict=True)]
-    for labels in (suited, ranks):
+    for labels in (suited, ranks) if on_the_felt else (suited,):
         if len(" ".join(labels)) <= _CHIP_WIDTH:
             faces = zip(labels, (ink_of(card) + look for card in cards), strict=True)
             return [span for face in faces for span in ((" ", ""), face)][1:]
@@ -164,10 +167,13 @@ def _draw_seat(canvas: Canvas, place: SeatArea, screen: RingScreen, seat: int, c
         with_a_back = [*_cards_held(table, seat, words, 1), (" ", ""), *beside]
         if not _width(beside):
             rows.append(held)
+        elif _width(with_a_back) <= width:
+            rows.append(with_a_back)
+        elif beside is chip and chip[0][0][0].isdecimal():  # two numbers need the back between them
+            gap = [(" ", "")] if _width(with_a_back) - 1 <= width else []
+            rows.append([(count.strip(), "strong"), ("▮", "back"), *gap, *chip])
         else:
-            rows.append(
-                with_a_back if _width(with_a_back) <= width else [(count, "strong"), *beside]
-            )
+            rows.append([(count, "strong"), *beside])
     else:
         rows.append(_bubble(screen, seat, width) or held)
     for y, row in enumerate(rows, area.y):

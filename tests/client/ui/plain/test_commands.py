@@ -70,7 +70,7 @@ async def test_every_command(tmp_path, language):
         await do(ana, "password", then="usage.password")
         await do(ana, "password", no, then="password.lifted")
         await do(ana, "pace", "fast", then="usage.pace")
-        await do(ana, "pace", "0,001", then="news.setting", value="0.001 s")
+        await do(ana, "pace", "0,001", then="news.setting", value="0.001 second.")
         await do(ana, "turn_time", "0", then="news.setting", value=do.words("room.no_limit"))
         await do(ana, "door", do.words("door.closed"), then="door.closed")
 
@@ -107,7 +107,7 @@ async def test_every_command(tmp_path, language):
         await do(ana, "hint", then="hint.move")
         await do(ana, "unseen", then="plain.unseen")
         await do(ana, "table", then="plain.round", n=1)
-        await do(ana, "leave", then="confirm.quit")
+        await do(ana, "leave", then="confirm_alone.quit")
         ana.type(no)
         while not ana.session.table.rankings:
             await ana.session.until(
@@ -120,7 +120,7 @@ async def test_every_command(tmp_path, language):
         await do(ana, "scores", then="plain.sheet_row", n=1)
         await ana.session.until(lambda: ana.session.table.round == 2)
         await do(ana, "last", then="news.last_round", n=2)
-        await do(ana, "stop", then="confirm.stop")
+        await do(ana, "stop", then="confirm_alone.stop")
         await do.agrees(ana, "plain.over_owner")
         await do(ana, "keep", then="keep.done")
         await do(ana, "review", then="review.title.many")

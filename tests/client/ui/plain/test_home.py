@@ -37,6 +37,12 @@ async def test_the_list_has_the_screens_rows_in_their_order(language):
     await asyncio.gather(*scene.tasks)
 
 
+@pytest.mark.parametrize(("can_resume", "command"), [(True, "host_anew"), (False, "host")])
+def test_hosting_begins_anew_when_resuming_has_an_entry(can_resume, command):
+    entries = menu_of(MemoryTerminal(plain=True), can_resume=can_resume).entries()
+    assert [e.does for e in entries if e.label == "Host a game"] == [HomeChoice(command)]
+
+
 async def test_settings_are_changed_and_mistakes_are_explained():
     terminal = MemoryTerminal(plain=True)
     choosing = asyncio.create_task(HomeLines(menu_of(terminal)).choose())

@@ -7,6 +7,7 @@ from random import Random
 import pytest
 
 from president.client.ui.words import Words
+from president.client.ui.words.face import PLAIN
 from president.client.ui.words.texts import catalog
 from tests.support.terminal import CTRL_C, DOWN, ENTER, RIGHT, play_on
 
@@ -77,9 +78,10 @@ def test_the_suggested_moves_in_lines(run, language):
 
     words = Words(language)
     said = answer_in_lines(run(f"learn --plain --pace 0 --lang {language}"), suggested)
+    words.face = PLAIN
     texts = {
-        key.removeprefix("lesson."): text
-        for key, text in catalog(language).items()
+        key.removeprefix("lesson."): words.get(key, "")
+        for key in catalog(language)
         if key.startswith("lesson.")
     }
     for key in ("advice.goal", "advice.sets", "advice.joker", "remark.skip", "exchange.president"):

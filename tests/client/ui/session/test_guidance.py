@@ -8,6 +8,7 @@ from president import Round, parse_rules
 from president.client.ui.session.actions import perform
 from president.client.ui.session.picks import risk, usual_pick
 from president.client.ui.words import Words
+from president.client.ui.words.face import PLAIN
 from president.events import Exchanged, Played, RoundOver, Skipped, TrickOver
 from president.protocol.messages import Turn
 from president.server.interfaces import HOST
@@ -52,7 +53,7 @@ async def test_a_needless_last_place_is_asked_about_in_lines(tmp_path):
         ana = await home.seat(MemoryTerminal(plain=True), "Ana", HOST)
         await ana.answers("start", "Your turn")
         await ana.answers("q", "Play it anyway")
-        await ana.answers("yes", "You play a Q")
+        await ana.answers("yes", "You play a queen")
 
 
 @pytest.mark.parametrize("language", ["en", "fr"])
@@ -72,6 +73,7 @@ async def test_each_thing_is_explained_once_house_rules_included(tmp_path, langu
         return told
 
     first, words = await tips_of_a_match("first"), Words(language)
+    words.face = PLAIN
     assert len(first) == len(set(first))
     assert {words(f"tip.{topic}") for topic in ("goal", "follow", "roles", "exchange")} < set(first)
     for rule in ("no-two-finish", "free-return", "equal.match"):

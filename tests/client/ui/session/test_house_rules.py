@@ -58,7 +58,7 @@ def test_the_prompt_says_what_may_be_played(flags, hand, top, asked):
 def test_a_refusal_names_its_house_rule(flags, hand, top, play, rule, words):
     with pytest.raises(IllegalPlay) as refused:
         facing(flags, hand, top).check(play.split())
-    assert words.illegal(refused.value).endswith(f"{words(f'rule_name.{rule}')})")
+    assert words(f"rule_name.{rule}") in words.illegal(refused.value).rpartition("(")[2]
 
 
 @pytest.mark.parametrize(("flags", "picked"), [("", ["9C", "XX"]), ("joker-is=top", ["XX"])])

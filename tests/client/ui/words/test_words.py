@@ -9,6 +9,7 @@ from president.bots import LEVELS
 from president.client.ui.session.typed_play import EntryError, read_play
 from president.client.ui.words import Words
 from president.client.ui.words.ascii import to_ascii
+from president.client.ui.words.face import PLAIN
 from president.client.ui.words.languages import system_language
 from president.client.ui.words.texts import catalog
 from president.rules import HOUSE_RULES, PRESETS, RulesError, parse_rules
@@ -20,7 +21,7 @@ SOURCE = "\n".join(
     for path in Path(package.__file__).parent.rglob("*.py")
 )
 # Their English stands beside the code that raises them.
-FRENCH_ONLY = ("also_typed.", "rules_error.", "warn.", "os_error.", "click.")
+FRENCH_ONLY = ("also_typed.", "rules_error.", "warn.", "os_error.", "click.", "spoken.")
 
 
 def fields(text):
@@ -46,6 +47,25 @@ def test_every_text_that_the_code_asks_for_exists():
     assert keys - set(FR) == set()
 
 
+@pytest.mark.parametrize("language", ["en", "fr"])
+def test_no_text_has_an_abbreviation_or_a_sign_for_a_listener(language):
+    texts, words = catalog(language), Words(language)
+    words.face = PLAIN
+    for key in (key for key in texts if key.startswith("spoken.")):
+        assert fields(texts[key]) == fields(texts[key.removeprefix("spoken.")]), key
+    only_on_screen = ("card.labels", "unit.pts", "screen.", "help.", "spoken.", "click.")
+    short = r"[*±#♣♦♥♠★]|\} s\b(?!')|\}/\{|\b(Prés|Pig|Diff|[Vv]ict|janv|lun)\.|\b(Jan|pts?)\b"
+    heard = {key: words.get(key, "") for key in texts if not key.startswith(only_on_screen)}
+    assert {key: text for key, text in heard.items() if re.search(short, text)} == {}
+
+
+def test_french_has_no_capital_after_a_colon_and_no_role_that_agrees_with_a_player():
+    sentences = "rule|message|refusal|reason|change"  # blanks that are filled with one
+    faulty = rf":\s\{{({sentences})\}}|(\}} est|êtes|nouveau) (Président|\{{role\}})"
+    about_someone = {key: text for key, text in FR.items() if fields(text)}
+    assert [key for key, text in about_someone.items() if re.search(faulty, text)] == []
+
+
 def test_every_text_has_an_ascii_form():
     for text in (*EN.values(), *FR.values()):
         assert to_ascii(text).count("?") == text.count("?"), text
@@ -53,7 +73,7 @@ def test_every_text_has_an_ascii_form():
 
 def test_french_survives_ascii_and_names_the_presets():
     assert to_ascii("Dame de cœur") == "Dame de coeur"
-    assert to_ascii("le «\u00a0par\u00a0» des golfeurs") == 'le "par" des golfeurs'
+    assert to_ascii("le «\u00a0ou rien\u00a0»") == 'le "ou rien"'
     assert all(parse_rules(FR[f"preset.{name}"]) == rules for name, rules in PRESETS.items())
 
 

@@ -8,13 +8,13 @@ import pytest
 
 from president.client.ui.past.section import Section
 from president.client.ui.plain.ending import ending_lines
-from president.client.ui.screen.kit.canvas import Area, Canvas
-from president.client.ui.screen.past.chart import draw_chart
+from president.client.ui.screen.past.chart import chart
+from president.client.ui.screen.past.ending import _with_no_lone_footnote
 from president.client.ui.screen.score_rows import section_rows
 from president.client.ui.words import Words
 from president.scores.ending import Ending
 from president.scores.facts import all_facts, best_facts
-from president.scores.sheet import Sheet
+from president.scores.sheet import BOT_NAMES, Sheet
 from tests.support.scenes import dealing, rows_of, seated
 from tests.support.terminal import RIGHT
 
@@ -131,10 +131,25 @@ def test_every_highlight_is_true_even_if_the_first_rounds_are_not_known():
 @pytest.mark.parametrize("ascii", [False, True])
 def test_each_line_of_the_chart_has_its_players_initial(ascii):
     rankings = (("Marc", "Bot Mila", "Léa", "Émile"),) * 3
-    canvas = Canvas(76, 16, ascii)
-    draw_chart(canvas, Area(0, 0, 76, 16), Ending(sheet_after(rankings), rankings), WORDS)
+    canvas = chart(Ending(sheet_after(rankings), rankings), WORDS, 76, 16, ascii)
     labels = re.findall(r" (\w) \w+(?: Mila)? (\d+) *$", "\n".join(rows_of(canvas)), re.MULTILINE)
     assert labels[1:] == [("M", "9"), ("m", "6"), ("L", "3"), ("E", "0")]
+
+
+@pytest.mark.parametrize("size", [(80, 19), (45, 18)])
+def test_a_crowd_has_a_bar_each_and_no_page_holds_only_a_footnote(size):
+    names, rng = BOT_NAMES[:11], Random(1)
+    rankings = tuple(tuple(rng.sample(names, 11)) for _ in range(3))
+    ending = Ending(sheet_after(rankings), rankings)
+    text = "\n".join(rows_of(chart(ending, WORDS, size[0] - 4, size[1], False)))
+    for name, points in ending.totals.items():
+        assert re.search(rf"{name} +[■□]* {points[-1]} *$", text, re.MULTILINE)
+    table = (("", "Points"), *((name, "1") for name in names))
+    rows = section_rows(Section("Title", ("A sentence.",), table, "A note. " * 12), size[0], None)
+    for height in range(9, 22):
+        pages = _with_no_lone_footnote(rows, height)
+        assert max(map(len, pages)) <= height
+        assert "Bot" in str(pages[-1]) and all(name in str(pages) for name in names)
 
 
 def test_a_table_has_bars_where_there_is_room_and_loses_no_column_where_there_is_none():

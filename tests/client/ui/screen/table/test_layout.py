@@ -4,6 +4,7 @@ import re
 from random import Random
 
 import pytest
+from msgspec.structs import replace
 
 from president import parse_rules
 from president.client.ui.narration.trick import Trick
@@ -251,3 +252,16 @@ def test_an_evenings_sheet_keeps_its_names_and_totals_on_a_phone(language):
     rows = [text for text, _ in match_rows(sheet, PHONE[0] - 4, "Élise", Words(language))]
     assert max(map(width_of, rows)) <= PHONE[0] - 4
     assert re.search("Élise +12 .* 42$", rows[1])
+
+
+async def test_a_seats_count_does_not_run_into_its_play_on_a_phone(tmp_path):
+    hands = dealing("45 67 89 3333456789TJQ")
+
+    def dealer(lineup, rng):
+        return replace(hands["dealer"](lineup, rng), leader=3)
+
+    async with seated(tmp_path, size=(45, 25), start_at=4, given={"dealer": dealer}) as ana:
+        *_, dan = [await ana.friend(name) for name in ("Ben", "Cléo", "Dan")]
+        await dan.until(lambda: dan.playing.must_act)
+        dan.playing.play(dan.table.hand[:4])
+        await ana.expect("9 ?▮ 4×3♣")

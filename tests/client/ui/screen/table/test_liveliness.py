@@ -115,7 +115,7 @@ def test_with_the_other_names_no_text_says_pigeon_but_a_player_still_can(languag
     texts.append(words("lesson.exchange.vice_pigeon"))
     assert not [text for text in texts if re.search(r"Pig", text)]
     said = words("news.round_over", first="Pigeon", last="Ana")
-    assert re.search("Pigeon (is|est) Président, Ana (is|est) Trou du cul", said)
+    assert re.search("Pigeon is Président, Ana is Trou du cul|t.: Pigeon. Trou du cul.: Ana", said)
 
 
 async def test_the_roles_names_are_chosen_in_either_face_and_remembered(tmp_path):

@@ -73,7 +73,7 @@ async def test_a_question_that_came_unasked_outlasts_one_that_the_player_brings_
         ana.session.host = PretendServer()
         ana.session.questions.ask(question := Question("Host it?", lambda: None))
         ana.send(CTRL_C)
-        assert "You are the host" in ana.text and "Host it?" not in ana.text
+        assert "Quit?" in ana.text and "Host it?" not in ana.text
         ana.send("n")
         assert "Host it?" in ana.text
         ana.session.questions.withdraw(question)
