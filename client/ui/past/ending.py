@@ -27,7 +27,7 @@ def verdict(ending: Ending, words: Words) -> tuple[str, str]:
         headline = words("ending.tie")
     if own is None:
         return headline, ""
-    place = words.ordinal(own.place)
+    place = words.place(own.place)
     return headline, words("ending.your_place", place=place, total=len(ending.standings))
 
 

@@ -49,7 +49,7 @@ async def try_again(move: PastMove, terminal: Terminal, face: ExerciseFace) -> N
         round=start.number,
         move=index + 1,
         cards=words.shown_cards(cards),
-        place=words.ordinal(before),
+        place=words.place(before),
     )
     while True:
         round = start.copy()
@@ -65,9 +65,9 @@ def _place(round: Round, seat: int) -> int:
 
 
 def _outcome(now: int, before: int, words: Words) -> list[Line]:
-    places = words("second_try.places", now=words.ordinal(now), before=words.ordinal(before))
+    places = words("second_try.places", now=words.place(now), before=words.place(before))
     if now == before:
-        return [Line(words("second_try.same", now=words.ordinal(now)))]
+        return [Line(words("second_try.same", now=words.place(now)))]
     key, kind = ("better", "turn") if now < before else ("worse", "warning")
     return [Line(f"{words.count(f'second_try.{key}', abs(now - before))} {places}", kind)]
 

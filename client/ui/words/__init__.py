@@ -110,6 +110,10 @@ class Words:
         last_digit = 0 if number % 100 in (11, 12, 13) else number % 10
         return str(number) + {1: "st", 2: "nd", 3: "rd"}.get(last_digit, "th")
 
+    def place(self, number: int) -> str:
+        """Where someone finishes. In French, 1er would have to agree with them."""
+        return self("unit.first") if number == 1 else self.ordinal(number)
+
     def decimal(self, number: float, places: int = 2) -> str:
         return f"{number:z.{places}f}".replace(".", "," if self.language == "fr" else ".")
 
