@@ -48,6 +48,7 @@ class BotSeat:
         self._start = start
         self._loop = asyncio.get_running_loop()
         self._jobs: asyncio.Queue[_Job | None] = asyncio.Queue(_MAX_BACKLOG)
+        self._unheard: list[Event] = []  # the history in the last job, until that job begins
         # A newcomer to a finished table is told of that match too, and waits for the next.
         self._result_is_due = client.welcome.table is not None
         self._said_waiting = False
@@ -63,6 +64,10 @@ class BotSeat:
         finally:
             self._set_timer(None)
 
+    async def _queue(self, job: _Job | None) -> None:
+        self._unheard = []
+        await self._jobs.put(job)
+
     async def _work(self) -> None:
         while job := await self._jobs.get():
             await job()
@@ -75,29 +80,29 @@ class BotSeat:
                 self._said_waiting = False
                 while self._table.state.phase != "over":  # it has the match's whole sheet
                     await anext(self._client)
-                await self._jobs.put(partial(self._bot.end_match, message))
-                await self._jobs.put(partial(self._report, self._standings(), self._stood_in()))
+                await self._queue(partial(self._bot.end_match, message))
+                await self._queue(partial(self._report, self._standings(), self._stood_in()))
                 if not rematches:
                     break
-                await self._jobs.put(self._bot.prepare_match)
+                await self._queue(self._bot.prepare_match)
                 await self._take(self._table.state)
             else:
                 await self._take(message)
-        await self._jobs.put(None)
+        await self._queue(None)
 
     async def _take(self, message: Tagged) -> None:
         match message:
             case m.State():
                 if message.phase == "waiting":  # perhaps as a match was stopped
                     self._result_is_due = False
-                    await self._jobs.put(self._bot.prepare_match)
+                    await self._queue(self._bot.prepare_match)
                 self._look_around(message)
                 await self._queue_new_events()
             case m.Turn():
                 self._watch_clock(message)
-                await self._jobs.put(partial(self._answer, message))
+                await self._queue(partial(self._answer, message))
             case m.Offer():
-                await self._jobs.put(partial(self._answer, message))
+                await self._queue(partial(self._answer, message))
             case m.Notice("late" | "idle"):
                 self._say("The turn's time ran out, so the table's own bot played it.")
             case m.Moved(name):
@@ -137,8 +142,17 @@ class BotSeat:
         table = self._table
         if not (self._result_is_due and table.seat is not None and table.history):
             return
+        if self._unheard[:1] == table.history[:1]:  # they can share a trip to the bot's process
+            self._unheard[:] = table.history
+            return
         match = MatchStart(table.seat, table.rules, tuple(table.names), table.state.rounds)
-        await self._jobs.put(partial(self._bot.hear, match, table.history[:]))
+        self._unheard = table.history[:]
+        await self._jobs.put(partial(self._hear, match, self._unheard))
+
+    async def _hear(self, match: MatchStart, history: list[Event]) -> None:
+        if history is self._unheard:
+            self._unheard = []
+        await self._bot.hear(match, history)
 
     def _is_open(self, prompt: m.Turn | m.Offer) -> bool:
         current = self._table.turn or self._table.offer

@@ -3,7 +3,6 @@
 from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import replace
-from functools import partial
 from math import inf
 from pathlib import Path
 from random import Random
@@ -78,8 +77,7 @@ class Supervisor:
         assert isinstance(deal, Dealt)
         if deal != self._deal:
             await self._begin_round(match, deal)
-        for event in history[self._events :]:
-            await self._notify(event)
+        await self._notify(*history[self._events :])
         self._events = len(history)
 
     async def _begin_round(self, match: MatchStart, deal: Dealt) -> None:
@@ -101,9 +99,10 @@ class Supervisor:
         if self._deal:
             await self._notify(result)
 
-    async def _notify(self, event: Event | MatchEvent) -> None:
-        if type(event) in self._bot.hooked:
-            await self._run(partial(self._bot.tell, Notify(event, self._next_seed())))
+    async def _notify(self, *events: Event | MatchEvent) -> None:
+        if hooked := [event for event in events if type(event) in self._bot.hooked]:
+            self._bot.keep(Notify(event, self._next_seed()) for event in hooked)
+            await self._run(self._bot.catch_up)
 
     async def ready(self) -> None:
         """Replace a lost process now, so that the turn's time is read afterwards."""

@@ -107,6 +107,15 @@ class Console:
 
             yield in_lines
             return
+        with self.bar("Deals", deals) as advance:
+            yield advance
+
+    @contextmanager
+    def bar(self, label: str, length: int) -> Iterator[Callable[[], None]]:
+        """Show a bar if there is a terminal, and give what to call after each step."""
+        if not sys.stderr.isatty():
+            yield lambda: None
+            return
         # What was said comes before the bar.
         self._writer.submit(write_or_give_up, sys.stderr, "").result()
         bar_is_gone = threading.Event()
@@ -114,7 +123,7 @@ class Console:
         self._writer.submit(write_or_give_up, sys.stderr, _ERASE_LINE_ABOVE)
         try:
             file = cast(TextIO, _Terminal())
-            with click.progressbar(length=deals, label="Deals", show_pos=True, file=file) as bar:
+            with click.progressbar(length=length, label=label, show_pos=True, file=file) as bar:
                 yield lambda: bar.update(1)
         finally:
             bar_is_gone.set()

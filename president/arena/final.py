@@ -3,13 +3,13 @@
 from collections.abc import Iterator
 from pathlib import Path
 from subprocess import DEVNULL
-from threading import Event
 
 from msgspec import Struct, structs
 
 from president.arena.plan import ArenaError, FaultReport, Plan
 from president.arena.referee import Referee
 from president.arena.report import columns, counted, fault_causes, fault_total
+from president.arena.runner import Runner
 from president.arena.saved_games import SavedGames
 from president.arena.seatings import table_names, wanted_name
 from president.arena.statistics import Tally
@@ -49,13 +49,18 @@ def _plan_of_final(tally: Tally, rounds: int) -> Plan:
     )
 
 
-def play_final(tally: Tally, rounds: int, save: Path | None, stopping: Event) -> Final | None:
+def play_final(tally: Tally, rounds: int, save: Path | None, runner: Runner) -> Final | None:
     """The final of that contest, or None if it is interrupted. It raises `NoRoom`."""
     plan, unseen_deal = _plan_of_final(tally, rounds), tally.deals + 1
     try:
-        with Referee(plan, DEVNULL, stopping) as referee:
+        with (
+            runner.console.bar("Rounds", rounds) as advance,
+            Referee(plan, DEVNULL, runner.stopping) as referee,
+        ):
             referee.load()
-            result = referee.play(unseen_deal, (0,) * len(plan.bots), only_game=1)
+            result = referee.play(
+                unseen_deal, (0,) * len(plan.bots), only_game=1, after_round=advance
+            )
     except Stopped:
         return None
     except BotLoadError as error:

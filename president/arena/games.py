@@ -33,9 +33,11 @@ class DealInPlay:
         hosted: Sequence[Sequence[HostedBot]],
         check_machine: Callable[[int, str, bool], None],
         stopping: Event,
+        after_round: Callable[[], None] | None = None,
     ) -> None:
         self.plan, self.number, self.hosted = plan, number, hosted
         self.check_machine, self.stopping = check_machine, stopping
+        self.after_round = after_round
         self.scores = [Score(earlier_strikes=count) for count in strikes]
         self.games: list[GameResult] = []
 
@@ -85,6 +87,8 @@ class GamePlayer:
                     self._forfeit(seat)
                 else:
                     earned[seat] += round.position.points(seat)
+            if deal.after_round:
+                deal.after_round()
         for listener in listeners.values():
             listener.tell(Notify(MatchOver(match.scores)))
         for bot, points in zip(seated, earned, strict=True):
@@ -123,7 +127,7 @@ class GamePlayer:
             if transcript:
                 transcript.events(round, told)
             for seat, listener in listeners.items():
-                listener.keep(round.history(seat, told))
+                listener.keep(map(Notify, round.history(seat, told)))
                 # In a replay, what a hook prints stays beside its event.
                 if transcript or position.over:
                     listener.catch_up()

@@ -3,7 +3,7 @@
 It runs built-in bots itself, and none of a user's code.
 """
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from itertools import chain
 from subprocess import DEVNULL
@@ -89,11 +89,18 @@ class Referee:
         return warnings
 
     def play(
-        self, number: int, strikes: tuple[int, ...], tables: int = 1, only_game: int | None = None
+        self,
+        number: int,
+        strikes: tuple[int, ...],
+        tables: int = 1,
+        only_game: int | None = None,
+        after_round: Callable[[], None] | None = None,
     ) -> DealResult:
         """Play one deal, given each bot's strikes so far, at up to `tables` tables at once."""
         plan = self._plan
-        deal = DealInPlay(plan, number, strikes, self._hosted, self._check_machine, self._stopping)
+        deal = DealInPlay(
+            plan, number, strikes, self._hosted, self._check_machine, self._stopping, after_round
+        )
         games = [GamePlayer(deal, *game) for game in enumerate(seatings(plan, number), 1)]
         if only_game:
             games = [games[only_game - 1]]

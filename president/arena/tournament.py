@@ -95,10 +95,16 @@ class Tournament:
         self._runner.console.say("Trying each entrant on one deal...")
         named = list(zip(labels_of(names), find_entrants(names, self._details.save), strict=True))
         entries = []
-        with ThreadPoolExecutor(min(self._runner.workers, usable_cores())) as pool:
+        with (
+            self._runner.console.bar("Entrants", len(named)) as advance,
+            ThreadPoolExecutor(min(self._runner.workers, usable_cores())) as pool,
+        ):
             trials = [pool.submit(self._try, *each) for each in named]
-            while wait(trials, _HEED_CTRL_C_EVERY).not_done:
-                pass
+            waiting = set(trials)
+            while waiting:
+                done, waiting = wait(waiting, _HEED_CTRL_C_EVERY)
+                for _ in done:
+                    advance()
         for (label, spec), trial in zip(named, trials, strict=True):
             outcome = trial.result()
             if isinstance(outcome, NoRoom):  # it may fit now that it is alone

@@ -11,7 +11,7 @@ from typing import Protocol
 from president.botkit.calls import HOOKS, Ask, Make, Notify, Outcome
 from president.botkit.faults import BotLoadError, Fault
 from president.botkit.hosted_bot import HostedBot
-from president.events import Cards, Event, MatchStart
+from president.events import Cards, MatchStart
 
 
 class Account(Protocol):
@@ -59,14 +59,14 @@ class RestartingBot:
         self.calls = [call for call in self.calls[:1] if _is_match_start(call)]
 
     def tell(self, news: Notify) -> None:
-        if type(news.event) in self.hooked and self.ready():
-            self._call(news, self._hosted.move_time)
+        self.keep([news])
+        self.catch_up()
 
-    def keep(self, events: Iterable[Event]) -> None:
+    def keep(self, news: Iterable[Notify]) -> None:
         """Hold these until `catch_up`, as a trip to the process for each would be slow."""
-        for event in events:
-            if type(event) in self.hooked:
-                self._kept.append(Notify(event))
+        for each in news:
+            if type(each.event) in self.hooked:
+                self._kept.append(each)
 
     def catch_up(self, *next_question: Ask) -> None:
         """Tell all that was kept, in one trip. If the bot is then `ready`, it must be asked."""

@@ -120,7 +120,7 @@ def _play(flags: TournamentOptions, settings: Plan) -> None:
         if flags.final and tally.deals and not runner.stopping.is_set():
             runner.console.say("Playing the final...")
             with runner.keeping_failure():
-                board.final = play_final(tally, flags.final, flags.save, runner.stopping)
+                board.final = play_final(tally, flags.final, flags.save, runner)
         runner.report(as_json(board) if flags.json else render(board))
         flags.tell_of_details(log, runner.console)
     if runner.failure:
