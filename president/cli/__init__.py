@@ -1,5 +1,6 @@
 """The `president` command. Each subcommand is imported only when it runs, to start fast."""
 
+import atexit
 import gc
 import importlib
 import io
@@ -45,6 +46,11 @@ class _LazyGroup(click.Group):
     def list_commands(self, ctx: click.Context) -> list[str]:
         return list(_COMMANDS)
 
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        """click's own would import every command, for the line that describes it."""
+        with formatter.section("Commands"):
+            formatter.write_dl([(name, HELP_WORDS(f"about.{name}")) for name in _COMMANDS])
+
     def resolve_command(
         self, ctx: click.Context, args: list[str]
     ) -> tuple[str | None, click.Command | None, list[str]]:
@@ -88,6 +94,7 @@ def president(ctx: click.Context, /, **given: Any) -> None:
 def main() -> None:
     # Imports make many objects and next to no garbage: collecting less often starts faster.
     gc.set_threshold(10_000)
+    atexit.register(gc.freeze)  # collecting them all at the end is a sixth of a short command
     for stream in (sys.stdin, sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="replace")

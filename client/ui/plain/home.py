@@ -18,7 +18,11 @@ from president.system.tasks import first_of
 
 # A held seat is worth this wait, to be number 1.
 _WAIT_FOR_SEAT = 1.5
-_QUIT_WORDS = {fold(w) for code in LANGUAGES for w in catalog(code)["command.quit"].split()}
+
+
+def _quit_words() -> set[str]:
+    """In any language. No constant, as every start would then read all the languages' texts."""
+    return {fold(word) for code in LANGUAGES for word in catalog(code)["command.quit"].split()}
 
 
 class HomeLines:
@@ -45,7 +49,7 @@ class HomeLines:
         while (line := await terminal.read_line()) is not None:
             typed = fold(line).rstrip(".")
             numbered = {str(number): entry for number, entry in enumerate(self._listed, 1)}
-            if typed in _QUIT_WORDS:
+            if typed in _quit_words():
                 return QUIT
             if typed in ("", "?"):
                 self._write_list()
