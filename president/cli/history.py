@@ -1,17 +1,18 @@
 """`president history`: past matches, how each one ended, and the all-time standings."""
 
 import json
-from contextlib import aclosing
 
 from president.cli.options import BadFlag, FaceOptions, Problem, argument, flag, options_class
 from president.cli.running import local_player, terminal_command
 from president.client.ui.past.history import problem_text, rename_outcome, rename_refusal
 from president.client.ui.plain.history import (
+    read_with_notes,
     warn_of_problems,
     write_ending,
     write_matches,
     write_standings,
 )
+from president.client.ui.plain.progress import ProgressNotes
 from president.client.ui.screen.kit.app import show
 from president.client.ui.screen.past.history import HistoryScene
 from president.client.ui.screen.past.match_scene import MatchScene
@@ -22,9 +23,6 @@ from president.history.matches import distinct_matches
 from president.history.stores import copy_of_record, open_match
 from president.storage.history import CannotOpen
 from president.storage.renames import RenamesError
-
-_MATCHES_BETWEEN_NOTES = 50
-_MATCHES_WORTH_A_NOTE = 200  # to read: fewer take a second or so
 
 
 @options_class
@@ -69,6 +67,7 @@ async def _rename(
     archive: Archive, old: str, new: str, options: HistoryOptions, terminal: ProcessTerminal
 ) -> None:
     words = terminal.words
+    await read_with_notes(archive, ProgressNotes(terminal))
     try:
         renamed = await archive.rename(old, new)
     except RenamesError as error:
@@ -82,14 +81,10 @@ async def _rename(
 
 async def _write_json(archive: Archive, terminal: ProcessTerminal) -> None:
     def progress(done: int, total: int) -> None:
-        if total >= _MATCHES_BETWEEN_NOTES and done % _MATCHES_BETWEEN_NOTES == 0:
-            note = terminal.words("history.finding_pars", done=done, total=total)
-            terminal.write(note, aside=True)
+        notes.note("history.finding_pars", done=done, total=total)
 
-    async with aclosing(archive.readings()) as readings:
-        async for reading in readings:
-            if reading.unread >= _MATCHES_WORTH_A_NOTE:
-                terminal.write(terminal.words("history.left_to_read", n=reading.unread), aside=True)
+    notes = ProgressNotes(terminal)
+    reading = await read_with_notes(archive, notes)
     warn_of_problems(reading, terminal)
     terminal.write(json.dumps(await history_as_json(archive, reading, progress), indent=2))
 

@@ -15,7 +15,8 @@ from president.client.ui.faces import choose
 from president.client.ui.past.autoplay import USUAL_PACE
 from president.client.ui.past.history import describe, problem_text
 from president.client.ui.past.playback import Playback
-from president.client.ui.plain.history import warn_of_problems, write_matches
+from president.client.ui.plain.history import read_with_notes, warn_of_problems, write_matches
+from president.client.ui.plain.progress import ProgressNotes
 from president.client.ui.plain.replay import play_back_in_lines, review_in_lines
 from president.client.ui.plain.watch import watch_in_lines
 from president.client.ui.screen.kit.app import show
@@ -71,7 +72,7 @@ async def _list(archive: Archive, terminal: ProcessTerminal) -> None:
 
 
 async def _pick(archive: Archive, terminal: ProcessTerminal) -> MatchRecord | None:
-    words, reading = terminal.words, await archive.read()
+    words, reading = terminal.words, await read_with_notes(archive, ProgressNotes(terminal))
     warn_of_problems(reading, terminal)
     if not reading.matches:
         terminal.warn(words("replay.none"))

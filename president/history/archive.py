@@ -1,6 +1,7 @@
 """The past matches of one data folder. The reading is done on a thread, so no screen waits."""
 
 import asyncio
+import time
 from collections.abc import AsyncGenerator, Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import aclosing
@@ -25,6 +26,7 @@ from president.system.spreading import spread
 from president.system.tasks import report_failure
 
 _FIRST_BATCH = 16
+_LONGEST_BATCH = 1.5  # seconds, so that the reading is seen to go on
 _Result = TypeVar("_Result")
 
 
@@ -60,8 +62,11 @@ class Archive:
                 if is_as_before and not (scan.has_changed or scan.problems):
                     self._whole = last
                 while self._whole is None:
+                    pause_at = time.monotonic() + _LONGEST_BATCH
                     for _ in range(min(batch, scan.unread)):
                         await self._run(scan.read_next)
+                        if time.monotonic() > pause_at:
+                            break
                     reading = await self._run(_reading, index, scan, renames)
                     if scan.unread:
                         yield reading

@@ -1,6 +1,7 @@
 """Points against par, in words: for a whole match, and round by round for one player."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from contextlib import aclosing
 from functools import partial
 
 from president.client.ui.past.section import Section, bars_of
@@ -12,11 +13,16 @@ from president.scores.record import MatchRecord
 _POINTS_OF_A_FULL_BAR = 3
 
 
-async def match_results(record: MatchRecord, terminal: Terminal) -> list[ParResult]:
+async def match_results(
+    record: MatchRecord, terminal: Terminal, progress: Callable[[int], None] = lambda _: None
+) -> list[ParResult]:
     """The results of its finished rounds. It may raise `TooMuchThinking`."""
     results: list[ParResult] = []
-    for round in list(record.rounds):
-        results += await terminal.think(partial(results_of, round))
+    jobs = [partial(results_of, round) for round in record.rounds]
+    async with aclosing(terminal.think_each(jobs)) as found:
+        for done in range(len(jobs)):
+            progress(done)
+            results += await anext(found)
     return results
 
 

@@ -7,6 +7,7 @@ from president.client.ui.past.history import describe, problem_text, standings_s
 from president.client.ui.past.luck import luck_section, match_results
 from president.client.ui.past.practice_book import progress_section
 from president.client.ui.plain.ending import ending_lines, heading, round_lines, section_lines
+from president.client.ui.plain.progress import ProgressNotes
 from president.client.ui.terminal.terminal import Terminal
 from president.protocol.text import clean
 from president.scores.careers import AllTime
@@ -36,6 +37,14 @@ async def write_matches(history: PastMatches, terminal: Terminal) -> Reading:
     return reading
 
 
+async def read_with_notes(history: PastMatches, notes: ProgressNotes) -> Reading:
+    async with aclosing(history.readings()) as readings:
+        async for reading in readings:
+            if reading.unread:
+                notes.note("history.left_to_read", n=reading.unread)
+    return reading
+
+
 def warn_of_problems(reading: Reading, terminal: Terminal) -> None:
     for problem in reading.problems:
         terminal.warn(problem_text(problem, terminal.words))
@@ -53,5 +62,8 @@ async def write_ending(match: PastMatch, record: MatchRecord, terminal: Terminal
     terminal.write("\n".join(round_lines(ending.sheet, words)))
     terminal.write(heading(words("ending.standings"), words))
     terminal.write("\n".join(ending_lines(ending, words)))
-    results = await match_results(record, terminal)
+    notes, total = ProgressNotes(terminal), len(record.rounds)
+    results = await match_results(
+        record, terminal, lambda done: notes.note("luck.progress", done=done, total=total)
+    )
     terminal.write("\n".join(section_lines(luck_section(results, words, match.length), words)))

@@ -1,0 +1,20 @@
+"""Tells how a long job is going, in lines. A short one says nothing."""
+
+import time
+
+from president.client.ui.terminal.terminal import Terminal
+
+_SECONDS_BETWEEN_NOTES = 1.5
+
+
+class ProgressNotes:
+    """Goes by the time and not by a count, as computers and matches differ so much."""
+
+    def __init__(self, terminal: Terminal) -> None:
+        self._terminal, self._last_at = terminal, time.monotonic()
+
+    def note(self, key: str, **values: int) -> None:
+        """Write that text aside, if the last one was a while ago."""
+        if (now := time.monotonic()) >= self._last_at + _SECONDS_BETWEEN_NOTES:
+            self._last_at = now
+            self._terminal.write(self._terminal.words(key, **values), aside=True)
