@@ -18,7 +18,7 @@ from benchmarks.waits.window import Failed
 
 SIZES = {"small": 0.1, "usual": 1, "large": 10}
 MOST_LAPS = 5
-SECONDS_FOR_LAPS = 3  # after which a row gets no further lap
+SECONDS_FOR_LAPS = 2  # after which a row gets no further lap
 LEAST_CPU = 0.05  # seconds, for a ratio: the system counts CPU in hundredths
 COLUMNS = ("Row", "A user waits for", "Seconds", "CPU", "Longest still")
 COLUMNS_BESIDE = ("The other's seconds", "Share", "Share of CPU")

@@ -22,6 +22,9 @@ ROWS = {
     "home": Row("The home screen, with {} past matches", screens.home, 50),
     "learn": Row("`learn`, to its first card, with {} past matches", screens.learn, 50),
     "solo": Row("`solo`, to its first card, with {} past matches", screens.solo, 50),
+    "practice": Row(
+        "`practice`, to its first position, with {} past matches", screens.practice, 50
+    ),
     "host": Row("`host`, to its waiting room, with {} past matches", screens.host, 50),
     "join": Row("`join`, to the waiting room, with {} past matches", screens.join, 50),
     "ssh": Row("The first SSH guest, to the waiting room", screens.first_ssh_guest),
@@ -39,7 +42,7 @@ ROWS = {
     "history-again": Row("`history` of {} matches, read before", past.history_again, 500),
     "history-json": Row("The first `history --json`, of {} matches", past.history_json, 500),
     "arena-expert": Row(
-        "`arena mybot.py expert`, {} deals", partial(bots.arena, bots.TWO_LINES, "expert"), 1000
+        "`arena mybot.py expert`, {} deals", partial(bots.arena, bots.TWO_LINES, "expert"), 250
     ),
     "arena-file": Row(
         "`arena mybot.py lowest`, {} deals", partial(bots.arena, bots.TWO_LINES, "lowest"), 1000
@@ -49,7 +52,7 @@ ROWS = {
         partial(bots.arena, bots.HEARS_ALL, "lowest"),
         1000,
     ),
-    "tournament": Row("`tournament` of eight files, {} deals", bots.tournament, 200),
+    "tournament": Row("`tournament` of eight files, {} deals", bots.tournament, 100),
     "serve": Row("`serve`, until it listens", bots.serve),
     "bot-file": Row("`bot mybot.py`, {} rounds", partial(bots.at_a_table, bots.TWO_LINES), 10),
     "bot-hooks": Row(

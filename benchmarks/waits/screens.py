@@ -4,7 +4,7 @@ import time
 
 from benchmarks.waits.checkout import ON_LOOPBACK, PLAYER, Checkout
 from benchmarks.waits.stopwatch import Stopwatch, Wait
-from benchmarks.waits.window import Window
+from benchmarks.waits.window import Failed, Window
 from tests.support.ssh import ssh
 from tests.support.terminal import ENTER, play_on
 
@@ -12,6 +12,7 @@ A_CARD = "[♠♥♦♣]"
 WAITING_ROOM = "Waiting room"
 MATCH_OVER = "Match over"
 REVIEWED = r"Review of \w+'s \d+"
+REFUSED = "thought enough"
 # Seconds: people look at the podium before they ask for more, and programs do not.
 A_LOOK_AT_THE_PODIUM = 3
 
@@ -38,6 +39,11 @@ def learn(checkout: Checkout, matches: int) -> Wait:
 
 def solo(checkout: Checkout, matches: int) -> Wait:
     return _launch_with_history(checkout, "solo --no-announce", matches).wait_for(A_CARD)
+
+
+def practice(checkout: Checkout, matches: int) -> Wait:
+    line = f"practice --data-dir {checkout.with_history(matches)}"
+    return checkout.launch(line).wait_for(A_CARD)
 
 
 def host(checkout: Checkout, matches: int) -> Wait:
@@ -88,7 +94,9 @@ def review_by_key(checkout: Checkout, rounds: int) -> Wait:
     for guest in guests:
         guest.send("r")
     for guest in guests:
-        guest.wait_for(REVIEWED)
+        guest.wait_for(f"{REVIEWED}|{REFUSED}")
+        if guest.shows(REFUSED):
+            raise Failed("A guest was refused the review.")
     return stopwatch.stop()
 
 
