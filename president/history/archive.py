@@ -26,7 +26,8 @@ from president.system.spreading import spread
 from president.system.tasks import report_failure
 
 _FIRST_BATCH = 16
-_LONGEST_BATCH = 1.5  # seconds, so that the reading is seen to go on
+# A batch is cut short so that the work is seen to go on, but not so often that showing it is slow.
+_BATCH_SECONDS, _SHARE_FOR_READINGS = 1.5, 0.1
 _Result = TypeVar("_Result")
 
 
@@ -52,6 +53,7 @@ class Archive:
         async with self._one_at_a_time:
             index = await self._loaded_index()
             scan, batch = Scan(self._data_dir, index), _FIRST_BATCH
+            seconds = _BATCH_SECONDS
             last, self._whole = self._whole, None
             try:
                 await self._run(scan.begin)
@@ -62,12 +64,14 @@ class Archive:
                 if is_as_before and not (scan.has_changed or scan.problems):
                     self._whole = last
                 while self._whole is None:
-                    pause_at = time.monotonic() + _LONGEST_BATCH
+                    pause_at = time.monotonic() + seconds
                     for _ in range(min(batch, scan.unread)):
                         await self._run(scan.read_next)
                         if time.monotonic() > pause_at:
                             break
+                    began = time.monotonic()
                     reading = await self._run(_reading, index, scan, renames)
+                    seconds = max(_BATCH_SECONDS, (time.monotonic() - began) / _SHARE_FOR_READINGS)
                     if scan.unread:
                         yield reading
                     else:
