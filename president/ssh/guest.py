@@ -128,6 +128,7 @@ class _Visit:
         """Play until the guest leaves, and give their `ssh` its exit status."""
         choices, terminal = self._choices, self._terminal
         if choices.practice:
+            terminal.remember(name=self._name)
             await give_practice(terminal)
             return 0
         if moved := await where_it_went(self._server, self._name):

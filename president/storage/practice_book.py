@@ -19,6 +19,7 @@ PRACTICE_FILE = "practice.json"
 _MOST_POSITIONS = 40
 _MOST_SETTLED = 1000
 _MOST_DAYS = 1000
+_MOST_BYTES = 200 * 1024  # safely under what `read_stored` takes
 _LOCK_SECONDS = 5
 
 
@@ -114,7 +115,9 @@ def change_book(path: Path, change: Callable[[PracticeBook], None]) -> None:
             book = read_book(path)
             before = msgspec.json.encode(book)
             change(book)
-            if (after := msgspec.json.encode(book)) != before:
+            while len(after := msgspec.json.encode(book)) > _MOST_BYTES and book.exercises:
+                del book.exercises[0]
+            if after != before:
                 write_whole(path, after + b"\n")
     except OSError as error:
         raise CannotKeep(error) from None

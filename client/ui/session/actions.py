@@ -326,6 +326,7 @@ ACTIONS = {
     ),
     "hint": Action(None, when=lambda s: s.table.state.hints and (s.table.turn or s.table.offer)),
     "review": Action(None, when=lambda s: s.keeper.record and not s.guide.is_lesson),
+    "replay": Action(None, when=lambda s: s.keeper.record and not s.guide.is_lesson),
     "keep": Action(
         None, when=lambda s: s.keeper.record and s.terminal.data_dir and not s.guide.is_lesson
     ),

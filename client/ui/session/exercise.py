@@ -16,6 +16,7 @@ from president.view import View
 
 _Result = TypeVar("_Result")
 _REST_SECONDS = 0.5
+GOOD_NEWS = "turn"  # the kind of a verdict's first line, when the player has done well
 
 
 class Opening(NamedTuple):

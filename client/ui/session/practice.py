@@ -1,7 +1,6 @@
 """Practice: five minutes of positions, one move each, from the player's own mistakes first."""
 
 import asyncio
-import time
 from collections.abc import Iterator
 from contextlib import suppress
 from datetime import date
@@ -9,6 +8,7 @@ from functools import partial
 from itertools import islice
 from math import ceil
 from random import Random
+from time import monotonic
 from typing import NamedTuple, TypeVar
 
 from president.bots.exercises import FEW_CARDS, USUAL_CARDS, Solution, making, next_view, solving
@@ -17,7 +17,12 @@ from president.bots.reasons import contrast
 from president.cards import Card
 from president.client.ui.narration.play import Line
 from president.client.ui.past.practice_book import BookKeeper
-from president.client.ui.session.exercise import ExerciseFace, opening_of, think_patiently
+from president.client.ui.session.exercise import (
+    GOOD_NEWS,
+    ExerciseFace,
+    opening_of,
+    think_patiently,
+)
 from president.client.ui.terminal.terminal import Terminal
 from president.client.ui.words.dates import spoken_date
 from president.client.ui.words.reasons import reason_text
@@ -100,8 +105,8 @@ class _Practice:
 
     async def _ask_until_done(self, *, has_own: bool) -> None:
         while True:
-            ends_at = time.monotonic() + SECONDS
-            while time.monotonic() < ends_at:
+            ends_at = monotonic() + SECONDS
+            while monotonic() < ends_at:
                 is_first = not self._has_begun.is_set()
                 question = await self._next_question(_WAIT_FOR_OWN if is_first and has_own else 0)
                 self._has_begun.set()
@@ -143,7 +148,7 @@ class _Practice:
 
     def _show_state(self, ends_at: float) -> None:
         words, keeper = self._words, self._keeper
-        minutes = max(0, ceil((ends_at - time.monotonic()) / 60))
+        minutes = max(0, ceil((ends_at - monotonic()) / 60))
         score = [f"{self._right}/{self._asked}"] if self._asked else []
         self._face.keep_score(" · ".join([*score, words("practice.minutes", n=minutes)]))
         if keeper.problem:
@@ -165,9 +170,12 @@ class _Practice:
         why, flaw = (reason_text(reason, names, words) for reason in reasons)
         if move == view.check(solution.best):
             other = words.shown_cards(view.legal[view.moves.index(rival)])
-            return [Line(words("practice.right", cards=shown, other=other), "turn"), Line(why, "")]
+            return [
+                Line(words("practice.right", cards=shown, other=other), GOOD_NEWS),
+                Line(why, ""),
+            ]
         if move not in solution.worse:
-            as_good = Line(words("practice.as_good", cards=shown), "turn")
+            as_good = Line(words("practice.as_good", cards=shown), GOOD_NEWS)
             return [as_good, Line(words("practice.best", cards=best, why=why), "")]
         loss = words.decimal(solution.worse[move], 1)
         return [
@@ -177,7 +185,7 @@ class _Practice:
 
     def _summary(self) -> list[Line]:
         words, missed = self._words, self._asked - self._right
-        lines = [Line(words("practice.time_up", right=self._right, asked=self._asked), "turn")]
+        lines = [Line(words("practice.time_up", right=self._right, asked=self._asked))]
         if missed and self._keeper.remembers:
             lines.append(Line(words.count("practice.come_back", missed), ""))
         return lines

@@ -8,7 +8,12 @@ from president.bots.expert import expert
 from president.cards import Card
 from president.client.ui.narration.play import Line, tell_events
 from president.client.ui.past.playback import Playback, table_of
-from president.client.ui.session.exercise import ExerciseFace, opening_of, think_patiently
+from president.client.ui.session.exercise import (
+    GOOD_NEWS,
+    ExerciseFace,
+    opening_of,
+    think_patiently,
+)
 from president.client.ui.terminal.terminal import Terminal
 from president.client.ui.words import Words
 from president.round import Round
@@ -68,7 +73,7 @@ def _outcome(now: int, before: int, words: Words) -> list[Line]:
     places = words("second_try.places", now=words.place(now), before=words.place(before))
     if now == before:
         return [Line(words("second_try.same", now=words.place(now)))]
-    key, kind = ("better", "turn") if now < before else ("worse", "warning")
+    key, kind = ("better", GOOD_NEWS) if now < before else ("worse", "warning")
     return [Line(f"{words.count(f'second_try.{key}', abs(now - before))} {places}", kind)]
 
 

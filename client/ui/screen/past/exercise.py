@@ -19,7 +19,7 @@ from president.client.ui.screen.table.flourishes import Flourishes
 from president.client.ui.screen.table.panes import Pane
 from president.client.ui.screen.table.selection import Selection
 from president.client.ui.screen.title_bar import title_bar
-from president.client.ui.session.exercise import ExerciseFace, Opening, objection
+from president.client.ui.session.exercise import GOOD_NEWS, ExerciseFace, Opening, objection
 from president.client.ui.session.second_try import move_to_try, try_again
 from president.client.ui.session.typed_play import EntryError, read_play
 from president.client.ui.terminal.terminal import Terminal
@@ -55,7 +55,7 @@ class ExerciseView(Overlay):
         self._scene, self._words = scene, terminal.words
         self._opening: Opening | None = None
         self._table, self._log = TableModel(), Pane([], self._words)
-        self._flourishes = Flourishes(self._table, self._words, time.monotonic)
+        self._flourishes = self._no_flourish()
         self._score = self._intro = self._typed = self._refusal = self._warning = ""
         self._view: View | None = None  # while a move is due
         self._selection: Selection | None = None
@@ -73,12 +73,17 @@ class ExerciseView(Overlay):
         super().dismiss()
         self._work.cancel()
 
+    def _no_flourish(self) -> Flourishes:
+        """Its clock stands still, so a cheer lasts for as long as its verdict."""
+        return Flourishes(self._table, self._words, lambda: 0.0)
+
     # What the exercise asks for
 
     def open(self, opening: Opening) -> None:
         self._opening, self._table, self._intro = opening, opening.table, opening.intro
         self._log = Pane(opening.log, self._words)
         self._verdict, self._selection = (), None
+        self._flourishes = self._no_flourish()
 
     def advance(self, table: TableModel, lines: Sequence[Line]) -> None:
         self._table, self._intro, self._selection = table, "", None
@@ -113,11 +118,14 @@ class ExerciseView(Overlay):
         await self._wait_for_enter(lines, self._words("key.next"))
 
     async def wants_more(self, lines: Sequence[Line], more: str) -> bool:
+        self._flourishes = self._no_flourish()
         await self._wait_for_enter(lines, more)
         return True
 
     async def _wait_for_enter(self, lines: Sequence[Line], label: str) -> None:
         self._verdict, self._verdict_at = lines, time.monotonic()
+        if lines[0].kind == GOOD_NEWS:
+            self._flourishes.begin(self._words("exercise.cheer"))
         await self._wait_for_answer([KeyTip("enter", "next", True, text=label)])
 
     async def _wait_for_answer(self, tips: Sequence[KeyTip]) -> list[Card]:

@@ -126,12 +126,11 @@ class TableKeys:
         screen, letters, overlay = self._screen, self._letters, self._screen.overlay
         # A digit after a shortcut is a play, and a space after a hint is a pass.
         goes_on_with_word = letters and not key.isdigit() and letters + key != "h "
-        is_in_a_word = letters and self._guard.is_in_a_word
-        if overlay and overlay.is_typed_in and overlay.takes(key) and not is_in_a_word:
+        if overlay and overlay.is_typed_in and overlay.takes(key):
             self._letters = ""
             overlay.press(key)
         elif self._closes_what_it_opened(key):
-            self._letters = letters + key if is_in_a_word else ""
+            self._letters = letters + key if letters and self._guard.is_in_a_word else ""
             screen.open(None)
         elif overlay and not letters and overlay.takes(key):
             overlay.press(key)

@@ -45,7 +45,8 @@ class TableMenus:
             yield from self._submenu("requests", self._requests)
         else:
             yield from requests
-        yield from self._offered("sit", "pause", "resume", "scores", "review", "keep", "invite")
+        yield from self._offered("sit", "pause", "resume", "scores")
+        yield from self._offered("review", "replay", "keep", "invite")
         yield from self._offered("settings", "set_up")
         yield from self._submenu("preferences", self._preferences)
         yield from self._submenu("choose_removal", self._removals)

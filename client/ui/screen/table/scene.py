@@ -7,6 +7,7 @@ from math import inf
 
 from president.client.link.reconnecting import Disconnected, Reconnected
 from president.client.ui.narration.play import Line
+from president.client.ui.past.playback import Playback
 from president.client.ui.screen.kit.canvas import Canvas, Text
 from president.client.ui.screen.kit.key_bar import KeyTip
 from president.client.ui.screen.kit.keys import Key
@@ -15,7 +16,8 @@ from president.client.ui.screen.kit.scene import Scene
 from president.client.ui.screen.kit.stack import Overlay
 from president.client.ui.screen.kit.text_field import TextField
 from president.client.ui.screen.past.ending import EndingView
-from president.client.ui.screen.past.exercise import ExerciseView
+from president.client.ui.screen.past.exercise import ExerciseView, open_second_try
+from president.client.ui.screen.past.replay import ReplayView
 from president.client.ui.screen.past.review import ReviewPage
 from president.client.ui.screen.table import pages
 from president.client.ui.screen.table.drawing import draw_table
@@ -280,7 +282,7 @@ class TableScene(Scene):
                 self.shows_reactions = True
             case "hint":
                 return self.spawn(self._hint()).cancel
-            case "keep" | "review":
+            case "keep" | "review" | "replay":
                 return self.spawn(self._use_record(action)).cancel
             case "show_unseen":
                 perform(session, action)
@@ -329,6 +331,9 @@ class TableScene(Scene):
         record = await self.session.finished_record()
         if action == "keep":
             self.open(pages.kept_page(self.session))
+        elif record and action == "replay":
+            try_again = partial(open_second_try, self, self.session.terminal, record.kept_by)
+            self.open(ReplayView(Playback(record, self.words), try_again))
         elif record and record.kept_by is not None:
             self.open(ReviewPage(self, record, record.kept_by, self.session.terminal))
         else:

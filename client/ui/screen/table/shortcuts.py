@@ -47,6 +47,7 @@ _SHORTCUTS = (
     Shortcut("u", "show_unseen", "unseen", ("round",)),
     Shortcut("=", "pause", "pause", _IN_A_MATCH),
     Shortcut("u", "show_unseen", "", ("waiting", *_IN_A_MATCH)),
+    Shortcut("v", "replay", "", ("over",)),
     Shortcut("k", "keep", "", ("over",), always_answers=True),
     Shortcut("i", "invite", ""),
     Shortcut("quit", "quit", "quit"),
