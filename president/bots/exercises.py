@@ -51,10 +51,11 @@ class Effort(NamedTuple):
     cards_to_play: int  # in all the playouts of a position
     most_deals: int
     hopeless: float  # standard errors short of a proof, at which no more deals are drawn
+    allows_two_answers: bool
 
 
 # Another deal is easy to come by, and a player's own mistake is not.
-_QUICK, _THOROUGH = Effort(10_000, 120, 1), Effort(60_000, 400, 2)
+_QUICK, _THOROUGH = Effort(10_000, 120, 1, False), Effort(60_000, 400, 2, True)
 
 
 class Solution(NamedTuple):
@@ -94,7 +95,8 @@ def solving(view: View, effort: Effort = _THOROUGH) -> Iterator[Solution | None]
     best, deals = decide(view).move, _Deals(view)
     most = min(effort.cards_to_play // (sum(view.counts) * len(view.moves)), effort.most_deals)
     undecided = {move: _Tally() for move in view.moves if move != best}
-    worse, may_be_as_good = {}, _may_be_as_good(view)
+    worse: dict[Move, float] = {}
+    may_be_as_good = effort.allows_two_answers and len(view.moves) >= _MOVES_FOR_TWO_ANSWERS
     while undecided:
         for _ in range(_BATCH):
             deals.try_moves(best, undecided)
@@ -111,13 +113,9 @@ def solving(view: View, effort: Effort = _THOROUGH) -> Iterator[Solution | None]
             elif loss < -error or not may_be_as_good:
                 return
             else:
-                may_be_as_good -= 1
+                may_be_as_good = False
             del undecided[move]
     yield Solution(view.legal[view.moves.index(best)], worse)
-
-
-def _may_be_as_good(view: View) -> int:
-    return 1 if len(view.moves) >= _MOVES_FOR_TWO_ANSWERS else 0
 
 
 class _Deals:
@@ -219,9 +217,8 @@ def _is_promising(view: View, rng: Random) -> bool:
         return False
     situation = Situation(view, Outlook.of_view(view), read_habits(view))
     scores = shipped().scores(situation.shared(), map(situation.of_move, view.moves))
-    rated = dict(zip(view.moves, scores, strict=True))
-    best = max(rated, key=rated.__getitem__)
-    near = sum(rated[best] - rating < _NEAR_RATING for rating in rated.values()) - 1
-    if near > _may_be_as_good(view) or best.size == len(view.hand):
+    *_, second, first = sorted(scores)
+    best = view.moves[scores.index(first)]
+    if first - second < _NEAR_RATING or best.size == len(view.hand):
         return False
     return best != view.moves[0] or rng.random() < _SHARE_OF_WEAKEST_PLAYS

@@ -62,10 +62,10 @@ def test_no_position_and_no_answer_depends_on_a_hidden_card(changes):
 
 
 @pytest.mark.parametrize("preset", ["lycee", "english"])
-def test_positions_are_made_under_other_rules_with_at_most_two_right_answers(preset):
+def test_positions_are_made_under_other_rules_with_one_right_answer(preset):
     rules = parse_rules(preset, ["drawn-roles"])
     for position, solution in made(rules, 2):
         view = next_view(position)
         assert view.rules == rules.for_seats(4)
         assert view.check(solution.best) not in solution.worse
-        assert len(solution.worse) >= max(2, len(view.moves) - 2)
+        assert len(solution.worse) == len(view.moves) - 1 >= 2

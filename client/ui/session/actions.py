@@ -317,6 +317,10 @@ def _setting(change: Callable[[TableSession, str], m.Configure]) -> Action:
     return Action(change, "owner", _is_not_fixed)
 
 
+def _has_a_record(session: TableSession) -> bool:
+    return session.keeper.record is not None and not session.guide.is_lesson
+
+
 ACTIONS = {
     # To look at
     "help": Action(None),
@@ -325,8 +329,8 @@ ACTIONS = {
         None, when=lambda s: s.table.sheet.round or s.standings_and_luck.of_present.together
     ),
     "hint": Action(None, when=lambda s: s.table.state.hints and (s.table.turn or s.table.offer)),
-    "review": Action(None, when=lambda s: s.keeper.record and not s.guide.is_lesson),
-    "replay": Action(None, when=lambda s: s.keeper.record and not s.guide.is_lesson),
+    "review": Action(None, when=_has_a_record),
+    "replay": Action(None, when=lambda s: s.table.phase == "over" and _has_a_record(s)),
     "keep": Action(
         None, when=lambda s: s.keeper.record and s.terminal.data_dir and not s.guide.is_lesson
     ),

@@ -11,22 +11,24 @@ import msgspec
 import pytest
 from msgspec import structs
 
-from president import Rules
+from president import Rules, parse_rules
 from president.bots import lowest
 from president.bots.exercises import FEW_CARDS, making, next_view
 from president.client.ui.faces import give_practice
 from president.client.ui.past.playback import Playback
 from president.client.ui.past.practice_book import keep_mistakes, progress_section
 from president.client.ui.past.review import review
-from president.client.ui.plain.replay import play_back_in_lines
+from president.client.ui.plain.replay import play_back_in_lines, try_again_in_lines
 from president.client.ui.screen.kit.app import show
 from president.client.ui.screen.past.match_scene import MatchScene
 from president.client.ui.session import practice
 from president.client.ui.session.second_try import move_to_try
 from president.client.ui.words import Words
+from president.protocol.messages import Start
 from president.scores.record import MatchRecord
+from president.server.interfaces import HOST
 from president.storage.practice_book import Exercise, change_book, read_book
-from tests.support.in_process import MemoryTerminal
+from tests.support.in_process import MemoryTerminal, hosted
 from tests.support.past import ALONE, played
 from tests.support.ssh_in_process import ssh_host
 
@@ -226,3 +228,35 @@ async def test_on_the_screen_q_is_a_queen_in_a_second_try_and_escape_returns(tmp
     await terminal.answers("\x1b", "t try again")
     terminal.type("q")
     await showing
+
+
+@pytest.mark.parametrize("seats", [2, 11])
+async def test_a_second_try_plays_gifts_and_carres_out_of_turn(seats, monkeypatch):
+    monkeypatch.setattr("president.client.ui.session.second_try.expert", lowest)
+    rules = parse_rules("lycee", ["square=anytime", "free-return"])
+    rounds = played([f"P{seat}" for seat in range(seats)], 2, 2, rules=rules)
+    playback = Playback(MatchRecord("", "", rounds), ENGLISH)
+    playback.turn_round(1)
+    terminal = MemoryTerminal(plain=True)
+    trying = asyncio.create_task(try_again_in_lines(playback, terminal))
+    hand = (await terminal.expect("Your hand: (.*)\n.* to give back"))[1].split()
+    typed = " ".join(hand[: len(rounds[1].moves[0][1])])
+    while typed := (await terminal.answers(typed, "You can: ([^,\n]+)|You came"))[1]:
+        pass
+    await trying
+
+
+async def test_at_a_table_letters_are_cards_in_a_second_try_until_a_rematch(tmp_path):
+    async with hosted(tmp_path, rounds=1, start_at=1) as home:
+        ana = await home.seat(MemoryTerminal(), "Ana", HOST)
+        session, table = ana.session, ana.session.table
+        while table.phase != "over":
+            await session.until(lambda: session.playing.must_act or table.phase == "over")
+            if session.playing.must_act:
+                session.playing.play(table.turn.legal[0])
+        await session.finished_record()
+        await ana.answers("v", "t try again")
+        await ana.answers("t", "Try it again(.|\n)*Your turn")
+        await ana.answers("v", "> v_")
+        session.request(Start())
+        await ana.expect("round 1 of 1(.|\n)*h hint")
