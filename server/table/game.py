@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from functools import lru_cache
 from math import inf
-from random import Random, SystemRandom
+from random import Random
 from typing import Any, NamedTuple
 
 from msgspec import structs
@@ -23,6 +23,7 @@ from president.server.table import stage
 from president.server.table.attendance import Attendance, Player
 from president.server.table.services import Services
 from president.server.table.turn_clock import TurnClock
+from president.system.randomness import SystemShuffler
 
 # An id is (step, seat, offer or turn). Steps are journaled, so ids survive a restart.
 _IDS_PER_STEP = 32
@@ -102,7 +103,7 @@ class Game:
 
     def deal(self, lineup: Lineup) -> None:
         stage.take(self._company, "deal")
-        rng = self.seeded(f"deal {lineup.round}") or SystemRandom()
+        rng = self.seeded(f"deal {lineup.round}") or SystemShuffler()
         self.record = RecordedRound(self._dealer(lineup, rng), [], lineup=lineup)
         self.round = self.record.start()
         self._deal_step = self.step

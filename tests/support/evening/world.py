@@ -189,7 +189,7 @@ def _repeatable(world, loop, rng):
         patch.multiple(time, monotonic=loop.time, time=now),
         patch.dict(os.environ, TZ=_ZONES[0]),
         patch.object(secrets, "token_hex", lambda size: rng.randbytes(size).hex()),
-        patch.object(game, "SystemRandom", lambda: rng),
+        patch.object(game, "SystemShuffler", lambda: rng),
         patch.object(services, "shuffle", short_deal),
         patch.object(match, "is_whole_deck", lambda *_: True),
         patch.object(os, "fsync", lambda descriptor: None),
