@@ -132,11 +132,8 @@ ONLY = [_flags([rank]) for rank in range(14)]
 
 def _answer_table(reversed: bool, size: int, jokers: int) -> _Table[Moves]:
     ranks = [*range(13)[:: -1 if reversed else 1], JOKER_RANK]
-
-    def play(rank: int) -> Move:
-        return play_of(rank, size, size if rank == JOKER_RANK else jokers)
-
-    return _Table(lambda held: tuple(play(rank) for rank in ranks if held & ONLY[rank]))
+    plays = [(ONLY[r], play_of(r, size, size if r == JOKER_RANK else jokers)) for r in ranks]
+    return _Table(lambda held: tuple([play for flag, play in plays if held & flag]))
 
 
 # ANSWERS[reversed][size][jokers][flags of the ranks] are the plays of those ranks.

@@ -4,6 +4,7 @@ import difflib
 import unicodedata
 from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Annotated, Any, Literal, get_args
 
 from msgspec import Meta, Struct, structs
@@ -140,7 +141,7 @@ class Rules(Struct, frozen=True, rename="kebab"):
             )
         if self.decks:
             return self
-        return structs.replace(self, decks=2 if seats > MAX_SEATS_ONE_DECK else 1)
+        return _with_decks(self, 2 if seats > MAX_SEATS_ONE_DECK else 1)
 
     def cards_set_aside(self, seats: int) -> int:
         """How many cards a deal leaves out of play, face down."""
@@ -157,6 +158,12 @@ class Rules(Struct, frozen=True, rename="kebab"):
         """The rank that this round's first play must have, if any."""
         card = self.opener_card(round)
         return RANKS.index(card[0]) if card and self.opening_card else None
+
+
+@lru_cache(maxsize=256)
+def _with_decks(rules: Rules, decks: int) -> Rules:
+    """Each deal asks for these, and new `Rules` check every one of their values."""
+    return structs.replace(rules, decks=decks)
 
 
 @dataclass(frozen=True)

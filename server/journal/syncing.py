@@ -19,7 +19,8 @@ class LogSyncer:
         self._thread = threading.Thread(target=self._work, name="journal-sync", daemon=True)
 
     def sync_soon(self) -> None:
-        self._is_due.set()
+        if not self._is_due.is_set():
+            self._is_due.set()
         if self._thread.ident is None:
             self._thread.start()
 

@@ -188,10 +188,11 @@ class Table:
         game.clear_round()
         changes.seat_next_round(self.state)
         self._pause.forget_overruled()
-        lineup = seating.next_lineup(self.company)
         if last is None or seated != self.company.seated:
             return True
-        return (lineup.names, lineup.rules) != (last.lineup.names, last.lineup.rules)
+        names = tuple(place.name for place in self.company.places)
+        rules = self.company.settings.rules.for_seats(len(names))
+        return (names, rules) != (last.lineup.names, last.lineup.rules)
 
     def _draw_consequences(self) -> None:
         company, attendance = self.company, self.attendance
