@@ -9,10 +9,12 @@ from president.protocol import limits
 from president.protocol.checkpoint import TableSettings
 from president.protocol.messages import Notice
 from president.protocol.wire import encode
+from president.rules import MAX_SEATS
 from president.scores.sheet import Sheet
 from president.server.backlog import Backlog
 from president.server.bot_pool import BotPool
 from president.server.clock import LoopClock
+from president.server.conversation import Conversation
 from president.server.handshakes import Handshakes
 from president.server.interfaces import Dealer
 from president.server.journal.writing import Journal
@@ -90,6 +92,20 @@ class Server:
         if not self.flush_is_due:
             self.flush_is_due = True
             self._loop.call_soon(self._flush)
+
+    def receive(self, conversation: Conversation, data: bytes | memoryview) -> None:
+        """Act on what a client sent. At a lone table, the answers leave at once.
+
+        A move there has no other to share a commit with, so it need not wait for the pass to end.
+        """
+        if self.flush_is_due or len(self.lobby.tables) > 1 or len(self.links) > MAX_SEATS:
+            conversation.receive(data)
+            return
+        self.flush_is_due = True
+        try:
+            conversation.receive(data)
+        finally:
+            self._flush()
 
     def _flush(self) -> None:
         """One commit for all the moves of this pass of the loop, then one write for each client."""

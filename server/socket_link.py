@@ -75,7 +75,7 @@ class SocketLink(asyncio.BufferedProtocol):
         elif self._tls:  # the costly step of a handshake comes with the last piece of its greeting
             self._wait_for_turn(bytes(received))
         elif not (self._is_fresh and self._is_other_than_frames(bytes(received))):
-            self.conversation.receive(received)
+            self._server.receive(self.conversation, received)
 
     def _is_other_than_frames(self, first: bytes) -> bool:
         server, self._is_fresh = self._server, False
@@ -119,7 +119,7 @@ class SocketLink(asyncio.BufferedProtocol):
             self.close()
             return
         if text:
-            self.conversation.receive(text)
+            self._server.receive(self.conversation, text)
         if layer.peer_is_done:
             self.eof_received()
 

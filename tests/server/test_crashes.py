@@ -83,10 +83,13 @@ def test_ten_kills_lose_no_move_that_a_client_saw(serve, preset):
                 assert ending["order"] in state["sheet"]
 
 
-def test_nobody_hears_of_a_move_before_it_is_saved(serve):
+@pytest.mark.parametrize("is_lone_table", [True, False])
+def test_nobody_hears_of_a_move_before_it_is_saved(serve, is_lone_table):
     server = serve(
         "--start-at 3 --seats 3", command=(sys.executable, "-P", "-c", DIES_BEFORE_SAVING_A_MOVE)
     )
+    if not is_lone_table:
+        server.seat("Dan", table="other")
     clients = server.seat("Ana Bea Cyd")
     mover, turn = next_turn(*clients)
     mover.answer(turn)
