@@ -200,7 +200,9 @@ class ExerciseView(Overlay):
         words, table, selection = self._words, self._table, self._selection
         if self._verdict:
             return list(self._verdict)
-        notes = [(self._warning, "warning"), (self._intro, "tip")]
+        # The answer to a key takes the intro's place, so that the table does not jump.
+        is_answering = self._typed or self._refusal or (selection and selection.passing)
+        notes = [(self._warning, "warning"), ("" if is_answering else self._intro, "tip")]
         if self._view:
             notes.append((ask(self._view, words), "turn"))
         elif table.acting and table.acting.seat != table.seat:
