@@ -4,6 +4,7 @@ from collections import Counter
 
 from president.cards import JOKER_RANK, RANK_OF
 from president.client.model import TableModel
+from president.client.ui.words import Words
 from president.view import unseen_cards
 
 
@@ -13,3 +14,11 @@ def unseen_counts(table: TableModel) -> list[tuple[int, int]]:
     counts = Counter(RANK_OF[card] for card in unseen_cards(rules, table.hand, table.history))
     highest = JOKER_RANK if rules.jokers else JOKER_RANK - 1
     return [(rank, counts[rank]) for rank in range(highest + 1)]
+
+
+def tell_unseen(table: TableModel, words: Words) -> str:
+    counts = (words.so_many(count, rank) for rank, count in unseen_counts(table) if count)
+    unseen = words("plain.unseen", cards=", ".join(counts))
+    if aside := table.cards_set_aside:
+        unseen += f". {words.count('plain.of_which_aside', aside)}"
+    return unseen

@@ -6,7 +6,7 @@ from contextlib import suppress
 from president.cards import Card
 from president.client.model import TableModel
 from president.client.ui.narration.play import Line, ask, tell_events
-from president.client.ui.narration.unseen import unseen_counts
+from president.client.ui.narration.unseen import tell_unseen
 from president.client.ui.session.exercise import ExerciseFace, Opening, objection
 from president.client.ui.session.typed_play import EntryError, read_play
 from president.client.ui.terminal.terminal import Terminal
@@ -72,7 +72,7 @@ class _Lines:
             elif _is_command(typed, "hand"):
                 self._prompt(view)
             elif _is_command(typed, "unseen"):
-                self._write_unseen()
+                self._write(tell_unseen(self._table, self._words))
             elif _is_command(typed, "help") or _is_command(typed, "hint"):
                 self._write(self._words("exercise.how"))
             elif (cards := self._read(typed, view)) is not None:
@@ -112,20 +112,12 @@ class _Lines:
             if table.counts[seat]
         )
         self._write(words("exercise.others", counts=", ".join(counts)))
-        self._write_unseen()
+        self._write(tell_unseen(self._table, self._words))
         if table.reversed:
             self._write(words.under(table.rules, "news.revolution"))
         start = max((n for n, event in enumerate(history) if type(event) is TrickOver), default=0)
         exchange = [event for event in history[:start] if isinstance(event, Exchanged)]
         self._write_lines(list(tell_events([*exchange, *history[start + 1 :]], table, words)))
-
-    def _write_unseen(self) -> None:
-        words = self._words
-        counts = (words.so_many(n, rank) for rank, n in unseen_counts(self._table) if n)
-        unseen = words("plain.unseen", cards=", ".join(counts))
-        if aside := self._table.cards_set_aside:
-            unseen += f". {words.count('plain.of_which_aside', aside)}"
-        self._write(unseen)
 
     def _prompt(self, view: View) -> None:
         words = self._words

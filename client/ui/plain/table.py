@@ -10,7 +10,7 @@ from president.client.ui.narration.invitation import Invitation
 from president.client.ui.narration.play import ask, presence
 from president.client.ui.narration.round_end import round_end
 from president.client.ui.narration.trick import seat_status
-from president.client.ui.narration.unseen import unseen_counts
+from president.client.ui.narration.unseen import tell_unseen
 from president.client.ui.past.playback import Playback
 from president.client.ui.past.section import Section
 from president.client.ui.plain.ending import (
@@ -344,11 +344,7 @@ class PlainClient:
             case "scores":
                 self._show_scores()
             case "unseen":
-                counts = (words.so_many(n, r) for r, n in unseen_counts(table) if n)
-                unseen = words("plain.unseen", cards=", ".join(counts))
-                if aside := table.cards_set_aside:
-                    unseen += f". {words.count('plain.of_which_aside', aside)}"
-                return unseen
+                return tell_unseen(table, words)
             case "rules":
                 return "\n".join(rule_list(session))
             case "hint":
@@ -401,7 +397,7 @@ class PlainClient:
         playback = Playback(record, self._words)
         is_found = playback.go_to_typed(where)
         if command == "replay":
-            await play_back_in_lines(playback, self._terminal)
+            await self._until_a_rematch(play_back_in_lines(playback, self._terminal))
         elif is_found:
             await self._until_a_rematch(try_again_in_lines(playback, self._terminal))
             return None
