@@ -26,6 +26,7 @@ from president.botkit.program_bot import ProgramBot
 from president.botkit.python_bot import PythonBot
 
 _FILES_FOR_A_PROCESS = 3  # its input, its output and its prints
+_SEATS_END_WITHIN = 2.0
 
 
 class Referee:
@@ -61,6 +62,12 @@ class Referee:
 
     def _end_processes(self) -> None:
         running = [hosted for hosted in chain.from_iterable(self._hosted) if hosted.child]
+        # A bot's seats end in turn where they share its files, which it may save as it ends.
+        for copies in self._hosted:
+            for hosted in copies[1:]:
+                if hosted.child and not hosted.copy:
+                    hosted.child.end_input()
+                    hosted.child.exit_status(_SEATS_END_WITHIN / len(copies))
         finish([hosted.child for hosted in running if hosted.child])
         for hosted in running:
             hosted.child = None

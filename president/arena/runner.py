@@ -76,7 +76,7 @@ class Runner:
     def play(self, log: DealLog, is_done: Callable[[Tally], object]) -> Tally:
         """Add deals up until `is_done`, which sees the tally after each."""
         plan, tally = log.plan, Tally(log.plan)
-        schedule = Schedule(plan, self.workers, self.console, self.stopping)
+        schedule = Schedule(plan, self.workers, self.console, self.stopping, log.details.save)
         with (
             self.keeping_failure(),
             closing(schedule.results()) as results,

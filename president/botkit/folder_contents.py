@@ -47,7 +47,7 @@ def contents(folder: Path, left_out: Collection[Path] = ()) -> Iterator[FolderIt
                     yield FolderItem(path, "file", found.st_size, found.st_mtime_ns)
                 elif not entry.is_dir() or _is_left_by_a_tool(entry.name) or path in left_out:
                     continue
-                elif _holds_packages(path):
+                elif holds_packages(path):
                     yield FolderItem(path, "packages")
                 elif not _leads_back(real := path.resolve(), way):
                     yield FolderItem(path, "folder")
@@ -83,7 +83,7 @@ def _is_left_by_a_tool(name: str) -> bool:
     return name in _LEFT_BY_TOOLS or name.startswith(COPY_PREFIX)  # a bot may lie among our copies
 
 
-def _holds_packages(folder: Path) -> bool:
+def holds_packages(folder: Path) -> bool:
     signs = (folder / sign for sign in _SIGNS_OF_AN_ENVIRONMENT)
     return folder.name == "node_modules" or any(sign.exists() for sign in signs)
 

@@ -125,13 +125,15 @@ def test_a_killed_bot_has_crashed_unless_the_system_killed_for_memory(write, mon
 def test_a_bot_that_allows_one_copy_of_itself_plays_in_one_worker(write, arena):
     write("""
         import os, time
+        is_on_trial = not os.path.exists(".state")
+        os.makedirs(".state", exist_ok=True)
         try:
-            open("lock", "x").close()
+            is_on_trial or open(".state/lock", "x").close()
         except OSError:
-            open("refused", "w").close()
+            open(".state/refused", "w").close()
             raise
         def play(view):
-            while not os.path.exists("refused"):
+            while not (is_on_trial or os.path.exists(".state/refused")):
                 time.sleep(0.01)
             return view.legal[0]
     """)
@@ -141,11 +143,8 @@ def test_a_bot_that_allows_one_copy_of_itself_plays_in_one_worker(write, arena):
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="a venv's launcher is the bot's parent there")
-@pytest.mark.parametrize(
-    ("name", "value"), [("MOST_BOT_PROCESSES", 15), ("room_for_more", lambda pid: 0)]
-)
 def test_a_class_too_large_for_two_workers_has_one_with_more_tables(
-    write, leaderboard, monkeypatch, tmp_path, name, value
+    write, leaderboard, monkeypatch, tmp_path
 ):
     # What it plays depends on all that its process has played before.
     body = """
@@ -162,7 +161,9 @@ def test_a_class_too_large_for_two_workers_has_one_with_more_tables(
         "--move-time=50",
     ]
     expected = leaderboard(line)["per_deal"]
-    before = set(Path().glob("worker-*"))
-    monkeypatch.setattr(schedule, name, value)
-    assert leaderboard([*line, "--workers=4"])["per_deal"] == expected
-    assert len(set(Path().glob("worker-*")) - before) == 1
+    for name, value in (("MOST_BOT_PROCESSES", 15), ("room_for_more", lambda pid: 0)):
+        before = set(Path().glob("worker-*"))
+        with monkeypatch.context() as patch:
+            patch.setattr(schedule, name, value)
+            assert leaderboard([*line, "--workers=4"])["per_deal"] == expected
+        assert len(set(Path().glob("worker-*")) - before) == 1
