@@ -3,8 +3,10 @@
 In every mode, each bot holds every hand of the deal, as often as it holds any other.
 """
 
+import os
+import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from functools import lru_cache
 
 from president.arena.plan import Plan
@@ -14,6 +16,9 @@ from president.protocol.text import clean, with_suffix
 
 # Meetings are evened out within so many deals, so that any deal can be replayed at once.
 _BLOCK = 100
+_LONGEST_FILE_NAME = 255
+_LEAST_KEPT = 5  # letters at the start of a name that is shortened in its middle
+_WORD_START = re.compile(r"(?<=[\W_])[^\W_]")
 
 
 def seatings(plan: Plan, deal: int) -> list[list[int]]:
@@ -116,8 +121,33 @@ def _short_names(plan: Plan) -> list[list[str]]:
 
 
 def wanted_name(bot: BotSpec, bots: Sequence[BotSpec]) -> str:
+    return shortened(_whole_name(bot, bots), _whole_names(tuple(bots)))
+
+
+def shortened(name: str, names: Collection[str]) -> str:
+    """The name in a table's width. If another begins like it, what tells them apart stays."""
+    pairs = ([name.lower(), other.lower()] for other in names if other.lower() != name.lower())
+    shared = max((len(os.path.commonprefix(pair)) for pair in pairs), default=0)  # noqa: RUF071
+    if len(name) <= NAME_CHARS or shared <= _LEAST_KEPT:
+        return name[:NAME_CHARS]
+    room = NAME_CHARS - _LEAST_KEPT - len(". ")
+    shared = min(shared, len(name) - 1)
+    words = [found.start() for found in _WORD_START.finditer(name, 0, shared + 1)]
+    start = words[-1] if words and shared - words[-1] < room else max(shared - room // 2, 0)
+    if start <= _LEAST_KEPT + len(". "):
+        return name[:NAME_CHARS]
+    end = name[start:][:room]
+    return f"{name[: NAME_CHARS - len(end) - len('. ')].rstrip(' -_.')}. {end}"
+
+
+@lru_cache(maxsize=2)
+def _whole_names(bots: tuple[BotSpec, ...]) -> set[str]:
+    return {_whole_name(bot, bots) for bot in bots}
+
+
+def _whole_name(bot: BotSpec, bots: Sequence[BotSpec]) -> str:
     # Everyone's file may be called bot.py, and then their folders tell them apart.
     is_shared = any(b.player_name == bot.player_name and b.file != bot.file for b in bots)
     if bot.file and is_shared and not bot.table_name:
-        return bot.file.parent.name
-    return bot.player_name
+        return clean(bot.file.parent.name, _LONGEST_FILE_NAME)
+    return clean(bot.player_name, _LONGEST_FILE_NAME)
