@@ -38,6 +38,11 @@ def find_entrants(texts: Sequence[str], saved_games: Path | None) -> list[BotSpe
         source = original(folder)
         if isinstance(source, BotLoadError):
             return BotLoadError(f"{spec.text} cannot enter. {source.cause}", source.remedy)
+        # A bare word is passed as typed, and still finds its folder if it meant one.
+        for wanted in spec.command.may_need if spec.command else ():
+            if isinstance(more := original(wanted), Original):
+                size, borrowed = source.size + more.size, (*source.borrowed, wanted)
+                source = structs.replace(source, size=size, borrowed=borrowed)
         return structs.replace(spec, original=source)
 
     return list(map(with_copies, found, folders))

@@ -24,15 +24,19 @@ _LONGEST_COMMAND_FILE = 2**16
 _EXAMPLE = "as in node bot.js"
 
 # Unlike Path's, these do not raise on a name too long.
-_is_file, _exists = os.path.isfile, os.path.exists
+_is_file, _is_dir, _exists = os.path.isfile, os.path.isdir, os.path.exists
 
 
 class ProgramCommand(Struct, frozen=True):
-    """A program's whole path and its arguments, where it runs, and the bot's own file."""
+    """A program's whole path and its arguments, where it runs, and the bot's own file.
+
+    `may_need` are the folders that its bare words would name where it was typed.
+    """
 
     words: tuple[str, ...]
     folder: Path
     file: Path
+    may_need: tuple[Path, ...] = ()
 
 
 def split_words(text: str, windows: bool = sys.platform == "win32") -> list[str]:
@@ -63,7 +67,9 @@ def parse_command(text: str, own_folder: bool) -> ProgramCommand:
         folder = own if own.is_dir() else own.parent
         for index in paths:  # they were typed from here, and it runs there
             arguments[index] = str(whole_path(arguments[index]))
-    return ProgramCommand((str(program), *arguments), folder, file)
+    bare = (word for word in dict.fromkeys(arguments) if word and Path(word).name == word)
+    may_need = [whole_path(word) for word in bare if _is_dir(word) and not _exists(folder / word)]
+    return ProgramCommand((str(program), *arguments), folder, file, tuple(may_need))
 
 
 def _paths_among(arguments: list[str], is_a_tool: bool) -> list[int]:

@@ -56,8 +56,10 @@ class HostedBot(ABC):
         self.child: Child | None = None
         self.copy = PrivateCopy(spec.original) if spec.original else None
         self._terminal, self._prints, self._stopping = conditions.terminal, prints, stopping
-        # Packages are shared with the original, where no bytecode may be left.
-        self._variables = {"PYTHONDONTWRITEBYTECODE": "1"} if self.copy else {}
+
+    @property
+    def _variables(self) -> dict[str, str]:
+        return self.copy.variables if self.copy else {}
 
     def load(self, seed: int) -> list[str]:
         """Start the process. Gives the warnings, or raises `BotLoadError`."""
@@ -74,7 +76,10 @@ class HostedBot(ABC):
         except BaseException:
             self.kill()
             raise
-        raise BotLoadError(*map(self._in_original, parts))
+        cause, remedy, details = map(self._in_original, parts)
+        if advice := self._advice_on(details):
+            cause, remedy = f"{self.spec.text} did not load. {advice}", ""
+        raise BotLoadError(cause, remedy, details)
 
     def send_ahead(self, calls: Sequence[Call]) -> None:  # noqa: B027 - a program needs nothing
         """Say which calls come next, to save trips. Unless one has a fault, all must be made."""
@@ -90,6 +95,8 @@ class HostedBot(ABC):
         if fault := outcome.fault:
             texts = ("message", "origin", "traceback")
             changes = {name: self._in_original(getattr(fault, name)) for name in texts}
+            if advice := self._advice_on(changes["traceback"]):
+                changes["message"] += f" {advice}"
             outcome.fault = structs.replace(fault, **changes)
         return outcome
 
@@ -98,6 +105,9 @@ class HostedBot(ABC):
 
     def _in_original(self, text: str) -> str:
         return self.copy.in_original(text) if self.copy else text
+
+    def _advice_on(self, failure: str) -> str:
+        return self.copy.advice_on(failure) if self.copy else ""
 
     def kill(self) -> None:
         if self.child:

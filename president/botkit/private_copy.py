@@ -2,6 +2,7 @@
 
 import errno
 import os
+import re
 import shutil
 import stat
 import subprocess
@@ -25,14 +26,22 @@ from president.botkit.folder_contents import (
 )
 
 _NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EMFILE, errno.ENFILE)
+_CACHES = (".cache", ".vite", "__pycache__")  # that tools keep among the packages
+_QUOTED = re.compile(r"""['"]([^'"\n]+)['"]""")
+_PATH_UPWARDS = re.compile(r"\.\.[/\\][^\s'\":]+")
+_NO_MODULE = re.compile(r"No module named '(\w+)")
 
 
 class Original(Struct, frozen=True):
-    """A folder to copy, less some of its folders. `size` is in bytes."""
+    """A folder to copy, less some of its folders. `size` is in bytes.
+
+    `borrowed` are folders from elsewhere that the copy also has, under their own names.
+    """
 
     folder: Path
     left_out: frozenset[Path]
     size: int
+    borrowed: tuple[Path, ...] = ()
 
 
 def scratch_folder() -> tempfile.TemporaryDirectory[str]:
@@ -63,6 +72,17 @@ class PrivateCopy:
             raise BotLoadError(cause, f"check {error.filename}") from None
 
     @property
+    def variables(self) -> dict[str, str]:
+        """Those that keep Python, Numba and uv from writing in the packages, which are shared."""
+        variables = {
+            "PYTHONDONTWRITEBYTECODE": "1",
+            "NUMBA_CACHE_DIR": str(self._folder.parent / ".numba"),
+        }
+        if any(item.path.name == ".venv" for item in self._as_copied):
+            variables["UV_NO_SYNC"] = "1"
+        return variables
+
+    @property
     def has_changed(self) -> bool:
         return self._scratch is not None and self._listing() != self._as_copied
 
@@ -79,6 +99,24 @@ class PrivateCopy:
         """A message, with the paths that its reader knows in place of the copy's."""
         return text.replace(str(self._folder.parent), str(self._original.folder.parent))
 
+    def advice_on(self, failure: str) -> str:
+        """A sentence on a file that the bot misses only as it lies above its folder, or nothing."""
+        folder = self._original.folder
+        paths = [*_QUOTED.findall(failure), *_PATH_UPWARDS.findall(failure)]
+        for module in _NO_MODULE.findall(failure):
+            paths += [f"../{module}.py", f"../{module}"]
+        for path in paths:
+            # The text may name it from the copy or, as our own messages do, from the original.
+            missed = whole_path(folder / self.in_original(path))
+            is_near = missed.is_relative_to(folder.parent) or path.startswith("..")
+            is_outside = not (missed.is_relative_to(folder) or folder.is_relative_to(missed))
+            is_a_frame = f'File "{path}"' in failure
+            if is_near and is_outside and not is_a_frame and os.path.exists(missed):  # noqa: PTH110
+                return (
+                    f"It runs in a copy of its folder, which lacks {missed}: put that in {folder}."
+                )
+        return ""
+
     def remove(self) -> None:
         if self._scratch:
             self._scratch.cleanup()
@@ -89,21 +127,27 @@ class PrivateCopy:
         self._scratch = scratch_folder()
         self._folder = Path(self._scratch.name).resolve() / source.name
         self._folder.mkdir(exist_ok=True)
-        for item in contents_within_limits(source, self._original.left_out):
-            target = self._folder / item.path.relative_to(source)
-            if item.kind == "folder":
-                target.mkdir()
-            elif item.kind == "packages":
-                _link_folder(target, item.path)
-            else:
-                with suppress(FileNotFoundError, PermissionError):  # the bot could not read it
-                    _copy_file(item.path, target)
+        self._copy_contents(source, self._folder)
+        for borrowed in self._original.borrowed:
+            (target := self._folder / borrowed.name).mkdir()
+            self._copy_contents(borrowed, target)
         # Node.js also looks above a program's folder, where a class may share its packages.
         if shared := next(
             filter(os.path.isdir, (up / "node_modules" for up in source.parents)), None
         ):
-            _link_folder(self._folder.parent / shared.name, shared)
+            _share_packages(self._folder.parent / shared.name, shared)
         self._as_copied = self._listing()
+
+    def _copy_contents(self, source: Path, folder: Path) -> None:
+        for item in contents_within_limits(source, self._original.left_out):
+            target = folder / item.path.relative_to(source)
+            if item.kind == "folder":
+                target.mkdir()
+            elif item.kind == "packages":
+                _share_packages(target, item.path)
+            else:
+                with suppress(FileNotFoundError, PermissionError):  # the bot could not read it
+                    _copy_file(item.path, target)
 
     def _listing(self) -> set[FolderItem]:
         return set(islice(contents(self._folder), MOST_FILES + 1))
@@ -117,13 +161,25 @@ def _copy_file(source: Path, target: Path) -> None:
     os.utime(target, ns=(found.st_atime_ns, found.st_mtime_ns))
 
 
-def _link_folder(link: Path, folder: Path) -> None:
-    if sys.platform == "win32":  # a junction needs no privilege, as a symbolic link does
-        paths = {"LINK": str(link), "FOLDER": str(folder)}
-        command = 'mklink /J "%LINK%" "%FOLDER%"'
-        subprocess.run(command, shell=True, env=os.environ | paths, capture_output=True)
-        # None can lead to a network drive. A virtual environment then runs from where it is.
-        if folder.name == "node_modules" and not any(link.glob("*")):
-            shutil.copytree(folder, link, dirs_exist_ok=True)
-    else:
-        link.symlink_to(folder)
+def _share_packages(target: Path, packages: Path) -> None:
+    """Link to each of its folders, so that the caches and locks of tools stay in the copy."""
+    if sys.platform == "win32":
+        _join_folder(target, packages)
+        return
+    target.mkdir()
+    with suppress(PermissionError):  # the bot could not read it
+        for entry in packages.iterdir():
+            if entry.is_file():
+                _copy_file(entry, target / entry.name)
+            elif entry.name not in _CACHES:
+                (target / entry.name).symlink_to(entry)
+
+
+def _join_folder(link: Path, folder: Path) -> None:
+    """Make a junction, which needs no privilege on Windows, as a symbolic link does."""
+    paths = {"LINK": str(link), "FOLDER": str(folder)}
+    command = 'mklink /J "%LINK%" "%FOLDER%"'
+    subprocess.run(command, shell=True, env=os.environ | paths, capture_output=True)
+    # None can lead to a network drive. A virtual environment then runs from where it is.
+    if folder.name == "node_modules" and not any(link.glob("*")):
+        shutil.copytree(folder, link, dirs_exist_ok=True)

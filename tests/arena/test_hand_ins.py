@@ -10,7 +10,10 @@ from pathlib import Path
 import pytest
 
 from president.arena import worker
+from president.arena.plan import Plan
+from president.arena.seatings import table_names
 from president.botkit import folder_contents
+from president.botkit.loading import BotSpec
 from president.storage.kept_files import read_kept_match
 from tests.support.program_bots import EXAMPLES, cmd, compile_c_example, needs, program
 
@@ -95,8 +98,8 @@ def hand_ins(write):
         EXAMPLES / "program_bot.mjs",
         hand_in("gaël/Command.txt.txt", "node l'ia.mjs").with_name("l'ia.mjs"),
     )
-    compile_c_example(hand_in("hugo (v2)/command.txt", ".\\bot\r\n").with_name("bot"))
-    compile_c_example(hand_in("inès/rendu/command.txt", "joueur").with_name("joueur"))
+    compile_c_example(built := hand_in("hugo (v2)/command.txt", ".\\bot\r\n").with_name("bot"))
+    shutil.copy(built, hand_in("inès/rendu/command.txt", "joueur").with_name("joueur"))
     hand_in("jo & lu/command.txt", "py -S -m jolu")
     hand_in("jo & lu/jolu/__main__.py", program())
     shutil.copy(EXAMPLES / "thrifty_bot.py", hand_in("李明/notes.txt", "").with_name("BOT.PY"))
@@ -254,7 +257,7 @@ def test_the_best_play_a_final_that_is_an_ordinary_kept_match(write, tournament)
     assert last.lineup.rules.free_return and not Path("Inès/q.json").exists()
 
     first = Path("games/final.txt").read_bytes()
-    text = tournament(f"{line} --final 2").stdout
+    text = tournament("normal lowest --deals 1 --save games --final 2").stdout
     assert text.index("Rank  Could be") < text.index("The final, over 2 rounds:")
     assert len(read_kept_match(Path("games/final.txt")).rounds) == 2
     assert Path("games/final-earlier-1.txt").read_bytes() == first
@@ -266,3 +269,59 @@ def test_a_fault_in_the_final_is_reported_and_can_be_seen_again(write, tournamen
     (fault,) = next(bot for bot in final["bots"] if bot["name"] == "bot.py")["fault_reports"]
     assert final["file"] is None and len(final["bots"]) == 4
     assert "AssertionError" in tournament(fault["command"].split()[2:]).stdout.splitlines()[-1]
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="links to the packages as a whole")
+def test_what_tools_write_among_the_packages_stays_in_the_copy(write, leaderboard):
+    write("", "ana/.venv/pyvenv.cfg")
+    write("", "ana/.venv/.lock")
+    write("", "ana/.venv/lib/helper.py")
+    write("", "ana/node_modules/.cache/old")
+    write("""
+        import os, sys
+        sys.path.append(".venv/lib")
+        import helper
+        os.makedirs("node_modules/.cache", exist_ok=True)
+        for file in (".venv/.lock", "node_modules/.cache/old", "node_modules/new"):
+            open(file, "w").write("changed")
+        def play(view): return view.legal[0]
+    """, "ana/bot.py")  # fmt: skip
+    before = everything_in("ana")
+    assert not reasons(leaderboard("ana lowest --deals 1"))
+    assert everything_in("ana") == before
+
+
+def test_a_bare_word_still_finds_its_folder_and_changes_nothing_in_it(write, leaderboard):
+    write("7", "data/weights")
+    write(program("open(sys.argv[1] + '/weights', 'r+').write('8')"), "ana/main.py")
+    (bot, _) = leaderboard([cmd("ana/main.py", "data"), "random", "--deals=1"])["bots"]
+    assert (bot["rank"], bot["faults"], Path("data/weights").read_text()) == (1, {}, "7")
+
+
+def test_an_entrant_that_misses_a_file_above_its_folder_is_told_why(write, leaderboard):
+    write("", "shared.py")
+    write(f"open('../shared.py')\n{LOWEST}", "ana/bot.py")
+    write(f"import sys; sys.path.append('..'); import shared\n{LOWEST}", "ben/bot.py")
+    write("def play(view): open(__file__[:-len('cleo/bot.py')] + 'shared.py')", "cleo/bot.py")
+    write(f"open('../nowhere.py')\n{LOWEST}", "dan/bot.py")
+    bots = {bot["name"]: bot for bot in leaderboard("ana ben cleo dan --deals 1", 1)["bots"]}
+    cause = f"copy of its folder, which lacks {Path('shared.py').absolute()}: put that in"
+    assert cause in bots["ana"]["reason"] and cause in bots["ben"]["reason"]
+    assert cause in bots["cleo"]["fault_reports"][0]["message"]
+    assert "copy" not in bots["dan"]["reason"].splitlines()[0]
+
+
+@pytest.mark.parametrize(
+    "expected",
+    [
+        {"Jean-Baptiste Martin": "Jean-Bap. Martin", "Jean-Baptiste Moreau": "Jean-Bap. Moreau"},
+        {"projet_president_ana": "projet_pres. ana", "projet_president_ben": "projet_pres. ben"},
+        {"Marie-Charlotte Dupont": "Marie-Charlotte", "Ana": "Ana"},
+        {"Jean-Baptiste Martin": "Jean-Baptiste Ma", "Jean-Baptiste": "Jean-Baptiste"},
+        {"Jean-Baptiste Martin": "Jean-Bap. Martin", "Jean-Baptiste Martinez": "Jean-B. Martinez"},
+        {"submission2027000123": "submissio. 00123", "submission2027000124": "submissio. 00124"},
+    ],
+)
+def test_long_names_keep_what_tells_them_apart(expected):
+    plan = Plan(tuple(BotSpec(name, table_name=name) for name in expected), seats=2)
+    assert table_names(plan, [0, 1]) == tuple(expected.values())
