@@ -38,13 +38,13 @@ LEARNER_IN_JAVASCRIPT = """
       console.log(JSON.stringify({ type: "play", id, cards: legal[moves % 5 ? 0 : legal.length - 1] }));
     }
 """  # noqa: E501
-# It passes its trial, and fails in the third deal.
+# It passes its trial, and fails in the second deal.
 QUITTER = """
     import itertools, os
     games = itertools.count()
     class Bot:
         def on_match_start(self, event):
-            if "lowest" not in event.names and next(games) == 2:
+            if "lowest" not in event.names and next(games) == 1:
                 os._exit(1)
         def play(self, view):
             return view.legal[0]
@@ -112,10 +112,10 @@ def hand_ins(write):
 @pytest.mark.skipif(sys.platform == "win32", reason="compiles for POSIX")
 def test_a_sloppy_class_is_ranked_unchanged_and_whoever_is_left_out(hand_ins, leaderboard):
     before = everything_in("hand-ins")
-    flags = ["--deals=4", "--move-time=50"]
+    flags = ["--deals=2", "--move-time=50"]
     board = leaderboard([*hand_ins, *flags, "--workers=2", "--save=games", "--csv=out.csv"])
     assert everything_in("hand-ins") == before
-    assert "retired in deal 3" in reasons(board)["zoé"]
+    assert "retired in deal 2" in reasons(board)["zoé"]
     assert "holds no bot, only rapport.pdf" in reasons(board)["nobody"]
     others = [folder for folder in hand_ins if Path(folder).name not in ("zoé", "nobody")]
     names = sorted(Path(folder).name for folder in others)
