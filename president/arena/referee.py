@@ -40,7 +40,6 @@ class Referee:
         self._watch = ShortageWatch()
         has_files = allow_open_files(_FILES_FOR_A_PROCESS * plan.processes)
         terminal = plan.replay.terminal if plan.replay else ""
-        conditions = Conditions(plan.move_time, plan.start_time, terminal)
         # By bot, one for each seat that it may take at a table, or none if it is built in.
         self._hosted: list[list[HostedBot]] = []
         for bot, spec in enumerate(plan.bots):
@@ -48,6 +47,8 @@ class Referee:
             its_prints = prints
             if spec.command and prints == DEVNULL and has_files:
                 its_prints = _ignore  # so that a fault report has their end
+            shares_files = plan.copies(bot) > 1 and not spec.original
+            conditions = Conditions(plan.move_time, plan.start_time, terminal, shares_files)
             copies = range(plan.copies(bot) if spec.file else 0)
             self._hosted.append([kind(spec, conditions, its_prints, stopping) for _ in copies])
 

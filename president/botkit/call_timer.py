@@ -7,13 +7,15 @@ passes. So a busy machine, or a neighbour that keeps the cores busy, does not ma
 import sys
 from contextlib import suppress
 from math import inf
-from time import perf_counter
+from time import perf_counter, sleep
 
 import psutil
 
 _SHORTEST_STEP, _LONGEST_STEP = 0.005, 0.1
 _LEAST_SHARE_OF_A_CORE = 0.05  # with less, it only wakes now and then
 _LIST_DESCENDANTS_EVERY = 0.25
+_FIRST_PAUSE = 0.00005
+_AT_WORK = (psutil.STATUS_RUNNING, psutil.STATUS_DISK_SLEEP)
 
 
 class Late(Exception):
@@ -52,6 +54,18 @@ class CallTimer:
             raise Late
         self._step = min(self._step, max(left, _SHORTEST_STEP))
         return self._step
+
+    def wait_until_it_rests(self, most: float) -> None:
+        """Wait, for `most` seconds at most, until it has done with its input. Only Linux tells."""
+        if sys.platform != "linux":
+            return
+        if not self._family:
+            self._list_family()
+        deadline, pause = perf_counter() + most, _FIRST_PAUSE
+        for process in self._family:
+            with suppress(psutil.Error, OSError):
+                while process.status() in _AT_WORK and perf_counter() < deadline:
+                    sleep(pause := pause * 1.5)
 
     def _charge(self, passed: float) -> float:
         """What the time since the last look counts for."""

@@ -29,6 +29,7 @@ class Conditions(Struct, frozen=True):
     move_time: float
     start_time: float
     terminal: str = ""
+    shares_files: bool = False  # with its other seats
 
 
 def debugging_terminal() -> str:

@@ -24,6 +24,7 @@ from president.view import View
 
 # A program's first answer gets this much longer, as Java and the like load their code on use.
 _WARM_UP = 2.0
+_SAVES_WITHIN = 0.5
 _STOPS_TO_EXPECT_MORE = 2
 # Past this, a program that only ever crashes would take hours, with a new process for each move.
 _MOST_CRASHES_IN_A_ROW = 200
@@ -54,6 +55,7 @@ class ProgramBot(HostedBot):
     ) -> None:
         super().__init__(spec, conditions, prints, stopping)
         self._say = prints if callable(prints) else print_on_stderr
+        self._shares_files = conditions.shares_files
         self._ids = count(1)
         self._match: MatchStart | None = None
         self._told_of_match = self._has_answered = self._told_of_restarts = False
@@ -74,6 +76,8 @@ class ProgramBot(HostedBot):
                 self._unsent.append(event)
                 if isinstance(event, RoundOver | MatchOver):
                     self._send_news()
+                    if self._shares_files and self.child:  # it may save now, and so may the next
+                        self.child.timer.wait_until_it_rests(_SAVES_WITHIN)
         return Outcome()
 
     def _answer(self, view: View, allowance: float) -> Outcome:

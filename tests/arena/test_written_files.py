@@ -5,6 +5,10 @@ import subprocess
 import sys
 from pathlib import Path
 
+import pytest
+
+from tests.support.program_bots import cmd, program
+
 COUNTS_IN_A_FILE = """
     import itertools, json, os, time
     games = itertools.count(1)
@@ -64,3 +68,17 @@ def test_our_own_files_and_hidden_logs_leave_it_every_worker(write):
         subprocess.run([sys.executable, *line.split()], stdout=out, stderr=out, check=True)
     assert "was written" not in Path("out.txt").read_text()
     assert len(list(Path(".logs").iterdir())) == 1 + 2  # the trial's, and two workers'
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux says when a process rests")
+def test_a_programs_seats_save_one_after_the_other(write, results):
+    write("0", "q.json")
+    saves = """
+        if message["type"] == "match_over":
+            saved = json.load(open("q.json"))
+            with open("q.json", "w") as file:
+                sum(range(50_000))
+                json.dump(saved + 1, file)
+    """
+    bot = results(["lowest", cmd(write(program(saves))), "--deals=3", *FLAGS.split()])["bots"][1]
+    assert (bot["faults"], Path("q.json").read_text()) == ({}, str(3 * 4 * 3))
