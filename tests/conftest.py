@@ -1,5 +1,6 @@
 import gc
 import os
+import sys
 
 import pytest
 
@@ -32,3 +33,11 @@ def lan():
         pytest.skip(f"network namespaces cannot be made here: {error}")
     with made:
         yield made
+
+
+@pytest.fixture
+def idle_priority(monkeypatch):
+    """One step below our own: at the lowest, the idle worker would starve beside other tests."""
+    priority = 0 if sys.platform == "win32" else min(os.nice(0) + 1, 19)
+    monkeypatch.setattr("president.system.spreading._LOWEST_PRIORITY", priority)
+    return priority

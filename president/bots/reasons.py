@@ -14,6 +14,15 @@ from president.roles import trades
 from president.view import View
 
 _NEARLY_OUT = 2
+# A play is called harder to beat if this many more in a hundred unseen cards cannot outrank it.
+_CLEARLY_HARDER = 15
+# The reason that would only say a flaw again, the other way round.
+_ECHOES = {
+    "splits": "keeps_set",
+    "lets_out": "denies",
+    "spends_top": "spares_top",
+    "spends_joker": "spares_joker",
+}
 
 
 class Reason(NamedTuple):
@@ -28,6 +37,18 @@ class Reason(NamedTuple):
 
 def reason_for(view: View, decision: Decision, other: Move | None = None) -> Reason:
     """Why the expert makes its move. Given an `other` move, it is a fact that is untrue of that."""
+    return next(_reasons(view, decision, other))
+
+
+def contrast(view: View, decision: Decision, played: Move) -> tuple[Reason, Reason]:
+    """Why the expert's move beats the one played, and what is wrong with that one."""
+    flaw = next(_Facts(view).flaws(played, decision.move))
+    reasons = list(_reasons(view, decision, played))
+    fresh = (each for each in reasons if each.code not in (_ECHOES.get(flaw.code), "judgement"))
+    return next(fresh, reasons[0]), flaw
+
+
+def _reasons(view: View, decision: Decision, other: Move | None) -> Iterator[Reason]:
     facts, (move, grounds) = _Facts(view), decision
     if other is None or other is move:
         merits = facts.merits(move, grounds)
@@ -37,12 +58,7 @@ def reason_for(view: View, decision: Decision, other: Move | None = None) -> Rea
         if "unbeatable" in shared:
             shared |= {"takes_lead", "closes_square"}
         merits = (reason for reason in facts.merits(move, grounds) if reason.code not in shared)
-    return next(chain(merits, facts.advantages(move, other)))
-
-
-def contrast(view: View, decision: Decision, played: Move) -> tuple[Reason, Reason]:
-    """Why the expert's move beats the one played, and what is wrong with that one."""
-    return reason_for(view, decision, played), next(_Facts(view).flaws(played, decision.move))
+    return chain(merits, facts.advantages(move, other))
 
 
 def _only_in(move: Move, other: Move) -> int:
@@ -160,6 +176,8 @@ class _Facts:
             yield self._fact("sheds_more", number=size_of(rest), seat=nearest)
         if other.size and self._power(other.rank) > self._power(play.rank):
             yield self._fact("thriftier", kept)
+        elif other.size == play.size < MAX_PLAY and play.rank != other.rank:
+            yield self._fact("higher", kept)
 
     def flaws(self, played: Move, better: Move) -> Iterator[Reason]:
         """What is true of the move played and not of the better one. There is always something."""
@@ -189,6 +207,8 @@ class _Facts:
             yield self._fact("too_high", _only_in(better, played))
         if self._is_harder(better, played):
             yield self._fact("too_low", number=self._stronger_share(played.rank))
+        if played.size < better.size:
+            yield self._fact("too_few", _only_in(better, played), played.size)
         yield self._fact("leaves", _only_in(better, played))
 
     def _flaw_of_passing(self, better: Move) -> Reason:
@@ -218,7 +238,7 @@ class _Facts:
         # Four cards may turn the ranks over, and fewer cards are easier to answer.
         if not 0 < other.size <= play.size < MAX_PLAY:
             return False
-        return self._stronger_share(play.rank) < self._stronger_share(other.rank)
+        return self._stronger_share(other.rank) - self._stronger_share(play.rank) >= _CLEARLY_HARDER
 
     def _split_by(self, move: Move) -> int:
         """A set of which the move takes some cards and leaves some, or 0."""

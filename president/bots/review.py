@@ -10,8 +10,8 @@ from math import sqrt
 from random import Random
 from typing import NamedTuple
 
-from president.bots.expert import decide
-from president.bots.normal import normal_policy
+from president.bots.expert import Decision, decide
+from president.bots.normal import normal, normal_policy
 from president.bots.reasons import Reason, contrast
 from president.cards import Card
 from president.moves import Move
@@ -45,6 +45,7 @@ HABITS = {
     "sets": {"splits"},
     "gifts": {"gives"},
     "spending": {"spends_joker", "spends_top", "spends", "overspends", "too_high"},
+    "shedding": {"too_few"},
     "holding_back": {"too_low", "leaves"},
 }
 
@@ -65,11 +66,29 @@ class Mistake(NamedTuple):
         return next(habit for habit, signs in HABITS.items() if codes & signs)
 
 
+class Verdict(NamedTuple):
+    """The `mistake` that a move was, or the one of `normal` that it `avoided`, or neither."""
+
+    mistake: Mistake | None = None
+    avoided: Mistake | None = None
+
+
 def judge(view: View, played_cards: Sequence[Card], rng: Random) -> Mistake | None:
     """What playing these cards cost, or None if no better move stands out from the noise."""
     if len(view.legal) < 2:
         return None
-    played, decision = view.check(played_cards), decide(view)
+    return _mistake(view, decide(view), view.check(played_cards), rng)
+
+
+def assess(view: View, played_cards: Sequence[Card], rng: Random) -> Verdict:
+    """As `judge`; and if these cards are the expert's, whether `normal` would have gone wrong."""
+    decision, played = decide(view), view.check(played_cards)
+    if played is not decision.move:
+        return Verdict(mistake=_mistake(view, decision, played, rng))
+    return Verdict(avoided=_mistake(view, decision, view.check(normal(view)), rng))
+
+
+def _mistake(view: View, decision: Decision, played: Move, rng: Random) -> Mistake | None:
     better = decision.move
     if played is better:
         return None

@@ -20,6 +20,7 @@ from president.client.ui.words import Words
 from president.ssh import limits
 from president.ssh.channel import Channel
 from president.ssh.lines import Interrupted, LineEditor
+from president.system.spreading import idle_worker
 
 _Result = TypeVar("_Result")
 _LINES_AHEAD = 4
@@ -98,7 +99,7 @@ class SshTerminal(Terminal):
     def __init__(
         self, channel: Channel, words: Words, thinker: Executor, *, plain: bool, ascii: bool
     ) -> None:
-        self.interactive = channel.term is not None
+        self.interactive = self.thinks_ahead = channel.term is not None
         self._channel, self._thinker = channel, thinker
         super().__init__(words, None, plain=plain or not channel.can_draw, ascii=ascii)
         channel.on_resize = lambda: self.on_resize()
@@ -163,8 +164,7 @@ class SshTerminal(Terminal):
 
     async def think(self, work: Callable[[], _Result]) -> _Result:
         """Do the work on the thread that all guests share, within this guest's part of its time."""
-        rest_for_a_second = 60 / limits.THINKING_SECONDS_A_MINUTE
-        if self._thought_until - time.monotonic() > limits.THINKING_SECONDS * rest_for_a_second:
+        if self._seconds_owed > limits.THINKING_SECONDS:
             raise TooMuchThinking
 
         def timed() -> _Result:
@@ -172,7 +172,23 @@ class SshTerminal(Terminal):
             try:
                 return work()
             finally:
-                cost = (time.thread_time() - began) * rest_for_a_second
-                self._thought_until = max(self._thought_until, time.monotonic()) + cost
+                self._charge(time.thread_time() - began)
 
         return await asyncio.get_running_loop().run_in_executor(self._thinker, timed)
+
+    async def think_ahead(self, job: Callable[[], _Result]) -> _Result:
+        """It counts in the guest's part too, but leaves half of that for what they ask."""
+        while (excess := self._seconds_owed - limits.THINKING_SECONDS / 2) > 0:
+            await asyncio.sleep(excess * 60 / limits.THINKING_SECONDS_A_MINUTE)
+        result, seconds = await idle_worker.run(job)
+        self._charge(seconds)
+        return result
+
+    @property
+    def _seconds_owed(self) -> float:
+        """The thinking that has been done, and that rest has not yet paid for."""
+        return (self._thought_until - time.monotonic()) * limits.THINKING_SECONDS_A_MINUTE / 60
+
+    def _charge(self, seconds: float) -> None:
+        rest = seconds * 60 / limits.THINKING_SECONDS_A_MINUTE
+        self._thought_until = max(self._thought_until, time.monotonic()) + rest

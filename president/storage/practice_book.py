@@ -19,8 +19,12 @@ PRACTICE_FILE = "practice.json"
 _MOST_POSITIONS = 40
 _MOST_SETTLED = 1000
 _MOST_DAYS = 1000
+_MOST_REVIEWS = 10
 _MOST_BYTES = 200 * 1024  # safely under what `read_stored` takes
 _LOCK_SECONDS = 5
+
+# By habit, the points lost to each mistake in one match.
+Losses = dict[str, list[float]]
 
 
 class Exercise(Struct, frozen=True):
@@ -51,6 +55,7 @@ class PracticeBook(Stored, forbid_unknown_fields=True):
     exercises: list[Exercise] = field(default_factory=list)
     settled: list[str] = field(default_factory=list)
     days: dict[date, DayScore] = field(default_factory=dict)
+    reviews: dict[str, Losses] = field(default_factory=dict)  # by keys that sort as the matches do
 
     def due(self, today: date) -> list[Exercise]:
         # A later day than tomorrow comes from a clock that was wrong.
@@ -60,6 +65,9 @@ class PracticeBook(Stored, forbid_unknown_fields=True):
         known = {*self.settled, *(each.key for each in self.exercises)}
         new = [each for each in exercises if each.key not in known]
         self.exercises = [*self.exercises, *new][-_MOST_POSITIONS:]
+
+    def note_review(self, match: str, losses: Losses) -> None:
+        self.reviews = dict(sorted((self.reviews | {match: losses}).items())[-_MOST_REVIEWS:])
 
     def settle(self, exercise: Exercise) -> None:
         """It is not to be asked again."""

@@ -172,6 +172,7 @@ def is_true(reason, it, other):
         "harder": lambda: number == it.outranked_by < other.outranked_by,
         "sheds_more": lambda: number == it.left.total() < other.left.total(),
         "thriftier": lambda: named == kept and it.strength < other.strength,
+        "higher": lambda: named == kept and it.strength > other.strength,
         "saves_set": lambda: is_a_set() and named == kept,
         "judgement": lambda: named == kept,
         "lets_run": lambda: not it.cards and view.pile[-1].seat == seat and 0 < reason.holds <= 2,
@@ -188,6 +189,7 @@ def is_true(reason, it, other):
         "overspends": lambda: named == spent,
         "too_high": lambda: named == kept and it.strength > other.strength,
         "too_low": lambda: number == it.outranked_by > other.outranked_by,
+        "too_few": lambda: named == kept and number == len(it.cards) < len(other.cards),
         "leaves": lambda: named == kept,
     }
     assert checks.keys() == CODES
@@ -239,8 +241,8 @@ def said(view, move, other):
 def test_a_pass_with_no_set_in_hand_names_the_card_that_it_saves():
     view = staged("Q345 7TJK 468A", "Q")
     assert said(view, [], view.legal[0]) == [
-        "It saves a K, outranked by 14% of the unseen cards.",
-        "It spent a K early, with 3 cards still to shed.",
+        "It saves a king, outranked by 14% of the unseen cards.",
+        "It spent a king early, with 3 cards still to shed.",
     ]
 
 

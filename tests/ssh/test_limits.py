@@ -1,11 +1,17 @@
 """Each stated limit, met by an SSH client that the test controls."""
 
+import asyncio
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
+from unittest.mock import Mock
 
 import asyncssh
 import pytest
 
+from president.client.ui.words import Words
 from president.ssh import limits
+from president.ssh.terminal import SshTerminal
+from president.system.spreading import idle_worker
 from tests.support.in_process import MemoryTerminal
 from tests.support.ssh_in_process import ssh_host
 
@@ -71,6 +77,21 @@ async def test_thinking(tmp_path, monkeypatch):
         guest = await connection.create_process(input="hint\nhint\n")
         said = await guest.stdout.read()
     assert said.count("Hint: ") == said.count("thought enough") == 1
+
+
+async def test_work_ahead_waits_for_a_guests_share_and_leaves_enough_for_a_hint(monkeypatch):
+    async def run(job):
+        return job(), limits.THINKING_SECONDS * 0.6
+
+    monkeypatch.setattr(idle_worker, "run", run)
+    monkeypatch.setattr("president.ssh.terminal.LineEditor", Mock())
+    channel = Mock(term="xterm", can_draw=True)
+    with ThreadPoolExecutor(1) as thinker:
+        terminal = SshTerminal(channel, Words("en"), thinker, plain=False, ascii=False)
+        assert await terminal.think_ahead(lambda: "first") == "first"
+        second = asyncio.create_task(terminal.think_ahead(lambda: "second"))
+        assert await terminal.think(lambda: "hint") == "hint"
+        assert second.cancel()
 
 
 def test_the_page_states_every_limit():

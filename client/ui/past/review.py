@@ -1,31 +1,24 @@
-"""The review of one seat's match: its few costliest moves, in words."""
+"""The review of one seat's match, in words: what to work on, and its few costliest moves."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Sequence
 from contextlib import aclosing
-from functools import partial
-from random import Random
 from typing import NamedTuple
 
-from president.bots import review as judging
+from president.bots.normal import normal
+from president.bots.review import Mistake
+from president.client.ui.past.choices import Choice, Choices
+from president.client.ui.past.habits import keep_losses, losses_by_habit, what_to_work_on
 from president.client.ui.past.luck import match_results, rounds_section
 from president.client.ui.past.practice_book import keep_mistakes
 from president.client.ui.past.section import Section
 from president.client.ui.terminal.terminal import Terminal, TooMuchThinking
 from president.client.ui.words import Words
 from president.client.ui.words.reasons import reason_text
-from president.events import Cards
 from president.scores.record import MatchRecord
-from president.scores.sheet import is_bot
-from president.view import View
 
 _SHOWN = 5
 
-
-class _Decision(NamedTuple):
-    move: int  # from 1, as the replay counts
-    view: View
-    played: Cards
-    names: list[str]
+Progress = Callable[[int, int], None]
 
 
 class Finding(NamedTuple):
@@ -45,82 +38,99 @@ class Review(NamedTuple):
     findings: tuple[Finding, ...] = ()
     closing: str = ""
     luck: Section | None = None  # their points against par, round by round
-
-
-def _decisions(record: MatchRecord, name: str) -> Iterator[_Decision]:
-    """Each choice that was this player's own."""
-    # An unfinished round may be resumed, so its hands stay closed.
-    for played in (played for played in record.rounds if played.played().over):
-        for index, round, seat, cards in played.steps():
-            stood_in = index in played.by_bot and not is_bot(name)
-            if played.name_at(index, seat) == name and not stood_in:
-                view = round.view(seat)
-                if len(view.legal) > 1:
-                    names = [played.name_at(index, other) for other in range(len(view.counts))]
-                    yield _Decision(index + 1, view, cards, names)
+    opening: tuple[tuple[str, str], ...] = ()  # headings with their texts, before the findings
 
 
 async def review(
-    record: MatchRecord, name: str, terminal: Terminal, progress: Callable[[int, int], None]
+    record: MatchRecord,
+    name: str,
+    terminal: Terminal,
+    progress: Progress,
+    judged: Choices | None = None,
 ) -> Review:
-    """Judge each of this player's decisions, calling `progress(done, total)` as it goes."""
-    words, decisions = terminal.words, list(_decisions(record, name))
-    jobs = [
-        partial(judging.judge, decision.view, decision.played, Random(seed))
-        for seed, decision in enumerate(decisions)
-    ]
-    mistakes = []
+    """Judge this player's choices, but for those already `judged`. `progress(done, total)`."""
+    words, choices = terminal.words, (judged or Choices()).of(record, name)
     try:
-        async with aclosing(terminal.think_each(jobs)) as verdicts:
-            for done, decision in enumerate(decisions):
-                progress(done, len(decisions))
-                if mistake := await anext(verdicts):
-                    mistakes.append((decision, mistake))
+        await _judge(choices, terminal, progress)
         luck = rounds_section(await match_results(record, terminal), name, words)
     except TooMuchThinking:
         return Review(words("hint.busy"))
-    if not decisions:
+    if not choices:
         return Review(words("review.nothing"), luck=luck)
-    progress(len(decisions), len(decisions))
+    progress(len(choices), len(choices))
+    verdicts = [(choice, choice.verdict) for choice in choices if choice.verdict]
+    mistakes = [(choice, verdict.mistake) for choice, verdict in verdicts if verdict.mistake]
     mistakes.sort(key=lambda entry: -entry[1].loss)
-    await keep_mistakes(terminal, record, name, [(d.view.round, d.move) for d, _ in mistakes])
+    await keep_mistakes(terminal, record, name, [(c.view.round, c.move) for c, _ in mistakes])
+    losses = losses_by_habit([mistake for _, mistake in mistakes])
+    opening = what_to_work_on(losses, await keep_losses(terminal, record, name, losses), words)
+    if not mistakes:
+        opening.insert(0, (words("review.nothing_to_mend"), words("review.clean")))
+    if avoided := [(choice, verdict.avoided) for choice, verdict in verdicts if verdict.avoided]:
+        opening.append(_well_found(*max(avoided, key=lambda entry: entry[1].loss), words))
     return Review(
-        words.count("review.title", len(decisions), name=name),
+        words.count("review.title", len(choices), name=name),
         tuple(_finding(*entry, words) for entry in mistakes[:_SHOWN]),
-        words("review.method" if mistakes else "review.clean"),
+        words("review.method"),
         luck,
+        tuple(opening),
     )
 
 
-def _finding(decision: _Decision, mistake: judging.Mistake, words: Words) -> Finding:
-    move, view, played, names = decision
-    shown, seats = words.shown_cards, len(names)
+async def _judge(choices: Sequence[Choice], terminal: Terminal, progress: Progress) -> None:
+    def count_judged() -> int:
+        return sum(choice.verdict is not None for choice in choices)
+
+    waiting = [choice for choice in choices if not choice.verdict]
+    async with aclosing(terminal.think_each([choice.judging for choice in waiting])) as verdicts:
+        for choice in waiting:
+            if (done := count_judged()) == len(choices):  # the work ahead has done the rest
+                return
+            progress(done, len(choices))
+            choice.verdict = await anext(verdicts)
+
+
+def _well_found(choice: Choice, avoided: Mistake, words: Words) -> tuple[str, str]:
+    view, shown = choice.view, words.shown_cards
+    heading = words("review.found", cards=shown(choice.played))
+    text = words(
+        "review.avoided",
+        where=_where(choice, words),
+        why=reason_text(avoided.reason, choice.names, words),
+        cards=shown(normal(view)),
+        loss=words.decimal(avoided.loss, 1),
+    )
+    return heading, text
+
+
+def _where(choice: Choice, words: Words) -> str:
+    view = choice.view
     if view.kind == "give":
         situation = "give"
     else:
         situation = "answer" if view.top else "lead"
+    top = words.shown_cards(view.top)
+    return words(f"review.{situation}", round=view.round, move=choice.move, top=top)
+
+
+def _finding(choice: Choice, mistake: Mistake, words: Words) -> Finding:
+    view, names = choice.view, choice.names
+    shown, seats = words.shown_cards, len(names)
     others = ((view.seat + step) % seats for step in range(1, seats))
     counts = ", ".join(
         f"{names[seat]} ({view.counts[seat]})" for seat in others if view.counts[seat]
     )
     loss, margin = words.decimal(mistake.loss), words.decimal(mistake.margin)
-    reason = reason_text(mistake.reason, names, words)
+    flaw, reason = (reason_text(why, names, words) for why in (mistake.flaw, mistake.reason))
     position = [
         words("review.hand", cards=words.cards(view.hand)),
         words("review.others", counts=counts),
     ]
     if view.reversed:
         position.append(words("review.reversed"))
-    return Finding(
-        view.round,
-        move,
-        words(f"review.{situation}", round=view.round, move=move, top=shown(view.top)),
-        position,
-        [
-            words(
-                "review.played", cards=shown(played), why=reason_text(mistake.flaw, names, words)
-            ),
-            words("review.better", cards=shown(mistake.better), why=reason),
-            words("review.cost", loss=loss, margin=margin),
-        ],
-    )
+    verdict = [
+        words("review.played", cards=shown(choice.played), why=flaw),
+        words("review.better", cards=shown(mistake.better), why=reason),
+        words("review.cost", loss=loss, margin=margin),
+    ]
+    return Finding(view.round, choice.move, _where(choice, words), position, verdict)

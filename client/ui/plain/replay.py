@@ -2,6 +2,7 @@
 
 from functools import partial
 
+from president.client.ui.past.choices import Choices
 from president.client.ui.past.playback import Moment, Playback
 from president.client.ui.past.practice_book import own_name
 from president.client.ui.past.review import review
@@ -68,7 +69,13 @@ def write_hands(moment: Moment, terminal: Terminal) -> None:
 
 
 async def review_in_lines(
-    record: MatchRecord, name: str, terminal: Terminal, how_to_see: str, *, aside: bool = False
+    record: MatchRecord,
+    name: str,
+    terminal: Terminal,
+    how_to_see: str,
+    judged: Choices | None = None,
+    *,
+    aside: bool = False,
 ) -> str:
     """The review as text. Its progress is a few lines, as a screen reader would read out a bar.
 
@@ -80,8 +87,9 @@ async def review_in_lines(
         if done < total and done % max(1, total // 4) == 0:
             terminal.write(words("review.progress", done=done, total=total), aside=aside)
 
-    title, findings, closing, luck = await review(record, name, terminal, progress)
-    paragraphs = ["\n  ".join([f.heading, *f.position, *f.verdict]) for f in findings]
+    title, findings, closing, luck, opening = await review(record, name, terminal, progress, judged)
+    paragraphs = ["\n  ".join(paragraph) for paragraph in opening]
+    paragraphs += ["\n  ".join([f.heading, *f.position, *f.verdict]) for f in findings]
     if findings:
         closing += " " + words(how_to_see, round=findings[0].round, move=findings[0].move)
     by_round = "\n".join(section_lines(luck, words)) if luck else ""

@@ -392,7 +392,11 @@ class PlainClient:
             return self._words("keep.nothing")
         if command == "review":
             return await review_in_lines(
-                record, record.kept_by, self._terminal, "review.see_at_table"
+                record,
+                record.kept_by,
+                self._terminal,
+                "review.see_at_table",
+                self._session.judging.choices,
             )
         playback = Playback(record, self._words)
         is_found = playback.go_to_typed(where)

@@ -11,6 +11,7 @@ from president.client.ui.narration.narrator import Narrator
 from president.client.ui.narration.play import Line
 from president.client.ui.session.guide import Guide
 from president.client.ui.session.host_change import HostChangeState
+from president.client.ui.session.judging_ahead import JudgingAhead
 from president.client.ui.session.last_time import LastTime
 from president.client.ui.session.link_state import LinkState
 from president.client.ui.session.match_keeper import MatchKeeper
@@ -50,6 +51,7 @@ class TableSession:
         self.leaving_for_good = False
         self.guide = guide(terminal, self.table)
         self.keeper = MatchKeeper(client, terminal)
+        self.judging = JudgingAhead(self.keeper, terminal)
         self.narrator = Narrator(self.table, terminal.words)
         self.standings_and_luck = StandingsAndLuck(
             self.table, terminal, self.finished_record, self._changed
@@ -80,18 +82,20 @@ class TableSession:
     async def follow(self) -> None:
         """Keep up with the table until the client is closed, or `ConnectionEnded`."""
         try:
-            self._follow_standings()
+            self._follow_beside_the_game()
             async for message in self.client:
                 self.take(message)
         finally:
             self.last_time.stop()
+            self.judging.stop()
             self.standings_and_luck.stop()
             self.playing.cancel_pass()
 
-    def _follow_standings(self) -> None:
+    def _follow_beside_the_game(self) -> None:
         if not self.guide.is_lesson:
             self.last_time.follow()  # first, as it reads only the newest matches
             self.standings_and_luck.follow()
+            self.judging.follow()
 
     async def until(self, condition: Callable[[], bool]) -> None:
         """Wait for a message that makes the condition true."""
@@ -120,7 +124,7 @@ class TableSession:
             self._remember_our_rules()
         self.playing.take(message)
         self.host_change.take(message)
-        self._follow_standings()
+        self._follow_beside_the_game()
         self._has_message.set()
         self.on_message(message)
 

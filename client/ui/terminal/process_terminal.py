@@ -49,6 +49,7 @@ class ProcessTerminal(Terminal):
 
     def __init__(self, words: Words, data_dir: Path, *, plain: bool, ascii: bool) -> None:
         self.interactive = bool(sys.stdin) and sys.stdin.isatty()
+        self.thinks_ahead = self.interactive and sys.stdout.isatty()
         plain = plain or not (self.interactive and _can_draw())
         super().__init__(words, data_dir, plain=plain, ascii=ascii or not has_unicode())
         # The server's records, and asyncio's and zeroconf's: on stderr they would tear the screen.

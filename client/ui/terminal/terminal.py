@@ -20,6 +20,7 @@ from president.protocol.text import clean
 from president.rules import HOUSE_RULES, Rules, fold
 from president.storage.history import PastMatches
 from president.storage.stored_files import UNREADABLE, Stored, checked, read_json, write_stored
+from president.system.spreading import idle_worker
 
 PREFERENCES_FILE = "settings.json"
 _Result = TypeVar("_Result")
@@ -93,6 +94,7 @@ class Terminal(ABC):
     # Whether someone types as they go. A script's lines come early, and it expects no question.
     interactive = True
     owns_signals = False
+    thinks_ahead = False  # whether a person is there, who may ask for a review
     past: PastMatches | None = None  # without it, a table shows no all-time standings and no par
     reminder = ""  # a few words that the table keeps in view
 
@@ -153,6 +155,11 @@ class Terminal(ABC):
         """`think` for each job: their results, in order. Jobs and results must pickle."""
         for job in jobs:
             yield await self.think(job)
+
+    async def think_ahead(self, job: Callable[[], _Result]) -> _Result:
+        """Do a job that nobody waits for yet, while `idle_worker` is in use."""
+        result, _ = await idle_worker.run(job)
+        return result
 
     def ask_secret(self, prompt: str) -> str | None:
         return None

@@ -2,6 +2,7 @@
 
 from functools import partial
 
+from president.client.ui.past.choices import Choices
 from president.client.ui.past.playback import Playback
 from president.client.ui.past.review import Review, review
 from president.client.ui.past.section import Section
@@ -10,7 +11,7 @@ from president.client.ui.screen.kit.dialog import dialog
 from president.client.ui.screen.kit.key_bar import KeyTip
 from president.client.ui.screen.kit.page import Page
 from president.client.ui.screen.kit.scene import Scene
-from president.client.ui.screen.kit.scroller import Scroller
+from president.client.ui.screen.kit.scroller import SCROLL_KEYS, Scroller
 from president.client.ui.screen.kit.stack import Overlay
 from president.client.ui.screen.past.exercise import TRY_KEY, TRY_TIP, open_second_try
 from president.client.ui.screen.past.replay import ReplayView
@@ -28,16 +29,25 @@ class ReviewPage(Overlay):
 
     is_typed_in = True
 
-    def __init__(self, scene: Scene, record: MatchRecord, name: str, terminal: Terminal) -> None:
+    def __init__(
+        self,
+        scene: Scene,
+        record: MatchRecord,
+        name: str,
+        terminal: Terminal,
+        judged: Choices | None = None,
+    ) -> None:
         self._scene, self._record, self._words = scene, record, terminal.words
         self._try_again = partial(open_second_try, scene, terminal, name)
         self._review = Review("")
         self._chosen = 0
+        self._shows_opening = True  # or else the chosen finding is at the top
+        self._is_first_cut = False  # by the bottom of the page, while the opening shows
         self._scroller = Scroller()
         self.tips = (_CLOSE,)
 
         async def think() -> None:
-            self._review = await review(record, name, terminal, self._progress)
+            self._review = await review(record, name, terminal, self._progress, judged)
             to_luck = [KeyTip("right", "luck")] if self._review.luck else []
             self.tips = (*to_luck, _CLOSE)
             if self._review.findings:
@@ -77,11 +87,25 @@ class ReviewPage(Overlay):
         elif key in ("enter", "escape"):
             self.dismiss()
         elif key.endswith(("up", "down")) and count:
-            self._chosen = (self._chosen + (1 if key.endswith("down") else -1)) % count
+            self._step(1 if key.endswith("down") else -1)
+        elif key in SCROLL_KEYS:
+            self._scroller.scroll(SCROLL_KEYS[key])
+
+    def _step(self, step: int) -> None:
+        """Go round the findings. The opening is a stop of its own, if it leaves too little room."""
+        if self._is_first_cut and self._chosen == 0 and self._shows_opening == (step > 0):
+            self._shows_opening = not self._shows_opening
+            return
+        self._chosen = (self._chosen + step) % len(self._review.findings)
+        self._shows_opening = self._chosen == 0 and (step > 0 or not self._is_first_cut)
 
     def draw(self, canvas: Canvas, within: Area) -> None:
-        title, findings, closing, _ = self._review
+        title, findings, closing, _, opening = self._review
         lines: list[tuple[str, str, int | None]] = [(title, "strong", None), ("", "", None)]
+        for heading, text in opening:
+            lines += [(heading, "tip", None), (f"  {text}", "", None)]
+        if opening:
+            lines.append(("", "", None))
         for index, finding in enumerate(findings):
             mark, style = ("▸", "chosen") if index == self._chosen else (" ", "strong")
             lines.append((f"{mark} {finding.heading} ", style, index))
@@ -89,17 +113,32 @@ class ReviewPage(Overlay):
             lines += [(f"  {text}", "", index) for text in (*finding.verdict, "")]
         lines.append((closing, "quiet", None))
         width = min(canvas.width - 4, 110)
-        rows = [(row, look, n) for text, look, n in lines for row in wrap(text, width, "    ")]
+        rows = [
+            (row, look, n) for text, look, n in lines for row in wrap(text, width, _indent(text, n))
+        ]
         width = max(40, *(width_of(row[0]) for row in rows))
         area = dialog(canvas, within, self._words("screen.review"), width, len(rows))
-        ours = [n for n, row in enumerate(rows) if row[2] == self._chosen] or [0]
-        in_view = self._scroller.around(rows, area.height, ours[0], margin=2)
+        owners = [owner for _, _, owner in rows]
+        if findings:
+            self._is_first_cut = owners.index(0) + owners.count(0) - 1 > area.height
+            is_at_top = self._shows_opening and self._chosen == 0
+            top = 0 if is_at_top else owners.index(self._chosen)
+            in_view = self._scroller.around(rows, area.height, top, margin=1)
+        else:
+            in_view = self._scroller.in_view(rows, area.height)
         for y, (row, style, owner) in enumerate(in_view, area.y):
             canvas.put(area.x, y, row, style)
             if owner is not None:
                 canvas.button(area._replace(y=y, height=1), partial(self._open, owner))
         if self._scroller.below:
             canvas.put_right(area.right, area.bottom, " ↓ ", "strong")
+
+
+def _indent(text: str, finding: int | None) -> str:
+    """What the rows after a line's first begin with."""
+    if finding is not None:
+        return "    "
+    return "  " if text.startswith(" ") else ""
 
 
 class _LuckPage(Page):

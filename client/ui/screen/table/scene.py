@@ -335,7 +335,8 @@ class TableScene(Scene):
             try_again = partial(open_second_try, self, self.session.terminal, record.kept_by)
             self.open(ReplayView(Playback(record, self.words), try_again))
         elif record and record.kept_by is not None:
-            self.open(ReviewPage(self, record, record.kept_by, self.session.terminal))
+            terminal, judged = self.session.terminal, self.session.judging.choices
+            self.open(ReviewPage(self, record, record.kept_by, terminal, judged))
         else:
             self.reply(self.words("keep.nothing"))
 

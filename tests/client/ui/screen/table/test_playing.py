@@ -168,14 +168,15 @@ def test_a_revolution_is_spelled_out(run):
     table.expect("the 3 is strongest, and takes on")
 
 
-def test_review_shows_progress_and_the_costliest_moves(run):
+def test_review_shows_the_costliest_moves(run):
     table = run(f"{SOLO} --rounds 1")
     table.expect("Your turn: lead")
     table.send("2x" + ENTER)
     play_on([table], "─ Match over")
     table.send("r")
     table.expect(r"Review of Ana's \d+ decisions")
-    assert b"Reviewing" in table.raw
+    table.expect("Work on: ")
+    table.send("\x1b[B")
     table.expect(
         r"Round 1, move 1, leading.*\n.*Hand: 4 5 .*\n.*Bot Léon \(14\), Bot Zoé \(13\).*\n"
         r".*Played: 2♥ ★\. It spent a joker.*\n.*Better: .*\n.*Cost: about 0\.\d\d"
@@ -183,7 +184,7 @@ def test_review_shows_progress_and_the_costliest_moves(run):
     table.click(20, next(y for y, row in enumerate(table.rows) if "move 1, leading" in row))
     table.expect(r"move 0 of \d+(.|\n)*Bot Léon 0 pts +3(.|\n)*It spent a joker")
     table.send(ESCAPE)
-    table.expect("Review of Ana's")
+    table.expect("─ Review ─")
 
 
 @pytest.mark.parametrize(("language", "turn"), [("en", "Your turn"), ("fr", "À vous")])
