@@ -228,7 +228,7 @@ def test_each_reason_and_each_flaw_is_true_of_its_position():
 
 @pytest.mark.parametrize(("language", "word"), [("en", "or"), ("fr", "ou")])
 def test_no_reason_has_an_or(language, word):
-    texts = [catalog(language)[f"reason.{code}"] for code in CODES]
+    texts = [catalog(language)[key] for key in catalog(language) if key.startswith("reason")]
     assert [text for text in texts if re.search(rf"\b{word}\b", text)] == []
 
 
@@ -244,6 +244,11 @@ def test_a_pass_with_no_set_in_hand_names_the_card_that_it_saves():
         "It saves a king, outranked by 14% of the unseen cards.",
         "It spent a king early, with 3 cards still to shed.",
     ]
+
+
+def test_a_card_that_nothing_outranks_gets_no_percentage():
+    view = staged("Q345 7TJK 468", "Q")
+    assert said(view, [], view.legal[0])[0] == "It saves a king, which no unseen card outranks."
 
 
 def test_the_player_who_is_about_to_go_out_is_named():

@@ -121,6 +121,7 @@ def _finding(choice: Choice, mistake: Mistake, words: Words) -> Finding:
         f"{names[seat]} ({view.counts[seat]})" for seat in others if view.counts[seat]
     )
     loss, margin = words.decimal(mistake.loss), words.decimal(mistake.margin)
+    cost = "review.cost" if round(mistake.margin, 2) else "review.cost_without_margin"
     flaw, reason = (reason_text(why, names, words) for why in (mistake.flaw, mistake.reason))
     position = [
         words("review.hand", cards=words.cards(view.hand)),
@@ -131,6 +132,6 @@ def _finding(choice: Choice, mistake: Mistake, words: Words) -> Finding:
     verdict = [
         words("review.played", cards=shown(choice.played), why=flaw),
         words("review.better", cards=shown(mistake.better), why=reason),
-        words("review.cost", loss=loss, margin=margin),
+        words(cost, loss=loss, margin=margin),
     ]
     return Finding(view.round, choice.move, _where(choice, words), position, verdict)

@@ -12,8 +12,9 @@ _MOST_RANKS_SPELLED = 2
 
 def reason_text(reason: Reason, names: Sequence[str], words: Words) -> str:
     """`names` are the players', by seat."""
+    at_zero = f"reason_at_zero.{reason.code}"
     return words(
-        f"reason.{reason.code}",
+        at_zero if reason.number == 0 and words.get(at_zero, "") else f"reason.{reason.code}",
         cards=_cards(reason.ranks, words),
         rank=words.so_many(None, reason.ranks[0]) if reason.ranks else "",
         name="" if reason.seat is None else names[reason.seat],

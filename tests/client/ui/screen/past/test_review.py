@@ -50,10 +50,10 @@ async def test_the_review_begins_with_what_to_work_on_and_counts_each_match_once
 async def test_a_finding_that_the_opening_pushes_off_the_page_is_not_skipped(tmp_path):
     async with seated(tmp_path, "fr", (PHONE[0], 20), **ONE_ROUND) as ana:
         await play(ana, always_passing)
-        assert "±" not in await review_text(ana)
+        assert "Mieux" not in await review_text(ana)
         first = ana.scene.overlay._review.findings[0].heading.split(",")[1]
         ana.send("\x1b[B")
-        assert re.search(f"▸.*{first}", ana.text) and "±" in ana.text
+        assert re.search(f"▸.*{first}", ana.text) and "Mieux" in ana.text
         ana.send("\x1b[A")
         assert "À travailler" in ana.text
 
@@ -102,7 +102,7 @@ def test_the_costliest_habits_count_over_the_last_matches():
     assert headings(here) == ["Work on: keeping sets whole", "Then: passing less"]
     (heading, text), _ = what_to_work_on(here, [{"gifts": [0.2, 0.6]}, {}], Words("en"))
     assert heading == "Work on: what you give back"
-    assert text.startswith("Once in this match, 2 times in the last 2 reviewed: about 1.1 points.")
+    assert text.startswith("Once in this match, 2 times in the last 2 reviewed: about 1.1 points")
 
 
 def test_a_trifle_and_one_old_slip_are_no_habits():
