@@ -13,7 +13,7 @@ from president.match import Match
 from president.moves import MAX_PLAY, PASS, Move, Moves, play_of, spell
 from president.roles import Role
 from president.rules import Rules
-from president.view import View
+from president.view import View, public_state_of
 
 try:
     import numpy as np
@@ -212,7 +212,8 @@ class PresidentEnv(AECEnv):  # type: ignore[misc]
 
 
 def _encode(view: View) -> bytearray:
-    position, played, seats = view.public.position, view.public.played, len(view.counts)
+    public = public_state_of(view)
+    position, played, seats = public.position, public.played, len(view.counts)
     gave, got = 0, pack(view.received)
     for event in view.history[1:2]:  # an exchange comes straight after the deal
         if isinstance(event, Exchanged):

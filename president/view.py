@@ -44,13 +44,13 @@ class View:
     deck: Sequence[Card] | None = field(default=None, repr=False)  # None: the whole one
 
     @cached_property
-    def public(self) -> PublicState:
+    def _public(self) -> PublicState:
         return public_state(self.rules, self.history)
 
     @cached_property
     def position(self) -> Position:
         """The public state of the round, with this seat's hand; other hands are 0. Read only."""
-        position = self.public.watched_position()
+        position = self._public.watched_position()
         position.hands[self.seat] = pack(self.hand)
         if self.kind in ("give", "wait") and (pending := self._gifts_to_come()):
             position.returns = pending
@@ -77,7 +77,7 @@ class View:
     @property
     def reversed(self) -> bool:
         """Whether a revolution has turned the ranks over."""
-        return self.rules.revolution and self.public.position.reversed
+        return self.rules.revolution and self._public.position.reversed
 
     @cached_property
     def pile(self) -> list[Played]:
@@ -109,6 +109,11 @@ class View:
     def _sampler(self) -> Sampler:
         known = self.hand, self.received, self.unseen, self.counts, self.roles, self.history
         return Sampler(self.rules, self.position.returns, self.seat, *known)
+
+
+def public_state_of(view: View) -> PublicState:
+    """For our own bots, which read it at every move. It is no part of a bot author's `View`."""
+    return view._public  # noqa: SLF001
 
 
 def public_position(rules: Rules, history: Sequence[Event]) -> Position:

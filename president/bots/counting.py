@@ -12,7 +12,7 @@ from president.position import Position
 from president.rank_order import RankOrder
 from president.roles import trades
 from president.rules import Rules
-from president.view import View
+from president.view import View, public_state_of
 
 _EVERY_RANK = sum(ONLY[:JOKER_RANK]) >> 3
 _EVEN_COUNTS = 0x0F_0F0F_0F0F_0F0F
@@ -40,7 +40,7 @@ def unseen_by(view: View) -> int:
         return pack(view.unseen)
     rules = view.rules
     deck = rules.decks * (4 * _EVERY_RANK + (rules.jokers << JOKER_SHIFT))
-    return deck - pack(view.hand) - sum(view.public.played)
+    return deck - pack(view.hand) - sum(public_state_of(view).played)
 
 
 class Partner(NamedTuple):
@@ -64,7 +64,7 @@ def partner_of(view: View) -> Partner | None:
         seat, gone, ceiling = trade.high, pack(done.got), JOKER_RANK
     if not view.counts[seat]:
         return None
-    gone += view.public.played[seat]
+    gone += public_state_of(view).played[seat]
     gave = pack(done.gave)
     ranks = {RANK_OF[card] for card in done.gave}
     holds = sum(max(held(gave, rank) - held(gone, rank), 0) << 4 * rank for rank in ranks)

@@ -4,6 +4,7 @@ from president import Round, Rules
 from president.cards import pack
 from president.events import Played
 from president.position import Position
+from president.view import public_state_of
 from tests.support.seeded_tables import moments
 
 HANDS = [["3C", "7C", "9C"], ["4C", "8C", "TC"], ["5C", "6C", "JC"]]
@@ -17,7 +18,7 @@ def test_a_view_is_right_in_whatever_order_views_are_read():
         position.hands = hands
         assert view.position.key() == position.key()
         plays = [event for event in view.history if isinstance(event, Played)]
-        for seat, played in enumerate(view.public.played):
+        for seat, played in enumerate(public_state_of(view).played):
             assert played == sum(pack(play.cards) for play in plays if play.seat == seat)
 
 
