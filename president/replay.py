@@ -4,7 +4,7 @@ from os import PathLike
 from pathlib import Path
 
 from president.storage.kept_files import read_kept_match
-from president.storage.kept_match import RecordError
+from president.storage.kept_format import RecordError
 from president.view import View
 
 __all__ = ["view_at"]

@@ -14,7 +14,7 @@ from president.arena.plan import ArenaError, GameResult, Plan
 from president.arena.seatings import table_names
 from president.scores.identity import MatchEnd, MatchIdentity
 from president.scores.record import MatchRecord, with_fixed_company
-from president.storage.kept_match import write_record
+from president.storage.kept_format import write_record
 
 _DATE_LINE = re.compile(rb"^started .*$", re.MULTILINE)
 

@@ -9,8 +9,8 @@ from president.client.ui.terminal.terminal import Terminal
 from president.client.ui.words import Words
 from president.evening.computer import Computer
 from president.evening.hosting import FromJournal, Hosting, HostingConfig
+from president.scores.match_standings import match_standings
 from president.scores.sheet import Row, Sheet
-from president.scores.standings import match_standings
 
 
 def _result(table: str, sheet: Sheet, words: Words) -> str:

@@ -15,7 +15,7 @@ from president.scores.past_match import Copy, Stamp
 from president.server.journal.files import UnusableJournal, for_reading
 from president.server.journal.reading import DamagedMatch, read_whole
 from president.storage.history import CannotOpen, JournalDamage
-from president.storage.kept_match import date_of, read_start
+from president.storage.kept_format import date_of, read_start
 
 # A server for bots can hold millions, which nobody scrolls through.
 MOST_MATCHES_OF_A_JOURNAL = 20_000

@@ -14,7 +14,7 @@ from president.server.journal.files import UnusableJournal, saved_match
 from president.server.journal.reading import DamagedMatch, Setup
 from president.storage.history import CannotOpen, JournalDamage
 from president.storage.kept_files import read_kept_match, with_clean_names, with_clean_totals
-from president.storage.kept_match import RecordError, date_of
+from president.storage.kept_format import RecordError, date_of
 
 
 def open_match(data_dir: Path, name: str) -> MatchRecord:

@@ -6,8 +6,8 @@ from functools import cached_property
 
 from president.scores.careers import AllTime
 from president.scores.luck import ParResult
+from president.scores.match_standings import Standing, match_standings
 from president.scores.sheet import Sheet, with_points
-from president.scores.standings import Standing, match_standings
 
 
 @dataclass(frozen=True)

@@ -6,7 +6,7 @@ from typing import NamedTuple, Protocol
 from president.scores.careers import AllTime
 from president.scores.past_match import PastMatch
 from president.scores.record import MatchRecord
-from president.storage.kept_match import RecordError
+from president.storage.kept_format import RecordError
 from president.storage.renames import Renamed, RenamesError
 
 

@@ -17,7 +17,7 @@ from president.protocol.limits import NAME_CHARS
 from president.protocol.text import clean
 from president.scores.identity import MatchEnd, MatchIdentity
 from president.scores.record import MatchRecord, RecordedRound
-from president.storage.kept_match import (
+from president.storage.kept_format import (
     RecordError,
     check_first_line,
     date_of,

@@ -9,7 +9,7 @@ from president.client.ui.plain.history import write_ending
 from president.history.archive import Archive
 from president.scores.identity import HostChange, MatchEnd, MatchIdentity
 from president.storage.kept_files import read_kept_match, tag_of
-from president.storage.kept_match import RecordError
+from president.storage.kept_format import RecordError
 from tests.support.in_process import MemoryTerminal
 from tests.support.past import FRIENDS, keep, played
 

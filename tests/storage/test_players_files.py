@@ -7,7 +7,7 @@ from president.client.seats.tickets import HeldTicket, Ticket
 from president.client.ui.terminal.terminal import Preferences
 from president.rules import Rules
 from president.storage.kept_files import read_kept_match
-from president.storage.kept_match import RecordError
+from president.storage.kept_format import RecordError
 from tests.support.in_process import MemoryTerminal
 
 SETTINGS_V1 = """{"version": 1, "name": "Zoé", "language": "fr", "bell": false, "auto_pass": false,

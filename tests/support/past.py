@@ -14,7 +14,7 @@ from president.scores.record import MatchRecord, RecordedRound
 from president.scores.sheet import Sheet
 from president.server.journal.files import open_journal
 from president.server.journal.reading import Setup
-from president.storage.kept_match import write_record, write_round
+from president.storage.kept_format import write_record, write_round
 
 FRIENDS = ("Inès", "Marc", "Léa", "Yanis", "Chloé", "Théo")
 ALONE = ("Inès", "Bot Léon", "Bot Zoé", "Bot Hugo")

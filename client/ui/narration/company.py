@@ -14,8 +14,8 @@ from president.protocol.limits import NAME_CHARS
 from president.protocol.text import clean
 from president.rules import Rules, RulesError, idle_rules
 from president.scores.identity import HostChange
+from president.scores.match_standings import match_standings
 from president.scores.sheet import Sheet
-from president.scores.standings import match_standings
 
 
 class Seen(NamedTuple):

@@ -13,8 +13,8 @@ from president.client.ui.past.ending import (
 from president.client.ui.past.section import Section
 from president.client.ui.words import Words
 from president.scores.ending import Ending
+from president.scores.match_standings import match_standings, round_standings
 from president.scores.sheet import Sheet
-from president.scores.standings import match_standings, round_standings
 
 # More numbers than this on a line are of no use to a listener.
 _MOST_ROUNDS_LISTED = 15

@@ -38,7 +38,7 @@ from president.events import Dealt, RoundOver, Tagged
 from president.protocol import messages as m
 from president.protocol.text import clean
 from president.rules import fold
-from president.scores.standings import roles_by_round
+from president.scores.match_standings import roles_by_round
 from president.system.tasks import first_of
 
 

@@ -6,8 +6,8 @@ from president.client.ui.narration.round_end import RoundEnd
 from president.client.ui.past.section import Section
 from president.client.ui.screen.kit.canvas import Text, pad, width_of, wrapped
 from president.client.ui.words import Words
+from president.scores.match_standings import Standing, match_standings, round_standings
 from president.scores.sheet import Sheet
-from president.scores.standings import Standing, match_standings, round_standings
 
 _BESIDE_NAME_AND_ROLE = 19
 _SHORTEST_NAME = 10

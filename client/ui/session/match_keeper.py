@@ -29,7 +29,7 @@ from president.storage.kept_files import (
     with_clean_hosts,
     with_clean_names,
 )
-from president.storage.kept_match import date_of
+from president.storage.kept_format import date_of
 from president.system.tasks import report_failure
 
 _ASKED_AT_ONCE = 50  # the rest of a long match must not use up our allowance of messages

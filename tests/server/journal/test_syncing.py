@@ -8,7 +8,7 @@ from pathlib import Path
 from president.events import RoundOver
 from president.protocol.messages import Turn
 from president.server.journal import syncing
-from president.storage import whole_writes as files
+from president.storage import whole_writes
 from tests.support.in_process import hosted
 from tests.support.raw import PATIENCE
 
@@ -21,7 +21,7 @@ def test_a_file_is_synced_before_it_takes_its_name_and_its_folder_after(tmp_path
         fsync(descriptor)
 
     monkeypatch.setattr(os, "fsync", note)
-    files.write_whole(path, b"{}")
+    whole_writes.write_whole(path, b"{}")
     assert seen[0] == (path.stat().st_ino, False)
     assert os.name == "nt" or seen[1:] == [(tmp_path.stat().st_ino, True)]
 

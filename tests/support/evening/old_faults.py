@@ -13,7 +13,7 @@ from president.protocol import round_marks
 from president.protocol.round_marks import Difference
 from president.scores.past_match import PastMatch
 from president.server.table.stage import TablePause
-from president.storage.kept_match import date_of
+from president.storage.kept_format import date_of
 
 
 @contextmanager

@@ -5,7 +5,7 @@ from president.client.ui.screen.kit.page import Page, PageToCopy
 from president.client.ui.screen.score_rows import match_rows, row_style, section_rows
 from president.client.ui.session.table_session import TableSession
 from president.client.ui.words.rulebook import house_rules, rules_in_force
-from president.scores.standings import match_standings, roles_by_round
+from president.scores.match_standings import match_standings, roles_by_round
 
 
 def help_page(session: TableSession) -> Page:

@@ -9,17 +9,17 @@ from president.client.ui.past.review import review
 from president.client.ui.words import Words
 from president.scores.identity import HostChange, MatchEnd, MatchIdentity
 from president.scores.record import MatchRecord, Takeover, with_fixed_company
-from president.storage import kept_match as kept_file
-from president.storage.kept_match import RecordError, write_record
+from president.storage import kept_format
+from president.storage.kept_format import RecordError, write_record
 from tests.support.in_process import MemoryTerminal
 
 V1 = Path(__file__).with_name("match-v1.txt").read_text(encoding="utf-8")
 IDENTITY = MatchIdentity("5e1f", 2, 1_800_000_000, (HostChange("Léa B", 1, 4),))
-DATE = kept_file.date_of(IDENTITY.started)
+DATE = kept_format.date_of(IDENTITY.started)
 
 
 def read_record(text):
-    return kept_file.read_record(text.splitlines())
+    return kept_format.read_record(text.splitlines())
 
 
 def test_a_file_of_version_1_opens_whole_and_survives_as_version_3():
