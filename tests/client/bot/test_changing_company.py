@@ -96,8 +96,10 @@ def test_friends_come_and_go_and_the_rules_change_around_bots(lan, write_bot, tm
     totals = ana.totals
     ana.type("stop")
     ana.expect("Match over")
+    # Ben left before his first move. No bot of a user's needed a stand-in.
+    bens = ana.expect(r"A stand-in played 1 round of \d for Ben\.")[0]
     assert raw.wait() == 0 and "Final scores" in raw.output
-    assert not re.search("stand-in|fault|has stopped", ana.output)
+    assert not re.search("stand-in|fault|has stopped", ana.output.partition(bens)[0])
     rounds = {name: played for name, (_, played) in totals.items()}
     assert rounds == {"Ana": 4, "trusting": 4, "listener": 4, "Python": 4, "Cléo": 3, "Ben": 1}
     logs = [finished_log(tmp_path / f"Ana/bot-{slot}.log") for slot in (1, 2)]
