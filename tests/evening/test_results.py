@@ -130,6 +130,42 @@ def test_looking_in_on_a_half_that_one_person_ended_does_not_make_it_count():
     assert_sound(simulate(story, 1, is_scripted=True))
 
 
+@pytest.mark.parametrize("goes_home_first", [False, True])
+def test_a_host_who_has_played_no_round_has_them_all_for_a_guest_who_comes_back(goes_home_first):
+    async def story(world):
+        ana, ben = world.add(Person, "Ana"), world.add(Person, "Ben")
+        cleo = world.add(Person, "Cléo")
+        world.settings = structs.replace(world.settings, start_at=2)
+        ana.start("host")
+        await asyncio.sleep(2)
+        cleo.start(f"join {ana.ip}")
+        await world.until(lambda: cleo.session and cleo.session.table.in_match)
+        world.kill(cleo)
+        ben.start(f"join {ana.ip}")
+        await world.until(lambda: ben.session)
+        ben.type("sitout")
+        await plays_on(world, ben, 2)
+        assert "Ben" not in ana.session.keeper.record.names
+        world.kill(ana)
+        if goes_home_first:
+            await go_home(world, ben)
+            ben.start(f"join {ana.ip}")
+            await world.until(lambda: has_read(ben, "Continue it on this computer"))
+            ben.type("2")
+        else:
+            await world.until(lambda: ben.session.questions.current)
+            ben.type("continue")
+        await world.until(lambda: ben.session and ben.session.host and ben.session.link.is_up)
+        cleo.start(f"join {ben.ip}")
+        await world.until(lambda: cleo.session)
+        await ends(world, ben)
+        for person in (ben, cleo):
+            (match,) = (await Archive(person.folder).read()).matches
+            assert len(match.rounds) == 2 and match.winners
+
+    assert_sound(simulate(story, 1, is_scripted=True))
+
+
 def test_a_file_goes_on_whatever_its_name_and_the_time_zone():
     async def story(world):
         for guest in await a_match_goes_on_in_another_time_zone(world):

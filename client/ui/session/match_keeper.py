@@ -226,9 +226,13 @@ class MatchKeeper:
             self._is_worth_a_file = True
 
     def write(self) -> OSError | None:
-        """Add the new rounds to the file. What fails is tried again with the next round."""
-        folder, record = self._terminal.data_dir, self.record
-        if not (folder and record and self._is_worth_a_file and self._file.lacks_some_of(record)):
+        """Add the new rounds to the file. What fails is tried again with the next round.
+
+        Whoever sits out keeps them too: if they come to host, the others will ask them for these.
+        """
+        folder, record = self._terminal.data_dir, self._record
+        is_due = record.rounds and self._is_worth_a_file and self._file.lacks_some_of(record)
+        if not (folder and is_due):
             return None
         try:
             path = self._file.write(folder, record)
