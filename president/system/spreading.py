@@ -12,6 +12,7 @@ from collections import deque
 from collections.abc import AsyncGenerator, Awaitable, Callable, Iterator, Sequence
 from concurrent.futures import BrokenExecutor, Future, ProcessPoolExecutor, ThreadPoolExecutor
 from contextlib import aclosing, contextmanager, suppress
+from multiprocessing.context import SpawnContext
 from multiprocessing.process import BaseProcess
 from typing import Any, Protocol, TypeVar
 
@@ -64,11 +65,9 @@ async def _in_workers(
     futures: deque[Future[_Result]] = deque()
     try:
         try:
-            with _ignoring_current_folder():
-                context = multiprocessing.get_context("spawn")
+            with _starting_processes() as context:
                 pool = ProcessPoolExecutor(workers, context, _start_worker)
-                with _holding_back_ctrl_c():
-                    futures.extend(map(pool.submit, jobs))
+                futures.extend(map(pool.submit, jobs))
         except (OSError, NotImplementedError, BrokenExecutor):
             return
         while futures:
@@ -151,13 +150,10 @@ idle_worker = IdleWorker()
 
 
 def _start_idle_process() -> tuple[BaseProcess, _Pipe]:
-    context = multiprocessing.get_context("spawn")
-    ours, theirs = context.Pipe()
-    process = context.Process(target=_do_jobs, args=(theirs,), daemon=True)
-    with theirs, _ignoring_current_folder():
-        context.Lock()  # starts multiprocessing's own helper now, as that lets Ctrl-C through again
-        with _holding_back_ctrl_c():
-            process.start()
+    ours, theirs = multiprocessing.Pipe()
+    with theirs, _starting_processes() as context:
+        process = context.Process(target=_do_jobs, args=(theirs,), daemon=True)
+        process.start()
     if sys.platform != "win32":
         assert process.pid
         with suppress(OSError):
@@ -180,6 +176,16 @@ def _do_jobs(pipe: _Pipe) -> None:
 
 
 @contextmanager
+def _starting_processes() -> Iterator[SpawnContext]:
+    context = multiprocessing.get_context("spawn")
+    with _ignoring_current_folder():
+        with _holding_back_terminal_signals():
+            context.Lock()  # starts multiprocessing's own helper, which lets Ctrl-C through again
+        with _holding_back_terminal_signals():
+            yield context
+
+
+@contextmanager
 def _ignoring_current_folder() -> Iterator[None]:
     """Else a Python started within this would take a user's `random.py` for the standard one."""
     before = os.environ.get("PYTHONSAFEPATH")
@@ -192,12 +198,12 @@ def _ignoring_current_folder() -> Iterator[None]:
 
 
 @contextmanager
-def _holding_back_ctrl_c() -> Iterator[None]:
-    """Workers started within this inherit it, so Ctrl-C cannot catch them while they load."""
+def _holding_back_terminal_signals() -> Iterator[None]:
+    """Processes started within this inherit it: Ctrl-C and a closed terminal are for the parent."""
     if sys.platform == "win32":
         yield
         return
-    before = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
+    before = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT, signal.SIGHUP])
     try:
         yield
     finally:

@@ -113,6 +113,33 @@ def test_workers_end_with_their_parent():
         assert parent.communicate(timeout=30)[0] == b""
 
 
+HUNG_UP = """
+import asyncio, functools, os, signal, time
+from president.system import spreading
+
+spreading.usable_cores = lambda: 2
+jobs = [functools.partial(time.sleep, 0.1), os.getpid, *[functools.partial(time.sleep, 0.1)] * 99]
+
+async def main():
+    asyncio.get_running_loop().add_signal_handler(signal.SIGHUP, asyncio.current_task().cancel)
+    async for result in spreading.spread(jobs, asyncio.to_thread):
+        if result:
+            os.killpg(0, signal.SIGHUP)
+
+try:
+    asyncio.run(main())
+except asyncio.CancelledError:
+    print("hung up")
+"""
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="it has no SIGHUP")
+def test_a_closed_terminal_ends_a_batch_without_a_traceback():
+    command = [sys.executable, "-c", HUNG_UP]
+    ended = subprocess.run(command, capture_output=True, timeout=30, start_new_session=True)
+    assert (ended.stdout, ended.stderr) == (b"hung up\n", b"")
+
+
 async def test_the_idle_worker_has_a_low_priority_and_ends_with_its_last_user(idle_priority):
     worker = IdleWorker()
     with worker.in_use():
