@@ -27,6 +27,7 @@ class Ending:
     stood_in: Mapping[int, Collection[str]] = field(default_factory=dict)  # by round's number
     missing_rounds: int = 0  # which count in the points, and in no other figure
     last_held: int | None = None  # in a stored match, the round of the sheet's ranking
+    luck_progress: tuple[int, int] | None = None  # rounds done and in all, while `luck` is awaited
 
     @cached_property
     def standings(self) -> list[Standing]:

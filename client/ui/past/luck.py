@@ -1,5 +1,6 @@
 """Points against par, in words: for a whole match, and round by round for one player."""
 
+import time
 from collections.abc import Callable, Sequence
 from contextlib import aclosing
 from functools import partial
@@ -11,6 +12,7 @@ from president.scores.luck import ParResult, ParTotals, match_luck, results_of, 
 from president.scores.record import MatchRecord
 
 _POINTS_OF_A_FULL_BAR = 3
+_SECONDS_BETWEEN_REDRAWS = 0.5
 
 
 async def match_results(
@@ -24,6 +26,23 @@ async def match_results(
             progress(done)
             results += await anext(found)
     return results
+
+
+def now_and_then(show: Callable[[int], None]) -> Callable[[int], None]:
+    """A `progress` that spares a screen most redraws, and says nothing of a short match."""
+    shown_at = time.monotonic()
+
+    def progress(done: int) -> None:
+        nonlocal shown_at
+        if time.monotonic() >= shown_at + _SECONDS_BETWEEN_REDRAWS:
+            shown_at = time.monotonic()
+            show(done)
+
+    return progress
+
+
+def awaited_luck_section(done: int, total: int, words: Words) -> Section:
+    return Section(words("luck.title"), (words("luck.progress", done=done, total=total),))
 
 
 def luck_section(results: Sequence[ParResult], words: Words, length: int = 0) -> Section:

@@ -6,11 +6,12 @@ Both are worked out beside the table, while no round is in play, and shown once 
 import asyncio
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
+from functools import partial
 
 from president.client.model import TableModel
 from president.client.ui.past.careers import careers_section
 from president.client.ui.past.ending import ending_sections
-from president.client.ui.past.luck import match_results
+from president.client.ui.past.luck import match_results, now_and_then
 from president.client.ui.past.section import Section
 from president.client.ui.terminal.terminal import Terminal, TooMuchThinking
 from president.protocol.limits import NAME_CHARS
@@ -38,6 +39,7 @@ class StandingsAndLuck:
         self._finished_record, self._on_ready = finished_record, on_ready
         self._all_time = AllTime()
         self._results: list[ParResult] = []
+        self._progress: tuple[int, int] | None = None
         self._occasion: object = None
         self._work: asyncio.Task[None] | None = None
 
@@ -47,7 +49,7 @@ class StandingsAndLuck:
         occasion = None if table.in_match else (table.phase, table.evening.match, table.sheet.round)
         if occasion != self._occasion:
             self.stop()
-            self._occasion, self._results = occasion, []
+            self._occasion, self._results, self._progress = occasion, [], None
             if occasion and past:
                 self._all_time = AllTime()  # they may lack the latest match
                 self._work = spawn(self._work_out(past))
@@ -62,10 +64,16 @@ class StandingsAndLuck:
 
     async def _work_out(self, past: PastMatches) -> None:
         if self._table.phase == "over" and (record := await self._finished_record()):
+            progress = now_and_then(partial(self._show_progress, len(record.rounds)))
             with suppress(TooMuchThinking):
-                self._results = await match_results(record, self._terminal)
+                self._results = await match_results(record, self._terminal, progress)
+            self._progress = None
             self._on_ready()
         self._all_time = await past.all_time()
+        self._on_ready()
+
+    def _show_progress(self, total: int, done: int) -> None:
+        self._progress = done, total
         self._on_ready()
 
     @property
@@ -114,6 +122,7 @@ class StandingsAndLuck:
             self._careers,
             counted_by=self.counted_by,
             stood_in=dict(enumerate(evening.stood_in, first_round)),
+            luck_progress=self._progress,
         )
 
     @property

@@ -13,6 +13,7 @@ from president.client.ui.past.ending import (
     missing_sentences,
     stand_in_sentences,
 )
+from president.client.ui.past.luck import awaited_luck_section
 from president.client.ui.screen.kit.canvas import Area, Canvas, Text, width_of, wrapped
 from president.client.ui.screen.kit.dialog import draw_box, draw_narrow_box
 from president.client.ui.screen.kit.key_bar import KeyTip
@@ -182,6 +183,8 @@ class EndingView(Overlay):
     def _section_pages(self, width: int, height: int, ascii: bool) -> list[_Page]:
         """One page for all the sections, if they fit; or else as many as each needs."""
         sections, you = ending_sections(self.ending, self._words), self.ending.you
+        if progress := self.ending.luck_progress:
+            sections = (awaited_luck_section(*progress, self._words), *sections)
         blocks = {section.title: section_rows(section, width, you) for section in sections}
         together = [row for rows in blocks.values() for row in (_BLANK, _BLANK, *rows)][2:]
         if 0 < len(together) <= height:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 
-from president.client.ui.past.luck import match_results
+from president.client.ui.past.luck import match_results, now_and_then
 from president.client.ui.past.playback import Playback
 from president.client.ui.past.practice_book import own_name
 from president.client.ui.screen.kit.canvas import Canvas
@@ -80,8 +80,12 @@ class MatchScene(Scene):
         self.finished.set()
 
     async def _add_luck(self, view: EndingView) -> None:
-        luck = await match_results(self._record, self._terminal)
-        view.ending = replace(view.ending, luck=luck)
+        def show(done: int) -> None:
+            view.ending = replace(view.ending, luck_progress=(done, len(self._record.rounds)))
+            self.redraw()
+
+        luck = await match_results(self._record, self._terminal, now_and_then(show))
+        view.ending = replace(view.ending, luck=luck, luck_progress=None)
 
     def _push_replay(self, playback: Playback) -> None:
         name = own_name(self._record, self._terminal)

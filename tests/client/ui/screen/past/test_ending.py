@@ -1,5 +1,6 @@
 """The last round, the podium, the chart and the highlights."""
 
+import asyncio
 import re
 from itertools import groupby
 from random import Random
@@ -12,9 +13,11 @@ from president.client.ui.screen.past.chart import chart
 from president.client.ui.screen.past.ending import _with_no_lone_footnote
 from president.client.ui.screen.score_rows import section_rows
 from president.client.ui.words import Words
+from president.history.archive import Archive
 from president.scores.ending import Ending
 from president.scores.facts import all_facts, best_facts
 from president.scores.sheet import BOT_NAMES, Sheet
+from tests.support.in_process import MemoryTerminal
 from tests.support.scenes import dealing, rows_of, seated
 from tests.support.terminal import RIGHT
 
@@ -44,6 +47,26 @@ async def test_the_last_round_is_announced_shown_and_then_the_winner_is_told(tmp
         assert "Y O U   W I N !" in ana.text
         await ben.expect("Ana wins with 2 points")
         assert "You win" not in ben.text and "Round 2" not in ben.text
+
+
+async def test_the_page_on_luck_shows_its_progress_until_it_is_ready(tmp_path, monkeypatch):
+    may_go_on = asyncio.Event()
+
+    async def think_each(_, jobs):
+        await may_go_on.wait()
+        for job in jobs:
+            yield job()
+
+    monkeypatch.setattr("president.client.ui.past.luck._SECONDS_BETWEEN_REDRAWS", 0)
+    monkeypatch.setattr(MemoryTerminal, "think_each", think_each)
+    async with seated(tmp_path, past=Archive(tmp_path), seats=3, rounds=1) as ana:
+        await ana.play_until(lambda: False)
+        await ana.expect("Was it the cards")
+        ana.tap("Was it the cards")
+        assert "Working out par: 0 of 1" in ana.text
+        may_go_on.set()
+        await ana.expect("Par: the points")
+        assert "Working out" not in ana.text
 
 
 async def test_stopping_between_rounds_deals_nothing_more(tmp_path):
