@@ -18,13 +18,14 @@ from president.client.ui.screen.title_bar import title_bar
 from president.client.ui.words.dates import spoken_date
 
 _TALLEST_FELT = 14
+_ROUND_TIP = KeyTip("down", "round")
 _STEPS = {"right": 1, " ": 1, "enter": 1, "wheel-down": 1, "left": -1, "wheel-up": -1}
 
 
 class ReplayView(Overlay):
     """A replay whose arrows step through moves and rounds. `remarks` are about its first move."""
 
-    tips = (KeyTip("right", "step"), TRY_TIP, KeyTip("down", "round"), KeyTip("escape", "close"))
+    tips = (KeyTip("right", "step"), TRY_TIP, _ROUND_TIP, KeyTip("escape", "close"))
     is_typed_in = True
 
     def __init__(
@@ -77,10 +78,11 @@ class ReplayView(Overlay):
 
     def _draw_title(self, canvas: Canvas, table: TableModel) -> None:
         playback, words, record = self._playback, self._words, self._playback.record
-        parts = (
-            [words("replay.title"), spoken_date(record.date, words)] if canvas.width >= WIDE else []
-        )
-        parts.append(words("screen.round_of", n=table.round, total=record.rounds[-1].lineup.round))
+        round = words("screen.round_of", n=table.round, total=record.rounds[-1].lineup.round)
+        if canvas.width >= WIDE:
+            parts = [words("replay.title"), spoken_date(record.date, words), round]
+        else:  # the key bar may have no room for these keys
+            parts = [f"{_ROUND_TIP.name(words)} {round}"]
         place = words("replay.step", n=playback.move, total=playback.moves)
         title_bar(canvas, [*parts, words.rules_name(table.rules)], place)
 

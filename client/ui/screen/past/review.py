@@ -20,7 +20,7 @@ from president.client.ui.terminal.terminal import Terminal
 from president.scores.record import MatchRecord
 
 _BAR = 30
-_FINDING_TIPS = (KeyTip("down", "choose"), KeyTip("enter", "see"))
+_FINDING_TIPS = (KeyTip("enter", "see"), KeyTip("down", "choose"))
 _CLOSE = KeyTip("escape", "close")
 
 

@@ -58,6 +58,15 @@ async def test_a_finding_that_the_opening_pushes_off_the_page_is_not_skipped(tmp
         assert "À travailler" in ana.text
 
 
+@pytest.mark.parametrize("language", ["en", "fr"])
+async def test_a_phone_is_told_how_to_see_a_move_and_to_turn_its_rounds(tmp_path, language):
+    async with seated(tmp_path, language, PHONE, **ONE_ROUND) as ana:
+        await play(ana, always_passing)
+        assert re.search("Enter see|Entrée revoir", await review_text(ana))
+        ana.send("\r")
+        assert re.search("↑↓ (round|manche)", ana.text)
+
+
 async def test_rounds_are_judged_as_they_end_and_not_again(tmp_path, monkeypatch, idle_priority):
     monkeypatch.setattr(MemoryTerminal, "thinks_ahead", True)
     async with seated(tmp_path, **ONE_ROUND | {"rounds": 2}) as ana:
