@@ -7,6 +7,7 @@ from president.cards import Card
 from president.client.model import TableModel
 from president.client.ui.narration.play import Line, ask, tell_events
 from president.client.ui.narration.unseen import tell_unseen
+from president.client.ui.plain.speech import Speech
 from president.client.ui.session.exercise import ExerciseFace, Opening, objection
 from president.client.ui.session.typed_play import EntryError, read_play
 from president.client.ui.terminal.terminal import Terminal
@@ -39,11 +40,13 @@ class _Lines:
     """The `ExerciseFace` of `--plain`. It never waits, but for a move."""
 
     def __init__(self, terminal: Terminal) -> None:
-        self._terminal, self._words, self._write = terminal, terminal.words, terminal.write
+        self._terminal, self._words = terminal, terminal.words
         self._table = TableModel()
+        self._speech = Speech(terminal.write, self._table, self._words)
 
     def open(self, opening: Opening) -> None:
         self._table = opening.table
+        self._speech = Speech(self._terminal.write, self._table, self._words)
         self._write(f"\n{opening.title}. {opening.intro}".rstrip())
         self._write_table()
 
@@ -99,7 +102,10 @@ class _Lines:
 
     def _write_lines(self, lines: Sequence[Line]) -> None:
         for line in lines:
-            self._write(line.text)
+            self._speech.tell(line)
+
+    def _write(self, text: str) -> None:
+        self._speech.write(text)
 
     def _write_table(self) -> None:
         """All that the move depends on: the others' counts, the unseen cards and this trick."""

@@ -244,6 +244,8 @@ async def test_a_second_try_plays_gifts_and_carres_out_of_turn(seats, monkeypatc
     while typed := (await terminal.answers(typed, "You can: ([^,\n]+)|You came"))[1]:
         pass
     await trying
+    assert not re.search(r"P\d+ passes\nP\d+ passes", terminal.text)  # they are joined
+    assert seats == 2 or re.search(r"P\d+ and P\d+ pass\n", terminal.text)
 
 
 async def test_at_a_table_letters_are_cards_in_a_second_try_until_a_rematch(tmp_path):
