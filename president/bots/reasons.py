@@ -177,7 +177,7 @@ class _Facts:
         if other.size and self._power(other.rank) > self._power(play.rank):
             yield self._fact("thriftier", kept)
         elif other.size == play.size < MAX_PLAY and play.rank != other.rank:
-            yield self._fact("higher", kept)
+            yield self._fact("higher", _of_rank(rest, other.rank) or kept)
 
     def flaws(self, played: Move, better: Move) -> Iterator[Reason]:
         """What is true of the move played and not of the better one. There is always something."""

@@ -172,7 +172,7 @@ def is_true(reason, it, other):
         "harder": lambda: number == it.outranked_by < other.outranked_by,
         "sheds_more": lambda: number == it.left.total() < other.left.total(),
         "thriftier": lambda: named == kept and it.strength < other.strength,
-        "higher": lambda: named == kept and it.strength > other.strength,
+        "higher": lambda: named == it.whole(first) and kept[first] and it.strength > other.strength,
         "saves_set": lambda: is_a_set() and named == kept,
         "judgement": lambda: named == kept,
         "lets_run": lambda: not it.cards and view.pile[-1].seat == seat and 0 < reason.holds <= 2,
