@@ -1,18 +1,26 @@
-"""Renews table.png and ending.png from real games: `python -m docs.draw_pictures`.
+"""Renews table.png, practice.png and ending.png from real games: `python -m docs.draw_pictures`.
 
 It needs `pip install pillow`, and the font DejaVu Sans Mono.
 """
 
 import asyncio
 import tempfile
+from datetime import date
 from pathlib import Path
+from random import Random
+from unittest.mock import patch
 
 from PIL import Image, ImageDraw, ImageFont
 
+from president import Rules
 from president.bots import normal
+from president.bots.exercises import USUAL_CARDS, making, next_view
+from president.client.ui.faces import give_practice
+from president.client.ui.session import practice
 from president.history.archive import Archive
 from president.protocol.messages import Say
 from president.server.interfaces import HOST
+from president.storage.practice_book import Exercise, change_book
 from tests.support.in_process import MemoryTerminal, hosted, inviting_to
 
 WIDTH, HEIGHT, MARGIN = 12, 23, 12
@@ -80,6 +88,24 @@ async def draw_table(folder):
         draw(screen.cells, Path(__file__).with_name("table.png"))
 
 
+async def draw_practice(folder):
+    """A position that was missed before is missed again."""
+    position, solution = next(filter(None, making(Rules(), Random(3), USUAL_CARDS)))
+    missed = Exercise(position, date.today())
+    change_book(folder / "practice.json", lambda book: book.exercises.append(missed))
+    screen, view = MemoryTerminal(folder, size=(80, 24)), next_view(position)
+    screen.remember(name="Inès")
+    worst = view.legal[view.moves.index(max(solution.worse, key=solution.worse.get))]
+    with patch.object(practice, "_WAIT_FOR_OWN", 60):  # or a made position would come first
+        practising = asyncio.create_task(give_practice(screen))
+        await screen.expect("Your turn")
+    await screen.answers(screen.words.cards(worst), "> .*_")
+    await screen.answers("\r", "Best: ")
+    draw(screen.cells, Path(__file__).with_name("practice.png"))
+    screen.type("\x03")
+    await practising
+
+
 async def draw_ending(folder):
     async with hosted(folder, seats=4, rounds=8, start_at=4, seed=7) as home:
         screen, (marc, *_) = await seat_friends(home, (92, 41), ("Marc", "Léa", "Yanis"), normal)
@@ -92,6 +118,6 @@ async def draw_ending(folder):
 
 
 if __name__ == "__main__":
-    for picture in (draw_table, draw_ending):
+    for picture in (draw_table, draw_practice, draw_ending):
         with tempfile.TemporaryDirectory() as name:
             asyncio.run(picture(Path(name)))
