@@ -216,6 +216,23 @@ def test_a_restarted_server_gives_a_new_table_to_players_who_finished_elsewhere(
     assert_sound(simulate(story, 1, is_scripted=True))
 
 
+def test_a_player_with_no_seats_file_is_told_how_to_get_past_a_match_that_nobody_comes_back_to():
+    async def story(world):
+        world.settings = structs.replace(world.settings, capped=False)
+        server, ben, *_ = await finish_without_the_host(world, Server)
+        ben.lose("seats", "checkpoints")
+        server.start()
+        await asyncio.sleep(2)
+        ben.start(f"join {server.ip}")
+        await world.until(lambda: has_read(ben, "If nobody comes back, take a seat and resume"))
+        ben.confirm("sit")
+        ben.type("resume", 1)
+        await world.until(lambda: ben.session.table.is_owner)
+        await ends(world, ben)
+
+    assert_sound(simulate(story, 1, is_scripted=True))
+
+
 def test_whoever_finished_a_match_that_its_host_resumes_is_told_and_keeps_their_name():
     async def story(world):
         ana, ben, *_ = await finish_without_the_host(world, Person)

@@ -144,7 +144,15 @@ def pause_notes(table: TableModel, words: Words) -> list[str]:
     elif paused.by or table.is_gathering:
         names = dict.fromkeys(filter(None, (paused.by, evening.owner)))
         notes.append(words("pause.who_resumes", names=words("pause.or").join(names)))
+        if table.is_gathering and not table.is_member and _is_forsaken(table):
+            notes.append(words("pause.nobody_back"))
     return notes
+
+
+def _is_forsaken(table: TableModel) -> bool:
+    """Whether neither the owner nor any player is here, as when they have finished elsewhere."""
+    is_attended = any(player.status in ("present", "idle") for player in table.state.players)
+    return not is_attended and table.evening.owner not in table.state.watchers
 
 
 def is_last_round(table: TableModel) -> bool:
