@@ -66,8 +66,13 @@ class Terminal:
             data = os.read(self._master, 65536)
             self.raw += data
             self._stream.feed(data)
-            timeout = 0.005  # the rest of the same frame
+            timeout = 5 if self._is_in_mid_frame else 0.005
         return len(self.raw) > before
+
+    @property
+    def _is_in_mid_frame(self):
+        """Line wrap is off just while a frame is written, which a busy machine can hold up."""
+        return self.raw.rfind(b"\x1b[?7l") > self.raw.rfind(b"\x1b[?7h")
 
     @property
     def rows(self):
