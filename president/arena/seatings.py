@@ -3,11 +3,12 @@
 In every mode, each bot holds every hand of the deal, as often as it holds any other.
 """
 
-import os
 import re
 from collections import Counter
 from collections.abc import Collection, Sequence
 from functools import lru_cache
+from itertools import takewhile
+from operator import eq
 
 from president.arena.plan import Plan
 from president.botkit.loading import BotSpec
@@ -124,10 +125,15 @@ def wanted_name(bot: BotSpec, bots: Sequence[BotSpec]) -> str:
     return shortened(_whole_name(bot, bots), _whole_names(tuple(bots)))
 
 
+def _letters_in_common(first: str, second: str) -> int:
+    """How many letters two names begin with alike."""
+    return sum(takewhile(bool, map(eq, first, second)))
+
+
 def shortened(name: str, names: Collection[str]) -> str:
     """The name in a table's width. If another begins like it, what tells them apart stays."""
-    pairs = ([name.lower(), other.lower()] for other in names if other.lower() != name.lower())
-    shared = max((len(os.path.commonprefix(pair)) for pair in pairs), default=0)  # noqa: RUF071
+    others = {other.lower() for other in names} - {name.lower()}
+    shared = max((_letters_in_common(name.lower(), other) for other in others), default=0)
     if len(name) <= NAME_CHARS or shared <= _LEAST_KEPT:
         return name[:NAME_CHARS]
     room = NAME_CHARS - _LEAST_KEPT - len(". ")
