@@ -66,7 +66,7 @@ class Mistake(NamedTuple):
         return next(habit for habit, signs in HABITS.items() if codes & signs)
 
 
-class Verdict(NamedTuple):
+class MoveVerdict(NamedTuple):
     """The `mistake` that a move was, or the one of `normal` that it `avoided`, or neither."""
 
     mistake: Mistake | None = None
@@ -80,12 +80,12 @@ def judge(view: View, played_cards: Sequence[Card], rng: Random) -> Mistake | No
     return _mistake(view, decide(view), view.check(played_cards), rng)
 
 
-def assess(view: View, played_cards: Sequence[Card], rng: Random) -> Verdict:
+def assess(view: View, played_cards: Sequence[Card], rng: Random) -> MoveVerdict:
     """As `judge`; and if these cards are the expert's, whether `normal` would have gone wrong."""
     decision, played = decide(view), view.check(played_cards)
     if played is not decision.move:
-        return Verdict(mistake=_mistake(view, decision, played, rng))
-    return Verdict(avoided=_mistake(view, decision, view.check(normal(view)), rng))
+        return MoveVerdict(mistake=_mistake(view, decision, played, rng))
+    return MoveVerdict(avoided=_mistake(view, decision, view.check(normal(view)), rng))
 
 
 def _mistake(view: View, decision: Decision, played: Move, rng: Random) -> Mistake | None:

@@ -4,7 +4,7 @@ import asyncio
 import re
 from collections import Counter
 
-from president.bots.review import Verdict
+from president.bots.review import MoveVerdict
 from president.client.ui.past.review import review
 from president.server.journal.files import saved_match
 from president.storage.kept_files import read_kept_match
@@ -72,7 +72,7 @@ def test_friends_arrive_leave_pause_and_outlive_a_crash(lan, run, tmp_path, monk
         for behind, seat in enumerate(reversed(record.played().result.order)):
             points[record.lineup.names[seat]] += behind
     played = {"Ana": 4, "Ben": 3, "Cléo": 4, "Dan": 4, "Eve": 3, "Fred": 3}
-    monkeypatch.setattr("president.client.ui.past.choices.assess", lambda *_: Verdict())
+    monkeypatch.setattr("president.client.ui.past.choices.assess", lambda *_: MoveVerdict())
     for name, terminal in at.items():
         sheet = re.findall(r"\d (\w+) +(\d+) +(\d) +\d +\d", terminal.text)
         assert {who: (int(p), int(r)) for who, p, r in sheet} == {

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import partial
 from random import Random
 
-from president.bots.review import Verdict, assess
+from president.bots.review import MoveVerdict, assess
 from president.events import Cards
 from president.scores.record import MatchRecord, RecordedRound
 from president.scores.sheet import is_bot
@@ -20,15 +20,15 @@ class Choice:
     view: View
     played: Cards
     names: list[str]
-    verdict: Verdict | None = None
+    verdict: MoveVerdict | None = None
 
     @property
-    def judging(self) -> Callable[[], Verdict]:
+    def judging(self) -> Callable[[], MoveVerdict]:
         """The job that finds the verdict: the same one, whenever and wherever it is done."""
         return partial(assess, self.view, self.played, Random(f"{self.view.round} {self.move}"))
 
 
-class Choices:
+class JudgedChoices:
     """Remembers the choices of the match last asked for, so that none is judged twice."""
 
     def __init__(self) -> None:

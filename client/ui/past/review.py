@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from president.bots.normal import normal
 from president.bots.review import Mistake
-from president.client.ui.past.choices import Choice, Choices
+from president.client.ui.past.choices import Choice, JudgedChoices
 from president.client.ui.past.habits import keep_losses, losses_by_habit, what_to_work_on
 from president.client.ui.past.luck import match_results, rounds_section
 from president.client.ui.past.practice_book import keep_mistakes
@@ -46,10 +46,10 @@ async def review(
     name: str,
     terminal: Terminal,
     progress: Progress,
-    judged: Choices | None = None,
+    judged: JudgedChoices | None = None,
 ) -> Review:
     """Judge this player's choices, but for those already `judged`. `progress(done, total)`."""
-    words, choices = terminal.words, (judged or Choices()).of(record, name)
+    words, choices = terminal.words, (judged or JudgedChoices()).of(record, name)
     try:
         await _judge(choices, terminal, progress)
         luck = rounds_section(await match_results(record, terminal), name, words)

@@ -8,7 +8,7 @@ from president.client.model import TableModel
 from president.client.ui.narration.play import Line, ask, tell_events
 from president.client.ui.narration.unseen import tell_unseen
 from president.client.ui.plain.speech import Speech
-from president.client.ui.session.exercise import ExerciseFace, Opening, objection
+from president.client.ui.session.exercise import ExerciseFace, ExerciseStart, objection
 from president.client.ui.session.typed_play import EntryError, read_play
 from president.client.ui.terminal.terminal import Terminal
 from president.client.ui.words.languages import LANGUAGES
@@ -44,7 +44,7 @@ class _Lines:
         self._table = TableModel()
         self._speech = Speech(terminal.write, self._table, self._words)
 
-    def open(self, opening: Opening) -> None:
+    def open(self, opening: ExerciseStart) -> None:
         self._table = opening.table
         self._speech = Speech(self._terminal.write, self._table, self._words)
         self._write(f"\n{opening.title}. {opening.intro}".rstrip())

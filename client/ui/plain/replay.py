@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from president.client.ui.past.choices import Choices
+from president.client.ui.past.choices import JudgedChoices
 from president.client.ui.past.playback import Moment, Playback
 from president.client.ui.past.practice_book import own_name
 from president.client.ui.past.review import review
@@ -73,7 +73,7 @@ async def review_in_lines(
     name: str,
     terminal: Terminal,
     how_to_see: str,
-    judged: Choices | None = None,
+    judged: JudgedChoices | None = None,
     *,
     aside: bool = False,
 ) -> str:

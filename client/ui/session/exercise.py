@@ -19,7 +19,7 @@ _REST_SECONDS = 0.5
 GOOD_NEWS = "turn"  # the kind of a verdict's first line, when the player has done well
 
 
-class Opening(NamedTuple):
+class ExerciseStart(NamedTuple):
     """A position as a seat finds it. `log` is the round so far, and `intro` says what this is."""
 
     title: str
@@ -31,7 +31,7 @@ class Opening(NamedTuple):
 class ExerciseFace(Protocol):
     """Shows an exercise. When the player leaves, the face ends the call that is in progress."""
 
-    def open(self, opening: Opening) -> None: ...
+    def open(self, opening: ExerciseStart) -> None: ...
 
     def advance(self, table: TableModel, lines: Sequence[Line]) -> None:
         """A move has been made."""
@@ -55,9 +55,9 @@ class ExerciseFace(Protocol):
 
 def opening_of(
     round: Round, names: Sequence[str], seat: int, title: str, intro: str, words: Words
-) -> Opening:
+) -> ExerciseStart:
     table = table_of(round, names, seat)
-    return Opening(title, intro, table, list(tell_events(table.history, table, words)))
+    return ExerciseStart(title, intro, table, list(tell_events(table.history, table, words)))
 
 
 def objection(view: View, cards: Sequence[Card], words: Words) -> str | None:

@@ -3,7 +3,7 @@
 import asyncio
 from contextlib import ExitStack, suppress
 
-from president.client.ui.past.choices import Choices
+from president.client.ui.past.choices import JudgedChoices
 from president.client.ui.session.match_keeper import MatchKeeper
 from president.client.ui.terminal.terminal import Terminal
 from president.scores.record import RecordedRound
@@ -15,7 +15,7 @@ class JudgingAhead:
     """Fills in `choices` with the computer's spare time. The review judges what is left."""
 
     def __init__(self, keeper: MatchKeeper, terminal: Terminal) -> None:
-        self.choices = Choices()
+        self.choices = JudgedChoices()
         self._keeper, self._terminal = keeper, terminal
         self._latest_round: RecordedRound | None = None
         self._work: asyncio.Task[None] | None = None

@@ -19,7 +19,7 @@ from president.client.ui.screen.table.flourishes import Flourishes
 from president.client.ui.screen.table.panes import Pane
 from president.client.ui.screen.table.selection import Selection
 from president.client.ui.screen.title_bar import title_bar
-from president.client.ui.session.exercise import GOOD_NEWS, ExerciseFace, Opening, objection
+from president.client.ui.session.exercise import GOOD_NEWS, ExerciseFace, ExerciseStart, objection
 from president.client.ui.session.second_try import move_to_try, try_again
 from president.client.ui.session.typed_play import EntryError, read_play
 from president.client.ui.terminal.terminal import Terminal
@@ -33,7 +33,7 @@ _MOST_TYPED = 40
 # A doubled Enter must not wave away a verdict that has not been read.
 _BOUNCE = 0.25
 
-Exercise = Callable[[Terminal, ExerciseFace], Awaitable[None]]
+RunExercise = Callable[[Terminal, ExerciseFace], Awaitable[None]]
 
 
 def open_second_try(scene: Scene, terminal: Terminal, name: str | None, playback: Playback) -> None:
@@ -51,9 +51,9 @@ class ExerciseView(Overlay):
 
     is_typed_in = True
 
-    def __init__(self, scene: Scene, terminal: Terminal, exercise: Exercise) -> None:
+    def __init__(self, scene: Scene, terminal: Terminal, exercise: RunExercise) -> None:
         self._scene, self._words = scene, terminal.words
-        self._opening: Opening | None = None
+        self._opening: ExerciseStart | None = None
         self._table, self._log = TableModel(), Pane([], self._words)
         self._flourishes = self._no_flourish()
         self._score = self._intro = self._typed = self._refusal = self._warning = ""
@@ -79,7 +79,7 @@ class ExerciseView(Overlay):
 
     # What the exercise asks for
 
-    def open(self, opening: Opening) -> None:
+    def open(self, opening: ExerciseStart) -> None:
         self._opening, self._table, self._intro = opening, opening.table, opening.intro
         self._log = Pane(opening.log, self._words)
         self._verdict, self._selection = (), None
@@ -234,7 +234,7 @@ class ExerciseView(Overlay):
 class ExerciseScene(Scene):
     """An exercise by itself."""
 
-    def __init__(self, terminal: Terminal, exercise: Exercise) -> None:
+    def __init__(self, terminal: Terminal, exercise: RunExercise) -> None:
         super().__init__()
         self._words, self._view = terminal.words, ExerciseView(self, terminal, exercise)
 

@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from president.client.ui.past.choices import Choices
+from president.client.ui.past.choices import JudgedChoices
 from president.client.ui.past.playback import Playback
 from president.client.ui.past.review import Review, review
 from president.client.ui.past.section import Section
@@ -35,7 +35,7 @@ class ReviewPage(Overlay):
         record: MatchRecord,
         name: str,
         terminal: Terminal,
-        judged: Choices | None = None,
+        judged: JudgedChoices | None = None,
     ) -> None:
         self._scene, self._record, self._words = scene, record, terminal.words
         self._try_again = partial(open_second_try, scene, terminal, name)

@@ -5,7 +5,7 @@ import re
 
 import pytest
 
-from president.bots.review import Verdict
+from president.bots.review import MoveVerdict
 from president.client.ui.screen.kit.keys import Click
 from president.client.ui.screen.past.history import HistoryScene
 from president.history.archive import Archive
@@ -47,7 +47,7 @@ def check(scene):
 
 
 async def test_a_match_opens_to_its_ending_its_replay_and_its_review(folder, monkeypatch):
-    monkeypatch.setattr("president.client.ui.past.choices.assess", lambda *_: Verdict())
+    monkeypatch.setattr("president.client.ui.past.choices.assess", lambda *_: MoveVerdict())
     scene = HistoryScene(Archive(folder), MemoryTerminal(folder))
     listing = await settled(scene)
     assert re.search(r"1 Feb 2025, 20:15 +★ \w+ +3 ", listing)

@@ -6,7 +6,7 @@ import pytest
 
 from president.bots import normal
 from president.bots.expert import expert
-from president.bots.review import HABITS, Verdict, assess
+from president.bots.review import HABITS, MoveVerdict, assess
 from president.client.ui.past import choices
 from president.client.ui.past.habits import what_to_work_on
 from president.client.ui.words import Words
@@ -77,7 +77,7 @@ async def test_rounds_are_judged_as_they_end_and_not_again(tmp_path, monkeypatch
         judged_later = []
         monkeypatch.setattr(MemoryTerminal, "thinks_ahead", False)
         monkeypatch.setattr(
-            choices, "assess", lambda view, *_: judged_later.append(view.round) or Verdict()
+            choices, "assess", lambda view, *_: judged_later.append(view.round) or MoveVerdict()
         )
         await play(ana, expert, rounds=2)
         await review_text(ana)
@@ -97,7 +97,7 @@ def test_a_move_is_well_found_only_if_it_is_the_experts_and_normals_is_a_mistake
     from_the_end = (view for _, view in moments(3, 40, 4) if sum(view.counts) < 12)
     for view in (view for view in from_the_end if len(view.legal) > 1):
         if mistake := assess(view, normal(view), Random(0)).mistake:
-            assert assess(view, mistake.better, Random(0)) == Verdict(avoided=mistake)
+            assert assess(view, mistake.better, Random(0)) == MoveVerdict(avoided=mistake)
             return
     pytest.fail("normal made no mistake")
 
