@@ -23,7 +23,7 @@ from president.client.ui.plain.ending import (
 from president.client.ui.plain.replay import play_back_in_lines, review_in_lines, try_again_in_lines
 from president.client.ui.plain.speech import Speech
 from president.client.ui.plain.waiting_room import RoomLines, rule_list, table_notes
-from president.client.ui.session.actions import ACTIONS, perform
+from president.client.ui.session.actions import ACTIONS, asks_before_quitting, perform
 from president.client.ui.session.hints import ask_for_hint
 from president.client.ui.session.link_state import LinkState
 from president.client.ui.session.picks import usual_pick
@@ -425,7 +425,7 @@ class PlainClient:
             self._write(question.how_to_choose)
 
     def _asks_before_quitting(self) -> bool:
-        if self._is_confirming or not self._session.quitting_stops_others:
+        if self._is_confirming or not asks_before_quitting(self._session):
             return False
         perform(self._session, "quit")
         return True

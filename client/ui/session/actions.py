@@ -21,6 +21,7 @@ from president.protocol.address import parse_address
 from president.protocol.checkpoint import LONGEST_PACE, LONGEST_WAIT, Door
 from president.protocol.text import clean
 from president.rules import RulesError, fold, parse_rules, rule_flags
+from president.scores.sheet import is_bot
 
 # A message to send, a call to make, or a sentence to show instead.
 ActionOutcome = m.ClientMessage | Callable[[], None] | str | None
@@ -106,14 +107,42 @@ def _confirmation(
         return Question(words("confirm.stop_here"), on_yes, kind="confirm")
     if name not in ("quit", "leave"):
         return Question(_asking(session, name, name=argument), on_yes, kind="confirm")
-    in_match = "quit" if session.table.state.saving else "quit_unsaved"
+    return _before_quitting(session, on_yes)
+
+
+def _before_quitting(session: TableSession, on_yes: Callable[[], None]) -> Question:
+    """The question, with what can be done instead: to end the match, or to hand it over."""
+    words, table = session.words, session.table
+    if session.host:
+        in_match = "quit" if table.state.saving else "quit_unsaved"
+        text = _asking(session, in_match if table.in_match else "quit_after")
+    else:
+        text = words("confirm.quit_owner")
+    choices, how = list[ActionChoice](), []
+    if _owes_a_result(session):
+        text = f"{words('confirm.no_winner_yet')} {text}"
+        endings = (name for name in ("last", "stop") if ACTIONS[name].available(session))
+        choices += map(ActionChoice, endings)
+        how.append(words("confirm.how_to_end"))
+    if handovers := list(handover_choices(session)):
+        choices += handovers
+        how.append(words("handover.how", names=", ".join(session.host_change.heirs)))
     return Question(
-        _asking(session, in_match if session.table.in_match else "quit_after"),
-        on_yes,
-        kind="confirm",
-        choices=tuple(handover_choices(session)),
-        how_to_choose=words("handover.how", names=", ".join(session.host_change.heirs)),
+        text, on_yes, kind="confirm", choices=tuple(choices), how_to_choose=" ".join(how)
     )
+
+
+def _owes_a_result(session: TableSession) -> bool:
+    """Whether this player could give a match between friends its winner, by ending it."""
+    table = session.table
+    people = [row for row in table.sheet.rows if row.rounds and not is_bot(row.name)]
+    return table.is_owner and _runs_a_match(session) and session.link.is_up and len(people) > 1
+
+
+def asks_before_quitting(session: TableSession) -> bool:
+    """A script is asked only what protects a host's guests."""
+    is_reminded = session.terminal.interactive and _owes_a_result(session)
+    return session.quitting_stops_others or is_reminded
 
 
 def _asking(session: TableSession, key: str, /, **values: str) -> str:
@@ -356,7 +385,7 @@ ACTIONS = {
         when=lambda s: s.keeps_seat and s.table.has_company and not s.host,
         needs_confirming=lambda s: s.quitting_stops_others,
     ),
-    "quit": Action(lambda s, _: s.finished.set, needs_confirming=lambda s: s.quitting_stops_others),
+    "quit": Action(lambda s, _: s.finished.set, needs_confirming=asks_before_quitting),
     # One player's preferences
     "bell": Action(partial(_switch_preference, "bell")),
     "auto_pass": Action(partial(_switch_preference, "auto_pass")),
