@@ -95,6 +95,11 @@ class MatchKeeper:
     def is_behind(self) -> bool:
         return self._next_round <= self._last_round
 
+    @property
+    def is_saved(self) -> bool:
+        """Whether a file has every round so far."""
+        return bool(self.path and not self.is_behind and not self._file.lacks_some_of(self._record))
+
     def take(self, message: Tagged) -> None:
         table = self._table
         match message:

@@ -65,6 +65,8 @@ async def keep_offering(
         other = session.table.evening.other_table if session.link.is_up else None
         if other and other.where.fingerprint != except_key:
             text = describe_other_table(other, session.words)
+            if other.only_here and session.keeper.is_saved:
+                text = f"{text} {session.words('handover.saved_here')}"
             about = other.where, bool(other.only_here), other.ended_here, other.ended_there
             offer.make(text, other.where, about)
         else:

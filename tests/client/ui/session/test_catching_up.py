@@ -67,3 +67,14 @@ async def test_rounds_are_kept_as_they_end_and_an_edited_file_is_left_alone(tmp_
         await play_until(ana.session, lambda: table.round == 4)
         assert file.read_text("utf-8") == edited
         assert len(read_kept_match(ana.session.keeper.path).rounds) == 3
+
+
+async def test_rounds_are_said_to_be_saved_only_if_a_file_has_them(tmp_path):
+    (full := tmp_path / "full").mkdir()
+    (full / "matches").touch()
+    async with hosted(tmp_path / "host", start_at=3) as home:
+        folders = {"Ana": tmp_path / "ana", "Ben": full, "Sam": None}
+        sessions = [await home.session(MemoryTerminal(f), name) for name, f in folders.items()]
+        home.faces += [asyncio.create_task(session.follow()) for session in sessions]
+        await asyncio.gather(*(play_until(s, lambda s=s: s.keeper.record) for s in sessions))
+        assert [session.keeper.is_saved for session in sessions] == [True, False, False]
