@@ -18,7 +18,7 @@ from president.storage.whole_writes import write_whole
 
 INDEX_FILE = "history.index"
 # Raise it whenever a summary would come out differently.
-_VERSION = 3
+_VERSION = 4
 
 
 class Index(Struct):

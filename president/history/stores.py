@@ -108,6 +108,7 @@ def copy_in_journal(name: str, stamp: Stamp, setup: Setup, rounds: list[Recorded
         last_place=company.settings.last_place,
         identity=setup.identity,
         end=_end_in(setup),
+        programs=tuple(member.name for member in company.members if member.is_program),
     )
 
 

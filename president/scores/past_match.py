@@ -41,6 +41,7 @@ class Copy(Struct, frozen=True, array_like=True, gc=False):
     end: MatchEnd | None = None
     target: int = 0
     last_place: LastPlace = "pigeon"
+    programs: tuple[str, ...] = ()  # the seated ones, which only a journal knows
 
     @property
     def started(self) -> float | None:
@@ -154,6 +155,12 @@ class PastMatch:
         if alone := next((copy.solo_player for copy in self.copies if copy.solo_player), None):
             return [alone]
         return [name for name in self.points if not is_bot(name)]
+
+    @property
+    def humans(self) -> list[str]:
+        """Its `people`, less those known to be programs."""
+        programs = {name for copy in self.copies for name in copy.programs}
+        return [name for name in self.people if name not in programs]
 
     def ending(self, you: str | None) -> Ending:
         sheet, rankings, previous = Sheet(), list[tuple[str, ...]](), 0

@@ -25,7 +25,7 @@ async def latest_with_others(past: PastMatches) -> PastMatch | None:
     """It reads no further back than it must."""
     async with aclosing(past.readings()) as readings:
         async for reading in readings:
-            shared = (match for match in reading.matches if len(match.people) > 1)
+            shared = (match for match in reading.matches if len(match.humans) > 1)
             latest = max(shared, key=lambda match: match.date, default=None)
             if latest and (not reading.unread or latest.date > reading.next_date):
                 return latest
@@ -75,13 +75,18 @@ class LastTime:
     def change(self) -> m.Configure | None:
         if self._match is None:
             return None
-        rules = self._rules_of(self._match)
+        change = m.Configure(rules=self._rules_of(self._match), seats=self._seats_of(self._match))
         # An older release's copies cannot say, so the table keeps its own target and word.
         recent = (copy for copy in self._match.copies if copy.identity)
         if latest := max(recent, key=lambda copy: copy.length, default=None):
             target = min(latest.target, MAX_TARGET)
-            return m.Configure(rules=rules, target=target, last_place=latest.last_place)
-        return m.Configure(rules=rules)
+            return structs.replace(change, target=target, last_place=latest.last_place)
+        return change
+
+    def _seats_of(self, match: PastMatch) -> int | None:
+        """A couple gets its table for two again. Any other table grows as friends arrive."""
+        people = [p for p in self._table.state.players if p.status not in ("bot", "empty")]
+        return 2 if len(match.rounds[-1].ranking) == 2 and len(people) <= 2 else None
 
     def _rules_of(self, match: PastMatch) -> Rules:
         """A stored round has a number of decks even if nobody chose it."""
@@ -95,6 +100,7 @@ class LastTime:
         return (
             change is not None
             and change.rules == evening.next_rules
+            and change.seats in (None, len(self._table.names))
             and change.target in (None, evening.target or 0)
             and change.last_place in (None, evening.last_place)
         )
@@ -104,6 +110,8 @@ class LastTime:
         match, change, words = self._match, self.change, self._terminal.words
         assert match and change and change.rules
         facts = [words.rules_name(change.rules)]
+        if change.seats:
+            facts.append(words("room.for_two"))
         if change.target:
             facts.append(target_value(change.target, words))
         if change.last_place not in (None, "pigeon"):

@@ -2,6 +2,7 @@
 
 import asyncio
 
+from president.client.ui.session.last_time import latest_with_others
 from president.history.archive import Archive
 from president.protocol.messages import Configure, Start
 from president.rules import PRESETS, Rules
@@ -76,6 +77,21 @@ async def test_two_decks_are_left_out_at_a_table_too_small_for_them(tmp_path):
         assert last_time.change.rules == rules
 
 
+async def test_a_couple_gets_its_table_for_two_unless_a_third_has_come(tmp_path):
+    keep(tmp_path, played(("Ana", "Ben"), 1, 1), by="Ana")
+    async with seated(tmp_path, start_at=None, past=Archive(tmp_path)) as ana:
+        await ana.session.last_time.ready()
+        choose(ana, "As last time")
+        await ana.expect("As last time +done")
+        assert len(ana.table.names) == 2
+        ana.scene.do("seats", "4")
+        await ana.session.until(lambda: len(ana.table.names) == 4)
+        await ana.friend("Ben")
+        await ana.friend("Cléo")
+        await ana.expect("Cléo")
+        assert ana.session.last_time.change.seats is None
+
+
 async def test_a_guest_who_hosts_next_gets_the_target_and_the_word_too(tmp_path):
     settings = {"target": 2, "rules": Rules(revolution=True)}
     async with hosted(tmp_path / "host", **settings) as home:
@@ -93,6 +109,17 @@ async def test_a_guest_who_hosts_next_gets_the_target_and_the_word_too(tmp_path)
         evening = host.table.evening
         assert (evening.target, evening.last_place) == (2, "trou-du-cul")
         assert evening.next_rules == Rules(revolution=True)
+
+
+async def test_a_match_against_a_seated_program_is_not_last_time(tmp_path):
+    past = a_past(tmp_path)
+    async with hosted(tmp_path, rounds=1, start_at=2, rules=Rules(jokers=1)) as home:
+        ana = await home.session(MemoryTerminal(), "Ana", HOST)
+        program = await home.session(MemoryTerminal(), "Thrifty", bot=True)
+        home.faces += [asyncio.create_task(session.follow()) for session in (ana, program)]
+        await asyncio.wait_for(asyncio.gather(play_out(ana), play_out(program)), 20)
+    assert "Thrifty" in (await past.read()).matches[0].people
+    assert "Ben" in (await latest_with_others(past)).people
 
 
 async def play_out(session):
