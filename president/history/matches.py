@@ -77,7 +77,8 @@ def _claim(half: PastMatch) -> tuple[object, ...]:
     people = end.present or sum(not is_bot(n) and n not in last.stood_in for n in last.ranking)
     changes = len(half.identity.hosts_until(half.length)) if half.identity else 0
     has_ended = half.end is not None
-    return has_ended and people > 1, people, has_ended, -changes, half.length
+    # Whoever came after the end has not seen who was there, and the last round is only a guess.
+    return end.present > 1, has_ended and people > 1, people, has_ended, -changes, half.length
 
 
 def _halves(copies: list[Copy]) -> Iterator[PastMatch]:

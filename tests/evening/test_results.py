@@ -130,6 +130,25 @@ def test_looking_in_on_a_half_that_one_person_ended_does_not_make_it_count():
     assert_sound(simulate(story, 1, is_scripted=True))
 
 
+def test_an_end_seen_in_company_counts_before_one_whose_company_is_only_guessed():
+    async def story(world):
+        ana, ben, cleo = await gather(world, Ben=Person, Cléo=Person)
+        world.cut([ben])
+        await plays_on(world, cleo, 1)
+        await ends(world, ana)
+        await takes_over(world, ben)
+        await ends(world, ben)  # alone, after the round that all three played
+        await go_home(world, ana)
+        world.heal()
+        await world.until(lambda: cleo.session.questions.standing_offer)
+        cleo.go_over()
+        await world.until(lambda: rounds_of(cleo) == 1)
+        await asyncio.sleep(3)
+        assert (await Archive(cleo.folder).read()).matches[0].length == 2
+
+    assert_sound(simulate(story, 1, is_scripted=True))
+
+
 @pytest.mark.parametrize("goes_home_first", [False, True])
 def test_a_host_who_has_played_no_round_has_them_all_for_a_guest_who_comes_back(goes_home_first):
     async def story(world):
