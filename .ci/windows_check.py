@@ -248,7 +248,7 @@ def test_the_window_stays_open_on_an_error():
     done = double_click(python=False)
     assert done.returncode == 1
     assert re.search(r"(?s)needs Python 3\.11.*Ce jeu demande.*any key", done.stdout)
-    done = double_click("solo", "--seats", "2")
+    done = double_click("solo", "--seats", "1")
     assert done.returncode == 2
     assert re.search(r"(?s)^--seats takes a number.*any key", done.stdout)
 
