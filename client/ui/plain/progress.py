@@ -4,7 +4,7 @@ import time
 
 from president.client.ui.terminal.terminal import Terminal
 
-_SECONDS_BETWEEN_NOTES = 1.5
+_SECONDS_BETWEEN_NOTES = 1.0
 
 
 class ProgressNotes:
