@@ -4,7 +4,7 @@ import time
 
 from president.client.ui.terminal.terminal import Terminal
 
-_SECONDS_BETWEEN_NOTES = 1.0
+_SECONDS_BETWEEN_NOTES = 1.25  # less than a batch of the history takes, so that each is told
 
 
 class ProgressNotes:
