@@ -3,6 +3,7 @@
 Both ends are here. A worker runs no user's code, so its lines can be pickles.
 """
 
+import gc
 import os
 import pickle
 import sys
@@ -144,6 +145,7 @@ def _serve(input: IO[bytes], tell: Callable[[News], None]) -> None:
 
 
 def main() -> None:
+    gc.freeze()  # or Python would look through all that was imported, as it exits
     if scratch := sys.argv[1:]:
         (tempfile.tempdir,) = scratch
     # Not `sys.stdin`, which Python cannot close at exit while our thread reads it.

@@ -5,6 +5,7 @@ Its first line of input is a seed. Each of the others is a list of calls, answer
 """
 
 import faulthandler
+import gc
 import inspect
 import os
 import reprlib
@@ -171,6 +172,7 @@ def _say_that_breakpoints_are_skipped() -> None:
 
 
 def main() -> None:
+    gc.freeze()  # or Python would look through all that was imported, as it exits
     # The pipes are ours: the bot reads nothing, and all that it writes goes to stderr.
     calls, answers = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb", closefd=False)
     nowhere = os.open(os.devnull, os.O_RDWR)
