@@ -1,8 +1,18 @@
+"""Where `president` and `python -m president` begin."""
+
 import sys
 
-if __name__ == "__main__":
+from president.system.imports import no_garbage_collection
+
+
+def main() -> None:
     try:
-        from president.cli import main
+        with no_garbage_collection():
+            from president import cli
     except KeyboardInterrupt:  # a first start can spend seconds here
         sys.exit(130)
+    cli.main()
+
+
+if __name__ == "__main__":
     main()

@@ -124,7 +124,7 @@ class HomeMenu:
         words, terminal, seat = self._words, self.terminal, self._seat
         is_new = "goal" not in terminal.preferences.explained
         level = words.level(terminal.preferences.known_level)
-        language = Setting(words("menu.language"), words("language"), self._change_language)
+        language = Setting(words("menu.language"), words("language.name"), self._change_language)
         entries = self._places_to_join()
         host = self._entry("host", HomeChoice("host"))
         if self._can_resume and not (seat and seat.is_the_hosted_match):

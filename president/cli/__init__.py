@@ -14,6 +14,7 @@ from president.cli.click_texts import TranslatedContext, translated_errors
 from president.cli.closed_pipes import reporting_a_closed_pipe
 from president.cli.file_arguments import expand_file_arguments
 from president.cli.options import HELP_WORDS, PlayerOptions, parameters
+from president.system.imports import no_garbage_collection
 
 # In the order that --help lists them.
 _COMMANDS = (
@@ -62,7 +63,8 @@ class _LazyGroup(click.Group):
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         if cmd_name not in _COMMANDS:
             return None
-        module = importlib.import_module(f"{__name__}.{cmd_name.replace('solo', 'host')}")
+        with no_garbage_collection():
+            module = importlib.import_module(f"{__name__}.{cmd_name.replace('solo', 'host')}")
         command: click.Command = getattr(module, f"{cmd_name}_command", None) or module.command
         command.short_help = HELP_WORDS(f"about.{cmd_name}")
         command.context_class = TranslatedContext
@@ -85,16 +87,16 @@ def president(ctx: click.Context, /, **given: Any) -> None:
         ctx.default_map = {ctx.invoked_subcommand: {k: v for k, v in given.items() if v}}
         return
     # Like a subcommand, the home screen is imported only when it runs: it needs most of them.
-    from president.cli.home import home
-    from president.cli.running import run_in_terminal
+    with no_garbage_collection():
+        from president.cli.home import home
+        from president.cli.running import run_in_terminal
 
     run_in_terminal(home, PlayerOptions(**given))
 
 
 def main() -> None:
-    # Imports make many objects and next to no garbage: collecting less often starts faster.
-    gc.set_threshold(10_000)
-    atexit.register(gc.freeze)  # collecting them all at the end is a sixth of a short command
+    gc.set_threshold(10_000)  # the game makes many objects, and few cycles
+    atexit.register(gc.freeze)  # what is left at the end need not be collected
     for stream in (sys.stdin, sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="replace")

@@ -12,12 +12,11 @@ from typing import Any
 import click
 
 from president.cli.options import HELP_WORDS
-from president.client.ui.words.texts import catalog
+from president.client.ui.words.texts import texts_under
 
 _TEXTS = {
     key.removeprefix("click."): text
-    for key, text in catalog(HELP_WORDS.language).items()
-    if key.startswith("click.")
+    for key, text in texts_under(HELP_WORDS.language, "click").items()
 }
 
 

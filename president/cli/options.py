@@ -89,8 +89,8 @@ HELP_WORDS = Words(_help_language())
 
 @dataclass_transform(frozen_default=True)
 def options_class(declared: _Class) -> _Class:
-    """Make a frozen dataclass of a command's flags."""
-    return cast(_Class, dataclass(frozen=True)(declared))
+    """Make a dataclass of a command's flags. Only mypy freezes it: each method slows the start."""
+    return cast(_Class, dataclass(eq=False, repr=False)(declared))
 
 
 def flag(metavar: str | None = None, **settings: Any) -> Any:
@@ -153,7 +153,9 @@ def _parameter(name: str, is_argument: bool = False, **settings: Any) -> click.P
         return click.Argument([name], **settings)
     typed = name.replace("_", "-")
     if "help" not in settings:
-        settings["help"] = HELP_WORDS(f"flag.{typed}", rules=_rules_by_group())
+        settings["help"] = HELP_WORDS(f"flag.{typed}") + (
+            _rules_by_group() if name == "rule" else ""
+        )
     return click.Option([f"--{typed}"], **settings)
 
 

@@ -14,6 +14,7 @@ from typing import TYPE_CHECKING, Self
 from president.server.host_key import HostKey
 from president.server.relay import Caller
 from president.ssh.game_server import GameServer
+from president.system.imports import no_garbage_collection
 
 if TYPE_CHECKING:
     from president.ssh.connections import Connections
@@ -51,7 +52,8 @@ class SshGateway:
         warnings.filterwarnings("ignore", module="asyncssh")  # of ciphers that we do not offer
         logging.getLogger("asyncssh").setLevel(logging.CRITICAL)
         try:
-            from president.ssh.connections import Connections
+            with no_garbage_collection():
+                from president.ssh.connections import Connections
         except ImportError as error:
             text = "SSH guests cannot be answered (%s). Install the game again, or use --no-ssh."
             log.warning(text, error, extra={"code": "no_ssh"})

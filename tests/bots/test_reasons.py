@@ -16,8 +16,8 @@ from president.bots.review import HABITS
 from president.cards import JOKER, LETTERS, pack
 from president.client.ui.words import Words
 from president.client.ui.words.reasons import reason_text
-from president.client.ui.words.texts import catalog
 from tests.support.seeded_tables import moments, power, ranks, staged
+from tests.support.texts import catalog
 
 TOP = 12
 CODES = {key.removeprefix("reason.") for key in catalog("en") if key.startswith("reason.")}

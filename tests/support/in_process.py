@@ -20,13 +20,13 @@ from president.client.ui.narration.invitation import Invitation
 from president.client.ui.session.table_session import TableSession
 from president.client.ui.terminal.terminal import Terminal
 from president.client.ui.words import Words
-from president.client.ui.words.texts import catalog
 from president.evening.computer import Computer
 from president.evening.hosting import FromJournal, Hosting, HostingConfig
 from president.protocol.address import Address
 from president.protocol.checkpoint import TableSettings
 from president.server.interfaces import Access
 from tests.support.raw import PATIENCE
+from tests.support.texts import catalog
 
 GUEST = Access("10.0.0.2")
 TOPICS = tuple(k.split(".", 1)[1] for k in catalog("en") if k.startswith(("tip.", "rule_help.")))

@@ -12,7 +12,7 @@ from president.client.ui.session.exercise import ExerciseFace, ExerciseStart, ob
 from president.client.ui.session.typed_play import EntryError, read_play
 from president.client.ui.terminal.terminal import Terminal
 from president.client.ui.words.languages import LANGUAGES
-from president.client.ui.words.texts import catalog
+from president.client.ui.words.texts import texts_under
 from president.events import Exchanged, TrickOver
 from president.protocol.text import clean
 from president.rules import fold
@@ -32,7 +32,7 @@ async def exercise_in_lines(
 
 
 def _is_command(typed: str, command: str) -> bool:
-    aliases = (catalog(language)[f"command.{command}"] for language in LANGUAGES)
+    aliases = (texts_under(language, "command")[f"command.{command}"] for language in LANGUAGES)
     return fold(typed.removeprefix("/")) in map(fold, " ".join(aliases).split())
 
 

@@ -11,8 +11,8 @@ from president.client.ui.home_menu import (
     NotUnderstood,
     Typing,
 )
+from president.client.ui.words import Words
 from president.client.ui.words.languages import LANGUAGES
-from president.client.ui.words.texts import catalog
 from president.rules import fold
 from president.system.tasks import first_of
 
@@ -21,8 +21,8 @@ _WAIT_FOR_SEAT = 1.5
 
 
 def _quit_words() -> set[str]:
-    """In any language. No constant, as every start would then read all the languages' texts."""
-    return {fold(word) for code in LANGUAGES for word in catalog(code)["command.quit"].split()}
+    """In any language. No constant, as every start would then read both languages' files."""
+    return {fold(word) for code in LANGUAGES for word in Words(code)("command.quit").split()}
 
 
 class HomeLines:

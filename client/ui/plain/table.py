@@ -33,7 +33,7 @@ from president.client.ui.session.typed_play import EntryError, read_play
 from president.client.ui.terminal.job_control import can_suspend, on_signal, suspend
 from president.client.ui.words.languages import LANGUAGES, NO, YES
 from president.client.ui.words.rulebook import rules_in_force
-from president.client.ui.words.texts import catalog
+from president.client.ui.words.texts import texts_under
 from president.events import Dealt, RoundOver, Tagged
 from president.protocol import messages as m
 from president.protocol.text import clean
@@ -47,8 +47,7 @@ def _command_names() -> dict[str, str]:
     return {
         fold(alias): key.removeprefix("command.")
         for language in LANGUAGES
-        for key, aliases in catalog(language).items()
-        if key.startswith("command.")
+        for key, aliases in texts_under(language, "command").items()
         for alias in aliases.split()
     }
 

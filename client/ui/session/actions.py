@@ -278,7 +278,7 @@ def _speak(session: TableSession, typed: str) -> str:
     if language not in LANGUAGES:
         raise _BadArgument
     session.terminal.speak(language)
-    return session.words("language")
+    return session.words("language.name")
 
 
 def _name_roles(session: TableSession, typed: str) -> str:

@@ -9,7 +9,7 @@ from president.cards import JOKER_RANK, RANK_OF, Card
 from president.client.link.connection import ConnectionEnded
 from president.client.ui.words.face import SCREEN
 from president.client.ui.words.languages import LANGUAGES
-from president.client.ui.words.texts import catalog
+from president.client.ui.words.texts import texts_under
 from president.legality import REASONS as REASONS
 from president.legality import IllegalPlay
 from president.protocol.checkpoint import USUAL_TURN_TIME
@@ -62,14 +62,18 @@ class Words:
 
     def __call__(self, key: str, /, *positional: object, **values: object) -> str:
         """In French, `de {name}` becomes d'Inès by itself."""
-        text = catalog(self.language)[self._for_face(key)]
+        text = self._find(key)
+        if text is None:
+            raise KeyError(key)
         if self.language == "fr" and values:
             text = _elide(text, values)
         return self._with_role_names(text).format(*positional, president=_PROGRAM, **values)
 
-    def _for_face(self, key: str) -> str:
-        spoken = f"spoken.{key}"
-        return spoken if self.face.is_listened_to and spoken in catalog(self.language) else key
+    def _find(self, key: str) -> str | None:
+        usual = texts_under(self.language, key.partition(".")[0]).get(key)
+        if self.face.is_listened_to:
+            return texts_under(self.language, "spoken").get(f"spoken.{key}", usual)
+        return usual
 
     def _with_role_names(self, text: str) -> str:
         for usual, chosen in ROLE_NAMES[self.role_names].items():
@@ -86,7 +90,7 @@ class Words:
 
     def get(self, key: str, default: str) -> str:
         """The text of a key that may have none, such as one made from a server's code."""
-        text = catalog(self.language).get(self._for_face(key))
+        text = self._find(key)
         return default if text is None else self._with_role_names(text)
 
     def count(self, key: str, number: int, **values: object) -> str:

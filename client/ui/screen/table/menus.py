@@ -117,7 +117,7 @@ class TableMenus:
             switch("auto_pass", words.yes_no(preferences.auto_pass)),
             switch("bell", words.yes_no(preferences.bell)),
             Item(words("menu.role_names"), None, role_names, step_role_names),
-            switch("language", words("language")),
+            switch("language", words("language.name")),
         ]
 
 

@@ -6,9 +6,9 @@ import pytest
 
 from president.client.ui.session.actions import ACTIONS
 from president.client.ui.words import Words
-from president.client.ui.words.texts import catalog
 from president.server.interfaces import HOST
 from tests.support.in_process import MemoryTerminal, PretendServer, hosted
+from tests.support.texts import catalog
 
 
 class Typist:
@@ -63,7 +63,7 @@ async def test_every_command(tmp_path, language):
         await do(ana, "bell", no, then="plain.bell", value=no)
         await do(ana, "auto_pass", then="plain.auto_pass", value=no)
         await do(ana, "role_names", "pigeon", then="plain.role_names")
-        await do(ana, "language", language, then="language")
+        await do(ana, "language", language, then="language.name")
         await do(ana, "keep", then="keep.nothing")
         await do(ana, "continue", then="refused.host_is_here")
         await do(ana, "hand_over", "ben", then="refused.no_match")

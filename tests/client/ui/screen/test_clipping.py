@@ -21,12 +21,12 @@ from president.client.ui.session.lesson import DEALS, Lesson, deal
 from president.client.ui.session.questions import Question
 from president.client.ui.words import Words
 from president.client.ui.words.reasons import reason_text
-from president.client.ui.words.texts import catalog
 from president.protocol import messages as m
 from president.protocol.address import Address
 from tests.support.clipping import clipped
 from tests.support.in_process import MemoryTerminal, PretendServer
 from tests.support.scenes import rows_of, seated
+from tests.support.texts import catalog
 
 SIZES = [(80, 24), (45, 25)]
 EVERY_RULE = parse_rules("lycee", ["pass-locks", "two-trumps", "president-leads"])

@@ -8,8 +8,8 @@ import pytest
 
 from president.client.ui.words import Words
 from president.client.ui.words.face import PLAIN
-from president.client.ui.words.texts import catalog
 from tests.support.terminal import CTRL_C, DOWN, ENTER, RIGHT, play_on
+from tests.support.texts import catalog
 
 TOPICS = {"goal", "follow", "sets", "pass", "skip", "two", "joker", "roles", "exchange"}
 ASKS = r"▸ Ana · "

@@ -11,8 +11,9 @@ from president.client.ui.words import Words
 from president.client.ui.words.ascii import to_ascii
 from president.client.ui.words.face import PLAIN
 from president.client.ui.words.languages import system_language
-from president.client.ui.words.texts import catalog
+from president.client.ui.words.texts import _flatten
 from president.rules import HOUSE_RULES, PRESETS, RulesError, parse_rules
+from tests.support.texts import catalog, whole_files
 
 EN, FR = catalog("en"), catalog("fr")
 SOURCE = "\n".join(
@@ -124,3 +125,9 @@ def test_the_systems_language(monkeypatch, environment, language):
     for name in ("LANG", "LANGUAGE", "LC_ALL", "LC_MESSAGES"):
         monkeypatch.setenv(name, environment.get(name, ""))
     assert system_language() == language
+
+
+@pytest.mark.parametrize("language", ["en", "fr"])
+def test_reading_a_section_at_a_time_misses_no_text(language):
+    keys = {key for file in whole_files(language) for key, _ in _flatten(file)}
+    assert keys <= catalog(language).keys()

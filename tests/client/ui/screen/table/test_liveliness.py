@@ -9,12 +9,12 @@ from president import parse_rules
 from president.client.ui.screen.table.layout import lay_out
 from president.client.ui.session.actions import perform
 from president.client.ui.words import Words
-from president.client.ui.words.texts import catalog
 from president.protocol.messages import Say
 from tests.support.clipping import clipped
 from tests.support.in_process import MemoryTerminal
 from tests.support.scenes import PHONE, SIZES, dealing, seated, within
 from tests.support.terminal import ENTER
+from tests.support.texts import catalog
 
 
 @pytest.mark.parametrize("seats", [3, 12])

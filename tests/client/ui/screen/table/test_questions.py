@@ -5,7 +5,7 @@ import pytest
 from president import parse_rules
 from president.client.ui.session.actions import ACTIONS, Action
 from president.client.ui.session.questions import Question
-from president.client.ui.words.texts import catalog
+from president.client.ui.words.texts import texts_under
 from president.server.interfaces import HOST
 from tests.support.in_process import MemoryTerminal, PretendServer, hosted
 from tests.support.menus import choose
@@ -99,7 +99,7 @@ async def test_a_setting_can_take_a_typed_text(tmp_path, monkeypatch):
 
     monkeypatch.setitem(ACTIONS, "motto", Action(set_motto, "owner", takes_text=True))
     for key in ("room.motto", "room.motto_help", "typing.motto"):
-        monkeypatch.setitem(catalog("en"), key, key)
+        monkeypatch.setitem(texts_under("en", key.partition(".")[0]), key, key)
     async with seated(tmp_path, start_at=None) as ana:
         menu = ana.scene.settings
         start, *others = menu.items()
