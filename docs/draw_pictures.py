@@ -15,7 +15,7 @@ from PIL import Image, ImageDraw, ImageFont
 from president import Rules
 from president.bots import normal
 from president.bots.exercises import USUAL_CARDS, making, next_view
-from president.client.ui.faces import give_practice
+from president.client.ui.faces.practice import give_practice
 from president.client.ui.session import practice
 from president.history.archive import Archive
 from president.protocol.messages import Say

@@ -32,6 +32,8 @@ class Checkout:
         self._started = ExitStack()
         # Any install has its bytecode.
         compileall.compile_dir(self.root, quiet=2, rx=re.compile(r"/\.venv/|/tests/"))
+        for libraries in self.root.glob(".venv/lib/*/site-packages"):
+            compileall.compile_dir(libraries, quiet=2)
 
     def tidy(self) -> None:
         self._started.close()

@@ -89,7 +89,7 @@ def president(ctx: click.Context, /, **given: Any) -> None:
     # Like a subcommand, the home screen is imported only when it runs: it needs most of them.
     with no_garbage_collection():
         from president.cli.home import home
-        from president.cli.running import run_in_terminal
+        from president.cli.terminal_command import run_in_terminal
 
     run_in_terminal(home, PlayerOptions(**given))
 

@@ -3,7 +3,7 @@
 import json
 
 from president.cli.options import BadFlag, FaceOptions, Problem, argument, flag, options_class
-from president.cli.running import local_player, terminal_command
+from president.cli.terminal_command import flags_to_repeat, terminal_command
 from president.client.ui.past.history import problem_text, rename_outcome, rename_refusal
 from president.client.ui.plain.history import (
     read_with_notes,
@@ -23,6 +23,7 @@ from president.history.matches import distinct_matches
 from president.history.stores import copy_of_record, open_match
 from president.storage.history import CannotOpen
 from president.storage.renames import RenamesError
+from president.system.command_line import shell_command
 
 
 @options_class
@@ -75,7 +76,7 @@ async def _rename(
     terminal.write(rename_outcome(renamed, words))
     if not renamed.is_undone:
         undo = "--rename", renamed.old, renamed.old
-        command = local_player(options, terminal).command("history", *undo)
+        command = shell_command(["history", *undo, *flags_to_repeat(options)])
         terminal.write(words("rename.how_to_undo", command=command))
 
 
@@ -96,7 +97,7 @@ async def _show_one(options: HistoryOptions, name: str, terminal: ProcessTermina
         raise Problem(terminal.words("history.no_round", name=name))
     if terminal.plain:
         await write_ending(match, record, terminal)
-        command = local_player(options, terminal).command("replay", name)
+        command = shell_command(["replay", name, *flags_to_repeat(options)])
         terminal.write(terminal.words("history.how_to_open", command=command))
     else:
         scene = MatchScene(terminal)

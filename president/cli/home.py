@@ -9,8 +9,10 @@ from president.cli.history import HistoryOptions, history
 from president.cli.host import HostOptions, SoloOptions, host, solo
 from president.cli.learn import LearnOptions, learn
 from president.cli.options import PlayerOptions, Problem
-from president.cli.running import STOPPERS, is_told_to_end, local_player, why_it_stopped
-from president.client.ui.faces import choose_at_home, give_practice
+from president.cli.running import is_told_to_end
+from president.cli.table_command import local_player, stops_as_problems
+from president.client.ui.faces.home import choose_at_home
+from president.client.ui.faces.practice import give_practice
 from president.client.ui.home_menu import QUIT, HomeChoice
 from president.client.ui.terminal.process_terminal import ProcessTerminal
 from president.evening.home import home_menu
@@ -25,12 +27,11 @@ async def home(options: PlayerOptions, terminal: ProcessTerminal) -> None:
         if choice == QUIT:
             return
         try:
-            with suppress(asyncio.CancelledError):  # a question was closed without an answer
+            # It is cancelled when a question is closed without an answer.
+            with suppress(asyncio.CancelledError), stops_as_problems(terminal.words):
                 await _follow(choice, options, terminal)
         except Problem as error:
             terminal.warn(error.message)
-        except STOPPERS as error:
-            terminal.warn(why_it_stopped(error, terminal.words))
 
 
 async def _follow(choice: HomeChoice, options: PlayerOptions, terminal: ProcessTerminal) -> None:

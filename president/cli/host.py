@@ -9,7 +9,7 @@ from president.cli.options import (
     flag,
     options_class,
 )
-from president.cli.running import local_player, terminal_command
+from president.cli.table_command import local_player, table_command
 from president.cli.table_flags import listening, table_settings
 from president.client.ui.terminal.process_terminal import ProcessTerminal
 from president.evening.hosting import HostingConfig
@@ -77,5 +77,5 @@ def _command(name: str, options: _OwnSeatOptions) -> list[str]:
     return [name, *(word for bot in options.bot for word in ("--bot", bot))]
 
 
-solo_command = terminal_command("solo", SoloOptions, solo)
-host_command = terminal_command("host", HostOptions, host)
+solo_command = table_command("solo", SoloOptions, solo)
+host_command = table_command("host", HostOptions, host)

@@ -1,7 +1,7 @@
 """`president join`: find the table, take a seat or get it back, and play."""
 
 from president.cli.options import PlayerOptions, argument, flag, options_class, typed_address
-from president.cli.running import local_player, terminal_command
+from president.cli.table_command import local_player, table_command
 from president.client.ui.terminal.process_terminal import ProcessTerminal
 from president.evening.joining import JoinRequest, join_any, join_at
 
@@ -26,4 +26,4 @@ async def join(options: JoinOptions, terminal: ProcessTerminal) -> None:
         await join_at(player, address, request._replace(address_was_typed=True))
 
 
-command = terminal_command("join", JoinOptions, join)
+command = table_command("join", JoinOptions, join)

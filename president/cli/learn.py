@@ -2,8 +2,9 @@
 
 from president.cli.host import SoloOptions, solo
 from president.cli.options import PlayerOptions, number, options_class
-from president.cli.running import is_told_to_end, terminal_command
-from president.client.ui.faces import YES_OR_NO, choose
+from president.cli.running import is_told_to_end
+from president.cli.table_command import table_command
+from president.client.ui.faces.question import YES_OR_NO, choose
 from president.client.ui.terminal.process_terminal import ProcessTerminal
 from president.evening.lesson import give_lesson
 from president.protocol.checkpoint import LONGEST_PACE
@@ -29,4 +30,4 @@ async def learn(options: LearnOptions, terminal: ProcessTerminal) -> None:
         await solo(SoloOptions(data_dir=options.data_dir, bots=level, pace=options.pace), terminal)
 
 
-command = terminal_command("learn", LearnOptions, learn)
+command = table_command("learn", LearnOptions, learn)

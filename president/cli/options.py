@@ -153,9 +153,9 @@ def _parameter(name: str, is_argument: bool = False, **settings: Any) -> click.P
         return click.Argument([name], **settings)
     typed = name.replace("_", "-")
     if "help" not in settings:
-        settings["help"] = HELP_WORDS(f"flag.{typed}") + (
-            _rules_by_group() if name == "rule" else ""
-        )
+        settings["help"] = HELP_WORDS(f"flag.{typed}")
+    if name == "rule":
+        settings["help"] += _rules_by_group()
     return click.Option([f"--{typed}"], **settings)
 
 

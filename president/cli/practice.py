@@ -1,8 +1,8 @@
 """`president practice`: five minutes of positions, one move each."""
 
 from president.cli.options import FaceOptions
-from president.cli.running import terminal_command
-from president.client.ui.faces import give_practice
+from president.cli.terminal_command import terminal_command
+from president.client.ui.faces.practice import give_practice
 from president.client.ui.terminal.process_terminal import ProcessTerminal
 
 

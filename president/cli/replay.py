@@ -10,8 +10,8 @@ from president.cli.options import (
     number,
     options_class,
 )
-from president.cli.running import terminal_command
-from president.client.ui.faces import choose
+from president.cli.terminal_command import terminal_command
+from president.client.ui.faces.question import choose
 from president.client.ui.past.autoplay import USUAL_PACE
 from president.client.ui.past.history import describe, problem_text
 from president.client.ui.past.playback import Playback

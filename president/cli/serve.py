@@ -1,7 +1,7 @@
 """`president serve`: the server with no screen."""
 
 from president.cli.options import FolderOptions, NetworkOptions, TableOptions, flag, options_class
-from president.cli.running import terminal_command
+from president.cli.table_command import table_command
 from president.cli.table_flags import listening, table_settings
 from president.client.ui.terminal.process_terminal import ProcessTerminal
 from president.evening import serving
@@ -28,4 +28,4 @@ async def serve(options: ServeOptions, terminal: ProcessTerminal) -> None:
     await serving.serve(config, Computer(use_mdns=not options.no_announce), terminal)
 
 
-command = terminal_command("serve", ServeOptions, serve)
+command = table_command("serve", ServeOptions, serve)

@@ -11,7 +11,8 @@ from president.client.seats.held_seats import FoundSeat, HeldSeats
 from president.client.seats.known_keys import PasswordWithheld, Stranger
 from president.client.seats.known_table import KnownTable
 from president.client.seats.tickets import HeldTicket
-from president.client.ui.faces import choose, sit_down
+from president.client.ui.faces.question import choose
+from president.client.ui.faces.table import sit_down
 from president.client.ui.home_menu import describe_table
 from president.client.ui.session.other_tables import describe_answer, describe_unfinished
 from president.client.ui.session.unexpected_key import describe_stranger, how_to_agree

@@ -6,7 +6,7 @@ from functools import partial
 from pathlib import Path
 
 from president.client.client import Client
-from president.client.ui.faces import play_at_table
+from president.client.ui.faces.table import play_at_table
 from president.client.ui.session.lesson import DEALS, Lesson, deal
 from president.client.ui.session.table_session import TableSession
 from president.client.ui.terminal.terminal import Terminal

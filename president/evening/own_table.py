@@ -15,7 +15,8 @@ from president.client.link.connection import ConnectionEnded
 from president.client.seats.held_seats import FoundSeat, HeldSeats
 from president.client.seats.known_table import KnownTable
 from president.client.seats.tickets import HeldTicket
-from president.client.ui.faces import YES_OR_NO, choose, play_at_table
+from president.client.ui.faces.question import YES_OR_NO, choose
+from president.client.ui.faces.table import play_at_table
 from president.client.ui.narration.play import Line
 from president.client.ui.session.other_tables import describe_answer, describe_to_resume
 from president.client.ui.session.table_session import TableSession

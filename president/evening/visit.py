@@ -7,7 +7,7 @@ from president.client.link.connection import ConnectionEnded
 from president.client.link.reconnecting import Destination
 from president.client.seats.following import Follower
 from president.client.seats.known_table import address_of
-from president.client.ui.faces import play_at_table
+from president.client.ui.faces.table import play_at_table
 from president.client.ui.narration.play import Line
 from president.client.ui.session.other_tables import last_result
 from president.client.ui.session.table_session import TableSession

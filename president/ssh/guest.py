@@ -11,7 +11,8 @@ from president.client.client import Client
 from president.client.link.connection import Connection, ConnectionEnded
 from president.client.link.reconnecting import Destination
 from president.client.seats.known_table import address_of
-from president.client.ui.faces import give_practice, play_at_table, sit_down
+from president.client.ui.faces.practice import give_practice
+from president.client.ui.faces.table import play_at_table, sit_down
 from president.client.ui.narration.play import Line
 from president.client.ui.session.link_state import LinkState
 from president.client.ui.session.other_tables import OfferToMove, keep_offering, last_result

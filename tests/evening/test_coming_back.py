@@ -4,7 +4,7 @@ import asyncio
 
 import pytest
 
-from president.client.ui.faces import sit_down
+from president.client.ui.faces.table import sit_down
 from president.client.ui.session.actions import perform
 from president.protocol import messages as m
 from tests.support.in_process import MemoryTerminal, PretendServer

@@ -15,7 +15,7 @@ from prompt_toolkit.output.vt100 import Vt100_Output
 
 from president.client.client import Client
 from president.client.link.connection import ConnectionEnded
-from president.client.ui.faces import play_at_table
+from president.client.ui.faces.table import play_at_table
 from president.client.ui.narration.invitation import Invitation
 from president.client.ui.session.table_session import TableSession
 from president.client.ui.terminal.terminal import Terminal

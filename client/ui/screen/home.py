@@ -18,7 +18,7 @@ from president.client.ui.screen.kit.keys import Key
 from president.client.ui.screen.kit.menu import Item, Menu, MenuBox
 from president.client.ui.screen.kit.scene import Scene
 from president.client.ui.screen.kit.text_field import TextField
-from president.client.ui.screen.table.cards import SMALL, draw_card
+from president.client.ui.screen.parts.cards import SMALL, draw_card
 from president.client.ui.screen.title_bar import title_bar
 from president.client.ui.words import Words
 

@@ -58,7 +58,7 @@ def _engines_texts(name: str) -> Iterator[tuple[str, str]]:
 
 @cache
 def texts_under(language: str, name: str) -> dict[str, str]:
-    """The texts whose keys begin with that name. Parsing them all at once would slow each start."""
+    """The texts of one section, by their whole keys. Parsing them all would slow each start."""
     texts = dict(_flatten(tomllib.loads(_sources(language).get(name, ""))))
     if language == "en":
         texts.update(_engines_texts(name))

@@ -18,6 +18,8 @@ from president.client.ui.screen.kit.canvas import Area, Canvas, Text, width_of, 
 from president.client.ui.screen.kit.dialog import draw_box, draw_narrow_box
 from president.client.ui.screen.kit.key_bar import KeyTip
 from president.client.ui.screen.kit.stack import Overlay
+from president.client.ui.screen.parts.felt import draw_cloth
+from president.client.ui.screen.parts.flourishes import SPARKLE_EVERY
 from president.client.ui.screen.past.chart import LOWEST_CHART, chart
 from president.client.ui.screen.past.podium import SMALLEST_PODIUM, draw_podium
 from president.client.ui.screen.score_rows import (
@@ -26,8 +28,6 @@ from president.client.ui.screen.score_rows import (
     section_rows,
     with_round_end,
 )
-from president.client.ui.screen.table.felt import draw_cloth
-from president.client.ui.screen.table.flourishes import SPARKLE_EVERY
 from president.client.ui.words import Words
 from president.scores.ending import Ending
 

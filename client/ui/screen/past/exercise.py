@@ -14,10 +14,10 @@ from president.client.ui.screen.kit.key_bar import KeyTip, between_bars, key_bar
 from president.client.ui.screen.kit.page import Page
 from president.client.ui.screen.kit.scene import Scene
 from president.client.ui.screen.kit.stack import Overlay
+from president.client.ui.screen.parts.flourishes import Flourishes
+from president.client.ui.screen.parts.panes import Pane
+from president.client.ui.screen.parts.selection import Selection
 from president.client.ui.screen.past.exercise_table import ExerciseTable, draw_exercise
-from president.client.ui.screen.table.flourishes import Flourishes
-from president.client.ui.screen.table.panes import Pane
-from president.client.ui.screen.table.selection import Selection
 from president.client.ui.screen.title_bar import title_bar
 from president.client.ui.session.exercise import GOOD_NEWS, ExerciseFace, ExerciseStart, objection
 from president.client.ui.session.second_try import move_to_try, try_again

@@ -7,14 +7,14 @@ from functools import partial
 from president.client.model import TableModel
 from president.client.ui.screen.kit.canvas import Area, Canvas, Text, wrapped
 from president.client.ui.screen.kit.key_bar import KeyTip
-from president.client.ui.screen.table.bare_table import draw_bare_table
-from president.client.ui.screen.table.cards import draw_hand
-from president.client.ui.screen.table.finger_buttons import button_row
-from president.client.ui.screen.table.flourishes import Flourishes
-from president.client.ui.screen.table.layout import WIDE, Regions, lay_out, notes_width
-from president.client.ui.screen.table.panes import Pane, draw_unseen
-from president.client.ui.screen.table.seats import draw_ring
-from president.client.ui.screen.table.selection import Selection
+from president.client.ui.screen.parts.bare_table import draw_bare_table
+from president.client.ui.screen.parts.cards import draw_hand
+from president.client.ui.screen.parts.finger_buttons import button_row
+from president.client.ui.screen.parts.flourishes import Flourishes
+from president.client.ui.screen.parts.layout import WIDE, Regions, lay_out, notes_width
+from president.client.ui.screen.parts.panes import Pane, draw_unseen
+from president.client.ui.screen.parts.seats import draw_ring
+from president.client.ui.screen.parts.selection import Selection
 from president.client.ui.words import Words
 
 # Room for most verdicts, so that the table does not jump when one comes.

@@ -2,7 +2,7 @@
 
 from president.client.ui.past.ending import verdict
 from president.client.ui.screen.kit.canvas import Area, Canvas, wrap
-from president.client.ui.screen.table.felt import draw_cloth, draw_sparkles, write_on_rim
+from president.client.ui.screen.parts.felt import draw_cloth, draw_sparkles, write_on_rim
 from president.client.ui.words import Words
 from president.scores.ending import Ending
 

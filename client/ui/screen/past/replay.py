@@ -8,12 +8,12 @@ from president.client.ui.past.playback import Moment, Playback
 from president.client.ui.screen.kit.canvas import Area, Canvas, pad, width_of, wrap, wrapped
 from president.client.ui.screen.kit.key_bar import KeyTip
 from president.client.ui.screen.kit.stack import Overlay
+from president.client.ui.screen.parts.cards import LARGE, SMALL
+from president.client.ui.screen.parts.felt import draw_felt
+from president.client.ui.screen.parts.layout import WIDE
+from president.client.ui.screen.parts.panes import Pane
+from president.client.ui.screen.parts.seats import is_acting
 from president.client.ui.screen.past.exercise import TRY_KEY, TRY_TIP
-from president.client.ui.screen.table.cards import LARGE, SMALL
-from president.client.ui.screen.table.felt import draw_felt
-from president.client.ui.screen.table.layout import WIDE
-from president.client.ui.screen.table.panes import Pane
-from president.client.ui.screen.table.seats import is_acting
 from president.client.ui.screen.title_bar import title_bar
 from president.client.ui.words.dates import spoken_date
 

@@ -9,6 +9,10 @@ from president.client.ui.screen.kit.big_letters import BIG_HEIGHT, big_width, ce
 from president.client.ui.screen.kit.canvas import Area, Canvas, wrap
 from president.client.ui.screen.kit.key_bar import KeyTip, between_bars, key_bar
 from president.client.ui.screen.kit.scene import Scene
+from president.client.ui.screen.parts.cards import LARGE, SMALL
+from president.client.ui.screen.parts.felt import draw_felt, draw_sparkles, on_felt
+from president.client.ui.screen.parts.flourishes import SPARKLE_EVERY, Flourish, Flourishes
+from president.client.ui.screen.parts.panes import Pane
 from president.client.ui.screen.past.ending import EndingView
 from president.client.ui.screen.past.match_scene import usual_key
 from president.client.ui.screen.past.watch_cards import card_strip
@@ -17,10 +21,6 @@ from president.client.ui.screen.past.watch_podium import (
     has_room_for_large_podium,
 )
 from president.client.ui.screen.past.watch_seats import WatchedSeats
-from president.client.ui.screen.table.cards import LARGE, SMALL
-from president.client.ui.screen.table.felt import draw_felt, draw_sparkles, on_felt
-from president.client.ui.screen.table.flourishes import SPARKLE_EVERY, Flourish, Flourishes
-from president.client.ui.screen.table.panes import Pane
 from president.client.ui.screen.title_bar import title_bar
 from president.events import Played, RoundOver
 from president.scores.ending import Ending

@@ -6,7 +6,7 @@ from itertools import groupby
 from president.cards import RANK_OF, Card
 from president.client.ui.screen.kit.big_letters import BIG_HEIGHT, big_rows
 from president.client.ui.screen.kit.canvas import Canvas, width_of
-from president.client.ui.screen.table.cards import ink_of
+from president.client.ui.screen.parts.cards import ink_of
 from president.client.ui.words import Words, sign_of
 
 

@@ -3,8 +3,8 @@
 from president.client.ui.past.ending import fact_sentences, verdict
 from president.client.ui.screen.kit.big_letters import BIG_HEIGHT, big_width, centre_big, wrap_big
 from president.client.ui.screen.kit.canvas import HEAVY, Area, Canvas, width_of, wrapped
+from president.client.ui.screen.parts.felt import draw_cloth, draw_sparkles, write_on_rim
 from president.client.ui.screen.score_rows import match_rows
-from president.client.ui.screen.table.felt import draw_cloth, draw_sparkles, write_on_rim
 from president.client.ui.words import Words
 from president.scores.ending import Ending
 

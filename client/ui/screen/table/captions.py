@@ -8,7 +8,7 @@ from typing import NamedTuple
 from president.client.ui.narration.company import pause_notes
 from president.client.ui.narration.play import ask, tell_event
 from president.client.ui.screen.kit.canvas import Text
-from president.client.ui.screen.table.selection import Selection
+from president.client.ui.screen.parts.selection import Selection
 from president.client.ui.session.link_state import LinkState
 from president.client.ui.session.table_session import TableSession
 from president.events import Exchanged, Played

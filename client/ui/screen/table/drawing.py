@@ -7,16 +7,16 @@ from president.client.ui.screen.kit.canvas import Area, Canvas, Text, pad, width
 from president.client.ui.screen.kit.dialog import draw_box, draw_narrow_box
 from president.client.ui.screen.kit.key_bar import between_bars, key_bar
 from president.client.ui.screen.kit.stack import Stack
+from president.client.ui.screen.parts.bare_table import draw_bare_table
+from president.client.ui.screen.parts.cards import draw_hand
+from president.client.ui.screen.parts.felt import draw_cloth
+from president.client.ui.screen.parts.finger_buttons import button_row
+from president.client.ui.screen.parts.layout import WIDE, Regions, lay_out, notes_width
+from president.client.ui.screen.parts.panes import draw_reactions
+from president.client.ui.screen.parts.seats import clock_text, draw_ring
 from president.client.ui.screen.past.ending import EndingView
 from president.client.ui.screen.score_rows import round_rows, with_round_end
 from president.client.ui.screen.table import captions
-from president.client.ui.screen.table.bare_table import draw_bare_table
-from president.client.ui.screen.table.cards import draw_hand
-from president.client.ui.screen.table.felt import draw_cloth
-from president.client.ui.screen.table.finger_buttons import button_row
-from president.client.ui.screen.table.layout import WIDE, Regions, lay_out, notes_width
-from president.client.ui.screen.table.panes import draw_reactions
-from president.client.ui.screen.table.seats import clock_text, draw_ring
 from president.client.ui.screen.table.side_panes import draw_news
 from president.client.ui.screen.table.table_screen import TableScreen
 from president.client.ui.screen.table.waiting_room import draw_room

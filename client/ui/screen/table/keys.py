@@ -10,8 +10,8 @@ from functools import partial
 from president.client.ui.screen.kit.keys import Click, Key
 from president.client.ui.screen.kit.scroller import SCROLL_KEYS
 from president.client.ui.screen.kit.stack import Overlay
+from president.client.ui.screen.parts.panes import REACTION_KEYS
 from president.client.ui.screen.table.key_guard import KeyGuard
-from president.client.ui.screen.table.panes import REACTION_KEYS
 from president.client.ui.screen.table.shortcuts import ACCEPT_KEY, REACT_KEY, action_for
 from president.client.ui.screen.table.table_screen import TableScreen
 from president.client.ui.session.questions import Question

@@ -1,7 +1,7 @@
 """The move that a player is putting together, with arrows, clicks or typed ranks."""
 
 from president.cards import Card
-from president.client.ui.screen.table.selection import Selection
+from president.client.ui.screen.parts.selection import Selection
 from president.client.ui.session.table_session import TableSession
 from president.client.ui.session.typed_play import EntryError, NotAPlay, read_play
 from president.protocol import messages as m

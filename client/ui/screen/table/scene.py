@@ -15,20 +15,20 @@ from president.client.ui.screen.kit.menu import MenuBox
 from president.client.ui.screen.kit.scene import Scene
 from president.client.ui.screen.kit.stack import Overlay
 from president.client.ui.screen.kit.text_field import TextField
+from president.client.ui.screen.parts.flourishes import Flourishes
+from president.client.ui.screen.parts.panes import ChatPane, Pane
+from president.client.ui.screen.parts.selection import Selection
 from president.client.ui.screen.past.ending import EndingView
 from president.client.ui.screen.past.exercise import ExerciseView, open_second_try
 from president.client.ui.screen.past.replay import ReplayView
 from president.client.ui.screen.past.review import ReviewPage
 from president.client.ui.screen.table import pages
 from president.client.ui.screen.table.drawing import draw_table
-from president.client.ui.screen.table.flourishes import Flourishes
 from president.client.ui.screen.table.key_guard import KeyGuard
 from president.client.ui.screen.table.keys import TableKeys
 from president.client.ui.screen.table.menus import TableMenus
-from president.client.ui.screen.table.panes import ChatPane, Pane
 from president.client.ui.screen.table.play_entry import PlayEntry
 from president.client.ui.screen.table.question_box import QuestionBox
-from president.client.ui.screen.table.selection import Selection
 from president.client.ui.screen.table.settings_menu import SettingsMenu
 from president.client.ui.screen.table.shortcuts import key_tips, reaction_tips
 from president.client.ui.session.actions import ACTIONS, perform

@@ -4,8 +4,8 @@ from typing import Literal, NamedTuple
 
 from president.client.model import TableModel
 from president.client.ui.screen.kit.key_bar import KeyTip
-from president.client.ui.screen.table.panes import REACTION_KEYS
-from president.client.ui.screen.table.selection import Selection
+from president.client.ui.screen.parts.panes import REACTION_KEYS
+from president.client.ui.screen.parts.selection import Selection
 from president.client.ui.session.actions import ACTIONS
 from president.client.ui.session.table_session import TableSession
 from president.client.ui.words import Words

@@ -3,7 +3,7 @@
 from functools import partial
 
 from president.client.ui.screen.kit.canvas import Area, Canvas
-from president.client.ui.screen.table.panes import draw_reactions, draw_unseen
+from president.client.ui.screen.parts.panes import draw_reactions, draw_unseen
 from president.client.ui.screen.table.table_screen import TableScreen
 
 _USUAL_LOG_ROWS = 4

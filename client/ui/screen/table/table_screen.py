@@ -3,27 +3,17 @@
 from collections.abc import Callable
 from typing import Protocol
 
-from president.client.model import TableModel
 from president.client.ui.screen.kit.canvas import Text
 from president.client.ui.screen.kit.key_bar import KeyTip
 from president.client.ui.screen.kit.stack import Overlay, Stack
 from president.client.ui.screen.kit.text_field import TextField
+from president.client.ui.screen.parts.panes import ChatPane, Pane
+from president.client.ui.screen.parts.seats import RingScreen
+from president.client.ui.screen.parts.selection import Selection
 from president.client.ui.screen.past.ending import EndingView
-from president.client.ui.screen.table.flourishes import Flourishes
-from president.client.ui.screen.table.panes import ChatPane, Pane
 from president.client.ui.screen.table.play_entry import PlayEntry
-from president.client.ui.screen.table.selection import Selection
 from president.client.ui.screen.table.settings_menu import SettingsMenu
 from president.client.ui.session.table_session import TableSession
-from president.client.ui.words import Words
-
-
-class RingScreen(Protocol):
-    """As much as the felt and the seats need."""
-
-    table: TableModel
-    words: Words
-    flourishes: Flourishes
 
 
 class TableScreen(RingScreen, Protocol):

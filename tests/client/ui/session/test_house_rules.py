@@ -5,7 +5,7 @@ import pytest
 from president import Dealt, IllegalPlay, Round, parse_rules
 from president.client.ui.narration.play import ask
 from president.client.ui.past.playback import Playback
-from president.client.ui.screen.table.selection import Selection
+from president.client.ui.screen.parts.selection import Selection
 from president.client.ui.session.picks import usual_pick
 from president.client.ui.words import Words
 from president.client.ui.words.rulebook import rules_in_force

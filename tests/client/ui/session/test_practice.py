@@ -14,7 +14,7 @@ from msgspec import structs
 from president import Rules, parse_rules
 from president.bots import lowest
 from president.bots.exercises import FEW_CARDS, making, next_view
-from president.client.ui.faces import give_practice
+from president.client.ui.faces.practice import give_practice
 from president.client.ui.past.playback import Playback
 from president.client.ui.past.practice_book import keep_mistakes, progress_section
 from president.client.ui.past.review import review

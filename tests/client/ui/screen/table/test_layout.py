@@ -11,8 +11,8 @@ from president.client.ui.narration.trick import Trick
 from president.client.ui.screen.kit.canvas import Area, Canvas, fit, width_of, wrap
 from president.client.ui.screen.kit.dialog import draw_box
 from president.client.ui.screen.kit.keys import Click
+from president.client.ui.screen.parts.layout import lay_out
 from president.client.ui.screen.score_rows import match_rows, round_rows
-from president.client.ui.screen.table.layout import lay_out
 from president.client.ui.words import Words
 from president.client.ui.words.ascii import to_ascii
 from president.protocol.messages import Resume, Say

@@ -6,7 +6,7 @@ import re
 import pytest
 
 from president import parse_rules
-from president.client.ui.screen.table.layout import lay_out
+from president.client.ui.screen.parts.layout import lay_out
 from president.client.ui.session.actions import perform
 from president.client.ui.words import Words
 from president.protocol.messages import Say

@@ -5,7 +5,7 @@ from math import ceil
 from typing import Literal, NamedTuple
 
 from president.client.ui.screen.kit.canvas import Area
-from president.client.ui.screen.table.cards import LARGE, SMALL, CardSize, hand_height
+from president.client.ui.screen.parts.cards import LARGE, SMALL, CardSize, hand_height
 
 # A few columns short of 80 will do: a Windows console reports 79.
 WIDE = 76

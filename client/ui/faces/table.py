@@ -1,30 +1,21 @@
-"""Shows a table, the home menu or a question in the face that suits the terminal."""
+"""Seats a person at a table, and shows it."""
 
 import asyncio
-from collections.abc import Coroutine, Mapping, Sequence
+from collections.abc import Coroutine
 from typing import Any
 
 from president.client.client import Client
 from president.client.link.connection import ConnectionEnded
-from president.client.ui.home_menu import HomeChoice, HomeMenu
+from president.client.ui.faces.question import YES_OR_NO, choose
 from president.client.ui.narration.play import Line
-from president.client.ui.plain.exercise import exercise_in_lines
-from president.client.ui.plain.home import HomeLines
 from president.client.ui.plain.table import PlainClient
-from president.client.ui.screen.home import HomeScene, QuestionScene
 from president.client.ui.screen.kit.app import show
-from president.client.ui.screen.past.exercise import ExerciseScene
 from president.client.ui.screen.table.scene import TableScene
-from president.client.ui.session.practice import practise
 from president.client.ui.session.table_session import TableSession
 from president.client.ui.terminal.terminal import Terminal
-from president.client.ui.words.languages import NO, YES
 from president.protocol import limits
 from president.protocol.text import clean
-from president.rules import fold
 from president.system.tasks import first_of, is_stopping_at_a_bug
-
-YES_OR_NO = dict.fromkeys(YES, 0) | dict.fromkeys(NO, 1)
 
 
 async def _show_table(session: TableSession) -> None:
@@ -51,51 +42,6 @@ async def play_at_table(session: TableSession, *beside: Coroutine[Any, Any, None
         raise
     finally:
         session.terminal.on_warning = None
-
-
-async def give_practice(terminal: Terminal) -> None:
-    if terminal.plain:
-        await exercise_in_lines(practise, terminal)
-    else:
-        await show(ExerciseScene(terminal, practise), terminal)
-
-
-async def choose_at_home(menu: HomeMenu, terminal: Terminal) -> HomeChoice:
-    problem, terminal.warnings = " ".join(terminal.warnings), []
-    if terminal.plain:  # where each warning was written as it came
-        return await HomeLines(menu).choose()
-    scene = HomeScene(menu, problem)
-    await show(scene, terminal)
-    return scene.choice
-
-
-async def choose(
-    terminal: Terminal,
-    question: str,
-    options: Sequence[str],
-    words: Mapping[str, int] | None = None,
-) -> int:
-    """The index of the option chosen. With nobody there to ask, the first.
-
-    `words` are other ways to give an answer.
-    """
-    if not terminal.plain:
-        scene = QuestionScene(question, options, terminal.words, words or {})
-        await show(scene, terminal)
-        if scene.answer is None:
-            raise asyncio.CancelledError
-        return scene.answer
-    terminal.write(question)
-    for number, option in enumerate(options, 1):
-        terminal.write(f"  {number}. {option}")
-    answers = {str(number + 1): number for number in range(len(options))} | {"": 0}
-    answers |= words or {}
-    while (answer := fold(line := await terminal.read_line() or "")) not in answers:
-        if not terminal.interactive:
-            terminal.unread_lines.append(line)  # a script that did not expect the question
-            return 0
-        terminal.write(terminal.words("cli.pick_number", n=len(options)))
-    return answers[answer]
 
 
 async def sit_down(

@@ -2,16 +2,17 @@
 
 from collections.abc import Sequence
 from math import ceil
+from typing import Protocol
 
 from president.cards import RANK_OF, Card
 from president.client.model import TableModel
 from president.client.ui.narration.play import presence
 from president.client.ui.narration.trick import Trick, finishing_place
 from president.client.ui.screen.kit.canvas import HEAVY, LIGHT, Area, Canvas, fit, width_of
-from president.client.ui.screen.table.cards import MIN_STEP, SMALL, draw_card, ink_of
-from president.client.ui.screen.table.felt import draw_felt, draw_sparkles, on_felt
-from president.client.ui.screen.table.layout import Regions, SeatArea, Side
-from president.client.ui.screen.table.table_screen import RingScreen
+from president.client.ui.screen.parts.cards import MIN_STEP, SMALL, draw_card, ink_of
+from president.client.ui.screen.parts.felt import draw_felt, draw_sparkles, on_felt
+from president.client.ui.screen.parts.flourishes import Flourishes
+from president.client.ui.screen.parts.layout import Regions, SeatArea, Side
 from president.client.ui.words import Words, sign_of
 
 Spans = list[tuple[str, str]]  # (text, style), side by side
@@ -20,6 +21,14 @@ _CHIP_WIDTH = 7
 _FELT_WITH_CHIPS = (30, 9)
 _FELT_WITH_CARDS = (62, 22)
 _LAID_WIDTH = SMALL.width + 3 * MIN_STEP
+
+
+class RingScreen(Protocol):
+    """As much of a screen as the felt and the seats need."""
+
+    table: TableModel
+    words: Words
+    flourishes: Flourishes
 
 
 def draw_ring(canvas: Canvas, regions: Regions, screen: RingScreen) -> None:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from president.cards import JOKER, RANK_OF, Card
 from president.client.ui.screen.kit.canvas import LIGHT, Area, Canvas
-from president.client.ui.screen.table.selection import Selection
+from president.client.ui.screen.parts.selection import Selection
 from president.client.ui.words import Words, sign_of
 
 _DOTTED = "╭╮╰╯┄┆"

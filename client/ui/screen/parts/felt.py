@@ -7,8 +7,8 @@ from random import Random
 from president.client.model import TableModel
 from president.client.ui.narration.trick import Trick
 from president.client.ui.screen.kit.canvas import Area, Canvas, fit, width_of
-from president.client.ui.screen.table.cards import LARGE, MIN_STEP, CardSize, draw_card
-from president.client.ui.screen.table.flourishes import Flourish
+from president.client.ui.screen.parts.cards import LARGE, MIN_STEP, CardSize, draw_card
+from president.client.ui.screen.parts.flourishes import Flourish
 from president.client.ui.words import Words
 
 _SPACED_EXCHANGE = 26

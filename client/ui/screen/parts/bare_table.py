@@ -3,8 +3,8 @@
 from president.client.model import TableModel
 from president.client.ui.narration.play import presence
 from president.client.ui.screen.kit.canvas import Area, Canvas, fit, wrap
-from president.client.ui.screen.table.seats import is_acting
-from president.client.ui.screen.table.selection import Selection
+from president.client.ui.screen.parts.seats import is_acting
+from president.client.ui.screen.parts.selection import Selection
 from president.client.ui.words import Words
 from president.view import pile_of
 
