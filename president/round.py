@@ -24,9 +24,7 @@ from president.roles import Role, Trade, roles_for, trades
 from president.rules import Rules
 from president.view import Kind, View
 
-# The audience of an event is one seat, or one of these.
-WATCHERS = None
-EVERYONE = -1
+WATCHERS = None  # an audience, as a seat is
 
 
 class Round:
@@ -63,13 +61,12 @@ class Round:
         self.top: tuple[Card, ...] = ()
         self.result: RoundOver | None = None
         counts = tuple(self.counts)
-        self.log: list[tuple[int | None, Event]] = [
-            (seat, Dealt(number, leader, tuple(hand), counts))
-            for seat, hand in enumerate(self.hands)
+        self.log: list[Event] = [
+            Dealt(number, leader, tuple(hand), counts) for hand in (*self.hands, ())
         ]
-        self.log.append((WATCHERS, Dealt(number, leader, (), counts)))
+        # Whom each of the first events is for. All those from the first play on are for everyone.
+        self.audiences: tuple[int | None, ...] = (*range(len(hands)), WATCHERS)
         self._legal: Moves = ()  # the turn's moves once listed, so that `play` need not again
-        self._public: list[Event] = []
         self._private: dict[int | None, list[Event]] = {}
         self._received: dict[int, tuple[Card, ...]] = {}
         exchanges = trades(self.roles, rules.exchange)
@@ -109,7 +106,6 @@ class Round:
         # A hand is replaced, never changed in place, so twins can share it.
         twin.hands = self.hands[:]
         twin.log = self.log[:]
-        twin._public = self._public[:]  # noqa: SLF001
         twin._private = {}  # noqa: SLF001
         twin._received = dict(self._received)  # noqa: SLF001
         twin.position = self.position.copy()
@@ -153,16 +149,18 @@ class Round:
             return
         order = position.rank_order
         position.play(move, seat)
-        announce = self._announce
+        announce = self.log.append
         if not cards:
             announce(Played(seat, ()))
         else:
-            self.top = tuple(sort_cards(cards) if move.size > 1 else cards)
-            self.hands[seat] = without(self.hands[seat], cards)
-            announce(Played(seat, self.top))
+            top = self.top = tuple(sort_cards(cards) if move.size > 1 else cards)
+            hand = self.hands[seat] = self.hands[seat][:]
+            for card in top:
+                hand.remove(card)
+            announce(Played(seat, top))
             if position.rank_order is not order:
                 announce(Revolution(position.reversed))
-            if not self.hands[seat]:
+            if not hand:
                 announce(Out(seat, seat in position.demoted))
             if position.skipped >= 0:
                 announce(Skipped(position.skipped))
@@ -187,27 +185,25 @@ class Round:
         if not 0 <= seat < len(self.hands):
             raise no_such_seat(seat, len(self.hands))
 
-    def _announce(self, event: Event) -> None:
-        self.log.append((EVERYONE, event))
-        self._public.append(event)
-
     def history(self, seat: int | None, since: int = 0) -> list[Event]:
         """The events from `log[since]` on that a seat, or a watcher (None), may see.
 
         This is the one filter on events: messages, bots and hints all get theirs from here.
         """
-        # Every private event comes before the first play.
-        private = len(self.log) - len(self._public)
+        private = len(self.audiences)
         if since >= private:
-            return self._public[since - private :]
-        if seat is not None and seat not in self._private:
-            self._check_seat(seat)
-        if since or not self._public:
-            return [event for to, event in self.log[since:] if to in (EVERYONE, seat)]
+            return self.log[since:]
+        if since or len(self.log) == private:
+            return self._told_in_private(seat, since) + self.log[private:]
         # Each turn asks for a whole history, so the filtering is done once.
         if seat not in self._private:
-            self._private[seat] = [event for to, event in self.log if to == seat]
-        return self._private[seat] + self._public
+            self._private[seat] = self._told_in_private(seat, 0)
+        return self._private[seat] + self.log[private:]
+
+    def _told_in_private(self, seat: int | None, since: int) -> list[Event]:
+        if seat is not None:
+            self._check_seat(seat)
+        return [self.log[n] for n, to in enumerate(self.audiences) if to == seat and n >= since]
 
     def view(self, seat: int, seconds: float | None = None) -> View:
         """All that `seat` may know."""
@@ -247,8 +243,9 @@ class Round:
     def _give_back(self, trade: Trade, cards: Sequence[Card]) -> None:
         self._hand_over(trade.high, trade.low, cards)
         best = self._received.pop(trade.high)
-        self.log.append((trade.high, Exchanged(gave=tuple(cards), got=best)))
-        self.log.append((trade.low, Exchanged(gave=best, got=tuple(cards))))
+        self.log.append(Exchanged(gave=tuple(cards), got=best))
+        self.log.append(Exchanged(gave=best, got=tuple(cards)))
+        self.audiences += (trade.high, trade.low)
 
 
 def _check_copies(cards: Sequence[Card], decks: int, jokers: int) -> None:

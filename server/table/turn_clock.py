@@ -133,7 +133,7 @@ class TurnClock:
         people_in = (hand and attendance.person_plays(n) for n, hand in enumerate(round.hands))
         if not (any(people_in) or attendance.is_only_watched):
             return pace * WHEN_ONLY_BOTS_REMAIN
-        last = next((event for _, event in reversed(round.log) if isinstance(event, Played)), None)
+        last = next((event for event in reversed(round.log) if isinstance(event, Played)), None)
         if last is None:
             return pace * AFTER_DEAL
         if not position.size:
