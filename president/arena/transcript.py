@@ -2,7 +2,7 @@
 
 import sys
 from collections.abc import Iterable, Sequence
-from itertools import zip_longest
+from itertools import chain, repeat
 
 from president import events as e
 from president.arena.plan import Plan
@@ -48,8 +48,8 @@ class Transcript:
             _say(f"Round {round.number}")
             if round.set_aside:
                 _say(f"  -- set aside: {_cards(round.set_aside)}")
-        told = zip_longest(round.audiences[since:], round.log[since:], fillvalue=-1)
-        for audience, event in told:
+        audiences = chain(round.audiences[since:], repeat(-1))
+        for audience, event in zip(audiences, round.log[since:], strict=False):
             if audience is not None:
                 _say(self._describe(round, audience, event))
 
