@@ -66,8 +66,11 @@ def _read_only(path: Path) -> sqlite3.Connection:
     return sqlite3.connect(read_only_uri(path.resolve()), uri=True)
 
 
-def _latest_unfinished(path: Path) -> float:
-    """When the file's latest unfinished match began, or 0. It also vets the file."""
+def _latest_unfinished(path: Path, at_a_glance: bool = False) -> float:
+    """When the file's latest unfinished match began, or 0. It also vets the file.
+
+    A glance only tells a journal from another file, and takes no longer for a large one.
+    """
     try:
         # SQLite takes some wrecks for new files, and would start them afresh.
         size, log_file = path.stat().st_size, Path(f"{path}-wal")
@@ -79,7 +82,7 @@ def _latest_unfinished(path: Path) -> float:
             version = db.execute("PRAGMA user_version").fetchone()[0]
             if version > VERSION:
                 raise UnusableJournal("was written by a later version of president")
-            if db.execute("PRAGMA quick_check(1)").fetchone()[0] != "ok":
+            if not at_a_glance and db.execute("PRAGMA quick_check(1)").fetchone()[0] != "ok":
                 raise UnusableJournal("is damaged")
             if not version and not db.execute("SELECT 1 FROM sqlite_master").fetchone():
                 return 0.0
@@ -88,6 +91,8 @@ def _latest_unfinished(path: Path) -> float:
             db.execute(_EVERY_COLUMN)
             if version > 1:
                 db.execute(_EVERY_NEW_COLUMN)
+            if at_a_glance:
+                return 0.0
             latest = db.execute("SELECT max(started + 0) FROM matches WHERE status = 'playing'")
             return float(latest.fetchone()[0] or 0)
     except (OSError, sqlite3.Error, ValueError) as error:
@@ -220,19 +225,19 @@ def open_journal(data_dir: Path, kind: str, fresh: bool = False) -> Iterator[Jou
 
 
 @contextmanager
-def for_reading(path: Path) -> Iterator[sqlite3.Connection]:
+def for_reading(path: Path, at_a_glance: bool = False) -> Iterator[sqlite3.Connection]:
     """A journal opened without ever writing to it. An older one is upgraded in memory."""
     try:
         with ExitStack() as stack:
             try:
-                _latest_unfinished(path)
+                _latest_unfinished(path, at_a_glance)
             except _OutOfReach:
                 # SQLite writes beside a journal even to read it, which a backup may not allow.
                 folder = stack.enter_context(tempfile.TemporaryDirectory())
                 for file in (path, Path(f"{path}-wal")):
                     if file.exists():
                         shutil.copyfile(file, Path(folder, file.name))
-                _latest_unfinished(path := Path(folder, path.name))
+                _latest_unfinished(path := Path(folder, path.name), at_a_glance)
             db = stack.enter_context(closing(_read_only(path)))
             if db.execute("PRAGMA user_version").fetchone()[0] != VERSION:
                 old, db = db, sqlite3.connect(":memory:", isolation_level=None)
@@ -252,6 +257,6 @@ def saved_match(data_dir: Path, name: str) -> tuple[Setup, list[RecordedRound]] 
     path = data_dir / "journals" / f"{stem}.sqlite"
     if not (number.isdecimal() and len(number) < 10 and os.path.isfile(path)):  # noqa: PTH113
         return None
-    with for_reading(path) as db:
+    with for_reading(path, at_a_glance=True) as db:  # `read_whole` checks all that it reads
         known = db.execute("SELECT 1 FROM matches WHERE id = ?", (int(number),)).fetchone()
         return read_whole(db, int(number)) if known else None
