@@ -36,7 +36,7 @@ class HistoryOptions(FaceOptions):
 
 
 async def history(options: HistoryOptions, terminal: ProcessTerminal) -> None:
-    archive, words = Archive(terminal.data_dir), terminal.words
+    archive, words = Archive(terminal.data_dir, for_pars=options.json), terminal.words
     if options.json and options.match:
         raise BadFlag(words("history.json_has_all"))
     if options.rename and options.rename[1].startswith("--"):  # click takes a flag for a value

@@ -10,9 +10,9 @@ from itertools import chain
 from pathlib import Path
 from typing import TypeVar
 
-from president.bots.par import pars
-from president.history.index import Index, read_index, write_index
+from president.history.index import Index, Pars, read_index, write_index
 from president.history.matches import distinct_matches
+from president.history.reading_ahead import pars_by_digest
 from president.history.scan import Scan
 from president.history.stores import open_copy
 from president.scores.all_time import all_time
@@ -26,16 +26,18 @@ from president.system.spreading import spread
 from president.system.tasks import report_failure
 
 _FIRST_BATCH = 16
-# A batch is cut short so that the work is seen to go on, but not so often that showing it is slow.
-_BATCH_SECONDS, _SHARE_FOR_READINGS = 1.5, 0.1
+_SECONDS_BETWEEN_READINGS = 0.25
 _Result = TypeVar("_Result")
 
 
 class Archive:
-    """The `PastMatches` in a data folder. It serves one event loop."""
+    """The `PastMatches` in a data folder. It serves one event loop.
 
-    def __init__(self, data_dir: Path) -> None:
-        self._data_dir = data_dir
+    If its `pars` will be asked for, a first reading finds them while it has the files open.
+    """
+
+    def __init__(self, data_dir: Path, *, for_pars: bool = False) -> None:
+        self._data_dir, self._for_pars = data_dir, for_pars
         self._thread = ThreadPoolExecutor(1, "history")
         self._one_at_a_time = asyncio.Lock()
         self._index: Index | None = None
@@ -52,36 +54,46 @@ class Archive:
     async def readings(self) -> AsyncGenerator[Reading, None]:
         async with self._one_at_a_time:
             index = await self._loaded_index()
-            scan, batch = Scan(self._data_dir, index), _FIRST_BATCH
-            seconds = _BATCH_SECONDS
+            scan = Scan(self._data_dir, index, with_pars=self._for_pars and not index.pars)
             last, self._whole = self._whole, None
             try:
                 await self._run(scan.begin)
                 renames = await self._run(self._renames, scan)
-                is_as_before = (
-                    last and not last.problems and last.standings.people.renames == renames
-                )
-                if is_as_before and not (scan.has_changed or scan.problems):
+                is_as_before = not (scan.has_changed or scan.problems or (last and last.problems))
+                if last and is_as_before and last.standings.people.renames == renames:
                     self._whole = last
-                while self._whole is None:
-                    pause_at = time.monotonic() + seconds
-                    for _ in range(min(batch, scan.unread)):
-                        await self._run(scan.read_next)
-                        if time.monotonic() > pause_at:
-                            break
-                    began = time.monotonic()
-                    reading = await self._run(_reading, index, scan, renames)
-                    seconds = max(_BATCH_SECONDS, (time.monotonic() - began) / _SHARE_FOR_READINGS)
-                    if scan.unread:
+                    yield last
+                    return
+                async with aclosing(self._read_on(index, scan, renames)) as readings:
+                    async for reading in readings:
+                        self._whole = None if reading.unread else reading
                         yield reading
-                    else:
-                        self._whole = reading
-                    batch *= 2  # each reading goes over all the matches again
-                yield self._whole
             finally:
                 closing = self._run(self._close, index, scan)
                 closing.add_done_callback(report_failure)  # we may be cancelled meanwhile
                 await asyncio.shield(closing)
+
+    async def _read_on(
+        self, index: Index, scan: Scan, renames: Renames
+    ) -> AsyncGenerator[Reading, None]:
+        """Each list goes over all the matches again, so it waits for an ever larger batch.
+
+        The readings in between only tell how many are left.
+        """
+        reading, batch = Reading(next_date=scan.next_date), _FIRST_BATCH
+        async with aclosing(spread(scan.jobs_ahead, self._run)) as read_ahead:
+            while True:
+                told_at = time.monotonic()
+                for _ in range(min(batch, scan.unread)):
+                    if time.monotonic() > told_at + _SECONDS_BETWEEN_READINGS:
+                        yield reading._replace(unread=scan.unread)
+                        told_at = time.monotonic()
+                    ahead = await anext(read_ahead) if scan.next_has_job else None
+                    await self._run(scan.read_next, ahead)
+                yield (reading := await self._run(_reading, index, scan, renames))
+                if not scan.unread:
+                    return
+                batch *= 2
 
     def _renames(self, scan: Scan) -> Renames:
         try:
@@ -111,8 +123,8 @@ class Archive:
 
     async def pars(
         self, matches: Sequence[PastMatch], progress: Callable[[int, int], None]
-    ) -> dict[str, dict[str, float]]:
-        """The pars of their rounds, by digest and then by name. It may raise `CannotOpen`."""
+    ) -> Pars:
+        """The pars of their rounds. It may raise `CannotOpen`."""
         index = await self._loaded_index()
         new = [m for m in matches if any(round.digest not in index.pars for round in m.rounds)]
         jobs = [partial(_pars_of, self._data_dir, match) for match in new]
@@ -130,33 +142,21 @@ class Archive:
 def _record_of(data_dir: Path, match: PastMatch) -> MatchRecord:
     missing = {round.number for round in match.rounds}
     rounds: dict[int, RecordedRound] = {}
-    orders = {}
     for copy in sorted(match.copies, key=lambda copy: copy.name != match.name):
         if numbers := missing & {round.number for round in copy.rounds}:
             record = open_copy(data_dir, copy)
             for round in record.rounds:
                 number = round.lineup.round
                 if number in numbers or number not in rounds:
-                    rounds[number], orders[number] = round, record.orders.get(number, ())
+                    rounds[number] = round
             missing -= numbers
     in_order = [rounds[number] for number in sorted(rounds)]
     kept_by = match.kept_by or None
-    return MatchRecord(
-        record.table, match.date, in_order, kept_by, match.identity, match.end, orders=orders
-    )
+    return MatchRecord(record.table, match.date, in_order, kept_by, match.identity, match.end)
 
 
-def _pars_of(data_dir: Path, match: PastMatch) -> dict[str, dict[str, float]]:
-    """The pars of its finished rounds, by digest and then by name."""
-    record, found = _record_of(data_dir, match), {}
-    summaries = {round.number: round for round in match.rounds}
-    for round in record.rounds:
-        number = round.lineup.round
-        if (summary := summaries.get(number)) and (order := record.order_of(round)):
-            by_seat = pars(round)  # the file may spell the names in another way
-            in_order = (by_seat[seat] for seat in order)
-            found[summary.digest] = dict(zip(summary.ranking, in_order, strict=True))
-    return found
+def _pars_of(data_dir: Path, match: PastMatch) -> Pars:
+    return pars_by_digest(_record_of(data_dir, match), match.rounds)
 
 
 def _reading(index: Index, scan: Scan, renames: Renames) -> Reading:

@@ -4,7 +4,6 @@ It holds no cards, and nothing that the files do not. It is rebuilt if it is mis
 """
 
 import zlib
-from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
 
@@ -20,6 +19,8 @@ INDEX_FILE = "history.index"
 # Raise it whenever a summary would come out differently.
 _VERSION = 4
 
+Pars = dict[str, dict[str, float]]  # by a round's digest, then by name
+
 
 class Index(Struct):
     """The copies in each file, by its path in the data folder, and the pars found so far."""
@@ -27,22 +28,20 @@ class Index(Struct):
     version: int = _VERSION
     copies: dict[str, list[Copy]] = field(default_factory=dict)
     stamps: dict[str, Stamp] = field(default_factory=dict)  # of the files that were read whole
-    pars: dict[str, dict[str, float]] = field(default_factory=dict)  # by digest, then by name
+    pars: Pars = field(default_factory=dict)
 
 
 class _Pars(Struct):
     """What every version of the index has."""
 
     version: int
-    pars: dict[str, dict[str, float]]
+    pars: Pars
 
 
-def summary_of(round: RecordedRound, order: Sequence[int] = ()) -> RoundSummary | None:
-    """The round's summary, or None if it is unfinished. Its `order` spares playing it again."""
-    if not order:
-        if (result := round.played().result) is None:
-            return None
-        order = result.order
+def summary_of(round: RecordedRound) -> RoundSummary | None:
+    """The round's summary, or None if it is unfinished."""
+    if not (order := round.finishing_order()):
+        return None
     ranking = tuple(round.lineup.names[seat] for seat in order)
     return RoundSummary(round.lineup.round, round_digest(ranking, round), ranking, round.stood_in())
 

@@ -10,8 +10,10 @@ from pathlib import Path
 from typing import NamedTuple
 
 from president.history.index import Index
+from president.history.reading_ahead import ReadAhead, read_ahead
 from president.history.stores import copy_in_journal, copy_of_record, open_kept
 from president.scores.past_match import Copy, Stamp
+from president.scores.record import note_orders
 from president.server.journal.files import UnusableJournal, for_reading
 from president.server.journal.reading import DamagedMatch, read_whole
 from president.storage.history import CannotOpen, JournalDamage
@@ -35,13 +37,14 @@ class _Unread(NamedTuple):
     date: str
     file: str
     read: Callable[[], Copy]
+    read_ahead: Callable[[], ReadAhead | None] | None = None  # a journal stays on its own thread
 
 
 class Scan:
     """One pass over a folder. All its methods must run on one thread, as SQLite demands."""
 
-    def __init__(self, data_dir: Path, index: Index) -> None:
-        self._data_dir, self._index = data_dir, index
+    def __init__(self, data_dir: Path, index: Index, with_pars: bool = False) -> None:
+        self._data_dir, self._index, self._with_pars = data_dir, index, with_pars
         self._journals = ExitStack()
         self._unread: list[_Unread] = []  # the newest last
         self._new_stamps: dict[str, Stamp] = {}
@@ -56,6 +59,15 @@ class Scan:
     def next_date(self) -> str:
         """The date of the newest match that is still unread."""
         return self._unread[-1].date if self._unread else ""
+
+    @property
+    def jobs_ahead(self) -> list[Callable[[], ReadAhead | None]]:
+        """The reading that another process can do, in the order that `read_next` wants it."""
+        return [unread.read_ahead for unread in reversed(self._unread) if unread.read_ahead]
+
+    @property
+    def next_has_job(self) -> bool:
+        return self._unread[-1].read_ahead is not None
 
     def begin(self) -> None:
         """Find what is new, and drop from the index what has changed or gone."""
@@ -76,6 +88,7 @@ class Scan:
             except UnusableJournal as error:
                 self.problems.append(CannotOpen(path, JournalDamage(error, is_whole_file=True)))
         self.has_changed = bool(known or self._new_stamps)
+        # Of one date, a kept file is read before a journal, which then has nothing to play.
         self._unread.sort(key=lambda unread: unread.date)
 
     def _listed(self, name: str, suffix: str) -> list[Path]:
@@ -95,9 +108,12 @@ class Scan:
             date = _date_in(opened.read(_HEAD_BYTES))
         time = path.stat().st_mtime
         self._index.copies[file], self._new_stamps[file] = [], stamp
-        self._unread.append(
-            _Unread(date, file, lambda: copy_of_record(path.stem, open_kept(path), stamp, time))
-        )
+
+        def read() -> Copy:
+            return copy_of_record(path.stem, open_kept(path), stamp, time)
+
+        job = partial(read_ahead, path, stamp, time, self._with_pars)
+        self._unread.append(_Unread(date, file, read, job))
 
     def _plan_journal(self, path: Path, file: str, stamp: Stamp, known: list[Copy]) -> None:
         by_name, unchanged, unread = {copy.name: copy for copy in known}, [], []
@@ -114,10 +130,14 @@ class Scan:
         self._index.copies[file], self._new_stamps[file] = unchanged, stamp
         self._unread += unread
 
-    def read_next(self) -> None:
+    def read_next(self, ahead: ReadAhead | None = None) -> None:
+        """`ahead` is what its job gave, if it has one that was done."""
         unread = self._unread.pop()
+        if ahead:
+            note_orders(ahead.orders)
+            self._index.pars.update(ahead.pars)
         try:
-            self._index.copies[unread.file].append(unread.read())
+            self._index.copies[unread.file].append(ahead.copy if ahead else unread.read())
         except CannotOpen as problem:
             self.problems.append(problem)
             self._new_stamps.pop(unread.file, None)  # so that it is named again next time

@@ -60,7 +60,7 @@ def _open_in_journal(data_dir: Path, name: str) -> MatchRecord:
 
 
 def copy_of_record(name: str, record: MatchRecord, stamp: Stamp = (), time: float = 0.0) -> Copy:
-    summaries, points = _summed_up(record)
+    summaries, points = _summed_up(record.rounds)
     return Copy(
         name,
         stamp,
@@ -88,7 +88,7 @@ def _end_in(setup: Setup) -> MatchEnd | None:
 
 def copy_in_journal(name: str, stamp: Stamp, setup: Setup, rounds: list[RecordedRound]) -> Copy:
     company = setup.company
-    summaries, points = _summed_up(MatchRecord(rounds=list(map(with_clean_names, rounds))))
+    summaries, points = _summed_up(list(map(with_clean_names, rounds)))
     # After a change of host, the sheet may have names that none of these rounds has.
     points |= {clean(row.name, NAME_CHARS): row.points for row in company.sheet.rows if row.rounds}
     solo_player = ""
@@ -112,11 +112,11 @@ def copy_in_journal(name: str, stamp: Stamp, setup: Setup, rounds: list[Recorded
     )
 
 
-def _summed_up(record: MatchRecord) -> tuple[tuple[RoundSummary, ...], dict[str, int]]:
+def _summed_up(rounds: list[RecordedRound]) -> tuple[tuple[RoundSummary, ...], dict[str, int]]:
     """The finished rounds, and each name's total after its last one."""
     summaries, points = [], {}
-    for round in record.rounds:
-        if summary := summary_of(round, record.orders.get(round.lineup.round, ())):
+    for round in rounds:
+        if summary := summary_of(round):
             summaries.append(summary)
             before = dict(zip(round.lineup.names, round.lineup.scores, strict=True))
             for name, gain in with_points(summary.ranking):

@@ -24,10 +24,10 @@ class ParResult(NamedTuple):
 
 def results_of(round: RecordedRound) -> list[ParResult]:
     """A result for each seat, or none if the round is unfinished."""
-    if not (end := round.played()).over:
+    if not (order := round.finishing_order()):
         return []
     names, number = round.lineup.names, round.lineup.round
-    points = [end.position.points(seat) for seat in range(len(names))]
+    points = [order[::-1].index(seat) for seat in range(len(names))]  # the seats that it beat
     average = sum(points) / len(points)
     return [
         ParResult(name, number, points[seat], par, average, round.is_own(seat))

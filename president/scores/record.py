@@ -1,5 +1,6 @@
 """The record of a match. Each round stands alone, as the company and the rules may change."""
 
+import hashlib
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
@@ -13,6 +14,19 @@ from president.round import Round
 from president.rules import Rules
 from president.scores.identity import MatchEnd, MatchIdentity
 from president.scores.sheet import LastPlace, Lineup, is_bot
+
+Orders = dict[bytes, tuple[Seat, ...]]  # the seats as they finished, by a round's `course`
+
+# Those of the rounds last played back, as a match's file and its journal hold the same ones.
+_known_orders: Orders = {}
+_MOST_KNOWN_ORDERS = 5000
+
+
+def note_orders(orders: Orders) -> None:
+    """For whoever has played these rounds back, so that `finishing_order` need not."""
+    if len(_known_orders) >= _MOST_KNOWN_ORDERS:
+        _known_orders.clear()
+    _known_orders.update(orders)
 
 
 class Takeover(NamedTuple):
@@ -56,6 +70,18 @@ class RecordedRound(RoundRecord, kw_only=True):
                 raise ValueError(f"There is no seat {seat}.")
             round.play(seat, cards)
         return round
+
+    def finishing_order(self) -> tuple[Seat, ...]:
+        """The seats as they finished, or none if it is unfinished. It fails as `played` does."""
+        if (order := _known_orders.get(course := self.course())) is None:
+            result = self.played().result
+            order = result.order if result else ()
+            note_orders({course: order})
+        return order
+
+    def course(self) -> bytes:
+        """A digest of all that `played` goes by."""
+        return hashlib.sha256(msgspec.json.encode((self.lineup, self.deal, self.moves))).digest()
 
     def check_start(self) -> None:
         lineup, seats = self.lineup, len(self.lineup.names)
@@ -126,15 +152,6 @@ class MatchRecord:
     end: MatchEnd | None = None
     target: int = 0
     last_place: LastPlace = "pigeon"
-    # The seats as they finished, by round, where reading has played the moves already.
-    orders: dict[int, tuple[Seat, ...]] = field(default_factory=dict, compare=False, repr=False)
-
-    def order_of(self, round: RecordedRound) -> tuple[Seat, ...]:
-        """The seats as they finished one of its rounds, or none if it is unfinished."""
-        if known := self.orders.get(round.lineup.round):
-            return known
-        result = round.played().result
-        return result.order if result else ()
 
     @property
     def names(self) -> list[str]:

@@ -30,7 +30,7 @@ class CannotOpen(Exception):
 
 
 class Reading(NamedTuple):
-    """What has been read so far. The `unread` copies are of `next_date` or older."""
+    """What has been listed so far. The copies that it lacks are of `next_date` or older."""
 
     matches: Sequence[PastMatch] = ()
     standings: AllTime = AllTime()

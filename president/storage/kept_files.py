@@ -8,6 +8,7 @@ import io
 import os
 from collections.abc import Iterator
 from contextlib import suppress
+from functools import lru_cache
 from itertools import count
 from pathlib import Path
 
@@ -77,9 +78,13 @@ def with_clean_hosts(match: MatchIdentity) -> MatchIdentity:
     return replace(match, hosts=tuple(hosts))
 
 
+@lru_cache(maxsize=256)  # every round has them again
+def _clean_names(names: tuple[str, ...]) -> tuple[str, ...]:
+    return tuple(clean(name, NAME_CHARS) for name in names)
+
+
 def with_clean_names(round: RecordedRound) -> RecordedRound:
-    names = tuple(clean(name, NAME_CHARS) for name in round.lineup.names)
-    round.lineup = msgspec.structs.replace(round.lineup, names=names)
+    round.lineup = msgspec.structs.replace(round.lineup, names=_clean_names(round.lineup.names))
     round.takeovers = [t._replace(name=clean(t.name, NAME_CHARS)) for t in round.takeovers]
     return round
 

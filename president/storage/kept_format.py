@@ -6,14 +6,15 @@ once, at the top.
 """
 
 import time
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from datetime import UTC, datetime
+from functools import lru_cache
 from typing import Any, get_args
 from urllib.parse import quote, unquote
 
 from msgspec import structs
 
-from president.cards import RANK_OF, Card
+from president.cards import RANK_OF
 from president.events import Cards
 from president.legality import IllegalPlay
 from president.match import Deal
@@ -21,7 +22,7 @@ from president.roles import Role
 from president.round import Round
 from president.rules import Rules, fold, parse_rules, rule_flags
 from president.scores.identity import LATEST_DATE, MAX_HOSTS, HostChange, MatchEnd, MatchIdentity
-from president.scores.record import MatchRecord, RecordedRound, Takeover
+from president.scores.record import MatchRecord, RecordedRound, Takeover, note_orders
 from president.scores.sheet import LastPlace, Lineup
 
 MAGIC = "president-match"
@@ -172,10 +173,19 @@ def _count(word: str) -> int:
     return int(word)
 
 
-def _cards(words: list[str]) -> tuple[Card, ...]:
-    cards = tuple(word.upper().replace("10", "T") for word in words)
-    _expect(all(card in RANK_OF for card in cards))
+def _cards(words: Sequence[str]) -> Cards:
+    cards = tuple(" ".join(words).upper().replace("10", "T").split())
+    _expect(all(map(RANK_OF.__contains__, cards)))
     return cards
+
+
+@lru_cache(maxsize=2048)  # most lines are moves, and the same ones keep coming
+def _move(verb: str, *words: str) -> tuple[Cards, bool]:
+    """The cards in what follows a move's seat, and whether a table's bot chose them."""
+    by_bot = bool(words) and words[-1].lower() == _BY_BOT
+    cards = _cards(words[:-1] if by_bot else words)
+    _expect(verb.lower() in (("plays", "gives") if cards else ("passes",)))
+    return cards, by_bot
 
 
 class _Reader:
@@ -328,15 +338,13 @@ class _Reader:
     def _take_move(self, round: Round, seat: int, rest: list[str]) -> None:
         record = self.record.rounds[-1]
         _expect(rest and 0 <= seat < len(round.hands))
-        verb, by_bot = rest[0].lower(), rest[-1].lower() == _BY_BOT
-        if verb == "taken-from":
+        if rest[0].lower() == "taken-from":
             record.takeovers.append(Takeover(len(record.moves), seat, " ".join(rest[1:])))
             return
-        cards = _cards(rest[1:-1] if by_bot else rest[1:])
-        _expect(verb in (("plays", "gives") if cards else ("passes",)))
+        cards, by_bot = _move(*rest)
         round.play(seat, cards)
         if by_bot:
             record.by_bot.append(len(record.moves))
         record.moves.append((seat, cards))
         if result := round.result:
-            self.record.orders[self._number] = result.order
+            note_orders({record.course(): result.order})

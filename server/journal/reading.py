@@ -145,7 +145,7 @@ def read_whole(db: sqlite3.Connection, match_id: int) -> tuple[Setup, list[Recor
         for number, text in db.execute(query, (match_id,)):
             where = f"round {number}"
             rounds.append(msgspec.json.decode(text, type=RecordedRound))
-            if not rounds[-1].played().over:
+            if not rounds[-1].finishing_order():
                 raise ValueError("it is cut short")
     except UNSOUND as error:
         raise DamagedMatch(match_id, where, error) from None

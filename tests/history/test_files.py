@@ -1,15 +1,19 @@
 """Damaged and unusual files, and the index."""
 
 import asyncio
+import pickle
 import sqlite3
 import threading
 from contextlib import aclosing, closing
 
 import pytest
 
+from president.history import archive as archive_module
 from president.history.archive import Archive
 from president.history.index import INDEX_FILE
 from president.history.scan import Scan
+from president.round import Round
+from president.scores import record
 from tests.support.past import FRIENDS, host, keep, many_evenings, played
 from tests.support.raw import PATIENCE
 
@@ -69,6 +73,54 @@ async def test_files_are_played_back_only_once(tmp_path, as_json, monkeypatch):
     first = await as_json(tmp_path)
     monkeypatch.delattr("president.scores.record.RecordedRound.played")
     assert await as_json(tmp_path) == first
+
+
+@pytest.fixture
+def read_elsewhere(monkeypatch):
+    """Each job is done as by a worker, which shares nothing with us but what it pickles."""
+
+    async def spread(jobs, _):
+        for job in jobs:
+            with monkeypatch.context() as worker:
+                worker.setattr(record, "_known_orders", {})
+                result = pickle.dumps(pickle.loads(pickle.dumps(job))())
+            yield pickle.loads(result)
+
+    monkeypatch.setattr(record, "_known_orders", {})
+    monkeypatch.setattr(archive_module, "spread", spread)
+
+
+async def test_a_file_and_a_journal_give_their_pars_for_one_playing(
+    tmp_path, as_json, monkeypatch, read_elsewhere
+):
+    keep(tmp_path, MATCH)
+    host(tmp_path, MATCH)
+    (tmp_path / "matches" / "bad.txt").write_text("shopping")
+    moves, play = [], Round.play
+    monkeypatch.setattr(Round, "play", lambda *move: moves.append(play(*move)))
+    at_once = await as_json(tmp_path)
+    # A journal always plays its latest round.
+    assert len(moves) == sum(len(round.moves) for round in (*MATCH, MATCH[-1]))
+    (tmp_path / INDEX_FILE).unlink()
+    await Archive(tmp_path).read()
+    assert await as_json(tmp_path) == at_once and all(each["par"] for each in at_once["people"])
+
+
+async def test_a_journal_is_not_vouched_for_by_a_file_with_other_rules(tmp_path, ask):
+    keep(tmp_path, MATCH)
+    host(tmp_path, MATCH)
+    with closing(sqlite3.connect(tmp_path / "journals" / "lan-1.sqlite")) as db, db:
+        db.execute("UPDATE rounds SET record = json_set(record, '$.lineup.rules.jokers', 0)")
+    (warning,) = (await ask(tmp_path)).warnings
+    assert "lan-1.1" in warning
+
+
+async def test_a_long_batch_tells_what_is_left_before_it_is_listed(tmp_path, monkeypatch):
+    monkeypatch.setattr(archive_module, "_SECONDS_BETWEEN_READINGS", -1)
+    keep(tmp_path, MATCH)
+    host(tmp_path, MATCH)
+    readings = [(each.unread, len(each.matches)) async for each in Archive(tmp_path).readings()]
+    assert readings == [(2, 0), (1, 0), (0, 1)]
 
 
 async def test_a_damaged_or_unwritable_index_changes_nothing(tmp_path, as_json):

@@ -47,7 +47,7 @@ class JudgedChoices:
 
 
 def _choices(played: RecordedRound, name: str) -> Iterator[Choice]:
-    if not played.played().over:  # it may be resumed, so its hands stay closed
+    if not played.finishing_order():  # it may be resumed, so its hands stay closed
         return
     for index, round, seat, cards in played.steps():
         stood_in = index in played.by_bot and not is_bot(name)

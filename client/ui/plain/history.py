@@ -22,6 +22,7 @@ _NAME_COLUMNS = 20  # as in 2026-12-25-2015-87f9
 async def write_matches(history: PastMatches, terminal: Terminal) -> Reading:
     """Write each match as soon as all its copies are read, and then name what was skipped."""
     written: set[str] = set()
+    notes = ProgressNotes(terminal)
     async with aclosing(history.readings()) as readings:
         async for reading in readings:
             for match in reading.matches:
@@ -32,7 +33,10 @@ async def write_matches(history: PastMatches, terminal: Terminal) -> Reading:
                     name = clean(match.name, 255).ljust(_NAME_COLUMNS)
                     line = describe(match, reading.standings.people, terminal.words)
                     terminal.write(f"{name}  {line}")
+                    notes.put_off()
                 written |= names
+            if reading.unread:
+                notes.note("history.left_to_read", n=reading.unread)
     warn_of_problems(reading, terminal)
     return reading
 

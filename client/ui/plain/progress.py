@@ -4,7 +4,7 @@ import time
 
 from president.client.ui.terminal.terminal import Terminal
 
-_SECONDS_BETWEEN_NOTES = 1.25  # less than a batch of the history takes, so that each is told
+_SECONDS_BETWEEN_NOTES = 1.25
 
 
 class ProgressNotes:
@@ -18,3 +18,7 @@ class ProgressNotes:
         if (now := time.monotonic()) >= self._last_at + _SECONDS_BETWEEN_NOTES:
             self._last_at = now
             self._terminal.write(self._terminal.words(key, **values), aside=True)
+
+    def put_off(self) -> None:
+        """Something else has just shown that the job goes on."""
+        self._last_at = time.monotonic()

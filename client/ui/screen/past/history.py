@@ -175,6 +175,8 @@ class HistoryScene(MatchScene):
         words, reading = self._words, self._reading
         if self._news:
             return self._news
+        if reading.unread and reading.matches:
+            return words("history.left_to_read", n=reading.unread), "quiet"
         if reading.unread:
             return words("history.reading"), "quiet"
         if reading.problems and self._tab == "matches":
