@@ -39,5 +39,5 @@ def lan():
 def idle_priority(monkeypatch):
     """One step below our own: at the lowest, the idle worker would starve beside other tests."""
     priority = 0 if sys.platform == "win32" else min(os.nice(0) + 1, 19)
-    monkeypatch.setattr("president.system.spreading._LOWEST_PRIORITY", priority)
+    monkeypatch.setattr("president.system.idle_worker._LOWEST_PRIORITY", priority)
     return priority

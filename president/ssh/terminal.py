@@ -20,7 +20,7 @@ from president.client.ui.words import Words
 from president.ssh import limits
 from president.ssh.channel import Channel
 from president.ssh.lines import Interrupted, LineEditor
-from president.system.spreading import idle_worker
+from president.system.idle_worker import idle_worker
 
 _Result = TypeVar("_Result")
 _LINES_AHEAD = 4

@@ -11,7 +11,7 @@ import pytest
 from president.client.ui.words import Words
 from president.ssh import limits
 from president.ssh.terminal import SshTerminal
-from president.system.spreading import idle_worker
+from president.system.idle_worker import idle_worker
 from tests.support.in_process import MemoryTerminal
 from tests.support.ssh_in_process import ssh_host
 

@@ -3,7 +3,6 @@ import os
 import signal
 import subprocess
 import sys
-import time
 from contextlib import aclosing
 from functools import partial
 
@@ -11,7 +10,7 @@ import psutil
 import pytest
 
 from president.system import spreading
-from president.system.spreading import IdleWorker, WorkerGone, spread
+from president.system.spreading import spread
 
 
 @pytest.fixture
@@ -138,28 +137,3 @@ def test_a_closed_terminal_ends_a_batch_without_a_traceback():
     command = [sys.executable, "-c", HUNG_UP]
     ended = subprocess.run(command, capture_output=True, timeout=30, start_new_session=True)
     assert (ended.stdout, ended.stderr) == (b"hung up\n", b"")
-
-
-async def test_the_idle_worker_has_a_low_priority_and_ends_with_its_last_user(idle_priority):
-    worker = IdleWorker()
-    with worker.in_use():
-        with worker.in_use():
-            pid, _ = await worker.run(os.getpid)
-        process = psutil.Process(pid)
-        assert pid != os.getpid() and (sys.platform == "win32" or process.nice() == idle_priority)
-        with pytest.raises(ZeroDivisionError):
-            await worker.run(partial(divmod, 1, 0))
-        assert (await worker.run(os.getpid))[0] == pid
-        endless = asyncio.ensure_future(worker.run(partial(time.sleep, 600)))
-        await asyncio.sleep(0)
-    with pytest.raises(WorkerGone):
-        await endless
-    await asyncio.to_thread(process.wait, 30)
-
-
-async def test_an_idle_worker_that_dies_is_started_again(idle_priority):
-    worker = IdleWorker()
-    with worker.in_use():
-        with pytest.raises(WorkerGone):
-            await worker.run(partial(os._exit, 1))
-        assert (await worker.run(partial(pow, 3, 2)))[0] == 9

@@ -7,7 +7,7 @@ from president.client.ui.past.choices import JudgedChoices
 from president.client.ui.session.match_keeper import MatchKeeper
 from president.client.ui.terminal.terminal import Terminal
 from president.scores.record import RecordedRound
-from president.system.spreading import WorkerGone, idle_worker
+from president.system.idle_worker import WorkerGone, idle_worker
 from president.system.tasks import spawn
 
 

@@ -20,7 +20,7 @@ from president.protocol.text import clean
 from president.rules import HOUSE_RULES, Rules, fold
 from president.storage.history import PastMatches
 from president.storage.stored_files import UNREADABLE, Stored, checked, read_json, write_stored
-from president.system.spreading import idle_worker
+from president.system.idle_worker import idle_worker
 
 PREFERENCES_FILE = "settings.json"
 _Result = TypeVar("_Result")

@@ -10,7 +10,7 @@ from president.bots.review import HABITS, MoveVerdict, assess
 from president.client.ui.past import choices
 from president.client.ui.past.habits import what_to_work_on
 from president.client.ui.words import Words
-from president.system.spreading import idle_worker
+from president.system.idle_worker import idle_worker
 from tests.support.in_process import MemoryTerminal
 from tests.support.scenes import PHONE, seated
 from tests.support.seeded_tables import moments
