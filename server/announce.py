@@ -5,9 +5,6 @@ import ipaddress
 import logging
 from collections.abc import AsyncIterator
 
-import ifaddr
-import psutil
-
 from president.protocol.address import SERVER_ID_KEY, SERVICE_TYPE, Address
 
 log = logging.getLogger(__name__)
@@ -30,6 +27,8 @@ def _unlikelihood(interface: str, address: str, prefix: int) -> tuple[bool, ...]
 
 def _live_addresses() -> set[str]:
     """The addresses of the adapters that are up. ifaddr also lists those that are down."""
+    import psutil  # slow to import, and only a server on the LAN needs it
+
     is_up = {name for name, state in psutil.net_if_stats().items() if state.isup}
     by_adapter = psutil.net_if_addrs().items()
     # Linux names a second address of eth0 "eth0:1", which has no state of its own.
@@ -43,6 +42,8 @@ def _live_addresses() -> set[str]:
 
 def lan_addresses() -> list[str]:
     """This machine's working IPv4 addresses: the LAN's first, containers and VPNs last."""
+    import ifaddr  # likewise
+
     live = _live_addresses()
     found = [
         (_unlikelihood(adapter.nice_name, ip.ip, ip.network_prefix), ip.ip)

@@ -7,9 +7,6 @@ import sys
 from contextlib import aclosing, suppress
 from random import Random
 
-from president.botkit.calls import Ask, Make
-from president.botkit.loading import BotLoadError, BotSpec
-from president.botkit.process import BotProcess
 from president.bots import make_bot
 from president.server.interfaces import THINKING_TIME, OnBotMove
 from president.system.tasks import log_bug, spawn
@@ -53,6 +50,11 @@ class BotPool:
             await asyncio.wait(self._workers)
 
     async def _work(self) -> None:
+        # Slow to import, and only a table with an expert needs them.
+        from president.botkit.calls import Ask, Make
+        from president.botkit.loading import BotLoadError, BotSpec
+        from president.botkit.process import BotProcess
+
         loop = asyncio.get_running_loop()
         # Longer than the table waits: a slow start must not be cut short for ever.
         process = BotProcess(BotSpec(_SLOW_LEVEL), 5 * THINKING_TIME, on_output=log.debug)

@@ -6,7 +6,6 @@ from collections.abc import AsyncGenerator, Iterable, Sequence
 from contextlib import aclosing, suppress
 from typing import Any, NamedTuple
 
-import ifaddr
 from msgspec import structs
 
 from president.client.link.connection import Connection, ConnectionEnded
@@ -81,6 +80,8 @@ def _nearest_first(hosts: list[str]) -> list[str]:
 
     A container bridge has the same address on every computer.
     """
+    import ifaddr  # slow to import, and only mDNS needs it
+
     ips = (ip for adapter in ifaddr.get_adapters() for ip in adapter.ips if isinstance(ip.ip, str))
     ours = [ipaddress.IPv4Interface(f"{ip.ip}/{ip.network_prefix}") for ip in ips]
 

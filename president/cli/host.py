@@ -1,6 +1,7 @@
 """`president host`: the server and the host's own seat. `solo` is the same with no port open."""
 
-from president.botkit.loading import BotLoadError, BotSpec, parse_spec
+from typing import TYPE_CHECKING
+
 from president.cli.options import (
     BadFlag,
     NetworkOptions,
@@ -14,6 +15,9 @@ from president.cli.table_flags import listening, table_settings
 from president.client.ui.terminal.process_terminal import ProcessTerminal
 from president.evening.hosting import HostingConfig
 from president.evening.own_table import play_as_host, play_solo
+
+if TYPE_CHECKING:
+    from president.botkit.loading import BotSpec
 
 
 @options_class
@@ -63,7 +67,11 @@ async def host(
     await play_as_host(local_player(options, terminal), config, bots, command, anew=anew)
 
 
-def _bots(options: _OwnSeatOptions, terminal: ProcessTerminal) -> list[BotSpec]:
+def _bots(options: _OwnSeatOptions, terminal: ProcessTerminal) -> list["BotSpec"]:
+    if not options.bot:
+        return []
+    from president.botkit.loading import BotLoadError, parse_spec  # heavy, and only for --bot
+
     if len(options.bot) >= (options.seats or 8):
         raise BadFlag(terminal.words("cli.too_many_bots", n=len(options.bot)))
     try:

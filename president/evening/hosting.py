@@ -3,10 +3,11 @@
 import asyncio
 from collections.abc import AsyncIterator, Callable, Coroutine, Sequence
 from contextlib import AbstractAsyncContextManager, AsyncExitStack, closing
-from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple, Self, TypeVar
+
+from msgspec import Struct, structs
 
 from president.client.link.connection import Connection
 from president.client.link.reconnecting import Credentials, Destination
@@ -42,8 +43,7 @@ class Listening(NamedTuple):
     answers_ssh: bool
 
 
-@dataclass(frozen=True)
-class HostingConfig:
+class HostingConfig(Struct, frozen=True):
     """What a server is made of. With no `listening`, only its own process can reach it."""
 
     settings: TableSettings
@@ -264,7 +264,7 @@ class Hosting:
         """The invitation, each time that this computer's addresses change."""
         now = list(self.invitation.addresses)
         async for addresses in self._computer.changes_of_address(self.bound_to, now):
-            self.invitation = replace(self.invitation, addresses=tuple(addresses))
+            self.invitation = structs.replace(self.invitation, addresses=tuple(addresses))
             yield self.invitation
 
     def has_other_tables(self) -> bool:
@@ -278,7 +278,7 @@ class Hosting:
 
     def set_password(self, password: str) -> None:
         self._loop.ask(partial(self._server.set_password, password))
-        self.invitation = replace(self.invitation, has_password=bool(password))
+        self.invitation = structs.replace(self.invitation, has_password=bool(password))
 
     async def send_table_to(self, evening: str, where: m.Moved) -> None:
         """Close that evening's table, and tell its people where the evening goes on."""

@@ -4,12 +4,10 @@ import asyncio
 from collections.abc import Sequence
 from contextlib import AsyncExitStack, aclosing
 from functools import partial
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from msgspec import structs
 
-from president.botkit.loading import BotSpec
-from president.client.bot.hosts_bots import seated_bot
 from president.client.client import Client
 from president.client.link.connection import ConnectionEnded
 from president.client.seats.held_seats import FoundSeat, HeldSeats
@@ -39,12 +37,15 @@ from president.protocol.text import clean
 from president.server.journal.files import shelve_evening, unfinished_match
 from president.server.journal.reading import SavedMatch
 
+if TYPE_CHECKING:
+    from president.botkit.loading import BotSpec
+
 
 class Opening(NamedTuple):
     """How a host's table opens. `command` is the one that would resume its match."""
 
     config: HostingConfig
-    bots: Sequence[BotSpec]
+    bots: Sequence["BotSpec"]
     command: Sequence[str]
     seats: HeldSeats
     held: HeldTicket | None = None  # the host's seat, in a match that goes on
@@ -52,7 +53,7 @@ class Opening(NamedTuple):
 
 
 async def play_solo(
-    player: LocalPlayer, config: HostingConfig, bots: Sequence[BotSpec], command: Sequence[str]
+    player: LocalPlayer, config: HostingConfig, bots: Sequence["BotSpec"], command: Sequence[str]
 ) -> None:
     """Play alone against bots. `command` is the one that would resume the match."""
     saved = unfinished_match(player.data_dir, config.journal_kind)
@@ -75,7 +76,7 @@ async def play_solo(
 async def play_as_host(
     player: LocalPlayer,
     config: HostingConfig,
-    bots: Sequence[BotSpec],
+    bots: Sequence["BotSpec"],
     command: Sequence[str],
     *,
     anew: bool = False,
@@ -195,7 +196,7 @@ async def host(player: LocalPlayer, opening: Opening) -> None:
 
 
 async def _sit_down(
-    player: LocalPlayer, hosting: Hosting, client: Client, bots: Sequence[BotSpec]
+    player: LocalPlayer, hosting: Hosting, client: Client, bots: Sequence["BotSpec"]
 ) -> list[str]:
     """Seat the host and their bots, and give what the host should be told at the table."""
     words, loop = player.words, asyncio.get_running_loop()
@@ -208,6 +209,8 @@ async def _sit_down(
     except ConnectionEnded:
         await client.join(watch=True)  # a resumed table may be full without us
     for slot, spec in enumerate(bots, 1):
+        from president.client.bot.hosts_bots import seated_bot  # heavy, and only for --bot
+
         locate = partial(hosting.connect_local, slot)
         try:
             await hosting.keep(seated_bot(spec, locate, player.data_dir, slot, tell))

@@ -1,7 +1,8 @@
 """The person at this computer: their terminal, their files and their seats."""
 
-from dataclasses import dataclass
 from pathlib import Path
+
+from msgspec import Struct
 
 from president.client.seats.held_seats import HeldSeats
 from president.client.seats.tickets import Ticket
@@ -16,8 +17,7 @@ class CannotPlay(Exception):
     """The command cannot go on. The message is one sentence that says what to do."""
 
 
-@dataclass(frozen=True)
-class LocalPlayer:
+class LocalPlayer(Struct, frozen=True):
     """The person at this computer. `flags` are those that a command needs to come back here."""
 
     terminal: Terminal

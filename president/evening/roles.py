@@ -9,9 +9,10 @@ host -------------the table has moved---> searching, going_over, or the end
 import asyncio
 from collections.abc import Awaitable, Callable
 from contextlib import AsyncExitStack
-from dataclasses import dataclass, field
 from functools import partial
 from typing import NoReturn
+
+from msgspec import Struct, field
 
 from president.client.link.connection import ConnectionEnded
 from president.client.link.reconnecting import Destination
@@ -50,8 +51,7 @@ class Directions:
         return await self._next.get()
 
 
-@dataclass
-class RoleContext:
+class RoleContext(Struct):
     """What the roles share. `servers` holds each server that this player has started."""
 
     player: LocalPlayer

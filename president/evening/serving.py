@@ -2,7 +2,8 @@
 
 import asyncio
 from contextlib import suppress
-from dataclasses import replace
+
+from msgspec import structs
 
 from president.client.ui.narration.invitation import Invitation
 from president.client.ui.terminal.terminal import Terminal
@@ -41,7 +42,8 @@ async def serve(config: HostingConfig, computer: Computer, terminal: Terminal) -
             "\n".join([*invitation.lines(words), *invitation.details(words)]), aside=True
         )
 
-    async with Hosting(replace(config, on_result=on_result), FromJournal(), computer) as hosting:
+    config = structs.replace(config, on_result=on_result)
+    async with Hosting(config, FromJournal(), computer) as hosting:
         await hosting.open_doors()
         terminal.write(f"listening on {hosting.bound_to}")
         invite(hosting.invitation)

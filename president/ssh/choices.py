@@ -2,7 +2,8 @@
 
 import re
 import shlex
-from dataclasses import dataclass
+
+from msgspec import Struct
 
 from president.client.ui.words.languages import LANGUAGES
 from president.protocol.address import Address
@@ -12,8 +13,7 @@ _TAKE_A_VALUE = ("table", "lang", "code")
 _MOST_CHARS = 1000
 
 
-@dataclass
-class Choices:
+class Choices(Struct):
     """What the words ask for. Each does what the flag of that name does in `join`.
 
     `practice` is the command of that name, in place of a seat.

@@ -4,8 +4,9 @@ import asyncio
 import time
 from collections.abc import Mapping
 from concurrent.futures import Executor
-from dataclasses import replace
 from typing import NamedTuple
+
+from msgspec.structs import replace
 
 from president.client.client import Client
 from president.client.link.connection import Connection, ConnectionEnded

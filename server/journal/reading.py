@@ -4,7 +4,6 @@ import json
 import sqlite3
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from typing import Any, Literal
 
 import msgspec
@@ -49,8 +48,7 @@ class Setup(Struct, frozen=True):
         return end_of(self.company.sheet) if self.company.stage in ("over", "waiting") else None
 
 
-@dataclass
-class SavedMatch:
+class SavedMatch(Struct):
     """A match read back. `round` is the latest, played as far as it went."""
 
     id: int

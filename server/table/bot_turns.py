@@ -2,9 +2,10 @@
 
 import logging
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
 from functools import partial
 from random import getrandbits
+
+from msgspec import Struct
 
 from president.cards import Card
 from president.protocol.messages import Notice
@@ -16,8 +17,7 @@ from president.server.table.game import Game
 log = logging.getLogger(__name__)
 
 
-@dataclass(eq=False)
-class _Question:
+class _Question(Struct, eq=False):
     """What a bot was asked. Its answer counts only while the game is still at that `step`."""
 
     seat: int

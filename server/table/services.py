@@ -1,8 +1,9 @@
 """What a server gives all its tables."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
 from random import Random
+
+from msgspec import Struct
 
 from president.match import Deal, shuffle
 from president.scores.sheet import Lineup, Sheet
@@ -14,8 +15,7 @@ def deal_at_random(lineup: Lineup, rng: Random) -> Deal:
     return shuffle(lineup.rules, lineup.roles, lineup.round, rng)
 
 
-@dataclass
-class Services:
+class Services(Struct):
     """The clock, the journal, the bots and the dealer. `on_result` hears of each match's end."""
 
     clock: Clock

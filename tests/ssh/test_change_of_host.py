@@ -3,9 +3,9 @@
 import asyncio
 import re
 import signal
-from dataclasses import replace
 
 import pytest
+from msgspec.structs import replace
 
 from president.protocol.messages import Moved
 from president.ssh import limits

@@ -2,8 +2,9 @@
 
 import ipaddress
 from collections.abc import Container
-from dataclasses import dataclass
 from typing import Protocol
+
+from msgspec import Struct
 
 from president.client.ui.words import Words
 from president.client.ui.words.texts import platform_name
@@ -13,8 +14,7 @@ from president.protocol.address import Address
 _BEHIND_WINDOWS = ipaddress.ip_network("172.16.0.0/12")
 
 
-@dataclass(frozen=True)
-class Invitation:
+class Invitation(Struct, frozen=True):
     """Where friends can join, the best address first, and how."""
 
     addresses: tuple[Address, ...] = ()

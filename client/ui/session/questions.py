@@ -1,8 +1,9 @@
 """Questions for a player, which stay open until they are answered. Either face shows them."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
 from typing import Literal, NamedTuple
+
+from msgspec import Struct
 
 # confirm   The player has just asked for something weighty. The answer starts on no.
 # suggest   The player has pressed a key that may have been meant for the chat. It starts on yes.
@@ -22,8 +23,7 @@ def _do_nothing() -> None:
     pass
 
 
-@dataclass(frozen=True, eq=False)
-class Question:
+class Question(Struct, frozen=True, eq=False):
     """Yes or no, or one of its `choices`. With no `on_yes`, the choices are the only answers."""
 
     text: str

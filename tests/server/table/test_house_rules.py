@@ -1,8 +1,7 @@
 """The rules that a table, and not a round, must keep: drawn roles, seats by rank, hidden cards."""
 
-from dataclasses import replace
-
 import pytest
+from msgspec.structs import replace
 
 from president import Rules
 from president.cards import deck

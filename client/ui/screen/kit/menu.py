@@ -1,8 +1,9 @@
 """Rows to choose from, alone or in a box."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
 from functools import partial
+
+from msgspec import Struct
 
 from president.client.ui.screen.kit.canvas import Area, Canvas, pad, width_of, wrap
 from president.client.ui.screen.kit.dialog import dialog
@@ -14,8 +15,7 @@ _MENU_WIDTHS = (46, 96)
 _AROUND_A_VALUE = 4  # the arrows, and their spaces
 
 
-@dataclass
-class Item:
+class Item(Struct):
     """A row of a menu. `change` gets -1 or 1 from the arrows, and 1 from Enter."""
 
     label: str

@@ -1,8 +1,9 @@
 """Draws an exercise with the parts of a table, and the unseen cards, which answers rely on."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
 from functools import partial
+
+from msgspec import Struct
 
 from president.client.model import TableModel
 from president.client.ui.screen.kit.canvas import Area, Canvas, Text, wrapped
@@ -22,8 +23,7 @@ _NOTE_ROWS_WIDE, _NOTE_ROWS_NARROW = 3, 6
 _UNSEEN_ROWS = 2
 
 
-@dataclass
-class ExerciseTable:
+class ExerciseTable(Struct):
     """What there is to draw."""
 
     table: TableModel
