@@ -24,6 +24,9 @@ from president.scores.sheet import is_bot
 from president.storage.history import PastMatches
 from president.system.tasks import spawn
 
+# Seconds. A thread at work holds Python's lock, which would slow the drawing.
+_FOR_THE_FIRST_FRAME = 0.04
+
 
 class StandingsAndLuck:
     """The standings of those present, and the pars of the match that has just ended."""
@@ -63,6 +66,8 @@ class StandingsAndLuck:
             await asyncio.wait([self._work])
 
     async def _work_out(self, past: PastMatches) -> None:
+        if not self._terminal.plain:
+            await asyncio.sleep(_FOR_THE_FIRST_FRAME)
         if self._table.phase == "over" and (record := await self._finished_record()):
             progress = now_and_then(partial(self._show_progress, len(record.rounds)))
             with suppress(TooMuchThinking):
