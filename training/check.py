@@ -9,7 +9,8 @@ from weights import Weights
 
 from president import Match, Round, View
 from president.bots.counting import Outlook
-from president.bots.features import FEATURES, ROLES, Situation
+from president.bots.features import Situation
+from president.bots.features.blocks import FEATURES, ROLES
 from president.bots.habits import read_habits
 from president.bots.network import Network
 from president.cards import pack
@@ -72,7 +73,8 @@ def _compare(library: CDLL, native: c_void_p, network: Network, view: View) -> N
         uses = np.zeros(FEATURES, np.intc)
         library.probe_rows(index, uses.ctypes.data_as(c_void_p))
         rows = np.repeat(np.arange(FEATURES), uses).tolist()
-        _same("features", sorted(shared + moves[index]), rows)
+        added, removed = moves[index]
+        _same("features", sorted(shared + added), sorted(rows + removed))
         score = library.probe_score(index)
         if abs(real_score - score) > _TOLERANCE * max(1, abs(score)):
             raise Drift(f"score: the game has {real_score}, but the C form has {score}")

@@ -1,4 +1,4 @@
-// A second form of president/bots/features.py, whose block numbers the compiler is given as
+// A second form of president/bots/features/, whose block numbers the compiler is given as
 // F_NAME. check.py holds the two equal before every training run.
 
 typedef uint16_t Row;

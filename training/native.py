@@ -8,13 +8,13 @@ from tempfile import TemporaryDirectory
 
 from weights import FIRST, SECOND
 
-from president.bots import features
+from president.bots.features import blocks
 from president.bots.network import SCALE
 
 
 def build() -> ctypes.CDLL:
-    blocks = {name: value for name, value in vars(features).items() if type(value) is int}
-    defines = {f"F_{name}": value for name, value in blocks.items()}
+    numbers = {name: value for name, value in vars(blocks).items() if type(value) is int}
+    defines = {f"F_{name}": value for name, value in numbers.items()}
     defines |= {"FIRST": FIRST, "SECOND": SECOND, "SCALE": SCALE}
     flags = ["-O3", "-march=native", "-ffast-math", "-Wall", "-shared", "-fPIC"]
     flags += [f"-D{name}={value}" for name, value in defines.items()]

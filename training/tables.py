@@ -5,7 +5,7 @@ from ctypes import Array, c_int
 from random import Random
 
 from president import Rules
-from president.bots.features import EQUALS, SQUARES
+from president.bots.features.blocks import EQUALS, SQUARES
 from president.cards import RANK_OF
 from president.rules import HOUSE_RULES, MAX_SEATS, MAX_SEATS_ONE_DECK, PRESETS
 

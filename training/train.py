@@ -21,7 +21,7 @@ from tables import KEEPER, LEARNER, LOWEST, draw_setting, setting, to_array
 from weights import RELEASED, SHIPPED, Weights
 
 from president import Rules
-from president.bots.features import FEATURES
+from president.bots.features.blocks import FEATURES
 from president.storage.whole_writes import write_whole
 
 WARM_UP = 100  # batches, in which a new critic learns enough to be listened to

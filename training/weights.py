@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
-from president.bots.features import FEATURES
+from president.bots.features.blocks import FEATURES
 from president.bots.network import FORMAT, HEADER, MAGIC, SCALE
 
 SHIPPED = Path(__file__).parent.parent / "president" / "bots" / "expert.bin"

@@ -17,7 +17,8 @@ from operator import mul
 from pkgutil import get_data
 from struct import Struct, calcsize
 
-from president.bots.features import FEATURES
+from president.bots.features import Change
+from president.bots.features.blocks import FEATURES
 
 MAGIC = b"PRES"
 FORMAT = 1
@@ -35,7 +36,9 @@ class _Lanes:
         self._signs = sum(1 << lane * bits + self._sign_shift for lane in range(count))
 
     def pack(self, row: Sequence[int]) -> int:
-        return (int.from_bytes(self._layout.pack(*row), "little") ^ self._signs) - self._signs
+        packed = (int.from_bytes(self._layout.pack(*row), "little") ^ self._signs) - self._signs
+        # Python adds quicker without signs, and what overflows the last lane is never read.
+        return packed % (1 << 8 * self._layout.size)
 
     def rectified(self, packed: int) -> tuple[int, ...]:
         """The lanes, with 0 for the negative ones."""
@@ -62,13 +65,13 @@ class Network:
         self._hidden = list(map(self._second.pack, hidden))
         self._biases = self._second.pack(biases) * SCALE
 
-    def scores(self, shared: Iterable[int], moves: Iterable[Iterable[int]]) -> list[float]:
-        """A score for each move's features. Only their differences mean anything."""
+    def scores(self, shared: Iterable[int], moves: Iterable[Change]) -> list[float]:
+        """A score for each move. Only their differences mean anything."""
         row = self._inputs.__getitem__
         base = sum(map(row, shared))
         scores = []
-        for features in moves:
-            first = self._first.rectified(sum(map(row, features), base))
+        for added, removed in moves:
+            first = self._first.rectified(sum(map(row, added), base) - sum(map(row, removed)))
             terms = map(mul, compress(self._hidden, first), filter(None, first))
             second = self._second.rectified(sum(terms, self._biases))
             scores.append(sum(map(mul, self._output, second)) / SCALE**3)

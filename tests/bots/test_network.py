@@ -1,3 +1,4 @@
+from collections import Counter
 from itertools import islice
 from pkgutil import get_data
 from random import Random
@@ -7,7 +8,8 @@ import pytest
 
 from president.bots.counting import Outlook
 from president.bots.expert import is_wasteful
-from president.bots.features import FEATURES, Situation
+from president.bots.features import Situation
+from president.bots.features.blocks import FEATURES
 from president.bots.habits import read_habits
 from president.bots.network import FORMAT, HEADER, MAGIC, SCALE, Network, shipped
 from president.cards import RANKS
@@ -40,7 +42,8 @@ def test_packed_rows_compute_what_plain_arithmetic_does():
             for j in range(SECOND)
         ]
         score = sum(second[j] * output[j] for j in range(SECOND)) / SCALE**3
-        assert network.scores(features[:150], [features[150:]]) == [score]
+        removed = rng.choices(range(FEATURES), k=5)
+        assert network.scores(features[:150] + removed, [(features[150:], removed)]) == [score]
 
 
 def decisions(seed, matches):
@@ -57,7 +60,8 @@ def test_the_shipped_weights_leave_room_in_their_lanes():
     hidden = weights[FEATURES * first :]
     largest = 0
     for view, _, situation in islice(decisions(seed=3, matches=6), 0, None, 5):
-        features = situation.shared() + situation.of_move(view.moves[0])
+        added, removed = situation.of_move(view.moves[0])
+        features = (Counter(situation.shared() + added) - Counter(removed)).elements()
         rows = [weights[row * first : (row + 1) * first] for row in features]
         largest = max(largest, *(abs(sum(lane)) for lane in zip(*rows, strict=True)))
     assert 0 < 3 * largest < 2**15
