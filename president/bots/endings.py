@@ -11,7 +11,9 @@ from president.position import Position, next_seat
 from president.view import View
 
 RUN_BUDGET = 300
-DUEL_BUDGET = 7000
+DUEL_BUDGET = 2500
+# With more cards than this, a search that is not short rarely ends, and all but never helps.
+MANY_CARDS, MANY_CARDS_BUDGET = 14, 100
 # Once a win is proved, a shorter one only looks better.
 SHORTENING_BUDGET = 400
 
@@ -65,7 +67,8 @@ def duel_win(view: View, outlook: Outlook, moves: Sequence[Move]) -> Move | None
     seat, position = view.seat, view.position.copy()
     rival = next_seat(position.holding, seat)
     position.hands[rival] = outlook.unseen
-    duel, best = _Duel(seat, rival), None
+    budget = MANY_CARDS_BUDGET if sum(view.counts) > MANY_CARDS else DUEL_BUDGET
+    duel, best = _Duel(seat, rival, budget), None
     with suppress(_OverBudget):
         for plays in range(size_of(outlook.hand), -1, -1):
             # A move that fails with more plays fails with fewer.
@@ -86,9 +89,9 @@ class _OverBudget(Exception):
 class _Duel:
     """Minimax for `seat`. A race to close a carré out of turn is counted as lost."""
 
-    def __init__(self, seat: int, rival: int) -> None:
+    def __init__(self, seat: int, rival: int, budget: int) -> None:
         self._seat, self._rival = seat, rival
-        self.budget = DUEL_BUDGET
+        self.budget = budget
         # By position, the most plays known to be too few, and the fewest known to be enough.
         self._known: dict[tuple[int, ...], tuple[int, float]] = {}
         self._good_replies: dict[tuple[int, int, int], Move] = {}

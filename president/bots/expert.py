@@ -57,7 +57,7 @@ def is_wasteful(view: View, outlook: Outlook, move: Move) -> bool:
     if not move.size or move.rank == JOKER_RANK or move.size == MAX_PLAY:
         return False
     splits_a_set = held(outlook.hand - move.packed, move.rank) > 0
-    if splits_a_set and 0 < move.jokers < move.size:
+    if splits_a_set and move.jokers:
         return True  # a joker for a card that we hold
     is_early_lead = outlook.rank < 0 and len(view.hand) > _FEW_CARDS
     is_a_four = held(outlook.hand, move.rank) >= MAX_PLAY  # it may want no revolution
