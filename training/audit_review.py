@@ -2,7 +2,7 @@
 
 One seat is reviewed among `normal` bots. For each mistake found, the round is finished twice by
 experts, who are not the players that the review imagines: from the move played, and from the
-better one.
+better one. A seed gives the same deals however the review draws its own, so runs can be compared.
 """
 
 import argparse
@@ -33,7 +33,7 @@ def main() -> None:
     parser.add_argument("--seed", type=int, default=0)
     options = parser.parse_args()
 
-    rng = Random(options.seed)
+    rng, review_rng = Random(options.seed), Random(f"review {options.seed}")
     player = make_bot(options.player, rng)
     seconds, claimed, real = [], [], []
     for _ in range(options.rounds):
@@ -44,7 +44,7 @@ def main() -> None:
             cards = normal(view) if view.seat else player(view)
             if not view.seat and len(view.legal) > 1:
                 start = time.process_time()
-                mistake = judge(view, cards, rng)
+                mistake = judge(view, cards, review_rng)
                 seconds.append(time.process_time() - start)
                 if mistake:
                     claimed.append(mistake.loss)
