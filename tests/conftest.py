@@ -4,6 +4,7 @@ import sys
 
 import pytest
 
+from tests.support.fork_server import forking
 from tests.support.lan import Lan, NoNamespaces
 from tests.support.stray_bugs import stray_bugs  # noqa: F401 - every test uses it
 
@@ -19,10 +20,17 @@ pytest_plugins = [
 
 # The tests start many processes, and each would compile the game again.
 os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
+sys.dont_write_bytecode = False
 
 
 def pytest_collection_finish():
     gc.freeze()  # or each collection of garbage walks through every test and module
+
+
+@pytest.fixture(scope="session", autouse=True)
+def quick_starts():
+    with forking():
+        yield
 
 
 @pytest.fixture

@@ -8,6 +8,7 @@ from random import Random
 
 import pytest
 
+from tests.support.fork_server import FRESH_PRESIDENT
 from tests.support.raw import frame, play_match
 
 HELLO = frame({"type": "hello", "versions": [1], "name": "Eve"}) + frame(
@@ -38,7 +39,7 @@ def attack(server):
 
 
 def test_garbage_and_floods_end_their_connection_and_leave_no_mark(serve):
-    server = serve("--start-at 1 --rounds 1")
+    server = serve("--start-at 1 --rounds 1", command=FRESH_PRESIDENT)
     (ana,) = server.seat("Ana")
     turn = ana.expect("turn")
     attack(server)

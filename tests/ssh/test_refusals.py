@@ -9,6 +9,7 @@ from pathlib import Path
 import pytest
 
 from president.ssh import limits
+from tests.support.fork_server import FRESH_PRESIDENT
 from tests.support.processes import Process, Serve
 from tests.support.ssh import needs_ssh, new_key, ssh_options
 
@@ -107,7 +108,7 @@ def test_the_seat_of_a_player_with_the_game_has_no_code(shared_server, guest):
 def test_with_no_ssh_there_is_none_and_until_a_guest_calls_none_is_loaded(started, guest, tmp_path):
     closed = started(Serve(tmp_path / "closed", "--no-ssh"))
     assert guest(closed, "Eve").wait() == 255 and "ssh" not in closed.output
-    server = started(Serve(tmp_path / "open"))
+    server = started(Serve(tmp_path / "open", command=FRESH_PRESIDENT))
     server.seat("Ana")
     loaded = Path(f"/proc/{server.pid}/maps")
     assert sys.platform != "linux" or "cryptography" not in loaded.read_text()

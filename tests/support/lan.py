@@ -3,6 +3,7 @@
 import shutil
 import subprocess
 
+from tests.support.fork_server import entering
 from tests.support.processes import Process
 
 _HOLD = ("sh", "-c", "echo ready; exec cat")  # a namespace lasts as long as its process
@@ -16,7 +17,7 @@ class Machine:
     def __init__(self, *unshare):
         self._processes = [Process(*unshare, *_HOLD)]
         self.pid = self._processes[0].pid
-        self.inside = ("nsenter", f"--target={self.pid}", "-U", "-n", "--preserve-credentials")
+        self.inside = entering(self.pid)
         if (said := self._processes[0].expect(".+")[0]) != "ready":
             self.stop()
             raise NoNamespaces(said)

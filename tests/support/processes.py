@@ -2,27 +2,18 @@
 
 import os
 import re
-import subprocess
-import sys
 import threading
 
+from tests.support.fork_server import PRESIDENT, start_on_pipes
 from tests.support.raw import PATIENCE, RawClient
-
-PRESIDENT = (sys.executable, "-P", "-m", "president")
 
 
 class Process:
     """Its stdout and stderr are collected together, in `lines`."""
 
     def __init__(self, *command):
-        self.popen = subprocess.Popen(
-            [str(part) for part in command],
-            stdin=subprocess.PIPE,
-            stdout=subprocess.PIPE,
-            stderr=subprocess.STDOUT,
-            encoding="utf-8",
-            env=os.environ | {"PYTHONUTF8": "1", "PYTHONUNBUFFERED": "1"},
-        )
+        env = os.environ | {"PYTHONUTF8": "1", "PYTHONUNBUFFERED": "1"}
+        self.popen = start_on_pipes(command, env)
         self.pid = self.popen.pid
         self.lines = []
         self._searched = 0

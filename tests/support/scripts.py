@@ -4,34 +4,24 @@ import json
 import os
 import queue
 import socket
-import subprocess
-import sys
 import threading
 import time
 from pathlib import Path
 
 import msgpack
 
+from tests.support.fork_server import start_on_pipes
 from tests.support.raw import PATIENCE
 
 ROOT = Path(__file__).parents[2]
 LOWEST = "def play(view):\n    return view.legal[0]\n"
-PRESIDENT = (sys.executable, "-m", "president")
 
 
 class Program:
     """A process whose two outputs are read together, line by line."""
 
     def __init__(self, words, cwd, env):
-        self.process = subprocess.Popen(
-            list(map(str, words)),
-            stdin=subprocess.PIPE,
-            stdout=subprocess.PIPE,
-            stderr=subprocess.STDOUT,
-            encoding="utf-8",
-            cwd=cwd,
-            env=os.environ | env,
-        )
+        self.process = start_on_pipes(words, os.environ | env, cwd)
         self.output = ""
         self._lines = queue.SimpleQueue()
         threading.Thread(target=self._read, daemon=True).start()

@@ -7,13 +7,12 @@ import re
 import select
 import signal
 import struct
-import subprocess
-import sys
 import termios
 import time
 
 import pyte
 
+from tests.support.fork_server import PRESIDENT, start_on_terminal
 from tests.support.raw import PATIENCE
 
 ENTER, TAB, ESCAPE, CTRL_C = "\r", "\t", "\x1b", "\x03"
@@ -21,9 +20,7 @@ UP, DOWN, RIGHT, LEFT, PAGE_UP = "\x1b[A", "\x1b[B", "\x1b[C", "\x1b[D", "\x1b[5
 _REPAINT = "\x0c"
 # The screen is erased, and wrapping comes back on after the last row.
 _WHOLE_FRAME = re.compile(rb"\x1b\[2J.*?\x1b\[\?7h", re.DOTALL)
-PRESIDENT = (sys.executable, "-P", "-m", "president")
 _NOT_INHERITED = ("LC_", "LANG", "NO_")
-_TAKE_TERMINAL = "import os, sys; os.login_tty(0); os.execvp(sys.argv[1], sys.argv[1:])"
 
 
 def environment():
@@ -32,7 +29,7 @@ def environment():
 
 
 class Terminal:
-    def __init__(self, *arguments, size=(80, 24), env=None, command=PRESIDENT, fork_server=None):
+    def __init__(self, *arguments, size=(80, 24), env=None, command=PRESIDENT):
         self._master, self._slave = pty.openpty()
         self.screen = pyte.Screen(*size)
         self._stream = pyte.ByteStream(self.screen)
@@ -40,14 +37,8 @@ class Terminal:
         self.modes_before = termios.tcgetattr(self._slave)
         self.raw = b""
         self._rows = []  # as last read, for those that have not changed since
-        if fork_server and command == PRESIDENT and not env:
-            self.process = fork_server.start(list(map(str, arguments)), self._slave)
-        else:
-            self.process = subprocess.Popen(
-                [sys.executable, "-IS", "-c", _TAKE_TERMINAL, *command, *map(str, arguments)],
-                stdin=self._slave,
-                env=environment() | (env or {}),
-            )
+        variables = environment() | (env or {})
+        self.process = start_on_terminal([*command, *arguments], variables, self._slave)
 
     def fileno(self):
         return self._master
