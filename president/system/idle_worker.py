@@ -15,6 +15,9 @@ from typing import Any, Protocol, TypeVar
 
 from president.system.workers import start_worker, starting_processes
 
+if sys.platform == "win32":
+    import psutil
+
 _Result = TypeVar("_Result")
 
 _LOWEST_PRIORITY = 19
@@ -91,8 +94,11 @@ def _start_idle_process() -> tuple[BaseProcess, _Pipe]:
     with theirs, starting_processes() as context:
         process = context.Process(target=_do_jobs, args=(theirs,), daemon=True)
         process.start()
-    if sys.platform != "win32":
-        assert process.pid
+    assert process.pid
+    if sys.platform == "win32":
+        with suppress(psutil.Error):
+            psutil.Process(process.pid).nice(psutil.IDLE_PRIORITY_CLASS)
+    else:
         with suppress(OSError):
             os.setpriority(os.PRIO_PROCESS, process.pid, _LOWEST_PRIORITY)
     return process, ours

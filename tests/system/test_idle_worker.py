@@ -16,7 +16,8 @@ async def test_the_idle_worker_has_a_low_priority_and_ends_with_its_last_user(id
         with worker.in_use():
             pid, _ = await worker.run(os.getpid)
         process = psutil.Process(pid)
-        assert pid != os.getpid() and (sys.platform == "win32" or process.nice() == idle_priority)
+        lowest = psutil.IDLE_PRIORITY_CLASS if sys.platform == "win32" else idle_priority
+        assert pid != os.getpid() and process.nice() == lowest
         with pytest.raises(ZeroDivisionError):
             await worker.run(partial(divmod, 1, 0))
         assert (await worker.run(os.getpid))[0] == pid
