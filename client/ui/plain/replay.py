@@ -8,6 +8,7 @@ from president.client.ui.past.practice_book import own_name
 from president.client.ui.past.review import review
 from president.client.ui.plain.ending import section_lines
 from president.client.ui.plain.exercise import exercise_in_lines
+from president.client.ui.plain.progress import ProgressNotes
 from president.client.ui.session.second_try import move_to_try, try_again
 from president.client.ui.terminal.terminal import Terminal
 from president.scores.record import MatchRecord
@@ -81,11 +82,13 @@ async def review_in_lines(
 
     `how_to_see` is the key of the text that says how to open the replay at a move.
     """
-    words = terminal.words
+    words, notes = terminal.words, ProgressNotes(terminal, aside=aside)
 
     def progress(done: int, total: int) -> None:
-        if done < total and done % max(1, total // 4) == 0:
+        if done == 0:
             terminal.write(words("review.progress", done=done, total=total), aside=aside)
+        elif done < total:
+            notes.note("review.progress", done=done, total=total)
 
     title, findings, closing, luck, opening = await review(record, name, terminal, progress, judged)
     paragraphs = ["\n  ".join(paragraph) for paragraph in opening]
