@@ -29,8 +29,25 @@ ROWS = {
     "join": Row("`join`, to the waiting room, with {} past matches", screens.join, 50),
     "ssh": Row("The first SSH guest, to the waiting room", screens.first_ssh_guest),
     "hint": Row("A hint, at the first turn", screens.hint),
+    "ahead-key": Row(
+        "The scores' key, while {} rounds are being judged",
+        partial(screens.key_while_judging, "s", "Scores"),
+        10,
+    ),
+    "ahead-hint": Row(
+        "A hint, while {} rounds are being judged",
+        partial(screens.key_while_judging, "h", "Hint:"),
+        10,
+    ),
     "ending": Row("From the last move of {} rounds to the podium", screens.ending, 10),
-    "review-key": Row("`r` after {} rounds, by four SSH guests", screens.review_by_key, 10),
+    "review-key": Row(
+        "`r` after {} rounds, by four SSH guests",
+        partial(screens.review_by_key, screens.A_LOOK_AT_THE_PODIUM),
+        10,
+    ),
+    "review-at-once": Row(
+        "The same at the instant that {} rounds end", partial(screens.review_by_key, 0), 10
+    ),
     "review-file": Row("`replay FILE --review`, of {} rounds", past.review, 10),
     "replay": Row("`replay FILE`, of {} rounds", past.replay, 10),
     "watch": Row("`replay FILE --watch`, of {} rounds", past.watch, 10),

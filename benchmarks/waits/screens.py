@@ -73,6 +73,16 @@ def hint(checkout: Checkout, _: int) -> Wait:
     return window.wait_for("Hint:")
 
 
+def key_while_judging(key: str, answer: str, checkout: Checkout, rounds: int) -> Wait:
+    """The rounds are played faster than they are judged, so that work goes on behind the key."""
+    window = _solo_match(checkout, rounds + 1)
+    _play_to_round([window], rounds + 1)
+    window.wait_for("Your turn:")
+    window.catch_up()
+    window.press(key)
+    return window.wait_for(answer)
+
+
 def ending(checkout: Checkout, rounds: int) -> Wait:
     window = _solo_match(checkout, rounds)
     _play_to_round([window], rounds)
@@ -84,12 +94,12 @@ def ending(checkout: Checkout, rounds: int) -> Wait:
         window.catch_up()
 
 
-def review_by_key(checkout: Checkout, rounds: int) -> Wait:
+def review_by_key(seconds_at_podium: float, checkout: Checkout, rounds: int) -> Wait:
     port = checkout.serve(f"--start-at 4 --rounds {rounds}")
     guests = [_ssh_guest(checkout, port, f"guest{number}") for number in range(4)]
     _play_to_round(guests, rounds)
     play_on(guests, MATCH_OVER)
-    time.sleep(A_LOOK_AT_THE_PODIUM)
+    time.sleep(seconds_at_podium)
     stopwatch = Stopwatch()
     for guest in guests:
         guest.send("r")
