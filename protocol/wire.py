@@ -5,17 +5,18 @@ Whatever a peer sends, reading it raises `BadFrame` or `BadMessage`. Anything el
 
 from collections.abc import Iterator
 from struct import Struct
-from typing import Any, get_args
+from typing import Annotated, Any, get_args
 
 import msgpack
 import msgspec
 
 from president.events import Event, Tagged
 from president.protocol import limits
-from president.protocol.messages import ClientMessage, ServerMessage
+from president.protocol.messages import ClientMessage, Ping, Play, ServerMessage
 from president.rules import HOUSE_RULES
 
 _HEADER = 4
+_LONGEST_PLAY = 64  # bytes; a longer one is unusual, and is read as any other message is
 _read_size = Struct(">I").unpack_from
 
 
@@ -57,6 +58,16 @@ def encode(message: Tagged | dict[str, Any]) -> bytes:
     return len(body).to_bytes(_HEADER) + body
 
 
+class _BarePlay(Play, frozen=True, tag="play", forbid_unknown_fields=True):
+    """A `play` that holds nothing else. Its array's length is checked before it is allocated."""
+
+    cards: Annotated[tuple[str, ...], msgspec.Meta(max_length=limits.CLIENT_ITEMS)]
+
+
+# Only in a union must a map have its `type`.
+_unpack_play = msgspec.msgpack.Decoder(_BarePlay | Ping).decode
+
+
 class FrameReader:
     """Cuts a byte stream into maps, holding at most one unfinished frame."""
 
@@ -87,6 +98,17 @@ class FrameReader:
             yield self._unpack(buffer[start + _HEADER : end])
             start = end
         self._rest = buffer[start:]
+
+    def lone_play(self, data: bytes | memoryview) -> Play | None:
+        """The message, if `data` is just one sound `play`. Much quicker than `feed`."""
+        size = len(data) - _HEADER
+        if self._rest or not 0 < size <= _LONGEST_PLAY or _read_size(data)[0] != size:
+            return None
+        try:
+            message = _unpack_play(data[_HEADER:])
+        except (msgspec.DecodeError, UnicodeDecodeError):
+            return None
+        return message if type(message) is _BarePlay else None
 
     def _unpack(self, body: bytes) -> dict[str, Any]:
         try:

@@ -45,6 +45,8 @@ class Conversation:
         self._opened = self._heard = self._pinged = self._clock.time()
 
     def receive(self, data: bytes | memoryview) -> None:
+        if self._took_a_lone_move(data):
+            return
         try:
             for fields in self._reader.feed(data):
                 if self._ended:
@@ -53,6 +55,23 @@ class Conversation:
                 self._take(fields)
         except BadFrame as error:
             self._refuse(Refusal("bad_frame", str(error)))
+
+    def _took_a_lone_move(self, data: bytes | memoryview) -> bool:
+        """Most reads are one move. Anything else, or a refusal, is left to the usual way."""
+        player, play = self.player, self._reader.lone_play(data)
+        if player is None or play is None or (table := self._lobby.table_of.get(player)) is None:
+            return False
+        self._heard = self._clock.time()
+        try:
+            return self._play(player, table, play)
+        except Refusal:
+            return False
+
+    def _play(self, player: Player, table: Table, play: m.Play) -> bool:
+        if moved := table.play(player, play):
+            self._messages.refund(_REFUND_PER_MOVE)
+            self._refusals.refund(_REFUND_PER_MOVE)
+        return moved
 
     def ended(self) -> None:
         """The connection is gone or going, whichever end closed it."""
@@ -120,9 +139,7 @@ class Conversation:
         player = self.player
         table = self._lobby.table_of.get(player) if player else None
         if player and table and isinstance(message, m.Play):
-            if table.play(player, message):
-                self._messages.refund(_REFUND_PER_MOVE)
-                self._refusals.refund(_REFUND_PER_MOVE)
+            self._play(player, table, message)
         elif isinstance(message, m.Probe):
             if not self._probes.take(self._heard):
                 raise Refusal("rate_limited", "Too many probes: wait a moment.")

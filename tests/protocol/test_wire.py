@@ -68,8 +68,35 @@ def test_a_deeply_nested_value_is_only_a_bad_message():
         client_message(fields)
 
 
+PLAY = {"type": "play", "id": 7, "cards": ["3C", "XX"]}
+
+
+def test_only_a_whole_play_on_its_own_is_read_the_quick_way():
+    reader, whole = FrameReader.of_client(), frame(PLAY)
+    play = reader.lone_play(memoryview(whole))
+    assert (play.id, play.cards) == (7, ("3C", "XX"))
+    others = [whole[:-1], whole * 2, whole.replace(b"XX", b"\xff\xff"), frame({"type": "ping"})]
+    others += [frame({"id": 7, "cards": []}), frame(PLAY | {"more": 1})]
+    assert not any(map(reader.lone_play, others))
+    assert not list(reader.feed(whole[:2]))
+    assert reader.lone_play(whole) is None
+
+
+def test_a_play_that_claims_countless_cards_allocates_nothing():
+    tracemalloc.start()
+    body = b"\x83\xa4type\xa4play\xa2id\x07\xa5cards\xdd\x01\x00\x00\x00"
+    assert FrameReader.of_client().lone_play(framed(body)) is None
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert peak < 100_000
+
+
 def decode_every_way(chunks):
     reader = FrameReader.of_client()
+    for chunk in chunks:
+        if play := reader.lone_play(chunk):
+            (fields,) = FrameReader.of_client().feed(chunk)
+            assert client_message(fields) == m.Play(play.id, play.cards)
     with suppress(BadFrame):
         for fields in (fields for chunk in chunks for fields in reader.feed(chunk)):
             for convert in (client_message, server_message):
