@@ -51,14 +51,15 @@ class Attendance:
     def __init__(self, company: Company) -> None:
         self.company = company
         self.players = {member.key: Player(member) for member in company.members}
-        # Each move needs these three, so `index` works them out in advance.
+        # Each move needs these, so `index` works them out in advance.
         self.by_seat: list[Player | None] = []
         self.links: list[Link] = []
         self.has_audience = False  # a person is connected, to play or to watch
+        self._is_shared = False  # a person who plays keeps someone else waiting
         self.index()
 
     def index(self) -> None:
-        """Bring `by_seat`, `links`, `has_audience` and each player's `seat` up to date."""
+        """Bring those up to date, and each player's `seat`."""
         for player in self.players.values():
             player.seat = None
         places = self.company.places
@@ -68,6 +69,8 @@ class Attendance:
                 holder.seat = seat
         self.links = [player.link for player in self.players.values() if player.link]
         self.has_audience = any(p.link and not p.member.is_program for p in self.players.values())
+        people = [p for p in self.by_seat if p and not p.member.is_program]
+        self._is_shared = len(people) > 1 or "play" in [m.intent for m in self.company.bench]
 
     @property
     def members(self) -> list[Player]:
@@ -145,15 +148,8 @@ class Attendance:
 
     def turn_time(self, member: Member) -> float | None:
         seconds = self.company.settings.turn_time
-        if seconds is None and (member.is_program or self._keeps_others_waiting(member)):
+        if seconds is None and (member.is_program or self._is_shared):
             seconds = USUAL_TURN_TIME
         if seconds and member.late_turns >= LATE_TURNS_BEFORE_IDLE:
             return min(seconds, max(_SHORTEST_TURN, seconds * _SHORT_TURN_SHARE))
         return seconds or None
-
-    def _keeps_others_waiting(self, member: Member) -> bool:
-        """Whether another person plays, or anyone waits to."""
-        for place in self.company.places:
-            if place.member and place.member is not member and not place.member.is_program:
-                return True
-        return any(other.intent == "play" for other in self.company.bench)

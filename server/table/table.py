@@ -2,7 +2,8 @@
 
 A command goes through `checks`, then `changes`, which know only the `TableState`. Every change ends
 in one `_settle`, which works out all that follows from the company and from who is there, saves the
-company, tells everyone, and sets the alarm for the next deadline.
+company, tells everyone, and sets the alarm for the next deadline. So while nothing calls it, one
+round follows another with the same people in the same seats.
 """
 
 from collections.abc import Callable
@@ -62,6 +63,7 @@ class Table:
         self._pause, self._handover = self.state.pause, self.state.handover
         self._services, self._lobby, self._clock = services, lobby, services.clock
         self._is_closed = False
+        self._is_steady = False  # the last `_settle` found nothing to do but deal
         self.attended_at = self._clock.time()
         self._housekeeping_at = inf
         self._alarm = Alarm(self._clock, partial(self._guard, self._ring))
@@ -85,17 +87,16 @@ class Table:
 
     def play(self, player: Player, message: m.Play) -> bool:
         """Make a move, or raise `Refusal`. False if it only declined an offer."""
-        state, pause = self.state, self._pause
-        game, bots = state.game, state.bots
+        game, pause = self.state.game, self._pause
         if player.member.is_idle:
             self.handle(player, m.Sync())  # even an answer that comes too late takes the seat back
-        if game is None or bots is None or self.company.stage == "waiting":
+        if game is None or self.company.stage == "waiting":
             raise Refusal("not_your_turn", "The match has not started.")
         if pause.cause is stage.MOVING:
             raise Refusal("stale_turn", "The table is changing host.")
         moved = game.play(player, message)
-        if not pause.cause:
-            self._alarm.ring_by(bots.deadline())
+        if moved and not pause.cause:
+            self._alarm.ring_by(game.clock.deadline())
         return moved
 
     def linked(self, player: Player) -> None:
@@ -132,6 +133,10 @@ class Table:
         )
         game.restart_clocks()
 
+    def _deal(self, game: Game) -> None:
+        game.deal(seating.next_lineup(self.company))
+        self.save(tokens=False)
+
     def _round_ended(self, record: RecordedRound) -> None:
         people = [player for player in self.attendance.members if not player.member.is_program]
         if people:
@@ -144,6 +149,8 @@ class Table:
                     player.tell(reveal)
         if self.company.is_played_out or self._handover.plan:
             self._settle()
+        elif not self.company.settings.pace:
+            self._guard(self._ring)  # the deal is due, and can share this commit and these writes
 
     # Settling
 
@@ -167,12 +174,15 @@ class Table:
         if game and self.state.bots:
             self.state.bots.give_seats_back()
             game.retime()
-        if is_news or before != (self._pause.cause, self._handover.plan, self.company.stage):
+        if before != (self._pause.cause, self._handover.plan, self.company.stage):
+            is_news = True
+        if is_news:
             self.save()
             self._tell_states()
+        self._is_steady = False
         if game and is_dealing and not self._pause.cause:
-            game.deal(seating.next_lineup(self.company))
-            self.save(tokens=False)
+            self._deal(game)
+            self._is_steady = not (is_news or self.company.settings.rules.seat_by_rank)
         elif game and not self._pause.cause:
             game.send_owed_prompts()
         self._plan_housekeeping()
@@ -279,10 +289,12 @@ class Table:
             self._keep_house()
         game, bots = self.state.game, self.state.bots
         if game and bots and not (self._pause.cause or self._is_closed):
-            if game.deal_is_due:
-                self._settle(for_the_deal=True)
-            else:
+            if not game.deal_is_due:
                 bots.tick()
+            elif self._is_steady:
+                self._deal(game)
+            else:
+                self._settle(for_the_deal=True)
         self._set_alarm()
 
     def _keep_house(self) -> None:

@@ -35,7 +35,7 @@ class TurnClock:
         self.ask_at = inf  # a program is sent its turn then, and not before
         self.bot_at = inf  # a bot plays the turn then, in its own seat or for someone late
         self._late_at = inf
-        self._counts_down = self.is_bots_turn = False
+        self.is_bots_turn = False
 
     def now(self) -> float:
         return self._time() if self.held_at is None else self.held_at
@@ -59,7 +59,7 @@ class TurnClock:
         return self.now() >= self._late_at
 
     def seconds_left(self) -> float | None:
-        if not self._counts_down:
+        if self.is_bots_turn or self._late_at == inf:
             return None
         return max(0.0, int((self._late_at - self.now()) * 10 + 0.5) / 10)
 
@@ -70,7 +70,7 @@ class TurnClock:
     def new_turn(self, round: Round) -> float | None:
         """Start a turn, and give its seconds if a client must play it within a limit."""
         self.deal_at = self._late_at = self.ask_at = inf
-        if self._attendance.has_audience and self._company.settings.pace:
+        if self._company.settings.pace and self._attendance.has_audience:
             player = self._attendance.by_seat[round.position.turn]
             if player and player.member.is_program:
                 self.ask_at = self.now() + self._bot_pause(round)
@@ -85,13 +85,12 @@ class TurnClock:
         now, player = self.now(), self._attendance.by_seat[round.position.turn]
         self.is_bots_turn = player is None or player.is_stood_in_for
         if player is None or self.is_bots_turn:
-            self._counts_down, self.ask_at = False, inf
+            self.ask_at = inf
             self.bot_at = min(self._late_at, now + self._bot_pause(round))
             return None
         seconds = self._attendance.turn_time(player.member)
         if self.ask_at < inf and seconds is not None:
             seconds += max(0.0, self.ask_at - now)
-        self._counts_down = seconds is not None
         if seconds is None:
             self._late_at = inf
         elif now + seconds < self._late_at:

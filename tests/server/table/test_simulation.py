@@ -7,12 +7,13 @@ import pytest
 
 from president.round import Round
 from president.rules import HOUSE_RULES
-from president.server.table import checks
+from president.server.table import changes, checks
+from president.server.table.table import Table
 from tests.support.table.simulation import EVERY_MESSAGE, Story
 
 MUST_HAPPEN = {
     *("drop", "return", "arrive", "leave", "bot", "late", "idle", "stale_turn", "table_full"),
-    *("restart", "restart between rounds", "restart in a gift"),
+    *("restart", "restart between rounds", "restart in a gift", "steady deal"),
     *("grew", "shrank", "next_deal", "door", "sitting_out", "asked", "gathering"),
     *(
         f"granted {type}"
@@ -23,9 +24,23 @@ MUST_HAPPEN = {
 }
 
 
-def test_evenings_survive_mishaps(caplog):
+def test_evenings_survive_mishaps(caplog, monkeypatch):
     caplog.set_level(logging.ERROR)
     tally = Counter()
+
+    def deal_if_nothing_was_skipped(table, game, deal=Table._deal):
+        if table._is_steady:
+            tally["steady deal"] += 1
+            before = table.company.copy(), table.attendance.by_seat, table.attendance.links, None
+            table._draw_consequences()
+            changes.seat_next_round(table.state)
+            table._update_pause()
+            here = table.attendance
+            assert before == (table.company, here.by_seat, here.links, table.state.pause.cause)
+            assert not table.company.overruled
+        deal(table, game)
+
+    monkeypatch.setattr(Table, "_deal", deal_if_nothing_was_skipped)
     for seed in range(80):
         try:
             tally += Story(seed).run()
