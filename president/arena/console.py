@@ -7,7 +7,7 @@ import threading
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager, suppress
-from itertools import count
+from itertools import count, repeat
 from pathlib import Path
 from typing import TextIO, cast
 
@@ -19,6 +19,7 @@ from president.botkit.faults import printable
 _MOST_PRINTED = 4000  # characters in a run, or between two lines of a replay
 _ERASE_LINE_ABOVE = "\x1b[A\x1b[2K"
 _PROGRESS_LINES = 10
+_BAR_WIDTH = 24  # with all its figures, the line then fits in 80 columns
 
 
 def write_or_give_up(stream: TextIO, text: str) -> bool:
@@ -48,6 +49,7 @@ class Console:
         self._room = -1 if tournament else _MOST_PRINTED
         self._warned: set[str] = set()
         self._lock = threading.Lock()
+        self._update_bar: Callable[[int, str], None] | None = None
         # A pager that stops reading must not block a bot's print, and make it late.
         self._writer = ThreadPoolExecutor(max_workers=1)
 
@@ -122,11 +124,26 @@ class Console:
         self._writer.submit(bar_is_gone.wait)
         self._writer.submit(write_or_give_up, sys.stderr, _ERASE_LINE_ABOVE)
         try:
-            file = cast(TextIO, _Terminal())
-            with click.progressbar(length=length, label=label, show_pos=True, file=file) as bar:
-                yield lambda: bar.update(1)
+            with click.progressbar(
+                repeat("", length),
+                length=length,
+                label=label,
+                width=_BAR_WIDTH,
+                show_pos=True,
+                item_show_func=lambda note: note or None,
+                update_min_steps=0,
+                file=cast(TextIO, _Terminal()),
+            ) as bar:
+                self._update_bar = bar.update
+                yield lambda: bar.update(1, "")
         finally:
+            self._update_bar = None
             bar_is_gone.set()
+
+    def show_rounds(self, rounds: int) -> None:
+        """Say, beside the bar, how far the deal that it waits for has got."""
+        if self._update_bar:
+            self._update_bar(0, f"+{rounds:,} rounds")
 
 
 class _Terminal(io.TextIOBase):

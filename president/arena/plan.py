@@ -227,6 +227,13 @@ class Job(Struct, frozen=True):
     tables: int  # the most games to play at once
 
 
+class StillPlaying(Struct):
+    """A worker's deal is long, and it has played that many of its rounds."""
+
+    deal: int
+    rounds: int
+
+
 class DealDone(Struct):
     """A worker's result for one deal of its job."""
 

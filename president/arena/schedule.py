@@ -17,7 +17,7 @@ from threading import Event
 
 from president.arena.console import Console
 from president.arena.machine import MOST_BOT_PROCESSES, room_for_copies, room_for_more
-from president.arena.plan import ArenaError, DealDone, DealResult, Idle, Job, Plan
+from president.arena.plan import ArenaError, DealDone, DealResult, Idle, Job, Plan, StillPlaying
 from president.arena.worker import News, Worker
 from president.arena.written_files import FileWatch
 from president.botkit.child import NoRoom
@@ -171,6 +171,9 @@ class Schedule:
                 self._console.warn_once(warnings)
                 self._jobs[worker] = None
                 self._idle.append(worker)
+            case StillPlaying(deal, rounds):
+                if deal == self._due:
+                    self._console.show_rounds(rounds)
             case DealDone(deal, result):
                 if job and job.strikes == self._strikes and deal >= self._due:
                     self._done[deal] = result

@@ -9,16 +9,18 @@ import pickle
 import sys
 import tempfile
 import threading
+import time
 import traceback
 from binascii import a2b_base64, b2a_base64
 from collections.abc import Callable
 from contextlib import ExitStack, suppress
 from functools import partial
+from itertools import count
 from queue import SimpleQueue
 from subprocess import DEVNULL
 from typing import IO, Any
 
-from president.arena.plan import ArenaError, DealDone, Idle, Job, Plan
+from president.arena.plan import ArenaError, DealDone, Idle, Job, Plan, StillPlaying
 from president.arena.referee import Referee
 from president.botkit.child import Child, NoRoom, Printer, Prints, Stopped, finish, python_running
 from president.botkit.faults import BotLoadError, ending
@@ -26,9 +28,10 @@ from president.botkit.private_copy import scratch_folder
 from president.botkit.program_prints import print_on_stderr
 
 _FINISH_WITHIN = 15.0  # it has its own bots to see off first
+_TELL_ROUNDS_EVERY = 0.5
 
 # After an error, the worker is gone.
-News = Idle | DealDone | BotLoadError | NoRoom | ArenaError
+News = Idle | StillPlaying | DealDone | BotLoadError | NoRoom | ArenaError
 
 
 class Worker:
@@ -113,6 +116,20 @@ def _tell(output: IO[bytes], news: News) -> None:
         raise Stopped from None
 
 
+def _round_counter(deal: int, tell: Callable[[News], None]) -> Callable[[], None]:
+    """What to call after each round, so that a long deal shows that it goes on."""
+    counter, told_at = count(1), time.monotonic()
+
+    def after_round() -> None:
+        nonlocal told_at
+        rounds, now = next(counter), time.monotonic()
+        if now > told_at + _TELL_ROUNDS_EVERY:
+            told_at = now
+            tell(StillPlaying(deal, rounds))
+
+    return after_round
+
+
 def _serve(input: IO[bytes], tell: Callable[[News], None]) -> None:
     plan: Plan = _value(input.readline())
     jobs: SimpleQueue[Job | None] = SimpleQueue()
@@ -137,7 +154,8 @@ def _serve(input: IO[bytes], tell: Callable[[News], None]) -> None:
         tell(Idle(tuple(referee.load())))
         while job := jobs.get():
             for deal in job.deals:
-                result = referee.play(deal, job.strikes, job.tables, only_game)
+                after_round = _round_counter(deal, tell)
+                result = referee.play(deal, job.strikes, job.tables, only_game, after_round)
                 tell(DealDone(deal, result))
                 if any(score.strikes for score in result.scores):
                     break

@@ -3,6 +3,7 @@
 import csv
 import json
 import os
+import re
 import signal
 import socket
 import subprocess
@@ -65,25 +66,47 @@ def test_workers_end_when_the_arena_is_killed(stuck_arena):
         assert worker.recv(1) == b""
 
 
-def test_a_terminal_gets_a_progress_bar(stuck_arena, monkeypatch):
+@pytest.fixture
+def terminal(monkeypatch):
+    """A terminal's descriptor, and a function that reads it up to some bytes."""
     import pty
     import select
     import termios
 
     monkeypatch.setenv("TERM", "xterm")
-    screen, terminal = pty.openpty()
-    termios.tcsetwinsize(terminal, (24, 80))
-    arena, worker = stuck_arena(stdout=subprocess.PIPE, stderr=terminal, text=True)
-    shown = b""
-    while b"1000" not in shown:
-        assert select.select([screen], [], [], PATIENCE)[0]
-        shown += os.read(screen, 4096)
+    screen, descriptor = pty.openpty()
+    termios.tcsetwinsize(descriptor, (24, 80))
+
+    def read_until(wanted):
+        shown = b""
+        while wanted not in shown:
+            assert select.select([screen], [], [], PATIENCE)[0]
+            shown += os.read(screen, 4096)
+        return shown
+
+    yield descriptor, read_until
+    os.close(screen)
+    os.close(descriptor)
+
+
+def test_a_terminal_gets_a_progress_bar(stuck_arena, terminal):
+    descriptor, read_until = terminal
+    arena, worker = stuck_arena(stdout=subprocess.PIPE, stderr=descriptor, text=True)
+    shown = read_until(b"1000")
     arena.send_signal(signal.SIGINT)
     assert arena.communicate(timeout=PATIENCE)[0].startswith("Interrupted after 3 of 1,000 deals.")
     assert b"Deals" in shown
     worker.close()
-    os.close(screen)
-    os.close(terminal)
+
+
+def test_the_bar_counts_the_rounds_of_a_long_deal(terminal):
+    descriptor, read_until = terminal
+    line = [*ARENA, "expert", "lowest", "--rounds", "1000", "--workers", "1"]
+    with subprocess.Popen(line, stdout=subprocess.DEVNULL, stderr=descriptor) as arena:
+        try:
+            assert re.search(rb" 0/\d+ .* \+[\d,]+ rounds", read_until(b" rounds"))
+        finally:
+            arena.send_signal(signal.SIGINT)
 
 
 @pytest.fixture
