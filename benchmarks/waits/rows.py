@@ -31,7 +31,7 @@ ROWS = {
     "hint": Row("A hint, at the first turn", screens.hint),
     "ahead-key": Row(
         "The scores' key, while {} rounds are being judged",
-        partial(screens.key_while_judging, "s", "Scores"),
+        partial(screens.key_while_judging, "s", "Score sheet"),
         10,
     ),
     "ahead-hint": Row(
