@@ -4,26 +4,30 @@ A seat shuns a rank when it passes or plays higher where that rank would have do
 that rank later, that is a surprise: the more surprises, the less its passes mean.
 """
 
-from president.events import Played, TrickOver
+from msgspec import Struct, field
+
+from president.events import Dealt, Event, Played, TrickOver
 from president.legality import read_move
 from president.moves import ONLY
-from president.rank_order import rank_order
+from president.rank_order import RankOrder, rank_order
+from president.round_memory import state_after
+from president.rules import Rules
 from president.view import View
 
 # Situations: a lead, then answering one card, two, and more.
 SITUATIONS = 4
 
 
-class Habits:
+class Habits(Struct):
     """One seat's record. Sets of ranks are flags, as in `moves.ONLY`."""
 
-    __slots__ = ("played", "shunned", "splits", "surprises")
+    shunned: list[int] = field(default_factory=lambda: [0] * SITUATIONS)
+    surprises: list[int] = field(default_factory=lambda: [0] * SITUATIONS)
+    played: int = 0
+    splits: int = 0  # plays of a rank that it had played before
 
-    def __init__(self) -> None:
-        self.shunned = [0] * SITUATIONS
-        self.surprises = [0] * SITUATIONS
-        self.played = 0
-        self.splits = 0  # plays of a rank that it had played before
+    def copy(self) -> "Habits":
+        return Habits(self.shunned[:], self.surprises[:], self.played, self.splits)
 
     def reveal(self, rank: int, copies: int) -> None:
         flag = ONLY[rank]
@@ -36,30 +40,47 @@ class Habits:
         self.played |= flag
 
 
-def read_habits(view: View) -> list[Habits]:
-    """Each seat's habits, from the round's history."""
-    table = [Habits() for _ in view.counts]
-    rules = view.rules
-    order, opening = rank_order(rules, False), rules.opening_rank(view.round)
-    situation = 0
-    rank = -1
+class _Reading(Struct, frozen=True):
+    """The habits that some events show, and what the next seat faces."""
+
+    events: list[Event]
+    table: list[Habits]
+    order: RankOrder
+    allowed: int  # the ranks that it may play
+    situation: int = 0
+    rank: int = -1
+
+    def after(self, events: list[Event]) -> "_Reading":
+        table = [habits.copy() for habits in self.table]
+        order, allowed, situation, rank = self.order, self.allowed, self.situation, self.rank
+        for event in events[len(self.events) :]:
+            if type(event) is Played:
+                habits = table[event.seat]
+                if not event.cards:
+                    habits.shunned[situation] |= allowed
+                    allowed = order.answering[rank]
+                    continue
+                play = read_move(event.cards, order)
+                if play.size > play.jokers:
+                    habits.reveal(play.rank, play.size - play.jokers)
+                # Whoever spends a joker probably had no plain answer at all.
+                cheaper = ~ONLY[play.rank] if play.jokers else order.below[play.rank]
+                habits.shunned[situation] |= allowed & cheaper
+                binds = order.rules.equal == "match" and play.rank == rank
+                order, rank = order.after(play), play.rank
+                situation = min(play.size, SITUATIONS - 1)
+                allowed = ONLY[rank] if binds else order.answering[rank]
+            elif type(event) is TrickOver:
+                situation, rank, allowed = 0, -1, order.every
+        return _Reading(events, table, order, allowed, situation, rank)
+
+
+def _at_the_deal(rules: Rules, dealt: Dealt) -> _Reading:
+    order, opening = rank_order(rules, False), rules.opening_rank(dealt.round)
     allowed = order.every if opening is None else ONLY[opening]
-    for event in view.history:
-        if type(event) is Played:
-            habits = table[event.seat]
-            if not event.cards:
-                habits.shunned[situation] |= allowed
-                allowed = order.answering[rank]
-                continue
-            play = read_move(event.cards, order)
-            if play.size > play.jokers:
-                habits.reveal(play.rank, play.size - play.jokers)
-            # Whoever spends a joker probably had no plain answer at all.
-            cheaper = ~ONLY[play.rank] if play.jokers else order.below[play.rank]
-            habits.shunned[situation] |= allowed & cheaper
-            binds = rules.equal == "match" and play.rank == rank
-            order, rank, situation = order.after(play), play.rank, min(play.size, SITUATIONS - 1)
-            allowed = ONLY[rank] if binds else order.answering[rank]
-        elif type(event) is TrickOver:
-            situation, rank, allowed = 0, -1, order.every
-    return table
+    return _Reading([], [Habits() for _ in dealt.counts], order, allowed)
+
+
+def read_habits(view: View) -> list[Habits]:
+    """Each seat's habits, from the round's history. Read only."""
+    return state_after(_at_the_deal, view.rules, view.history).table
