@@ -171,18 +171,14 @@ static void judge(const Network *critic, Gradient *gradient, float lambda) {
     }
 }
 
-static void reinforce(const Network *policy, Gradient *gradient, const Step *step, float bonus) {
-    float odds[MAX_MOVES], slopes[MAX_MOVES], entropy = 0, balance = 0;
-    for (int i = 0; i < step->count; i++) {
-        odds[i] = expf(step->moves[i].log);
-        entropy -= odds[i] * step->moves[i].log;
-    }
+// Adds each move's slope times its score's gradient. The best move's slope balances the others.
+static void push_scores(const Network *policy, Gradient *gradient, const Step *step,
+                        float *slopes) {
+    float balance = 0;
     int any = 0;
     for (int i = 0; i < step->count; i++) {
         if (i == step->best) continue;
-        float slope = step->advantage * ((i == step->chosen) - odds[i]) -
-                      bonus * odds[i] * (step->moves[i].log + entropy);
-        balance -= slopes[i] = thin(slope, SMALL_SLOPE);
+        balance -= slopes[i] = thin(slopes[i], SMALL_SLOPE);
         any |= slopes[i] != 0;
     }
     if (!any) return;
@@ -199,6 +195,31 @@ static void reinforce(const Network *policy, Gradient *gradient, const Step *ste
     add_to_rows(gradient, step->shared, &base_slopes);
 }
 
+static void reinforce(const Network *policy, Gradient *gradient, const Step *step, float bonus) {
+    float odds[MAX_MOVES], slopes[MAX_MOVES], entropy = 0;
+    for (int i = 0; i < step->count; i++) {
+        odds[i] = expf(step->moves[i].log);
+        entropy -= odds[i] * step->moves[i].log;
+    }
+    for (int i = 0; i < step->count; i++)
+        slopes[i] = step->advantage * ((i == step->chosen) - odds[i]) -
+                    bonus * odds[i] * (step->moves[i].log + entropy);
+    push_scores(policy, gradient, step, slopes);
+}
+
+// Plays whole rounds, until a chunk of the learner's decisions is in `steps`.
+static void play_chunk(const Setting *settings, int count, const Cast *cast, int wanted) {
+    forget_steps();
+    while (step_count < MIN(wanted, CHUNK)) {
+        int steps_before = step_count;
+        Table table = deal(&settings[below(count)]);
+        play_round(&table, cast);
+        rounds[round_count].seats = table.game.seats;
+        memcpy(rounds[round_count].points, table.game.points, sizeof table.game.points);
+        round_count += step_count > steps_before;
+    }
+}
+
 void seed(uint64_t value) { random_state = value; }
 
 int critic_features(void) { return CRITIC_FEATURES; }
@@ -210,19 +231,32 @@ void learn(const Setting *settings, int count, const Network *policy, const Netw
            float lambda, float bonus) {
     Cast cast = {policy, frozen, .exploring = 1};
     for (; wanted > 0; wanted -= step_count) {
-        forget_steps();
-        while (step_count < MIN(wanted, CHUNK)) {
-            int steps_before = step_count;
-            Table table = deal(&settings[below(count)]);
-            play_round(&table, &cast);
-            rounds[round_count].seats = table.game.seats;
-            memcpy(rounds[round_count].points, table.game.points, sizeof table.game.points);
-            round_count += step_count > steps_before;
-        }
+        play_chunk(settings, count, &cast, wanted);
         judge(critic, critic_gradient, lambda);
         flush_queue(critic_gradient);
         for (int i = 0; i < step_count; i++) reinforce(policy, policy_gradient, &steps[i], bonus);
         flush_queue(policy_gradient);
+    }
+}
+
+// As `learn`, but the gradient leads to the teacher's odds for each move.
+void imitate(const Setting *settings, int count, const Network *policy, const Network *teacher,
+             Gradient *gradient, int wanted) {
+    Cast cast = {policy, teacher, .exploring = 1};
+    for (; wanted > 0; wanted -= step_count) {
+        play_chunk(settings, count, &cast, wanted);
+        for (const Step *step = steps; step < steps + step_count; step++) {
+            Rated moves[MAX_MOVES];
+            float slopes[MAX_MOVES];
+            Step taught = {.shared = step->shared, .moves = moves, .count = step->count};
+            memcpy(moves, step->moves, step->count * sizeof *moves);
+            rate(teacher, &taught);
+            draw_move(&taught);
+            for (int i = 0; i < step->count; i++)
+                slopes[i] = expf(moves[i].log) - expf(step->moves[i].log);
+            push_scores(policy, gradient, step, slopes);
+        }
+        flush_queue(gradient);
     }
 }
 

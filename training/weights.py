@@ -11,6 +11,7 @@ from president.bots.features.blocks import FEATURES
 from president.bots.network import FORMAT, HEADER, MAGIC, SCALE
 
 SHIPPED = Path(__file__).parent.parent / "president" / "bots" / "expert.bin"
+GLANCE = SHIPPED.with_name("glance.bin")  # the quicker network that imitates it
 RELEASED = Path(__file__).with_name("released.bin")  # the yardstick's smaller network
 
 # Neurons in each hidden layer. network.h needs multiples of 256 and of 8.
@@ -75,12 +76,13 @@ class Weights:
         weights.biases[:second], weights.output[:second] = head[first:]
         return weights
 
-    def to_bytes(self) -> bytes:
-        """A policy, as the file that president.bots.network reads."""
-        whole = np.round(np.roll(self.flat, -_HEAD) * SCALE)
+    def to_bytes(self, first: int = FIRST, second: int = SECOND) -> bytes:
+        """A policy, or its first neurons, as the file that president.bots.network reads."""
+        head = np.vstack([self.hidden[:first], self.biases, self.output])[:, :second]
+        whole = np.round(np.concatenate([self.inputs[:, :first], head], axis=None) * SCALE)
         if not np.abs(whole).max() < 2**15:
             raise ValueError("A weight does not fit in 16 bits: the training has diverged.")
-        return HEADER.pack(MAGIC, FORMAT, FEATURES, FIRST, SECOND) + whole.astype("<i2").tobytes()
+        return HEADER.pack(MAGIC, FORMAT, FEATURES, first, second) + whole.astype("<i2").tobytes()
 
     def network(self) -> c_void_p:
         """A copy, laid out as a `Network`. The pointer keeps it alive."""

@@ -1,18 +1,21 @@
 """The `expert` bot: a proven win if it finds one, or else the move that its network rates best."""
 
 from collections.abc import Sequence
+from operator import itemgetter
 from typing import Literal, NamedTuple
 
 from president.bots.counting import Outlook, held
 from president.bots.endings import duel_win, forced_win
 from president.bots.features import Situation
 from president.bots.habits import Habits, read_habits
-from president.bots.network import shipped
+from president.bots.network import Network, glance, shipped
 from president.cards import JOKER_RANK, Card
 from president.moves import MAX_PLAY, Move
 from president.view import View
 
 _FEW_CARDS = 7
+# A move that the glance scores this far below its best is the network's choice once in 200 times.
+_CLOSE = 1.5
 
 
 class Decision(NamedTuple):
@@ -46,10 +49,23 @@ def best_first(view: View, outlook: Outlook, habits: list[Habits]) -> list[Move]
     wasteful = [move for move in view.moves if is_wasteful(view, outlook, move)]
     moves = [move for move in view.moves if move not in wasteful]
     if len(moves) > 1:
-        situation = Situation(view, outlook, habits)
-        scores = shipped().scores(situation.shared(), map(situation.of_move, moves))
-        moves.sort(key=dict(zip(moves, scores, strict=True)).__getitem__, reverse=True)
+        moves = _ranked(Situation(view, outlook, habits), moves)
     return moves + wasteful
+
+
+def _ranked(situation: Situation, moves: list[Move]) -> list[Move]:
+    """The glance settles a clear case, and the full network the moves that it finds close."""
+    shared, changes = situation.shared(), {move: situation.of_move(move) for move in moves}
+
+    def rated_by(network: Network, some: list[Move]) -> list[tuple[float, Move]]:
+        scores = network.scores(shared, map(changes.__getitem__, some))
+        return sorted(zip(scores, some, strict=True), key=itemgetter(0), reverse=True)
+
+    rated = rated_by(glance(), moves)
+    close = [move for score, move in rated if score > rated[0][0] - _CLOSE]
+    if len(close) > 1:
+        rated[: len(close)] = rated_by(shipped(), close)
+    return [move for _, move in rated]
 
 
 def is_wasteful(view: View, outlook: Outlook, move: Move) -> bool:

@@ -81,3 +81,9 @@ class Network:
 @cache
 def shipped() -> Network:
     return Network(get_data("president.bots", "expert.bin") or b"")
+
+
+@cache
+def glance() -> Network:
+    """A network of half the width, which was taught to imitate the `shipped` one."""
+    return Network(get_data("president.bots", "glance.bin") or b"")

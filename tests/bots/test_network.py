@@ -7,7 +7,7 @@ from struct import iter_unpack, pack
 import pytest
 
 from president.bots.counting import Outlook
-from president.bots.expert import is_wasteful
+from president.bots.expert import best_first, is_wasteful
 from president.bots.features import Situation
 from president.bots.features.blocks import FEATURES
 from president.bots.habits import read_habits
@@ -53,8 +53,9 @@ def decisions(seed, matches):
             yield view, outlook, Situation(view, outlook, read_habits(view))
 
 
-def test_the_shipped_weights_leave_room_in_their_lanes():
-    data = get_data("president.bots", "expert.bin")
+@pytest.mark.parametrize("file", ["expert.bin", "glance.bin"])
+def test_the_shipped_weights_leave_room_in_their_lanes(file):
+    data = get_data("president.bots", file)
     first, second = HEADER.unpack_from(data)[3:]
     weights = [weight for (weight,) in iter_unpack("<h", data[HEADER.size :])]
     hidden = weights[FEATURES * first :]
@@ -80,6 +81,17 @@ def test_the_network_all_but_never_prefers_a_play_that_it_is_not_asked_about():
             preferred += wasteful[scores.index(max(scores))]
     assert with_a_choice > 100
     assert preferred <= with_a_choice // 50
+
+
+def test_the_glance_all_but_never_changes_the_networks_choice():
+    differences = []
+    for view, outlook, situation in decisions(seed=7, matches=10):
+        moves = [move for move in view.moves if not is_wasteful(view, outlook, move)]
+        scores = shipped().scores(situation.shared(), map(situation.of_move, moves))
+        chosen = best_first(view, outlook, read_habits(view))[0]
+        differences.append(scores[moves.index(chosen)] < max(scores))
+    assert len(differences) > 500
+    assert sum(differences) <= len(differences) // 40
 
 
 def test_weights_of_another_format_or_cut_short_are_refused():
