@@ -1,19 +1,18 @@
 """Two searches that prove a move best. Their budgets count positions, so they need no clock."""
 
 from collections import deque
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 from contextlib import suppress
+from functools import partial
 from math import inf
 
-from president.bots.counting import Outlook, ranks_held, size_of
-from president.moves import AT_LEAST, MAX_PLAY, ONLY, Move
+from president.bots.counting import Outlook, held, ranks_held, size_of
+from president.moves import AT_LEAST, MAX_PLAY, ONLY, PASS, Move
 from president.position import Position, next_seat
 from president.view import View
 
 RUN_BUDGET = 300
-DUEL_BUDGET = 2500
-# With more cards than this, a search that is not short rarely ends, and all but never helps.
-MANY_CARDS, MANY_CARDS_BUDGET = 14, 100
+DUEL_BUDGET = 3500
 # Once a win is proved, a shorter one only looks better.
 SHORTENING_BUDGET = 400
 
@@ -67,8 +66,7 @@ def duel_win(view: View, outlook: Outlook, moves: Sequence[Move]) -> Move | None
     seat, position = view.seat, view.position.copy()
     rival = next_seat(position.holding, seat)
     position.hands[rival] = outlook.unseen
-    budget = MANY_CARDS_BUDGET if sum(view.counts) > MANY_CARDS else DUEL_BUDGET
-    duel, best = _Duel(seat, rival, budget), None
+    duel, best = _Duel(seat, rival), None
     with suppress(_OverBudget):
         for plays in range(size_of(outlook.hand), -1, -1):
             # A move that fails with more plays fails with fewer.
@@ -89,12 +87,12 @@ class _OverBudget(Exception):
 class _Duel:
     """Minimax for `seat`. A race to close a carré out of turn is counted as lost."""
 
-    def __init__(self, seat: int, rival: int, budget: int) -> None:
+    def __init__(self, seat: int, rival: int) -> None:
         self._seat, self._rival = seat, rival
-        self.budget = budget
+        self.budget = DUEL_BUDGET
         # By position, the most plays known to be too few, and the fewest known to be enough.
-        self._known: dict[tuple[int, ...], tuple[int, float]] = {}
-        self._good_replies: dict[tuple[int, int, int], Move] = {}
+        self._known: dict[Hashable, tuple[int, float]] = {}
+        self._replies: dict[Hashable, list[Move]] = {}
 
     def wins(self, before: Position, move: Move, mover: int, plays: int) -> bool:
         """Whether the seat wins after this move, with at most `plays` more plays of its own."""
@@ -112,34 +110,56 @@ class _Duel:
         now.play(move, mover)
         if now.over:
             return now.points(seat) > now.points(rival)
+        replies = self._replies_in(now)
+        if replies[0] is PASS and len(replies) == 1 and not now.closing(rival):
+            now.play(PASS)  # nothing else can happen, so it is not worth a position of the budget
+            replies = self._replies_in(now)
         hands, turn = now.hands, now.turn
-        key = hands[seat], hands[rival], turn, now.rank, now.size, now.run, now.bound, now.reversed
+        key = (
+            hands[seat],
+            hands[rival],
+            turn,
+            now.rank,
+            now.run,
+            now.size,
+            now.bound,
+            now.rank_order,
+        )
         too_few, enough = self._known.get(key, (-1, inf))
         if not too_few < plays < enough:
             return plays >= enough
-        if turn == seat:
-            result = self._has_good_reply(now, plays) and all(
-                self.wins(now, reply, rival, plays) for reply in now.closing(rival)
-            )
-        else:
-            result = not self._has_good_reply(now, plays)
+        result = self._has_good_reply(now, replies, plays) == (turn == seat)
+        if result and turn == seat and (races := now.closing(rival)):
+            result = all(self.wins(now, race, rival, plays) for race in races)
         self._known[key] = (too_few, plays) if result else (plays, enough)
         return result
 
-    def _has_good_reply(self, now: Position, plays: int) -> bool:
+    def _replies_in(self, now: Position) -> list[Move]:
+        """The legal moves, likeliest first. Those of one hand on one pile share a list."""
+        hand = now.hands[now.turn]
+        situation = hand, now.rank, now.run, now.size, now.bound, now.rank_order
+        replies = self._replies.get(situation)
+        if not replies:
+            replies = self._replies[situation] = sorted(now.legal(), key=partial(_doubt, hand))
+        return replies
+
+    def _has_good_reply(self, now: Position, replies: list[Move], plays: int) -> bool:
         """Whether the seat to act, whichever it is, has a move that gets it its way."""
-        mover, replies = now.turn, now.legal()
-        hand, wanted = now.hands[mover], mover == self._seat
-        # What worked for this hand on this pile, against another hand, often works again.
-        situation = hand, now.rank, now.size
-        first = self._good_replies.get(situation)
-        for reply in replies:
-            if reply.packed == hand:
-                first = reply
-        if first and first in replies and self.wins(now, first, mover, plays) == wanted:
-            return True
-        for reply in replies:
-            if reply is not first and self.wins(now, reply, mover, plays) == wanted:
-                self._good_replies[situation] = reply
+        mover = now.turn
+        for reply in replies[:]:
+            if self.wins(now, reply, mover, plays) == (mover == self._seat):
+                if reply is not replies[0]:  # what worked against one hand often works again
+                    replies.remove(reply)
+                    replies.insert(0, reply)
                 return True
         return False
+
+
+def _doubt(hand: int, move: Move) -> int:
+    """How late to try a move: going out first, then whole sets, then parts of sets, then a pass."""
+    if move is PASS:
+        return 4
+    if move.packed == hand:
+        return -1
+    splits_a_set = held(hand - move.packed, move.rank) > 0
+    return 2 * splits_a_set + (move.jokers > 0)
