@@ -48,6 +48,8 @@ def laps(row: Row, size: int, here: Checkout, other: Checkout | None) -> tuple[l
 
 
 def figure(seconds: float) -> str:
+    if seconds < 0.005:
+        return "< 0.01"
     return f"{seconds:.2f}" if seconds < 10 else f"{seconds:.0f}"
 
 

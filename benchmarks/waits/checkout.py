@@ -75,9 +75,9 @@ class Checkout:
     def run(self, line: str, output: Path | None = None) -> Wait:
         """Run it to its end, with its standard output in a file and the rest on a terminal."""
         output = output or self.new_folder() / "output"
-        return self.open(
-            ["sh", "-c", 'exec "$@" > "$0"', str(output), *self.words(line)]
-        ).wait_for_exit()
+        # In the output's folder: the arena drops to one worker if a file is written where it runs.
+        script = 'cd "$(dirname "$0")" && exec "$@" > "$0"'
+        return self.open(["sh", "-c", script, str(output), *self.words(line)]).wait_for_exit()
 
     def serve(self, flags: str = "") -> int:
         """Start a server that never pauses, and give its port."""

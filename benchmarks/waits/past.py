@@ -9,7 +9,7 @@ def replay(checkout: Checkout, rounds: int) -> Wait:
 
 
 def watch(checkout: Checkout, rounds: int) -> Wait:
-    return checkout.launch(f"replay {checkout.kept_match(rounds)} --watch").wait_for(PLAYER)
+    return checkout.launch(f"replay {checkout.kept_match(rounds)} --watch").wait_for("q quit")
 
 
 def review(checkout: Checkout, rounds: int) -> Wait:
