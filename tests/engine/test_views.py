@@ -1,4 +1,5 @@
 import pickle
+from operator import attrgetter
 from random import Random
 
 import pytest
@@ -9,7 +10,12 @@ from tests.support.notation import moments, table
 from tests.support.reference_rules import letters
 
 SEATS = range(2, 13)
-PUBLIC_FIELDS = [name for name in Position.__slots__ if name not in ("hands", "set_aside")]
+# Equal orders are the same object only while a cache holds it, so compare what they are made from.
+PUBLIC_FIELDS = [
+    *(name for name in Position.__slots__ if name not in ("hands", "set_aside", "rank_order")),
+    "rank_order.rules",
+    "rank_order.reversed",
+]
 
 
 @pytest.mark.parametrize("seats", SEATS)
@@ -22,7 +28,7 @@ def test_a_view_gives_the_real_public_state(seats):
         for seat in {round.turn, rng.randrange(seats), *round.offers()}:
             view = round.view(seat)
             for name in PUBLIC_FIELDS:
-                assert getattr(view.position, name) == getattr(real, name), name
+                assert attrgetter(name)(view.position) == attrgetter(name)(real), name
             assert view.position.hands == [real.hands[s] if s == seat else 0 for s in range(seats)]
             others = [card for s in range(seats) if s != seat for card in round.hands[s]]
             assert view.unseen == sort_cards([*others, *round.set_aside])
