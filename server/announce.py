@@ -9,7 +9,8 @@ from president.protocol.address import SERVER_ID_KEY, SERVICE_TYPE, Address
 
 log = logging.getLogger(__name__)
 
-_RECHECK_SECONDS = 3.0
+# A new address then takes about two seconds to announce, and a guest's search lasts four.
+_RECHECK_SECONDS = 1.0
 # A client dials no more than this many, and mDNS does not keep their order.
 _MOST_ANNOUNCED = 8
 _VIRTUAL_PREFIXES = (
@@ -68,7 +69,8 @@ async def changes_of_address(
     """The addresses, each time that they change, as when a laptop changes networks."""
     while True:
         await asyncio.sleep(_RECHECK_SECONDS)
-        if (now := reachable_at(bound)) != addresses:
+        now = await asyncio.to_thread(reachable_at, bound)  # some systems list adapters slowly
+        if now != addresses:
             yield (addresses := now)
 
 
