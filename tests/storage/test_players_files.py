@@ -34,6 +34,23 @@ def test_settings_that_cannot_be_read_are_reported_and_left_alone(tmp_path, text
     assert "mend or delete" in settings.warnings[0]
 
 
+def test_two_terminals_with_one_folder_keep_each_others_settings(tmp_path):
+    first, second = MemoryTerminal(tmp_path), MemoryTerminal(tmp_path)
+    first.remember(name="Ben")
+    second.remember(name="Cléo")
+    first.remember(level="expert")
+    saved = MemoryTerminal(tmp_path).preferences
+    assert (saved.name, saved.level, first.name) == ("Cléo", "expert", "Ben")
+
+
+def test_settings_that_are_damaged_during_a_game_are_reported_and_left_alone(tmp_path):
+    terminal = MemoryTerminal(tmp_path)
+    (path := tmp_path / "settings.json").write_text("{oops")
+    terminal.remember(name="Léa")
+    assert (terminal.name, path.read_text()) == ("Léa", "{oops")
+    assert "mend or delete" in terminal.warnings[0]
+
+
 async def test_a_folder_that_cannot_be_written_costs_one_warning(tmp_path):
     (tmp_path / "file").touch()
     terminal = MemoryTerminal(tmp_path / "file")

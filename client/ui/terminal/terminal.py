@@ -110,23 +110,27 @@ class Terminal(ABC):
         self._known_not_utf8: set[Path] = set()
         self.preferences = Preferences()
         self._preferences_file = data_dir and data_dir / PREFERENCES_FILE
-        try:
-            if self._preferences_file:
-                self.preferences, unknown = read_preferences(self._preferences_file)
-                if unknown:
-                    self.warn(
-                        words("warn.unknown_settings", self._preferences_file, ", ".join(unknown))
-                    )
-                    self._preferences_file = None
-        except (FileNotFoundError, NotADirectoryError):
-            pass
-        except UnicodeError:
-            self.warn(words("warn.settings_not_utf8", self._preferences_file))
-            self._preferences_file = None
-        except UNREADABLE as error:
-            self.warn(words("warn.bad_settings", self._preferences_file, error))
-            self._preferences_file = None  # never written over
+        self.preferences = self._stored_preferences()
         self.follow_last_place("pigeon")
+
+    def _stored_preferences(self) -> Preferences:
+        """The file's, or else ours. A file that is not wholly understood is never written over."""
+        file, stored = self._preferences_file, self.preferences
+        if file is None:
+            return stored
+        try:
+            stored, unknown = read_preferences(file)
+            if not unknown:
+                return stored
+            self.warn(self.words("warn.unknown_settings", file, ", ".join(unknown)))
+        except (FileNotFoundError, NotADirectoryError):
+            return stored
+        except UnicodeError:
+            self.warn(self.words("warn.settings_not_utf8", file))
+        except UNREADABLE as error:
+            self.warn(self.words("warn.bad_settings", file, error))
+        self._preferences_file = None
+        return stored
 
     @property
     def types_moves(self) -> bool:
@@ -196,8 +200,12 @@ class Terminal(ABC):
 
     def remember(self, **changes: object) -> None:
         before, self.preferences = self.preferences, structs.replace(self.preferences, **changes)
-        if self.preferences != before and self._preferences_file:
-            write_stored(self._preferences_file, self.preferences, self.cannot_write)
+        if self.preferences == before:
+            return
+        # Read again, as another terminal or an editor may have changed the file since.
+        stored = structs.replace(self._stored_preferences(), **changes)
+        if self._preferences_file:
+            write_stored(self._preferences_file, stored, self.cannot_write)
 
     def speak(self, language: str) -> None:
         self.words.language = language
