@@ -93,8 +93,13 @@ def test_a_full_table_and_a_missing_password(president, processes, tmp_path):
     assert "Add --watch" in done.stderr
 
 
+def is_in_order(expected, output):
+    return re.search(".*".join(map(re.escape, expected)), output, re.DOTALL)
+
+
 def test_piped_moves_wait_for_their_turn(president):
-    done = president(SOLO, "pass\n1\n2\nunseen\nqq\n")
+    # The hint waits for Ana's turn, so that the match is left at a known point.
+    done = president(SOLO, "pass\n1\n2\nunseen\nqq\nhint\n")
     assert done.returncode == 0
     expected = [
         "cannot pass",
@@ -103,10 +108,25 @@ def test_piped_moves_wait_for_their_turn(president):
         "four 3s, three 4s",
         "You play two queens",
     ]
-    assert all(text in done.stdout for text in expected)
+    assert is_in_order(expected, done.stdout), done.stdout
     assert "\x1b" not in done.stdout
-    again = president(SOLO, "hand\n").stdout
-    assert "unfinished match" in again and again.count("Your hand: 4 5 6 7 8 9 9 J Q A joker") == 2
+    again = president(SOLO, "hint\nhand\n").stdout
+    expected = ["unfinished match", "On the pile: an ace and a joker", "Your turn: 2 cards"]
+    assert is_in_order(expected, again), again
+    assert again.splitlines()[-2] == "Your hand: 4 5 6 7 8 9 9 J Q A joker"
+
+
+@pytest.mark.parametrize(
+    ("typed", "expected"),
+    [
+        ("pause\ntable\n", ["Ana has paused", "1. Ana, 14 cards", "Ana has paused"]),
+        ("pause\n2\nresume\n2\n", ["The game is paused.", "Play resumes.", "You play a 2"]),
+        ("stop\nscores\nstart\n", ["Match over", "No round is finished", "Round 1: "]),
+    ],
+)
+def test_a_piped_line_has_its_effect_before_the_next_is_read(president, typed, expected):
+    output = president(SOLO, typed).stdout
+    assert is_in_order(expected, output), output
 
 
 def play_plainly(player):

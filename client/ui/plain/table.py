@@ -112,6 +112,8 @@ class PlainClient:
             if session.finished.is_set():
                 return
             await session.until(lambda: not session.change_is_pending)
+            if not self._terminal.interactive:  # its next line may ask about the move
+                await self._last_move_confirmed()
         # With nothing more to read, a watcher can still watch, and a host still host.
         if (not table.is_member or session.host) and not self._is_confirming:
             await session.until(lambda: table.phase == "over")
@@ -373,6 +375,7 @@ class PlainClient:
                 lambda: (
                     (session.playing.must_act and not session.playing.will_pass)
                     or table.phase == "over"
+                    or table.evening.paused == m.Paused("asked", table.name)  # by this script
                     or session.link is LinkState.CLOSED
                 )
             )

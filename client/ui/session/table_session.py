@@ -25,6 +25,8 @@ from president.scores.ending import Ending
 from president.scores.record import MatchRecord
 
 _LOG_LINES = 2000
+_OWNERS_CHANGES = m.Configure | m.Start | m.Stop | m.Remove | m.Admit | m.GiveSeat | m.HandOver
+_ANSWERED_BY_A_STATE = _OWNERS_CHANGES | m.Pause | m.Resume | m.SitOut | m.Join
 
 
 class TableSession:
@@ -42,7 +44,7 @@ class TableSession:
         self.words = terminal.words
         terminal.follow_last_place(self.table.evening.last_place)
         self.finished = asyncio.Event()
-        self.change_is_pending = False  # the server has yet to answer a `configure` or a `start`
+        self.change_is_pending = False  # the server has yet to carry out or refuse a request
         self.log: deque[Line] = deque(maxlen=_LOG_LINES)
         self.chat: deque[Line] = deque(maxlen=_LOG_LINES)
         self.on_line: Callable[[Line], None] = lambda line: None
@@ -134,7 +136,7 @@ class TableSession:
             self.terminal.remember(rules=evening.next_rules)
 
     def request(self, message: m.ClientMessage) -> None:
-        if isinstance(message, m.Configure | m.Start) and self.link.is_up:
+        if isinstance(message, _ANSWERED_BY_A_STATE) and self.link.is_up:
             self.change_is_pending = True
         self.client.send(message)
 
