@@ -122,11 +122,27 @@ def test_piped_moves_wait_for_their_turn(president):
         ("pause\ntable\n", ["Ana has paused", "1. Ana, 14 cards", "Ana has paused"]),
         ("pause\n2\nresume\n2\n", ["The game is paused.", "Play resumes.", "You play a 2"]),
         ("stop\nscores\nstart\n", ["Match over", "No round is finished", "Round 1: "]),
+        ("stop\nseats 3\n2\nstart\n", ["Seats: 3", "You have no 2.", "Round 1: "]),
     ],
 )
 def test_a_piped_line_has_its_effect_before_the_next_is_read(president, typed, expected):
     output = president(SOLO, typed).stdout
     assert is_in_order(expected, output), output
+
+
+def test_unseen_says_so_when_no_card_is_left(president):
+    done = president(f"{SOLO} --rounds 1", "4\n" + "pass\n" * 60 + "unseen\n")
+    assert is_in_order(["Match over", "You have seen every card."], done.stdout), done.stdout
+
+
+def test_a_piped_move_is_held_until_a_table_starts_itself(processes, tmp_path):
+    server = processes(Serve(tmp_path / "server", "--start-at 2 --seed 5"))
+    flags = f"join 127.0.0.1:{server.port} --name Ana --lang en"
+    ana = processes(Process(*PRESIDENT, *flags.split(), "--data-dir", tmp_path / "ana"))
+    ana.type("say ready\n2")
+    ana.expect("Ana: ready")
+    server.seat("Ben")
+    ana.expect("You play a 2")
 
 
 def play_plainly(player):

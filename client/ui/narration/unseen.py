@@ -17,7 +17,9 @@ def unseen_counts(table: TableModel) -> list[tuple[int, int]]:
 
 
 def tell_unseen(table: TableModel, words: Words) -> str:
-    counts = (words.so_many(count, rank) for rank, count in unseen_counts(table) if count)
+    counts = [words.so_many(count, rank) for rank, count in unseen_counts(table) if count]
+    if not counts:
+        return words("plain.all_seen")
     unseen = words("plain.unseen", cards=", ".join(counts))
     if aside := table.cards_set_aside:
         unseen += f". {words.count('plain.of_which_aside', aside)}"

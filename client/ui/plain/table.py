@@ -64,6 +64,7 @@ class PlainClient:
         self._commands = _command_names()
         self._room = RoomLines(session)
         self._was_paused = self._table.phase == "paused"
+        self._has_seen_a_match = self._table.phase != "waiting"
         self._claim_told: str | None = None
         self._questions_told: tuple[Question | None, ...] = ()
         self._sections_told: tuple[Section, ...] = ()
@@ -185,6 +186,7 @@ class PlainClient:
                 self._write(words("plain.over_owner" if table.is_owner else "plain.over"))
         self._was_paused = table.phase == "paused"
         if table.phase != "waiting":
+            self._has_seen_a_match = True
             self._room.forget()
 
     def _invite(self) -> None:
@@ -375,10 +377,18 @@ class PlainClient:
                 lambda: (
                     (session.playing.must_act and not session.playing.will_pass)
                     or table.phase == "over"
-                    or table.evening.paused == m.Paused("asked", table.name)  # by this script
+                    or self._table_waits_for_us
                     or session.link is LinkState.CLOSED
                 )
             )
+
+    @property
+    def _table_waits_for_us(self) -> bool:
+        """Whether no turn can come before our own `resume` or `start`."""
+        table = self._table
+        if table.phase != "waiting":
+            return table.evening.paused == m.Paused("asked", table.name)
+        return table.is_owner and self._has_seen_a_match  # `--start-at` may start the first
 
     async def _play(self, typed: str) -> str | None:
         await self._scripted_wait()
