@@ -435,6 +435,7 @@ FATAL_ERRORS = frozenset(
     }
 )
 
+OwnerCommand = Start | Stop | Configure | Remove | GiveSeat | Admit
 ClientMessage = (
     Hello
     | Probe

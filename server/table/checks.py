@@ -13,9 +13,8 @@ from president.server.table.attendance import Attendance, Player
 from president.server.table.records import record_for
 from president.server.table.state import TableState
 
-OwnerCommand = m.Start | m.Stop | m.Configure | m.Remove | m.GiveSeat | m.Admit
 TableCommand = (
-    OwnerCommand
+    m.OwnerCommand
     | m.Join
     | m.Leave
     | m.SitOut
@@ -30,13 +29,13 @@ TableCommand = (
     | m.GetRecord
 )
 # The heir already has the checkpoint, so what these would change could not reach the new table.
-_NOT_WHILE_MOVING = OwnerCommand | m.SitOut | m.Pause | m.Resume
+_NOT_WHILE_MOVING = m.OwnerCommand | m.SitOut | m.Pause | m.Resume
 
 
 def check(table: TableState, player: Player, command: TableCommand) -> None:
     if table.handover.is_due and isinstance(command, _NOT_WHILE_MOVING):
         raise Refusal("wrong_phase", "The table is changing host.", "moving")
-    if isinstance(command, OwnerCommand):
+    if isinstance(command, m.OwnerCommand):
         _check_owner(table, player, command)
     company, attendance = table.company, table.attendance
     match command:
@@ -72,7 +71,7 @@ def check(table: TableState, player: Player, command: TableCommand) -> None:
             _check_admission(table, _watcher(attendance, name), in_place_of)
 
 
-def _check_owner(table: TableState, player: Player, command: OwnerCommand) -> None:
+def _check_owner(table: TableState, player: Player, command: m.OwnerCommand) -> None:
     settings = table.company.settings
     if player is not table.attendance.owner:
         raise Refusal("not_owner", "Only the table's owner can do that.")

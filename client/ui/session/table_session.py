@@ -25,8 +25,7 @@ from president.scores.ending import Ending
 from president.scores.record import MatchRecord
 
 _LOG_LINES = 2000
-_OWNERS_CHANGES = m.Configure | m.Start | m.Stop | m.Remove | m.Admit | m.GiveSeat | m.HandOver
-_ANSWERED_BY_A_STATE = _OWNERS_CHANGES | m.Pause | m.Resume | m.SitOut | m.Join
+_ANSWERED_BY_A_STATE = m.OwnerCommand | m.HandOver | m.Pause | m.Resume | m.SitOut | m.Join
 
 
 class TableSession:
