@@ -6,13 +6,12 @@ from hashlib import sha256
 from pathlib import Path
 
 import msgspec
-from filelock import FileLock
 from msgspec import Struct, field, structs
 
 from president.events import Cards
 from president.scores.record import RecordedRound
 from president.scores.sheet import Count
-from president.storage.stored_files import Stored, read_stored
+from president.storage.stored_files import Stored, locked, read_stored
 from president.storage.whole_writes import write_whole
 
 PRACTICE_FILE = "practice.json"
@@ -21,7 +20,6 @@ _MOST_SETTLED = 1000
 _MOST_DAYS = 1000
 _MOST_REVIEWS = 10
 _MOST_BYTES = 200 * 1024  # safely under what `read_stored` takes
-_LOCK_SECONDS = 5
 
 # By habit, the points lost to each mistake in one match.
 Losses = dict[str, list[float]]
@@ -116,10 +114,8 @@ def change_book(path: Path, change: Callable[[PracticeBook], None]) -> None:
 
     It may raise `CannotKeep`, or one of `UNREADABLE`: a damaged file is never replaced.
     """
-    lock = FileLock(path.with_suffix(".lock"), timeout=_LOCK_SECONDS)
     try:
-        path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-        with lock:
+        with locked(path):
             book = read_book(path)
             before = msgspec.json.encode(book)
             change(book)

@@ -1,14 +1,17 @@
 """Reads and writes the small files that a client keeps: JSON with a `version`."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import TypeVar
 
 import msgspec
+from filelock import FileLock
 
 from president.storage.whole_writes import decode_text, write_whole
 
 _MAX_JSON_BYTES = 256 * 1024
+_LOCK_SECONDS = 5
 UNREADABLE = (OSError, ValueError, RecursionError, msgspec.MsgspecError)
 CannotWrite = Callable[[Path, OSError], None]
 NotUtf8 = Callable[[Path], None]  # hears of a file that was saved again in another encoding
@@ -45,6 +48,14 @@ def checked(stored: _Stored) -> _Stored:
 
 def as_stored(stored: Stored) -> bytes:
     return msgspec.json.format(msgspec.json.encode(stored)) + b"\n"
+
+
+@contextmanager
+def locked(path: Path) -> Iterator[None]:
+    """Keep other terminals out while a file is read, changed and written; or raise OSError."""
+    path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+    with FileLock(path.with_suffix(".lock"), timeout=_LOCK_SECONDS):
+        yield
 
 
 def write_stored(path: Path, stored: Stored, cannot_write: CannotWrite) -> None:

@@ -1,5 +1,6 @@
 import json
 import tracemalloc
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
@@ -41,6 +42,20 @@ def test_two_terminals_with_one_folder_keep_each_others_settings(tmp_path):
     first.remember(level="expert")
     saved = MemoryTerminal(tmp_path).preferences
     assert (saved.name, saved.level, first.name) == ("Cléo", "expert", "Ben")
+
+
+def test_two_terminals_that_save_in_the_same_instant_lose_nothing(tmp_path):
+    first, second = MemoryTerminal(tmp_path), MemoryTerminal(tmp_path)
+    with ThreadPoolExecutor(2) as pool:
+        for name, level in [("Ben", "expert"), ("Cléo", "lowest")] * 5:
+            saving = [
+                pool.submit(first.remember, name=name),
+                pool.submit(second.remember, level=level),
+            ]
+            for save in saving:
+                save.result()
+            saved = MemoryTerminal(tmp_path).preferences
+            assert (saved.name, saved.level) == (name, level)
 
 
 def test_settings_that_are_damaged_during_a_game_are_reported_and_left_alone(tmp_path):

@@ -19,7 +19,14 @@ from president.client.ui.words.languages import LANGUAGES
 from president.protocol.text import clean
 from president.rules import HOUSE_RULES, Rules, fold
 from president.storage.history import PastMatches
-from president.storage.stored_files import UNREADABLE, Stored, checked, read_json, write_stored
+from president.storage.stored_files import (
+    UNREADABLE,
+    Stored,
+    checked,
+    locked,
+    read_json,
+    write_stored,
+)
 from president.system.idle_worker import idle_worker
 
 PREFERENCES_FILE = "settings.json"
@@ -200,12 +207,17 @@ class Terminal(ABC):
 
     def remember(self, **changes: object) -> None:
         before, self.preferences = self.preferences, structs.replace(self.preferences, **changes)
-        if self.preferences == before:
+        file = self._preferences_file
+        if self.preferences == before or file is None:
             return
-        # Read again, as another terminal or an editor may have changed the file since.
-        stored = structs.replace(self._stored_preferences(), **changes)
-        if self._preferences_file:
-            write_stored(self._preferences_file, stored, self.cannot_write)
+        try:
+            with locked(file):
+                # Read again, as another terminal or an editor may have changed the file since.
+                stored = structs.replace(self._stored_preferences(), **changes)
+                if self._preferences_file:  # unless it was found damaged just now
+                    write_stored(file, stored, self.cannot_write)
+        except OSError as error:
+            self.cannot_write(file, error)
 
     def speak(self, language: str) -> None:
         self.words.language = language
